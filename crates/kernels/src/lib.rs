@@ -1,0 +1,1 @@
+//! Exact int8 products and reproducible float steps for Neroli.

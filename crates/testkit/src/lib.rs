@@ -1,0 +1,1 @@
+//! Small seeded models in the real file formats, for Neroli's tests.
