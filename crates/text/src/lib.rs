@@ -1,1 +1,13 @@
-//! Tokenising and sentence splitting for Neroli.
+//! Text on its way to and from a translation model: sentences ([`Splitter`]), tokens ([`Vocabulary`]) and parts short
+//! enough to translate ([`wrap`]). Every position is a byte offset into the original, unnormalised text.
+
+#![forbid(unsafe_code)]
+
+mod punctuation;
+mod split;
+mod vocabulary;
+mod wrap;
+
+pub use split::{SplitMode, Splitter};
+pub use vocabulary::{Decoded, Tokens, Vocabulary, VocabularyError};
+pub use wrap::wrap;

@@ -1,0 +1,85 @@
+//! Cuts an over-long sentence into parts that a model can translate.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::Tokens;
+use crate::punctuation::{ends_clause, is_closer, is_combining, is_opener, is_space, is_two_way, is_unspaced};
+
+/// What lies at a token boundary, from the worst place to cut to the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Seam {
+    InsideCharacter,
+    BeforeAccent,
+    InsideWord,
+    AfterSpace,
+    /// Between the characters of a script without spaces, where a word may or may not end.
+    Unspaced,
+    Word,
+    Clause,
+}
+
+/// Cuts an over-long sentence into parts of at most `limit` tokens: ranges of token indices that tile `tokens`.
+///
+/// The parts are of similar length and end at a clause if one is in reach, or else at a word. Only a word longer than
+/// `limit` is cut inside, and only a character longer than `limit` is cut between its bytes. A `limit` of 0 counts as
+/// 1, and no tokens give no parts.
+pub fn wrap(text: &str, tokens: &Tokens, limit: usize) -> Vec<Range<usize>> {
+    let (count, limit) = (tokens.ids.len(), limit.max(1));
+    let mut parts = Vec::new();
+    let mut start = 0;
+    while count - start > limit {
+        let remaining = count - start;
+        let even_length = remaining.div_ceil(remaining.div_ceil(limit));
+        let ideal = start + even_length;
+        let merit = |&cut: &usize| {
+            let distance = cut.abs_diff(ideal);
+            let seam = match seam_before(text, &tokens.boundaries, cut) {
+                // Nothing is worth a lopsided cut, except keeping a word whole.
+                seam if distance > even_length / 2 => seam.min(Seam::Unspaced),
+                seam => seam,
+            };
+            (seam, Reverse(distance))
+        };
+        let cut = (start + 1..=start + limit).max_by_key(merit).unwrap_or(ideal);
+        parts.push(start..cut);
+        start = cut;
+    }
+    if start < count {
+        parts.push(start..count);
+    }
+    parts
+}
+
+fn seam_before(text: &str, boundaries: &[usize], token: usize) -> Seam {
+    // A token with an empty range is the first half of something that a later token completes.
+    if boundaries[token - 1] == boundaries[token] {
+        return Seam::InsideCharacter;
+    }
+    let Some((before, after)) = text.split_at_checked(boundaries[token]) else { return Seam::InsideCharacter };
+    let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else { return Seam::InsideWord };
+    // Whitespace may be a token of its own, before its word. The cut then belongs before it, but where pieces end
+    // in their space it can only come after.
+    if before.get(boundaries[token - 1]..).is_some_and(|previous| previous.chars().all(is_space)) {
+        return Seam::AfterSpace;
+    }
+    let mark = before.chars().rev().take(6).find(|&c| !is_space(c) && !is_closer(c) && !is_two_way(c));
+    let follows_clause = mark.is_some_and(ends_clause);
+    let precedes_mark = after.chars().take(4).find(|&c| !is_space(c)).is_some_and(|c| ends_clause(c) || is_closer(c));
+
+    if is_space(last) || is_space(next) {
+        match (precedes_mark, follows_clause) {
+            (true, _) => Seam::Unspaced,
+            (false, true) => Seam::Clause,
+            (false, false) => Seam::Word,
+        }
+    } else if is_combining(next) || last == '\u{200D}' {
+        Seam::BeforeAccent
+    } else if precedes_mark || is_opener(last) || !(is_unspaced(last) || is_unspaced(next)) {
+        Seam::InsideWord
+    } else if follows_clause {
+        Seam::Clause
+    } else {
+        Seam::Unspaced
+    }
+}
