@@ -1,1 +1,27 @@
 //! Exact int8 products and reproducible float steps for Neroli.
+//!
+//! Every operation is a method of [`Kernel`], and gives the same bits on every instruction set: integer sums are
+//! exact, and float steps are written once, over 16 lanes, in one order and without fused multiply-adds.
+//!
+//! - `isa`: one module per instruction set, and the choice between them
+//! - `product`: quantising, packing and the integer products
+//! - `float`: norms, attention, gates and softmax
+//! - `buffer`, `rows`: the memory that they work on
+//!
+//! Operands of mismatched shapes are a bug in the caller and panic.
+
+#![allow(unsafe_code)]
+
+mod buffer;
+mod float;
+mod isa;
+mod kernel;
+mod product;
+mod rows;
+mod vector;
+
+pub use buffer::{AlignedBuffer, Misaligned, Region};
+pub use float::{Activation, AttentionScratch, KeyValues};
+pub use kernel::{Kernel, KernelError};
+pub use product::{ForbiddenWeight, Int8Tensor, PackedMatrix, QuantizedRows, Scaling, Selection, Table};
+pub use rows::{LANES, Line, Rows};

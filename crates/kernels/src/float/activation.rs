@@ -1,0 +1,52 @@
+//! Steps that work value by value.
+
+use super::exp::sigmoid;
+use crate::rows::{Line, Rows};
+
+/// The function between the two products of a feed-forward block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    /// `max(z, 0)`
+    Relu,
+    /// `z · σ(z)`
+    Swish,
+    /// `z · σ(1.702 z)`
+    Gelu,
+}
+
+operation! {
+    /// Applies `activation` in place.
+    pub fn activate<V>(rows: &'a mut Rows, activation: Activation) -> () {
+        for line in rows.all_lines_mut() {
+            let z = V::load(line);
+            let activated = match activation {
+                Activation::Relu => z.max(V::splat(0.0)),
+                Activation::Swish => z * sigmoid(z),
+                Activation::Gelu => z * sigmoid(z * V::splat(1.702)),
+            };
+            *line = activated.line();
+        }
+    }
+}
+
+operation! {
+    /// Adds `other` to `rows`.
+    pub fn add<V>(rows: &'a mut Rows, other: &'a Rows) -> () {
+        assert_eq!((rows.count(), rows.width()), (other.count(), other.width()));
+        for (line, other) in rows.all_lines_mut().iter_mut().zip(other.all_lines()) {
+            *line = (V::load(line) + V::load(other)).line();
+        }
+    }
+}
+
+operation! {
+    /// One step of an SSRU: moves `cell` towards `values` as `forget` allows, and sets `values` to its positive part.
+    pub fn recur<V>(cell: &'a mut [Line], forget: &'a [Line], values: &'a mut [Line]) -> () {
+        for ((cell, forget), value) in cell.iter_mut().zip(forget).zip(values) {
+            let gate = sigmoid(V::load(forget));
+            let next = gate * V::load(cell) + (V::splat(1.0) - gate) * V::load(value);
+            *cell = next.line();
+            *value = next.max(V::splat(0.0)).line();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The float steps. Each is written once over `Vector`, so its order of operations is the same on every CPU.
+
+/// Defines a method of `Kernel` whose body is compiled for each instruction set, with `$vector` as its lanes.
+macro_rules! operation {
+    ($(#[$doc:meta])* pub fn $name:ident<$vector:ident>($($argument:ident: $type:ty),*) -> $output:ty $body:block) => {
+        impl $crate::kernel::Kernel {
+            $(#[$doc])*
+            pub fn $name<'a>(self, $($argument: $type),*) -> $output {
+                struct Call<'a> {
+                    $($argument: $type),*
+                }
+
+                #[inline(always)]
+                fn body<'a, $vector: $crate::vector::Vector>(Call { $($argument),* }: Call<'a>) -> $output $body
+
+                impl $crate::kernel::Operation for Call<'_> {
+                    type Output = $output;
+
+                    #[inline(always)]
+                    fn run<I: $crate::isa::Isa>(self) -> $output {
+                        body::<I::Vector>(self)
+                    }
+                }
+
+                self.run(Call { $($argument),* })
+            }
+        }
+    };
+}
+
+mod activation;
+mod attention;
+mod exp;
+mod norm;
+mod softmax;
+mod weighted_sum;
+
+pub use activation::Activation;
+pub use attention::{AttentionScratch, KeyValues};

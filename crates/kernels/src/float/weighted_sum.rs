@@ -1,0 +1,86 @@
+//! The float matrix product. Each lane adds its terms in order, so the tiling does not show in the result.
+
+use crate::rows::Line;
+use crate::vector::Vector;
+
+/// `count` rows of `len` items each, `stride` apart.
+#[derive(Clone, Copy)]
+pub(super) struct Strided<'a, T> {
+    pub items: &'a [T],
+    pub stride: usize,
+    pub count: usize,
+    pub len: usize,
+}
+
+/// Sets row `i` of `output`, whose rows are `stride` apart, to `Σₖ weights[i][k] · terms[k]`.
+#[inline(always)]
+pub(super) fn weighted_sums<V: Vector>(
+    weights: Strided<f32>,
+    terms: Strided<Line>,
+    output: &mut [Line],
+    stride: usize,
+) {
+    assert_eq!(weights.len, terms.count);
+    let mut row = 0;
+    while row < weights.count {
+        let output = &mut output[row * stride..];
+        row += match (weights.count - row, V::REGISTERS) {
+            (4.., 1) => rows::<V, 4, 2>(weights, row, terms, output, stride),
+            (4.., _) => rows::<V, 4, 1>(weights, row, terms, output, stride),
+            (2.., _) => rows::<V, 2, 2>(weights, row, terms, output, stride),
+            _ => rows::<V, 1, 2>(weights, row, terms, output, stride),
+        };
+    }
+}
+
+#[inline(always)]
+fn rows<V: Vector, const ROWS: usize, const LINES: usize>(
+    weights: Strided<f32>,
+    first_row: usize,
+    terms: Strided<Line>,
+    output: &mut [Line],
+    stride: usize,
+) -> usize {
+    let mut rows: [&[f32]; ROWS] = [&[]; ROWS];
+    for (offset, row) in rows.iter_mut().enumerate() {
+        *row = &weights.items[(first_row + offset) * weights.stride..][..terms.count];
+    }
+    let whole = terms.len / LINES * LINES;
+    for line in (0..whole).step_by(LINES) {
+        tile::<V, ROWS, LINES>(rows, terms, line, output, stride);
+    }
+    for line in whole..terms.len {
+        tile::<V, ROWS, 1>(rows, terms, line, output, stride);
+    }
+    ROWS
+}
+
+#[inline(always)]
+fn tile<V: Vector, const ROWS: usize, const LINES: usize>(
+    weights: [&[f32]; ROWS],
+    terms: Strided<Line>,
+    first_line: usize,
+    output: &mut [Line],
+    stride: usize,
+) {
+    assert!(terms.count > 0 && (terms.count - 1) * terms.stride + first_line + LINES <= terms.items.len());
+    let mut sums = [[V::splat(0.0); LINES]; ROWS];
+    for term in 0..terms.count {
+        let mut values = [V::splat(0.0); LINES];
+        for (line, value) in values.iter_mut().enumerate() {
+            // SAFETY: the assertion above covers the last term's last line.
+            *value = V::load(unsafe { terms.items.get_unchecked(term * terms.stride + first_line + line) });
+        }
+        for row in 0..ROWS {
+            let weight = V::splat(weights[row][term]);
+            for line in 0..LINES {
+                sums[row][line] = sums[row][line] + weight * values[line];
+            }
+        }
+    }
+    for (row, sums) in sums.iter().enumerate() {
+        for (output, sum) in output[row * stride + first_line..][..LINES].iter_mut().zip(sums) {
+            *output = sum.line();
+        }
+    }
+}

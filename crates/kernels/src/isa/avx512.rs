@@ -1,0 +1,99 @@
+//! AVX-512 with VNNI: one register holds a whole line or block.
+
+use std::arch::x86_64::*;
+
+use bytemuck::must_cast;
+
+use super::Isa;
+use crate::product::quads::{self, QuadProduct};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::rows::LANES;
+use crate::vector::{Fold, Register, Registers};
+
+pub(crate) struct Avx512Vnni;
+
+impl Isa for Avx512Vnni {
+    type Vector = Registers<__m512, 1>;
+
+    const SHIFT: u8 = 128;
+
+    #[inline(always)]
+    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
+        quads::pack::<Self, 1>(weights, blocks)
+    }
+
+    #[inline(always)]
+    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+        quads::multiply::<Self, 1, 6, 4>(input, matrix, epilogue);
+    }
+
+    /// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.
+    #[inline(always)]
+    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
+        // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+        unsafe {
+            let shift = _mm512_set1_epi8(i8::MIN);
+            let mut excess = _mm512_setzero_si512();
+            for &block in input {
+                excess = _mm512_dpbusd_epi32(excess, shift, _mm512_xor_si512(must_cast(block), shift));
+            }
+            let mut sums = [_mm512_sub_epi32(_mm512_setzero_si512(), excess); LANES];
+            let rows = crate::product::table_rows(table, ids, input.len());
+            for (index, &block) in input.iter().enumerate() {
+                let signed = _mm512_xor_si512(must_cast(block), shift);
+                for lane in 0..LANES {
+                    let weights = _mm512_xor_si512(must_cast(rows[lane][index]), shift);
+                    sums[lane] = _mm512_dpbusd_epi32(sums[lane], weights, signed);
+                }
+            }
+            must_cast(totals(sums))
+        }
+    }
+}
+
+/// The sum of the lanes of register `i`, in lane `i`.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn totals(mut sums: [__m512i; LANES]) -> __m512i {
+    let even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    let odd = _mm512_add_epi32(even, _mm512_set1_epi32(1));
+    for count in [8, 4, 2, 1] {
+        for index in 0..count {
+            let (low, high) = (sums[2 * index], sums[2 * index + 1]);
+            sums[index] =
+                _mm512_add_epi32(_mm512_permutex2var_epi32(low, even, high), _mm512_permutex2var_epi32(low, odd, high));
+        }
+    }
+    sums[0]
+}
+
+impl QuadProduct for Avx512Vnni {
+    type Register = __m512i;
+
+    intrinsics! {
+        fn splat(quad: u32) -> __m512i = _mm512_set1_epi32(quad.cast_signed());
+        fn accumulate(sums: __m512i, input: __m512i, weights: __m512i) -> __m512i =
+            _mm512_dpbusd_epi32(sums, input, weights);
+    }
+}
+
+impl Register for __m512 {
+    intrinsics! {
+        fn splat(value: f32) -> Self = _mm512_set1_ps(value);
+        fn add(self, other: Self) -> Self = _mm512_add_ps(self, other);
+        fn sub(self, other: Self) -> Self = _mm512_sub_ps(self, other);
+        fn mul(self, other: Self) -> Self = _mm512_mul_ps(self, other);
+        fn div(self, other: Self) -> Self = _mm512_div_ps(self, other);
+        fn max(self, other: Self) -> Self = _mm512_max_ps(self, other);
+        fn min(self, other: Self) -> Self = _mm512_min_ps(self, other);
+        fn low_bits_to_exponent(self) -> Self = must_cast(_mm512_slli_epi32::<23>(must_cast(self)));
+        fn integers_to_floats(self) -> Self = _mm512_cvtepi32_ps(must_cast(self));
+        fn low_bytes(registers: &[Self]) -> [u8; LANES] = must_cast(_mm512_cvtepi32_epi8(must_cast(registers[0])));
+    }
+
+    #[inline(always)]
+    fn fold<F: Fold>(self) -> f32 {
+        let [low, high]: [__m256; 2] = must_cast(self);
+        F::combine(low, high).fold::<F>()
+    }
+}

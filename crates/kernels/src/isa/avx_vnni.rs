@@ -1,0 +1,50 @@
+//! VNNI on 256-bit registers.
+//!
+//! The instruction has two encodings, and a CPU may have either. The two kernels here differ in nothing else, so
+//! testing one vouches for the other.
+
+use std::arch::x86_64::*;
+
+use super::{Avx2, Isa};
+use crate::product::quads::{self, QuadProduct};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::rows::LANES;
+
+pub(crate) type AvxVnni = Vnni256<false>;
+pub(crate) type Avx512Vnni256 = Vnni256<true>;
+
+pub(crate) struct Vnni256<const EVEX: bool>;
+
+impl<const EVEX: bool> Isa for Vnni256<EVEX> {
+    type Vector = <Avx2 as Isa>::Vector;
+
+    const SHIFT: u8 = 128;
+
+    #[inline(always)]
+    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
+        quads::pack::<Self, 2>(weights, blocks)
+    }
+
+    #[inline(always)]
+    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+        quads::multiply::<Self, 2, 6, 1>(input, matrix, epilogue);
+    }
+
+    #[inline(always)]
+    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
+        Avx2::dot_rows(input, table, ids)
+    }
+}
+
+impl<const EVEX: bool> QuadProduct for Vnni256<EVEX> {
+    type Register = __m256i;
+
+    intrinsics! {
+        fn splat(quad: u32) -> __m256i = _mm256_set1_epi32(quad.cast_signed());
+        fn accumulate(sums: __m256i, input: __m256i, weights: __m256i) -> __m256i = if EVEX {
+            _mm256_dpbusd_epi32(sums, input, weights)
+        } else {
+            _mm256_dpbusd_avx_epi32(sums, input, weights)
+        };
+    }
+}

@@ -1,0 +1,74 @@
+//! One module per instruction set.
+//!
+//! # Safety
+//!
+//! The types here call intrinsics from safe functions. That is sound because they are private to this crate, and
+//! `Kernel::run` alone names them, in the arm of a kernel whose CPU features were detected.
+
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::rows::LANES;
+use crate::vector::Vector;
+
+/// Defines methods that each are one expression of intrinsics.
+#[allow(unused_macros, reason = "some targets have the scalar kernel alone")]
+macro_rules! intrinsics {
+    ($(fn $name:ident($($parameters:tt)*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($parameters)*) -> $result {
+            // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod avx_vnni;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod ssse3;
+
+#[cfg(target_arch = "aarch64")]
+pub(crate) use neon::{Neon, NeonDot};
+pub(crate) use scalar::Scalar;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use {
+    avx_vnni::{Avx512Vnni256, AvxVnni},
+    avx2::Avx2,
+    avx512::Avx512Vnni,
+    ssse3::Ssse3,
+};
+
+/// What an instruction set supplies. Everything else is written once, on top of this.
+pub(crate) trait Isa {
+    type Vector: Vector;
+
+    /// What is added to quantised activations: 128 where the multiply takes one unsigned operand, else 0.
+    const SHIFT: u8;
+
+    /// Rearranges rows of `blocks` blocks each, in place, into the order that `multiply` reads.
+    fn pack(weights: &mut [Block], blocks: usize) -> Packing;
+
+    /// Hands `epilogue` the exact sums of each input row with each panel of 16 outputs.
+    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue);
+
+    /// The exact sums of one input row with the 16 rows of `table` that `ids` names.
+    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums;
+}
+
+/// Asks for the cache line at `address` to be loaded. The address need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

@@ -1,0 +1,107 @@
+//! Arm's NEON, with and without the dot-product instruction. Both multiply signed by signed, so nothing is shifted.
+
+use std::arch::aarch64::*;
+
+use bytemuck::{must_cast, must_cast_slice};
+
+use super::Isa;
+use crate::product::quads::{self, QuadProduct};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums, table_rows};
+use crate::rows::LANES;
+use crate::vector::{Fold, Register, Registers};
+
+pub(crate) type Neon = Arm<false>;
+pub(crate) type NeonDot = Arm<true>;
+
+pub(crate) struct Arm<const DOT: bool>;
+
+impl<const DOT: bool> Isa for Arm<DOT> {
+    type Vector = Registers<float32x4_t, 4>;
+
+    const SHIFT: u8 = 0;
+
+    #[inline(always)]
+    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
+        quads::pack::<Self, 4>(weights, blocks)
+    }
+
+    #[inline(always)]
+    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+        quads::multiply::<Self, 4, 5, 1>(input, matrix, epilogue);
+    }
+
+    #[inline(always)]
+    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
+        let rows = table_rows(table, ids, input.len());
+        let mut sums = [Self::splat(0); LANES];
+        for (index, &part) in must_cast_slice::<_, int32x4_t>(input).iter().enumerate() {
+            for lane in 0..LANES {
+                sums[lane] = Self::accumulate(sums[lane], part, must_cast_slice(rows[lane])[index]);
+            }
+        }
+        for count in [8, 4] {
+            for index in 0..count {
+                // SAFETY: the CPU has NEON (see the module `isa`).
+                sums[index] = unsafe { vpaddq_s32(sums[2 * index], sums[2 * index + 1]) };
+            }
+        }
+        must_cast([sums[0], sums[1], sums[2], sums[3]])
+    }
+}
+
+impl<const DOT: bool> QuadProduct for Arm<DOT> {
+    type Register = int32x4_t;
+
+    intrinsics! {
+        fn splat(quad: u32) -> int32x4_t = vdupq_n_s32(quad.cast_signed());
+        fn accumulate(sums: int32x4_t, input: int32x4_t, weights: int32x4_t) -> int32x4_t = if DOT {
+            signed_dot(sums, input, weights)
+        } else {
+            // Two products of values within ±127 fit in 16 bits.
+            let (input, weights) = (vreinterpretq_s8_s32(input), vreinterpretq_s8_s32(weights));
+            let low = vmull_s8(vget_low_s8(input), vget_low_s8(weights));
+            vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(input, weights)))
+        };
+    }
+}
+
+/// The intrinsic for this instruction is not stable yet.
+#[inline]
+#[target_feature(enable = "dotprod")]
+fn signed_dot(mut sums: int32x4_t, input: int32x4_t, weights: int32x4_t) -> int32x4_t {
+    // SAFETY: the instruction touches these three registers alone.
+    unsafe {
+        std::arch::asm!(
+            "sdot {0:v}.4s, {1:v}.16b, {2:v}.16b",
+            inout(vreg) sums, in(vreg) input, in(vreg) weights,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}
+
+impl Register for float32x4_t {
+    intrinsics! {
+        fn splat(value: f32) -> Self = vdupq_n_f32(value);
+        fn add(self, other: Self) -> Self = vaddq_f32(self, other);
+        fn sub(self, other: Self) -> Self = vsubq_f32(self, other);
+        fn mul(self, other: Self) -> Self = vmulq_f32(self, other);
+        fn div(self, other: Self) -> Self = vdivq_f32(self, other);
+        // NEON's own maximum and minimum treat zeros and NaN differently.
+        fn max(self, other: Self) -> Self = vbslq_f32(vcgtq_f32(self, other), self, other);
+        fn min(self, other: Self) -> Self = vbslq_f32(vcltq_f32(self, other), self, other);
+        fn low_bits_to_exponent(self) -> Self = must_cast(vshlq_n_u32::<23>(must_cast(self)));
+        fn integers_to_floats(self) -> Self = vcvtq_f32_s32(must_cast(self));
+        fn low_bytes(registers: &[Self]) -> [u8; LANES] = {
+            let low = vuzp1q_u16(must_cast(registers[0]), must_cast(registers[1]));
+            let high = vuzp1q_u16(must_cast(registers[2]), must_cast(registers[3]));
+            must_cast(vuzp1q_u8(must_cast(low), must_cast(high)))
+        };
+    }
+
+    #[inline(always)]
+    fn fold<F: Fold>(self) -> f32 {
+        let [a, b, c, d]: [f32; 4] = must_cast(self);
+        F::combine(F::combine(a, c), F::combine(b, d))
+    }
+}

@@ -1,0 +1,94 @@
+//! The reference: plain loops over unpacked weights.
+
+use super::Isa;
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::rows::LANES;
+use crate::vector::{Fold, Register, Registers};
+
+pub(crate) struct Scalar;
+
+impl Isa for Scalar {
+    type Vector = Registers<f32, LANES>;
+
+    const SHIFT: u8 = 0;
+
+    fn pack(_: &mut [Block], _: usize) -> Packing {
+        Packing::default()
+    }
+
+    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+        let outputs = std::array::from_fn(|output| output as u32);
+        for panel in 0..matrix.panels() {
+            for row in 0..input.count() {
+                let sums = Self::dot_rows(input.row(row), matrix.panel(panel), &outputs);
+                epilogue.finish::<Self, 1>(row, panel, [sums]);
+            }
+        }
+    }
+
+    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
+        let input: &[i8] = bytemuck::must_cast_slice(input);
+        let table: &[i8] = bytemuck::must_cast_slice(table);
+        Sums(ids.map(|id| {
+            let weights = &table[id as usize * input.len()..][..input.len()];
+            input.iter().zip(weights).map(|(&x, &w)| i32::from(x) * i32::from(w)).sum()
+        }))
+    }
+}
+
+impl Register for f32 {
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self - other
+    }
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn div(self, other: Self) -> Self {
+        self / other
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        if self > other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn low_bits_to_exponent(self) -> Self {
+        Self::from_bits(self.to_bits() << 23)
+    }
+
+    #[inline(always)]
+    fn integers_to_floats(self) -> Self {
+        self.to_bits().cast_signed() as Self
+    }
+
+    #[inline(always)]
+    fn fold<F: Fold>(self) -> f32 {
+        self
+    }
+
+    #[inline(always)]
+    fn low_bytes(registers: &[Self]) -> [u8; LANES] {
+        std::array::from_fn(|lane| registers[lane].to_bits() as u8)
+    }
+}

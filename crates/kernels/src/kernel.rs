@@ -1,0 +1,106 @@
+//! The choice of an instruction set.
+
+use std::fmt;
+
+use crate::isa::{self, Isa};
+
+/// An instruction set that this CPU has. No other can be built, which is what makes running it safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Kind);
+
+/// A kernel was asked for that is unknown, or that this CPU cannot run.
+#[derive(Debug, thiserror::Error)]
+#[error("this CPU has no kernel \"{name}\"; choose one of: {}", available.join(", "))]
+pub struct KernelError {
+    name: String,
+    available: Vec<&'static str>,
+}
+
+/// Work that is written once and compiled for each instruction set.
+///
+/// `run` and all that it calls must be `#[inline(always)]`, or they are compiled without the instruction set.
+pub(crate) trait Operation {
+    type Output;
+
+    fn run<I: Isa>(self) -> Self::Output;
+}
+
+macro_rules! kernels {
+    ($($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        enum Kind {
+            Scalar,
+            $($(#[$only])? $kind,)*
+        }
+
+        impl Kernel {
+            /// The kernels that this CPU can run, slowest first.
+            pub fn available() -> Vec<Self> {
+                #[allow(unused_mut, reason = "some targets have the scalar kernel alone")]
+                let mut kernels = vec![Self::SCALAR];
+                $($(#[$only])? if $(std::arch::$detect!($feature))&&* {
+                    kernels.push(Self(Kind::$kind));
+                })*
+                kernels
+            }
+
+            /// The name that [`Kernel::named`] takes.
+            pub fn name(self) -> &'static str {
+                match self.0 {
+                    Kind::Scalar => "scalar",
+                    $($(#[$only])? Kind::$kind => $name,)*
+                }
+            }
+
+            pub(crate) fn run<O: Operation>(self, operation: O) -> O::Output {
+                match self.0 {
+                    Kind::Scalar => operation.run::<isa::Scalar>(),
+                    $($(#[$only])? Kind::$kind => {
+                        $(#[target_feature(enable = $feature)])*
+                        fn run<O: Operation>(operation: O) -> O::Output {
+                            operation.run::<isa::$kind>()
+                        }
+                        // SAFETY: `available` built this kernel after it detected these same features.
+                        unsafe { run(operation) }
+                    })*
+                }
+            }
+        }
+    };
+}
+
+kernels! {
+    #[cfg(target_arch = "x86_64")] Ssse3 "ssse3" is_x86_feature_detected ["ssse3"];
+    #[cfg(target_arch = "x86_64")] Avx2 "avx2" is_x86_feature_detected ["avx2"];
+    #[cfg(target_arch = "x86_64")] AvxVnni "avx-vnni" is_x86_feature_detected ["avx2", "avxvnni"];
+    #[cfg(target_arch = "x86_64")] Avx512Vnni256 "avx512-vnni-256" is_x86_feature_detected ["avx512vl", "avx512vnni"];
+    #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512bw", "avx512dq", "avx512vl", "avx512vnni"];
+    #[cfg(target_arch = "aarch64")] Neon "neon" is_aarch64_feature_detected ["neon"];
+    #[cfg(target_arch = "aarch64")] NeonDot "neon-dot" is_aarch64_feature_detected ["neon", "dotprod"];
+}
+
+impl Kernel {
+    /// The plain reference, which every other kernel must equal.
+    pub const SCALAR: Self = Self(Kind::Scalar);
+
+    /// The fastest kernel for this CPU.
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::SCALAR)
+    }
+
+    /// The kernel of this name, in any letter case and with or without its hyphens.
+    pub fn named(name: &str) -> Result<Self, KernelError> {
+        let plain = |name: &str| name.trim().replace(['-', '_'], "").to_ascii_lowercase();
+        let available = Self::available();
+        available.iter().copied().find(|kernel| plain(kernel.name()) == plain(name)).ok_or_else(|| KernelError {
+            name: name.to_owned(),
+            available: available.iter().map(|kernel| kernel.name()).collect(),
+        })
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

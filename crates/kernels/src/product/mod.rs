@@ -1,0 +1,59 @@
+//! Exact products of int8 activations and int8 weights.
+//!
+//! Weights are packed in *panels* of 16 outputs. Within a panel, each block holds one *quad* (four successive
+//! inputs) of all 16 outputs, which is the operand of every instruction set's multiply. A panel takes the place of
+//! its 16 rows, so packing needs no second copy.
+
+mod epilogue;
+mod matrix;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod pairs;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(crate) mod quads;
+mod quantize;
+mod table;
+mod tensor;
+
+use bytemuck::{Pod, Zeroable};
+
+pub(crate) use epilogue::Epilogue;
+pub use matrix::PackedMatrix;
+pub(crate) use matrix::Packing;
+pub use quantize::{QuantizedRows, Scaling};
+pub(crate) use table::table_rows;
+pub use table::{Selection, Table};
+pub use tensor::{ForbiddenWeight, Int8Tensor};
+
+use crate::rows::LANES;
+
+/// Bytes in a [`Block`]. Quantised rows are padded to a multiple of it.
+pub(crate) const BLOCK: usize = 64;
+
+/// Sixteen quads of int8 values: one cache line.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Block(pub [u32; LANES]);
+
+/// The integer sums of 16 outputs.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Sums(pub [i32; LANES]);
+
+/// Calls `$tile` with the constant `$rows` set to the run-time `$count`, from 1 to 6.
+#[allow(unused_macros, reason = "some targets have the scalar kernel alone")]
+macro_rules! with_row_count {
+    ($count:expr, $rows:ident => $tile:expr) => {
+        with_row_count!($count, $rows => $tile; 1 2 3 4 5 6)
+    };
+    ($count:expr, $rows:ident => $tile:expr; $($value:literal)*) => {
+        match $count {
+            $($value => {
+                const $rows: usize = $value;
+                $tile
+            })*
+            _ => unreachable!("a tile has one to six rows"),
+        }
+    };
+}
+#[allow(unused_imports, reason = "some targets have the scalar kernel alone")]
+pub(crate) use with_row_count;

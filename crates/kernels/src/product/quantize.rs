@@ -1,0 +1,113 @@
+//! Activations as int8.
+
+use super::{BLOCK, Block};
+use crate::isa::Isa;
+use crate::kernel::{Kernel, Operation};
+use crate::rows::{LANES, Rows};
+use crate::vector::{ROUNDER, Vector};
+
+/// How activations are scaled into the range of int8.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scaling {
+    /// By a multiplier that was calibrated for the matrix.
+    Fixed(f32),
+    /// Each row by its own largest value, so that no row depends on another.
+    PerRow,
+}
+
+/// Rows of `clamp(round(value · multiplier), −127, 127)`, in the form that one kernel reads.
+#[derive(Default)]
+pub struct QuantizedRows {
+    kernel: Option<Kernel>,
+    blocks: Vec<Block>,
+    width: usize,
+    pub(crate) multipliers: Vec<f32>,
+}
+
+impl QuantizedRows {
+    /// The number of rows.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.multipliers.len()
+    }
+
+    /// The number of blocks in a row.
+    #[inline]
+    pub(crate) fn stride(&self) -> usize {
+        self.width.div_ceil(BLOCK)
+    }
+
+    /// One row. Its padding holds stale values, which only ever meet weights of zero.
+    #[inline]
+    pub(crate) fn row(&self, index: usize) -> &[Block] {
+        &self.blocks[index * self.stride()..][..self.stride()]
+    }
+
+    #[inline]
+    pub(crate) fn chunks_mut(&mut self) -> &mut [[u8; LANES]] {
+        bytemuck::must_cast_slice_mut(&mut self.blocks)
+    }
+
+    pub(super) fn reshape(&mut self, kernel: Kernel, count: usize, width: usize, multiplier: f32) {
+        (self.kernel, self.width) = (Some(kernel), width);
+        self.multipliers.clear();
+        self.multipliers.resize(count, multiplier);
+        self.blocks.resize(self.blocks.len().max(count * self.stride()), Block::default());
+    }
+
+    pub(super) fn assert_fits(&self, kernel: Kernel, width: usize) {
+        assert_eq!((self.kernel, self.width), (Some(kernel), width));
+    }
+}
+
+/// Rounds values that are already scaled, and at least −127.
+#[inline(always)]
+pub(super) fn to_bytes<I: Isa>(scaled: I::Vector) -> [u8; LANES] {
+    (scaled.min(I::Vector::splat(127.0)) + I::Vector::splat(ROUNDER + f32::from(I::SHIFT))).low_bytes()
+}
+
+impl Kernel {
+    /// Quantises `input` for a product.
+    pub fn quantize(self, input: &Rows, scaling: Scaling, output: &mut QuantizedRows) {
+        output.reshape(self, input.count(), input.width(), 1.0);
+        self.run(Quantize { input, scaling, output });
+    }
+}
+
+struct Quantize<'a> {
+    input: &'a Rows,
+    scaling: Scaling,
+    output: &'a mut QuantizedRows,
+}
+
+impl Operation for Quantize<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { input, scaling, output } = self;
+        let stride = output.stride() * (BLOCK / LANES);
+        for row in 0..input.count() {
+            let multiplier = match scaling {
+                Scaling::Fixed(multiplier) => multiplier,
+                Scaling::PerRow => 127.0 / largest_magnitude::<I::Vector>(input, row),
+            };
+            output.multipliers[row] = multiplier;
+            for (bytes, line) in output.chunks_mut()[row * stride..].iter_mut().zip(input.lines(row)) {
+                let scaled = I::Vector::load(line) * I::Vector::splat(multiplier);
+                *bytes = to_bytes::<I>(scaled.max(I::Vector::splat(-127.0)));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn largest_magnitude<V: Vector>(input: &Rows, row: usize) -> f32 {
+    // The floor keeps the multiplier of a row of zeros finite.
+    let mut largest = V::splat(1e-10);
+    for line in input.lines(row) {
+        let values = V::load(line);
+        largest = values.max(V::splat(0.0) - values).max(largest);
+    }
+    largest.greatest()
+}

@@ -1,0 +1,133 @@
+//! Embeddings: a matrix that is read by row, both for lookups and as the output layer.
+
+use super::{BLOCK, Block, ForbiddenWeight, Int8Tensor, QuantizedRows};
+use crate::buffer::Region;
+use crate::isa::{Isa, prefetch};
+use crate::kernel::{Kernel, Operation};
+use crate::rows::{LANES, Line, Rows};
+use crate::vector::Vector;
+
+/// Unpacked int8 rows.
+pub struct Table {
+    kernel: Kernel,
+    values: Region,
+    width: usize,
+    multiplier: f32,
+}
+
+/// The rows of a [`Table`] that take part in a product, with their biases.
+pub struct Selection {
+    ids: Vec<[u32; LANES]>,
+    bias: Vec<Line>,
+    len: usize,
+}
+
+impl Selection {
+    /// Selects `ids`. `bias` has a value for each row of the table.
+    pub fn new(ids: &[u32], bias: &[f32]) -> Self {
+        let groups = ids.len().div_ceil(LANES);
+        let mut selection = Self {
+            ids: vec![[0; LANES]; groups],
+            bias: vec![Line([f32::NEG_INFINITY; LANES]); groups],
+            len: ids.len(),
+        };
+        selection.ids.as_flattened_mut()[..ids.len()].copy_from_slice(ids);
+        for (slot, &id) in bytemuck::must_cast_slice_mut(&mut selection.bias).iter_mut().zip(ids) {
+            *slot = bias[id as usize];
+        }
+        selection
+    }
+
+    /// The selected rows.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids.as_flattened()[..self.len]
+    }
+}
+
+impl Kernel {
+    /// Checks `tensor` and keeps it as it is.
+    pub fn table(self, tensor: Int8Tensor) -> Result<Table, ForbiddenWeight> {
+        struct Check(Int8Tensor);
+
+        impl Operation for Check {
+            type Output = Result<Region, ForbiddenWeight>;
+
+            #[inline(always)]
+            fn run<I: Isa>(self) -> Self::Output {
+                self.0.into_blocks(1)
+            }
+        }
+
+        let (width, multiplier) = (tensor.inputs, tensor.multiplier);
+        Ok(Table { kernel: self, values: self.run(Check(tensor))?, width, multiplier })
+    }
+}
+
+impl Table {
+    /// Sets `output` to the float values of one row.
+    pub fn look_up(&self, id: u32, output: &mut [f32]) {
+        let row = &self.values[id as usize * self.width.next_multiple_of(BLOCK)..][..self.width];
+        let scale = 1.0 / self.multiplier;
+        for (output, value) in output.iter_mut().zip(row) {
+            *output = f32::from(value.cast_signed()) * scale;
+        }
+    }
+
+    /// Sets each row of `output` to the product of one of `rows` of `input` with the selected rows, plus their bias.
+    ///
+    /// The padding of `output` is minus infinity.
+    pub fn multiply(
+        &self,
+        input: &QuantizedRows,
+        rows: std::ops::Range<usize>,
+        selection: &Selection,
+        output: &mut Rows,
+    ) {
+        input.assert_fits(self.kernel, self.width);
+        output.reshape(rows.len(), selection.len);
+        self.kernel.run(Project { table: self, input, first_row: rows.start, selection, output });
+    }
+}
+
+struct Project<'a> {
+    table: &'a Table,
+    input: &'a QuantizedRows,
+    first_row: usize,
+    selection: &'a Selection,
+    output: &'a mut Rows,
+}
+
+impl Operation for Project<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { table, input, first_row, selection, output } = self;
+        let blocks: &[Block] = bytemuck::cast_slice(&table.values);
+        let stride = input.stride();
+        for (group, (ids, bias)) in selection.ids.iter().zip(&selection.bias).enumerate() {
+            // The rows are scattered, so the CPU cannot foresee them.
+            for &id in selection.ids.get(group + 1).map_or(&[][..], |ids| ids) {
+                for block in 0..stride {
+                    prefetch(blocks.as_ptr().wrapping_add(id as usize * stride + block));
+                }
+            }
+            for row in 0..output.count() {
+                let scale = 1.0 / (input.multipliers[first_row + row] * table.multiplier);
+                let sums = I::Vector::from_sums(I::dot_rows(input.row(first_row + row), blocks, ids));
+                output.lines_mut(row)[group] = (sums * I::Vector::splat(scale) + I::Vector::load(bias)).line();
+            }
+        }
+    }
+}
+
+/// The rows of `table` that `ids` names, each of `stride` blocks.
+#[allow(dead_code, reason = "some targets have the scalar kernel alone")]
+#[inline(always)]
+pub(crate) fn table_rows<'a, const N: usize>(table: &'a [Block], ids: &[u32; N], stride: usize) -> [&'a [Block]; N] {
+    let mut rows: [&[Block]; N] = [&[]; N];
+    for (row, &id) in rows.iter_mut().zip(ids) {
+        *row = &table[id as usize * stride..][..stride];
+    }
+    rows
+}

@@ -1,0 +1,132 @@
+//! The float steps: close to double precision, and the same bits on every kernel.
+
+use fastrand::Rng;
+use neroli_kernels::{Activation, AttentionScratch, Kernel, KeyValues, LANES, Line, Rows};
+
+fn random(rng: &mut Rng, count: usize, width: usize, size: f32) -> Rows {
+    let mut rows = Rows::zeroed(count, width);
+    (0..count).for_each(|row| rows.row_mut(row).fill_with(|| (rng.f32() - 0.4) * size));
+    rows
+}
+
+fn flat(rows: &Rows) -> Vec<f32> {
+    (0..rows.count()).flat_map(|row| rows.row(row).to_vec()).collect()
+}
+
+fn doubles(values: &[f32]) -> Vec<f64> {
+    values.iter().copied().map(f64::from).collect()
+}
+
+fn sigmoid(z: f64) -> f64 {
+    1.0 / (1.0 + (-z).exp())
+}
+
+fn check(expected: &[f64], run: impl Fn(Kernel) -> Vec<f32>) {
+    let reference = run(Kernel::SCALAR);
+    assert_eq!(reference.len(), expected.len());
+    for (&ours, exact) in reference.iter().zip(expected) {
+        assert!((f64::from(ours) - exact).abs() < 1e-4 * exact.abs().max(1.0), "{ours} is not {exact}");
+    }
+    let bits = |values: &[f32]| values.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
+    for kernel in Kernel::available() {
+        assert_eq!(bits(&run(kernel)), bits(&reference), "{kernel}");
+    }
+}
+
+#[test]
+fn layer_norm() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..60 {
+        let (count, width) = (rng.usize(1..10), rng.usize(2..100));
+        let [input, scale, bias] = [count, 1, 1].map(|count| random(&mut rng, count, width, 4.0));
+        let mut expected = Vec::new();
+        for row in doubles(&flat(&input)).chunks(width) {
+            let mean = row.iter().sum::<f64>() / width as f64;
+            let deviation = (row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / width as f64 + 1e-6).sqrt();
+            let (scale, bias) = (doubles(scale.row(0)), doubles(bias.row(0)));
+            expected.extend((0..width).map(|at| scale[at] * (row[at] - mean) / deviation + bias[at]));
+        }
+        check(&expected, |kernel| {
+            let mut rows = input.clone();
+            kernel.normalize(&mut rows, &scale, &bias);
+            flat(&rows)
+        });
+    }
+}
+
+#[test]
+fn activations() {
+    let input = random(&mut Rng::with_seed(2), 9, 70, 150.0);
+    for activation in [Activation::Relu, Activation::Swish, Activation::Gelu] {
+        let exact = |z: f64| match activation {
+            Activation::Relu => z.max(0.0),
+            Activation::Swish => z * sigmoid(z),
+            Activation::Gelu => z * sigmoid(1.702 * z),
+        };
+        check(&doubles(&flat(&input)).into_iter().map(exact).collect::<Vec<_>>(), |kernel| {
+            let mut rows = input.clone();
+            kernel.activate(&mut rows, activation);
+            flat(&rows)
+        });
+    }
+}
+
+#[test]
+fn recurrence() {
+    let mut rng = Rng::with_seed(3);
+    let [cell, forget, values] = [(); 3].map(|()| random(&mut rng, 1, 90, 12.0));
+    let [c, f, v] = [&cell, &forget, &values].map(|rows| doubles(rows.row(0)));
+    let next: Vec<f64> = (0..90).map(|at| sigmoid(f[at]) * c[at] + (1.0 - sigmoid(f[at])) * v[at]).collect();
+    check(&[next.clone(), next.iter().map(|value| value.max(0.0)).collect()].concat(), |kernel| {
+        let (mut cell, mut values) = (cell.clone(), values.clone());
+        kernel.recur(cell.lines_mut(0), forget.lines(0), values.lines_mut(0));
+        [cell.row(0), values.row(0)].concat()
+    });
+}
+
+#[test]
+fn attention() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..80 {
+        let (heads, head_width) = (rng.usize(1..4), [3, 16, 20, 32, 48, 64][rng.usize(..6)]);
+        let (count, tokens, width) = (rng.usize(1..12), rng.usize(1..70), heads * head_width);
+        let [queries, keys, values] = [count, tokens, tokens].map(|count| random(&mut rng, count, width, 5.0));
+        let (mut expected, mut first_head) = (Vec::new(), Vec::new());
+        for (row, head) in (0..count).flat_map(|row| (0..heads).map(move |head| (row, head))) {
+            let part = |rows: &Rows, row| doubles(&rows.row(row)[head * head_width..][..head_width]);
+            let score = |token| part(&queries, row).iter().zip(part(&keys, token)).map(|(q, k)| q * k).sum::<f64>();
+            let weights: Vec<f64> = (0..tokens).map(|t| (score(t) / (head_width as f64).sqrt()).exp()).collect();
+            let shares: Vec<f64> = weights.iter().map(|weight| weight / weights.iter().sum::<f64>()).collect();
+            expected
+                .extend((0..head_width).map(|at| (0..tokens).map(|t| shares[t] * part(&values, t)[at]).sum::<f64>()));
+            if head == 0 {
+                first_head = shares;
+            }
+        }
+        check(&[expected, first_head].concat(), |kernel| {
+            let (mut memory, mut scratch) = (KeyValues::default(), AttentionScratch::default());
+            memory.reset(heads, width, tokens + 20);
+            memory.extend(&keys, &values, 0..tokens / 3);
+            memory.extend(&keys, &values, tokens / 3..tokens);
+            let (mut together, mut alone) = (Rows::zeroed(count, width), Rows::zeroed(count, width));
+            kernel.attend(&queries, 0..count, &memory, &mut scratch, &mut together);
+            (0..count).for_each(|row| kernel.attend(&queries, row..row + 1, &memory, &mut scratch, &mut alone));
+            assert_eq!(flat(&together), flat(&alone), "{kernel}");
+            flat(&together).into_iter().chain(scratch.first_head()).collect()
+        });
+    }
+}
+
+#[test]
+fn logit_reductions() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..50 {
+        // Few distinct values, so that ties are common.
+        let values: Vec<f32> = (0..rng.usize(1..300)).map(|_| f32::from(rng.i8(-40..10))).collect();
+        let mut lines = vec![Line([f32::NEG_INFINITY; LANES]); values.len().div_ceil(LANES)];
+        bytemuck::cast_slice_mut(&mut lines)[..values.len()].copy_from_slice(&values);
+        let first_best = values.iter().position(|value| values.iter().all(|other| other <= value)).unwrap();
+        let total = doubles(&values).iter().map(|value| value.exp()).sum::<f64>().ln();
+        check(&[first_best as f64, total], |kernel| vec![kernel.arg_max(&lines) as f32, kernel.log_sum_exp(&lines)]);
+    }
+}

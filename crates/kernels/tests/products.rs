@@ -1,0 +1,170 @@
+//! Every kernel's products against sums worked out here, on ordinary and on extreme values.
+
+use fastrand::Rng;
+use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, QuantizedRows, Rows, Scaling, Selection};
+
+type Draw = fn(&mut Rng) -> i8;
+
+const DRAWS: [Draw; 8] = [
+    |rng| rng.i8(-20..=20) + rng.i8(-20..=20),
+    // Now and then a pair to clip.
+    |rng| if rng.u8(..20) == 0 { rng.i8(-127..=127) } else { rng.i8(-30..=30) },
+    // Around the point where the bound on 16-bit sums fails.
+    |rng| rng.i8(30..=34),
+    |rng| rng.i8(-127..=127),
+    |rng| if rng.bool() { 127 } else { -127 },
+    |_| 127,
+    |_| -127,
+    |rng| if rng.u8(..5) == 0 { rng.i8(0..=127) } else { 0 },
+];
+
+struct Case {
+    inputs: usize,
+    weights: Vec<i8>,
+    bias: Vec<f32>,
+    input: Rows,
+}
+
+impl Case {
+    fn new(rng: &mut Rng, weight: Draw, activation: Draw) -> Self {
+        let size = |rng: &mut Rng| if rng.bool() { 64 * rng.usize(1..5) } else { rng.usize(1..200) };
+        let (inputs, outputs, rows) = (size(rng), size(rng), rng.usize(1..15));
+        let mut input = Rows::zeroed(rows, inputs);
+        (0..rows).for_each(|row| input.row_mut(row).fill_with(|| f32::from(activation(rng)) / 4.0));
+        let weights = (0..inputs * outputs).map(|_| weight(rng)).collect();
+        Self { inputs, weights, bias: (0..outputs).map(|_| rng.f32() - 0.5).collect(), input }
+    }
+
+    fn tensor(&self) -> Int8Tensor {
+        let values = AlignedBuffer::from(bytemuck::cast_slice(&self.weights)).into();
+        Int8Tensor { values, outputs: self.bias.len(), inputs: self.inputs, multiplier: 64.0 }
+    }
+
+    fn quantized(&self, kernel: Kernel) -> QuantizedRows {
+        let mut quantized = QuantizedRows::default();
+        kernel.quantize(&self.input, Scaling::Fixed(4.0), &mut quantized);
+        quantized
+    }
+
+    fn expected(&self, row: usize, output: usize) -> f32 {
+        let weights = &self.weights[output * self.inputs..];
+        let sum: i32 = self.input.row(row).iter().zip(weights).map(|(x, &w)| (x * 4.0) as i32 * i32::from(w)).sum();
+        sum as f32 / 256.0 + self.bias[output]
+    }
+}
+
+fn for_all_cases(mut check: impl FnMut(Kernel, &Case, &mut Rng)) {
+    let mut rng = Rng::with_seed(7);
+    for (weight, activation) in DRAWS.into_iter().flat_map(|weight| DRAWS.map(|activation| (weight, activation))) {
+        for _ in 0..3 {
+            let case = Case::new(&mut rng, weight, activation);
+            Kernel::available().into_iter().for_each(|kernel| check(kernel, &case, &mut rng));
+        }
+    }
+}
+
+fn identity(kernel: Kernel, quantized: &QuantizedRows, width: usize) -> Rows {
+    let mut values = AlignedBuffer::zeroed(width * width);
+    values.iter_mut().step_by(width + 1).for_each(|value| *value = 1);
+    let tensor = Int8Tensor { values: values.into(), outputs: width, inputs: width, multiplier: 1.0 };
+    let mut output = Rows::default();
+    kernel.pack(tensor, &vec![0.0; width]).unwrap().multiply(quantized, &mut output);
+    output
+}
+
+#[test]
+fn matrix_products_are_exact() {
+    let mut output = Rows::default();
+    for_all_cases(|kernel, case, _| {
+        kernel.pack(case.tensor(), &case.bias).unwrap().multiply(&case.quantized(kernel), &mut output);
+        for row in 0..case.input.count() {
+            let expected: Vec<f32> = (0..case.bias.len()).map(|column| case.expected(row, column)).collect();
+            assert_eq!(output.row(row), expected, "{kernel}");
+        }
+    });
+}
+
+#[test]
+fn rectified_products_are_rounded_and_clamped() {
+    let mut hidden = QuantizedRows::default();
+    for_all_cases(|kernel, case, _| {
+        kernel.pack(case.tensor(), &case.bias).unwrap().multiply_rectified(&case.quantized(kernel), 2.0, &mut hidden);
+        let output = identity(kernel, &hidden, case.bias.len());
+        for row in 0..case.input.count() {
+            let rectify = |column| (case.expected(row, column) * 2.0).round_ties_even().clamp(0.0, 127.0) / 2.0;
+            assert_eq!(output.row(row), (0..case.bias.len()).map(rectify).collect::<Vec<_>>(), "{kernel}");
+        }
+    });
+}
+
+#[test]
+fn table_products_are_exact() {
+    let mut output = Rows::default();
+    for_all_cases(|kernel, case, rng| {
+        let ids: Vec<u32> = (0..rng.usize(1..70)).map(|_| rng.u32(..case.bias.len() as u32)).collect();
+        let rows = rng.usize(..case.input.count())..case.input.count();
+        let selection = Selection::new(&ids, &case.bias);
+        kernel.table(case.tensor()).unwrap().multiply(&case.quantized(kernel), rows.clone(), &selection, &mut output);
+        for (index, row) in rows.enumerate() {
+            let expected: Vec<f32> = ids.iter().map(|&id| case.expected(row, id as usize)).collect();
+            assert_eq!(output.row(index), expected, "{kernel}");
+        }
+    });
+}
+
+/// Parallel vectors meet the Cauchy–Schwarz bound, so these sums cross the edge of 16 bits exactly where it does.
+#[test]
+fn sums_at_the_edge_of_sixteen_bits_are_exact() {
+    let mut output = Rows::default();
+    for (weight, kernel) in
+        [-64, -32, 9, 31, 33, 64].into_iter().flat_map(|w| Kernel::available().into_iter().map(move |k| (w, k)))
+    {
+        for value in -127..=127 {
+            let input = Rows::single(&[value as f32 / 4.0; 64]);
+            let case = Case { inputs: 64, weights: vec![weight; 64 * 16], bias: vec![0.0; 16], input };
+            kernel.pack(case.tensor(), &case.bias).unwrap().multiply(&case.quantized(kernel), &mut output);
+            assert_eq!(output.row(0), [case.expected(0, 0); 16], "{kernel}: {value} × {weight}");
+        }
+    }
+}
+
+#[test]
+fn quantising_rounds_ties_to_even_and_clamps() {
+    let input = Rows::single(&[0.5, 1.5, -0.5, -2.5, 126.6, 500.0, -500.0, f32::INFINITY, f32::NAN]);
+    for kernel in Kernel::available() {
+        let mut quantized = QuantizedRows::default();
+        kernel.quantize(&input, Scaling::Fixed(1.0), &mut quantized);
+        let expected = [0.0, 2.0, 0.0, -2.0, 127.0, 127.0, -127.0, 127.0, -127.0];
+        assert_eq!(identity(kernel, &quantized, input.width()).row(0), expected, "{kernel}");
+    }
+}
+
+#[test]
+fn scaling_per_row_keeps_small_rows_precise() {
+    let mut input = Rows::zeroed(3, 2);
+    input.row_mut(0).copy_from_slice(&[-127.0 * 64.0, 64.0]);
+    input.row_mut(1).copy_from_slice(&[3.0 / 1024.0, 127.0 / 1024.0]);
+    for kernel in Kernel::available() {
+        let mut quantized = QuantizedRows::default();
+        kernel.quantize(&input, Scaling::PerRow, &mut quantized);
+        let output = identity(kernel, &quantized, 2);
+        (0..3).for_each(|row| assert_eq!(output.row(row), input.row(row), "{kernel}"));
+    }
+}
+
+#[test]
+fn a_weight_of_minus_128_is_refused() {
+    let mut case = Case::new(&mut Rng::with_seed(1), DRAWS[0], DRAWS[0]);
+    *case.weights.last_mut().unwrap() = i8::MIN;
+    for kernel in Kernel::available() {
+        assert!(kernel.pack(case.tensor(), &case.bias).is_err() && kernel.table(case.tensor()).is_err());
+    }
+}
+
+#[test]
+fn kernels_are_found_by_name() {
+    for kernel in Kernel::available() {
+        assert_eq!(Kernel::named(&kernel.name().to_uppercase().replace('-', "_")).unwrap(), kernel);
+    }
+    assert!(Kernel::named("abacus").unwrap_err().to_string().contains("scalar"));
+}
