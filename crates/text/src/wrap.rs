@@ -10,9 +10,10 @@ use crate::punctuation::{ends_clause, is_closer, is_combining, is_opener, is_spa
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Seam {
     InsideCharacter,
+    /// Between a word and a token that is only the space before it.
+    AfterSpace,
     BeforeAccent,
     InsideWord,
-    AfterSpace,
     /// Between the characters of a script without spaces, where a word may or may not end.
     Unspaced,
     Word,
@@ -58,8 +59,6 @@ fn seam_before(text: &str, boundaries: &[usize], token: usize) -> Seam {
     }
     let Some((before, after)) = text.split_at_checked(boundaries[token]) else { return Seam::InsideCharacter };
     let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else { return Seam::InsideWord };
-    // Whitespace may be a token of its own, before its word. The cut then belongs before it, but where pieces end
-    // in their space it can only come after.
     if before.get(boundaries[token - 1]..).is_some_and(|previous| previous.chars().all(is_space)) {
         return Seam::AfterSpace;
     }

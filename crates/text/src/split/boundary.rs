@@ -24,6 +24,8 @@ pub(super) fn first_sentence_length(lexicon: &Lexicon, text: &str) -> usize {
                 return position;
             }
             in_quotes ^= stop.closers.contains('"');
+        } else if character == ':' && introduces_speech(text, position) {
+            return position + 1;
         } else {
             position += character.len_utf8();
             in_quotes ^= character == '"';
@@ -36,6 +38,18 @@ pub(super) fn first_sentence_length(lexicon: &Lexicon, text: &str) -> usize {
 /// The Greek question mark and the Armenian full stop, as they are usually typed.
 fn is_borrowed_terminator(previous: char, mark: char) -> bool {
     matches!((previous, mark), ('Ά'..='ώ' | 'ἀ'..='ῼ', ';') | ('Ա'..='և', ':'))
+}
+
+/// Whether the colon at `position` leads from a clause into a quoted sentence, as in `Ela disse: «Não sei.»`
+///
+/// Only guillemets count: other quotation marks after a colon as often hold a title, a label or a value in code.
+fn introduces_speech(text: &str, position: usize) -> bool {
+    let quoted = text[position + 1..].strip_prefix(is_space).and_then(|rest| rest.strip_prefix('«'));
+    quoted.map(|rest| within_reach(rest).trim_start_matches(is_space)).is_some_and(|speech| {
+        let inside = speech.split('»').next().unwrap_or(speech);
+        let is_sentence = inside.contains(is_terminator) || inside.split_whitespace().count() >= 5;
+        position > 0 && is_sentence && speech.starts_with(char::is_uppercase)
+    })
 }
 
 /// A run of terminators, with the text of its sentence before it and all the text after it.
@@ -59,8 +73,11 @@ impl<'a> Stop<'a> {
         // Where no space follows a sentence, a two-way mark may as well open the next.
         let is_tight = marks.ends_with(|c| is_script_stop(c) && is_unspaced(c));
         let closes = |c| is_closer(c) || if is_tight { c == '"' && in_quotes } else { is_two_way(c) };
-        while let Some(next) =
-            after.strip_prefix(closes).or_else(|| skip_footnote(after)).or_else(|| skip_spaced_closer(after))
+        while let Some(next) = after
+            .strip_prefix(closes)
+            .or_else(|| skip_footnote(after))
+            .or_else(|| skip_spaced_closer(after))
+            .or_else(|| skip_emoticon(after))
         {
             after = next;
         }
@@ -89,6 +106,9 @@ impl<'a> Stop<'a> {
         }
 
         let next = within_reach(next).trim_start_matches(|c: char| !c.is_alphanumeric());
+        if ["http://", "https://"].iter().any(|scheme| next.starts_with(scheme)) {
+            return lexicon.abbreviation(last_word(self.before), false).is_none();
+        }
         if self.marks == "." && self.closers.is_empty() {
             return self.dot_ends_sentence(lexicon, next);
         }
@@ -192,6 +212,13 @@ fn skip_footnote(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('[')?;
     let rest = inside.trim_start_matches(|c: char| c.is_ascii_digit());
     rest.strip_prefix(']').filter(|_| rest.len() < inside.len())
+}
+
+/// Skips an emoticon, which comments on the sentence before it.
+fn skip_emoticon(text: &str) -> Option<&str> {
+    let mouth = text.strip_prefix(' ')?.strip_prefix([':', ';'])?;
+    let rest = mouth.strip_prefix('-').unwrap_or(mouth).strip_prefix([')', '(', 'D', 'P'])?;
+    rest.chars().next().is_none_or(is_space).then_some(rest)
 }
 
 /// Skips a closing mark that is set off by a space, as in French.

@@ -32,7 +32,7 @@ pub(super) const LANGUAGES: &[Language] = &[
         trailing: "etc al* St Ste Ft Jr Sr Esq Inc Ltd Corp Co Bros Ave Blvd Rd Hwy Dept Univ Assn Assoc Natl Intl Ph.D \
                    dept govt approx misc incl excl esp inc ltd corp ibid Calif Fla Conn Tenn Ariz Colo Mich Minn \
                    Jan* Feb Apr Aug Sep Sept Oct Nov Dec Tue Tues Thu Thur Thurs Fri",
-        numeric: "no nos art fig figs vol vols ch chap sec para pp pg eq ed eds ref op est ca tel ext apt min max avg \
+        numeric: "no nos art fig figs vol vols ch chap sec para pp pg eq ed eds ref op est ca pop tel ext apt min max avg \
                   Jan Mar Jun Jul Mon Wed Sat Sun Rs lb lbs oz ft sq yd hr hrs yr yrs pt mi spp sp var",
         starters: "The A An This That These Those There Here It Its He She We They I You His Her Our Their My Your But \
                    And Or So Yet If When While Where What Why How Who Which In On At As For From To With By Of After \

@@ -6,6 +6,9 @@ use super::pieces::Kind;
 /// How far below the rarest piece an unknown character scores.
 const UNKNOWN_PENALTY: f32 = 10.0;
 
+/// Totals are brought back to zero beyond this, before `f32` grows too coarse to tell segmentations apart.
+const MAX_TOTAL: f32 = 100_000.0;
+
 /// The tokens of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tokens {
@@ -71,6 +74,10 @@ impl Vocabulary {
         let mut steps = vec![Step::default(); text.len() + 1];
         for (start, character) in text.char_indices() {
             let steps = &mut steps[start..];
+            if steps[0].total.abs() > MAX_TOTAL {
+                let base = steps[0].total;
+                steps.iter_mut().take(self.pieces.longest() + 1).for_each(|step| step.total -= base);
+            }
             let so_far = steps[0].total;
             let character_length = character.len_utf8() as u16;
             let mut is_known = false;

@@ -59,13 +59,20 @@ fn read_piece(file: &[u8], range: Range<usize>, id: usize) -> Result<Piece, Voca
     let offset = range.start;
     let damaged = |cause: &str| VocabularyError::damaged(offset, format!("piece {id} {cause}"));
     let (mut text, mut score, mut kind) = (0..0, 0.0, 1);
-    let mut message = Message::nested(file, range);
-    while let Some(field) = message.next_field()? {
-        match field.number {
-            1 => text = field.bytes()?,
-            2 => score = field.float()?,
-            3 => kind = field.integer()?,
-            _ => {}
+    // Nearly every piece is a short text and then a score, which one pattern reads faster than the loop does.
+    if let [0x0A, length @ ..0x80, ref letters @ .., 0x15, a, b, c, d] = file[range.clone()]
+        && letters.len() == usize::from(length)
+    {
+        (text, score) = (offset + 2..range.end - 5, f32::from_le_bytes([a, b, c, d]));
+    } else {
+        let mut message = Message::nested(file, range);
+        while let Some(field) = message.next_field()? {
+            match field.number {
+                1 => text = field.bytes()?,
+                2 => score = field.float()?,
+                3 => kind = field.integer()?,
+                _ => {}
+            }
         }
     }
     if text.is_empty() || text.len() > MAX_PIECE_BYTES {

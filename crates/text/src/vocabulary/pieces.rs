@@ -142,6 +142,11 @@ impl Pieces {
         self.list.get(id as usize)
     }
 
+    /// The length of the longest piece, in bytes.
+    pub fn longest(&self) -> usize {
+        self.longest
+    }
+
     /// The lowest score of a normal piece.
     pub fn lowest_score(&self) -> f32 {
         self.lowest_score

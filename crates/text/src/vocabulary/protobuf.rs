@@ -66,7 +66,7 @@ impl<'a> Message<'a> {
         Self { bytes: &file[..range.end], position: range.start, is_whole_file: false }
     }
 
-    // Called three times for every piece: left to the compiler, it dominates the time to load.
+    // Called for every piece, so a function call here shows in the time to load.
     #[inline(always)]
     pub fn next_field(&mut self) -> Result<Option<Field>, VocabularyError> {
         let offset = self.position;

@@ -1,0 +1,161 @@
+mod common;
+
+use neroli_text::{SplitMode, Splitter};
+
+const MODES: [SplitMode; 3] = [SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped];
+
+fn sentences<'a>(splitter: &Splitter, text: &'a str, mode: SplitMode) -> Vec<&'a str> {
+    splitter.split(text, mode).into_iter().map(|range| &text[range]).collect()
+}
+
+/// Each case has a `|` wherever a new sentence starts.
+fn check(splitter: &Splitter, cases: &[&str]) {
+    for case in cases {
+        let expected: Vec<_> = case.split('|').map(str::trim).collect();
+        assert_eq!(sentences(splitter, &case.replace('|', ""), SplitMode::Paragraph), expected);
+    }
+}
+
+fn check_with_and_without(language: &str, cases: &[&str]) {
+    check(&Splitter::new(Some(language)), cases);
+    check(&Splitter::new(None), cases);
+}
+
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{FEFF}'
+}
+
+#[test]
+fn the_modes_treat_every_line_end_alike() {
+    let splitter = Splitter::new(None);
+    for end in ["\n", "\r\n", "\r", "\u{85}", "\u{2028}"] {
+        let text = format!("\u{FEFF}One cat. Two{end}dogs{end} {end}Bye.{end}");
+        assert_eq!(sentences(&splitter, &text, SplitMode::Paragraph), ["One cat.", "Two", "dogs", "Bye."]);
+        assert_eq!(sentences(&splitter, &text, SplitMode::Sentence), ["One cat. Two", "dogs", "Bye."]);
+        assert_eq!(sentences(&splitter, &text, SplitMode::Wrapped), ["One cat.", &format!("Two{end}dogs"), "Bye."]);
+    }
+    for mode in MODES {
+        assert_eq!(sentences(&splitter, "One\u{2029}two", mode), ["One", "two"]);
+    }
+}
+
+#[test]
+fn abbreviations_initials_and_list_numbers_end_nothing() {
+    check_with_and_without(
+        "en",
+        &[
+            "The U.S. Army came on Jan. 5 to No. 5. |Dr. Lee left.",
+            "He lives in the U.S. |She does not.",
+            "J. R. R. Tolkien met J. A. Smith at 5 p.m. on Monday.",
+            "I said no. |Maria agreed.",
+            "Pens, paper, etc. are cheap at Acme Inc. |They sell ink.",
+            "1. Open the door. |2. Close it.",
+            "BY REV. HENRY CHEEVER.",
+            "It costs 3.50 now. ok then! |Why?|Because.",
+        ],
+    );
+}
+
+#[test]
+fn closers_stay_with_their_sentence() {
+    check_with_and_without(
+        "en",
+        &[
+            "\"Stop!\" he said. |\"Why?\" |(Nobody knew.) |It is old.[12] |Fine. :) |Bye.",
+            "He waited... and waited . . . |Then he left [...] Paris.",
+            "« Tu viens ? » |Il dit non.",
+            "Ela disse: |«Não sei o que fazer.» |Leu o livro: «Os Maias».",
+        ],
+    );
+}
+
+#[test]
+fn other_languages_have_their_own_abbreviations() {
+    check_with_and_without("pt-BR", &["O Sr. Silva mora na Av. Paulista. |É perto do mar. |Ótimo."]);
+    check_with_and_without("es", &["La Sra. Ruiz vive en EE. UU. desde ayer. |¿Y tú?"]);
+    check_with_and_without("fr", &["M. Dupont part. été comme hiver. |Été."]);
+    check_with_and_without("de", &["Am 3. Oktober kam z. B. Prof. Weber bzw. Frau Roth. |Es waren 20. |Dann ging er."]);
+    check_with_and_without("ru", &["А. С. Пушкин жил на ул. Мойки в 1836 г. |Это известно."]);
+    check(&Splitter::new(Some("DE_at")), &["Er wurde 2. Sieger."]);
+    check(&Splitter::new(Some("en")), &["He was 2. |Sieger was 3."]);
+}
+
+#[test]
+fn other_scripts_have_their_own_stops() {
+    check_with_and_without(
+        "zh_hant",
+        &[
+            "他说：“你好。”|我走了！|“真的？”|是3．5吗?|是。",
+            "「行こう。」と彼は言った。|「はい。」|雨だ。",
+            "비가 옵니다. |네. |\"가자.\" 라고 했다.",
+            "यह घर है। |डॉ. शर्मा आए।",
+            "كيف حالك؟ |أنا بخير. |شكرا",
+            "یہ گھر ہے۔ |وہ آیا۔",
+            "Բարև։ |Ինչպես ես: |Լավ։",
+            "Τι κάνεις; |Καλά\u{37E} |Ναι.",
+        ],
+    );
+}
+
+#[test]
+fn a_missing_space_splits_words_but_not_code() {
+    check_with_and_without(
+        "en",
+        &[
+            "The train left.|The station was empty.",
+            "O trem partiu.|A estação ficou vazia.",
+            "Use System.Console or node.JS or client.Connect here.",
+            "See example.Com/x and a.org/find?The and task.When(x) and notes.Txt now.",
+        ],
+    );
+}
+
+#[test]
+fn a_prefix_file_adds_abbreviations() {
+    let file = "\u{FEFF}Xy\r\n# Qq\r\n\r\nZz. # a note\r\nNum #NUMERIC_ONLY#\r\n";
+    let splitter = Splitter::new(Some("en")).with_prefixes(file);
+    check(&splitter, &["Ask Xy. Lee, Zz. Lee or Dr. Lee.", "See Qq. |Lee.", "See Num. 5 or Num. |Five."]);
+}
+
+#[test]
+fn sentences_are_trimmed_and_only_whitespace_is_left_out() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for round in 0..6000 {
+        let language = [None, Some("de")][round % 2];
+        let splitter = Splitter::new(language).with_prefixes(&common::awkward_text(&mut random));
+        let text = common::awkward_text(&mut random);
+        let mut end = 0;
+        for range in splitter.split(&text, MODES[round % 3]) {
+            assert!(text[end..range.start].chars().all(is_space), "{text:?}");
+            end = range.end;
+            let sentence = &text[range];
+            assert!(!sentence.is_empty() && sentence == sentence.trim_matches(is_space), "{text:?}");
+        }
+        assert!(text[end..].chars().all(is_space), "{text:?}");
+    }
+}
+
+#[test]
+fn a_block_does_not_depend_on_its_neighbours() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let splitter = Splitter::new(None);
+    for round in 0..3000 {
+        let mode = MODES[round % 3];
+        let (first, second) = (common::awkward_text(&mut random), common::awkward_text(&mut random));
+        let joined = [&*first, &second].join(if mode == SplitMode::Wrapped { "\n\n" } else { "\n" });
+        let apart = [sentences(&splitter, &first, mode), sentences(&splitter, &second, mode)].concat();
+        assert_eq!(sentences(&splitter, &joined, mode), apart);
+    }
+}
+
+#[test]
+fn repetitive_lines_take_linear_time() {
+    let splitter = Splitter::new(None);
+    for unit in [".", ". ", "a.", "A. ", "Dr. ", "a.[1", "?\"", "。", " ", "\r", ": «", "1.", "(!) ", "x. y ", ".[1]"]
+    {
+        let text = unit.repeat(200_000 / unit.len());
+        let start = std::time::Instant::now();
+        splitter.split(&text, SplitMode::Wrapped);
+        assert!(start.elapsed().as_secs() < 10, "{unit:?}");
+    }
+}
