@@ -76,6 +76,7 @@ fn other_languages_have_their_own_abbreviations() {
     check_with_and_without("fr", &["M. Dupont part. été comme hiver. |Été."]);
     check_with_and_without("de", &["Am 3. Oktober kam z. B. Prof. Weber bzw. Frau Roth. |Es waren 20. |Dann ging er."]);
     check_with_and_without("ru", &["А. С. Пушкин жил на ул. Мойки в 1836 г. |Это известно."]);
+    check_with_and_without("sv", &["Han satte sig. |Anna stängde av. |Erik kom kl. 5."]);
     check(&Splitter::new(Some("DE_at")), &["Er wurde 2. Sieger."]);
     check(&Splitter::new(Some("en")), &["He was 2. |Sieger was 3."]);
 }

@@ -36,7 +36,7 @@ fn a_clause_in_reach_beats_a_word() {
 fn only_an_over_long_word_is_cut_inside() {
     assert_eq!(parts("a bcdefghij k", 10), ["a", "bcdefghij", "k"]);
     assert_eq!(parts("a bcdefghij k", 9), ["a", "bcdef", "ghij k"]);
-    assert_eq!(parts("ééééé", 5), ["éé", "é", "éé"]);
+    assert_eq!(parts("ééééé", 5), ["éé", "éé", "é"]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub(super) const LANGUAGES: &[Language] = &[
     },
     Language {
         codes: "pt gl",
-        leading: "sr sra srs sras srta dr dra drs dras prof profa eng enga arq exmo exma ilmo ilma Pe Sto Sta av gen \
+        leading: "sr sra srs sras srta dr dra drs dras prof profa eng enga arq exmo exma ilmo ilma Pe Sto Sta Av av* gen* \
                   cel* ten* dep sen* gov pres adv p.ex cf vs",
         trailing: "etc Ltda Lda Cia Jr Inc aprox séc sécs ex* obs depto apto",
         numeric: "art arts pág págs pp cap vol fig núm nº no tel ed fl fls jan fev mar abr mai jun jul ago set out nov dez",
@@ -54,7 +54,7 @@ pub(super) const LANGUAGES: &[Language] = &[
     },
     Language {
         codes: "es ca",
-        leading: "sr sra sres sras srta dr dra prof profa Lic Ing Arq Dña Sto Sta Gral Excmo Excma Ilmo Mons av avda \
+        leading: "sr sra sres sras srta dr dra prof profa Lic Ing Arq Dña Sto Sta Gral Excmo Excma Ilmo Mons Av av* avda \
                   p.ej ej* cf vs EE",
         trailing: "etc Ud Uds Vd Vds UU EE.UU Cía Ltda Hnos aprox dpto depto admón",
         numeric: "art pág págs pp cap vol fig núm no tel ed ene feb mar abr may jun jul ago sep sept oct nov dic",
@@ -64,7 +64,7 @@ pub(super) const LANGUAGES: &[Language] = &[
     },
     Language {
         codes: "fr",
-        leading: "M* MM Mme Mmes Mlle Mlles Me* Dr Pr Mgr St* Ste* av bd boul cf p.ex c.-à-d vs",
+        leading: "M* MM Mme Mmes Mlle Mlles Me* Dr Pr Mgr St* Ste* Av av* bd boul cf p.ex c.-à-d vs",
         trailing: "etc Cie env apr ex* éd hab J.-C",
         numeric: "art chap vol fig pp no tél réf janv févr avr juil sept oct nov déc",
         starters: "Le La Les L Un Une Des Il Ils Elle Elles On Je J Tu Nous Vous Ce C Cet Cette Ces Cela Mais Et Ou Si \
@@ -82,9 +82,9 @@ pub(super) const LANGUAGES: &[Language] = &[
     },
     Language {
         codes: "it",
-        leading: "sig sigg sig.ra dott dott.ssa dr prof prof.ssa avv ing arch* geom rag* on* sen* gen mons egr gent* cfr es*",
+        leading: "Sig sig* sigg sig.ra dott dott.ssa dr prof prof.ssa avv ing arch* geom rag* on* sen* gen* mons egr gent* cfr es*",
         trailing: "ecc etc sec* spett",
-        numeric: "art pag pagg pp cap vol fig tel num ca gen feb mar apr mag giu lug ago set ott nov dic",
+        numeric: "art pag pagg pp cap vol fig tel num ca gen* feb mar apr mag giu lug ago set ott nov dic",
         starters: "Il Lo La I Gli Le L Un Una Uno Lui Lei Loro Io Noi Questo Questa Ma E Se Quando Come Per Con In Nel \
                    Nella Dopo Poi Non Anche Oggi È Era Si Ci",
     },
@@ -97,23 +97,23 @@ pub(super) const LANGUAGES: &[Language] = &[
     },
     Language {
         codes: "pl",
-        leading: "dr prof mgr inż hab* doc* ks św gen płk mjr kpt ul al* pl np tzw tzn tj m.in im* ds wg zob por* woj",
-        trailing: "itd itp tys mln mld zł gr r w* proc ang",
+        leading: "dr prof mgr inż hab* doc* ks św gen* płk mjr kpt ul al* pl np tzw tzn tj m.in ds wg zob por* woj",
+        trailing: "itd itp tys mln mld zł gr r w* proc ang im*",
         numeric: "nr str art ust pkt poz godz tel ok rys tab ur zm",
         starters: "To Ten Ta Te On Ona Oni Ja My Ale I A W Na Z Po Od Do Nie Jest Był Była Potem Jednak Gdy Jak Czy",
     },
     Language {
         codes: "cs sk",
-        leading: "Ing Mgr Bc MUDr JUDr PhDr RNDr doc* prof dr sv např napr tzv tzn tj resp popř mj ul nám gen plk",
-        trailing: "atd atď apod aj* tis mil* mld Kč stol spol",
+        leading: "Ing Mgr Bc MUDr JUDr PhDr RNDr doc* prof dr sv např napr tzv tzn tj resp popř mj ul gen* plk",
+        trailing: "atd atď apod aj* tis mil* mld Kč stol spol nám",
         numeric: "č čl str odst obr tab tel hod cca max min",
         starters: "To Ten Ta Tento Tato On Ona Oni Já My Ale A V Ve Na Z Po Od Do Je Byl Byla Bylo Pak Potom Když Jak",
     },
     Language {
         codes: "ru be bg",
-        leading: "проф акад доц тов гр им* ул просп пер пл св ген напр см* ср т.е т.к т.н",
-        trailing: "г гг в вв др пр т.д т.п руб коп тыс млн млрд обл пос оз долл чел англ лат н.э",
-        numeric: "стр рис табл гл ст кв корп тел ок им см янв февр апр авг сент окт нояб дек",
+        leading: "проф акад доц тов гр ул просп пер пл св ген напр ср т.е т.к т.н",
+        trailing: "г гг в вв др пр т.д т.п руб коп тыс млн млрд обл пос оз долл чел англ лат н.э им* см*",
+        numeric: "стр рис табл гл ст кв корп тел ок янв февр апр авг сент окт нояб дек",
         starters: "Он Она Оно Они Я Мы Вы Ты Это Этот Эта Эти Но И А В На С По К У Из За После Потом Затем Когда Если \
                    Как Что Там Здесь Не Все Его Их Однако Сегодня",
     },
@@ -133,15 +133,15 @@ pub(super) const LANGUAGES: &[Language] = &[
     },
     Language {
         codes: "da no nb nn",
-        leading: "hr* fru* frk dr prof f.eks bl.a dvs pga jf jfr iflg ifm vedr inkl ekskl evt hhv mht Skt",
+        leading: "hr* frk dr prof f.eks bl.a dvs pga jf jfr iflg ifm vedr inkl ekskl evt hhv mht Skt",
         trailing: "osv etc m.m m.fl mv kr mio mia* mill* mrd f.Kr e.Kr",
         numeric: "nr kl kap stk fig tlf ca jan feb apr aug sep okt nov dec des",
         starters: "Det Den De* Han* Hun Jeg Vi Du En Et Dette Der Men Og Hvis Når Da I På Efter Etter Så Her",
     },
     Language {
         codes: "fi",
-        leading: "esim mm* ns ks vrt prof tri* os* ts",
-        trailing: "jne ym yms tms milj mrd eaa jaa*",
+        leading: "esim ns ks vrt prof tri* os* ts",
+        trailing: "jne ym yms tms milj mrd eaa jaa* mm*",
         numeric: "nro klo puh",
         starters: "Hän Se Ne He Me Minä Tämä Nämä Mutta Ja Jos Kun Sitten Nyt Ei",
     },

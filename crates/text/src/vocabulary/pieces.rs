@@ -5,6 +5,9 @@
 
 use super::VocabularyError;
 
+/// Most pieces start with the space mark, so it is hashed once for all of them.
+const MARK: &[u8] = "▁".as_bytes();
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Normal,
@@ -36,8 +39,10 @@ struct Hash(u64);
 impl Hash {
     const EMPTY: Self = Self(0x243F_6A88_85A3_08D3);
 
-    fn push(self, byte: u8) -> Self {
-        Self((self.0 ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    const AFTER_MARK: Self = Self::EMPTY.push(MARK[0]).push(MARK[1]).push(MARK[2]);
+
+    const fn push(self, byte: u8) -> Self {
+        Self((self.0 ^ byte as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15))
     }
 
     fn index(self, length: usize) -> usize {
@@ -80,6 +85,12 @@ impl Pieces {
             starts_user_defined: [false; 256],
             list,
         };
+        let mut hash = Hash::EMPTY;
+        for &byte in MARK {
+            hash = hash.push(byte);
+            let index = hash.index(pieces.prefixes.len());
+            pieces.prefixes[index] |= hash.bit();
+        }
         for id in 0..pieces.len() {
             pieces.insert(file, id)?;
         }
@@ -91,17 +102,16 @@ impl Pieces {
         let text = piece.text(file);
         let damaged = |cause: &str| VocabularyError::damaged(piece.start as usize, format!("piece {id} {cause}"));
 
-        let mut hash = Hash::EMPTY;
-        let mut non_ascii = 0;
-        for &byte in text {
+        let (mut hash, word) = text.strip_prefix(MARK).map_or((Hash::EMPTY, text), |word| (Hash::AFTER_MARK, word));
+        let mut all_bits = 0u8;
+        let prefixes = self.prefixes.as_mut_slice();
+        for &byte in word {
             hash = hash.push(byte);
-            let word = hash.index(self.prefixes.len());
-            self.prefixes[word] |= hash.bit();
-            non_ascii += usize::from(byte >> 7);
+            prefixes[hash.index(prefixes.len())] |= hash.bit();
+            all_bits |= byte;
         }
         // Most pieces are ASCII after their space mark, and a full check of each is a large part of loading.
-        let is_plain = non_ascii == 3 * usize::from(text.starts_with("▁".as_bytes()));
-        if !is_plain && str::from_utf8(text).is_err() {
+        if !all_bits.is_ascii() && str::from_utf8(word).is_err() {
             return Err(damaged("is not UTF-8"));
         }
         match self.probe(file, hash, text) {
