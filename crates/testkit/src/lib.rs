@@ -1,1 +1,22 @@
 //! Small seeded models in the real file formats, for Neroli's tests.
+
+pub mod model;
+pub mod reference;
+pub mod shortlist;
+pub mod vocabulary;
+
+use std::path::{Path, PathBuf};
+
+/// The folder of a real model, such as `en-pt`.
+pub fn real_model(pair: &str) -> PathBuf {
+    Path::new(&std::env::var_os("NEROLI_TEST_MODELS").expect("NEROLI_TEST_MODELS is unset: run scripts/test"))
+        .join(pair)
+}
+
+/// Writes `model.bin`, `vocab.spm` and `lex.bin` into `folder`.
+pub fn write_model(folder: &Path, shape: model::Shape, seed: u64) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    std::fs::write(folder.join("model.bin"), model::Weights::generate(shape, seed).to_binary())?;
+    std::fs::write(folder.join("vocab.spm"), vocabulary::generate(shape.tokens, seed))?;
+    std::fs::write(folder.join("lex.bin"), shortlist::generate(shape.tokens, (shape.tokens / 40).min(50), seed))
+}

@@ -1,0 +1,25 @@
+use neroli_engine::{Engine, Hypothesis, Rules, Search, Workspace};
+
+pub const RULES: Rules = Rules {
+    end: 0,
+    forbidden: Some(1),
+    shared_vocabulary: true,
+    length_factor: 2.0,
+    normalize: 1.0,
+    word_penalty: 0.0,
+};
+
+pub const FULL: Search = Search { beam: 1, scores: true, alignments: true };
+
+pub fn translate(engine: &Engine, sources: &[Vec<u32>], search: Search) -> Vec<Vec<Hypothesis>> {
+    let workspace = &mut Workspace::default();
+    let sentences: Vec<_> = sources.iter().map(|source| (source.as_slice(), search)).collect();
+    let mut decodings = engine.start(&sentences, workspace);
+    loop {
+        let mut live: Vec<_> = decodings.iter_mut().filter(|decoding| !decoding.is_finished()).collect();
+        if live.is_empty() {
+            return decodings.into_iter().map(|decoding| decoding.into_hypotheses()).collect();
+        }
+        engine.step(&mut live, workspace);
+    }
+}

@@ -1,0 +1,141 @@
+//! The engine on generated models, against the formulas and against itself.
+
+mod common;
+
+use common::{FULL, RULES, translate};
+use neroli_engine::{Engine, Hypothesis, Member, Rules, Search, Shortlist, Transformer};
+use neroli_kernels::Kernel;
+use neroli_testkit::model::{Shape, Weights};
+use neroli_testkit::{reference, shortlist};
+
+const ODD: Shape = Shape { width: 42, hidden_width: 75, heads: 3, tokens: 203, decoder_depth: 3, ..Shape::SMALL };
+const SHAPES: [Shape; 5] = [
+    Shape::SMALL,
+    ODD,
+    Shape { width: 96, activation: "swish", split_embeddings: true, encoder_depth: 1, ..Shape::SMALL },
+    Shape { activation: "gelu", heads: 1, decoder_depth: 1, ..Shape::SMALL },
+    Shape { calibrated: false, ..ODD },
+];
+
+fn member(weights: &Weights, kernel: Kernel, weight: f32) -> Member {
+    Member { transformer: Transformer::load(weights.to_binary().into(), kernel).unwrap(), weight }
+}
+
+fn shortlisted(weights: &Weights, kernel: Kernel) -> Engine {
+    let tokens = weights.shape.tokens;
+    let shortlist = Shortlist::from_binary(shortlist::generate(tokens, 5, 1).into(), tokens, tokens).unwrap();
+    Engine::new(vec![member(weights, kernel, 1.0)], Some(shortlist), RULES)
+}
+
+fn sources(count: usize) -> Vec<Vec<u32>> {
+    let mut rng = fastrand::Rng::with_seed(3);
+    (0..count).map(|_| (0..rng.usize(1..22)).map(|_| rng.u32(2..200)).chain([0]).collect()).collect()
+}
+
+/// Weights that choose the end token about as readily as the best other one.
+fn ending(seed: u64) -> Weights {
+    let mut weights = Weights::generate(Shape::SMALL, seed);
+    weights.values_mut("decoder_ff_logit_out_b")[0] = 1.4;
+    weights
+}
+
+fn expected_scores(weights: &Weights, source: &[u32], hypothesis: &Hypothesis) -> Vec<f64> {
+    let steps = reference::score(weights, source, &hypothesis.tokens);
+    steps.iter().zip(&hypothesis.tokens).map(|(step, &token)| step.log_probabilities[token as usize]).collect()
+}
+
+fn assert_close(ours: &[f32], expected: &[f64], tolerance: f64) {
+    assert_eq!(ours.len(), expected.len());
+    for (&ours, expected) in ours.iter().zip(expected) {
+        assert!((f64::from(ours) - expected).abs() < tolerance, "{ours} is not {expected}");
+    }
+}
+
+#[test]
+fn greedy_search_follows_the_formulas() {
+    for shape in SHAPES {
+        let weights = Weights::generate(shape, 1);
+        let engine = Engine::new(vec![member(&weights, Kernel::best(), 1.0)], None, RULES);
+        let sources = sources(10);
+        for (source, hypotheses) in sources.iter().zip(translate(&engine, &sources, FULL)) {
+            let [hypothesis] = &hypotheses[..] else { panic!("one hypothesis") };
+            let steps = reference::score(&weights, source, &hypothesis.tokens);
+            let best = |step: &reference::Step| {
+                step.log_probabilities[2..].iter().copied().fold(step.log_probabilities[0], f64::max)
+            };
+            assert_close(&hypothesis.log_probabilities, &expected_scores(&weights, source, hypothesis), 0.1);
+            assert_close(&hypothesis.log_probabilities, &steps.iter().map(best).collect::<Vec<_>>(), 0.1);
+            assert_close(
+                &hypothesis.alignments,
+                &steps.into_iter().flat_map(|step| step.alignment).collect::<Vec<_>>(),
+                0.04,
+            );
+        }
+    }
+}
+
+#[test]
+fn every_kernel_and_every_batch_gives_the_same_bits() {
+    for (shape, beam) in SHAPES.into_iter().zip([1, 3, 1, 2, 1]) {
+        let (weights, sources, search) = (Weights::generate(shape, 2), sources(9), Search { beam, ..FULL });
+        let scalar = shortlisted(&weights, Kernel::SCALAR);
+        let alone: Vec<_> = sources.chunks(1).flat_map(|source| translate(&scalar, source, search)).collect();
+        for kernel in Kernel::available() {
+            assert_eq!(translate(&shortlisted(&weights, kernel), &sources, search), alone, "{kernel}");
+        }
+    }
+}
+
+#[test]
+fn extras_change_no_token_and_are_absent_unless_asked_for() {
+    let (engine, sources) = (shortlisted(&ending(3), Kernel::best()), sources(20));
+    let bare = translate(&engine, &sources, Search { beam: 1, scores: false, alignments: false });
+    for ((source, bare), full) in sources.iter().zip(bare).zip(translate(&engine, &sources, FULL)) {
+        assert_eq!(bare[0], Hypothesis { tokens: full[0].tokens.clone(), ..Hypothesis::default() });
+        let candidates = engine.candidates(source);
+        assert!(candidates.len() < 150 && bare[0].tokens.iter().all(|token| candidates.contains(token)));
+        assert!(bare[0].tokens.last() == Some(&0) || bare[0].tokens.len() == 2 * source.len());
+    }
+}
+
+#[test]
+fn a_forbidden_token_is_never_chosen() {
+    let mut weights = Weights::generate(Shape::SMALL, 4);
+    weights.values_mut("decoder_ff_logit_out_b")[1] = 30.0;
+    for (forbidden, beam) in [(None, 1), (None, 2), (Some(1), 1), (Some(1), 2)] {
+        let engine = Engine::new(vec![member(&weights, Kernel::best(), 1.0)], None, Rules { forbidden, ..RULES });
+        let best = &translate(&engine, &sources(1), Search { beam, ..FULL })[0][0];
+        assert_eq!(best.tokens.contains(&1), forbidden.is_none());
+    }
+}
+
+#[test]
+fn a_beam_ranks_distinct_hypotheses_by_normalised_score() {
+    let (weights, sources) = (ending(5), sources(12));
+    let rules = Rules { normalize: 0.6, word_penalty: 0.3, ..RULES };
+    let engine = Engine::new(vec![member(&weights, Kernel::best(), 1.0)], None, rules);
+    let results = translate(&engine, &sources, Search { beam: 4, ..FULL });
+    for (source, hypotheses) in sources.iter().zip(&results) {
+        assert_eq!(hypotheses.iter().map(|h| &h.tokens).collect::<std::collections::HashSet<_>>().len(), 4);
+        assert!(hypotheses.is_sorted_by(|a, b| a.score >= b.score));
+        for hypothesis in hypotheses {
+            assert_close(&hypothesis.log_probabilities, &expected_scores(&weights, source, hypothesis), 0.1);
+            assert_eq!(hypothesis.alignments.len(), source.len() * hypothesis.tokens.len());
+            let (total, length) = (hypothesis.log_probabilities.iter().sum::<f32>(), hypothesis.tokens.len() as f64);
+            assert_close(&[hypothesis.score], &[(f64::from(total) - 0.3 * length) / length.powf(0.6)], 1e-3);
+        }
+    }
+    assert!(results.iter().any(|all| all.iter().any(|other| other.tokens.len() != all[0].tokens.len())));
+}
+
+#[test]
+fn an_ensemble_adds_its_members_weighted_scores() {
+    let (first, second) = (ending(6), Weights::generate(Shape { tokens: Shape::SMALL.tokens, ..ODD }, 7));
+    let members = vec![member(&first, Kernel::best(), 0.75), member(&second, Kernel::best(), 0.5)];
+    let (engine, sources) = (Engine::new(members, None, RULES), sources(5));
+    for (source, hypotheses) in sources.iter().zip(translate(&engine, &sources, FULL)) {
+        let [first, second] = [&first, &second].map(|weights| expected_scores(weights, source, &hypotheses[0]));
+        let expected: Vec<f64> = first.iter().zip(second).map(|(first, second)| 0.75 * first + 0.5 * second).collect();
+        assert_close(&hypotheses[0].log_probabilities, &expected, 0.1);
+    }
+}
