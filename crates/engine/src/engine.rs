@@ -77,9 +77,9 @@ impl Engine {
         self.members[0].transformer.kernel()
     }
 
-    /// The memory that a [`Decoding`] holds for each of its source tokens.
-    pub fn bytes_per_token(&self) -> usize {
-        self.members.iter().map(|member| member.transformer.bytes_per_token()).sum()
+    /// About how many bytes a [`Decoding`] holds for a source of this many tokens.
+    pub fn footprint(&self, tokens: usize) -> usize {
+        self.members.iter().map(|member| member.transformer.footprint(tokens)).sum()
     }
 
     /// The sorted target ids that a translation of `source` may use.

@@ -20,3 +20,10 @@ pub fn write_model(folder: &Path, shape: model::Shape, seed: u64) -> std::io::Re
     std::fs::write(folder.join("vocab.spm"), vocabulary::generate(shape.tokens, seed))?;
     std::fs::write(folder.join("lex.bin"), shortlist::generate(shape.tokens, (shape.tokens / 40).min(50), seed))
 }
+
+/// A temporary folder that holds a small model.
+pub fn small_model_folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().expect("a temporary folder can be made");
+    write_model(folder.path(), model::Shape::SMALL, 1).expect("the folder is writable");
+    folder
+}

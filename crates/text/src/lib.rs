@@ -8,6 +8,7 @@ mod split;
 mod vocabulary;
 mod wrap;
 
+pub use punctuation::{is_line_end, is_space, is_unspaced};
 pub use split::{SplitMode, Splitter};
 pub use vocabulary::{Decoded, Tokens, Vocabulary, VocabularyError};
 pub use wrap::wrap;

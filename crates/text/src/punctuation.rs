@@ -1,11 +1,12 @@
 //! The classes of characters that splitting and wrapping go by.
 
 /// Whitespace, and the byte order mark, which concatenated files leave in the middle of text.
-pub(crate) fn is_space(character: char) -> bool {
+pub fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '\u{FEFF}'
 }
 
-pub(crate) fn is_line_end(character: char) -> bool {
+/// A character that ends a line.
+pub fn is_line_end(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
@@ -40,7 +41,7 @@ pub(crate) fn is_opener(character: char) -> bool {
 }
 
 /// A character of a script that puts no spaces between words: Chinese, Japanese, Thai, Lao, Tibetan, Burmese, Khmer.
-pub(crate) fn is_unspaced(character: char) -> bool {
+pub fn is_unspaced(character: char) -> bool {
     matches!(
         u32::from(character),
         0x0E00..=0x109F | 0x1780..=0x17FF | 0x3001..=0x30FF | 0x3400..=0x9FFF | 0xF900..=0xFAFF | 0xFF01..=0xFF0F

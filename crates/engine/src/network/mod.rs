@@ -6,7 +6,7 @@ mod embedding;
 mod encoder;
 mod linear;
 
-use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, QuantizedRows, Rows};
+use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, QuantizedRows, Rows};
 
 use self::decoder::DecoderLayer;
 pub(crate) use self::decoder::{DecoderRow, DecoderState};
@@ -80,8 +80,8 @@ impl Transformer {
         &self.embeddings.output
     }
 
-    /// The bytes of keys and values that the decoder keeps for each source token.
-    pub(crate) fn bytes_per_token(&self) -> usize {
-        2 * self.decoder.len() * self.architecture.width * size_of::<f32>()
+    /// The bytes of keys and values that the decoder keeps for a source of this many tokens.
+    pub(crate) fn footprint(&self, tokens: usize) -> usize {
+        (tokens.next_multiple_of(LANES) + tokens) * self.decoder.len() * self.architecture.width * size_of::<f32>()
     }
 }

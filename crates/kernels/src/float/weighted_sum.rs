@@ -71,10 +71,10 @@ fn tile<V: Vector, const ROWS: usize, const LINES: usize>(
             // SAFETY: the assertion above covers the last term's last line.
             *value = V::load(unsafe { terms.items.get_unchecked(term * terms.stride + first_line + line) });
         }
-        for row in 0..ROWS {
-            let weight = V::splat(weights[row][term]);
+        for (sums, weights) in sums.iter_mut().zip(&weights) {
+            let weight = V::splat(weights[term]);
             for line in 0..LINES {
-                sums[row][line] = sums[row][line] + weight * values[line];
+                sums[line] = sums[line] + weight * values[line];
             }
         }
     }

@@ -1,0 +1,65 @@
+//! A progress bar on stderr, for work that turns out to be long.
+
+use std::io::{IsTerminal, stderr};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use neroli::{Handle, Response};
+
+/// Work that ends sooner than this shows no bar.
+const DELAY: Duration = Duration::from_millis(500);
+const REFRESH: Duration = Duration::from_millis(100);
+
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    enabled: bool,
+    total: Option<u64>,
+    done: u64,
+    /// Time spent waiting for translations, as opposed to waiting for input.
+    waited: Duration,
+}
+
+impl Progress {
+    /// For an input of `total` bytes. There is no bar unless it is `wanted` and stderr is a terminal.
+    pub fn new(total: Option<u64>, wanted: bool) -> Self {
+        Self { bar: None, enabled: wanted && stderr().is_terminal(), total, done: 0, waited: Duration::ZERO }
+    }
+
+    /// Waits for the translation of the next `bytes` of the input.
+    pub fn wait(&mut self, handle: Handle, bytes: usize) -> neroli::Result<Response> {
+        let mut finished = !self.enabled;
+        while !finished {
+            let start = Instant::now();
+            finished = handle.wait_for(REFRESH);
+            self.waited += start.elapsed();
+            if self.waited > DELAY {
+                let position = self.done + (handle.progress().fraction() * bytes as f64) as u64;
+                self.bar.get_or_insert_with(|| bar(self.total)).set_position(position);
+            }
+        }
+        self.done += bytes as u64;
+        handle.wait()
+    }
+
+    /// Runs `write` with the bar out of its way.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn bar(total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "translating {wide_bar} {percent:>3} % of {total_bytes}, {eta} left"),
+        None => (ProgressBar::no_length(), "translating {spinner} {bytes} in {elapsed}"),
+    };
+    bar.with_style(ProgressStyle::with_template(template).expect("the templates are valid"))
+}

@@ -1,0 +1,87 @@
+//! `neroli translate`.
+
+use std::io::{IsTerminal, stdin, stdout};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use neroli::{Options, Route, Service, ServiceBuilder, SplitMode};
+
+use crate::arguments::Translate;
+use crate::chunks::Chunks;
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::output::{self, Output};
+use crate::progress::Progress;
+
+struct Translator {
+    service: Service,
+    route: Route,
+    options: Options,
+}
+
+pub fn run(mut arguments: Translate) -> Result<(), Failure> {
+    output::check_distinct(arguments.input.as_deref(), arguments.output.as_deref())?;
+    let typed = arguments.text.is_some() || (arguments.input.is_none() && stdin().is_terminal());
+    // Text from an argument gets a line end, as `echo` would give it.
+    let line_end =
+        arguments.json || arguments.text.as_ref().is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"));
+    let input = match arguments.text.take() {
+        Some(text) => Input::from_argument(text),
+        None => Input::open(arguments.input.as_deref())?,
+    };
+    let route = arguments.engine.route()?;
+    let mode = arguments.split.map_or(route.first().split_mode(), SplitMode::from);
+    let service =
+        arguments.cache_size.into_iter().fold(arguments.engine.service(), ServiceBuilder::cache_size).build()?;
+    let translator = Translator { service, route, options: options(&arguments).split(mode) };
+
+    let mut output = Output::open(arguments.output.as_deref())?;
+    let shows_progress = !(typed && stdout().is_terminal());
+    if arguments.json {
+        translator.json(input, &mut output, shows_progress)?;
+    } else {
+        let progress = Progress::new(input.len, shows_progress);
+        translator.stream(Chunks::new(input, mode), &mut output, progress)?;
+    }
+    if line_end {
+        output.write(b"\n")?;
+    }
+    output.finish()
+}
+
+fn options(arguments: &Translate) -> Options {
+    let options = Options::new().alignments(arguments.alignments).quality(arguments.quality);
+    let options = options.alternatives(arguments.alternatives.unwrap_or(0));
+    arguments.beam_size.into_iter().fold(options, Options::beam_size)
+}
+
+impl Translator {
+    fn json(&self, input: Input, output: &mut Output, shows_progress: bool) -> Result<(), Failure> {
+        let text = input.read_all()?;
+        let bytes = text.len();
+        let handle = self.service.translate(&self.route, text, &self.options);
+        let response = Progress::new(Some(bytes as u64), shows_progress).wait(handle, bytes)?;
+        output.write(&serde_json::to_vec(&response).expect("a response has only strings for keys"))
+    }
+
+    /// A second thread reads and submits, so that waiting for input never holds back an answer.
+    fn stream(self, chunks: Chunks, output: &mut Output, mut progress: Progress) -> Result<(), Failure> {
+        // Enough chunks in flight to keep every worker's batch full; the bound keeps memory constant.
+        let (sender, receiver) = mpsc::sync_channel(2 * self.service.workers());
+        let translator = Arc::new(self);
+        let submitter = Arc::clone(&translator);
+        let read = move || {
+            let Translator { service, route, options } = &*submitter;
+            let submit = |text: String| (text.len(), service.translate(route, text, options));
+            chunks.map(|chunk| chunk.map(submit)).try_for_each(|submitted| sender.send(submitted)).ok();
+        };
+        // It is not joined: after an error it may wait for input for ever.
+        thread::Builder::new().name("reader".to_owned()).spawn(read).map_err(neroli::Error::Spawn)?;
+        for submitted in receiver {
+            let (bytes, handle) = submitted?;
+            let response = progress.wait(handle, bytes)?;
+            progress.suspend(|| output.write(response.target.text().as_bytes()))?;
+        }
+        Ok(())
+    }
+}

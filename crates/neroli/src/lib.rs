@@ -1,0 +1,48 @@
+//! Private, on-device machine translation with the models of Firefox Translations (Bergamot).
+//!
+//! Load a [`Model`], start a [`Service`], and send it text:
+//!
+//! ```
+//! use neroli::{Model, Options, Service};
+//! # let folder = neroli_testkit::small_model_folder();
+//!
+//! let model = Model::open(&folder)?;
+//! let service = Service::new()?;
+//! let response = service.translate(&model, "The weather is nice today.", &Options::new()).wait()?;
+//! println!("{}", response.target.text());
+//! # Ok::<(), neroli::Error>(())
+//! ```
+//!
+//! - A [`Model`] comes from a folder, or from a [`Config`] and a [`Bundle`] of bytes. Two make a pivot [`Route`].
+//! - A [`Service`] batches the sentences of all its requests, on threads of its own or on the caller's.
+//! - A [`Handle`] can be waited on, awaited, watched or cancelled.
+//! - A [`Response`] holds both texts with their sentences and tokens, and whatever else [`Options`] asked for.
+//!
+//! A sentence's translation depends on the model, the options and the sentence alone: not on its batch, the number
+//! of threads, the cache or the CPU. Loading and batches are logged through the `log` crate, never with users' text.
+
+#![warn(missing_docs)]
+
+mod bundle;
+mod config;
+mod error;
+mod model;
+mod options;
+mod pipeline;
+mod quality;
+mod response;
+mod route;
+mod service;
+mod stopwatch;
+
+pub use bundle::Bundle;
+pub use config::Config;
+pub use error::{Error, Fault, Result};
+pub use model::{Model, ModelId};
+pub use neroli_kernels::{AlignedBuffer, Misaligned};
+pub use neroli_text::SplitMode;
+pub use options::{MAX_BEAM_SIZE, Options, Priority};
+pub use quality::{Quality, WordQuality};
+pub use response::{Alignment, Alternative, AnnotatedText, Response, Sentence, WordLink};
+pub use route::Route;
+pub use service::{Handle, Progress, Service, ServiceBuilder, Stats, Ticket};

@@ -1,0 +1,125 @@
+//! Parses a model's files, and checks that they fit each other.
+
+use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
+use neroli_kernels::{AlignedBuffer, Kernel};
+use neroli_text::{Splitter, Vocabulary, VocabularyError};
+
+use super::{File, Parts};
+use crate::quality::Regression;
+use crate::{Bundle, Config, Error, Fault, Result};
+
+/// A parsed file and what errors call it.
+type Named<T> = (String, T);
+
+pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
+    config.check()?;
+    let paths = &config.paths;
+    let kernel = kernel(config)?;
+    let weights = File::gather("weights", bundle.weights, &paths.weights)?;
+    let transformers = parse_all(weights, |bytes| Transformer::load(bytes, kernel))?;
+    let vocabularies = parse_all(File::gather("vocabulary", bundle.vocabularies, &paths.vocabularies)?, vocabulary)?;
+    check_sizes(&transformers, &vocabularies)?;
+
+    let vocabularies: Vec<Vocabulary> = vocabularies.into_iter().map(|(_, vocabulary)| vocabulary).collect();
+    let (source, target) = (&vocabularies[0], &vocabularies[vocabularies.len() - 1]);
+    let shortlist = File::gather("shortlist", bundle.shortlist, &paths.shortlist)?.pop();
+    let shortlist =
+        shortlist.map(|file| file.parse(|bytes| self::shortlist(bytes, config, source, target))).transpose()?;
+    let rules = Rules {
+        end: target.end_id(),
+        forbidden: (!config.allow_unknown).then(|| target.unknown_id()),
+        shared_vocabulary: vocabularies.len() == 1,
+        length_factor: config.max_length_factor,
+        normalize: config.normalize,
+        word_penalty: config.word_penalty,
+    };
+    let regression = File::gather("quality model", bundle.quality_model, &paths.quality_model)?.pop();
+    Ok(Parts {
+        engine: Engine::new(members(transformers, &config.ensemble_weights)?, shortlist, rules),
+        vocabularies,
+        splitter: splitter(config, File::gather("prefix list", bundle.prefixes, &paths.prefixes)?.pop())?,
+        regression: regression.map(|file| file.parse(|bytes| Regression::parse(&bytes))).transpose()?,
+        config: config.clone(),
+    })
+}
+
+fn kernel(config: &Config) -> Result<Kernel> {
+    let from_environment = || std::env::var("NEROLI_KERNEL").ok().filter(|name| !name.is_empty());
+    let (origin, name) = match (config.kernel.clone(), from_environment()) {
+        (Some(name), _) => ("the config", name),
+        (None, Some(name)) => ("NEROLI_KERNEL", name),
+        (None, None) => return Ok(Kernel::best()),
+    };
+    Kernel::named(&name).map_err(|error| Error::Setting(format!("{origin}: {error}")))
+}
+
+fn parse_all<B: super::file::Buffer, T>(
+    files: Vec<File<B>>,
+    parse: impl Fn(B) -> Result<T, FormatError>,
+) -> Result<Vec<Named<T>>> {
+    files.into_iter().map(|file| Ok((file.name.clone(), file.parse(&parse)?))).collect()
+}
+
+fn vocabulary(bytes: Vec<u8>) -> Result<Vocabulary, FormatError> {
+    Vocabulary::from_sentencepiece(bytes).map_err(|error| match error {
+        VocabularyError::Truncated { offset, missing } => FormatError::Truncated { len: offset, place: missing.into() },
+        VocabularyError::Unsupported { cause, .. } => FormatError::Unsupported(cause),
+        damaged => FormatError::Malformed(damaged.to_string()),
+    })
+}
+
+fn check_sizes(transformers: &[Named<Transformer>], vocabularies: &[Named<Vocabulary>]) -> Result<()> {
+    let needs =
+        |what: &str| Err(Error::Setting(format!("a model needs {what}, in its bundle or by path in its config")));
+    let (source, target) = match vocabularies {
+        _ if transformers.is_empty() => return needs("weights (`models`)"),
+        [shared] => (shared, shared),
+        [source, target] => (source, target),
+        _ => return needs("one or two vocabularies (`vocabs`)"),
+    };
+    for (model, transformer) in transformers {
+        for ((name, vocabulary), size) in [(source, transformer.source_tokens()), (target, transformer.target_tokens())]
+        {
+            if vocabulary.size() != size {
+                let detail =
+                    format!("this vocabulary has {} pieces, but {model} was trained on {size}", vocabulary.size());
+                return Err(Fault::Mismatch.at(name, detail));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn members(transformers: Vec<Named<Transformer>>, weights: &[f32]) -> Result<Vec<Member>> {
+    if !weights.is_empty() && weights.len() != transformers.len() {
+        let (weights, models) = (weights.len(), transformers.len());
+        return Err(Error::Setting(format!("`weights` has {weights} entries for {models} models; give one for each")));
+    }
+    let weights = weights.iter().copied().chain(std::iter::repeat(1.0));
+    Ok(transformers.into_iter().zip(weights).map(|((_, transformer), weight)| Member { transformer, weight }).collect())
+}
+
+fn shortlist(
+    bytes: AlignedBuffer,
+    config: &Config,
+    source: &Vocabulary,
+    target: &Vocabulary,
+) -> Result<Shortlist, FormatError> {
+    if Shortlist::is_binary(&bytes) {
+        return Shortlist::from_binary(bytes, source.size(), target.size());
+    }
+    let text = str::from_utf8(&bytes)
+        .map_err(|_| FormatError::Malformed("it is neither a binary shortlist nor one in text".to_owned()))?;
+    Shortlist::from_text(text, config.shortlist_limits, |piece| source.id_of(piece), |piece| target.id_of(piece))
+}
+
+fn splitter(config: &Config, prefixes: Option<File<Vec<u8>>>) -> Result<Splitter> {
+    let splitter = Splitter::new(config.languages.as_ref().map(|(source, _)| source.as_str()));
+    let Some(file) = prefixes else { return Ok(splitter) };
+    match str::from_utf8(&file.bytes) {
+        Ok(prefixes) => Ok(splitter.with_prefixes(prefixes)),
+        Err(error) => {
+            Err(Fault::Config.at(file.name, format!("it must be UTF-8, but is not at byte {}", error.valid_up_to())))
+        }
+    }
+}

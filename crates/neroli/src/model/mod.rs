@@ -1,0 +1,111 @@
+//! A loaded model.
+
+mod file;
+mod load;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub(crate) use file::File;
+use neroli_engine::Engine;
+use neroli_text::{SplitMode, Splitter, Vocabulary};
+
+use crate::quality::Regression;
+use crate::stopwatch::Stopwatch;
+use crate::{Bundle, Config, Result};
+
+/// A translation model for one direction, with all its files checked.
+///
+/// Clones share the weights, which are freed with the last clone or request. It works with any
+/// [`Service`](crate::Service), and with several at once.
+#[derive(Clone)]
+pub struct Model {
+    id: ModelId,
+    pub(crate) parts: Arc<Parts>,
+}
+
+/// Tells loaded models apart. Clones share one, and a process never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelId(u64);
+
+pub(crate) struct Parts {
+    pub engine: Engine,
+    /// One that both languages share, or the source's and the target's.
+    vocabularies: Vec<Vocabulary>,
+    pub splitter: Splitter,
+    pub regression: Option<Regression>,
+    pub config: Config,
+}
+
+impl Model {
+    /// Loads a model from its folder or its decoder config file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(&Config::open(path)?, Bundle::new())
+    }
+
+    /// Loads a model from the bytes in `bundle`, and whatever that lacks from the paths in `config`.
+    pub fn new(config: &Config, bundle: Bundle) -> Result<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+
+        let stopwatch = Stopwatch::start();
+        let parts = Arc::new(load::load(config, bundle)?);
+        let model = Self { id: ModelId(NEXT_ID.fetch_add(1, Ordering::Relaxed)), parts };
+        log::info!("loaded model {} for the {} kernel in {:.1?}", model.id, model.kernel(), stopwatch.elapsed());
+        Ok(model)
+    }
+
+    /// This model's id, as logs show it.
+    pub fn id(&self) -> ModelId {
+        self.id
+    }
+
+    /// The name of the kernel that runs it, such as `avx2`.
+    pub fn kernel(&self) -> &'static str {
+        self.parts.engine.kernel().name()
+    }
+
+    /// The code of the language that it reads, if known.
+    pub fn source_language(&self) -> Option<&str> {
+        self.parts.config.languages.as_ref().map(|(source, _)| source.as_str())
+    }
+
+    /// The code of the language that it writes, if known.
+    pub fn target_language(&self) -> Option<&str> {
+        self.parts.config.languages.as_ref().map(|(_, target)| target.as_str())
+    }
+
+    /// What line ends mean in requests that do not say.
+    pub fn split_mode(&self) -> SplitMode {
+        self.parts.config.split
+    }
+}
+
+impl Parts {
+    pub fn source_vocabulary(&self) -> &Vocabulary {
+        &self.vocabularies[0]
+    }
+
+    pub fn target_vocabulary(&self) -> &Vocabulary {
+        &self.vocabularies[self.vocabularies.len() - 1]
+    }
+
+    /// The most tokens that are translated as one sentence, not counting the end token.
+    pub fn token_limit(&self) -> usize {
+        self.config.max_length_break - 1
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let languages = &self.parts.config.languages;
+        formatter.debug_struct("Model").field("id", &self.id).field("languages", languages).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for ModelId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}

@@ -1,0 +1,83 @@
+//! Sentences through one model: tokenise, hand to the pool, detokenise.
+
+use std::ops::Range;
+
+use neroli_engine::{Hypothesis, Search};
+use neroli_text::wrap;
+
+use super::translation::Translation;
+use crate::Model;
+use crate::service::{Job, Link};
+
+pub(super) struct Input<'a> {
+    pub text: &'a str,
+    /// Whether its alignment is needed.
+    pub aligned: bool,
+}
+
+/// For each input, its best translations, from one to `count` of them.
+pub(super) async fn translate(
+    link: &Link,
+    model: &Model,
+    inputs: &[Input<'_>],
+    search: Search,
+    count: usize,
+) -> Vec<Vec<Translation>> {
+    let (source, target) = (model.parts.source_vocabulary(), model.parts.target_vocabulary());
+    let (mut jobs, mut sentences) = (Vec::new(), Vec::new());
+    for input in inputs {
+        link.pace(input.text.len()).await;
+        let mut tokens = source.encode(input.text);
+        // Sources come already cut to size, but a pivot's middle text may pass the limit.
+        let parts = wrap(input.text, &tokens, model.parts.token_limit());
+        jobs.extend(parts.iter().map(|part| Job {
+            model: model.id(),
+            tokens: tokens.ids[part.clone()].iter().copied().chain([source.end_id()]).collect(),
+            search: Search { alignments: input.aligned, ..search },
+        }));
+        tokens.boundaries.truncate(tokens.ids.len());
+        if let Some(first) = tokens.boundaries.first_mut() {
+            *first = 0;
+        }
+        tokens.boundaries.extend([input.text.len(); 2]);
+        sentences.push((tokens.boundaries, parts));
+    }
+
+    let results = link.translate(model, jobs).await;
+    let mut results = results.as_slice();
+    let mut translations = Vec::with_capacity(inputs.len());
+    for (input, (boundaries, parts)) in inputs.iter().zip(sentences) {
+        link.pace(input.text.len()).await;
+        let ranked = results.split_off(..parts.len()).unwrap_or_default();
+        let translation = |rank: usize| {
+            let hypotheses: Vec<_> = ranked.iter().map(|all| &all[rank.min(all.len() - 1)]).collect();
+            let joined = join(&hypotheses, &parts, target.end_id(), Search { alignments: input.aligned, ..search });
+            Translation::decode(boundaries.clone(), joined, target)
+        };
+        let available = ranked.iter().map(|all| all.len()).max().unwrap_or(1);
+        translations.push((0..count.min(available)).map(translation).collect());
+    }
+    translations
+}
+
+/// Joins the translations of a sentence's parts, which had the source tokens `parts`, as if it had been one.
+fn join(hypotheses: &[&Hypothesis], parts: &[Range<usize>], end: u32, search: Search) -> Hypothesis {
+    let Some(last) = parts.last() else {
+        let (log_probabilities, alignments) = (vec![0.0; search.scores.into()], vec![1.0; search.alignments.into()]);
+        return Hypothesis { tokens: vec![end], log_probabilities, alignments, score: 0.0 };
+    };
+    let mut joined = Hypothesis::default();
+    for (hypothesis, part) in hypotheses.iter().zip(parts) {
+        let kept = hypothesis.tokens.len() - usize::from(part != last && hypothesis.tokens.last() == Some(&end));
+        joined.tokens.extend(&hypothesis.tokens[..kept]);
+        joined.log_probabilities.extend(hypothesis.log_probabilities.iter().take(kept));
+        joined.score += hypothesis.score / parts.len() as f32;
+        for row in hypothesis.alignments.chunks_exact(part.len() + 1).take(kept) {
+            let start = joined.alignments.len();
+            joined.alignments.resize(start + last.end, 0.0);
+            joined.alignments[start..][part.clone()].copy_from_slice(&row[..part.len()]);
+            joined.alignments.push(row[part.len()]);
+        }
+    }
+    joined
+}

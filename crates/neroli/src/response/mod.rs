@@ -1,0 +1,70 @@
+//! What a request gives back.
+
+mod alignment;
+mod annotated;
+
+pub use alignment::{Alignment, WordLink};
+pub use annotated::{AnnotatedText, Sentence};
+
+use crate::Quality;
+
+/// A translation. Sentence `i` of the target translates sentence `i` of the source.
+///
+/// ```
+/// use neroli::{Model, Options, Service};
+/// # let model = Model::open(&neroli_testkit::small_model_folder())?;
+///
+/// let options = Options::new().alignments(true).quality(true);
+/// let response = Service::new()?.translate(&model, "It rains. We stay in.", &options).wait()?;
+/// for (index, sentence) in response.target.sentences().enumerate() {
+///     println!("{} ({:.2})", sentence.text(), response.quality[index].score);
+///     for link in response.word_links(index) {
+///         println!("  {} ← {}", &response.target.text()[link.target], &response.source.text()[link.source]);
+///     }
+/// }
+/// # Ok::<(), neroli::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Response {
+    /// The text that was submitted.
+    pub source: AnnotatedText,
+    /// Its translation.
+    pub target: AnnotatedText,
+    /// One for each sentence, if asked for.
+    pub alignments: Vec<Alignment>,
+    /// One for each sentence, if asked for.
+    pub quality: Vec<Quality>,
+    /// The second-best translation, the third-best and so on, if asked for.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub alternatives: Vec<Alternative>,
+}
+
+/// The whole text with each sentence's n-th best translation, or its last one if it has fewer.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Alternative {
+    /// The translation.
+    pub target: AnnotatedText,
+    /// For each sentence, the score that the beam ranked it by.
+    pub scores: Vec<f32>,
+}
+
+impl Response {
+    /// For each target word of a sentence, the source word that it most probably came from.
+    ///
+    /// It is empty unless alignments were asked for.
+    pub fn word_links(&self, sentence: usize) -> Vec<WordLink> {
+        match (self.alignments.get(sentence), self.source.sentence(sentence), self.target.sentence(sentence)) {
+            (Some(alignment), Some(source), Some(target)) => alignment.word_links(source, target),
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+pub(crate) fn serialize_range<S: serde::Serializer>(range: &std::ops::Range<usize>, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq([range.start, range.end])
+}
