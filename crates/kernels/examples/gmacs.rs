@@ -4,9 +4,9 @@
 
 use std::time::{Duration, Instant};
 
-use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, QuantizedRows, Rows, Scaling};
+use neroli_kernels::{AlignedBuffer, ForbiddenWeight, Int8Tensor, Kernel, QuantizedRows, RectifiedRows, Rows, Scaling};
 
-const ROWS: [usize; 3] = [1, 24, 120];
+const ROWS: [usize; 3] = [1, 12, 192];
 const WIDTHS: [(usize, usize); 3] = [(256, 1536), (384, 1536), (512, 2048)];
 
 /// Bell-shaped values with the spread of a real model's.
@@ -14,36 +14,50 @@ fn bell(rng: &mut fastrand::Rng, deviation: f32) -> f32 {
     ((0..12).map(|_| rng.f32()).sum::<f32>() - 6.0) * deviation
 }
 
-fn measure(kernel: Kernel, rows: usize, inputs: usize, outputs: usize) -> f64 {
-    let mut rng = fastrand::Rng::with_seed(1);
+fn tensor(rng: &mut fastrand::Rng, inputs: usize, outputs: usize) -> Int8Tensor {
     let mut values = AlignedBuffer::zeroed(inputs * outputs);
-    values.fill_with(|| (bell(&mut rng, 21.0) as i8).cast_unsigned());
-    let tensor = Int8Tensor { values: values.into(), outputs, inputs, multiplier: 100.0 };
-    let matrix = kernel.pack(tensor, &vec![0.0; outputs]).expect("the weights are in range");
-    let mut input = Rows::zeroed(rows, inputs);
-    (0..rows).for_each(|row| input.row_mut(row).fill_with(|| bell(&mut rng, 17.0)));
-    let (mut quantized, mut output) = (QuantizedRows::default(), Rows::default());
-    kernel.quantize(&input, Scaling::Fixed(1.0), &mut quantized);
+    values.fill_with(|| (bell(rng, 18.0) as i8).cast_unsigned());
+    Int8Tensor { values: values.into(), outputs, inputs, multiplier: 18.0 * 17.0 * (inputs as f32).sqrt() }
+}
 
+fn rate(products: usize, mut run: impl FnMut()) -> f64 {
     let (begun, mut best) = (Instant::now(), Duration::MAX);
     while begun.elapsed() < Duration::from_millis(60) {
         let start = Instant::now();
-        (0..4).for_each(|_| matrix.multiply(&quantized, &mut output));
+        (0..4).for_each(|_| run());
         best = best.min(start.elapsed() / 4);
     }
-    (rows * inputs * outputs) as f64 / best.as_secs_f64() / 1e9
+    products as f64 / best.as_secs_f64() / 1e9
 }
 
-fn main() -> Result<(), neroli_kernels::KernelError> {
+/// The rates of an attention product and of both feed-forward products. The last counts the zeros that it skips.
+fn measure(kernel: Kernel, rows: usize, width: usize, hidden_width: usize) -> Result<[f64; 3], ForbiddenWeight> {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let square = kernel.pack(tensor(rng, width, width), &vec![0.0; width])?;
+    // This bias leaves one value in five above zero.
+    let expand = kernel.pack(tensor(rng, width, hidden_width), &vec![-0.8; hidden_width])?;
+    let contract = kernel.pack_sparse(tensor(rng, hidden_width, width), &vec![0.0; width])?;
+    let mut input = Rows::zeroed(rows, width);
+    (0..rows).for_each(|row| input.row_mut(row).fill_with(|| bell(rng, 17.0)));
+    let (mut quantized, mut hidden, mut output) = (QuantizedRows::default(), RectifiedRows::default(), Rows::default());
+    kernel.quantize(&input, Scaling::Fixed(1.0), &mut quantized);
+    Ok([
+        rate(rows * width * width, || square.multiply(&quantized, &mut output)),
+        rate(rows * width * hidden_width, || expand.multiply_rectified(&quantized, 20.0, &mut hidden)),
+        rate(rows * width * hidden_width, || contract.multiply(&mut hidden, &mut output)),
+    ])
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let kernels = match std::env::args().nth(1) {
         Some(name) => vec![Kernel::named(&name)?],
         None => Kernel::available(),
     };
-    println!("{:16}{:>16}{}", "GMAC/s", "inputs × outputs", ROWS.map(|rows| format!("{rows:>5} rows")).concat());
+    println!("GMAC/s           width  rows  attention  expand  contract");
     for kernel in kernels {
-        for (inputs, outputs) in WIDTHS.into_iter().flat_map(|(d, f)| [(d, d), (d, f), (f, d)]) {
-            let rates = ROWS.map(|rows| format!("{:10.1}", measure(kernel, rows, inputs, outputs)));
-            println!("{kernel:16}{inputs:>9} × {outputs:<4}{}", rates.concat());
+        for ((width, hidden_width), rows) in WIDTHS.into_iter().flat_map(|widths| ROWS.map(|rows| (widths, rows))) {
+            let [attention, expand, contract] = measure(kernel, rows, width, hidden_width)?;
+            println!("{kernel:16}{width:6}{rows:6}{attention:11.1}{expand:8.1}{contract:10.1}");
         }
     }
     Ok(())

@@ -74,7 +74,7 @@ kernels! {
     #[cfg(target_arch = "x86_64")] Avx2 "avx2" is_x86_feature_detected ["avx2"];
     #[cfg(target_arch = "x86_64")] AvxVnni "avx-vnni" is_x86_feature_detected ["avx2", "avxvnni"];
     #[cfg(target_arch = "x86_64")] Avx512Vnni256 "avx512-vnni-256" is_x86_feature_detected ["avx512vl", "avx512vnni"];
-    #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512bw", "avx512dq", "avx512vl", "avx512vnni"];
+    #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2", "popcnt"];
     #[cfg(target_arch = "aarch64")] Neon "neon" is_aarch64_feature_detected ["neon"];
     #[cfg(target_arch = "aarch64")] NeonDot "neon-dot" is_aarch64_feature_detected ["neon", "dotprod"];
 }

@@ -23,5 +23,7 @@ mod vector;
 pub use buffer::{AlignedBuffer, Misaligned, Region};
 pub use float::{Activation, AttentionScratch, KeyValues};
 pub use kernel::{Kernel, KernelError};
-pub use product::{ForbiddenWeight, Int8Tensor, PackedMatrix, QuantizedRows, Scaling, Selection, Table};
+pub use product::{
+    ForbiddenWeight, Int8Tensor, PackedMatrix, QuantizedRows, RectifiedRows, Scaling, Selection, SparseMatrix, Table,
+};
 pub use rows::{LANES, Line, Rows};

@@ -1,7 +1,7 @@
 //! Every kernel's products against sums worked out here, on ordinary and on extreme values.
 
 use fastrand::Rng;
-use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, QuantizedRows, Rows, Scaling, Selection};
+use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, QuantizedRows, RectifiedRows, Rows, Scaling, Selection};
 
 type Draw = fn(&mut Rng) -> i8;
 
@@ -28,7 +28,7 @@ struct Case {
 impl Case {
     fn new(rng: &mut Rng, weight: Draw, activation: Draw) -> Self {
         let size = |rng: &mut Rng| if rng.bool() { 64 * rng.usize(1..5) } else { rng.usize(1..200) };
-        let (inputs, outputs, rows) = (size(rng), size(rng), rng.usize(1..15));
+        let (inputs, outputs, rows) = (size(rng), size(rng), if rng.u8(..20) == 0 { 70 } else { rng.usize(1..15) });
         let mut input = Rows::zeroed(rows, inputs);
         (0..rows).for_each(|row| input.row_mut(row).fill_with(|| f32::from(activation(rng)) / 4.0));
         let weights = (0..inputs * outputs).map(|_| weight(rng)).collect();
@@ -85,14 +85,28 @@ fn matrix_products_are_exact() {
 }
 
 #[test]
-fn rectified_products_are_rounded_and_clamped() {
-    let mut hidden = QuantizedRows::default();
-    for_all_cases(|kernel, case, _| {
-        kernel.pack(case.tensor(), &case.bias).unwrap().multiply_rectified(&case.quantized(kernel), 2.0, &mut hidden);
-        let output = identity(kernel, &hidden, case.bias.len());
-        for row in 0..case.input.count() {
-            let rectify = |column| (case.expected(row, column) * 2.0).round_ties_even().clamp(0.0, 127.0) / 2.0;
-            assert_eq!(output.row(row), (0..case.bias.len()).map(rectify).collect::<Vec<_>>(), "{kernel}");
+fn rectified_products_are_rounded_and_clamped_and_sparse_ones_exact() {
+    let (mut hidden, mut output) = (RectifiedRows::default(), Rows::default());
+    for_all_cases(|kernel, first, rng| {
+        let multiplier = [1.0 / 64.0, 1.0, 4.0][rng.usize(..3)];
+        kernel.pack(first.tensor(), &first.bias).unwrap().multiply_rectified(
+            &first.quantized(kernel),
+            multiplier,
+            &mut hidden,
+        );
+
+        let (inputs, draw) = (first.bias.len(), DRAWS[rng.usize(..DRAWS.len())]);
+        let mut input = Rows::zeroed(first.input.count(), inputs);
+        for row in 0..input.count() {
+            let rectify = |column| (first.expected(row, column) * multiplier).round_ties_even().clamp(0.0, 127.0) / 4.0;
+            input.row_mut(row).copy_from_slice(&(0..inputs).map(rectify).collect::<Vec<_>>());
+        }
+        let bias = vec![0.0; if rng.bool() { 256 } else { rng.usize(1..200) }];
+        let second = Case { inputs, weights: (0..inputs * bias.len()).map(|_| draw(rng)).collect(), bias, input };
+        kernel.pack_sparse(second.tensor(), &second.bias).unwrap().multiply(&mut hidden, &mut output);
+        for row in 0..second.input.count() {
+            let expected = (0..second.bias.len()).map(|column| second.expected(row, column) * 4.0 / multiplier);
+            assert_eq!(output.row(row), expected.collect::<Vec<_>>(), "{kernel}");
         }
     });
 }
@@ -158,6 +172,7 @@ fn a_weight_of_minus_128_is_refused() {
     *case.weights.last_mut().unwrap() = i8::MIN;
     for kernel in Kernel::available() {
         assert!(kernel.pack(case.tensor(), &case.bias).is_err() && kernel.table(case.tensor()).is_err());
+        assert!(kernel.pack_sparse(case.tensor(), &case.bias).is_err());
     }
 }
 

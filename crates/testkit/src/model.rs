@@ -63,6 +63,8 @@ impl Weights {
             weights.matrix(name, [shape.tokens, shape.width], 0.5 / (shape.width as f32).sqrt());
         }
         weights.vector("decoder_ff_logit_out_b", shape.tokens, 0.0);
+        // Translations run to the length limit, so that every engine does the same work on them.
+        weights.values_mut("decoder_ff_logit_out_b")[0] = -5.0;
         for layer in 1..=shape.encoder_depth {
             weights.attention(&format!("encoder_l{layer}_self"));
             weights.feed_forward(&format!("encoder_l{layer}_ffn"));
@@ -140,6 +142,8 @@ impl Weights {
 
     fn feed_forward(&mut self, block: &str) {
         self.linear(block, '1', [self.shape.width, self.shape.hidden_width]);
+        // As in real models, about four hidden values in five are then below zero.
+        self.values_mut(&format!("{block}_b1")).iter_mut().for_each(|bias| *bias -= 0.8);
         self.linear(block, '2', [self.shape.hidden_width, self.shape.width]);
         self.norm(&format!("{block}_ffn"));
     }

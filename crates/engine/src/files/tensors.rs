@@ -53,8 +53,8 @@ impl Tensors {
         str::from_utf8(bytes.unwrap_or_default()).or_else(|_| malformed!("{name:?} is not text"))
     }
 
-    pub fn vector(&mut self, name: &str, len: usize) -> Result<Vec<f32>, FormatError> {
-        let tensor = self.take(name, [1, len], Element::Float)?;
+    pub fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, FormatError> {
+        let tensor = self.check(name, [1, len], Element::Float)?;
         let values: Vec<f32> = tensor.data.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         if !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
             malformed!("the tensor {name:?} holds a value that is not a finite number");
@@ -73,14 +73,14 @@ impl Tensors {
     }
 
     /// How to scale the activations that enter the matrix `name`.
-    pub fn scaling(&mut self, name: &str) -> Result<Scaling, FormatError> {
+    pub fn scaling(&self, name: &str) -> Result<Scaling, FormatError> {
         let name = &format!("{name}_QuantMultA");
         let multiplier = match self.0.get(name).map(|tensor| tensor.element) {
             None => return Ok(Scaling::PerRow),
             // Marian's converter quantises whatever has "Wemb" in its name, even this one number.
             Some(Element::Int8) => {
-                let tensor = self.embeddings(name, 1, 1)?;
-                f32::from(tensor.values[0].cast_signed()) * (1.0 / tensor.multiplier)
+                let data = &self.check(name, [1, 1], Element::Int8)?.data;
+                f32::from(data[0].cast_signed()) * (1.0 / f32::from_le_bytes(bytemuck::pod_read_unaligned(&data[1..])))
             }
             Some(_) => self.vector(name, 1)?[0],
         };
@@ -88,7 +88,12 @@ impl Tensors {
     }
 
     fn take(&mut self, name: &str, shape: [usize; 2], element: Element) -> Result<Tensor, FormatError> {
-        let tensor = self.0.remove(name).ok_or_else(|| missing(name))?;
+        self.check(name, shape, element)?;
+        self.0.remove(name).ok_or_else(|| missing(name))
+    }
+
+    fn check(&self, name: &str, shape: [usize; 2], element: Element) -> Result<&Tensor, FormatError> {
+        let tensor = self.0.get(name).ok_or_else(|| missing(name))?;
         if tensor.shape != shape && !(shape[0] == 1 && tensor.shape == shape[1..]) {
             malformed!("the tensor {name:?} has the shape {:?}, but the model's settings need {shape:?}", tensor.shape);
         }

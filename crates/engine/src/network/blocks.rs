@@ -1,8 +1,8 @@
 //! The blocks that encoder and decoder layers share. Each ends by adding to the stream and normalising it.
 
-use neroli_kernels::{Activation, Kernel, Rows, Scaling};
+use neroli_kernels::{Activation, Kernel, Rows, Scaling, SparseMatrix};
 
-use super::linear::{Input, Linear};
+use super::linear::{Input, Linear, forbidden_weight};
 use super::{Activations, Loader};
 use crate::FormatError;
 
@@ -13,7 +13,7 @@ pub(super) struct Norm {
 
 impl Norm {
     pub fn load(loader: &mut Loader, prefix: &str) -> Result<Self, FormatError> {
-        let mut vector = |part| loader.tensors.vector(&format!("{prefix}_ln_{part}"), loader.architecture.width);
+        let vector = |part| loader.tensors.vector(&format!("{prefix}_ln_{part}"), loader.architecture.width);
         Ok(Self { scale: Rows::single(&vector("scale")?), bias: Rows::single(&vector("bias")?) })
     }
 
@@ -61,32 +61,51 @@ impl Attention {
 
 pub(super) struct FeedForward {
     expand: Linear,
-    activation: Activation,
-    contract: Linear,
+    contract: Contraction,
     norm: Norm,
+}
+
+/// The activation and the second product.
+enum Contraction {
+    /// A ReLU whose result has a known multiplier. It fuses with the first product, and its zeros are skipped.
+    Sparse(f32, SparseMatrix),
+    Dense(Activation, Linear),
 }
 
 impl FeedForward {
     pub fn load(loader: &mut Loader, block: &str) -> Result<Self, FormatError> {
         let (width, hidden_width) = (loader.architecture.width, loader.architecture.hidden_width);
+        let name = format!("{block}_W2");
+        let contract = match (loader.architecture.activation, loader.tensors.scaling(&name)?) {
+            (Activation::Relu, Scaling::Fixed(multiplier)) => {
+                let tensor = loader.tensors.matrix(&name, hidden_width, width)?;
+                let matrix = loader.kernel.pack_sparse(tensor, &loader.tensors.vector(&format!("{block}_b2"), width)?);
+                Contraction::Sparse(multiplier, matrix.map_err(|error| forbidden_weight(&name, &error))?)
+            }
+            (activation, _) => {
+                Contraction::Dense(activation, Linear::load_biased(loader, block, '2', [hidden_width, width])?)
+            }
+        };
         Ok(Self {
             expand: Linear::load_biased(loader, block, '1', [width, hidden_width])?,
-            activation: loader.architecture.activation,
-            contract: Linear::load_biased(loader, block, '2', [hidden_width, width])?,
+            contract,
             norm: Norm::load(loader, &format!("{block}_ffn"))?,
         })
     }
 
     pub fn run(&self, kernel: Kernel, activations: &mut Activations) {
-        let Activations { stream, update, hidden, quantized, quantized_hidden, .. } = activations;
+        let Activations { stream, update, hidden, quantized, rectified, .. } = activations;
         let mut input = Input::new(kernel, stream, quantized);
-        if let (Activation::Relu, Scaling::Fixed(multiplier)) = (self.activation, self.contract.scaling) {
-            self.expand.matrix.multiply_rectified(input.quantized(self.expand.scaling), multiplier, quantized_hidden);
-            self.contract.matrix.multiply(quantized_hidden, update);
-        } else {
-            input.apply(&self.expand, hidden);
-            kernel.activate(hidden, self.activation);
-            Input::new(kernel, hidden, quantized_hidden).apply(&self.contract, update);
+        match &self.contract {
+            Contraction::Sparse(multiplier, matrix) => {
+                self.expand.matrix.multiply_rectified(input.quantized(self.expand.scaling), *multiplier, rectified);
+                matrix.multiply(rectified, update);
+            }
+            Contraction::Dense(activation, layer) => {
+                input.apply(&self.expand, hidden);
+                kernel.activate(hidden, *activation);
+                Input::new(kernel, hidden, quantized).apply(layer, update);
+            }
         }
         self.norm.add_update(kernel, activations);
     }

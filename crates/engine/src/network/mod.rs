@@ -6,7 +6,7 @@ mod embedding;
 mod encoder;
 mod linear;
 
-use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, QuantizedRows, Rows};
+use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, QuantizedRows, RectifiedRows, Rows};
 
 use self::decoder::DecoderLayer;
 pub(crate) use self::decoder::{DecoderRow, DecoderState};
@@ -43,7 +43,7 @@ pub(crate) struct Activations {
     values: Rows,
     hidden: Rows,
     quantized: QuantizedRows,
-    quantized_hidden: QuantizedRows,
+    rectified: RectifiedRows,
     memory: KeyValues,
     attention: AttentionScratch,
 }

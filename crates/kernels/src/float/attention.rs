@@ -1,6 +1,7 @@
 //! Multi-head attention over one sentence.
 
 use std::ops::Range;
+use std::slice::ChunksExactMut;
 
 use bytemuck::{must_cast_slice, must_cast_slice_mut};
 
@@ -31,7 +32,6 @@ impl KeyValues {
         (self.heads, self.head_width, self.len, self.capacity) = (heads, width / heads, 0, capacity);
         let (keys, values) = (width * self.key_stride(), heads * capacity * self.value_stride());
         for (lines, len) in [(&mut self.keys, keys), (&mut self.values, values)] {
-            lines.clear();
             lines.resize(len, Line::default());
         }
     }
@@ -40,16 +40,28 @@ impl KeyValues {
     pub fn extend(&mut self, keys: &Rows, values: &Rows, rows: Range<usize>) {
         assert!(self.len + rows.len() <= self.capacity);
         let (key_stride, value_stride) = (self.key_stride() * LANES, self.value_stride());
-        for row in rows {
-            let columns = must_cast_slice_mut::<_, f32>(&mut self.keys).chunks_exact_mut(key_stride);
-            for (column, &key) in columns.zip(keys.row(row)) {
-                column[self.len] = key;
-            }
+        for (token, row) in (self.len..).zip(rows.clone()) {
             for (head, values) in values.row(row).chunks_exact(self.head_width).enumerate() {
-                let lines = &mut self.values[(head * self.capacity + self.len) * value_stride..];
-                must_cast_slice_mut(lines)[..values.len()].copy_from_slice(values);
+                let lines = &mut self.values[(head * self.capacity + token) * value_stride..][..value_stride];
+                let (whole, rest) = values.as_chunks::<LANES>();
+                for (line, values) in lines.iter_mut().zip(whole) {
+                    line.0 = *values;
+                }
+                if !rest.is_empty() {
+                    lines[whole.len()].0[..rest.len()].copy_from_slice(rest);
+                }
             }
-            self.len += 1;
+        }
+        let mut row = rows.start;
+        while row < rows.end {
+            let columns = must_cast_slice_mut::<_, f32>(&mut self.keys).chunks_exact_mut(key_stride);
+            let count = if rows.end - row >= 4 {
+                transpose::<4>(keys, row, columns, self.len)
+            } else {
+                transpose::<1>(keys, row, columns, self.len)
+            };
+            row += count;
+            self.len += count;
         }
     }
 
@@ -74,6 +86,15 @@ impl KeyValues {
         let items = &self.values[head * self.capacity * self.value_stride()..];
         Strided { items, stride: self.value_stride(), count: self.len, len: self.value_stride() }
     }
+}
+
+/// Writes `COUNT` rows of `keys` down `columns`, from `token` on.
+fn transpose<const COUNT: usize>(keys: &Rows, first: usize, columns: ChunksExactMut<f32>, token: usize) -> usize {
+    let rows: [&[f32]; COUNT] = std::array::from_fn(|offset| keys.row(first + offset));
+    for (index, column) in (0..keys.width()).zip(columns) {
+        column[token..token + COUNT].copy_from_slice(&rows.map(|row| row[index]));
+    }
+    COUNT
 }
 
 /// Working memory of [`Kernel::attend`](crate::Kernel::attend).
@@ -136,10 +157,11 @@ fn score<V: Vector>(
 #[inline(always)]
 fn exponentiate<V: Vector>(scratch: &mut AttentionScratch, scale: f32) {
     let lines = scratch.tokens.div_ceil(LANES);
-    let padding = V::load(&mask(scratch.tokens - (lines - 1) * LANES, 0.0, f32::NEG_INFINITY));
+    // Whatever stale keys scored, even NaN, the minimum with this is minus infinity.
+    let padding = V::load(&mask(scratch.tokens - (lines - 1) * LANES, f32::INFINITY, f32::NEG_INFINITY));
     scratch.peaks.clear();
     for row in scratch.weights.chunks_exact_mut(lines) {
-        row[lines - 1] = (V::load(&row[lines - 1]) + padding).line();
+        row[lines - 1] = V::load(&row[lines - 1]).min(padding).line();
         scratch.peaks.push(greatest::<V>(row));
     }
     for (row, &peak) in scratch.weights.chunks_exact_mut(lines).zip(&scratch.peaks) {

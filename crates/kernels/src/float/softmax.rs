@@ -1,7 +1,7 @@
 //! Reductions over a row of logits whose padding is minus infinity.
 
 use super::exp::exp;
-use crate::rows::Line;
+use crate::rows::{LANES, Line};
 use crate::vector::Vector;
 
 #[inline(always)]
@@ -17,7 +17,13 @@ operation! {
     /// The position of the first greatest value, or 0 if there is none.
     pub fn arg_max<V>(logits: &'a [Line]) -> usize {
         let greatest = greatest::<V>(logits);
-        bytemuck::must_cast_slice::<_, f32>(logits).iter().position(|&logit| logit == greatest).unwrap_or(0)
+        for (index, line) in logits.iter().enumerate() {
+            // Unlike a search, this test vectorises.
+            if line.0.iter().fold(false, |found, &logit| found | (logit == greatest)) {
+                return index * LANES + line.0.iter().position(|&logit| logit == greatest).unwrap_or(0);
+            }
+        }
+        0
     }
 }
 

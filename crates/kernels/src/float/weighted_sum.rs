@@ -1,7 +1,10 @@
 //! The float matrix product. Each lane adds its terms in order, so the tiling does not show in the result.
 
+use crate::isa::prefetch;
 use crate::rows::Line;
 use crate::vector::Vector;
+
+const LINES_AHEAD: usize = 96;
 
 /// `count` rows of `len` items each, `stride` apart.
 #[derive(Clone, Copy)]
@@ -69,7 +72,12 @@ fn tile<V: Vector, const ROWS: usize, const LINES: usize>(
         let mut values = [V::splat(0.0); LINES];
         for (line, value) in values.iter_mut().enumerate() {
             // SAFETY: the assertion above covers the last term's last line.
-            *value = V::load(unsafe { terms.items.get_unchecked(term * terms.stride + first_line + line) });
+            let line = unsafe { terms.items.get_unchecked(term * terms.stride + first_line + line) };
+            *value = V::load(line);
+            // A lone row does so little with each line that it waits for memory.
+            if ROWS == 1 {
+                prefetch(std::ptr::from_ref(line).wrapping_add(LINES_AHEAD));
+            }
         }
         for (sums, weights) in sums.iter_mut().zip(&weights) {
             let weight = V::splat(weights[term]);

@@ -6,7 +6,8 @@ use bytemuck::must_cast;
 
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -16,6 +17,7 @@ impl Isa for Avx2 {
     type Vector = Registers<__m256, 2>;
 
     const SHIFT: u8 = 128;
+    const STRIP: StripOrder = sparse::strip_order::<__m256i, 4>();
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -28,8 +30,13 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
-        pairs::dot_rows::<__m256i, 2, 8>(input, table, ids)
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self, __m256i, 4, 8>(input, matrix, epilogue);
+    }
+
+    #[inline(always)]
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
+        pairs::dot_rows::<__m256i, 2, 8>(input, picks)
     }
 }
 
@@ -61,6 +68,35 @@ fn pin(mut register: __m256i) -> __m256i {
     // SAFETY: the assembly is empty.
     unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) register, options(nomem, nostack, preserves_flags)) };
     register
+}
+
+impl SparseRegister for __m256i {
+    #[inline(always)]
+    fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
+        sparse::list_by_table(
+            row,
+            peaks,
+            entries,
+            #[inline(always)]
+            |values: Self| {
+                // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+                unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(values, _mm256_set1_epi8(0))).cast_unsigned() }
+            },
+        )
+    }
+
+    intrinsics! {
+        fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
+            let values = _mm256_set1_epi16(i16::from_le_bytes(values));
+            let low = _mm256_maddubs_epi16(values, _mm256_unpacklo_epi8(first, second));
+            let high = _mm256_maddubs_epi16(values, _mm256_unpackhi_epi8(first, second));
+            [_mm256_add_epi16(lanes[0], low), _mm256_add_epi16(lanes[1], high)]
+        };
+        fn widen_into(self, sums: [Self; 2]) -> [Self; 2] = [
+            _mm256_add_epi32(sums[0], _mm256_madd_epi16(self, _mm256_set1_epi32(1))),
+            _mm256_add_epi32(sums[1], _mm256_srai_epi32::<16>(self)),
+        ];
+    }
 }
 
 impl Register for __m256 {

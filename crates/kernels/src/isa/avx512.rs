@@ -1,4 +1,6 @@
 //! AVX-512 with VNNI: one register holds a whole line or block.
+//!
+//! It also needs VBMI2. The first CPUs with VNNI lack that, and run the 256-bit kernel.
 
 use std::arch::x86_64::*;
 
@@ -6,7 +8,8 @@ use bytemuck::must_cast;
 
 use super::Isa;
 use crate::product::quads::{self, QuadProduct};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -16,6 +19,7 @@ impl Isa for Avx512Vnni {
     type Vector = Registers<__m512, 1>;
 
     const SHIFT: u8 = 128;
+    const STRIP: StripOrder = sparse::strip_order::<__m512i, 2>();
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -27,9 +31,14 @@ impl Isa for Avx512Vnni {
         quads::multiply::<Self, 1, 6, 4>(input, matrix, epilogue);
     }
 
+    #[inline(always)]
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self, __m512i, 2, 8>(input, matrix, epilogue);
+    }
+
     /// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.
     #[inline(always)]
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
         // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
         unsafe {
             let shift = _mm512_set1_epi8(i8::MIN);
@@ -38,13 +47,22 @@ impl Isa for Avx512Vnni {
                 excess = _mm512_dpbusd_epi32(excess, shift, _mm512_xor_si512(must_cast(block), shift));
             }
             let mut sums = [_mm512_sub_epi32(_mm512_setzero_si512(), excess); LANES];
-            let rows = crate::product::table_rows(table, ids, input.len());
-            for (index, &block) in input.iter().enumerate() {
-                let signed = _mm512_xor_si512(must_cast(block), shift);
-                for lane in 0..LANES {
-                    let weights = _mm512_xor_si512(must_cast(rows[lane][index]), shift);
-                    sums[lane] = _mm512_dpbusd_epi32(sums[lane], weights, signed);
-                }
+            for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                picks.for_each_block(
+                    group,
+                    input,
+                    #[inline(always)]
+                    |&values, weights| {
+                        let signed = _mm512_xor_si512(must_cast(values), shift);
+                        for lane in 0..4 {
+                            sums[lane] = _mm512_dpbusd_epi32(
+                                sums[lane],
+                                _mm512_xor_si512(must_cast(*weights[lane]), shift),
+                                signed,
+                            );
+                        }
+                    },
+                );
             }
             must_cast(totals(sums))
         }
@@ -74,6 +92,45 @@ impl QuadProduct for Avx512Vnni {
         fn splat(quad: u32) -> __m512i = _mm512_set1_epi32(quad.cast_signed());
         fn accumulate(sums: __m512i, input: __m512i, weights: __m512i) -> __m512i =
             _mm512_dpbusd_epi32(sums, input, weights);
+    }
+}
+
+impl SparseRegister for __m512i {
+    #[inline(always)]
+    fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
+        let mut places: [[u16; 32]; 2] = must_cast::<[u16; 64], _>(std::array::from_fn(|place| place as u16));
+        let mut count = 0;
+        for (&values, &peaks) in row.as_chunks::<64>().0.iter().zip(peaks.as_chunks::<64>().0) {
+            // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+            unsafe {
+                let positive = _mm512_test_epi8_mask(must_cast(values), must_cast(values));
+                for (listed, all) in [(&mut *entries.values, values), (&mut *entries.peaks, peaks)] {
+                    let kept: [u8; 64] = must_cast(_mm512_maskz_compress_epi8(positive, must_cast(all)));
+                    listed[count..count + 64].copy_from_slice(&kept);
+                }
+                for (half, places) in places.iter_mut().enumerate() {
+                    let positive = (positive >> (32 * half)) as u32;
+                    let kept: [u16; 32] = must_cast(_mm512_maskz_compress_epi16(positive, must_cast(*places)));
+                    entries.inputs[count..count + 32].copy_from_slice(&kept);
+                    count += positive.count_ones() as usize;
+                    *places = must_cast(_mm512_add_epi16(must_cast(*places), _mm512_set1_epi16(64)));
+                }
+            }
+        }
+        count
+    }
+
+    intrinsics! {
+        fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
+            let values = _mm512_set1_epi16(i16::from_le_bytes(values));
+            let low = _mm512_maddubs_epi16(values, _mm512_unpacklo_epi8(first, second));
+            let high = _mm512_maddubs_epi16(values, _mm512_unpackhi_epi8(first, second));
+            [_mm512_add_epi16(lanes[0], low), _mm512_add_epi16(lanes[1], high)]
+        };
+        fn widen_into(self, sums: [Self; 2]) -> [Self; 2] = [
+            _mm512_add_epi32(sums[0], _mm512_madd_epi16(self, _mm512_set1_epi32(1))),
+            _mm512_add_epi32(sums[1], _mm512_srai_epi32::<16>(self)),
+        ];
     }
 }
 

@@ -7,8 +7,8 @@ use std::arch::x86_64::*;
 
 use super::{Avx2, Isa};
 use crate::product::quads::{self, QuadProduct};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
-use crate::rows::LANES;
+use crate::product::sparse::{self, StripOrder};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 
 pub(crate) type AvxVnni = Vnni256<false>;
 pub(crate) type Avx512Vnni256 = Vnni256<true>;
@@ -19,6 +19,7 @@ impl<const EVEX: bool> Isa for Vnni256<EVEX> {
     type Vector = <Avx2 as Isa>::Vector;
 
     const SHIFT: u8 = 128;
+    const STRIP: StripOrder = sparse::strip_order::<__m256i, 4>();
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -31,8 +32,13 @@ impl<const EVEX: bool> Isa for Vnni256<EVEX> {
     }
 
     #[inline(always)]
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
-        Avx2::dot_rows(input, table, ids)
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self, __m256i, 4, 8>(input, matrix, epilogue);
+    }
+
+    #[inline(always)]
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
+        Avx2::dot_rows(input, picks)
     }
 }
 

@@ -5,8 +5,8 @@
 //! The types here call intrinsics from safe functions. That is sound because they are private to this crate, and
 //! `Kernel::run` alone names them, in the arm of a kernel whose CPU features were detected.
 
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
-use crate::rows::LANES;
+use crate::product::sparse::StripOrder;
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 use crate::vector::Vector;
 
 /// Defines methods that each are one expression of intrinsics.
@@ -51,14 +51,20 @@ pub(crate) trait Isa {
     /// What is added to quantised activations: 128 where the multiply takes one unsigned operand, else 0.
     const SHIFT: u8;
 
+    /// The layout that `multiply_sparse` reads.
+    const STRIP: StripOrder;
+
     /// Rearranges rows of `blocks` blocks each, in place, into the order that `multiply` reads.
     fn pack(weights: &mut [Block], blocks: usize) -> Packing;
 
     /// Hands `epilogue` the exact sums of each input row with each panel of 16 outputs.
     fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue);
 
-    /// The exact sums of one input row with the 16 rows of `table` that `ids` names.
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums;
+    /// The same, for rectified rows.
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue);
+
+    /// The exact sums of one input row with 16 rows of a table.
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums;
 }
 
 /// Asks for the cache line at `address` to be loaded. The address need not be valid.

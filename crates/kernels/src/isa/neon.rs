@@ -2,11 +2,12 @@
 
 use std::arch::aarch64::*;
 
-use bytemuck::{must_cast, must_cast_slice};
+use bytemuck::{must_cast, must_cast_ref};
 
 use super::Isa;
 use crate::product::quads::{self, QuadProduct};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums, table_rows};
+use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -19,6 +20,7 @@ impl<const DOT: bool> Isa for Arm<DOT> {
     type Vector = Registers<float32x4_t, 4>;
 
     const SHIFT: u8 = 0;
+    const STRIP: StripOrder = sparse::strip_order::<int32x4_t, 4>();
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -31,13 +33,27 @@ impl<const DOT: bool> Isa for Arm<DOT> {
     }
 
     #[inline(always)]
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
-        let rows = table_rows(table, ids, input.len());
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self, int32x4_t, 4, 4>(input, matrix, epilogue);
+    }
+
+    #[inline(always)]
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
         let mut sums = [Self::splat(0); LANES];
-        for (index, &part) in must_cast_slice::<_, int32x4_t>(input).iter().enumerate() {
-            for lane in 0..LANES {
-                sums[lane] = Self::accumulate(sums[lane], part, must_cast_slice(rows[lane])[index]);
-            }
+        for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            picks.for_each_block(
+                group,
+                input,
+                #[inline(always)]
+                |values, weights| {
+                    for (part, &values) in must_cast_ref::<_, [int32x4_t; 4]>(values).iter().enumerate() {
+                        for lane in 0..4 {
+                            sums[lane] =
+                                Self::accumulate(sums[lane], values, must_cast_ref::<_, [_; 4]>(weights[lane])[part]);
+                        }
+                    }
+                },
+            );
         }
         for count in [8, 4] {
             for index in 0..count {
@@ -78,6 +94,37 @@ fn signed_dot(mut sums: int32x4_t, input: int32x4_t, weights: int32x4_t) -> int3
         );
     }
     sums
+}
+
+impl SparseRegister for int32x4_t {
+    #[inline(always)]
+    fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
+        sparse::list_by_table(
+            row,
+            peaks,
+            entries,
+            #[inline(always)]
+            |values: Self| {
+                // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+                unsafe {
+                    let bits = vandq_u8(vcgtzq_s8(must_cast(values)), must_cast([0x8040_2010_0804_0201_u64; 2]));
+                    u32::from(vaddv_u8(vget_low_u8(bits))) | u32::from(vaddv_u8(vget_high_u8(bits))) << 8
+                }
+            },
+        )
+    }
+
+    intrinsics! {
+        fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
+            let (x, y) = (vdupq_n_s8(values[0].cast_signed()), vdupq_n_s8(values[1].cast_signed()));
+            let (first, second): (int8x16_t, int8x16_t) = (must_cast(first), must_cast(second));
+            let low = vmlal_s8(must_cast(lanes[0]), vget_low_s8(first), vget_low_s8(x));
+            let high = vmlal_high_s8(must_cast(lanes[1]), first, x);
+            must_cast([vmlal_s8(low, vget_low_s8(second), vget_low_s8(y)), vmlal_high_s8(high, second, y)])
+        };
+        fn widen_into(self, sums: [Self; 2]) -> [Self; 2] =
+            [vsraq_n_s32::<16>(sums[0], vshlq_n_s32::<16>(self)), vsraq_n_s32::<16>(sums[1], self)];
+    }
 }
 
 impl Register for float32x4_t {

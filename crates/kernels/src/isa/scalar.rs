@@ -1,7 +1,8 @@
 //! The reference: plain loops over unpacked weights.
 
 use super::Isa;
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::product::sparse::StripOrder;
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -11,25 +12,41 @@ impl Isa for Scalar {
     type Vector = Registers<f32, LANES>;
 
     const SHIFT: u8 = 0;
+    const STRIP: StripOrder = StripOrder { width: LANES, output: |place| place };
 
     fn pack(_: &mut [Block], _: usize) -> Packing {
         Packing::default()
     }
 
     fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
-        let outputs = std::array::from_fn(|output| output as u32);
-        for panel in 0..matrix.panels() {
+        let ids = &std::array::from_fn(|output| output as u32);
+        for (panel, table) in matrix.blocks().chunks_exact(LANES * input.stride()).enumerate() {
             for row in 0..input.count() {
-                let sums = Self::dot_rows(input.row(row), matrix.panel(panel), &outputs);
-                epilogue.finish::<Self, 1>(row, panel, [sums]);
+                let sums = Self::dot_rows(input.row(row), &Picks { table, ids, upcoming: ids });
+                epilogue.finish::<Self, 1, 1>(row, panel, [[sums]]);
             }
         }
     }
 
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
+        for (panel, strip) in matrix.strips(LANES) {
+            for row in 0..input.values.count() {
+                let mut sums = Sums::default();
+                let values: &[i8] = bytemuck::must_cast_slice(input.values.row(row));
+                for (&x, weights) in values.iter().zip(strip.as_chunks::<LANES>().0) {
+                    for (sum, weight) in sums.0.iter_mut().zip(weights) {
+                        *sum += i32::from(i16::from(x) * i16::from(weight.cast_signed()));
+                    }
+                }
+                epilogue.finish::<Self, 1, 1>(row, panel, [[sums]]);
+            }
+        }
+    }
+
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
         let input: &[i8] = bytemuck::must_cast_slice(input);
-        let table: &[i8] = bytemuck::must_cast_slice(table);
-        Sums(ids.map(|id| {
+        let table: &[i8] = bytemuck::must_cast_slice(picks.table);
+        Sums(picks.ids.map(|id| {
             let weights = &table[id as usize * input.len()..][..input.len()];
             input.iter().zip(weights).map(|(&x, &w)| i32::from(x) * i32::from(w)).sum()
         }))

@@ -6,7 +6,8 @@ use bytemuck::must_cast;
 
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums};
+use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
+use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -16,6 +17,7 @@ impl Isa for Ssse3 {
     type Vector = Registers<__m128, 4>;
 
     const SHIFT: u8 = 128;
+    const STRIP: StripOrder = sparse::strip_order::<__m128i, 4>();
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -28,8 +30,13 @@ impl Isa for Ssse3 {
     }
 
     #[inline(always)]
-    fn dot_rows(input: &[Block], table: &[Block], ids: &[u32; LANES]) -> Sums {
-        pairs::dot_rows::<__m128i, 4, 4>(input, table, ids)
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self, __m128i, 4, 4>(input, matrix, epilogue);
+    }
+
+    #[inline(always)]
+    fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
+        pairs::dot_rows::<__m128i, 4, 4>(input, picks)
     }
 }
 
@@ -57,6 +64,35 @@ impl PairRegister for __m128i {
         // SAFETY: the assembly is empty.
         unsafe { std::arch::asm!("/* {0} */", inout(xmm_reg) self, options(nomem, nostack, preserves_flags)) };
         self
+    }
+}
+
+impl SparseRegister for __m128i {
+    #[inline(always)]
+    fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
+        sparse::list_by_table(
+            row,
+            peaks,
+            entries,
+            #[inline(always)]
+            |values: Self| {
+                // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+                unsafe { _mm_movemask_epi8(_mm_cmpgt_epi8(values, _mm_set1_epi8(0))).cast_unsigned() }
+            },
+        )
+    }
+
+    intrinsics! {
+        fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
+            let values = _mm_set1_epi16(i16::from_le_bytes(values));
+            let low = _mm_maddubs_epi16(values, _mm_unpacklo_epi8(first, second));
+            let high = _mm_maddubs_epi16(values, _mm_unpackhi_epi8(first, second));
+            [_mm_add_epi16(lanes[0], low), _mm_add_epi16(lanes[1], high)]
+        };
+        fn widen_into(self, sums: [Self; 2]) -> [Self; 2] = [
+            _mm_add_epi32(sums[0], _mm_madd_epi16(self, _mm_set1_epi32(1))),
+            _mm_add_epi32(sums[1], _mm_srai_epi32::<16>(self)),
+        ];
     }
 }
 

@@ -1,90 +1,119 @@
 //! What happens to a product's sums while they are still in registers.
 
 use super::quantize::to_bytes;
-use super::{BLOCK, PackedMatrix, QuantizedRows, Sums};
+use super::{BLOCK, QuantizedRows, Sums};
 use crate::isa::Isa;
 use crate::rows::{LANES, Line, Rows};
 use crate::vector::Vector;
 
 pub(crate) trait Epilogue {
-    /// Takes the sums of one row with `PANELS` successive panels.
-    fn finish<I: Isa, const PANELS: usize>(&mut self, row: usize, panel: usize, sums: [Sums; PANELS]);
+    /// Takes the sums of up to six successive rows with successive panels.
+    fn finish<I: Isa, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        row: usize,
+        panel: usize,
+        sums: [[Sums; PANELS]; ROWS],
+    );
 }
 
-/// Turns sums into `sum / (activation multiplier · weight multiplier) + bias`.
-struct Dequantize<'a> {
+/// Works out `sum / (activation multiplier · weight multiplier) + bias`, and writes it in some form `T`.
+pub(super) struct Dequantize<'a, T> {
     scales: Vec<f32>,
     bias: &'a [Line],
+    stride: usize,
+    output: &'a mut [T],
 }
 
-impl<'a> Dequantize<'a> {
-    fn new(input: &QuantizedRows, matrix: &'a PackedMatrix) -> Self {
-        let scales = input.multipliers.iter().map(|multiplier| 1.0 / (multiplier * matrix.multiplier)).collect();
-        Self { scales, bias: matrix.bias.lines(0) }
+impl<'a, T> Dequantize<'a, T> {
+    fn onto(input: &QuantizedRows, multiplier: f32, bias: &'a Rows, stride: usize, output: &'a mut [T]) -> Self {
+        let scales = input.multipliers.iter().map(|own| 1.0 / (own * multiplier)).collect();
+        Self { scales, bias: bias.lines(0), stride, output }
     }
 
     #[inline(always)]
-    fn apply<V: Vector, const PANELS: usize>(&self, row: usize, panel: usize, sums: [Sums; PANELS]) -> [V; PANELS] {
-        let bias = &self.bias[panel..][..PANELS];
-        let mut values = [V::splat(self.scales[row]); PANELS];
-        for index in 0..PANELS {
-            values[index] = V::from_sums(sums[index]) * values[index] + V::load(&bias[index]);
+    fn write<V: Vector, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        row: usize,
+        panel: usize,
+        sums: [[Sums; PANELS]; ROWS],
+        convert: impl Fn(V) -> T,
+    ) {
+        let (scales, bias, stride) = (&self.scales[row..row + ROWS], &self.bias[panel..panel + PANELS], self.stride);
+        let output = &mut self.output[row * stride + panel..(row + ROWS - 1) * stride + panel + PANELS];
+        // A loop over the rows would stay a loop, and move the sums out of their registers.
+        macro_rules! each_row {
+            ($($row:literal)*) => {$(
+                if let (Some(sums), Some(&scale)) = (sums.get($row), scales.get($row)) {
+                    for panel in 0..PANELS {
+                        let values = V::from_sums(sums[panel]) * V::splat(scale) + V::load(&bias[panel]);
+                        // SAFETY: `output` was cut to end with the last row's last panel.
+                        *unsafe { output.get_unchecked_mut($row * stride + panel) } = convert(values);
+                    }
+                }
+            )*};
         }
-        values
+        const { assert!(ROWS <= 6) };
+        each_row!(0 1 2 3 4 5);
     }
 }
 
 /// Writes floats.
-pub(super) struct Store<'a> {
-    dequantize: Dequantize<'a>,
-    stride: usize,
-    output: &'a mut [Line],
-}
+pub(super) type Store<'a> = Dequantize<'a, Line>;
 
 impl<'a> Store<'a> {
-    pub fn new(input: &QuantizedRows, matrix: &'a PackedMatrix, output: &'a mut Rows) -> Self {
-        Self { dequantize: Dequantize::new(input, matrix), stride: output.stride(), output: output.all_lines_mut() }
+    pub fn new(input: &QuantizedRows, multiplier: f32, bias: &'a Rows, output: &'a mut Rows) -> Self {
+        Self::onto(input, multiplier, bias, output.stride(), output.all_lines_mut())
     }
 }
 
 impl Epilogue for Store<'_> {
     #[inline(always)]
-    fn finish<I: Isa, const PANELS: usize>(&mut self, row: usize, panel: usize, sums: [Sums; PANELS]) {
-        let values = self.dequantize.apply::<I::Vector, PANELS>(row, panel, sums);
-        let output = &mut self.output[row * self.stride + panel..][..PANELS];
-        for index in 0..PANELS {
-            output[index] = values[index].line();
-        }
+    fn finish<I: Isa, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        row: usize,
+        panel: usize,
+        sums: [[Sums; PANELS]; ROWS],
+    ) {
+        self.write(
+            row,
+            panel,
+            sums,
+            #[inline(always)]
+            |values: I::Vector| values.line(),
+        );
     }
 }
 
-/// Applies ReLU and writes int8 for the next product.
-pub(super) struct Rectify<'a> {
-    dequantize: Dequantize<'a>,
-    multiplier: f32,
-    stride: usize,
-    output: &'a mut [[u8; LANES]],
-}
+/// Applies ReLU and writes int8 for the next product, with that product's multiplier.
+pub(super) struct Rectify<'a>(Dequantize<'a, [u8; LANES]>, f32);
 
 impl<'a> Rectify<'a> {
     pub fn new(
         input: &QuantizedRows,
-        matrix: &'a PackedMatrix,
         multiplier: f32,
+        bias: &'a Rows,
+        next: f32,
         output: &'a mut QuantizedRows,
     ) -> Self {
-        let stride = output.stride() * (BLOCK / LANES);
-        Self { dequantize: Dequantize::new(input, matrix), multiplier, stride, output: output.chunks_mut() }
+        Self(Dequantize::onto(input, multiplier, bias, output.stride() * (BLOCK / LANES), output.chunks_mut()), next)
     }
 }
 
 impl Epilogue for Rectify<'_> {
     #[inline(always)]
-    fn finish<I: Isa, const PANELS: usize>(&mut self, row: usize, panel: usize, sums: [Sums; PANELS]) {
-        let values = self.dequantize.apply::<I::Vector, PANELS>(row, panel, sums);
-        let output = &mut self.output[row * self.stride + panel..][..PANELS];
-        for index in 0..PANELS {
-            output[index] = to_bytes::<I>(values[index].max(I::Vector::splat(0.0)) * I::Vector::splat(self.multiplier));
-        }
+    fn finish<I: Isa, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        row: usize,
+        panel: usize,
+        sums: [[Sums; PANELS]; ROWS],
+    ) {
+        let (zero, next) = (I::Vector::splat(0.0), I::Vector::splat(self.1));
+        self.0.write(
+            row,
+            panel,
+            sums,
+            #[inline(always)]
+            |values: I::Vector| to_bytes(values.max(zero) * next, 0),
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! A weight matrix in the order that one kernel reads, and products with it.
 
 use super::epilogue::{Rectify, Store};
-use super::{BLOCK, Block, Epilogue, ForbiddenWeight, Int8Tensor, QuantizedRows};
+use super::{BLOCK, Block, Epilogue, ForbiddenWeight, Int8Tensor, QuantizedRows, RectifiedRows};
 use crate::buffer::Region;
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
@@ -12,8 +12,8 @@ pub struct PackedMatrix {
     kernel: Kernel,
     weights: Region,
     inputs: usize,
-    pub(crate) multiplier: f32,
-    pub(crate) bias: Rows,
+    multiplier: f32,
+    bias: Rows,
     pub(crate) packing: Packing,
 }
 
@@ -33,27 +33,22 @@ impl PackedMatrix {
         self.bias.width()
     }
 
+    /// The panels, one after another.
     #[inline]
-    pub(crate) fn panels(&self) -> usize {
-        self.bias.stride()
-    }
-
-    #[inline]
-    pub(crate) fn panel(&self, index: usize) -> &[Block] {
-        let len = self.inputs.div_ceil(BLOCK) * LANES;
-        &bytemuck::cast_slice(&self.weights)[index * len..][..len]
+    pub(crate) fn blocks(&self) -> &[Block] {
+        bytemuck::cast_slice(&self.weights)
     }
 
     /// Sets `output` to `input · weights + bias`.
     pub fn multiply(&self, input: &QuantizedRows, output: &mut Rows) {
         output.reshape(input.count(), self.outputs());
-        self.run(input, Store::new(input, self, output));
+        self.run(input, Store::new(input, self.multiplier, &self.bias, output));
     }
 
     /// Sets `output` to `max(input · weights + bias, 0)`, quantised with `multiplier` for the next product.
-    pub fn multiply_rectified(&self, input: &QuantizedRows, multiplier: f32, output: &mut QuantizedRows) {
-        output.reshape(self.kernel, input.count(), self.outputs(), multiplier);
-        self.run(input, Rectify::new(input, self, multiplier, output));
+    pub fn multiply_rectified(&self, input: &QuantizedRows, multiplier: f32, output: &mut RectifiedRows) {
+        output.values.reshape(self.kernel, input.count(), self.outputs(), multiplier);
+        self.run(input, Rectify::new(input, self.multiplier, &self.bias, multiplier, &mut output.values));
     }
 
     fn run(&self, input: &QuantizedRows, epilogue: impl Epilogue) {

@@ -11,6 +11,7 @@ pub(crate) mod pairs;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) mod quads;
 mod quantize;
+pub(crate) mod sparse;
 mod table;
 mod tensor;
 
@@ -20,7 +21,8 @@ pub(crate) use epilogue::Epilogue;
 pub use matrix::PackedMatrix;
 pub(crate) use matrix::Packing;
 pub use quantize::{QuantizedRows, Scaling};
-pub(crate) use table::table_rows;
+pub use sparse::{RectifiedRows, SparseMatrix};
+pub(crate) use table::Picks;
 pub use table::{Selection, Table};
 pub use tensor::{ForbiddenWeight, Int8Tensor};
 
@@ -38,6 +40,13 @@ pub(crate) struct Block(pub [u32; LANES]);
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Sums(pub [i32; LANES]);
+
+/// Divides `count` rows into tiles of at most `most`, as evenly as can be: a thin last tile would run slowly.
+#[allow(dead_code, reason = "some targets have the scalar kernel alone")]
+fn row_tiles(count: usize, most: usize) -> Vec<std::ops::Range<usize>> {
+    let tiles = count.div_ceil(most);
+    (0..tiles).map(|tile| tile * count / tiles..(tile + 1) * count / tiles).collect()
+}
 
 /// Calls `$tile` with the constant `$rows` set to the run-time `$count`, from 1 to 6.
 #[allow(unused_macros, reason = "some targets have the scalar kernel alone")]

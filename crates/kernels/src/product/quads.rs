@@ -5,7 +5,7 @@
 use bytemuck::{Pod, must_cast, must_cast_ref, must_cast_slice};
 
 use super::matrix::interleave;
-use super::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums, with_row_count};
+use super::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums, row_tiles, with_row_count};
 use crate::isa::{Isa, prefetch};
 use crate::rows::LANES;
 
@@ -45,60 +45,60 @@ pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const 
     matrix: &PackedMatrix,
     epilogue: &mut impl Epilogue,
 ) {
-    let whole = matrix.panels() / PANELS * PANELS;
-    for panel in (0..whole).step_by(PANELS) {
-        for row in (0..input.count()).step_by(ROWS) {
-            with_row_count!(ROWS.min(input.count() - row), R => tile::<I, N, R, PANELS>(input, matrix, row, panel, epilogue));
+    let (quads, tiles) = (input.stride() * LANES, row_tiles(input.count(), ROWS));
+    let (starts, last_starts) = matrix.packing.starts.as_chunks::<PANELS>();
+    let (weights, last_weights) = matrix.blocks().split_at(starts.len() * PANELS * quads);
+    for (group, (weights, starts)) in weights.chunks_exact(PANELS * quads).zip(starts).enumerate() {
+        for (index, rows) in tiles.iter().enumerate() {
+            // The first tiles share out the fetching of the next panels. The others fetch what they use anyway.
+            let ahead = if index * 2 < PANELS { PANELS + index * 2 } else { 0 };
+            let upcoming = weights.as_ptr().wrapping_add(ahead * quads);
+            with_row_count!(rows.len(), COUNT => {
+                let sums = tile::<I, N, COUNT, PANELS>(input.rows(rows.clone()), weights, starts, upcoming);
+                epilogue.finish::<I, COUNT, PANELS>(rows.start, group * PANELS, sums);
+            });
         }
     }
-    for panel in whole..matrix.panels() {
+    for (panel, (weights, &start)) in (starts.len() * PANELS..).zip(last_weights.chunks_exact(quads).zip(last_starts)) {
         for row in 0..input.count() {
-            tile::<I, N, 1, 1>(input, matrix, row, panel, epilogue);
+            epilogue.finish::<I, 1, 1>(
+                row,
+                panel,
+                tile::<I, N, 1, 1>(input.row(row), weights, &[start], weights.as_ptr()),
+            );
         }
     }
 }
 
 #[inline(always)]
 fn tile<I: QuadProduct, const N: usize, const ROWS: usize, const PANELS: usize>(
-    input: &QuantizedRows,
-    matrix: &PackedMatrix,
-    first_row: usize,
-    first_panel: usize,
-    epilogue: &mut impl Epilogue,
-) {
-    let quads = input.stride() * LANES;
-    let mut rows: [&[u32]; ROWS] = [&[]; ROWS];
-    for (offset, row) in rows.iter_mut().enumerate() {
-        *row = &must_cast_slice(input.row(first_row + offset))[..quads];
-    }
-    let mut panels: [&[Block]; PANELS] = [&[]; PANELS];
-    let mut starts = [[I::splat(0); N]; PANELS];
-    for offset in 0..PANELS {
-        panels[offset] = &matrix.panel(first_panel + offset)[..quads];
-        starts[offset] = must_cast(matrix.packing.starts[first_panel + offset]);
-    }
-    // The tiles of these panels share out the fetching of the next ones.
-    let upcoming = panels[0].as_ptr().wrapping_add((PANELS + first_row / ROWS % PANELS) * quads);
-
+    input: &[Block],
+    weights: &[Block],
+    starts: &[Block; PANELS],
+    upcoming: *const Block,
+) -> [[Sums; PANELS]; ROWS] {
+    let (input, quads): (&[u32], _) = (must_cast_slice(input), weights.len() / PANELS);
+    assert_eq!(input.len(), ROWS * quads);
+    let starts: [[I::Register; N]; PANELS] = must_cast(*starts);
     let mut sums = [starts; ROWS];
     for quad in 0..quads {
-        prefetch(upcoming.wrapping_add(quad));
-        let mut weights = starts;
-        for panel in 0..PANELS {
-            // SAFETY: each panel was cut to `quads` blocks above.
-            weights[panel] = *must_cast_ref(unsafe { panels[panel].get_unchecked(quad) });
+        for line in 0..PANELS.min(if ROWS <= 2 { 4 } else { 2 }) {
+            prefetch(upcoming.wrapping_add(quad + line * quads));
         }
-        for row in 0..ROWS {
-            // SAFETY: each row was cut to `quads` values above.
-            let values = I::splat(unsafe { *rows[row].get_unchecked(quad) });
+        let mut registers = starts;
+        for (panel, registers) in registers.iter_mut().enumerate() {
+            // SAFETY: `weights` holds `PANELS` panels of `quads` blocks.
+            *registers = *must_cast_ref(unsafe { weights.get_unchecked(panel * quads + quad) });
+        }
+        for (row, sums) in sums.iter_mut().enumerate() {
+            // SAFETY: as asserted, `input` holds `ROWS` rows of `quads` values.
+            let values = I::splat(unsafe { *input.get_unchecked(row * quads + quad) });
             for panel in 0..PANELS {
                 for part in 0..N {
-                    sums[row][panel][part] = I::accumulate(sums[row][panel][part], values, weights[panel][part]);
+                    sums[panel][part] = I::accumulate(sums[panel][part], values, registers[panel][part]);
                 }
             }
         }
     }
-    for (offset, &sums) in sums.iter().enumerate() {
-        epilogue.finish::<I, PANELS>(first_row + offset, first_panel, must_cast::<_, [Sums; PANELS]>(sums));
-    }
+    must_cast(sums)
 }

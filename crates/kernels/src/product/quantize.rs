@@ -1,5 +1,7 @@
 //! Activations as int8.
 
+use std::ops::Range;
+
 use super::{BLOCK, Block};
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
@@ -40,7 +42,13 @@ impl QuantizedRows {
     /// One row. Its padding holds stale values, which only ever meet weights of zero.
     #[inline]
     pub(crate) fn row(&self, index: usize) -> &[Block] {
-        &self.blocks[index * self.stride()..][..self.stride()]
+        self.rows(index..index + 1)
+    }
+
+    /// Successive rows.
+    #[inline]
+    pub(crate) fn rows(&self, rows: Range<usize>) -> &[Block] {
+        &self.blocks[rows.start * self.stride()..rows.end * self.stride()]
     }
 
     #[inline]
@@ -62,8 +70,8 @@ impl QuantizedRows {
 
 /// Rounds values that are already scaled, and at least −127.
 #[inline(always)]
-pub(super) fn to_bytes<I: Isa>(scaled: I::Vector) -> [u8; LANES] {
-    (scaled.min(I::Vector::splat(127.0)) + I::Vector::splat(ROUNDER + f32::from(I::SHIFT))).low_bytes()
+pub(super) fn to_bytes<V: Vector>(scaled: V, shift: u8) -> [u8; LANES] {
+    (scaled.min(V::splat(127.0)) + V::splat(ROUNDER + f32::from(shift))).low_bytes()
 }
 
 impl Kernel {
@@ -95,7 +103,7 @@ impl Operation for Quantize<'_> {
             output.multipliers[row] = multiplier;
             for (bytes, line) in output.chunks_mut()[row * stride..].iter_mut().zip(input.lines(row)) {
                 let scaled = I::Vector::load(line) * I::Vector::splat(multiplier);
-                *bytes = to_bytes::<I>(scaled.max(I::Vector::splat(-127.0)));
+                *bytes = to_bytes(scaled.max(I::Vector::splat(-127.0)), I::SHIFT);
             }
         }
     }

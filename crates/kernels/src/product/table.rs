@@ -7,6 +7,9 @@ use crate::kernel::{Kernel, Operation};
 use crate::rows::{LANES, Line, Rows};
 use crate::vector::Vector;
 
+/// How far ahead of their use rows are fetched, in groups of 16.
+const GROUPS_AHEAD: usize = 2;
+
 /// Unpacked int8 rows.
 pub struct Table {
     kernel: Kernel,
@@ -104,30 +107,41 @@ impl Operation for Project<'_> {
     fn run<I: Isa>(self) {
         let Self { table, input, first_row, selection, output } = self;
         let blocks: &[Block] = bytemuck::cast_slice(&table.values);
-        let stride = input.stride();
         for (group, (ids, bias)) in selection.ids.iter().zip(&selection.bias).enumerate() {
-            // The rows are scattered, so the CPU cannot foresee them.
-            for &id in selection.ids.get(group + 1).map_or(&[][..], |ids| ids) {
-                for block in 0..stride {
-                    prefetch(blocks.as_ptr().wrapping_add(id as usize * stride + block));
-                }
-            }
+            let upcoming = selection.ids.get(group + GROUPS_AHEAD).unwrap_or(ids);
+            let picks = Picks { table: blocks, ids, upcoming };
             for row in 0..output.count() {
                 let scale = 1.0 / (input.multipliers[first_row + row] * table.multiplier);
-                let sums = I::Vector::from_sums(I::dot_rows(input.row(first_row + row), blocks, ids));
+                let sums = I::Vector::from_sums(I::dot_rows(input.row(first_row + row), &picks));
                 output.lines_mut(row)[group] = (sums * I::Vector::splat(scale) + I::Vector::load(bias)).line();
             }
         }
     }
 }
 
-/// The rows of `table` that `ids` names, each of `stride` blocks.
-#[allow(dead_code, reason = "some targets have the scalar kernel alone")]
-#[inline(always)]
-pub(crate) fn table_rows<'a, const N: usize>(table: &'a [Block], ids: &[u32; N], stride: usize) -> [&'a [Block]; N] {
-    let mut rows: [&[Block]; N] = [&[]; N];
-    for (row, &id) in rows.iter_mut().zip(ids) {
-        *row = &table[id as usize * stride..][..stride];
+/// Sixteen rows of a table.
+pub(crate) struct Picks<'a> {
+    pub table: &'a [Block],
+    pub ids: &'a [u32; LANES],
+    /// Rows to fetch meanwhile. They are scattered, so the CPU cannot foresee them.
+    pub upcoming: &'a [u32; LANES],
+}
+
+impl Picks<'_> {
+    /// Calls `visit` with each block of `input` and the same block of the four rows from `4 · group` on.
+    #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
+    #[inline(always)]
+    pub fn for_each_block(&self, group: usize, input: &[Block], mut visit: impl FnMut(&Block, [&Block; 4])) {
+        let (mut rows, mut upcoming) = ([input; 4], [input.as_ptr(); 4]);
+        for lane in 0..4 {
+            rows[lane] = &self.table[self.ids[4 * group + lane] as usize * input.len()..][..input.len()];
+            upcoming[lane] = self.table.as_ptr().wrapping_add(self.upcoming[4 * group + lane] as usize * input.len());
+        }
+        for (index, block) in input.iter().enumerate() {
+            for row in upcoming {
+                prefetch(row.wrapping_add(index));
+            }
+            visit(block, [&rows[0][index], &rows[1][index], &rows[2][index], &rows[3][index]]);
+        }
     }
-    rows
 }

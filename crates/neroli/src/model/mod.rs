@@ -42,7 +42,7 @@ pub(crate) struct Parts {
 impl Model {
     /// Loads a model from its folder or its decoder config file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::new(&Config::open(path)?, Bundle::new())
+        Self::new(&Config::open(path.as_ref())?, Bundle::new())
     }
 
     /// Loads a model from the bytes in `bundle`, and whatever that lacks from the paths in `config`.

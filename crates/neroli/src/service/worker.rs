@@ -17,14 +17,14 @@ use super::request::{Job, Ranked, Request};
 use crate::stopwatch::Stopwatch;
 use crate::{Error, Model, Response, Result};
 
-/// The memory for encoded sentences in one batch. More would widen the products, but spill them from the CPU's caches.
-const BATCH_BYTES: usize = 4 << 20;
-/// The most hypotheses in one batch.
-const BATCH_ROWS: usize = 96;
-/// A batch takes this many sentences whatever their size, or the decoder would only wait for its weights.
-const FEWEST_ROWS: usize = 6;
-/// The most tokens that go through the encoder together. It bounds the wait of an urgent request.
-const ENCODER_TOKENS: usize = 128;
+/// A batch is full at this many source tokens. More would widen the decoder's products, but spill from the caches.
+const BATCH_TOKENS: usize = 512;
+/// It is also full when its encoded sentences take this much memory, which comes first for larger models.
+const BATCH_BYTES: usize = 6 << 20;
+/// It is also full at this many hypotheses.
+const BATCH_ROWS: usize = 64;
+/// About this many tokens go through the encoder together. It bounds the wait of an urgent request.
+const ENCODER_TOKENS: usize = 192;
 /// A priority with work is passed over for at most this many turns in a row.
 const PATIENCE: u32 = 63;
 /// Pipelines go before sentences, to fill batches, but only for this many turns in a row.
@@ -172,29 +172,30 @@ impl Batch {
     }
 
     fn refill(&self, queue: &mut Queue, idle_workers: usize) -> Option<(Model, Vec<Taken>)> {
-        let mut bytes: usize = self.sentences.iter().map(|active| footprint(&active.model, &active.taken.job)).sum();
-        let mut rows: usize = self.sentences.iter().map(|active| active.taken.job.search.beam).sum();
+        let mut fullness: f32 =
+            self.sentences.iter().map(|active| share_of_batch(&active.model, &active.taken.job)).sum();
         // Waiting for a good share of the batch to be free keeps the encoder's products tall.
-        if rows >= FEWEST_ROWS && (bytes > BATCH_BYTES / 8 * 7 || rows > BATCH_ROWS / 8 * 7) {
+        if fullness > 0.6 {
             return None;
         }
-        let share = queue.waiting_tokens().div_ceil(idle_workers + 1).min(ENCODER_TOKENS);
+        let wanted = queue.waiting_tokens().div_ceil(idle_workers + 1).min(ENCODER_TOKENS);
         let mut tokens = 0;
         queue.take(|model, job| {
-            let has_room = rows < FEWEST_ROWS || (bytes < BATCH_BYTES && rows < BATCH_ROWS);
-            let accepted = has_room && (tokens == 0 || tokens + job.tokens.len() / 2 <= share);
+            let share = share_of_batch(model, job);
+            let accepted = tokens == 0 || (tokens + job.tokens.len() / 2 <= wanted && fullness + share <= 1.0);
             if accepted {
                 tokens += job.tokens.len();
-                bytes += footprint(model, job);
-                rows += job.search.beam;
+                fullness += share;
             }
             accepted
         })
     }
 }
 
-fn footprint(model: &Model, job: &Job) -> usize {
-    model.parts.engine.footprint(job.tokens.len())
+fn share_of_batch(model: &Model, job: &Job) -> f32 {
+    let share = |amount: usize, limit: usize| amount as f32 / limit as f32;
+    let (tokens, bytes) = (job.tokens.len(), model.parts.engine.footprint(job.tokens.len()));
+    share(tokens, BATCH_TOKENS).max(share(bytes, BATCH_BYTES)).max(share(job.search.beam, BATCH_ROWS))
 }
 
 fn poll(request: Arc<Request>, pool: &Pool) -> Option<Ending> {

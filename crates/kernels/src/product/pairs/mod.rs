@@ -20,9 +20,10 @@
 mod pack;
 
 use bytemuck::{Pod, must_cast, must_cast_ref, must_cast_slice};
+use pack::Clip;
 pub(crate) use pack::{Guards, pack};
 
-use super::{Block, Epilogue, PackedMatrix, QuantizedRows, Sums, table_rows, with_row_count};
+use super::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, Sums, row_tiles, with_row_count};
 use crate::isa::{Isa, prefetch};
 use crate::rows::LANES;
 
@@ -56,24 +57,36 @@ pub(crate) fn multiply<I: Isa, R: PairRegister, const N: usize, const ROWS: usiz
     matrix: &PackedMatrix,
     epilogue: &mut impl Epilogue,
 ) {
-    let intervals = input.stride();
-    let mut energies = vec![0; input.count().div_ceil(ROWS) * intervals];
-    for row in 0..input.count() {
-        for (largest, block) in energies[row / ROWS * intervals..].iter_mut().zip(input.row(row)) {
-            *largest = energy::<R, N>(block).max(*largest);
+    let (intervals, tiles) = (input.stride(), row_tiles(input.count(), ROWS));
+    let mut energies = vec![0; tiles.len() * intervals];
+    for (rows, energies) in tiles.iter().zip(energies.chunks_exact_mut(intervals)) {
+        for row in input.rows(rows.clone()).chunks_exact(intervals) {
+            for (largest, block) in energies.iter_mut().zip(row) {
+                *largest = energy::<R, N>(block).max(*largest);
+            }
         }
     }
-    for panel in 0..matrix.panels() {
-        for (index, energies) in energies.chunks_exact(intervals).enumerate() {
-            let row = index * ROWS;
-            with_row_count!(ROWS.min(input.count() - row), COUNT => {
-                let sums = tile::<R, N, COUNT>(input, matrix, row, panel, energies);
-                for (offset, &sums) in sums.iter().enumerate() {
-                    epilogue.finish::<I, 1>(row + offset, panel, [must_cast(sums)]);
-                }
+    let Packing { starts, guards } = &matrix.packing;
+    for (index, weights) in matrix.blocks().as_chunks::<LANES>().0.chunks_exact(intervals).enumerate() {
+        let own = index * intervals..(index + 1) * intervals;
+        let panel =
+            Panel { weights, starts: &starts[own.clone()], limits: &guards.limits[own], clips: guards.clips(index) };
+        for (number, rows) in tiles.iter().enumerate() {
+            let energies = &energies[number * intervals..(number + 1) * intervals];
+            with_row_count!(rows.len(), COUNT => {
+                let sums = tile::<R, N, COUNT>(input.rows(rows.clone()), energies, &panel, number == 0);
+                epilogue.finish::<I, COUNT, 1>(rows.start, index, must_cast(sums));
             });
         }
     }
+}
+
+/// All but the clips have an entry for each interval.
+struct Panel<'a> {
+    weights: &'a [[Block; LANES]],
+    starts: &'a [Block],
+    limits: &'a [u16],
+    clips: &'a [Clip],
 }
 
 /// An upper bound of `‖x‖² / 16` for both lanes that sum this interval.
@@ -91,47 +104,45 @@ fn energy<R: PairRegister, const N: usize>(block: &Block) -> u16 {
 
 #[inline(always)]
 fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
-    input: &QuantizedRows,
-    matrix: &PackedMatrix,
-    first_row: usize,
-    panel: usize,
+    input: &[Block],
     energies: &[u16],
+    panel: &Panel,
+    fetches: bool,
 ) -> [[R; N]; ROWS] {
     let intervals = energies.len();
-    let mut rows: [&[Block]; ROWS] = [&[]; ROWS];
-    for (offset, row) in rows.iter_mut().enumerate() {
-        *row = &input.row(first_row + offset)[..intervals];
-    }
-    let weights = &matrix.panel(panel).as_chunks::<LANES>().0[..intervals];
-    let starts = &matrix.packing.starts[panel * intervals..][..intervals];
-    let limits = &matrix.packing.guards.limits[panel * intervals..][..intervals];
+    assert_eq!(input.len(), ROWS * intervals);
+    let (weights, starts, limits) =
+        (&panel.weights[..intervals], &panel.starts[..intervals], &panel.limits[..intervals]);
 
     let mut sums = [[R::splat(0); N]; ROWS];
-    for clip in matrix.packing.guards.clips(panel) {
-        for (sums, row) in sums.iter_mut().zip(rows) {
-            let value = i32::from(must_cast_slice::<_, u8>(row)[clip.input as usize]) - 128;
+    for clip in panel.clips {
+        for (row, sums) in sums.iter_mut().enumerate() {
+            let value = i32::from(must_cast_slice::<_, u8>(&input[row * intervals..])[clip.input as usize]) - 128;
             bytemuck::cast_slice_mut::<_, i32>(sums)[usize::from(clip.output) % LANES] +=
                 value * i32::from(clip.excess);
         }
     }
     for interval in 0..intervals {
         let weights = &weights[interval];
+        if fetches {
+            for block in weights {
+                prefetch(std::ptr::from_ref(block).wrapping_add(intervals * LANES));
+            }
+        }
         if energies[interval] > limits[interval] {
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                add_widened(sums, &row[interval], weights);
+            for (row, sums) in sums.iter_mut().enumerate() {
+                add_widened(sums, &input[row * intervals + interval], weights);
             }
             continue;
         }
         let mut pairs: [[R; N]; ROWS] = [must_cast(starts[interval]); ROWS];
         for (quad, block) in weights.iter().enumerate() {
-            if ROWS <= 2 {
-                prefetch(std::ptr::from_ref(block).wrapping_add(32));
-            }
             let weights: [R; N] = *must_cast_ref(block);
-            for row in 0..ROWS {
-                let values = R::splat(rows[row][interval].0[quad]);
+            for (row, pairs) in pairs.iter_mut().enumerate() {
+                // SAFETY: as asserted, `input` holds `ROWS` rows of `intervals` blocks.
+                let values = R::splat(unsafe { input.get_unchecked(row * intervals + interval) }.0[quad]);
                 for part in 0..N {
-                    pairs[row][part] = pairs[row][part].add_pairs(values.multiply_pairs(weights[part])).pinned();
+                    pairs[part] = pairs[part].add_pairs(values.multiply_pairs(weights[part])).pinned();
                 }
             }
         }
@@ -162,25 +173,26 @@ fn signed_product<R: PairRegister>(values: R, weights: R) -> R {
 
 /// A table is never clipped, as lookups read it too, so this uses the sign trick. `WIDTH` is a register's sums.
 #[inline(always)]
-pub(crate) fn dot_rows<R: PairRegister, const N: usize, const WIDTH: usize>(
-    input: &[Block],
-    table: &[Block],
-    ids: &[u32; LANES],
-) -> Sums {
-    let mut totals = [R::splat(0); N];
-    for (total, ids) in totals.iter_mut().zip(ids.as_chunks::<WIDTH>().0) {
-        let rows = table_rows(table, ids, input.len());
-        let mut sums = [R::splat(0); WIDTH];
-        for (index, block) in input.iter().enumerate() {
-            for (part, values) in must_cast_ref::<_, [R; N]>(block).iter().enumerate() {
-                let values = values.unshift();
-                for lane in 0..WIDTH {
-                    let weights = must_cast_ref::<_, [R; N]>(&rows[lane][index])[part];
-                    sums[lane] = sums[lane].add_sums(signed_product(values, weights));
+pub(crate) fn dot_rows<R: PairRegister, const N: usize, const WIDTH: usize>(input: &[Block], picks: &Picks) -> Sums {
+    let mut sums = [R::splat(0); LANES];
+    for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        picks.for_each_block(
+            group,
+            input,
+            #[inline(always)]
+            |values, weights| {
+                for (part, values) in must_cast_ref::<_, [R; N]>(values).iter().enumerate() {
+                    for lane in 0..4 {
+                        let weights = must_cast_ref::<_, [R; N]>(weights[lane])[part];
+                        sums[lane] = sums[lane].add_sums(signed_product(values.unshift(), weights));
+                    }
                 }
-            }
-        }
-        *total = R::totals(&sums);
+            },
+        );
+    }
+    let mut totals = [R::splat(0); N];
+    for (index, total) in totals.iter_mut().enumerate() {
+        *total = R::totals(&sums[index * WIDTH..]);
     }
     must_cast(totals)
 }
