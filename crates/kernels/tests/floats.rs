@@ -38,9 +38,10 @@ fn layer_norm() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..60 {
         let (count, width) = (rng.usize(1..10), rng.usize(2..100));
-        let [input, scale, bias] = [count, 1, 1].map(|count| random(&mut rng, count, width, 4.0));
+        let [input, update, scale, bias] = [count, count, 1, 1].map(|count| random(&mut rng, count, width, 4.0));
         let mut expected = Vec::new();
-        for row in doubles(&flat(&input)).chunks(width) {
+        let sums: Vec<f32> = flat(&input).iter().zip(flat(&update)).map(|(x, update)| x + update).collect();
+        for row in doubles(&sums).chunks(width) {
             let mean = row.iter().sum::<f64>() / width as f64;
             let deviation = (row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / width as f64 + 1e-6).sqrt();
             let (scale, bias) = (doubles(scale.row(0)), doubles(bias.row(0)));
@@ -48,7 +49,7 @@ fn layer_norm() {
         }
         check(&expected, |kernel| {
             let mut rows = input.clone();
-            kernel.normalize(&mut rows, &scale, &bias);
+            kernel.add_and_normalize(&mut rows, &update, &scale, &bias);
             flat(&rows)
         });
     }

@@ -30,7 +30,11 @@ impl Case {
         let size = |rng: &mut Rng| if rng.bool() { 64 * rng.usize(1..5) } else { rng.usize(1..200) };
         let (inputs, outputs, rows) = (size(rng), size(rng), if rng.u8(..20) == 0 { 70 } else { rng.usize(1..15) });
         let mut input = Rows::zeroed(rows, inputs);
-        (0..rows).for_each(|row| input.row_mut(row).fill_with(|| f32::from(activation(rng)) / 4.0));
+        for row in 0..rows {
+            // Now and then a row stands out from its tile.
+            let draw = if rng.u8(..5) == 0 { DRAWS[rng.usize(..DRAWS.len())] } else { activation };
+            input.row_mut(row).fill_with(|| f32::from(draw(rng)) / 4.0);
+        }
         let weights = (0..inputs * outputs).map(|_| weight(rng)).collect();
         Self { inputs, weights, bias: (0..outputs).map(|_| rng.f32() - 0.5).collect(), input }
     }

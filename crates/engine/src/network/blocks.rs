@@ -18,8 +18,7 @@ impl Norm {
     }
 
     pub fn add_update(&self, kernel: Kernel, activations: &mut Activations) {
-        kernel.add(&mut activations.stream, &activations.update);
-        kernel.normalize(&mut activations.stream, &self.scale, &self.bias);
+        kernel.add_and_normalize(&mut activations.stream, &activations.update, &self.scale, &self.bias);
     }
 }
 

@@ -30,16 +30,6 @@ operation! {
 }
 
 operation! {
-    /// Adds `other` to `rows`.
-    pub fn add<V>(rows: &'a mut Rows, other: &'a Rows) -> () {
-        assert_eq!((rows.count(), rows.width()), (other.count(), other.width()));
-        for (line, other) in rows.all_lines_mut().iter_mut().zip(other.all_lines()) {
-            *line = (V::load(line) + V::load(other)).line();
-        }
-    }
-}
-
-operation! {
     /// One step of an SSRU: moves `cell` towards `values` as `forget` allows, and sets `values` to its positive part.
     pub fn recur<V>(cell: &'a mut [Line], forget: &'a [Line], values: &'a mut [Line]) -> () {
         for ((cell, forget), value) in cell.iter_mut().zip(forget).zip(values) {

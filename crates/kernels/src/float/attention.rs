@@ -89,10 +89,15 @@ impl KeyValues {
 }
 
 /// Writes `COUNT` rows of `keys` down `columns`, from `token` on.
-fn transpose<const COUNT: usize>(keys: &Rows, first: usize, columns: ChunksExactMut<f32>, token: usize) -> usize {
-    let rows: [&[f32]; COUNT] = std::array::from_fn(|offset| keys.row(first + offset));
-    for (index, column) in (0..keys.width()).zip(columns) {
-        column[token..token + COUNT].copy_from_slice(&rows.map(|row| row[index]));
+fn transpose<const COUNT: usize>(keys: &Rows, first: usize, mut columns: ChunksExactMut<f32>, token: usize) -> usize {
+    let rows: [&[f32]; COUNT] = std::array::from_fn(|offset| must_cast_slice(keys.lines(first + offset)));
+    // Squares of four by four become shuffles.
+    for index in (0..keys.width()).step_by(4) {
+        let square = rows.map(|row| *row[index..].first_chunk::<4>().expect("rows are padded to whole lines"));
+        for offset in 0..4 {
+            let Some(column) = columns.next() else { break };
+            column[token..token + COUNT].copy_from_slice(&square.map(|row| row[offset]));
+        }
     }
     COUNT
 }

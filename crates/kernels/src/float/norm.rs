@@ -9,27 +9,38 @@ const EPSILON: f32 = 1e-6;
 const TOGETHER: usize = 4;
 
 operation! {
-    /// Sets each row to `scale · (x − mean) / √(variance + 10⁻⁶) + bias`.
-    pub fn normalize<V>(rows: &'a mut Rows, scale: &'a Rows, bias: &'a Rows) -> () {
-        assert_eq!((scale.width(), bias.width()), (rows.width(), rows.width()));
+    /// Adds `update` to `rows`, and sets each row to `scale · (x − mean) / √(variance + 10⁻⁶) + bias`.
+    pub fn add_and_normalize<V>(rows: &'a mut Rows, update: &'a Rows, scale: &'a Rows, bias: &'a Rows) -> () {
         let (width, stride) = (rows.width(), rows.stride());
-        let mut groups = rows.all_lines_mut().chunks_exact_mut(TOGETHER * stride);
-        for group in &mut groups {
-            normalize_rows::<V, TOGETHER>(group, width, scale.lines(0), bias.lines(0));
-        }
-        for row in groups.into_remainder().chunks_exact_mut(stride) {
-            normalize_rows::<V, 1>(row, width, scale.lines(0), bias.lines(0));
+        assert_eq!([update.count(), update.width(), scale.width(), bias.width()], [rows.count(), width, width, width]);
+        let (scale, bias) = (scale.lines(0), bias.lines(0));
+        for (lines, update) in rows.all_lines_mut().chunks_mut(TOGETHER * stride).zip(update.all_lines().chunks(TOGETHER * stride)) {
+            if lines.len() == TOGETHER * stride {
+                normalize_rows::<V, TOGETHER>(lines, update, width, scale, bias);
+            } else {
+                for (lines, update) in lines.chunks_mut(stride).zip(update.chunks(stride)) {
+                    normalize_rows::<V, 1>(lines, update, width, scale, bias);
+                }
+            }
         }
     }
 }
 
 #[inline(always)]
-fn normalize_rows<V: Vector, const ROWS: usize>(lines: &mut [Line], width: usize, scale: &[Line], bias: &[Line]) {
+fn normalize_rows<V: Vector, const ROWS: usize>(
+    lines: &mut [Line],
+    update: &[Line],
+    width: usize,
+    scale: &[Line],
+    bias: &[Line],
+) {
     let stride = scale.len();
     let mut means = [V::splat(0.0); ROWS];
     for index in 0..stride {
         for row in 0..ROWS {
-            means[row] = means[row] + V::load(&lines[row * stride + index]);
+            let sum = V::load(&lines[row * stride + index]) + V::load(&update[row * stride + index]);
+            lines[row * stride + index] = sum.line();
+            means[row] = means[row] + sum;
         }
     }
     for mean in &mut means {

@@ -47,6 +47,7 @@ impl PairRegister for __m256i {
         fn add_pairs(self, other: Self) -> Self = _mm256_add_epi16(self, other);
         fn widen(self) -> Self = _mm256_madd_epi16(self, _mm256_set1_epi16(1));
         fn add_sums(self, other: Self) -> Self = _mm256_add_epi32(self, other);
+        fn subtract_sums(self, other: Self) -> Self = _mm256_sub_epi32(self, other);
         fn unshift(self) -> Self = _mm256_xor_si256(self, _mm256_set1_epi8(i8::MIN));
         fn magnitudes(self) -> Self = _mm256_abs_epi8(self);
         fn with_signs_of(self, other: Self) -> Self = _mm256_sign_epi8(self, other);

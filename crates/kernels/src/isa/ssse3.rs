@@ -47,6 +47,7 @@ impl PairRegister for __m128i {
         fn add_pairs(self, other: Self) -> Self = _mm_add_epi16(self, other);
         fn widen(self) -> Self = _mm_madd_epi16(self, _mm_set1_epi16(1));
         fn add_sums(self, other: Self) -> Self = _mm_add_epi32(self, other);
+        fn subtract_sums(self, other: Self) -> Self = _mm_sub_epi32(self, other);
         fn unshift(self) -> Self = _mm_xor_si128(self, _mm_set1_epi8(i8::MIN));
         fn magnitudes(self) -> Self = _mm_abs_epi8(self);
         fn with_signs_of(self, other: Self) -> Self = _mm_sign_epi8(self, other);

@@ -12,8 +12,8 @@
 //! 3. **The sum fits.** By Cauchy–Schwarz, `|Σx·w| ≤ ‖x‖ · ‖w‖` over the lane's 32 inputs. If that is at most
 //!    32,767, the lane holds the true sum. Packing records the largest `‖x‖²` that each interval of each panel allows.
 //!
-//! Where a tile's activations pass that limit, the interval is done by the sign trick, `|x| · (w · sign x)`, with
-//! every result widened. Two such products are at most 2 · 127² = 32,258, so that is always exact.
+//! Where a row passes that limit, its interval is done by the sign trick, `|x| · (w · sign x)`, with every result
+//! widened. Two such products are at most 2 · 127² = 32,258, so that is always exact.
 //!
 //! `N` is the number of registers in a block.
 
@@ -36,6 +36,7 @@ pub(crate) trait PairRegister: Pod {
     /// Adds neighbouring pairs into sums.
     fn widen(self) -> Self;
     fn add_sums(self, other: Self) -> Self;
+    fn subtract_sums(self, other: Self) -> Self;
     /// Subtracts 128 from each byte.
     fn unshift(self) -> Self;
     fn magnitudes(self) -> Self;
@@ -58,11 +59,12 @@ pub(crate) fn multiply<I: Isa, R: PairRegister, const N: usize, const ROWS: usiz
     epilogue: &mut impl Epilogue,
 ) {
     let (intervals, tiles) = (input.stride(), row_tiles(input.count(), ROWS));
-    let mut energies = vec![0; tiles.len() * intervals];
+    let mut energies = vec![Energies::default(); tiles.len() * intervals];
     for (rows, energies) in tiles.iter().zip(energies.chunks_exact_mut(intervals)) {
-        for row in input.rows(rows.clone()).chunks_exact(intervals) {
-            for (largest, block) in energies.iter_mut().zip(row) {
-                *largest = energy::<R, N>(block).max(*largest);
+        for (offset, row) in input.rows(rows.clone()).chunks_exact(intervals).enumerate() {
+            for (energies, block) in energies.iter_mut().zip(row) {
+                energies.rows[offset] = energy::<R, N>(block);
+                energies.largest = energies.largest.max(energies.rows[offset]);
             }
         }
     }
@@ -79,6 +81,13 @@ pub(crate) fn multiply<I: Isa, R: PairRegister, const N: usize, const ROWS: usiz
             });
         }
     }
+}
+
+/// The [`energy`] of each row of a tile, in one interval.
+#[derive(Clone, Copy, Default)]
+struct Energies {
+    rows: [u16; 6],
+    largest: u16,
 }
 
 /// All but the clips have an entry for each interval.
@@ -105,12 +114,11 @@ fn energy<R: PairRegister, const N: usize>(block: &Block) -> u16 {
 #[inline(always)]
 fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
     input: &[Block],
-    energies: &[u16],
+    energies: &[Energies],
     panel: &Panel,
     fetches: bool,
 ) -> [[R; N]; ROWS] {
     let intervals = energies.len();
-    assert_eq!(input.len(), ROWS * intervals);
     let (weights, starts, limits) =
         (&panel.weights[..intervals], &panel.starts[..intervals], &panel.limits[..intervals]);
 
@@ -129,23 +137,25 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
                 prefetch(std::ptr::from_ref(block).wrapping_add(intervals * LANES));
             }
         }
-        if energies[interval] > limits[interval] {
-            for (row, sums) in sums.iter_mut().enumerate() {
+        if energies[interval].largest > limits[interval] {
+            let failing = &energies[interval].rows.map(|energy| energy > limits[interval])[..ROWS];
+            // Mostly one row stands out. It goes through the fast loop with the rest, and is put right beforehand.
+            let is_hopeless = 2 * failing.iter().filter(|&&fails| fails).count() > ROWS;
+            for (row, sums) in sums.iter_mut().enumerate().filter(|&(row, _)| is_hopeless || failing[row]) {
                 add_widened(sums, &input[row * intervals + interval], weights);
-            }
-            continue;
-        }
-        let mut pairs: [[R; N]; ROWS] = [must_cast(starts[interval]); ROWS];
-        for (quad, block) in weights.iter().enumerate() {
-            let weights: [R; N] = *must_cast_ref(block);
-            for (row, pairs) in pairs.iter_mut().enumerate() {
-                // SAFETY: as asserted, `input` holds `ROWS` rows of `intervals` blocks.
-                let values = R::splat(unsafe { input.get_unchecked(row * intervals + interval) }.0[quad]);
-                for part in 0..N {
-                    pairs[part] = pairs[part].add_pairs(values.multiply_pairs(weights[part])).pinned();
+                if !is_hopeless {
+                    let [wrong] =
+                        sum_pairs::<R, N, 1>(&input[row * intervals + interval..], 0, weights, &starts[interval]);
+                    for part in 0..N {
+                        sums[part] = sums[part].subtract_sums(wrong[part].widen());
+                    }
                 }
             }
+            if is_hopeless {
+                continue;
+            }
         }
+        let pairs = sum_pairs::<R, N, ROWS>(&input[interval..], intervals, weights, &starts[interval]);
         for row in 0..ROWS {
             for part in 0..N {
                 sums[row][part] = sums[row][part].add_sums(pairs[row][part].widen());
@@ -153,6 +163,32 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
         }
     }
     sums
+}
+
+/// The fast loop: one interval of `ROWS` rows, which lie `stride` blocks apart.
+#[inline(always)]
+fn sum_pairs<R: PairRegister, const N: usize, const ROWS: usize>(
+    input: &[Block],
+    stride: usize,
+    weights: &[Block; LANES],
+    start: &Block,
+) -> [[R; N]; ROWS] {
+    const UNROLLED: usize = 4;
+    let input = &input[..(ROWS - 1) * stride + 1];
+    let mut pairs: [[R; N]; ROWS] = [must_cast(*start); ROWS];
+    for (group, blocks) in weights.as_chunks::<UNROLLED>().0.iter().enumerate() {
+        for (offset, block) in blocks.iter().enumerate() {
+            let weights: [R; N] = *must_cast_ref(block);
+            for (row, pairs) in pairs.iter_mut().enumerate() {
+                // SAFETY: `input` was cut to end with the last row's block.
+                let values = R::splat(unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset]);
+                for part in 0..N {
+                    pairs[part] = pairs[part].add_pairs(values.multiply_pairs(weights[part])).pinned();
+                }
+            }
+        }
+    }
+    pairs
 }
 
 /// Adds one interval of one row by the sign trick.
