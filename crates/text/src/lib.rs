@@ -3,11 +3,15 @@
 
 #![forbid(unsafe_code)]
 
+mod offsets;
 mod punctuation;
+mod segment;
 mod split;
 mod vocabulary;
 mod wrap;
 
+pub use offsets::OffsetMap;
+pub use segment::{ATOM, Edge, Mark, Piece, Segment, TranslatedSegment};
 pub use punctuation::{is_line_end, is_space, is_unspaced};
 pub use split::{SplitMode, Splitter};
 pub use vocabulary::{Decoded, Tokens, Vocabulary, VocabularyError};
