@@ -43,7 +43,16 @@ pub struct Translate {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub engine: Engine,
-    /// What line ends mean [default: the config's mode, else paragraph]
+    /// The input's format [default: by the extension of the input file, else text]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Give the model's own output: protect no addresses, numbers or rare characters, and mend nothing
+    #[arg(long)]
+    pub raw: bool,
+    /// Fixed translations and terms to leave alone, as two columns of CSV or TSV
+    #[arg(long, value_name = "FILE")]
+    pub glossary: Option<PathBuf>,
+    /// What line ends in plain text mean [default: the config's mode, else paragraph]
     #[arg(long, value_name = "MODE", ignore_case = true)]
     pub split: Option<Split>,
     /// Sentences to remember, so that repeats are free; 0 turns the cache off [default: 4096]
@@ -106,6 +115,13 @@ pub struct Bergamot {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    #[value(alias = "txt")]
+    Text,
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Split {
     /// Each line is split into sentences
     Paragraph,
@@ -153,6 +169,15 @@ impl Bergamot {
         };
         let engine = Engine { model: vec![config.clone()], threads: Some(self.cpu_threads) };
         Ok(Translate { engine, cache_size: Some(self.cache_size), ..Translate::default() })
+    }
+}
+
+impl From<Format> for neroli::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Html => Self::Html,
+        }
     }
 }
 

@@ -33,7 +33,7 @@ impl Input {
         Self { name: "the text".to_owned(), reader: Box::new(io::Cursor::new(text.into_encoded_bytes())), len: None }
     }
 
-    pub fn read_all(mut self) -> Result<String, Failure> {
+    pub fn read_bytes(&mut self) -> Result<Vec<u8>, Failure> {
         let mut bytes = Vec::new();
         self.reader
             .by_ref()
@@ -43,7 +43,11 @@ impl Input {
         if bytes.len() > MAX_PIECE_BYTES {
             return Err(self.too_long("it"));
         }
-        String::from_utf8(bytes).map_err(|error| self.not_utf8(error.utf8_error().valid_up_to() as u64))
+        Ok(bytes)
+    }
+
+    pub fn read_all(mut self) -> Result<String, Failure> {
+        String::from_utf8(self.read_bytes()?).map_err(|error| self.not_utf8(error.utf8_error().valid_up_to() as u64))
     }
 
     pub fn not_utf8(&self, offset: u64) -> Failure {

@@ -1,10 +1,11 @@
 //! `neroli translate`.
 
 use std::io::{IsTerminal, stdin, stdout};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use neroli::{Options, Route, Service, ServiceBuilder, SplitMode};
+use neroli::{Format, Glossary, Options, Response, Route, Service, ServiceBuilder, SplitMode};
 
 use crate::arguments::Translate;
 use crate::chunks::Chunks;
@@ -29,16 +30,23 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
         Some(text) => Input::from_argument(text),
         None => Input::open(arguments.input.as_deref())?,
     };
+    let by_extension = || Format::from_extension(arguments.input.as_ref()?.extension()?.to_str()?);
+    let format = arguments.format.map(Format::from).or_else(by_extension).unwrap_or_default();
+    let options = options(&arguments)?.format(format);
     let route = arguments.engine.route()?;
     let mode = arguments.split.map_or(route.first().split_mode(), SplitMode::from);
     let service =
         arguments.cache_size.into_iter().fold(arguments.engine.service(), ServiceBuilder::cache_size).build()?;
-    let translator = Translator { service, route, options: options(&arguments).split(mode) };
+    let translator = Translator { service, route, options: options.split(mode) };
 
     let mut output = Output::open(arguments.output.as_deref())?;
     let shows_progress = !(typed && stdout().is_terminal());
-    if arguments.json {
-        translator.json(input, &mut output, shows_progress)?;
+    if arguments.json || format != Format::Text {
+        let response = translator.whole(input, shows_progress)?;
+        output.write(&match arguments.json {
+            true => serde_json::to_vec(&response).expect("a response has only strings for keys"),
+            false => response.target.into_text().into_bytes(),
+        })?;
     } else {
         let progress = Progress::new(input.len, shows_progress);
         translator.stream(Chunks::new(input, mode), &mut output, progress)?;
@@ -49,19 +57,25 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
     output.finish()
 }
 
-fn options(arguments: &Translate) -> Options {
-    let options = Options::new().alignments(arguments.alignments).quality(arguments.quality);
+fn options(arguments: &Translate) -> Result<Options, Failure> {
+    let options = Options::new().raw(arguments.raw).alignments(arguments.alignments).quality(arguments.quality);
     let options = options.alternatives(arguments.alternatives.unwrap_or(0));
-    arguments.beam_size.into_iter().fold(options, Options::beam_size)
+    let glossary = arguments.glossary.as_deref().map(read_glossary).transpose()?;
+    Ok(glossary.into_iter().fold(arguments.beam_size.into_iter().fold(options, Options::beam_size), Options::glossary))
+}
+
+fn read_glossary(path: &Path) -> Result<Glossary, Failure> {
+    let bytes = Input::open(Some(path))?.read_bytes()?;
+    Glossary::parse(&bytes)
+        .map_err(|error| Failure::Input { name: path.display().to_string(), cause: error.to_string() })
 }
 
 impl Translator {
-    fn json(&self, input: Input, output: &mut Output, shows_progress: bool) -> Result<(), Failure> {
+    fn whole(&self, input: Input, shows_progress: bool) -> Result<Response, Failure> {
         let text = input.read_all()?;
         let bytes = text.len();
         let handle = self.service.translate(&self.route, text, &self.options);
-        let response = Progress::new(Some(bytes as u64), shows_progress).wait(handle, bytes)?;
-        output.write(&serde_json::to_vec(&response).expect("a response has only strings for keys"))
+        Ok(Progress::new(Some(bytes as u64), shows_progress).wait(handle, bytes)?)
     }
 
     /// A second thread reads and submits, so that waiting for input never holds back an answer.

@@ -108,5 +108,8 @@ impl Rows {
 /// A line whose first `len` lanes hold `inside` and the rest `outside`.
 #[inline(always)]
 pub(crate) fn mask(len: usize, inside: f32, outside: f32) -> Line {
-    Line(std::array::from_fn(|lane| if lane < len { inside } else { outside }))
+    let both = [[inside; LANES], [outside; LANES]];
+    let mut line = Line::default();
+    line.0.copy_from_slice(&both.as_flattened()[LANES - len..][..LANES]);
+    line
 }

@@ -30,6 +30,15 @@ pub enum Error {
         /// What was found.
         detail: String,
     },
+    /// A document is not valid in its format.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    Document {
+        /// The line, from 1.
+        line: usize,
+        /// What is wrong there.
+        cause: String,
+    },
     /// A setting or an option has a value that cannot be honoured, or one that is needed is missing.
     #[error("{0}")]
     Setting(String),

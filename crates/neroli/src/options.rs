@@ -1,6 +1,7 @@
 //! What one request asks for.
 
-use neroli_text::SplitMode;
+use neroli_formats::Format;
+use neroli_text::{Glossary, SplitMode};
 
 /// The widest beam, and so one more than the most alternatives.
 pub const MAX_BEAM_SIZE: usize = 64;
@@ -13,6 +14,9 @@ pub const MAX_BEAM_SIZE: usize = 64;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
+    pub(crate) format: Format,
+    pub(crate) raw: bool,
+    pub(crate) glossary: Option<Glossary>,
     pub(crate) split: Option<SplitMode>,
     pub(crate) beam_size: Option<usize>,
     pub(crate) alternatives: usize,
@@ -42,7 +46,30 @@ impl Options {
         Self::default()
     }
 
-    /// Sets what line ends mean, in place of the model's setting.
+    /// Sets the format of the text. Only its prose is translated, and every other byte stays.
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = format;
+        self
+    }
+
+    /// Asks for the model's own output: no protection of addresses, numbers and rare characters, and no guards
+    /// against capitals, loops and invention. A document's markup and a glossary still hold.
+    pub fn raw(mut self, raw: bool) -> Self {
+        self.raw = raw;
+        self
+    }
+
+    /// Sets terms that have a fixed translation, or that are left alone.
+    pub fn glossary(mut self, glossary: Glossary) -> Self {
+        self.glossary = Some(glossary);
+        self
+    }
+
+    pub(crate) fn is_raw_text(&self) -> bool {
+        self.raw && self.format == Format::Text
+    }
+
+    /// Sets what line ends in plain text mean, in place of the model's setting.
     pub fn split(mut self, mode: SplitMode) -> Self {
         self.split = Some(mode);
         self

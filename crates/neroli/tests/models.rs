@@ -12,7 +12,7 @@ const FILES: [&str; 3] = ["model.bin", "vocab.spm", "lex.bin"];
 
 fn translate(model: Result<Model, Error>) -> Response {
     let service = Service::builder().workers(0).build().unwrap();
-    service.translate(model.unwrap(), "Ask Xyz. Lee now.", &Options::new().quality(true)).wait().unwrap()
+    service.translate(model.unwrap(), "Ask Xyz. Lee now.", &Options::new().raw(true).quality(true)).wait().unwrap()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

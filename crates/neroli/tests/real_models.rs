@@ -1,6 +1,6 @@
 //! The library on the real models.
 
-use neroli::{Bundle, Config, Model, Options, Response, Route, Service};
+use neroli::{Bundle, Config, Format, Model, Options, RepairKind, Response, Route, Service};
 use neroli_testkit::real_model;
 
 fn translate(route: impl Into<Route>, text: &str, options: &Options) -> Response {
@@ -47,4 +47,41 @@ fn the_scalar_kernel_gives_the_same_response() {
             .map(|config| Model::new(&config, Bundle::new()).unwrap());
     let options = Options::new().alignments(true).quality(true).alternatives(1);
     assert_eq!(translate(best, text, &options), translate(scalar, text, &options));
+}
+
+#[test]
+#[ignore = "needs the real models: run scripts/test"]
+fn guards_mend_what_the_model_damages() {
+    let models = ["en-pt", "pt-en"].map(|pair| Model::open(real_model(pair)).unwrap());
+    for (model, text, expected) in [
+        (0, "The fee is $111.10 a month.", "$111.10"),
+        (0, "He said “good night” — and left…", "“boa noite” — e saiu…"),
+        (0, "DO NOT FEED THE ANIMALS", "OS ANIMAIS"),
+        (0, "The FBI found the STOLEN CAR today.", "O FBI encontrou o CARRO ROUBADO hoje."),
+        (0, "Garden Tools | Free Returns\tOpen today", "jardim | "),
+        (0, "Zoë has 40 m² of land 🌱 near Łódź.", "m² de terra 🌱 perto de Łódź."),
+        (1, "Último aviso", "Last "),
+        (1, "A bi\u{AD}blio\u{AD}te\u{AD}ca fechou.", "The library"),
+    ] {
+        let target = translate(&models[model], text, &Options::new()).target.into_text();
+        assert!(target.contains(expected), "{text:?} → {target:?}");
+    }
+    for (text, expected, kind) in [("Olá", "Hello", RepairKind::Invention), ("sim", "Yes", RepairKind::Repetition)] {
+        let response = translate(&models[1], text, &Options::new());
+        assert_eq!((response.target.text(), response.repairs[0].kind), (expected, kind));
+        assert_ne!(translate(&models[1], text, &Options::new().raw(true)).target.text(), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs the real models: run scripts/test"]
+fn marks_follow_their_words_also_through_a_pivot() {
+    let [there, back] = ["en-pt", "pt-en"].map(|pair| Model::open(real_model(pair)).unwrap());
+    let html = "<p>The <b>red</b> <i>car</i> is <a href=x>very fast</a>.</p>";
+    let options = Options::new().format(Format::Html).alignments(true);
+    let response = translate(&there, html, &options);
+    assert_eq!(response.target.text(), "<p>O <i>carro</i> <b>vermelho</b> é <a href=x>muito rápido</a>.</p>");
+    assert_eq!(links(&response)[1..3], [("car", "carro"), ("red", "vermelho")]);
+    let pivoted = translate(Route::pivot(&back, &there), "O <i>gato</i> <b>preto</b> dorme muito bem.", &options);
+    assert!(pivoted.target.text().contains("<i>gato</i> <b>preto</b>"), "{}", pivoted.target);
 }

@@ -36,7 +36,9 @@ fn annotations_tile_both_texts_and_extras_fit_them() {
     for round in 0..300 {
         let text: String = (0..rng.usize(..14)).map(|_| PARTS[rng.usize(..PARTS.len())]).collect();
         let route = if round % 2 == 0 { Route::from(&model) } else { Route::pivot(&model, &model) };
-        let options = Options::new().split([SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped][round % 3]);
+        let raw = round % 5 < 2;
+        let options =
+            Options::new().raw(raw).split([SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped][round % 3]);
         let response = translate(&route, &text, &options.clone().alignments(true).quality(true)).unwrap();
         let Response { source, target, alignments, quality, .. } = &response;
         assert_eq!(source.text(), text);
@@ -70,7 +72,7 @@ fn annotations_tile_both_texts_and_extras_fit_them() {
 
 #[test]
 fn a_pivot_equals_its_two_legs() {
-    let (model, options) = (model(|config| config), Options::new().split(SplitMode::Sentence));
+    let (model, options) = (model(|config| config), Options::new().raw(true).split(SplitMode::Sentence));
     let middle = translate(&model, "One cat.\n\nTwo.", &options).unwrap();
     let pivoted = translate(Route::pivot(&model, &model), "One cat.\n\nTwo.", &options).unwrap();
     assert_eq!(pivoted.target, translate(&model, middle.target.text(), &options).unwrap().target);
@@ -102,8 +104,11 @@ fn spacing_between_sentences_follows_the_target_language() {
 #[test]
 fn alternatives_come_best_first() {
     let model = model(|config| config);
-    let response = translate(&model, "One cat.\nTwo dogs.", &Options::new().alternatives(2)).unwrap();
-    assert_eq!(response.target, translate(&model, "One cat.\nTwo dogs.", &Options::new().beam_size(3)).unwrap().target);
+    let response = translate(&model, "One cat.\nTwo dogs.", &Options::new().raw(true).alternatives(2)).unwrap();
+    assert_eq!(
+        response.target,
+        translate(&model, "One cat.\nTwo dogs.", &Options::new().raw(true).beam_size(3)).unwrap().target
+    );
     let [second, third] = &response.alternatives[..] else { panic!("two alternatives") };
     assert!(second.target != response.target && second.target != third.target);
     assert!(second.scores.len() == 2 && second.scores.iter().zip(&third.scores).all(|(second, third)| second >= third));

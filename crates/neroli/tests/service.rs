@@ -13,6 +13,11 @@ fn model(seed: u64) -> Model {
     Model::open(&folder).unwrap()
 }
 
+/// The guards would translate again much of what random weights write, and so blur the counts.
+fn raw() -> Options {
+    Options::new().raw(true)
+}
+
 fn service(workers: usize) -> Service {
     Service::builder().workers(workers).cache_size(0).build().unwrap()
 }
@@ -27,7 +32,7 @@ fn ten_thousand_requests_from_32_threads_each_resolve_once_with_their_own_transl
     let routes = [Route::from(&first), Route::from(&second), Route::pivot(&first, &second)];
     let texts: Vec<String> =
         (0..150).map(|number| format!("No {number}. ").repeat(number % 3) + &format!("go {number}")).collect();
-    let alone = |route, text| service(0).translate(route, text, &Options::new()).wait().unwrap().target.into_text();
+    let alone = |route, text| service(0).translate(route, text, &raw()).wait().unwrap().target.into_text();
     let expected: Vec<Vec<String>> =
         routes.iter().map(|route| texts.iter().map(|text| alone(route, text)).collect()).collect();
 
@@ -41,8 +46,7 @@ fn ten_thousand_requests_from_32_threads_each_resolve_once_with_their_own_transl
                 let (mut rng, mut doomed) = (fastrand::Rng::with_seed(seed), Vec::new());
                 while let id @ ..10_000 = next.fetch_add(1, Ordering::Relaxed) {
                     let (route, text, cancels) = (rng.usize(..3), rng.usize(..texts.len()), rng.u8(..4) == 0);
-                    let options =
-                        Options::new().priority([Priority::Low, Priority::Normal, Priority::High][rng.usize(..3)]);
+                    let options = raw().priority([Priority::Low, Priority::Normal, Priority::High][rng.usize(..3)]);
                     let sender = sender.clone();
                     let report = move |result| sender.send((id, route, text, cancels, result)).unwrap();
                     if rng.u8(..8) == 0 {
@@ -76,7 +80,7 @@ fn ten_thousand_requests_from_32_threads_each_resolve_once_with_their_own_transl
 
 #[test]
 fn waiting_awaiting_and_callbacks_agree_with_any_number_of_workers() {
-    let (model, options) = (model(1), Options::new());
+    let (model, options) = (model(1), raw());
     let expected = service(0).translate(&model, document(40), &options).wait().unwrap();
     for workers in [0, 1, 3] {
         let service = service(workers);
@@ -103,7 +107,7 @@ fn waiting_awaiting_and_callbacks_agree_with_any_number_of_workers() {
 fn submitting_does_no_work_and_the_source_is_not_copied() {
     let (service, text) = (service(0), document(300));
     let address = text.as_ptr();
-    let handle = service.translate(model(1), text, &Options::new());
+    let handle = service.translate(model(1), text, &raw());
     let mut seen = vec![handle.progress()];
     while service.work() {
         seen.push(handle.progress());
@@ -119,13 +123,13 @@ fn submitting_does_no_work_and_the_source_is_not_copied() {
 #[test]
 fn requests_share_batches() {
     let service = service(0);
-    service.translate_many(model(1), document(60).lines(), &Options::new());
+    service.translate_many(model(1), document(60).lines(), &raw());
     assert!(service.stats().sentences == 60 && service.stats().batches < 15, "{:?}", service.stats());
 }
 
 #[test]
 fn a_full_queue_refuses_or_waits_and_an_empty_one_takes_any_size() {
-    let (model, options) = (model(1), Options::new());
+    let (model, options) = (model(1), raw());
     for builder in [Service::builder().queue_requests(1), Service::builder().queue_bytes(10)] {
         let service = builder.workers(0).build().unwrap();
         let large = service.try_translate(Route::pivot(&model, &model), document(20), &options).unwrap();
@@ -141,22 +145,22 @@ fn a_full_queue_refuses_or_waits_and_an_empty_one_takes_any_size() {
 #[test]
 fn urgent_and_short_requests_overtake_a_document() {
     let (service, model) = (service(0), model(1));
-    let long = service.translate(&model, document(2000), &Options::new());
+    let long = service.translate(&model, document(2000), &raw());
     while long.progress().done == 0 {
         service.work();
     }
     let before = long.progress().done;
-    service.translate(&model, "Now.", &Options::new().priority(Priority::High)).wait().unwrap();
+    service.translate(&model, "Now.", &raw().priority(Priority::High)).wait().unwrap();
     assert_eq!(long.progress().done, before);
-    service.translate(&model, "Soon.", &Options::new()).wait().unwrap();
+    service.translate(&model, "Soon.", &raw()).wait().unwrap();
     assert!(long.progress().done < 500);
 }
 
 #[test]
 fn a_low_priority_does_not_starve() {
     let (service, model) = (service(0), model(1));
-    let low = service.translate(&model, "Later.", &Options::new().priority(Priority::Low));
-    let high = service.translate(&model, document(5000), &Options::new().priority(Priority::High));
+    let low = service.translate(&model, "Later.", &raw().priority(Priority::Low));
+    let high = service.translate(&model, document(5000), &raw().priority(Priority::High));
     low.wait().unwrap();
     assert!(!high.is_finished());
 }
@@ -164,7 +168,7 @@ fn a_low_priority_does_not_starve() {
 #[test]
 fn cancelling_stops_the_work() {
     let service = service(0);
-    let handle = service.translate(model(1), document(2000), &Options::new());
+    let handle = service.translate(model(1), document(2000), &raw());
     while handle.progress().done == 0 {
         service.work();
     }
@@ -175,13 +179,13 @@ fn cancelling_stops_the_work() {
 
 #[test]
 fn callbacks_may_panic_or_submit_but_not_wait() {
-    let (model, options) = (model(1), Options::new());
+    let (model, options) = (model(1), raw());
     for workers in [0, 1] {
         let service = Arc::new(Service::builder().workers(workers).queue_requests(1).build().unwrap());
         service.translate_then(&model, "One.", &options, |_| panic!("on purpose"));
         let ((sender, receiver), inner, again) = (mpsc::channel(), Arc::clone(&service), model.clone());
         service.translate_then(&model, "Two.", &options, move |_| {
-            let [waited, kept] = [(); 2].map(|()| inner.translate(&again, "Three.", &Options::new()));
+            let [waited, kept] = [(); 2].map(|()| inner.translate(&again, "Three.", &raw()));
             sender.send((waited.wait(), kept)).unwrap();
         });
         while service.work() {}
@@ -205,14 +209,14 @@ fn the_cache_is_keyed_by_model_options_and_tokens_and_is_bounded() {
             after.sentences - before.sentences,
         )
     };
-    assert_eq!(counts(&first, "A cat.\nA dog.\nA cat.", Options::new()), (0, 2, 2));
-    assert_eq!(counts(&first, "  A   cat.", Options::new()), (1, 0, 0));
-    assert_eq!(counts(&second, "A cat.", Options::new()), (0, 1, 1));
-    for options in [Options::new().alignments(true), Options::new().quality(true), Options::new().beam_size(2)] {
+    assert_eq!(counts(&first, "A cat.\nA dog.\nA cat.", raw()), (0, 2, 2));
+    assert_eq!(counts(&first, "  A   cat.", raw()), (1, 0, 0));
+    assert_eq!(counts(&second, "A cat.", raw()), (0, 1, 1));
+    for options in [raw().alignments(true), raw().quality(true), raw().beam_size(2)] {
         assert_eq!(counts(&first, "A cat.", options), (0, 1, 1));
     }
-    counts(&first, &document(200), Options::new());
-    assert!(counts(&first, &document(200), Options::new()).0 <= 50);
+    counts(&first, &document(200), raw());
+    assert!(counts(&first, &document(200), raw()).0 <= 50);
 }
 
 #[test]
@@ -233,7 +237,7 @@ fn logs_tell_of_loading_and_batches_but_hold_no_text() {
     log::set_logger(&RECORDER).unwrap();
     log::set_max_level(log::LevelFilter::Trace);
     let model = model(1);
-    service(1).translate(&model, "Secret one.\nSecret two.", &Options::new()).wait().unwrap();
+    service(1).translate(&model, "Secret one.\nSecret two.", &raw()).wait().unwrap();
     log::set_max_level(log::LevelFilter::Off);
     let log = RECORDER.0.lock().unwrap().clone();
     assert!(log.contains(&format!("loaded model {} ", model.id())) && !log.contains("Secret"));

@@ -74,6 +74,9 @@ impl Weights {
             weights.attention(&format!("decoder_l{layer}_context"));
             weights.feed_forward(&format!("decoder_l{layer}_ffn"));
         }
+        // Otherwise each token would mostly predict itself, and every translation would be one token repeated.
+        let last_norm = weights.values_mut(&format!("decoder_l{}_ffn_ffn_ln_scale", shape.decoder_depth));
+        last_norm.iter_mut().step_by(2).for_each(|scale| *scale = -*scale);
         weights
     }
 

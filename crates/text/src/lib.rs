@@ -3,16 +3,20 @@
 
 #![forbid(unsafe_code)]
 
+mod glossary;
 mod offsets;
+mod protected;
 mod punctuation;
 mod segment;
 mod split;
 mod vocabulary;
 mod wrap;
 
+pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use offsets::OffsetMap;
+pub use protected::{Kind, Protected, find_protected};
 pub use segment::{ATOM, Edge, Mark, Piece, Segment, TranslatedSegment};
-pub use punctuation::{is_line_end, is_space, is_unspaced};
+pub use punctuation::{is_combining, is_line_end, is_space, is_unspaced};
 pub use split::{SplitMode, Splitter};
 pub use vocabulary::{Decoded, Tokens, Vocabulary, VocabularyError};
 pub use wrap::wrap;

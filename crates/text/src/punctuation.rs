@@ -50,7 +50,7 @@ pub fn is_unspaced(character: char) -> bool {
 }
 
 /// A common accent, vowel sign or joiner, which belongs to the character before it.
-pub(crate) fn is_combining(character: char) -> bool {
+pub fn is_combining(character: char) -> bool {
     matches!(
         u32::from(character),
         0x0300..=0x036F | 0x093E..=0x094D | 0x0E31 | 0x0E33..=0x0E3A | 0x0E47..=0x0E4E | 0x200D | 0x3099..=0x309A

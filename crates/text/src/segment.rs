@@ -51,10 +51,15 @@ pub struct TranslatedSegment {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {
     /// New text, which the format must escape.
-    Text { text: Range<usize> },
+    Text {
+        text: Range<usize>,
+    },
     /// A part of the source segment's text that stays as it is, with no edge inside. The format writes the
     /// document's own bytes for it. Atoms, text without words and line ends always come back this way.
-    Copy { text: Range<usize>, original: Range<usize> },
+    Copy {
+        text: Range<usize>,
+        original: Range<usize>,
+    },
     Edge(Edge),
 }
 

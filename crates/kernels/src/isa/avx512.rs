@@ -98,23 +98,21 @@ impl QuadProduct for Avx512Vnni {
 impl SparseRegister for __m512i {
     #[inline(always)]
     fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
-        let mut places: [[u16; 32]; 2] = must_cast::<[u16; 64], _>(std::array::from_fn(|place| place as u16));
+        let mut places: [u16; 32] = std::array::from_fn(|place| place as u16);
         let mut count = 0;
-        for (&values, &peaks) in row.as_chunks::<64>().0.iter().zip(peaks.as_chunks::<64>().0) {
+        for (&values, &peaks) in row.as_chunks::<32>().0.iter().zip(peaks.as_chunks::<32>().0) {
             // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
             unsafe {
-                let positive = _mm512_test_epi8_mask(must_cast(values), must_cast(values));
+                let positive = _mm256_test_epi8_mask(must_cast(values), must_cast(values));
                 for (listed, all) in [(&mut *entries.values, values), (&mut *entries.peaks, peaks)] {
-                    let kept: [u8; 64] = must_cast(_mm512_maskz_compress_epi8(positive, must_cast(all)));
-                    listed[count..count + 64].copy_from_slice(&kept);
+                    let kept: [u8; 32] = must_cast(_mm256_mask_compress_epi8(must_cast(all), positive, must_cast(all)));
+                    listed[count..count + 32].copy_from_slice(&kept);
                 }
-                for (half, places) in places.iter_mut().enumerate() {
-                    let positive = (positive >> (32 * half)) as u32;
-                    let kept: [u16; 32] = must_cast(_mm512_maskz_compress_epi16(positive, must_cast(*places)));
-                    entries.inputs[count..count + 32].copy_from_slice(&kept);
-                    count += positive.count_ones() as usize;
-                    *places = must_cast(_mm512_add_epi16(must_cast(*places), _mm512_set1_epi16(64)));
-                }
+                let kept: [u16; 32] =
+                    must_cast(_mm512_mask_compress_epi16(must_cast(places), positive, must_cast(places)));
+                entries.inputs[count..count + 32].copy_from_slice(&kept);
+                count += positive.count_ones() as usize;
+                places = must_cast(_mm512_add_epi16(must_cast(places), _mm512_set1_epi16(32)));
             }
         }
         count

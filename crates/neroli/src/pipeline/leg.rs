@@ -9,7 +9,7 @@ use super::translation::Translation;
 use crate::Model;
 use crate::service::{Job, Link};
 
-pub(super) struct Input<'a> {
+pub(crate) struct Input<'a> {
     pub text: &'a str,
     /// Whether its alignment is needed.
     pub aligned: bool,

@@ -9,7 +9,7 @@ use crate::service::Link;
 use crate::{Alignment, Model, Options, Result, Route};
 
 /// For each input, its translations, best first. There is at least one.
-pub(super) async fn translate(
+pub(crate) async fn translate(
     link: &Link,
     route: &Route,
     inputs: &[Input<'_>],

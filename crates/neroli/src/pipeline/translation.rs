@@ -1,12 +1,18 @@
 //! One sentence's translation, with offsets that count from the start of that sentence.
 
+use std::ops::Range;
+
 use neroli_engine::Hypothesis;
 use neroli_text::{Decoded, Vocabulary};
 
 use crate::Alignment;
+use crate::guard::words;
+
+/// An alignment grows with the square of the tokens.
+const MOST_IDENTITY_TOKENS: usize = 128;
 
 #[derive(Clone, Debug)]
-pub(super) struct Translation {
+pub(crate) struct Translation {
     /// Where each source token starts, and where the last ends. The last is the empty end token.
     pub source_boundaries: Vec<usize>,
     pub text: String,
@@ -19,7 +25,73 @@ pub(super) struct Translation {
     pub score: f32,
 }
 
+/// The attention that some target text paid to the source.
+pub(crate) struct Attention<'a> {
+    source_boundaries: &'a [usize],
+    /// For each source boundary, the attention on the tokens before it.
+    before: Vec<f32>,
+}
+
+impl Attention<'_> {
+    /// The part that went to these source bytes. A token that they divide counts by its bytes.
+    pub fn share(&self, source: &Range<usize>) -> f32 {
+        self.before_offset(source.end) - self.before_offset(source.start)
+    }
+
+    /// The part that went to any source text, and so not to the end token.
+    pub fn total(&self) -> f32 {
+        self.before[self.before.len() - 2]
+    }
+
+    fn before_offset(&self, offset: usize) -> f32 {
+        let next = self.source_boundaries.partition_point(|&boundary| boundary < offset);
+        match (next.checked_sub(1), self.source_boundaries.get(next)) {
+            (Some(token), Some(&end)) => {
+                let part =
+                    (offset - self.source_boundaries[token]) as f32 / (end - self.source_boundaries[token]) as f32;
+                self.before[token] + part * (self.before[next] - self.before[token])
+            }
+            (Some(_), None) => self.total(),
+            (None, _) => 0.0,
+        }
+    }
+}
+
 impl Translation {
+    /// Text that stands for itself, with each word as a token.
+    pub fn identity(text: &str) -> Self {
+        let ends = words(text).map(|word| word.end).filter(|&end| end < text.len()).take(MOST_IDENTITY_TOKENS);
+        let boundaries: Vec<usize> = [0].into_iter().chain(ends).chain([text.len(); 2]).collect();
+        let count = boundaries.len() - 1;
+        Self {
+            source_boundaries: boundaries.clone(),
+            text: text.to_owned(),
+            boundaries,
+            ended: true,
+            log_probabilities: vec![0.0; count],
+            alignment: Alignment::new(
+                count,
+                (0..count * count).map(|cell| f32::from(cell % (count + 1) == 0)).collect(),
+            ),
+            score: 0.0,
+        }
+    }
+
+    /// The mean attention of the tokens that overlap `target`. It is zero without an alignment.
+    pub fn attention(&self, target: &Range<usize>) -> Attention<'_> {
+        let first = self.boundaries.partition_point(|&boundary| boundary <= target.start).saturating_sub(1);
+        let count = self.boundaries.partition_point(|&boundary| boundary < target.end).saturating_sub(first);
+        let mut before = vec![0.0; self.source_boundaries.len()];
+        for row in self.alignment.rows().skip(first).take(count) {
+            let mut total = 0.0;
+            for (before, probability) in before[1..].iter_mut().zip(row) {
+                total += probability / count as f32;
+                *before += total;
+            }
+        }
+        Attention { source_boundaries: &self.source_boundaries, before }
+    }
+
     pub fn decode(source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Vocabulary) -> Self {
         let Decoded { text, boundaries } = vocabulary.decode(&hypothesis.tokens);
         Self {

@@ -12,6 +12,9 @@ use neroli_text::{is_space, is_unspaced};
 ///
 /// `" Hi  Zoë.\n"` is the gap `0..1`, the tokens `Hi` `1..3`, `␣␣Zo` `3..7`, `ë` `7..9`, `.` `9..10` and `10..10`,
 /// and the gap `10..11`.
+///
+/// In a document, markup between two tokens is part of neither. The sentences of an attribute come after
+/// those of the text around it, even if they lie inside one of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AnnotatedText {
     pub(crate) text: String,
@@ -98,11 +101,16 @@ impl<'a> Sentence<'a> {
     /// Each word's bytes and tokens. An empty token goes with the next one, so the end token is in no word.
     pub(crate) fn word_tokens(&self) -> Vec<(Range<usize>, Range<usize>)> {
         let mut words: Vec<(Range<usize>, Range<usize>)> = Vec::new();
-        let mut after_space = false;
+        let (mut after_space, mut previous_end) = (false, self.range.start);
         for (index, token) in self.tokens.iter().enumerate() {
             let text = &self.text[token.clone()];
             let visible = text.trim_start_matches(is_space);
-            after_space |= visible.len() < text.len();
+            // In a document, markup lies between tokens, and with it the spaces outside its tags.
+            let markup = self.text.get(previous_end..token.start).unwrap_or_default();
+            after_space |= visible.len() < text.len()
+                || markup.split('>').any(|part| part.starts_with(is_space))
+                || markup.ends_with(is_space);
+            previous_end = token.end;
             if visible.is_empty() {
                 continue;
             }

@@ -2,9 +2,11 @@
 
 mod alignment;
 mod annotated;
+mod repair;
 
 pub use alignment::{Alignment, WordLink};
 pub use annotated::{AnnotatedText, Sentence};
+pub use repair::{Repair, RepairKind};
 
 use crate::Quality;
 
@@ -36,6 +38,8 @@ pub struct Response {
     pub alignments: Vec<Alignment>,
     /// One for each sentence, if asked for.
     pub quality: Vec<Quality>,
+    /// What had to be put right, in the order of the sentences.
+    pub repairs: Vec<Repair>,
     /// The second-best translation, the third-best and so on, if asked for.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub alternatives: Vec<Alternative>,

@@ -1,0 +1,112 @@
+//! The spans of a segment that must not be translated freely.
+
+use std::ops::Range;
+
+use neroli_text::{ATOM, Kind, Segment, find_protected, find_terms};
+
+use super::words::{is_word_character, overlap};
+use crate::Options;
+
+/// A name longer than this is unlikely to be copied well, and would cost many tokens to try.
+const LONGEST_TRIED_NAME: usize = 32;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Atom {
+    pub range: Range<usize>,
+    pub(super) rule: Rule,
+    /// Whether the model sees a stand-in for it. If not, it sees the atom and is checked afterwards.
+    pub(super) hidden: bool,
+}
+
+/// What must be in the translation.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Rule {
+    Exact,
+    /// The same, but it plays no part in the sentence.
+    Ornament,
+    /// Its digits and currency sign, with any separators.
+    Digits,
+    /// A glossary's translation.
+    Term(String),
+    /// Nothing. But a mark divides this word, and can only keep its place if the word comes back.
+    Optional,
+}
+
+impl Atom {
+    pub(super) fn hidden(range: Range<usize>, rule: Rule) -> Self {
+        Self { range, rule, hidden: true }
+    }
+
+    pub(super) fn tried(range: Range<usize>, rule: Rule) -> Self {
+        Self { range, rule, hidden: false }
+    }
+
+    /// The part of it in `range`, counted from the start of that.
+    pub fn within(&self, range: &Range<usize>) -> Self {
+        Self {
+            range: self.range.start.max(range.start) - range.start..self.range.end.min(range.end) - range.start,
+            ..self.clone()
+        }
+    }
+}
+
+/// Sorted and disjoint.
+pub(crate) fn find_atoms(segment: &Segment, options: &Options) -> Vec<Atom> {
+    let text = segment.text();
+    let (mut literals, mut others) = (Vec::new(), Vec::new());
+    for found in if options.raw { Vec::new() } else { find_protected(text) } {
+        match found.kind {
+            Kind::Literal => literals.push(Atom::hidden(found.range, Rule::Exact)),
+            Kind::Ornament => literals.push(Atom::hidden(found.range, Rule::Ornament)),
+            Kind::Name => others.push(Atom {
+                hidden: found.range.len() > LONGEST_TRIED_NAME,
+                range: found.range,
+                rule: Rule::Exact,
+            }),
+            Kind::Amount | Kind::Number => others.push(Atom::tried(found.range, Rule::Digits)),
+        }
+    }
+    let terms = options.glossary.iter().flat_map(|glossary| find_terms(glossary, text));
+    let mut terms: Vec<_> =
+        terms.map(|term| Atom::hidden(term.range, term.translation.map_or(Rule::Exact, Rule::Term))).collect();
+    // A term inside an address or a path is not that term, but one that holds a whole literal is.
+    terms.retain(|term| {
+        touching(&literals, &term.range)
+            .iter()
+            .all(|literal| term.range.start <= literal.range.start && literal.range.end <= term.range.end)
+    });
+
+    let from_format = text.match_indices(ATOM).filter(|_| !options.is_raw_text());
+    let from_format = from_format.map(|(at, atom)| Atom::hidden(at..at + atom.len(), Rule::Exact)).collect();
+    [literals, from_format, others, divided_words(segment)].into_iter().fold(terms, merge)
+}
+
+/// The atoms, of a sorted list, that overlap `range`.
+pub(crate) fn touching<'a>(atoms: &'a [Atom], range: &Range<usize>) -> &'a [Atom] {
+    let rest = &atoms[atoms.partition_point(|atom| atom.range.end <= range.start)..];
+    &rest[..rest.partition_point(|atom| overlap(&atom.range, range))]
+}
+
+/// Adds those of `weaker` that overlap none of `atoms`.
+pub(super) fn merge(mut atoms: Vec<Atom>, mut weaker: Vec<Atom>) -> Vec<Atom> {
+    weaker.retain(|atom| touching(&atoms, &atom.range).is_empty());
+    atoms.append(&mut weaker);
+    atoms.sort_by_key(|atom| atom.range.start);
+    atoms
+}
+
+fn divided_words(segment: &Segment) -> Vec<Atom> {
+    let text = segment.text();
+    let mut words: Vec<Atom> = Vec::new();
+    for at in segment.edges().iter().map(|&edge| segment.position(edge)) {
+        let is_new = words.last().is_none_or(|word| word.range.end <= at);
+        if is_new && text[..at].ends_with(is_word_character) && text[at..].starts_with(is_word_character) {
+            let start = text[..at].trim_end_matches(is_word_character).len();
+            words.push(Atom::tried(
+                start..text.len() - text[at..].trim_start_matches(is_word_character).len(),
+                Rule::Optional,
+            ));
+        }
+    }
+    words
+}

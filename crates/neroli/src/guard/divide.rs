@@ -1,0 +1,113 @@
+//! Divides a sentence where it is really several fields, and sets aside what decorates their edges.
+
+use std::ops::Range;
+
+use neroli_text::{ATOM, Segment, is_line_end, is_space};
+
+use super::atoms::{Atom, Rule, touching};
+
+/// With spaces around them, these separate the parts of a title or a trail of links.
+const SEPARATORS: [&str; 9] = ["|", "||", "¦", "•", "·", "::", "›", "▸", ">>"];
+
+/// These do so only between capitalised parts that are not a sentence.
+const WEAK_SEPARATORS: [&str; 6] = ["-", "–", "—", "»", ">", "/"];
+
+/// A run of this many equal signs is a rule, a leader or an outcry.
+const SHORTEST_RULE: usize = 4;
+
+/// The fields of `sentence`. All that lies between them is copied.
+pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) -> Vec<Range<usize>> {
+    let text = segment.text();
+    let mut dividers = dividers(&text[sentence.clone()]);
+    dividers.iter_mut().for_each(|divider| *divider = sentence.start + divider.start..sentence.start + divider.end);
+    dividers.retain(|divider| {
+        touching(atoms, divider).iter().all(|atom| atom.rule == Rule::Ornament && atom.range == *divider)
+    });
+    // Elements that touch, as in `<b>Name</b><i>Date</i>`, are kept apart by their style.
+    let edges = &segment.edges()[segment.edges().partition_point(|&edge| segment.position(edge) <= sentence.start)..];
+    let positions = edges.iter().map(|&edge| segment.position(edge)).take_while(|&at| at < sentence.end);
+    let is_seam = |&at: &usize| {
+        let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
+        let is_lower = |character: Option<char>| character.is_some_and(char::is_lowercase);
+        is_lower(before.next())
+            && is_lower(before.next())
+            && after.next().is_some_and(char::is_uppercase)
+            && is_lower(after.next())
+    };
+    let is_free =
+        |&at: &usize| touching(atoms, &(at..at + 1)).iter().all(|atom| !atom.hidden || atom.range.start == at);
+    dividers.extend(positions.filter(is_seam).filter(is_free).map(|at| at..at));
+    dividers.sort_by_key(|divider| divider.start);
+
+    let mut start = sentence.start;
+    let mut fields = Vec::new();
+    for divider in dividers.into_iter().chain(std::iter::once(sentence.end..sentence.end)) {
+        fields.extend(trim(text, start..divider.start.max(start), atoms));
+        start = divider.end.max(start);
+    }
+    fields
+}
+
+fn dividers(text: &str) -> Vec<Range<usize>> {
+    let mut dividers = Vec::new();
+    let is_title = !text.ends_with(['.', '!', '?', ':', ';', ',', '"', '”']) && !text.starts_with(char::is_lowercase);
+    let (mut start, mut indents) = (0, false);
+    while let Some(character) = text[start..].chars().next() {
+        let rest = text[start..].trim_start_matches(character);
+        let run = start..text.len() - rest.len();
+        indents = is_line_end(character) || (indents && is_space(character));
+        if !character.is_alphanumeric() {
+            let is_spaced = text[..start].ends_with(is_space) && rest.starts_with(is_space);
+            let starts_part = || rest.trim_start().starts_with(char::is_uppercase);
+            let sign = &text[run.clone()];
+            if (character == '\t' && !indents)
+                || (!is_space(character) && character != ATOM && sign.len() >= SHORTEST_RULE * character.len_utf8())
+                || (is_spaced
+                    && (SEPARATORS.contains(&sign) || (is_title && WEAK_SEPARATORS.contains(&sign) && starts_part())))
+            {
+                dividers.push(run.clone());
+            }
+        }
+        start = run.end;
+    }
+    dividers
+}
+
+/// Takes spaces, ornaments, bullets and other lone signs off both ends. Nothing is left of a field without words.
+fn trim(text: &str, mut field: Range<usize>, atoms: &[Atom]) -> Option<Range<usize>> {
+    let is_decoration = |part: &Range<usize>| {
+        let signs = &text[part.clone()];
+        !signs.contains(char::is_alphanumeric)
+            && touching(atoms, part).is_empty()
+            && !signs.starts_with(['.', '!', '?', ':', ';', ',', '%', '…', '(', ')', '"', '¿', '¡'])
+    };
+    let ornament = |byte: usize| touching(atoms, &(byte..byte + 1)).first().filter(|atom| atom.rule == Rule::Ornament);
+    while !field.is_empty() {
+        let rest = &text[field.clone()];
+        let first = || field.start..field.start + rest.find(is_space).unwrap_or(rest.len());
+        field.start = match ornament(field.start) {
+            Some(atom) => atom.range.end.min(field.end),
+            None if rest.starts_with(is_space) => field.end - rest.trim_start_matches(is_space).len(),
+            None if is_decoration(&first()) => first().end,
+            None => break,
+        };
+    }
+    while !field.is_empty() {
+        let rest = &text[field.clone()];
+        let last = || field.start + rest.trim_end_matches(|character| !is_space(character)).len()..field.end;
+        field.end = match ornament(field.end - 1) {
+            Some(atom) => atom.range.start.max(field.start),
+            None if rest.ends_with(is_space) => field.start + rest.trim_end_matches(is_space).len(),
+            None if is_decoration(&last()) => last().start,
+            None => break,
+        };
+    }
+
+    let (mut start, mut has_words) = (field.start, false);
+    for atom in touching(atoms, &field).iter().filter(|atom| atom.hidden) {
+        has_words |= matches!(atom.rule, Rule::Term(_))
+            || text[start..atom.range.start.max(start)].contains(char::is_alphabetic);
+        start = atom.range.end.min(field.end);
+    }
+    (has_words || text[start..field.end].contains(char::is_alphabetic)).then_some(field)
+}

@@ -1,0 +1,259 @@
+//! What the model sees of a sentence: stand-ins for hidden atoms, and spellings that it knows.
+
+use std::ops::Range;
+
+use neroli_text::{OffsetMap, Vocabulary, is_space, is_unspaced};
+
+use super::atoms::{Atom, Rule, merge, touching};
+use super::case::{self, Shouting};
+use super::rewrite::{Edit, rewrite};
+use super::words::{SOFT_HYPHEN, is_raised, is_word_character, words};
+use super::{Passage, typography};
+use crate::Route;
+
+/// The shapes of stand-in that models copy in 97 % of sentences or more.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Style {
+    /// `X1`
+    #[default]
+    Lettered,
+    /// `A1B`
+    Framed,
+    /// `7341`
+    Numeric,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Masked {
+    pub text: String,
+    /// From offsets in `text` to offsets in the sentence.
+    pub origins: OffsetMap,
+    pub atoms: Vec<Atom>,
+    /// Where in `text` each atom, or its stand-in, is.
+    pub shown: Vec<Range<usize>>,
+    /// Where in `text` the shouted words are.
+    pub shouted: Vec<Range<usize>>,
+    pub shouting: Shouting,
+    /// Whether anything but atoms is left to translate.
+    pub has_words: bool,
+    /// Whether restoring needs an alignment.
+    pub aligned: bool,
+    /// Whether typographic signs were made plain.
+    pub simplified: bool,
+    spellings: Vec<Edit>,
+    style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Coverage {
+    Known,
+    /// It is spelt in byte pieces, which a model often copies.
+    Bytes,
+    Unknown,
+}
+
+fn coverage(text: &str, vocabulary: &Vocabulary) -> Coverage {
+    let ids = vocabulary.encode(text).ids;
+    if ids.contains(&vocabulary.unknown_id()) {
+        Coverage::Unknown
+    } else if ids.iter().any(|&id| vocabulary.piece(id).is_some_and(|piece| piece.starts_with("<0x"))) {
+        Coverage::Bytes
+    } else {
+        Coverage::Known
+    }
+}
+
+impl Masked {
+    pub fn new(passage: &Passage, route: &Route, raw: bool) -> Self {
+        let mut masked = Self { atoms: passage.atoms.clone(), ..Self::default() };
+        if !raw {
+            masked.respell_words(passage.text, route.first().parts.source_vocabulary());
+            masked.respell_signs(passage.text, route);
+        }
+        masked.aligned = passage.has_marks || !masked.atoms.is_empty() || !masked.shouting.words.is_empty();
+        masked.write(passage.text);
+        masked.has_words |= raw && masked.atoms.is_empty();
+        masked
+    }
+
+    /// The same sentence with the given atoms hidden. If a stand-in was lost, all of them change to `style`.
+    pub fn hiding(&self, sentence: &str, lost: &[usize], style: Style) -> Self {
+        let mut masked = self.clone();
+        for &atom in lost {
+            if std::mem::replace(&mut masked.atoms[atom].hidden, true) {
+                masked.style = style;
+            }
+        }
+        masked.write(sentence);
+        masked
+    }
+
+    fn is_free(&self, range: &Range<usize>) -> bool {
+        touching(&self.atoms, range).iter().all(|atom| atom.rule == Rule::Optional)
+    }
+
+    /// Adds atoms that take the place of optional ones.
+    fn protect(&mut self, found: Vec<Atom>) {
+        let (optional, others) =
+            std::mem::take(&mut self.atoms).into_iter().partition(|atom| atom.rule == Rule::Optional);
+        self.atoms = merge(merge(others, found), optional);
+    }
+
+    fn respell_words(&mut self, text: &str, vocabulary: &Vocabulary) {
+        let free: Vec<_> = words(text).filter(|word| self.is_free(word)).collect();
+        let shouting = case::find_shouting(text, &free, vocabulary);
+        let mut normal = shouting.words.into_iter().peekable();
+        self.shouting.is_total = shouting.is_total;
+        let mut found = Vec::new();
+        for range in free {
+            let (word, shouted) = (&text[range.clone()], normal.next_if(|(shouted, _)| *shouted == range));
+            if word.is_ascii() {
+                self.shouting.words.extend(shouted);
+                continue;
+            }
+            let mut spelling =
+                shouted.as_ref().map_or(word, |(_, normal)| normal).replace([SOFT_HYPHEN, '\u{2060}'], "");
+            let mut known = coverage(&spelling, vocabulary);
+            // A vocabulary may have a letter but not its capital.
+            let lower = spelling.to_lowercase();
+            if known == Coverage::Unknown
+                && coverage(&lower, vocabulary) == Coverage::Known
+                && (range.start == 0 || shouted.is_some() || vocabulary.encode(&lower).ids.len() <= 2)
+            {
+                (spelling, known) = (lower, Coverage::Known);
+            }
+            match known {
+                Coverage::Unknown => found.push(Atom::hidden(range, Rule::Exact)),
+                Coverage::Bytes if shouted.is_none() => found.push(Atom::tried(range, Rule::Exact)),
+                _ if shouted.is_some() => self.shouting.words.push((range, spelling)),
+                _ if spelling != word => self.spellings.push((range, spelling)),
+                _ => {}
+            }
+        }
+        self.protect(found);
+    }
+
+    /// Deals with the characters outside words: signs, and the letters of scripts without spaces.
+    fn respell_signs(&mut self, text: &str, route: &Route) {
+        let is_ordinary =
+            |character: char| is_word_character(character) || is_space(character) || ".,'\"-?!:;()".contains(character);
+        let mut found: Vec<Atom> = Vec::new();
+        for (at, character) in text.char_indices().filter(|&(_, character)| !is_ordinary(character)) {
+            let range = at..at + character.len_utf8();
+            let first = coverage(&text[range.clone()], route.first().parts.source_vocabulary());
+            // Letters are translated before they reach a second model, but signs are not.
+            let known = match first {
+                _ if is_raised(character) => Coverage::Unknown,
+                Coverage::Known | Coverage::Bytes if is_unspaced(character) => Coverage::Known,
+                Coverage::Known if route.is_pivot() => {
+                    coverage(&text[range.clone()], route.last().parts.source_vocabulary())
+                }
+                other => other,
+            };
+            if known == Coverage::Known && character != '…' {
+                continue;
+            }
+            match typography::simplify(text, at, character) {
+                Some(edit)
+                    if touching(&self.atoms, &range).iter().all(|atom| !atom.hidden) && self.is_free(&edit.0) =>
+                {
+                    self.spellings.push(edit);
+                    self.simplified = true;
+                }
+                _ if self.is_free(&range) => {
+                    found.push(Atom { range, rule: Rule::Exact, hidden: known == Coverage::Unknown })
+                }
+                _ if known == Coverage::Unknown => {
+                    let atom = self.atoms.partition_point(|atom| atom.range.end <= at);
+                    self.atoms[atom].hidden = true;
+                }
+                _ => {}
+            }
+        }
+        self.protect(found);
+    }
+
+    /// Sets the text, from the atoms and the spellings.
+    fn write(&mut self, sentence: &str) {
+        self.atoms = fuse(sentence, std::mem::take(&mut self.atoms));
+        let mut numbers = 0..;
+        let mut edits: Vec<Edit> = Vec::new();
+        for atom in self.atoms.iter().filter(|atom| atom.hidden) {
+            let style =
+                if atom.rule == Rule::Digits && self.style == Style::Lettered { Style::Numeric } else { self.style };
+            let mut names = numbers.by_ref().map(|number| stand_in(style, number));
+            let name = names
+                .find(|name| !sentence.contains(name) && !sentence.contains(&name.to_lowercase()))
+                .unwrap_or_default();
+            edits.push((atom.range.clone(), name));
+        }
+        let stand_ins = edits.len();
+        let is_visible = |(range, _): &&Edit| touching(&self.atoms, range).iter().all(|atom| !atom.hidden);
+        edits.extend(self.shouting.words.iter().filter(is_visible).cloned());
+        let shouted = stand_ins..edits.len();
+        edits.extend(self.spellings.iter().filter(is_visible).cloned());
+        // A stand-in must be a word of its own.
+        for Atom { range, .. } in self.atoms.iter().filter(|atom| atom.hidden) {
+            let touches_atom = || touching(&self.atoms, &(range.end..range.end + 1)).iter().any(|atom| atom.hidden);
+            let before = sentence[..range.start].ends_with(is_word_character).then_some(range.start);
+            let after = (sentence[range.end..].starts_with(is_word_character) || touches_atom()).then_some(range.end);
+            edits.extend(before.into_iter().chain(after).map(|at| (at..at, " ".to_owned())));
+        }
+
+        let new = rewrite(sentence, &edits);
+        let mut places = new.places.iter();
+        let place = |atom: &Atom| {
+            atom.hidden
+                .then(|| places.next().cloned())
+                .flatten()
+                .unwrap_or_else(|| new.forward.range(atom.range.clone()))
+        };
+        self.shown = self.atoms.iter().map(place).collect();
+        self.shouted = new.places[shouted].to_vec();
+        let is_letter = |&(at, character): &(usize, char)| character.is_alphabetic() && self.is_free(&(at..at + 1));
+        self.has_words = sentence.char_indices().any(|letter| is_letter(&letter));
+        (self.text, self.origins) = (new.text, new.backward);
+    }
+}
+
+fn stand_in(style: Style, number: usize) -> String {
+    let (round, digit) = (number / 9, number % 9 + 1);
+    let suffix = if round < 6 { String::new() } else { round.to_string() };
+    match style {
+        Style::Lettered => format!("{}{digit}{suffix}", ["X", "Y", "Z", "Q", "W", "K"][round % 6]),
+        Style::Framed => format!("A{digit}{suffix}{}", ["B", "C", "D", "F", "G", "H"][round % 6]),
+        Style::Numeric => (7341 + 112 * number).to_string(),
+    }
+}
+
+/// Lets hidden atoms take in the affixes and names that they touch, and joins those that only spaces separate.
+fn fuse(text: &str, atoms: Vec<Atom>) -> Vec<Atom> {
+    let is_copied = |atom: &Atom| atom.hidden && !matches!(atom.rule, Rule::Term(_));
+    let is_affix = |word: &str| word.chars().count() <= 2 || !word.starts_with(char::is_lowercase);
+    let starts: Vec<usize> = atoms.iter().skip(1).map(|atom| atom.range.start).chain([text.len()]).collect();
+    let mut fused: Vec<Atom> = Vec::with_capacity(atoms.len());
+    for (mut atom, next) in atoms.into_iter().zip(starts) {
+        let previous = fused.last().map_or(0, |last| last.range.end);
+        if is_copied(&atom) && atom.rule != Rule::Ornament {
+            let start = previous + text[previous..atom.range.start].trim_end_matches(is_word_character).len();
+            let end = next - text[atom.range.end..next].trim_start_matches(is_word_character).len();
+            let (before, after) = (&text[start..atom.range.start], &text[atom.range.end..end]);
+            atom.range = if is_affix(before) { start } else { atom.range.start }..if is_affix(after) {
+                end
+            } else {
+                atom.range.end
+            };
+        }
+        match fused.last_mut() {
+            Some(last)
+                if is_copied(last)
+                    && is_copied(&atom)
+                    && text[previous..atom.range.start].trim_matches(' ').is_empty() =>
+            {
+                last.range.end = atom.range.end;
+            }
+            _ => fused.push(atom),
+        }
+    }
+    fused
+}

@@ -1,0 +1,112 @@
+//! Catches translations that loop, that say far more than a word or two can, or that say nothing.
+
+use std::ops::Range;
+
+use neroli_text::is_unspaced;
+
+use super::rewrite::Edit;
+use super::words::words;
+use crate::RepairKind;
+use crate::pipeline::Translation;
+
+/// Text of at most this many words gives a model too little to go on.
+const SHORT: usize = 3;
+/// The longest phrase, in words or tokens, whose repetition is looked for.
+const LONGEST_PERIOD: usize = 12;
+
+/// A word or a token: its bytes, and its letters in lower case.
+type Unit = (Range<usize>, String);
+
+fn word_units(text: &str) -> Vec<Unit> {
+    words(text).map(|word| (word.clone(), text[word].to_lowercase())).collect()
+}
+
+/// The most times in a row that any phrase occurs, and the bytes of each occurrence past the first `allowed`.
+fn repetitions(units: &[Unit], allowed: usize) -> (usize, Vec<Range<usize>>) {
+    let (mut most, mut excess) = (1, Vec::new());
+    for period in 1..=LONGEST_PERIOD.min(units.len() / 2) {
+        let mut matched = 0;
+        for index in period..units.len() {
+            matched = if units[index].1 == units[index - period].1 { matched + 1 } else { 0 };
+            let times = matched / period + 1;
+            most = most.max(times);
+            if matched > 0 && matched % period == 0 && times > allowed {
+                excess.push(units[index - period].0.end..units[index].0.end);
+            }
+        }
+    }
+    (most, excess)
+}
+
+fn is_short(source: &str, most: usize) -> bool {
+    words(source).nth(most).is_none() && !source.contains(is_unspaced)
+}
+
+/// What the translation repeats more often than the source repeats anything.
+fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
+    let units = word_units(&translation.text);
+    let natural = if is_short(source, SHORT) { 1 } else { 2 };
+    let mut excess = repetitions(&units, natural).1;
+    if !excess.is_empty() {
+        excess = repetitions(&units, repetitions(&word_units(source), usize::MAX).0.max(natural)).1;
+    }
+    // A loop inside a word, or in a script without spaces, shows in the tokens, and runs to the length limit.
+    if excess.is_empty() && !translation.ended {
+        let tokens = translation
+            .boundaries
+            .windows(2)
+            .map(|pair| (pair[0]..pair[1], translation.text[pair[0]..pair[1]].to_owned()));
+        excess = repetitions(&tokens.collect::<Vec<_>>(), 3).1;
+    }
+    excess
+}
+
+fn invents(source: &str, translation: &Translation) -> bool {
+    let text = &translation.text;
+    is_short(source, SHORT - 1) && words(text).count() > 2 * words(source).count() && text.len() > 2 * source.len()
+}
+
+fn is_empty(translation: &Translation) -> bool {
+    !translation.text.contains(char::is_alphanumeric)
+}
+
+/// The fault, if any, that cutting cannot mend. After a loop in a long sentence, the rest is often missing.
+pub(super) fn needs_search(source: &str, translation: &Translation) -> Option<RepairKind> {
+    if is_empty(translation) {
+        Some(RepairKind::Omission)
+    } else if !is_short(source, SHORT) && !loops(source, translation).is_empty() {
+        Some(RepairKind::Repetition)
+    } else {
+        (invents(source, translation) && run_on(source, translation).is_none()).then_some(RepairKind::Invention)
+    }
+}
+
+pub(super) fn is_sound(source: &str, translation: &Translation) -> bool {
+    !is_empty(translation) && !invents(source, translation) && loops(source, translation).is_empty()
+}
+
+/// Mends what is left by cutting, or by giving the source back, and says what was wrong.
+pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKind> {
+    if is_empty(translation) && source.contains(char::is_alphanumeric) {
+        *translation = Translation::identity(source);
+        return vec![RepairKind::Omission];
+    }
+    let mut repairs = Vec::new();
+    let mut cut = |translation: &mut Translation, ranges: Vec<Range<usize>>, kind| {
+        let edits: Vec<Edit> = ranges.into_iter().map(|range| (range, String::new())).collect();
+        repairs.extend((!super::rewrite::edit(translation, &edits).is_empty()).then_some(kind));
+    };
+    cut(translation, loops(source, translation), RepairKind::Repetition);
+    cut(translation, run_on(source, translation).into_iter().collect(), RepairKind::Invention);
+    repairs
+}
+
+/// The clause that a model adds after a word or two, as if a sentence had begun.
+fn run_on(source: &str, translation: &Translation) -> Option<Range<usize>> {
+    let text = &translation.text;
+    let at = text.find([',', '(']).filter(|_| is_short(source, SHORT - 1) && !source.contains([',', ';', ':', '(']))?;
+    let follows_word =
+        text[..at].contains(char::is_alphabetic) && !text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+    let dangles = text.ends_with(',') || text[at..].starts_with('(') || invents(source, translation);
+    (follows_word && dangles).then(|| text[..at].trim_end().len()..text.trim_end_matches(['.', '!', '?']).len())
+}

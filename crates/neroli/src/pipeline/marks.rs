@@ -1,0 +1,271 @@
+//! Places a sentence's marks in its translation.
+//!
+//! Each mark gets one stretch of words, inside its parent's and apart from its siblings': the stretch with the most
+//! attention on the mark's source words. So a mark is never doubled or lost, and nesting stays as it was.
+
+use std::ops::Range;
+
+use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced};
+
+use super::translation::Attention;
+use crate::guard::{Restored, is_word_character};
+
+/// A word joins a mark if more than this share of its attention is on it.
+const THRESHOLD: f32 = 0.4;
+/// Attention says little about punctuation, which should not decide between stretches.
+const PUNCTUATION_WEIGHT: f32 = 0.3;
+/// Marks can take their places at this many points inside one copied span, which keeps the time linear.
+const MOST_CUTS: usize = 64;
+
+/// A word, a sign or part of a copy in the translation.
+struct Unit<'a> {
+    text: Range<usize>,
+    origin: Origin<'a>,
+    weight: f32,
+}
+
+enum Origin<'a> {
+    Copied(Range<usize>),
+    Attended(Attention<'a>),
+}
+
+impl Unit<'_> {
+    fn share(&self, source: &Range<usize>) -> f32 {
+        match &self.origin {
+            Origin::Copied(own) => {
+                own.end.min(source.end).saturating_sub(own.start.max(source.start)) as f32 / own.len() as f32
+            }
+            Origin::Attended(attention) => attention.share(source) / attention.total().max(0.25),
+        }
+    }
+}
+
+/// A mark as far as it lies in this sentence, or the sentence itself.
+#[derive(Default)]
+struct Node {
+    /// An edge is absent if it lies outside the sentence.
+    open: Option<Edge>,
+    close: Option<Edge>,
+    source: Range<usize>,
+    children: Vec<usize>,
+    units: Range<usize>,
+    text: Range<usize>,
+}
+
+/// Writes the translation of `sentence` with `edges`, which are those that lie inside it.
+pub(super) fn write(
+    segment: &Segment,
+    sentence: &Range<usize>,
+    edges: &[Edge],
+    restored: &Restored,
+    output: &mut TranslatedSegment,
+) {
+    let mut cuts: Vec<usize> = edges.iter().map(|&edge| segment.position(edge) - sentence.start).collect();
+    cuts.dedup();
+    let placed = if edges.is_empty() {
+        Vec::new()
+    } else {
+        place(tree(segment, sentence, edges), &units(restored, &cuts), &segment.text()[sentence.clone()], restored)
+    };
+
+    let (text, mut copies, mut done) = (&restored.translation.text, restored.copies.iter().peekable(), 0);
+    for (at, edge) in placed.into_iter().map(|(at, edge)| (at, Some(edge))).chain([(text.len(), None)]) {
+        while done < at {
+            let Some((copy, origin)) = copies.peek().filter(|(copy, _)| copy.start <= done) else {
+                let end = copies.peek().map_or(at, |(copy, _)| copy.start.min(at));
+                output.push_text(&text[done..end]);
+                done = end;
+                continue;
+            };
+            // A copy is written in parts, around the places where the source had an edge.
+            let from = origin.start + done - copy.start;
+            let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= from)).map_or(usize::MAX, |cut| cut - from);
+            let len = next_cut.min(copy.end.min(at) - done);
+            output.copy(segment, sentence.start + from..sentence.start + from + len, &[]);
+            done += len;
+            copies.next_if(|(copy, _)| copy.end == done);
+        }
+        output.pieces.extend(edge.map(Piece::Edge));
+    }
+}
+
+/// The root comes first, and every node before its children.
+fn tree(segment: &Segment, sentence: &Range<usize>, edges: &[Edge]) -> Vec<Node> {
+    let change = |edge: &Edge| if matches!(edge, Edge::Open(_)) { 1 } else { -1 };
+    let lowest = edges
+        .iter()
+        .scan(0_isize, |depth, edge| Some(*depth + change(edge)).inspect(|next| *depth = *next))
+        .fold(0, isize::min);
+    let opened_before = lowest.unsigned_abs();
+    let whole = |index| Node {
+        source: 0..sentence.len(),
+        children: (index + 1..=opened_before).take(1).collect(),
+        ..Node::default()
+    };
+    let mut nodes: Vec<Node> = (0..=opened_before).map(whole).collect();
+    let mut open: Vec<usize> = (0..=opened_before).collect();
+    for &edge in edges {
+        let (at, innermost, new) = (segment.position(edge) - sentence.start, open[open.len() - 1], nodes.len());
+        if let Edge::Open(_) = edge {
+            nodes[innermost].children.push(new);
+            nodes.push(Node { open: Some(edge), source: at..sentence.len(), ..Node::default() });
+            open.push(new);
+        } else {
+            (nodes[innermost].close, nodes[innermost].source.end) = (Some(edge), at);
+            open.pop();
+        }
+    }
+    nodes
+}
+
+fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Unit<'a>> {
+    let (translation, text) = (&restored.translation, &restored.translation.text);
+    let (mut units, mut start) = (Vec::new(), 0);
+    for copy in restored.copies.iter().map(Some).chain([None]) {
+        let end = copy.map_or(text.len(), |(copy, _)| copy.start);
+        while let Some(first) = text[start..end].chars().next() {
+            let rest = &text[start..end];
+            let continues = |&(at, character): &(usize, char)| {
+                let joins = matches!(character, '\'' | '’' | '-')
+                    && rest[at + character.len_utf8()..].starts_with(char::is_alphabetic);
+                let in_token = || translation.boundaries.binary_search(&(start + at)).is_err();
+                at == 0
+                    || (is_word_character(first) && (is_word_character(character) || joins))
+                    || (is_unspaced(first) && is_unspaced(character) && in_token())
+            };
+            let unit = start
+                ..start
+                    + rest
+                        .char_indices()
+                        .take_while(continues)
+                        .map(|(_, character)| character.len_utf8())
+                        .sum::<usize>();
+            start = unit.end;
+            if !is_space(first) {
+                let weight = if first.is_alphanumeric() { 1.0 } else { PUNCTUATION_WEIGHT };
+                units.push(Unit { origin: Origin::Attended(translation.attention(&unit)), text: unit, weight });
+            }
+        }
+        let Some((copy, origin)) = copy else { break };
+        let inside = cuts[cuts.partition_point(|&cut| cut <= origin.start)..]
+            .iter()
+            .copied()
+            .take_while(|&cut| cut < origin.end);
+        let mut from = origin.start;
+        for cut in inside.take(MOST_CUTS).chain([origin.end]) {
+            units.push(Unit {
+                text: copy.start + from - origin.start..copy.start + cut - origin.start,
+                origin: Origin::Copied(from..cut),
+                weight: 1.0,
+            });
+            from = cut;
+        }
+        start = copy.end;
+    }
+    units
+}
+
+/// The edges, in order, each with its offset in the translation.
+fn place(mut nodes: Vec<Node>, units: &[Unit], source: &str, restored: &Restored) -> Vec<(usize, Edge)> {
+    (nodes[0].units, nodes[0].text) = (0..units.len(), 0..restored.translation.text.len());
+    for parent in 0..nodes.len() {
+        let (room, bounds) = (nodes[parent].units.clone(), nodes[parent].text.clone());
+        let mut children = std::mem::take(&mut nodes[parent].children);
+        // Marks that are tied to an end of the sentence choose first, and then the short, which have the least choice.
+        children.sort_by_key(|&child| {
+            (nodes[child].open.is_some() && nodes[child].close.is_some(), nodes[child].source.len())
+        });
+        let mut taken = vec![false; room.len()];
+        for &child in &children {
+            let node = &mut nodes[child];
+            let chosen = choose(node, &units[room.clone()], &taken, source);
+            taken[chosen.clone()].fill(true);
+            node.units = room.start + chosen.start..room.start + chosen.end;
+            let (start, end) = match (&units[node.units.clone()], node.open, node.close) {
+                ([first, ..], ..) => (first.text.start, units[node.units.end - 1].text.end),
+                (_, None, _) => (bounds.start, bounds.start),
+                (_, _, None) => (bounds.end, bounds.end),
+                _ => [point(node.source.start, &units[room.clone()], source).unwrap_or(bounds.start); 2].into(),
+            };
+            node.text = node.open.map_or(bounds.start, |_| start)..node.close.map_or(bounds.end, |_| end);
+        }
+        children.sort_by_key(|&child| {
+            (
+                nodes[child].open.is_some(),
+                nodes[child].close.is_none(),
+                nodes[child].text.start,
+                nodes[child].text.end,
+                child,
+            )
+        });
+        nodes[parent].children = children;
+    }
+
+    let (mut placed, mut stack, mut at) = (Vec::new(), vec![(0, true)], 0);
+    while let Some((index, entering)) = stack.pop() {
+        let node = &nodes[index];
+        // An empty mark that fell inside a sibling moves to its end.
+        at = at.max(if entering { node.text.start } else { node.text.end });
+        placed.extend(if entering { node.open } else { node.close }.map(|edge| (at, edge)));
+        if entering {
+            stack.push((index, false));
+            stack.extend(node.children.iter().rev().map(|&child| (child, true)));
+        }
+    }
+    placed
+}
+
+/// The best stretch of units that are not taken. A mark that has text gets a unit if any is free.
+fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &str) -> Range<usize> {
+    if source[node.source.clone()].chars().all(is_space) {
+        return 0..0;
+    }
+    // A token includes the space before it.
+    let covered = source[..node.source.start].trim_end_matches(is_space).len()
+        ..source[..node.source.end].trim_end_matches(is_space).len();
+    let gain = |index: usize| units[index].weight * (units[index].share(&covered) - THRESHOLD);
+    // How many units from one end, taking at least one if that is free.
+    let reach = |order: &mut dyn Iterator<Item = usize>| {
+        let totals = order
+            .take_while(|&index| !taken[index])
+            .scan(0.0, |total, index| Some(*total + gain(index)).inspect(|next| *total = *next));
+        (1..)
+            .zip(totals)
+            .fold((0, f32::MIN), |best, (count, total)| if total > best.1 { (count, total) } else { best })
+            .0
+    };
+    if node.open.is_none() {
+        return 0..reach(&mut (0..units.len()));
+    }
+    if node.close.is_none() {
+        return units.len() - reach(&mut (0..units.len()).rev())..units.len();
+    }
+    let (mut best, mut start, mut total) = ((0..0, f32::MIN), 0, 0.0);
+    for index in 0..units.len() {
+        if taken[index] || total < 0.0 {
+            (start, total) = (index + usize::from(taken[index]), 0.0);
+        }
+        if !taken[index] {
+            total += gain(index);
+            // Among losing units, a word that is a little attended beats a sign that loses little.
+            let merit = if total > 0.0 { total } else { units[index].weight * units[index].share(&covered) - 1.0 };
+            if merit > best.1 {
+                best = (if total > 0.0 { start } else { index }..index + 1, merit);
+            }
+        }
+    }
+    best.0
+}
+
+/// The offset for an empty mark at `at` in the source: after the word that it follows, or else before the next.
+fn point(at: usize, units: &[Unit], source: &str) -> Option<usize> {
+    let follows = source[..at].ends_with(|character| !is_space(character));
+    let neighbour = match follows {
+        true => source.floor_char_boundary(at - 1)..at,
+        false => source[at..]
+            .find(|character| !is_space(character))
+            .map(|skip| at + skip..source.ceil_char_boundary(at + skip + 1))?,
+    };
+    let nearest = units.iter().max_by(|one, other| one.share(&neighbour).total_cmp(&other.share(&neighbour)))?;
+    Some(if follows { nearest.text.end } else { nearest.text.start })
+}
