@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use neroli_kernels::{Kernel, QuantizedRows, Rows, Selection};
+use neroli_kernels::{Kernel, Rows, Selection};
 
-use crate::network::Activations;
+use crate::network::{Activations, Decoded};
 use crate::search::{Decoding, Logits, Search};
 use crate::{Shortlist, Transformer};
 
@@ -60,7 +60,7 @@ pub struct Engine {
 pub struct Workspace {
     activations: Activations,
     /// For each member, the decoder's result.
-    decoded: Vec<QuantizedRows>,
+    decoded: Vec<Decoded>,
     logits: Vec<Rows>,
 }
 
@@ -115,7 +115,7 @@ impl Engine {
     /// Extends each decoding by one token. They must be unfinished, and started by this engine.
     pub fn step(&self, decodings: &mut [&mut Decoding], workspace: &mut Workspace) {
         let Workspace { activations, decoded, logits } = workspace;
-        decoded.resize_with(self.members.len(), QuantizedRows::default);
+        decoded.resize_with(self.members.len(), Decoded::default);
         logits.resize_with(self.members.len(), Rows::default);
         for (index, member) in self.members.iter().enumerate() {
             let mut rows: Vec<_> = decodings.iter_mut().flat_map(|decoding| decoding.rows(index)).collect();

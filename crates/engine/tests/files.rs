@@ -13,7 +13,7 @@ const SHAPE: Shape =
     Shape { width: 16, hidden_width: 16, encoder_depth: 1, decoder_depth: 1, tokens: 40, ..Shape::SMALL };
 
 fn load(file: &[u8]) -> Result<Transformer, FormatError> {
-    Transformer::load(file.into(), Kernel::best())
+    Transformer::load(file.into(), Kernel::best(), false)
 }
 
 fn refusal(change: impl FnOnce(&mut Weights)) -> String {
@@ -78,7 +78,7 @@ fn refusals_name_the_tensor_or_setting() {
         (refusal(|weights| weights.values_mut("Wemb")[3] = -1e9), "-128"),
         (refusal(|weights| weights.values_mut("encoder_l1_ffn_b1")[0] = f32::NAN), "encoder_l1_ffn_b1"),
         (refusal(|weights| weights.values_mut("encoder_l1_ffn_W1_QuantMultA")[0] = 0.0), "positive"),
-        (refusal(replace("enc-depth: 1", "enc-depth: 2")), "encoder_l2_self_Wq"),
+        (refusal(replace("enc-depth: 1", "enc-depth: 2")), "no tensor \"encoder_l2_self_"),
         (refusal(replace("transformer-heads: 2", "transformer-heads: 3")), "3 heads"),
         (refusal(replace("dec-cell: ssru", "dec-cell: lstm")), "`dec-cell: lstm` is not supported"),
         (refusal(replace("preprocess: \"\"", "preprocess: n")), "transformer-preprocess: n"),

@@ -9,16 +9,17 @@ use neroli_testkit::model::{Shape, Weights};
 use neroli_testkit::{reference, shortlist};
 
 const ODD: Shape = Shape { width: 42, hidden_width: 75, heads: 3, tokens: 203, decoder_depth: 3, ..Shape::SMALL };
-const SHAPES: [Shape; 5] = [
+const SHAPES: [Shape; 6] = [
     Shape::SMALL,
     ODD,
     Shape { width: 96, activation: "swish", split_embeddings: true, encoder_depth: 1, ..Shape::SMALL },
     Shape { activation: "gelu", heads: 1, decoder_depth: 1, ..Shape::SMALL },
     Shape { calibrated: false, ..ODD },
+    Shape { recurrent: false, activation: "swish", ..ODD },
 ];
 
 fn member(weights: &Weights, kernel: Kernel, weight: f32) -> Member {
-    Member { transformer: Transformer::load(weights.to_binary().into(), kernel).unwrap(), weight }
+    Member { transformer: Transformer::load(weights.to_binary().into(), kernel, false).unwrap(), weight }
 }
 
 fn shortlisted(weights: &Weights, kernel: Kernel) -> Engine {
@@ -75,8 +76,26 @@ fn greedy_search_follows_the_formulas() {
 }
 
 #[test]
+fn float_models_follow_the_formulas_closely_or_are_quantised() {
+    for (shape, quantize) in SHAPES.into_iter().flat_map(|shape| [(shape, false), (shape, true)]) {
+        let (weights, sources) = (Weights::generate(shape, 8).in_float(), sources(4));
+        let engine = |kernel| {
+            let transformer = Transformer::load(weights.to_binary().into(), kernel, quantize).unwrap();
+            assert_eq!(transformer.is_in_float(), !quantize);
+            Engine::new(vec![Member { transformer, weight: 1.0 }], None, RULES)
+        };
+        let results = translate(&engine(Kernel::best()), &sources, FULL);
+        for (source, hypotheses) in sources.iter().zip(&results) {
+            let expected = expected_scores(&weights, source, &hypotheses[0]);
+            assert_close(&hypotheses[0].log_probabilities, &expected, if quantize { 0.1 } else { 1e-4 });
+        }
+        assert_eq!(translate(&engine(Kernel::SCALAR), &sources[..1], FULL), results[..1]);
+    }
+}
+
+#[test]
 fn every_kernel_and_every_batch_gives_the_same_bits() {
-    for (shape, beam) in SHAPES.into_iter().zip([1, 3, 1, 2, 1]) {
+    for (shape, beam) in SHAPES.into_iter().zip([1, 3, 1, 2, 1, 3]) {
         let (weights, sources, search) = (Weights::generate(shape, 2), sources(9), Search { beam, ..FULL });
         let scalar = shortlisted(&weights, Kernel::SCALAR);
         let alone: Vec<_> = sources.chunks(1).flat_map(|source| translate(&scalar, source, search)).collect();

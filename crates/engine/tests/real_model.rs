@@ -10,7 +10,7 @@ use neroli_kernels::Kernel;
 #[ignore = "needs the real models: run scripts/test"]
 fn hello_world_matches_the_check_points() {
     let read = |name| std::fs::read(neroli_testkit::real_model("en-pt").join(name)).unwrap().into();
-    let transformer = Transformer::load(read("model.enpt.intgemm.alphas.bin"), Kernel::best()).unwrap();
+    let transformer = Transformer::load(read("model.enpt.intgemm.alphas.bin"), Kernel::best(), false).unwrap();
     let shortlist = Shortlist::from_binary(read("lex.50.50.enpt.s2t.bin"), 32_000, 32_000).unwrap();
     let engine =
         Engine::new(vec![Member { transformer, weight: 1.0 }], Some(shortlist), Rules { length_factor: 2.5, ..RULES });

@@ -5,7 +5,7 @@
 //!
 //! - `isa`: one module per instruction set, and the choice between them
 //! - `product`: quantising, packing and the integer products
-//! - `float`: norms, attention, gates and softmax
+//! - `float`: norms, attention, gates, softmax, and the products of float models
 //! - `buffer`, `rows`: the memory that they work on
 //!
 //! Operands of mismatched shapes are a bug in the caller and panic.
@@ -21,7 +21,7 @@ mod rows;
 mod vector;
 
 pub use buffer::{AlignedBuffer, Misaligned, Region};
-pub use float::{Activation, AttentionScratch, KeyValues};
+pub use float::{Activation, AttentionScratch, FloatMatrix, FloatTable, KeyValues};
 pub use kernel::{Kernel, KernelError};
 pub use product::{
     ForbiddenWeight, Int8Tensor, PackedMatrix, QuantizedRows, RectifiedRows, Scaling, Selection, SparseMatrix, Table,

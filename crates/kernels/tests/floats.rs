@@ -1,7 +1,10 @@
 //! The float steps: close to double precision, and the same bits on every kernel.
 
 use fastrand::Rng;
-use neroli_kernels::{Activation, AttentionScratch, Kernel, KeyValues, LANES, Line, Rows};
+use neroli_kernels::{
+    Activation, AlignedBuffer, AttentionScratch, FloatMatrix, FloatTable, Kernel, KeyValues, LANES, Line, Rows,
+    Selection,
+};
 
 fn random(rng: &mut Rng, count: usize, width: usize, size: f32) -> Rows {
     let mut rows = Rows::zeroed(count, width);
@@ -106,7 +109,7 @@ fn attention() {
         }
         check(&[expected, first_head].concat(), |kernel| {
             let (mut memory, mut scratch) = (KeyValues::default(), AttentionScratch::default());
-            memory.reset(heads, width, tokens + 20);
+            memory.reset(heads, width, tokens % 23);
             memory.extend(&keys, &values, 0..tokens / 3);
             memory.extend(&keys, &values, tokens / 3..tokens);
             let (mut together, mut alone) = (Rows::zeroed(count, width), Rows::zeroed(count, width));
@@ -114,6 +117,34 @@ fn attention() {
             (0..count).for_each(|row| kernel.attend(&queries, row..row + 1, &memory, &mut scratch, &mut alone));
             assert_eq!(flat(&together), flat(&alone), "{kernel}");
             flat(&together).into_iter().chain(scratch.first_head()).collect()
+        });
+    }
+}
+
+#[test]
+fn float_products() {
+    let mut rng = Rng::with_seed(6);
+    for _ in 0..40 {
+        let size = |rng: &mut Rng| if rng.bool() { 64 } else { rng.usize(1..80) };
+        let (count, inputs, outputs) = (rng.usize(1..8), size(&mut rng), size(&mut rng));
+        let [input, weights, bias] =
+            [(count, inputs), (inputs, outputs), (1, outputs)].map(|(c, w)| random(&mut rng, c, w, 2.0));
+        let column = |output: usize| (0..inputs).map(|at| weights.row(at)[output]).collect::<Vec<_>>();
+        let exact = |(row, output): (usize, usize)| {
+            let products = doubles(input.row(row)).into_iter().zip(doubles(&column(output))).map(|(x, w)| x * w);
+            products.sum::<f64>() + f64::from(bias.row(0)[output])
+        };
+        let expected: Vec<f64> =
+            (0..count).flat_map(|row| (0..outputs).map(move |output| (row, output))).map(exact).collect();
+        let region = |values: Vec<f32>| AlignedBuffer::from(bytemuck::cast_slice(&values)).into();
+        let matrix = FloatMatrix::new(region(flat(&weights)), inputs, bias.row(0));
+        let table = FloatTable::new(region((0..outputs).flat_map(column).collect()), inputs);
+        let selection = Selection::new(&(0..outputs as u32).collect::<Vec<_>>(), bias.row(0));
+        check(&expected.repeat(2), |kernel| {
+            let (mut product, mut logits) = (Rows::default(), Rows::default());
+            kernel.multiply_floats(&input, &matrix, &mut product);
+            kernel.project_floats(&input, 0..count, &table, &selection, &mut logits);
+            [flat(&product), flat(&logits)].concat()
         });
     }
 }

@@ -26,6 +26,7 @@ use neroli_kernels::AlignedBuffer;
 pub struct Bundle {
     pub(crate) weights: Vec<AlignedBuffer>,
     pub(crate) vocabularies: Vec<Vec<u8>>,
+    pub(crate) piece_lists: Vec<Vec<u8>>,
     pub(crate) shortlist: Option<AlignedBuffer>,
     pub(crate) quality_model: Option<Vec<u8>>,
     pub(crate) prefixes: Option<Vec<u8>>,
@@ -52,6 +53,14 @@ impl Bundle {
     /// Sets a SentencePiece vocabulary for each language.
     pub fn vocabularies(mut self, source: impl Into<Vec<u8>>, target: impl Into<Vec<u8>>) -> Self {
         self.vocabularies = vec![source.into(), target.into()];
+        self
+    }
+
+    /// Adds a list of pieces, in YAML or one a line, for a model whose ids are not those of its vocabularies.
+    ///
+    /// OPUS-MT's releases have one that both languages share, or the source's and then the target's.
+    pub fn piece_list(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.piece_lists.push(bytes.into());
         self
     }
 

@@ -37,7 +37,7 @@ mod service;
 mod stopwatch;
 
 pub use bundle::Bundle;
-pub use config::Config;
+pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};
 pub use model::{Model, ModelId};
 pub use neroli_formats::Format;

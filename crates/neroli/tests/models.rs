@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use neroli::{AlignedBuffer, Bundle, Config, Error, Fault, Model, Options, Response, Service, SplitMode};
+use neroli::{AlignedBuffer, Bundle, Config, Error, Fault, Model, Options, Precision, Response, Service, SplitMode};
 use neroli_testkit::model::{Shape, Weights};
 use neroli_testkit::{shortlist, small_model_folder, vocabulary};
 
@@ -175,4 +175,81 @@ fn prefixes_ensembles_and_quality_models_take_effect() {
         numbers[12] + (0..4).map(|at| numbers[8 + at] * (features[at] - numbers[4 + at]) / numbers[at]).sum::<f32>();
     assert!((quality.words[0].score - (1.0 - 1.0 / (1.0 + (-z).exp())).ln()).abs() < 1e-4);
     assert!((plain.quality[0].words[0].score - mean(first_word)).abs() < 1e-5);
+}
+
+/// The same model as an OPUS-MT release, with every id moved and two language tokens in place of the last two pieces.
+#[test]
+fn an_opus_release_maps_pieces_through_its_list_and_takes_target_tokens() {
+    let shape = Shape { recurrent: false, activation: "swish", ..Shape::SMALL };
+    let (weights, spm) = (Weights::generate(shape, 1).in_float(), vocabulary::generate(300, 1));
+    let direct = Model::new(&Config::new(), Bundle::new().weights(weights.to_binary()).vocabulary(spm.clone()));
+
+    let pieces = neroli_text::Vocabulary::from_sentencepiece(spm.clone()).unwrap();
+    let mut list: Vec<&str> = (0..298).map(|id| pieces.piece(id).unwrap()).chain([">>por<<", ">>spa<<"]).collect();
+    let mut moved = weights.clone();
+    moved.values_mut("decoder_ff_logit_out_b")[298..].fill(-50.0);
+    list.rotate_right(7);
+    moved.values_mut("Wemb").rotate_right(7 * shape.width);
+    moved.values_mut("decoder_ff_logit_out_b").rotate_right(7);
+
+    let folder = tempfile::tempdir().unwrap();
+    let yaml: String = (0..).zip(&list).map(|(id, piece)| format!("{piece:?}: {id}\n")).collect();
+    let config = "models: [opus.bin]\nvocabs: [opus.vocab.yml, opus.vocab.yml]\nmax-length-factor: 2.5\n";
+    let files = [
+        ("opus.bin", moved.to_binary()),
+        ("source.spm", spm.clone()),
+        ("target.spm", spm),
+        ("opus.vocab.yml", yaml.into()),
+        ("decoder.yml", config.into()),
+    ];
+    files.into_iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    let (config, expected) = (Config::open(&folder).unwrap(), translate(direct).target);
+    assert_eq!(translate(Model::new(&config, Bundle::new())).target, expected);
+    assert_eq!(translate(Model::new(&config, Bundle::new().piece_list(list.join("\r\n")))).target, expected);
+
+    let run = |config: Config, text: &str| {
+        let model = Model::new(&config, Bundle::new())?;
+        Service::new()?.translate(model, text, &Options::new().alignments(true)).wait()
+    };
+    let [por, spa] = ["por", "spa"].map(|code| run(config.clone().target_token(code), "One cat. Two dogs.").unwrap());
+    assert_ne!(por.target, spa.target);
+    assert_eq!(
+        run(config.clone().target_token("por"), ">>spa<< One cat. Two dogs.").unwrap().target.text(),
+        spa.target.text()
+    );
+    assert!(por.alignments[0].rows().all(|row| row.len() == por.source.sentence(0).unwrap().tokens().len()));
+    assert!(run(config.target_token("fra"), "").unwrap_err().to_string().contains("por, spa"));
+}
+
+#[test]
+fn npz_models_equal_their_binary_form_and_precision_is_honoured() {
+    let weights = Weights::generate(Shape { split_embeddings: true, ..Shape::SMALL }, 1);
+    let load = |file: Vec<u8>, precision| {
+        let vocabulary = vocabulary::generate(300, 1);
+        Model::new(
+            &Config::new().precision(precision),
+            Bundle::new().weights(file).vocabularies(vocabulary.clone(), vocabulary),
+        )
+    };
+    let (npz, binary) = (weights.in_float().to_npz(), weights.in_float().to_binary());
+    let [float, int8] =
+        [Precision::AsStored, Precision::Int8].map(|precision| translate(load(binary.clone(), precision)));
+    assert_ne!(float.quality, int8.quality);
+    assert_eq!(
+        [Precision::Float, Precision::Int8].map(|precision| translate(load(npz.clone(), precision))),
+        [float, int8]
+    );
+    assert!(load(weights.to_binary(), Precision::Float).unwrap_err().to_string().contains("float32"));
+    assert!(matches!(
+        load(npz[..npz.len() / 2].to_vec(), Precision::Float),
+        Err(Error::File { fault: Fault::Incomplete, .. })
+    ));
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let (mut damaged, at) =
+            (npz.clone(), if rng.bool() { rng.usize(..200) } else { npz.len() - rng.usize(1..9000) });
+        damaged[at] = rng.u8(..);
+        assert!(matches!(load(damaged, Precision::Float), Ok(_) | Err(Error::File { .. })));
+    }
 }

@@ -1,6 +1,7 @@
 //! Generates a transformer's weights, and writes them as Marian does.
 
 use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
 
 use fastrand::Rng;
 
@@ -14,6 +15,8 @@ pub struct Shape {
     pub decoder_depth: usize,
     pub tokens: usize,
     pub activation: &'static str,
+    /// Whether the decoder has an SSRU in place of self-attention.
+    pub recurrent: bool,
     pub split_embeddings: bool,
     /// Whether the file stores a multiplier for each matrix's activations.
     pub calibrated: bool,
@@ -28,6 +31,7 @@ impl Shape {
         decoder_depth: 2,
         tokens: 300,
         activation: "relu",
+        recurrent: true,
         split_embeddings: false,
         calibrated: true,
     };
@@ -70,7 +74,10 @@ impl Weights {
             weights.feed_forward(&format!("encoder_l{layer}_ffn"));
         }
         for layer in 1..=shape.decoder_depth {
-            weights.ssru(&format!("decoder_l{layer}_rnn"));
+            match shape.recurrent {
+                true => weights.ssru(&format!("decoder_l{layer}_rnn")),
+                false => weights.attention(&format!("decoder_l{layer}_self")),
+            }
             weights.attention(&format!("decoder_l{layer}_context"));
             weights.feed_forward(&format!("decoder_l{layer}_ffn"));
         }
@@ -85,7 +92,15 @@ impl Weights {
         &mut self.tensors.get_mut(name).expect("the tensor exists").values
     }
 
-    /// The int8 model file.
+    /// The same weights, to be written in float.
+    pub fn in_float(&self) -> Self {
+        let mut weights = self.clone();
+        weights.tensors.retain(|name, _| !name.ends_with("_QuantMultA"));
+        weights.tensors.values_mut().for_each(|tensor| tensor.multiplier = None);
+        weights
+    }
+
+    /// The model file.
     pub fn to_binary(&self) -> Vec<u8> {
         let mut items: Vec<_> = self.tensors.iter().map(|(name, tensor)| item(name, tensor)).collect();
         let settings = format!("{}\0", self.settings).into_bytes();
@@ -104,6 +119,31 @@ impl Weights {
         file.resize(file.len() + padding, 0);
         file.extend(items.into_iter().flat_map(|item| item.3));
         file
+    }
+
+    /// The weights as NumPy's archive, in float.
+    pub fn to_npz(&self) -> Vec<u8> {
+        let floats = |tensor: &Tensor| tensor.values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
+        let arrays = self.tensors.iter().map(|(name, tensor)| {
+            (name.as_str(), "<f4", format!("{}, {}", tensor.shape[0], tensor.shape[1]), floats(tensor))
+        });
+        let settings = (
+            "special:model.yml",
+            "|i1",
+            format!("{},", self.settings.len() + 1),
+            format!("{}\0", self.settings).into_bytes(),
+        );
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, kind, shape, data) in arrays.chain([settings]) {
+            let header = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape}), }}\n");
+            let array =
+                [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), &data].concat();
+            archive
+                .start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default())
+                .expect("names are unique");
+            archive.write_all(&array).expect("memory is writable");
+        }
+        archive.finish().expect("memory is writable").into_inner()
     }
 
     fn bell(&mut self, len: usize, deviation: f32) -> Vec<f32> {
@@ -176,10 +216,11 @@ fn item<'a>(name: &'a str, tensor: &Tensor) -> (&'a str, usize, Vec<usize>, Vec<
 
 fn settings(shape: Shape) -> String {
     let Shape { width, hidden_width, heads, encoder_depth, decoder_depth, tokens, activation, .. } = shape;
+    let history = if shape.recurrent { "rnn" } else { "self-attention" };
     let (one, split) = (!shape.split_embeddings, shape.split_embeddings);
     format!(
         "type: transformer\ndim-emb: {width}\ndim-vocabs:\n  - {tokens}\n  - {tokens}\nenc-depth: {encoder_depth}\n\
-         dec-depth: {decoder_depth}\ndec-cell: ssru\ntransformer-decoder-autoreg: rnn\ntransformer-heads: {heads}\n\
+         dec-depth: {decoder_depth}\ndec-cell: ssru\ntransformer-decoder-autoreg: {history}\ntransformer-heads: {heads}\n\
          transformer-dim-ffn: {hidden_width}\ntransformer-ffn-activation: {activation}\ntransformer-ffn-depth: 2\n\
          transformer-preprocess: \"\"\ntransformer-postprocess: dan\ntransformer-postprocess-emb: d\n\
          transformer-tied-layers: []\ntied-embeddings-all: {one}\ntied-embeddings: {split}\n\

@@ -25,7 +25,12 @@ pub fn score(weights: &Weights, source: &[u32], target: &[u32]) -> Vec<Step> {
     let previous = [None].into_iter().chain(target.iter().copied().map(Some)).take(target.len());
     let (mut rows, mut alignments) = (embed(weights, target_table, previous), Vec::new());
     for layer in 1..=weights.shape.decoder_depth {
-        rows = ssru(weights, &format!("decoder_l{layer}_rnn"), &rows);
+        let attend =
+            |last: usize| attention(weights, &format!("decoder_l{layer}_self"), &rows[last..=last], &rows[..=last]).0;
+        rows = match weights.shape.recurrent {
+            true => ssru(weights, &format!("decoder_l{layer}_rnn"), &rows),
+            false => (0..rows.len()).flat_map(attend).collect(),
+        };
         (rows, alignments) = attention(weights, &format!("decoder_l{layer}_context"), &rows, &encoded);
         rows = feed_forward(weights, &format!("decoder_l{layer}_ffn"), &rows);
     }

@@ -41,6 +41,10 @@ pub(crate) struct Architecture {
     pub source_tokens: usize,
     pub target_tokens: usize,
     pub activation: Activation,
+    /// Whether the decoder has an SSRU in place of self-attention.
+    pub recurrent: bool,
+    /// Whether the output layer is the target's embeddings.
+    pub tied_output: bool,
     pub one_embedding: bool,
     /// The decoder layer, from 0, whose first head gives alignments.
     pub alignment_layer: usize,
@@ -80,6 +84,8 @@ impl Architecture {
                 "gelu" => Activation::Gelu,
                 other => return Err(unsupported("transformer-ffn-activation", other)),
             },
+            recurrent: is_recurrent(settings)?,
+            tied_output: settings.is_set("tied-embeddings-all") || settings.is_set("tied-embeddings"),
             one_embedding: settings.is_set("tied-embeddings-all") || settings.is_set("tied-embeddings-src"),
             alignment_layer: alignment_layer - 1,
         };
@@ -94,14 +100,8 @@ fn refuse_unsupported(settings: &Settings) -> Result<(), FormatError> {
     if let Some(key) = UNSUPPORTED.into_iter().find(|key| settings.is_set(key)) {
         return Err(unsupported(key, &settings.list(key).join(", ")));
     }
-    let required = [
-        ("type", "transformer", "transformer"),
-        ("transformer-decoder-autoreg", "self-attention", "rnn"),
-        ("dec-cell", "gru", "ssru"),
-        ("transformer-ffn-depth", "2", "2"),
-    ];
-    for (key, default, supported) in required {
-        let value = settings.text(key).unwrap_or(default);
+    for (key, supported) in [("type", "transformer"), ("transformer-ffn-depth", "2")] {
+        let value = settings.text(key).unwrap_or(supported);
         if value != supported {
             return Err(unsupported(key, value));
         }
@@ -116,10 +116,16 @@ fn refuse_unsupported(settings: &Settings) -> Result<(), FormatError> {
             return Err(unsupported(&key, value));
         }
     }
-    if !settings.is_set("tied-embeddings-all") && !settings.is_set("tied-embeddings") {
-        return Err(unsupported("tied-embeddings", "false"));
-    }
     Ok(())
+}
+
+fn is_recurrent(settings: &Settings) -> Result<bool, FormatError> {
+    match (settings.text("transformer-decoder-autoreg"), settings.text("dec-cell").unwrap_or("gru")) {
+        (None | Some("self-attention"), _) => Ok(false),
+        (Some("rnn"), "ssru") => Ok(true),
+        (Some("rnn"), cell) => Err(unsupported("dec-cell", cell)),
+        (Some(other), _) => Err(unsupported("transformer-decoder-autoreg", other)),
+    }
 }
 
 fn unsupported(key: &str, value: &str) -> FormatError {

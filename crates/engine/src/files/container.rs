@@ -81,5 +81,5 @@ fn element(type_code: u64, name: &str) -> Result<Element, FormatError> {
         0x10001..=0x18002 => "upstream Marian's intgemm",
         _ => malformed!("the tensor {name:?} has the unknown type {type_code:#x}"),
     };
-    Err(FormatError::Unsupported(format!("the {kind} type of the tensor {name:?}")))
+    Ok(Element::Other(kind))
 }

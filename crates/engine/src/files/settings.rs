@@ -15,8 +15,17 @@ use crate::error::malformed;
 pub struct Settings(BTreeMap<String, Vec<String>>);
 
 impl Settings {
-    /// Reads the first document of `yaml`, in time and memory linear in its length.
+    /// Reads the first document of `yaml`, in time and memory linear in its length. Keys may be in any letter case.
     pub fn parse(yaml: &str) -> Result<Self, FormatError> {
+        Self::read(yaml, |key| key.to_ascii_lowercase())
+    }
+
+    /// The same, with keys as they are written.
+    pub fn parse_exact(yaml: &str) -> Result<Self, FormatError> {
+        Self::read(yaml, |key| key)
+    }
+
+    fn read(yaml: &str, fold: fn(String) -> String) -> Result<Self, FormatError> {
         let mut parser = Parser::new_from_str(yaml.trim_start_matches('\u{FEFF}'));
         let mut settings = Self::default();
         let mut anchors: BTreeMap<usize, String> = BTreeMap::new();
@@ -57,7 +66,7 @@ impl Settings {
             }
             values.extend(scalar.filter(|text| !["", "~", "null"].contains(&text.as_str())));
             if let Some(key) = key.take_if(|_| depth == 1) {
-                let key = key.to_ascii_lowercase();
+                let key = fold(key);
                 if settings.0.contains_key(&key) {
                     malformed!("the key `{key}` is given again on line {}", place.line());
                 }
@@ -66,7 +75,7 @@ impl Settings {
         }
     }
 
-    /// All the keys, in lower case.
+    /// All the keys.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }

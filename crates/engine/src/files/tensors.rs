@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use neroli_kernels::{Int8Tensor, Region, Scaling};
+use neroli_kernels::{AlignedBuffer, Int8Tensor, Region, Scaling};
 
 use crate::FormatError;
 use crate::error::malformed;
@@ -13,6 +13,8 @@ pub(super) enum Element {
     Byte,
     /// Quantised weights, followed by their multiplier.
     Int8,
+    /// A type that is refused by this name, if the tensor is needed.
+    Other(&'static str),
 }
 
 pub(super) struct Tensor {
@@ -31,6 +33,7 @@ impl Tensors {
             Element::Float => (4, 0),
             Element::Byte => (1, 0),
             Element::Int8 => (1, 4),
+            Element::Other(_) => (0, 0),
         };
         let needed = tensor.shape.iter().fold(size, |len: usize, &size| len.saturating_mul(size)).saturating_add(extra);
         if needed > tensor.data.len() {
@@ -53,22 +56,34 @@ impl Tensors {
         str::from_utf8(bytes.unwrap_or_default()).or_else(|_| malformed!("{name:?} is not text"))
     }
 
-    pub fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, FormatError> {
-        let tensor = self.check(name, [1, len], Element::Float)?;
-        let values: Vec<f32> = tensor.data.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        if !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
-            malformed!("the tensor {name:?} holds a value that is not a finite number");
-        }
-        Ok(values)
+    /// Whether the tensor `name` is there, in float.
+    pub fn is_float(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|tensor| tensor.element == Element::Float)
     }
 
-    /// A matrix, which declares its shape as `[inputs, outputs]`.
+    pub fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, FormatError> {
+        Ok(floats(&self.check(name, [1, len], Element::Float)?.data).collect())
+    }
+
+    /// The bytes of a float tensor.
+    pub fn floats(&mut self, name: &str, shape: [usize; 2]) -> Result<Region, FormatError> {
+        Ok(self.take(name, shape, Element::Float)?.data)
+    }
+
+    /// A matrix, which declares its shape as `[inputs, outputs]`. One in float is quantised.
     pub fn matrix(&mut self, name: &str, inputs: usize, outputs: usize) -> Result<Int8Tensor, FormatError> {
+        if self.is_float(name) {
+            let place = |index: usize| index % outputs * inputs + index / outputs;
+            return Ok(quantize(&self.floats(name, [inputs, outputs])?, inputs, outputs, place));
+        }
         self.take(name, [inputs, outputs], Element::Int8)?.into_int8(name, inputs, outputs)
     }
 
-    /// Embeddings, which declare their shape as `[tokens, width]`.
+    /// Embeddings, which declare their shape as `[tokens, width]`. Those in float are quantised.
     pub fn embeddings(&mut self, name: &str, tokens: usize, width: usize) -> Result<Int8Tensor, FormatError> {
+        if self.is_float(name) {
+            return Ok(quantize(&self.floats(name, [tokens, width])?, width, tokens, |index| index));
+        }
         self.take(name, [tokens, width], Element::Int8)?.into_int8(name, width, tokens)
     }
 
@@ -97,10 +112,14 @@ impl Tensors {
         if tensor.shape != shape && !(shape[0] == 1 && tensor.shape == shape[1..]) {
             malformed!("the tensor {name:?} has the shape {:?}, but the model's settings need {shape:?}", tensor.shape);
         }
-        if tensor.element != element {
-            return Err(FormatError::Unsupported(format!("the type {:?} for the tensor {name:?}", tensor.element)));
+        match tensor.element {
+            Element::Other(kind) => Err(FormatError::Unsupported(format!("the {kind} type of the tensor {name:?}"))),
+            other if other != element => malformed!("the tensor {name:?} is of type {other:?}, not {element:?}"),
+            Element::Float if !floats(&tensor.data).fold(true, |finite, value| finite & value.is_finite()) => {
+                malformed!("the tensor {name:?} holds a value that is not a finite number")
+            }
+            _ => Ok(tensor),
         }
-        Ok(tensor)
     }
 }
 
@@ -110,6 +129,20 @@ impl Tensor {
         let multiplier = positive(f32::from_le_bytes(bytemuck::pod_read_unaligned(&self.data)), name)?;
         Ok(Int8Tensor { values, outputs, inputs, multiplier })
     }
+}
+
+fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {
+    bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes))
+}
+
+/// Scales the largest weight to 127, as Marian's converter does. `place` gives where each weight goes.
+fn quantize(bytes: &[u8], inputs: usize, outputs: usize, place: impl Fn(usize) -> usize) -> Int8Tensor {
+    let multiplier = 127.0 / floats(bytes).fold(1e-10, |largest, weight| weight.abs().max(largest));
+    let mut values = AlignedBuffer::zeroed(inputs * outputs);
+    for (index, weight) in floats(bytes).enumerate() {
+        values[place(index)] = ((weight * multiplier).round_ties_even() as i8).cast_unsigned();
+    }
+    Int8Tensor { values: values.into(), outputs, inputs, multiplier }
 }
 
 fn missing(name: &str) -> FormatError {

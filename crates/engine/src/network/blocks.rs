@@ -1,6 +1,6 @@
 //! The blocks that encoder and decoder layers share. Each ends by adding to the stream and normalising it.
 
-use neroli_kernels::{Activation, Kernel, Rows, Scaling, SparseMatrix};
+use neroli_kernels::{Activation, Kernel, PackedMatrix, Rows, Scaling, SparseMatrix};
 
 use super::linear::{Input, Linear, forbidden_weight};
 use super::{Activations, Loader};
@@ -59,51 +59,63 @@ impl Attention {
 }
 
 pub(super) struct FeedForward {
-    expand: Linear,
-    contract: Contraction,
+    products: Products,
     norm: Norm,
 }
 
-/// The activation and the second product.
-enum Contraction {
+enum Products {
     /// A ReLU whose result has a known multiplier. It fuses with the first product, and its zeros are skipped.
-    Sparse(f32, SparseMatrix),
-    Dense(Activation, Linear),
+    Sparse {
+        expand: PackedMatrix,
+        scaling: Scaling,
+        multiplier: f32,
+        contract: SparseMatrix,
+    },
+    Dense {
+        expand: Linear,
+        activation: Activation,
+        contract: Linear,
+    },
 }
 
 impl FeedForward {
     pub fn load(loader: &mut Loader, block: &str) -> Result<Self, FormatError> {
         let (width, hidden_width) = (loader.architecture.width, loader.architecture.hidden_width);
         let name = format!("{block}_W2");
-        let contract = match (loader.architecture.activation, loader.tensors.scaling(&name)?) {
-            (Activation::Relu, Scaling::Fixed(multiplier)) => {
+        let expand = Linear::load_biased(loader, block, '1', [width, hidden_width])?;
+        let products = match (expand, loader.architecture.activation, loader.tensors.scaling(&name)?) {
+            (Linear::Int8(expand, scaling), Activation::Relu, Scaling::Fixed(multiplier)) => {
                 let tensor = loader.tensors.matrix(&name, hidden_width, width)?;
-                let matrix = loader.kernel.pack_sparse(tensor, &loader.tensors.vector(&format!("{block}_b2"), width)?);
-                Contraction::Sparse(multiplier, matrix.map_err(|error| forbidden_weight(&name, &error))?)
+                let contract =
+                    loader.kernel.pack_sparse(tensor, &loader.tensors.vector(&format!("{block}_b2"), width)?);
+                Products::Sparse {
+                    expand,
+                    scaling,
+                    multiplier,
+                    contract: contract.map_err(|error| forbidden_weight(&name, &error))?,
+                }
             }
-            (activation, _) => {
-                Contraction::Dense(activation, Linear::load_biased(loader, block, '2', [hidden_width, width])?)
-            }
+            (expand, activation, _) => Products::Dense {
+                expand,
+                activation,
+                contract: Linear::load_biased(loader, block, '2', [hidden_width, width])?,
+            },
         };
-        Ok(Self {
-            expand: Linear::load_biased(loader, block, '1', [width, hidden_width])?,
-            contract,
-            norm: Norm::load(loader, &format!("{block}_ffn"))?,
-        })
+        Ok(Self { products, norm: Norm::load(loader, &format!("{block}_ffn"))? })
     }
 
     pub fn run(&self, kernel: Kernel, activations: &mut Activations) {
         let Activations { stream, update, hidden, quantized, rectified, .. } = activations;
         let mut input = Input::new(kernel, stream, quantized);
-        match &self.contract {
-            Contraction::Sparse(multiplier, matrix) => {
-                self.expand.matrix.multiply_rectified(input.quantized(self.expand.scaling), *multiplier, rectified);
-                matrix.multiply(rectified, update);
+        match &self.products {
+            Products::Sparse { expand, scaling, multiplier, contract } => {
+                expand.multiply_rectified(input.quantized(*scaling), *multiplier, rectified);
+                contract.multiply(rectified, update);
             }
-            Contraction::Dense(activation, layer) => {
-                input.apply(&self.expand, hidden);
+            Products::Dense { expand, activation, contract } => {
+                input.apply(expand, hidden);
                 kernel.activate(hidden, *activation);
-                Input::new(kernel, hidden, quantized).apply(layer, update);
+                Input::new(kernel, hidden, quantized).apply(contract, update);
             }
         }
         self.norm.add_update(kernel, activations);

@@ -1,16 +1,23 @@
 //! The decoder: one step for any number of hypotheses, each at its own position.
 
-use neroli_kernels::{Kernel, KeyValues, QuantizedRows, Rows};
+use neroli_kernels::{Kernel, KeyValues, Rows};
 
 use super::blocks::{Attention, FeedForward, Norm};
 use super::linear::{Input, Linear};
-use super::{Activations, Loader, Transformer};
+use super::{Activations, Decoded, Loader, Transformer};
 use crate::FormatError;
 
 pub(super) struct DecoderLayer {
-    recurrence: Ssru,
+    history: History,
     pub context: Attention,
     feed_forward: FeedForward,
+}
+
+/// How a layer sees the tokens before.
+#[expect(clippy::large_enum_variant, reason = "a model has a few layers, all of one kind")]
+enum History {
+    Recurrence(Ssru),
+    SelfAttention(Attention),
 }
 
 /// The simpler simple recurrent unit, which stands in for self-attention.
@@ -23,8 +30,10 @@ struct Ssru {
 /// What the decoder remembers of one hypothesis.
 #[derive(Clone)]
 pub(crate) struct DecoderState {
-    /// A row for each layer.
+    /// With an SSRU, a row for each layer.
     cells: Rows,
+    /// With self-attention, each layer's keys and values so far.
+    past: Vec<KeyValues>,
 }
 
 /// One hypothesis in a step.
@@ -39,7 +48,10 @@ pub(crate) struct DecoderRow<'a> {
 impl DecoderLayer {
     pub fn load(loader: &mut Loader, number: usize) -> Result<Self, FormatError> {
         Ok(Self {
-            recurrence: Ssru::load(loader, &format!("decoder_l{number}_rnn"))?,
+            history: match loader.architecture.recurrent {
+                true => History::Recurrence(Ssru::load(loader, &format!("decoder_l{number}_rnn"))?),
+                false => History::SelfAttention(Attention::load(loader, &format!("decoder_l{number}_self"))?),
+            },
             context: Attention::load(loader, &format!("decoder_l{number}_context"))?,
             feed_forward: FeedForward::load(loader, &format!("decoder_l{number}_ffn"))?,
         })
@@ -70,11 +82,17 @@ impl Ssru {
 
 impl Transformer {
     pub(crate) fn initial_state(&self) -> DecoderState {
-        DecoderState { cells: Rows::zeroed(self.decoder.len(), self.architecture.width) }
+        let (layers, width) = (self.decoder.len(), self.architecture.width);
+        let mut empty = KeyValues::default();
+        empty.reset(self.architecture.heads, width, 0);
+        match self.architecture.recurrent {
+            true => DecoderState { cells: Rows::zeroed(layers, width), past: Vec::new() },
+            false => DecoderState { cells: Rows::default(), past: vec![empty; layers] },
+        }
     }
 
     /// Moves each row's state on by one token, and sets `decoded` to the input of the output layer.
-    pub(crate) fn decode(&self, rows: &mut [DecoderRow], activations: &mut Activations, decoded: &mut QuantizedRows) {
+    pub(crate) fn decode(&self, rows: &mut [DecoderRow], activations: &mut Activations, decoded: &mut Decoded) {
         activations.stream.reshape(rows.len(), self.architecture.width);
         for (index, row) in rows.iter().enumerate() {
             self.embeddings.embed_target(
@@ -84,11 +102,24 @@ impl Transformer {
             );
         }
         for (index, layer) in self.decoder.iter().enumerate() {
-            layer.recurrence.run(self.kernel, index, rows, activations);
+            match &layer.history {
+                History::Recurrence(ssru) => ssru.run(self.kernel, index, rows, activations),
+                History::SelfAttention(block) => self.attend_to_past(block, index, rows, activations),
+            }
             self.attend_to_source(index, rows, activations);
             layer.feed_forward.run(self.kernel, activations);
         }
         self.embeddings.output.prepare(&activations.stream, decoded);
+    }
+
+    fn attend_to_past(&self, block: &Attention, layer: usize, rows: &mut [DecoderRow], activations: &mut Activations) {
+        block.project_all(self.kernel, activations);
+        let Activations { update: queries, keys, values, attention, .. } = activations;
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.state.past[layer].extend(keys, values, index..index + 1);
+            self.kernel.attend(queries, index..index + 1, &row.state.past[layer], attention, values);
+        }
+        block.finish(self.kernel, activations);
     }
 
     fn attend_to_source(&self, layer: usize, rows: &mut [DecoderRow], activations: &mut Activations) {

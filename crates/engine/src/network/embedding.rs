@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use neroli_kernels::{Kernel, QuantizedRows, Rows, Scaling, Selection, Table};
+use neroli_kernels::{FloatTable, Kernel, QuantizedRows, Rows, Scaling, Selection, Table};
 
 use super::Loader;
 use super::linear::forbidden_weight;
@@ -14,55 +14,95 @@ const POSITION_GROUP: usize = 8;
 
 pub(super) struct Embeddings {
     /// Absent if the source shares the target's table.
-    source: Option<Table>,
+    source: Option<Rowset>,
+    /// Absent if the output layer's table is the target's.
+    target: Option<Rowset>,
     pub output: OutputLayer,
     positions: Vec<OnceLock<Vec<f32>>>,
 }
 
-/// The target embeddings, read as a linear layer.
+/// A row for each token.
+enum Rowset {
+    Int8(Table),
+    Float(FloatTable),
+}
+
+/// A table of the target's tokens, read as a linear layer.
 pub(crate) struct OutputLayer {
     kernel: Kernel,
-    table: Table,
+    table: Rowset,
     scaling: Scaling,
     bias: Vec<f32>,
+}
+
+/// A decoder step's result, in the form that the output layer reads.
+#[derive(Default)]
+pub(crate) struct Decoded {
+    quantized: QuantizedRows,
+    floats: Rows,
+}
+
+impl Rowset {
+    fn load(loader: &mut Loader, name: &str, tokens: usize) -> Result<Self, FormatError> {
+        let width = loader.architecture.width;
+        if loader.in_float {
+            return Ok(Self::Float(FloatTable::new(loader.tensors.floats(name, [tokens, width])?, width)));
+        }
+        let table = loader.kernel.table(loader.tensors.embeddings(name, tokens, width)?);
+        table.map(Self::Int8).map_err(|error| forbidden_weight(name, &error))
+    }
+
+    fn look_up(&self, token: u32, row: &mut [f32]) {
+        match self {
+            Self::Int8(table) => table.look_up(token, row),
+            Self::Float(table) => table.look_up(token, row),
+        }
+    }
 }
 
 impl Embeddings {
     pub fn load(loader: &mut Loader) -> Result<Self, FormatError> {
         let architecture = loader.architecture;
-        let mut table = |name, tokens| {
-            let tensor = loader.tensors.embeddings(name, tokens, architecture.width)?;
-            loader.kernel.table(tensor).map_err(|error| forbidden_weight(name, &error))
-        };
-        let (source, target_name) = match architecture.one_embedding {
-            true => (None, "Wemb"),
-            false => (Some(table("encoder_Wemb", architecture.source_tokens)?), "decoder_Wemb"),
-        };
+        let target_name = if architecture.one_embedding { "Wemb" } else { "decoder_Wemb" };
+        let output_name = if architecture.tied_output { target_name } else { "decoder_ff_logit_out_Wt" };
+        if loader.tensors.has("decoder_ff_logit_out_W") {
+            return Err(FormatError::Unsupported("an output layer in the old, untransposed form".to_owned()));
+        }
+        let source = (!architecture.one_embedding)
+            .then(|| Rowset::load(loader, "encoder_Wemb", architecture.source_tokens))
+            .transpose()?;
+        let target = (!architecture.tied_output)
+            .then(|| Rowset::load(loader, target_name, architecture.target_tokens))
+            .transpose()?;
         let output = OutputLayer {
             kernel: loader.kernel,
-            table: table(target_name, architecture.target_tokens)?,
-            scaling: match loader.tensors.scaling(target_name)? {
+            table: Rowset::load(loader, output_name, architecture.target_tokens)?,
+            scaling: match loader.tensors.scaling(output_name)? {
                 // Older files keep the output layer's multiplier under this name alone.
                 Scaling::PerRow => loader.tensors.scaling("none")?,
                 fixed => fixed,
             },
             bias: loader.tensors.vector("decoder_ff_logit_out_b", architecture.target_tokens)?,
         };
-        Ok(Self { source, output, positions: vec![OnceLock::new(); MAX_TARGET_TOKENS / POSITION_GROUP] })
+        Ok(Self { source, target, output, positions: vec![OnceLock::new(); MAX_TARGET_TOKENS / POSITION_GROUP] })
     }
 
     pub fn embed_source(&self, token: u32, position: usize, row: &mut [f32]) {
-        self.source.as_ref().unwrap_or(&self.output.table).look_up(token, row);
+        self.source.as_ref().unwrap_or(self.target()).look_up(token, row);
         self.add_position(position, row);
     }
 
     /// The first step has no previous token, and starts from zeros.
     pub fn embed_target(&self, previous: Option<u32>, position: usize, row: &mut [f32]) {
         match previous {
-            Some(token) => self.output.table.look_up(token, row),
+            Some(token) => self.target().look_up(token, row),
             None => row.fill(0.0),
         }
         self.add_position(position, row);
+    }
+
+    fn target(&self) -> &Rowset {
+        self.target.as_ref().unwrap_or(&self.output.table)
     }
 
     fn add_position(&self, position: usize, row: &mut [f32]) {
@@ -94,12 +134,18 @@ impl OutputLayer {
         Selection::new(ids, &self.bias)
     }
 
-    pub(super) fn prepare(&self, rows: &Rows, prepared: &mut QuantizedRows) {
-        self.kernel.quantize(rows, self.scaling, prepared);
+    pub(super) fn prepare(&self, rows: &Rows, decoded: &mut Decoded) {
+        match self.table {
+            Rowset::Int8(_) => self.kernel.quantize(rows, self.scaling, &mut decoded.quantized),
+            Rowset::Float(_) => decoded.floats.copy_from(rows),
+        }
     }
 
     /// Sets `logits` to those of the selected tokens, for the given rows of a decoder step's result.
-    pub fn logits(&self, decoded: &QuantizedRows, rows: Range<usize>, selection: &Selection, logits: &mut Rows) {
-        self.table.multiply(decoded, rows, selection, logits);
+    pub fn logits(&self, decoded: &Decoded, rows: Range<usize>, selection: &Selection, logits: &mut Rows) {
+        match &self.table {
+            Rowset::Int8(table) => table.multiply(&decoded.quantized, rows, selection, logits),
+            Rowset::Float(table) => self.kernel.project_floats(&decoded.floats, rows, table, selection, logits),
+        }
     }
 }

@@ -1,13 +1,13 @@
-//! Linear layers.
+//! Linear layers, in int8 or in float.
 
-use neroli_kernels::{ForbiddenWeight, Kernel, PackedMatrix, QuantizedRows, Rows, Scaling};
+use neroli_kernels::{FloatMatrix, ForbiddenWeight, Kernel, PackedMatrix, QuantizedRows, Rows, Scaling};
 
 use super::Loader;
 use crate::FormatError;
 
-pub(super) struct Linear {
-    pub matrix: PackedMatrix,
-    pub scaling: Scaling,
+pub(super) enum Linear {
+    Int8(PackedMatrix, Scaling),
+    Float(FloatMatrix),
 }
 
 impl Linear {
@@ -17,10 +17,13 @@ impl Linear {
         bias: Option<&str>,
         [inputs, outputs]: [usize; 2],
     ) -> Result<Self, FormatError> {
-        let tensor = loader.tensors.matrix(name, inputs, outputs)?;
         let bias = bias.map_or_else(|| Ok(vec![0.0; outputs]), |bias| loader.tensors.vector(bias, outputs))?;
+        if loader.in_float {
+            return Ok(Self::Float(FloatMatrix::new(loader.tensors.floats(name, [inputs, outputs])?, inputs, &bias)));
+        }
+        let tensor = loader.tensors.matrix(name, inputs, outputs)?;
         let matrix = loader.kernel.pack(tensor, &bias).map_err(|error| forbidden_weight(name, &error))?;
-        Ok(Self { matrix, scaling: loader.tensors.scaling(name)? })
+        Ok(Self::Int8(matrix, loader.tensors.scaling(name)?))
     }
 
     /// Loads `{block}_W{suffix}` and its bias `{block}_b{suffix}`.
@@ -47,7 +50,10 @@ impl<'a> Input<'a> {
     }
 
     pub fn apply(&mut self, layer: &Linear, output: &mut Rows) {
-        layer.matrix.multiply(self.quantized(layer.scaling), output);
+        match layer {
+            Linear::Int8(matrix, scaling) => matrix.multiply(self.quantized(*scaling), output),
+            Linear::Float(matrix) => self.kernel.multiply_floats(self.rows, matrix, output),
+        }
     }
 
     pub fn quantized(&mut self, scaling: Scaling) -> &QuantizedRows {

@@ -11,15 +11,16 @@ use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, 
 use self::decoder::DecoderLayer;
 pub(crate) use self::decoder::{DecoderRow, DecoderState};
 use self::embedding::Embeddings;
-pub(crate) use self::embedding::OutputLayer;
+pub(crate) use self::embedding::{Decoded, OutputLayer};
 use self::encoder::EncoderLayer;
 use crate::FormatError;
-use crate::files::{Architecture, Settings, Tensors, read_container};
+use crate::files::{Architecture, Settings, Tensors, read_tensors};
 
 /// One set of weights, checked and packed for a kernel. Threads share it.
 pub struct Transformer {
     kernel: Kernel,
     architecture: Architecture,
+    in_float: bool,
     embeddings: Embeddings,
     encoder: Vec<EncoderLayer>,
     decoder: Vec<DecoderLayer>,
@@ -30,6 +31,7 @@ struct Loader<'a> {
     kernel: Kernel,
     architecture: &'a Architecture,
     tensors: Tensors,
+    in_float: bool,
 }
 
 /// The activations of one pass. They are kept between passes only to save allocating them.
@@ -50,16 +52,24 @@ pub(crate) struct Activations {
 
 impl Transformer {
     /// Takes over a model file and repacks its weights where they lie.
-    pub fn load(file: AlignedBuffer, kernel: Kernel) -> Result<Self, FormatError> {
-        let tensors = read_container(file.into())?;
+    ///
+    /// Weights in float run in float, unless `quantize` is set.
+    pub fn load(file: AlignedBuffer, kernel: Kernel, quantize: bool) -> Result<Self, FormatError> {
+        let tensors = read_tensors(file)?;
         let architecture = Architecture::from_settings(&Settings::parse(tensors.text("special:model.yml")?)?)?;
-        let loader = &mut Loader { kernel, architecture: &architecture, tensors };
+        let in_float = !quantize && tensors.is_float("encoder_l1_self_Wq");
+        let loader = &mut Loader { kernel, architecture: &architecture, tensors, in_float };
         let embeddings = Embeddings::load(loader)?;
         let encoder = (1..=architecture.encoder_depth).map(|number| EncoderLayer::load(loader, number));
         let encoder = encoder.collect::<Result<_, _>>()?;
         let decoder = (1..=architecture.decoder_depth).map(|number| DecoderLayer::load(loader, number));
         let decoder = decoder.collect::<Result<_, _>>()?;
-        Ok(Self { kernel, architecture, embeddings, encoder, decoder })
+        Ok(Self { kernel, architecture, in_float, embeddings, encoder, decoder })
+    }
+
+    /// Whether its products are in float.
+    pub fn is_in_float(&self) -> bool {
+        self.in_float
     }
 
     /// The size of the source vocabulary.
@@ -82,6 +92,12 @@ impl Transformer {
 
     /// The bytes of keys and values that the decoder keeps for a source of this many tokens.
     pub(crate) fn footprint(&self, tokens: usize) -> usize {
-        (tokens.next_multiple_of(LANES) + tokens) * self.decoder.len() * self.architecture.width * size_of::<f32>()
+        // Self-attention keeps about as much again for the translation.
+        let sides = if self.architecture.recurrent { 1 } else { 2 };
+        sides
+            * (tokens.next_multiple_of(LANES) + tokens)
+            * self.decoder.len()
+            * self.architecture.width
+            * size_of::<f32>()
     }
 }

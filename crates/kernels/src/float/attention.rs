@@ -38,7 +38,9 @@ impl KeyValues {
 
     /// Appends the given rows of `keys` and `values`.
     pub fn extend(&mut self, keys: &Rows, values: &Rows, rows: Range<usize>) {
-        assert!(self.len + rows.len() <= self.capacity);
+        if self.len + rows.len() > self.capacity {
+            self.grow((self.len + rows.len()).next_multiple_of(LANES));
+        }
         let (key_stride, value_stride) = (self.key_stride() * LANES, self.value_stride());
         for (token, row) in (self.len..).zip(rows.clone()) {
             for (head, values) in values.row(row).chunks_exact(self.head_width).enumerate() {
@@ -63,6 +65,23 @@ impl KeyValues {
             row += count;
             self.len += count;
         }
+    }
+
+    fn grow(&mut self, capacity: usize) {
+        let mut grown = Self::default();
+        grown.reset(self.heads, self.heads * self.head_width, capacity);
+        let strides = [
+            (self.key_stride(), grown.key_stride()),
+            (self.capacity * self.value_stride(), capacity * self.value_stride()),
+        ];
+        for ((old, new), (old_stride, new_stride)) in
+            [(&self.keys, &mut grown.keys), (&self.values, &mut grown.values)].into_iter().zip(strides)
+        {
+            for (old, new) in old.chunks_exact(old_stride.max(1)).zip(new.chunks_exact_mut(new_stride)) {
+                new[..old.len()].copy_from_slice(old);
+            }
+        }
+        *self = Self { len: self.len, ..grown };
     }
 
     #[inline(always)]

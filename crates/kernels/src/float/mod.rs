@@ -31,9 +31,11 @@ macro_rules! operation {
 mod activation;
 mod attention;
 mod exp;
+mod matrix;
 mod norm;
 mod softmax;
 mod weighted_sum;
 
 pub use activation::Activation;
 pub use attention::{AttentionScratch, KeyValues};
+pub use matrix::{FloatMatrix, FloatTable};

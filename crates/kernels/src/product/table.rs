@@ -41,6 +41,12 @@ impl Selection {
         selection
     }
 
+    /// The selected rows in sixteens, with their biases.
+    #[inline(always)]
+    pub(crate) fn groups(&self) -> impl Iterator<Item = (&[u32; LANES], &Line)> {
+        self.ids.iter().zip(&self.bias)
+    }
+
     /// The selected rows.
     pub fn ids(&self) -> &[u32] {
         &self.ids.as_flattened()[..self.len]
@@ -107,7 +113,7 @@ impl Operation for Project<'_> {
     fn run<I: Isa>(self) {
         let Self { table, input, first_row, selection, output } = self;
         let blocks: &[Block] = bytemuck::cast_slice(&table.values);
-        for (group, (ids, bias)) in selection.ids.iter().zip(&selection.bias).enumerate() {
+        for (group, (ids, bias)) in selection.groups().enumerate() {
             let upcoming = selection.ids.get(group + GROUPS_AHEAD).unwrap_or(ids);
             let picks = Picks { table: blocks, ids, upcoming };
             for row in 0..output.count() {

@@ -34,8 +34,9 @@ fn from_folder(folder: &Folder) -> Result<Config> {
 
     let is_shortlist = |name: &str| name.starts_with("lex") || name.contains(".s2t");
     let is_quality = |name: &str| name.starts_with("quality");
-    let weights =
-        folder.find("model file", |name| name.ends_with(".bin") && !is_shortlist(name) && !is_quality(name))?;
+    let weights = folder.find("model file", |name| {
+        (name.ends_with(".bin") || name.ends_with(".npz")) && !is_shortlist(name) && !is_quality(name)
+    })?;
     let spm = |parts: &[&str]| {
         folder.find("vocabulary", |name| name.ends_with(".spm") && parts.iter().any(|part| name.contains(part)))
     };
@@ -44,8 +45,9 @@ fn from_folder(folder: &Folder) -> Result<Config> {
         None => spm(&[""])?.into_iter().collect(),
     };
     let paths = Paths {
-        weights: vec![weights.ok_or_else(|| folder.lacks("a model file (model*.bin)"))?],
+        weights: vec![weights.ok_or_else(|| folder.lacks("a model file (*.bin or *.npz)"))?],
         vocabularies,
+        piece_lists: folder.find("list of pieces", |name| name.ends_with("vocab.yml"))?.into_iter().collect(),
         shortlist: folder.find("shortlist", is_shortlist)?,
         quality_model: folder.find("quality model", is_quality)?,
         prefixes: folder.find("prefix list", |name| name.starts_with("nonbreaking_prefix"))?,

@@ -34,7 +34,22 @@ pub struct Config {
     pub(crate) allow_unknown: bool,
     pub(crate) split: SplitMode,
     pub(crate) languages: Option<(String, String)>,
+    pub(crate) target_token: Option<String>,
+    pub(crate) precision: Precision,
     pub(crate) kernel: Option<String>,
+}
+
+/// The arithmetic of a model's products.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Precision {
+    /// That of the model file.
+    #[default]
+    AsStored,
+    /// Int8. A float file is quantised at load, which makes it several times faster and smaller.
+    Int8,
+    /// Float. An int8 file is refused.
+    Float,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +57,8 @@ pub(crate) struct Paths {
     pub weights: Vec<PathBuf>,
     /// One that both languages share, or the source's and the target's.
     pub vocabularies: Vec<PathBuf>,
+    /// Likewise, or none.
+    pub piece_lists: Vec<PathBuf>,
     pub shortlist: Option<PathBuf>,
     pub quality_model: Option<PathBuf>,
     pub prefixes: Option<PathBuf>,
@@ -61,6 +78,8 @@ impl Default for Config {
             allow_unknown: false,
             split: SplitMode::Paragraph,
             languages: None,
+            target_token: None,
+            precision: Precision::AsStored,
             kernel: None,
         }
     }
@@ -166,6 +185,20 @@ impl Config {
     /// [`Config::open`] takes them from names such as `model.enpt.intgemm.alphas.bin` and `en-pt/`.
     pub fn languages(mut self, source: impl Into<String>, target: impl Into<String>) -> Self {
         self.languages = Some((source.into(), target.into()));
+        self
+    }
+
+    /// Chooses the language of a model that writes several, by the code in its token: `por` for `>>por<<`.
+    ///
+    /// A line that starts with such a token chooses for itself.
+    pub fn target_token(mut self, code: impl Into<String>) -> Self {
+        self.target_token = Some(code.into());
+        self
+    }
+
+    /// Sets the arithmetic of the products.
+    pub fn precision(mut self, precision: Precision) -> Self {
+        self.precision = precision;
         self
     }
 

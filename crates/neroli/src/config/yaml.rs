@@ -1,11 +1,11 @@
 //! Marian's and Bergamot's decoder configs. Keys that only tune those engines are accepted and ignored.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use neroli_engine::{FormatError, Settings, TextLimits};
 use neroli_text::SplitMode;
 
-use super::{Config, Paths};
+use super::{Config, Paths, Precision};
 use crate::{Fault, Result};
 
 /// Keys that would change Marian's output when set, in ways that are not implemented.
@@ -33,9 +33,12 @@ fn read(settings: &Settings, folder: &Path) -> Result<Config, FormatError> {
         return Err(unsupported(key));
     }
     let lower_case = |key| settings.text(key).map(str::to_ascii_lowercase);
-    if lower_case("gemm-precision").is_some_and(|precision| !precision.starts_with("int8")) {
-        return Err(unsupported("gemm-precision"));
-    }
+    let precision = match lower_case("gemm-precision").as_deref() {
+        None => Precision::AsStored,
+        Some("float32") => Precision::Float,
+        Some(precision) if precision.starts_with("int8") => Precision::Int8,
+        Some(_) => return Err(unsupported("gemm-precision")),
+    };
     let split = match lower_case("ssplit-mode").as_deref() {
         None | Some("paragraph") => SplitMode::Paragraph,
         Some("sentence") => SplitMode::Sentence,
@@ -61,6 +64,8 @@ fn read(settings: &Settings, folder: &Path) -> Result<Config, FormatError> {
         max_length_break: settings.number("max-length-break")?.unwrap_or(defaults.max_length_break),
         allow_unknown: settings.is_set("allow-unk"),
         split,
+        target_token: settings.text("target-token").map(str::to_owned),
+        precision,
         ..defaults
     })
 }
@@ -70,9 +75,18 @@ fn paths(settings: &Settings, folder: &Path) -> Paths {
     let one = |key| settings.text(key).map(|path| folder.join(path));
     let mut vocabularies = all("vocabs");
     vocabularies.dedup();
+    // OPUS-MT's configs name only the lists of pieces, and leave segmenting to a script that uses these files.
+    let is_list = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| ["yml", "yaml", "txt", "vocab"].iter().any(|list| extension == *list))
+    };
+    let piece_lists = match vocabularies.iter().any(is_list) {
+        true => std::mem::replace(&mut vocabularies, vec![folder.join("source.spm"), folder.join("target.spm")]),
+        false => Vec::new(),
+    };
     Paths {
         weights: all("models"),
         vocabularies,
+        piece_lists,
         shortlist: one("shortlist"),
         quality_model: one("quality"),
         prefixes: one("ssplit-prefix-file"),

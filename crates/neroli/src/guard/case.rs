@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use neroli_text::Vocabulary;
-
 use super::rewrite::Edit;
 use super::words::{SOFT_HYPHEN, words};
+use crate::model::Lexicon;
 use crate::pipeline::Translation;
 
 /// Which of a sentence's words are shouted.
@@ -18,7 +17,7 @@ pub(super) struct Shouting {
 }
 
 /// How well the vocabulary knows a spelling: by its number of tokens, and then by the rank of the first.
-fn cost(word: &str, vocabulary: &Vocabulary) -> (usize, u32) {
+fn cost(word: &str, vocabulary: &Lexicon) -> (usize, u32) {
     let ids = vocabulary.encode(word).ids;
     let unknown = ids.iter().filter(|&&id| id == vocabulary.unknown_id()).count();
     (ids.len() + 4 * unknown, ids.first().copied().unwrap_or(0))
@@ -41,7 +40,7 @@ struct Capitals {
 }
 
 impl Capitals {
-    fn new(text: &str, range: Range<usize>, vocabulary: &Vocabulary) -> Self {
+    fn new(text: &str, range: Range<usize>, vocabulary: &Lexicon) -> Self {
         let word = text[range.clone()].replace(SOFT_HYPHEN, "");
         let (lower, letters) = (word.to_lowercase(), word.chars().count());
         let title = capitalize(&lower);
@@ -64,7 +63,7 @@ impl Capitals {
 }
 
 /// `free` holds the words of `text` that lie outside its atoms.
-pub(super) fn find_shouting(text: &str, free: &[Range<usize>], vocabulary: &Vocabulary) -> Shouting {
+pub(super) fn find_shouting(text: &str, free: &[Range<usize>], vocabulary: &Lexicon) -> Shouting {
     let is_capitals = |word: &Range<usize>| {
         !text[word.clone()].contains(char::is_lowercase) && text[word.clone()].contains(char::is_uppercase)
     };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{OffsetMap, Vocabulary, is_space, is_unspaced};
+use neroli_text::{OffsetMap, is_space, is_unspaced};
 
 use super::atoms::{Atom, Rule, merge, touching};
 use super::case::{self, Shouting};
@@ -10,6 +10,7 @@ use super::rewrite::{Edit, rewrite};
 use super::words::{SOFT_HYPHEN, is_raised, is_word_character, words};
 use super::{Passage, typography};
 use crate::Route;
+use crate::model::Lexicon;
 
 /// The shapes of stand-in that models copy in 97 % of sentences or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +41,7 @@ pub(super) struct Masked {
     pub aligned: bool,
     /// Whether typographic signs were made plain.
     pub simplified: bool,
+    pub target_token: Option<u32>,
     spellings: Vec<Edit>,
     style: Style,
 }
@@ -52,7 +54,7 @@ enum Coverage {
     Unknown,
 }
 
-fn coverage(text: &str, vocabulary: &Vocabulary) -> Coverage {
+fn coverage(text: &str, vocabulary: &Lexicon) -> Coverage {
     let ids = vocabulary.encode(text).ids;
     if ids.contains(&vocabulary.unknown_id()) {
         Coverage::Unknown
@@ -69,6 +71,11 @@ impl Masked {
         if !raw {
             masked.respell_words(passage.text, route.first().parts.source_vocabulary());
             masked.respell_signs(passage.text, route);
+        }
+        if let Some((token, len)) = passage.target_token {
+            masked.target_token = Some(token);
+            masked.atoms.retain(|atom| atom.range.start >= len);
+            masked.spellings.push((0..len, String::new()));
         }
         masked.aligned = passage.has_marks || !masked.atoms.is_empty() || !masked.shouting.words.is_empty();
         masked.write(passage.text);
@@ -99,7 +106,7 @@ impl Masked {
         self.atoms = merge(merge(others, found), optional);
     }
 
-    fn respell_words(&mut self, text: &str, vocabulary: &Vocabulary) {
+    fn respell_words(&mut self, text: &str, vocabulary: &Lexicon) {
         let free: Vec<_> = words(text).filter(|word| self.is_free(word)).collect();
         let shouting = case::find_shouting(text, &free, vocabulary);
         let mut normal = shouting.words.into_iter().peekable();

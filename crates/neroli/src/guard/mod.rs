@@ -33,6 +33,8 @@ pub(crate) struct Passage<'a> {
     pub atoms: Vec<Atom>,
     /// Whether marks will be placed in its translation.
     pub has_marks: bool,
+    /// The language token that its line starts with, and how many of its own bytes that takes.
+    pub target_token: Option<(u32, usize)>,
 }
 
 struct Attempt {
@@ -82,8 +84,13 @@ async fn run<'a>(
     options: &Options,
 ) -> Result<Vec<Vec<Translation>>> {
     let worded = all.clone().filter(|masked| masked.has_words);
-    let inputs: Vec<_> =
-        worded.map(|masked| Input { text: &masked.text, aligned: masked.aligned || options.alignments }).collect();
+    let inputs: Vec<_> = worded
+        .map(|masked| Input {
+            text: &masked.text,
+            aligned: masked.aligned || options.alignments,
+            target_token: masked.target_token,
+        })
+        .collect();
     let mut translated = pivot::translate(link, route, &inputs, options).await?.into_iter();
     let next = |masked: &Masked| {
         masked

@@ -1,12 +1,15 @@
 //! Parses a model's files, and checks that they fit each other.
 
+use std::sync::Arc;
+
 use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
 use neroli_kernels::{AlignedBuffer, Kernel};
 use neroli_text::{Splitter, Vocabulary, VocabularyError};
 
-use super::{File, Parts};
+use super::lexicon::PieceList;
+use super::{File, Lexicon, Parts};
 use crate::quality::Regression;
-use crate::{Bundle, Config, Error, Fault, Result};
+use crate::{Bundle, Config, Error, Fault, Precision, Result};
 
 /// A parsed file and what errors call it.
 type Named<T> = (String, T);
@@ -16,11 +19,15 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
     let paths = &config.paths;
     let kernel = kernel(config)?;
     let weights = File::gather("weights", bundle.weights, &paths.weights)?;
-    let transformers = parse_all(weights, |bytes| Transformer::load(bytes, kernel))?;
+    let transformers = parse_all(weights, |bytes| transformer(bytes, kernel, config.precision))?;
     let vocabularies = parse_all(File::gather("vocabulary", bundle.vocabularies, &paths.vocabularies)?, vocabulary)?;
+    let lists = File::gather("list of pieces", bundle.piece_lists, &paths.piece_lists)?;
+    let lists = parse_all(lists, |bytes| PieceList::parse(&bytes).map(Arc::new))?;
+    let shared_vocabulary = if lists.is_empty() { vocabularies.len() } else { lists.len() } == 1;
+    let vocabularies = lexicons(vocabularies, &lists)?;
     check_sizes(&transformers, &vocabularies)?;
 
-    let vocabularies: Vec<Vocabulary> = vocabularies.into_iter().map(|(_, vocabulary)| vocabulary).collect();
+    let vocabularies: Vec<Lexicon> = vocabularies.into_iter().map(|(_, vocabulary)| vocabulary).collect();
     let (source, target) = (&vocabularies[0], &vocabularies[vocabularies.len() - 1]);
     let shortlist = File::gather("shortlist", bundle.shortlist, &paths.shortlist)?.pop();
     let shortlist =
@@ -28,7 +35,7 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
     let rules = Rules {
         end: target.end_id(),
         forbidden: (!config.allow_unknown).then(|| target.unknown_id()),
-        shared_vocabulary: vocabularies.len() == 1,
+        shared_vocabulary,
         length_factor: config.max_length_factor,
         normalize: config.normalize,
         word_penalty: config.word_penalty,
@@ -36,6 +43,7 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
     let regression = File::gather("quality model", bundle.quality_model, &paths.quality_model)?.pop();
     Ok(Parts {
         engine: Engine::new(members(transformers, &config.ensemble_weights)?, shortlist, rules),
+        target_token: target_token(config, source)?,
         vocabularies,
         splitter: splitter(config, File::gather("prefix list", bundle.prefixes, &paths.prefixes)?.pop())?,
         regression: regression.map(|file| file.parse(|bytes| Regression::parse(&bytes))).transpose()?,
@@ -60,6 +68,45 @@ fn parse_all<B: super::file::Buffer, T>(
     files.into_iter().map(|file| Ok((file.name.clone(), file.parse(&parse)?))).collect()
 }
 
+fn transformer(bytes: AlignedBuffer, kernel: Kernel, precision: Precision) -> Result<Transformer, FormatError> {
+    let transformer = Transformer::load(bytes, kernel, precision == Precision::Int8)?;
+    if precision == Precision::Float && !transformer.is_in_float() {
+        return Err(FormatError::Unsupported("`gemm-precision: float32` for these int8 weights".to_owned()));
+    }
+    Ok(transformer)
+}
+
+/// A lexicon is named after the file that gives its ids.
+fn lexicons(vocabularies: Vec<Named<Vocabulary>>, lists: &[Named<Arc<PieceList>>]) -> Result<Vec<Named<Lexicon>>> {
+    if lists.len() > vocabularies.len() {
+        return Err(Error::Setting("each list of pieces needs a SentencePiece vocabulary to segment with".to_owned()));
+    }
+    let lexicon = |(index, (name, vocabulary))| match lists.get(index).or(lists.last()) {
+        Some::<&Named<_>>((name, list)) => (name.clone(), Lexicon::Listed(vocabulary, Arc::clone(list))),
+        None => (name, Lexicon::Direct(vocabulary)),
+    };
+    Ok(vocabularies.into_iter().enumerate().map(lexicon).collect())
+}
+
+/// The token that the config asks for, or else the one for its target language, if the model has that.
+fn target_token(config: &Config, source: &Lexicon) -> Result<Option<u32>> {
+    let token = |code: &str| source.id_of(&format!(">>{}<<", code.trim_matches(['>', '<'])));
+    let Some(code) = &config.target_token else {
+        let token = config.languages.as_ref().and_then(|(_, target)| token(target));
+        if token.is_none() && matches!(source, Lexicon::Listed(..)) && source.target_codes().len() > 1 {
+            log::warn!(
+                "this model writes several languages: set its target token, or start each line with one, such as >>{}<<",
+                source.target_codes()[0]
+            );
+        }
+        return Ok(token);
+    };
+    let choices = || source.target_codes().join(", ");
+    token(code)
+        .map(Some)
+        .ok_or_else(|| Error::Setting(format!("the model has no target token for {code:?}; it has: [{}]", choices())))
+}
+
 fn vocabulary(bytes: Vec<u8>) -> Result<Vocabulary, FormatError> {
     Vocabulary::from_sentencepiece(bytes).map_err(|error| match error {
         VocabularyError::Truncated { offset, missing } => FormatError::Truncated { len: offset, place: missing.into() },
@@ -68,7 +115,7 @@ fn vocabulary(bytes: Vec<u8>) -> Result<Vocabulary, FormatError> {
     })
 }
 
-fn check_sizes(transformers: &[Named<Transformer>], vocabularies: &[Named<Vocabulary>]) -> Result<()> {
+fn check_sizes(transformers: &[Named<Transformer>], vocabularies: &[Named<Lexicon>]) -> Result<()> {
     let needs =
         |what: &str| Err(Error::Setting(format!("a model needs {what}, in its bundle or by path in its config")));
     let (source, target) = match vocabularies {
@@ -102,8 +149,8 @@ fn members(transformers: Vec<Named<Transformer>>, weights: &[f32]) -> Result<Vec
 fn shortlist(
     bytes: AlignedBuffer,
     config: &Config,
-    source: &Vocabulary,
-    target: &Vocabulary,
+    source: &Lexicon,
+    target: &Lexicon,
 ) -> Result<Shortlist, FormatError> {
     if Shortlist::is_binary(&bytes) {
         return Shortlist::from_binary(bytes, source.size(), target.size());

@@ -1,6 +1,7 @@
 //! A loaded model.
 
 mod file;
+mod lexicon;
 mod load;
 
 use std::fmt;
@@ -9,8 +10,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use file::File;
-use neroli_engine::Engine;
-use neroli_text::{SplitMode, Splitter, Vocabulary};
+pub(crate) use lexicon::Lexicon;
+use neroli_engine::{Engine, MAX_SOURCE_TOKENS};
+use neroli_text::{SplitMode, Splitter};
 
 use crate::quality::Regression;
 use crate::stopwatch::Stopwatch;
@@ -33,7 +35,9 @@ pub struct ModelId(u64);
 pub(crate) struct Parts {
     pub engine: Engine,
     /// One that both languages share, or the source's and the target's.
-    vocabularies: Vec<Vocabulary>,
+    vocabularies: Vec<Lexicon>,
+    /// What every source starts with, in a model that writes several languages.
+    pub target_token: Option<u32>,
     pub splitter: Splitter,
     pub regression: Option<Regression>,
     pub config: Config,
@@ -83,17 +87,18 @@ impl Model {
 }
 
 impl Parts {
-    pub fn source_vocabulary(&self) -> &Vocabulary {
+    pub fn source_vocabulary(&self) -> &Lexicon {
         &self.vocabularies[0]
     }
 
-    pub fn target_vocabulary(&self) -> &Vocabulary {
+    pub fn target_vocabulary(&self) -> &Lexicon {
         &self.vocabularies[self.vocabularies.len() - 1]
     }
 
     /// The most tokens that are translated as one sentence, not counting the end token.
     pub fn token_limit(&self) -> usize {
-        self.config.max_length_break - 1
+        // The longest source must leave room for a target token.
+        (self.config.max_length_break - 1).min(MAX_SOURCE_TOKENS - 2)
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) struct Input<'a> {
     pub text: &'a str,
     /// Whether its alignment is needed.
     pub aligned: bool,
+    /// The language token that it chooses in place of the model's.
+    pub target_token: Option<u32>,
 }
 
 /// For each input, its best translations, from one to `count` of them.
@@ -30,9 +32,11 @@ pub(super) async fn translate(
         let mut tokens = source.encode(input.text);
         // Sources come already cut to size, but a pivot's middle text may pass the limit.
         let parts = wrap(input.text, &tokens, model.parts.token_limit());
+        let prefix = input.target_token.or(model.parts.target_token);
         jobs.extend(parts.iter().map(|part| Job {
             model: model.id(),
-            tokens: tokens.ids[part.clone()].iter().copied().chain([source.end_id()]).collect(),
+            tokens:
+                prefix.into_iter().chain(tokens.ids[part.clone()].iter().copied()).chain([source.end_id()]).collect(),
             search: Search { alignments: input.aligned, ..search },
         }));
         tokens.boundaries.truncate(tokens.ids.len());
@@ -72,11 +76,17 @@ fn join(hypotheses: &[&Hypothesis], parts: &[Range<usize>], end: u32, search: Se
         joined.tokens.extend(&hypothesis.tokens[..kept]);
         joined.log_probabilities.extend(hypothesis.log_probabilities.iter().take(kept));
         joined.score += hypothesis.score / parts.len() as f32;
-        for row in hypothesis.alignments.chunks_exact(part.len() + 1).take(kept) {
+        for row in hypothesis
+            .alignments
+            .chunks_exact((hypothesis.alignments.len() / hypothesis.tokens.len()).max(1))
+            .take(kept)
+        {
+            // A language token has no text, so its share goes to the end token.
+            let (prefix, row) = row.split_at(row.len() - part.len() - 1);
             let start = joined.alignments.len();
             joined.alignments.resize(start + last.end, 0.0);
             joined.alignments[start..][part.clone()].copy_from_slice(&row[..part.len()]);
-            joined.alignments.push(row[part.len()]);
+            joined.alignments.push(prefix.iter().fold(row[part.len()], |total, share| total + share));
         }
     }
     joined

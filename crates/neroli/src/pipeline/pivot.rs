@@ -28,7 +28,7 @@ pub(crate) async fn translate(
     let inputs: Vec<_> = inputs
         .iter()
         .zip(&middles)
-        .map(|(input, middle)| Input { text: &middle[0].text, aligned: input.aligned })
+        .map(|(input, middle)| Input { text: &middle[0].text, aligned: input.aligned, target_token: None })
         .collect();
     let mut translations = leg::translate(link, route.last(), &inputs, last, count).await;
     for (ranked, middle) in translations.iter_mut().zip(&middles) {

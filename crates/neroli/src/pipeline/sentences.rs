@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Segment, SplitMode, is_space, wrap};
+use neroli_text::{Edge, Segment, SplitMode, is_line_end, is_space, wrap};
 
 use crate::guard::{Atom, Passage, divide, find_atoms, touching};
 use crate::service::Link;
@@ -23,14 +23,19 @@ pub(super) async fn find<'a>(
     options: &Options,
 ) -> Vec<(Place, Passage<'a>)> {
     let (text, atoms) = (segment.text(), find_atoms(segment, options));
-    let mut sentences = Vec::new();
+    let (mut sentences, mut line_token, mut done) = (Vec::new(), None, 0);
     for sentence in join_at_atoms(model.parts.splitter.split(text, mode), &atoms) {
         link.pace(sentence.len()).await;
         let fields = if options.raw { vec![sentence] } else { divide(segment, sentence, &atoms) };
         for range in fields.into_iter().flat_map(|field| cut_to_size(text, field, model, &atoms)) {
+            let own_token = model.parts.source_vocabulary().target_token_at(&text[range.clone()]);
+            line_token = own_token
+                .or(line_token.filter(|_| !text[done..range.start].contains(is_line_end)).map(|(token, _)| (token, 0)));
+            done = range.end;
             let edges = inner_edges(segment, &range);
             let atoms = touching(&atoms, &range).iter().map(|atom| atom.within(&range)).collect();
-            let passage = Passage { text: &text[range.clone()], atoms, has_marks: !edges.is_empty() };
+            let passage =
+                Passage { text: &text[range.clone()], atoms, has_marks: !edges.is_empty(), target_token: line_token };
             sentences.push((Place { text: range, edges }, passage));
         }
     }

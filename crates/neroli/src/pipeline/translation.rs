@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use neroli_engine::Hypothesis;
-use neroli_text::{Decoded, Vocabulary};
+use neroli_text::Decoded;
 
 use crate::Alignment;
 use crate::guard::words;
+use crate::model::Lexicon;
 
 /// An alignment grows with the square of the tokens.
 const MOST_IDENTITY_TOKENS: usize = 128;
@@ -92,7 +93,7 @@ impl Translation {
         Attention { source_boundaries: &self.source_boundaries, before }
     }
 
-    pub fn decode(source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Vocabulary) -> Self {
+    pub fn decode(source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Lexicon) -> Self {
         let Decoded { text, boundaries } = vocabulary.decode(&hypothesis.tokens);
         Self {
             // Byte pieces can spell a line end, which would put the lines of the two texts out of step.
