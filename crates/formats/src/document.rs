@@ -2,8 +2,8 @@
 
 use neroli_text::{Segment, TranslatedSegment};
 
-use crate::splice::{Rendered, splice};
-use crate::{Format, plain};
+use crate::splice::{Rendered, is_changed, splice};
+use crate::{Format, html, plain};
 
 /// The segments of a document, and what its format needs to put their translations back.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Document {
 #[derive(Clone, Debug)]
 enum Layout {
     Plain,
+    Html(html::Layout),
 }
 
 /// A document that breaks the rules of its format.
@@ -30,7 +31,11 @@ impl Document {
     /// Finds the segments of `source`. Plain text and HTML never fail.
     pub fn parse(source: &str, format: Format) -> Result<Self, DocumentError> {
         Ok(match format {
-            Format::Text | Format::Html => Self { segments: plain::parse(source), layout: Layout::Plain },
+            Format::Text => Self { segments: plain::parse(source), layout: Layout::Plain },
+            Format::Html => {
+                let (segments, layout) = html::parse(source);
+                Self { segments, layout: Layout::Html(layout) }
+            }
         })
     }
 
@@ -44,6 +49,10 @@ impl Document {
     pub fn render(&self, source: &str, translated: &[TranslatedSegment], target_language: Option<&str>) -> Rendered {
         let slots = match &self.layout {
             Layout::Plain => plain::slots(source),
+            Layout::Html(layout) => {
+                let changed = self.segments.iter().zip(translated).any(|(before, after)| is_changed(before, after));
+                layout.slots(target_language, changed)
+            }
         };
         splice(source, &self.segments, translated, slots)
     }

@@ -5,6 +5,8 @@
 
 mod document;
 mod format;
+mod html;
+mod language;
 mod plain;
 mod splice;
 

@@ -23,6 +23,11 @@ pub(crate) trait Syntax {
         None
     }
 
+    /// What must follow another spelling of a character, when it is copied to a new place, to end that spelling.
+    fn terminator(&self, _spelling: &str) -> &'static str {
+        ""
+    }
+
     /// What to put around a segment that has changed.
     fn delimiter(&self) -> &'static str {
         ""
@@ -87,7 +92,7 @@ enum Step<'a> {
     /// The rest of a `Copy`.
     Copy { within: Within<'a>, original: Range<usize> },
     /// The end of an atom or another indivisible character, `len` bytes long in its segment.
-    EndOfCharacter { segment: usize, len: usize, start: usize },
+    EndOfCharacter { segment: usize, len: usize, start: usize, terminator: &'static str },
 }
 
 /// The segment that is being written.
@@ -108,7 +113,8 @@ impl<'a> Splicer<'a> {
                 Step::Source { range, slot } => self.write_source(range, slot, &mut steps),
                 Step::Pieces { within, piece } => self.write_piece(within, piece, &mut steps),
                 Step::Copy { within, original } => self.write_copy(within, original, &mut steps),
-                Step::EndOfCharacter { segment, len, start } => {
+                Step::EndOfCharacter { segment, len, start, terminator } => {
+                    self.text += terminator;
                     self.maps[segment].push_whole(len, start..self.text.len());
                 }
             }
@@ -168,7 +174,9 @@ impl<'a> Splicer<'a> {
                 self.write_character(within.segment, character, escape);
             } else {
                 steps.push(Step::Copy { within, original: start + len..original.end });
-                steps.push(Step::EndOfCharacter { segment: within.segment, len, start: self.text.len() });
+                let terminator =
+                    if within.changed { within.syntax.terminator(&self.source[range.clone()]) } else { "" };
+                steps.push(Step::EndOfCharacter { segment: within.segment, len, start: self.text.len(), terminator });
                 steps.push(Step::Source { range, slot: within.next_slot });
                 return;
             }
@@ -188,7 +196,7 @@ impl<'a> Splicer<'a> {
 }
 
 /// Whether `translated` is anything but the whole of `segment`, copied in order with its edges in their places.
-fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> bool {
+pub(crate) fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> bool {
     let (mut at, mut edges) = (0, segment.edges().iter());
     let in_place = translated.pieces.iter().all(|piece| match piece {
         Piece::Text { .. } => false,

@@ -1,0 +1,43 @@
+//! Keeps translated text from becoming markup.
+
+use crate::splice::Syntax;
+
+/// Where a segment lies: between tags, or in an attribute's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Text,
+    DoubleQuoted,
+    SingleQuoted,
+    /// It gets double quotes if it changes.
+    Unquoted,
+}
+
+impl Syntax for Place {
+    fn escape(&self, character: char) -> Option<&'static str> {
+        match (character, self) {
+            ('&', _) => Some("&amp;"),
+            ('<', _) => Some("&lt;"),
+            ('>', _) => Some("&gt;"),
+            ('"', Self::DoubleQuoted | Self::Unquoted) => Some("&quot;"),
+            ('\'', Self::SingleQuoted) => Some("&#39;"),
+            _ => None,
+        }
+    }
+
+    fn escape_moved(&self, character: char) -> Option<&'static str> {
+        self.escape(character).filter(|_| character != '>')
+    }
+
+    fn terminator(&self, spelling: &str) -> &'static str {
+        if is_unterminated(spelling) { ";" } else { "" }
+    }
+
+    fn delimiter(&self) -> &'static str {
+        if *self == Self::Unquoted { "\"" } else { "" }
+    }
+}
+
+/// Whether a character is spelt as a reference without its semicolon, which the text after it could prolong.
+pub(super) fn is_unterminated(spelling: &str) -> bool {
+    spelling.len() > 1 && spelling.ends_with(|last: char| last.is_ascii_alphanumeric())
+}

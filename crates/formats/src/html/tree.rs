@@ -1,0 +1,290 @@
+//! Reads HTML into a flat list of nodes, in which each element knows its end and its role.
+//!
+//! Unlike a browser's tree it never moves or invents a tag, since the source's own bytes are written back.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, State, Tokenizer};
+
+use super::attributes::translation_switch;
+use super::characters::Reading;
+use super::elements::{self, ImpliedEnd, Role};
+
+pub(super) enum Node {
+    /// Text to translate.
+    Text(Range<usize>, Reading),
+    /// A comment, a stray end tag or text that is left alone.
+    Leaf(Range<usize>, Role),
+    /// Its descendants follow it in the list.
+    Element(Element),
+}
+
+pub(super) struct Element {
+    pub name: String,
+    pub start_tag: Range<usize>,
+    /// Empty if there is none.
+    pub end_tag: Range<usize>,
+    /// The index of the node after its last descendant.
+    pub end: usize,
+    pub role: Role,
+    /// Whether translation is on for its attributes.
+    pub translate: bool,
+}
+
+enum Token {
+    Start { name: String, self_closing: bool },
+    End { name: String },
+    Comment,
+    Doctype,
+}
+
+/// What an element's content inherits.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    switched_off: bool,
+    verbatim: bool,
+    preformatted: bool,
+    /// Inside SVG or MathML.
+    foreign: bool,
+    /// How the content is read, if it has no tags.
+    state: Option<State>,
+}
+
+impl Context {
+    fn is_translated(self) -> bool {
+        !self.switched_off && !self.verbatim && matches!(self.state, None | Some(State::RcData))
+    }
+}
+
+struct OpenElement {
+    node: usize,
+    context: Context,
+    holds_boundary: bool,
+    /// It holds an end tag that pairs with a start tag outside it, so it cannot be moved even as a whole.
+    tangled: bool,
+}
+
+/// What is known about the elements of one name.
+#[derive(Default)]
+struct Namesakes {
+    /// Positions in the stack of open elements, so that no tag has to search it.
+    open: Vec<usize>,
+    /// How many were ended by a start tag, and may yet meet their end tag.
+    cut_short: usize,
+    /// The node of the latest stray end tag.
+    last_stray: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    OwnTag,
+    WithParent,
+    ByStartTag,
+}
+
+struct Builder<'a> {
+    source: &'a str,
+    nodes: Vec<Node>,
+    open: Vec<OpenElement>,
+    names: HashMap<String, Namesakes>,
+}
+
+pub(super) fn parse(source: &str) -> Vec<Node> {
+    let (mut tag_name, mut tag_start) = (String::new(), 0);
+    let emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: Span<usize>| {
+        let token = match event {
+            CallbackEvent::OpenStartTag { name } => {
+                (tag_name, tag_start) = (String::from_utf8_lossy(name).into_owned(), span.start);
+                return None;
+            }
+            CallbackEvent::CloseStartTag { self_closing } => {
+                let name = std::mem::take(&mut tag_name);
+                return Some((Token::Start { name, self_closing }, tag_start..span.end));
+            }
+            CallbackEvent::EndTag { name } => Token::End { name: String::from_utf8_lossy(name).into_owned() },
+            CallbackEvent::Comment { .. } | CallbackEvent::ProcessingInstruction { .. } => Token::Comment,
+            CallbackEvent::Doctype { .. } => Token::Doctype,
+            _ => return None,
+        };
+        Some((token, span.start..span.end))
+    });
+    // The tokenizer joins CR LF into one character; this keeps its positions simple.
+    let input = source.replace('\r', "\n");
+    let mut tokenizer = Tokenizer::new_with_emitter(input.as_str(), emitter);
+    let mut builder = Builder { source, nodes: Vec::new(), open: Vec::new(), names: HashMap::new() };
+    let mut at = 0;
+    while let Some(Ok((token, range))) = tokenizer.next() {
+        // A final comment may be unfinished, and would swallow whatever was moved after it.
+        if matches!(token, Token::Comment | Token::Doctype) && range.end >= source.len() {
+            break;
+        }
+        builder.text(at..range.start);
+        at = range.end;
+        match token {
+            Token::Start { name, self_closing } => {
+                builder.start_tag(name, range, self_closing);
+                if let Some(state) = builder.context().state {
+                    tokenizer.set_state(state);
+                }
+            }
+            Token::End { name } => builder.end_tag(name, range),
+            Token::Comment => builder.leaf(range, Role::Silent),
+            Token::Doctype => builder.leaf(range, Role::Boundary),
+        }
+    }
+    let end = at + builder.unfinished_markup(&source[at..]).unwrap_or(source.len() - at);
+    builder.text(at..end);
+    builder.close_from(0, end, Ending::WithParent);
+    builder.nodes
+}
+
+impl Builder<'_> {
+    fn context(&self) -> Context {
+        self.open.last().map_or_else(Context::default, |open| open.context)
+    }
+
+    /// Where markup starts in what follows the last token.
+    fn unfinished_markup(&self, rest: &str) -> Option<usize> {
+        let in_raw_text = self.context().state.is_some();
+        rest.match_indices('<').map(|(at, _)| at).find(|&at| match rest.as_bytes()[at + 1..] {
+            [b'/', b'>', ..] => false,
+            [b'/', _, ..] => true,
+            [next, ..] => !in_raw_text && (next.is_ascii_alphabetic() || matches!(next, b'!' | b'?')),
+            [] => false,
+        })
+    }
+
+    fn text(&mut self, mut range: Range<usize>) {
+        let context = self.context();
+        if !context.is_translated() {
+            if !range.is_empty() {
+                self.nodes.push(Node::Leaf(range, Role::Boundary));
+            }
+            return;
+        }
+        let reading = if context.preformatted { Reading::Preformatted } else { Reading::Flowing };
+        // Browsers drop `</>`, and the tokenizer does not report it.
+        while let Some(at) = self.source[range.clone()].find("</>").filter(|_| context.state.is_none()) {
+            let at = range.start + at;
+            self.nodes.extend([Node::Text(range.start..at, reading), Node::Leaf(at..at + 3, Role::Silent)]);
+            range.start = at + 3;
+        }
+        if !range.is_empty() {
+            self.nodes.push(Node::Text(range, reading));
+        }
+    }
+
+    fn leaf(&mut self, range: Range<usize>, role: Role) {
+        self.nodes.push(Node::Leaf(range, role));
+        if let Some(parent) = self.open.last_mut() {
+            parent.holds_boundary |= role == Role::Boundary;
+        }
+    }
+
+    fn start_tag(&mut self, name: String, tag: Range<usize>, self_closing: bool) {
+        while self.context().foreign && elements::ends_foreign_content(&name) {
+            self.close(tag.start..tag.start, Ending::ByStartTag);
+        }
+        if !self.context().foreign {
+            let paragraph = elements::ends_paragraph(&name).then_some(&elements::PARAGRAPH_END);
+            for implied in elements::implied_ends(&name).iter().chain(paragraph) {
+                self.imply_end(implied, tag.start);
+            }
+        }
+        let (outer, switch) = (self.context(), translation_switch(self.source, tag.clone()));
+        let foreign = outer.foreign || matches!(name.as_str(), "math" | "svg");
+        let is_program = matches!(name.as_str(), "script" | "style");
+        let context = Context {
+            switched_off: switch.map_or(outer.switched_off, |on| !on),
+            verbatim: is_program || switch != Some(true) && (outer.verbatim || elements::is_verbatim(&name)),
+            preformatted: outer.preformatted || elements::keeps_line_ends(&name),
+            foreign: foreign && !elements::holds_html(&name),
+            state: elements::text_state(&name).filter(|_| !foreign),
+        };
+        let role = match elements::role(&name) {
+            _ if !outer.is_translated() => Role::Boundary,
+            Role::Mark if !context.is_translated() => Role::Term,
+            role => role,
+        };
+        let is_void = if foreign { self_closing } else { elements::is_void(&name) };
+        let end = tag.end..tag.end;
+        self.names.entry(name.clone()).or_default().open.push(self.open.len());
+        self.open.push(OpenElement { node: self.nodes.len(), context, holds_boundary: false, tangled: false });
+        let translate = !context.switched_off;
+        self.nodes.push(Node::Element(Element { name, start_tag: tag, end_tag: end.clone(), end: 0, role, translate }));
+        if is_void {
+            self.close(end, Ending::OwnTag);
+        }
+    }
+
+    fn innermost(&self, names: &[&str]) -> Option<usize> {
+        names.iter().filter_map(|&name| self.names.get(name)?.open.last().copied()).max()
+    }
+
+    fn imply_end(&mut self, implied: &ImpliedEnd, at: usize) {
+        if let Some(depth) = self.innermost(implied.ended)
+            && self.innermost(implied.shields) < Some(depth)
+        {
+            self.close_from(depth, at, Ending::ByStartTag);
+        }
+    }
+
+    fn end_tag(&mut self, name: String, tag: Range<usize>) {
+        if let Some(depth) = self.innermost(&[&name]) {
+            self.close_from(depth + 1, tag.start, Ending::WithParent);
+            return self.close(tag, Ending::OwnTag);
+        }
+        let mut role = match elements::role(&name) {
+            role @ (Role::Boundary | Role::LineBreak) => role,
+            _ => Role::Silent,
+        };
+        let namesakes = self.names.entry(name).or_default();
+        namesakes.last_stray = Some(self.nodes.len());
+        if namesakes.cut_short > 0 {
+            namesakes.cut_short -= 1;
+            role = Role::Boundary;
+            if let Some(parent) = self.open.last_mut() {
+                parent.tangled = true;
+            }
+        }
+        self.leaf(tag, role);
+    }
+
+    fn close_from(&mut self, depth: usize, at: usize, ending: Ending) {
+        while self.open.len() > depth {
+            self.close(at..at, ending);
+        }
+    }
+
+    /// Ends the innermost element, and settles whether it can move within a sentence.
+    fn close(&mut self, end_tag: Range<usize>, ending: Ending) {
+        let Some(open) = self.open.pop() else { return };
+        let end = self.nodes.len();
+        let parent = self.open.last().map(|parent| parent.node);
+        let in_ruby = parent.is_some_and(|node| matches!(&self.nodes[node], Node::Element(it) if it.name == "ruby"));
+        let Node::Element(element) = &mut self.nodes[open.node] else { return };
+        let Some(namesakes) = self.names.get_mut(&element.name) else { return };
+        namesakes.open.pop();
+        namesakes.cut_short += usize::from(ending == Ending::ByStartTag);
+        let is_annotation = in_ruby && matches!(element.name.as_str(), "rp" | "rt" | "rtc");
+        let movable = match ending {
+            Ending::OwnTag => true,
+            // Without an end tag it takes in whatever moves after it. That is harmless for a mark, unless a stray
+            // end tag among its siblings would then close it.
+            Ending::WithParent => (element.role == Role::Mark || is_annotation) && namesakes.last_stray <= parent,
+            Ending::ByStartTag => false,
+        };
+        if !movable || open.tangled || element.role == Role::Mark && open.holds_boundary {
+            element.role = Role::Boundary;
+        } else if matches!(element.role, Role::Mark | Role::Term) && end == open.node + 1 && !end_tag.is_empty() {
+            element.role = Role::Silent;
+        }
+        (element.end, element.end_tag) = (end, end_tag);
+        if let Some(parent) = self.open.last_mut() {
+            parent.holds_boundary |= element.role == Role::Boundary;
+            parent.tangled |= open.tangled;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Properties that hold for any HTML and any translation.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+use neroli_formats::{Document, Format};
+use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
+
+const NAMES: &str = "a a b b i i span sup code p div li ul td table pre button select option label ruby rt x-y br img \
+    title textarea script svg";
+const ATTRIBUTES: &str = "|||| translate=no| translate=yes| title=a\"b&amp| alt='x \"y\" &lt z &'| title=\"it's <\"\
+    | id=k\r\ntitle = é&copy=1 ";
+const TEXT: &str = "one|two | three|2|.| | |\n|\r\n|\t|中\n文|é|< |<|&|&amp|&not|&#32|&#x41|&nbsp|&eacute;|&fjlig;|&semi;|>\
+    |\"|</>|<!-- c -->|<?pi?>|<!doctype html>|\u{FFFC}|\u{FEFF}";
+const INJECTED: &str = "<|&|\"|'|>|<u>|</title>|amp;|in;|;|1|u | u=1 |!--|/|new words";
+
+fn pick<'a>(rng: &mut Rng, choices: &'a str, separator: char) -> &'a str {
+    rng.choice(choices.split(separator).collect::<Vec<_>>()).unwrap()
+}
+
+fn soup(rng: &mut Rng) -> String {
+    let (mut soup, mut open) = (String::new(), Vec::new());
+    for _ in 0..rng.usize(..40) {
+        let name = pick(rng, NAMES, ' ');
+        match rng.u8(..12) {
+            0..3 => {
+                soup += &format!("<{name}{}>", pick(rng, ATTRIBUTES, '|'));
+                open.push(name);
+            }
+            3..5 => soup += &format!("</{}>", open.pop().unwrap_or(name)),
+            5 => soup += &format!("</{name}>"),
+            _ => soup += pick(rng, TEXT, '|'),
+        }
+    }
+    if rng.u8(..4) == 0 {
+        soup.truncate(soup.floor_char_boundary(rng.usize(..=soup.len())));
+    }
+    soup
+}
+
+/// Shuffles the characters and marks inside each mark, and drops and adds text.
+fn scramble(segment: &Segment, rng: &mut Rng) -> TranslatedSegment {
+    let mut levels: Vec<Vec<Vec<Piece>>> = vec![Vec::new()];
+    for piece in segment.untranslated().pieces {
+        match piece {
+            Piece::Edge(Edge::Open(_)) => levels.push(Vec::new()),
+            Piece::Edge(Edge::Close(mark)) => {
+                let mut inside = levels.pop().unwrap();
+                rng.shuffle(&mut inside);
+                let whole = [vec![Piece::Edge(Edge::Open(mark))], inside.concat(), vec![piece]].concat();
+                levels.last_mut().unwrap().push(whole);
+            }
+            Piece::Copy { original, .. } => {
+                for (at, character) in segment.text()[original.clone()].char_indices() {
+                    let original = original.start + at..original.start + at + character.len_utf8();
+                    if matches!(character, ATOM | '\n') || rng.u8(..4) > 0 {
+                        levels.last_mut().unwrap().push(vec![Piece::Copy { text: 0..0, original }]);
+                    }
+                }
+            }
+            Piece::Text { .. } => unreachable!(),
+        }
+    }
+    rng.shuffle(&mut levels[0]);
+    let mut translated = TranslatedSegment::default();
+    for piece in levels[0].concat() {
+        if rng.bool() {
+            translated.push_text(pick(rng, INJECTED, '|'));
+        }
+        match piece {
+            Piece::Copy { original, .. } => translated.copy(segment, original, &[]),
+            edge => translated.pieces.push(edge),
+        }
+    }
+    translated
+}
+
+/// How often each tag and comment occurs, without the values that are translated, and the number of nesting errors.
+fn markup(html: &str) -> (BTreeMap<String, usize>, usize) {
+    let (mut counts, mut open, mut errors) = (BTreeMap::new(), Vec::new(), 0);
+    let mut emitter = DefaultEmitter::default();
+    // Inside SVG, `title` and `script` hold tags.
+    emitter.naively_switch_states(!html.contains("<svg"));
+    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        let key = match token {
+            Token::StartTag(tag) => {
+                if !matches!(&tag.name[..], b"br" | b"img" | b"input" | b"hr" | b"meta" | b"link" | b"wbr") {
+                    open.push(tag.name.clone());
+                }
+                format!("{:?} {:?}", tag.name, tag.attributes.keys())
+            }
+            Token::EndTag(tag) => {
+                match open.iter().rposition(|name| *name == tag.name) {
+                    Some(depth) => errors += open.drain(depth..).count() - 1,
+                    None => errors += 1,
+                }
+                format!("/{:?}", tag.name)
+            }
+            Token::Comment(_) => "comment".to_owned(),
+            _ => continue,
+        };
+        *counts.entry(key).or_default() += 1;
+    }
+    (counts, errors + open.len())
+}
+
+fn check(source: &str, rng: &mut Rng) {
+    let document = Document::parse(source, Format::Html).unwrap();
+    let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+    assert_eq!(document.render(source, &untranslated, None).text, source);
+
+    let translated: Vec<_> = document.segments().iter().map(|segment| scramble(segment, rng)).collect();
+    let rendered = document.render(source, &translated, None);
+    let output = &rendered.text;
+    // `markup` reads raw text everywhere or nowhere, so it cannot judge a page that needs both.
+    if !(source.contains("<svg") && ["<title", "<textarea", "<script"].iter().any(|tag| source.contains(tag))) {
+        let (before, after) = (markup(source), markup(output));
+        assert_eq!(before.0, after.0, "{source:?} became {output:?}");
+        assert!(after.1 <= before.1, "{source:?} is nested worse as {output:?}");
+    }
+    for ((translated, map), untranslated) in translated.iter().zip(&rendered.maps).zip(&untranslated) {
+        assert_eq!(map.end_of_text(), translated.text.len());
+        if translated.text == untranslated.text {
+            continue;
+        }
+        for (at, character) in translated.text.char_indices().filter(|(_, it)| it.is_ascii_graphic()) {
+            // What follows a character must not change how it is read.
+            let range = map.range(at..at + 1);
+            let text = &output[range.start..output.ceil_char_boundary(range.end + 8)];
+            let read = Tokenizer::new(text).flatten().find_map(|token| match token {
+                Token::String(string) => Some(string[0]),
+                _ => None,
+            });
+            assert_eq!(read, Some(character as u8), "{source:?} became {output:?}");
+        }
+    }
+}
+
+#[test]
+fn markup_survives_any_translation() {
+    for seed in 0..20_000 {
+        let mut rng = Rng::with_seed(seed);
+        check(&soup(&mut rng), &mut rng);
+    }
+}
