@@ -138,6 +138,15 @@ fn check(source: &str, rng: &mut Rng) {
 }
 
 #[test]
+fn text_stays_out_of_elements_that_have_no_end_tag() {
+    for source in ["<svg><<b>one</b> two", "<a translate=no><<a>one</a> two", "<i>one</i><ruby>two<rt><textarea>"] {
+        for seed in 0..200 {
+            check(source, &mut Rng::with_seed(seed));
+        }
+    }
+}
+
+#[test]
 fn markup_survives_any_translation() {
     for seed in 0..20_000 {
         let mut rng = Rng::with_seed(seed);

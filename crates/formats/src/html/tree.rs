@@ -81,6 +81,8 @@ struct Namesakes {
 enum Ending {
     OwnTag,
     WithParent,
+    /// By `</ruby>`, before which annotations may omit their end tags.
+    WithRuby,
     ByStartTag,
 }
 
@@ -184,6 +186,7 @@ impl Builder<'_> {
     }
 
     fn start_tag(&mut self, name: String, tag: Range<usize>, self_closing: bool) {
+        let depth = self.open.len();
         while self.context().foreign && elements::ends_foreign_content(&name) {
             self.close(tag.start..tag.start, Ending::ByStartTag);
         }
@@ -205,6 +208,8 @@ impl Builder<'_> {
         };
         let role = match elements::role(&name) {
             _ if !outer.is_translated() => Role::Boundary,
+            // Text that moved before this tag would fall into the elements that it ends.
+            _ if self.open.len() < depth => Role::Boundary,
             Role::Mark if !context.is_translated() => Role::Term,
             role => role,
         };
@@ -233,7 +238,8 @@ impl Builder<'_> {
 
     fn end_tag(&mut self, name: String, tag: Range<usize>) {
         if let Some(depth) = self.innermost(&[&name]) {
-            self.close_from(depth + 1, tag.start, Ending::WithParent);
+            let ending = if name == "ruby" { Ending::WithRuby } else { Ending::WithParent };
+            self.close_from(depth + 1, tag.start, ending);
             return self.close(tag, Ending::OwnTag);
         }
         let mut role = match elements::role(&name) {
@@ -268,12 +274,15 @@ impl Builder<'_> {
         let Some(namesakes) = self.names.get_mut(&element.name) else { return };
         namesakes.open.pop();
         namesakes.cut_short += usize::from(ending == Ending::ByStartTag);
-        let is_annotation = in_ruby && matches!(element.name.as_str(), "rp" | "rt" | "rtc");
+        let is_annotation =
+            ending == Ending::WithRuby && in_ruby && matches!(element.name.as_str(), "rp" | "rt" | "rtc");
         let movable = match ending {
             Ending::OwnTag => true,
             // Without an end tag it takes in whatever moves after it. That is harmless for a mark, unless a stray
             // end tag among its siblings would then close it.
-            Ending::WithParent => (element.role == Role::Mark || is_annotation) && namesakes.last_stray <= parent,
+            Ending::WithParent | Ending::WithRuby => {
+                (element.role == Role::Mark || is_annotation) && namesakes.last_stray <= parent
+            }
             Ending::ByStartTag => false,
         };
         if !movable || open.tangled || element.role == Role::Mark && open.holds_boundary {
