@@ -1,36 +1,80 @@
 //! Fixed translations, and terms to leave alone.
 
+mod error;
+mod file;
+mod header;
+mod index;
+mod words;
+
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
-/// Fixed translations, and terms to leave alone.
-#[derive(Clone, Debug, Default)]
-pub struct Glossary {}
+pub use error::GlossaryError;
+use error::Place;
+use index::Index;
 
-/// Why a glossary was refused.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[error("invalid glossary")]
-pub struct GlossaryError {}
+const MAX_TERMS: usize = 1_000_000;
+/// Bounds the work at each word of a text.
+const MAX_TERM_CHARACTERS: usize = 500;
+
+/// Terms that always get the same translation, or are left alone.
+///
+/// Terms match on word boundaries, and the longest wins. A term with capitals matches as written or in ALL CAPS. One
+/// in lower case also matches Capitalised or in ALL CAPS, and its translation then takes that case. A space matches
+/// any run of spaces, and `'` matches `’`.
+///
+/// A glossary holds up to 1,000,000 terms of up to 500 characters. It is cheap to clone and to share between threads.
+#[derive(Clone, Default)]
+pub struct Glossary {
+    index: Arc<Index>,
+}
 
 impl Glossary {
-    /// Builds a glossary from terms and their translations.
-    pub fn new<S: AsRef<str>, T: AsRef<str>>(_: impl IntoIterator<Item = (S, T)>) -> Result<Self, GlossaryError> {
-        Ok(Self {})
+    /// Builds a glossary from terms and their translations. An empty or equal translation leaves the term alone.
+    ///
+    /// # Errors
+    ///
+    /// A term has two different translations, a translation has no term, or a limit is exceeded.
+    pub fn new<S: AsRef<str>, T: AsRef<str>>(entries: impl IntoIterator<Item = (S, T)>) -> Result<Self, GlossaryError> {
+        let mut index = Index::default();
+        for (at, (term, translation)) in entries.into_iter().enumerate() {
+            index.insert(term.as_ref(), translation.as_ref(), Place::Entry(at + 1))?;
+        }
+        Ok(Self { index: Arc::new(index) })
     }
 
-    /// Reads a CSV or TSV file.
-    pub fn parse(_file: &[u8]) -> Result<Self, GlossaryError> {
-        Ok(Self {})
+    /// Reads a CSV or TSV file with terms in the first column and translations in the second, as spreadsheets save
+    /// it: in UTF-8 or UTF-16, separated by commas, semicolons or tabs, with or without a header row.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Glossary::new`], another encoding, an unclosed quotation mark, or a column that no header explains.
+    pub fn parse(file: &[u8]) -> Result<Self, GlossaryError> {
+        let rows = file::rows(file)?;
+        let (columns, entries) = header::split(&rows)?;
+        let mut index = Index::default();
+        for row in entries {
+            let (term, translation) = columns.read(row)?;
+            index.insert(term, translation, row.place)?;
+        }
+        Ok(Self { index: Arc::new(index) })
     }
 
-    /// The number of terms.
+    /// The number of different terms.
     pub fn len(&self) -> usize {
-        0
+        self.index.len()
     }
 
     /// Whether there are no terms.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+}
+
+impl fmt::Debug for Glossary {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Glossary").field("len", &self.len()).finish_non_exhaustive()
     }
 }
 
@@ -43,7 +87,15 @@ pub struct Term {
     pub translation: Option<String>,
 }
 
-/// The terms in `text`, sorted and disjoint.
-pub fn find_terms(_glossary: &Glossary, _text: &str) -> Vec<Term> {
-    Vec::new()
+/// The terms in `text`, sorted and disjoint: the leftmost, then the longest. None crosses a blank line.
+pub fn find_terms(glossary: &Glossary, text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    let mut key = String::new();
+    let mut at = 0;
+    while at < text.len() && !glossary.is_empty() {
+        let term = glossary.index.longest_at(text, at, &mut key);
+        at = term.as_ref().map_or_else(|| at + words::unit_len(&text[at..]), |term| term.range.end);
+        terms.extend(term);
+    }
+    terms
 }

@@ -1,6 +1,19 @@
 //! Finds the spans of a text that must survive translation.
+//!
+//! Each line is read once, and rules are tried where a word or a symbol starts. A rule either consumes what it reads
+//! or looks a bounded distance ahead, which keeps the time linear.
+
+mod address;
+mod code;
+mod markup;
+mod number;
+mod ornament;
+mod scan;
 
 use std::ops::Range;
+
+use crate::punctuation::is_line_end;
+use scan::{is_word, word_len};
 
 /// A span that must survive translation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +40,105 @@ pub enum Kind {
 }
 
 /// The spans of `text` that must survive translation: sorted, disjoint, not empty and each within one line.
-pub fn find_protected(_text: &str) -> Vec<Protected> {
-    Vec::new()
+pub fn find_protected(text: &str) -> Vec<Protected> {
+    let mut found = Vec::new();
+    let mut offset = 0;
+    for line in text.split_inclusive(is_line_end) {
+        find_in_line(line.trim_end_matches(is_line_end), offset, &mut found);
+        offset += line.len();
+    }
+    found
+}
+
+/// How many bytes a rule has read, and what they are: `None` for ordinary text, which no other rule should reread.
+type Reading = (usize, Option<Kind>);
+
+fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
+    let mut at = 0;
+    loop {
+        at += plain_words_len(&line.as_bytes()[at..]);
+        let (before, rest) = line.split_at(at);
+        let Some(first) = rest.chars().next() else { return };
+        let (len, kind) = match ornament::pictures(rest) {
+            Some(len) => (len, Some(Kind::Ornament)),
+            None if is_word(first) && first != '_' => read_word(before, rest),
+            None => read_symbol(before, rest, first),
+        };
+        if let Some(kind) = kind {
+            found.push(Protected { range: offset + at..offset + at + len, kind });
+        }
+        at += len;
+    }
+}
+
+/// Skips spaces and the ASCII words before them that no rule could want, which is most of any prose.
+fn plain_words_len(bytes: &[u8]) -> usize {
+    let mut start = 0;
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'a'..=b'z' => {}
+            b'A'..=b'Z' if at == start => {}
+            b' ' if !code::is_laughter(&bytes[start..at]) => start = at + 1,
+            _ => break,
+        }
+    }
+    start
+}
+
+fn read_word(before: &str, rest: &str) -> Reading {
+    let word = &rest[..word_len(rest)];
+    let mut after = rest[word.len()..].chars();
+    let is_joined = after.next().is_some_and(|c| c.is_ascii_punctuation()) && after.next().is_some_and(|c| c != ' ');
+    let literal = if is_joined || word.contains('_') {
+        address::url(rest)
+            .or_else(|| address::email(rest))
+            .or_else(|| address::drive_path(rest))
+            .or_else(|| address::domain(rest))
+            .or_else(|| address::relative_path(rest))
+            .or_else(|| code::uuid(rest))
+            .or_else(|| code::identifier(rest))
+    } else {
+        None
+    };
+    literal
+        .or_else(|| (code::is_hash(word) || code::is_laughter(word.as_bytes())).then_some(word.len()))
+        .map(|len| (len, Some(Kind::Literal)))
+        .or_else(|| number::sign_first_amount(rest).map(|len| (len, Some(Kind::Amount))))
+        .or_else(|| ornament::emoticon(before, rest).map(|len| (len, Some(Kind::Ornament))))
+        .or_else(|| number::read(rest))
+        .or_else(|| code::name(rest, word).map(|len| (len, Some(Kind::Name))))
+        .unwrap_or((word.len(), None))
+}
+
+fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
+    let starts_word = !before.ends_with(is_word);
+    let literal = match first {
+        '\u{FFFC}' => Some(first.len_utf8()),
+        '`' => return markup::backticks(rest),
+        '_' => return code::underscored(rest),
+        '{' => markup::braces(rest),
+        '$' => markup::variable(before, rest),
+        '%' => markup::percent(before, rest),
+        '<' => markup::tag(rest),
+        '&' => markup::entity(rest),
+        ':' if starts_word => markup::emoji_name(rest),
+        '@' | '#' if starts_word => markup::handle(rest),
+        '-' if starts_word => markup::flag(before, rest),
+        '/' | '\\' | '~' | '.' | '*' if starts_word => address::rooted_path(before, rest),
+        _ => None,
+    };
+    let of = |kind| move |len| (len, Some(kind));
+    literal
+        .map(of(Kind::Literal))
+        .or_else(|| number::sign_first_amount(rest).map(of(Kind::Amount)))
+        .or_else(|| starts_word.then(|| number::phone(rest)).flatten().map(of(Kind::Name)))
+        .or_else(|| ornament::emoticon(before, rest).map(of(Kind::Ornament)))
+        .unwrap_or((first.len_utf8(), is_technical_symbol(first).then_some(Kind::Name)))
+}
+
+/// A mathematical or legal symbol.
+fn is_technical_symbol(character: char) -> bool {
+    // The minus sign is left out, since a hyphen does as well.
+    matches!(character, '±' | '×' | '÷' | '¬' | '©' | '®' | '™' | '℠' | '℗' | '§' | '¶' | '†' | '‡' | '‰')
+        || matches!(character, '\u{2200}'..='\u{2211}' | '\u{2213}'..='\u{22FF}' | '\u{2A00}'..='\u{2AFF}')
 }

@@ -1,0 +1,73 @@
+//! The units in which terms are compared with text, and their spelling and case.
+
+use crate::punctuation::{is_combining, is_line_end, is_space, is_unspaced};
+
+const SOFT_HYPHEN: char = '\u{AD}';
+
+fn is_word(character: char) -> bool {
+    (character.is_alphanumeric() && !is_unspaced(character)) || matches!(character, '_' | SOFT_HYPHEN)
+}
+
+/// The length of the word, the run of spaces or the single other character that starts `text`.
+pub(super) fn unit_len(text: &str) -> usize {
+    let mut characters = text.chars();
+    let Some(first) = characters.next() else { return 0 };
+    let rest = characters.as_str();
+    let end = if is_space(first) {
+        rest.find(|c| !is_space(c))
+    } else {
+        let in_word = is_word(first);
+        rest.find(|c| !(is_combining(c) || (in_word && is_word(c))))
+    };
+    first.len_utf8() + end.unwrap_or(rest.len())
+}
+
+pub(super) fn has_blank_line(unit: &str) -> bool {
+    unit.starts_with(is_space) && unit.matches(is_line_end).count() - unit.matches("\r\n").count() > 1
+}
+
+/// Drops the differences that typography makes.
+fn plain(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&c| c != SOFT_HYPHEN).map(|c| match c {
+        '’' => '\'',
+        '\u{2010}' | '\u{2011}' => '-',
+        _ => c,
+    })
+}
+
+/// Writes to `key` what a unit has in common with its other cases.
+pub(super) fn fold(unit: &str, key: &mut String) {
+    key.clear();
+    if unit.starts_with(is_space) {
+        key.push(' ');
+    } else {
+        // Upper case, because it also unites ß with ss and ς with σ.
+        key.extend(plain(unit).flat_map(char::to_uppercase));
+    }
+}
+
+pub(super) fn single_spaced(text: &str) -> String {
+    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The form in which a term is stored and looked up.
+pub(super) fn spelling(text: &str) -> String {
+    plain(&single_spaced(text)).collect()
+}
+
+/// Whether capitals only start words, as in a sentence or a title, and one starts the first.
+pub(super) fn is_capitalised(text: &str) -> bool {
+    let is_inner_capital = |(a, b): (char, char)| a.is_alphabetic() && b.is_uppercase();
+    text.chars().find(|c| c.is_alphabetic()).is_some_and(char::is_uppercase)
+        && !text.chars().zip(text.chars().skip(1)).any(is_inner_capital)
+}
+
+/// Gives `text` a capital, unless its first word has a case of its own, as "iPhone" does.
+pub(super) fn capitalise(text: &str) -> String {
+    let (start, rest) = text.split_at(text.find(char::is_alphanumeric).unwrap_or(0));
+    if rest[..unit_len(rest)].contains(char::is_uppercase) {
+        return text.to_owned();
+    }
+    let mut rest = rest.chars();
+    start.chars().chain(rest.next().into_iter().flat_map(char::to_uppercase)).chain(rest).collect()
+}

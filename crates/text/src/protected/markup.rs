@@ -1,0 +1,116 @@
+//! Placeholders, tags and other spans that start with a symbol. Each rule gives the length of the one that starts its
+//! text.
+
+use super::scan::{digits_len, is_word, joined, near, run, word_len};
+use super::{Kind, Reading, address};
+
+pub(super) fn backticks(text: &str) -> Reading {
+    let (fence, body) = text.split_at(run(text, |c| c == '`'));
+    // A search that fails leaves no such fence to search from again; longer fences are rare, so their reach is bounded.
+    let body = if fence.len() <= 3 { body } else { near(body) };
+    // A backtick also serves as an apostrophe: "don`t, it`s".
+    let is_apostrophe = |len: usize| body[..len].ends_with(is_word) && body[len + 1..].starts_with(is_word);
+    let is_suffix = || matches!(&body[..word_len(near(body))], "s" | "t" | "m" | "d" | "re" | "ve" | "ll");
+    match body.find(fence) {
+        Some(len) if !(is_apostrophe(len) && is_suffix()) => (len + 2 * fence.len(), Some(Kind::Literal)),
+        _ => (fence.len(), None),
+    }
+}
+
+pub(super) fn braces(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    let close = near(text).bytes().position(|byte| {
+        depth = (depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
+        depth == 0
+    })?;
+    let inside = text[1..close].trim();
+    let is_template = inside.starts_with(['{', '%', '#', '$']);
+    let is_format = [", number", ", date", ", time", ": "].iter().any(|mark| inside.contains(mark));
+    // Several words in single braces are prose, as in the branches of a plural message.
+    (is_template || !inside.contains(' ') || (is_format && !inside.contains('{'))).then_some(close + 1)
+}
+
+/// `$VAR`, `${x}` and `$(x)`.
+pub(super) fn variable(before: &str, text: &str) -> Option<usize> {
+    let name = &text[1..];
+    if name.starts_with('{') {
+        return braces(name).map(|len| len + 1);
+    }
+    if let Some(inside) = name.strip_prefix('(').filter(|inside| inside.starts_with(char::is_alphabetic)) {
+        return near(inside).find(')').map(|len| len + 3);
+    }
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && !before.ends_with(is_word);
+    let len = is_name.then(|| word_len(name))?;
+    let amount = name[..len].trim_start_matches(|c: char| c.is_ascii_uppercase());
+    if name.starts_with("US") && amount.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    Some(1 + len + if name[len..].starts_with('/') { address::path_len(&name[len..]) } else { 0 })
+}
+
+/// `%NAME%`, `%{name}`, `%1` and the conversions of `printf`.
+pub(super) fn percent(before: &str, text: &str) -> Option<usize> {
+    let mut rest = &near(text)[1..];
+    if rest.starts_with('{') {
+        return braces(rest).map(|len| len + 1);
+    }
+    if before.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let name = word_len(rest);
+    if name > 1 && rest.starts_with(char::is_alphabetic) && rest[name..].starts_with('%') {
+        let after = &text[name + 2..];
+        return Some(name + 2 + if after.starts_with('\\') { address::path_len(after) } else { 0 });
+    }
+    let position = digits_len(rest);
+    if let Some(key) = rest.strip_prefix('(') {
+        rest = key[word_len(key)..].strip_prefix(')')?;
+    } else if let Some(after) = rest[position..].strip_prefix('$') {
+        rest = after;
+    }
+    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "-+#.*".contains(c));
+    let after = rest.trim_start_matches(['l', 'z']).strip_prefix(|c| "sdifuxXeEgGcprqv@SYmHMyBb".contains(c));
+    match after {
+        Some(after) if !after.starts_with(char::is_lowercase) => Some(near(text).len() - after.len()),
+        _ => (position == 1 && name == 1).then_some(2),
+    }
+}
+
+pub(super) fn tag(text: &str) -> Option<usize> {
+    let inside = &text[1..near(text).find('>')?];
+    let body = inside.trim_start_matches('/').trim_end_matches(['/', ' ']);
+    let (name, attributes) = body.split_at(joined(body, "-:").len());
+    let has_attributes = attributes.starts_with(' ') && attributes.contains('=') && !attributes.contains('<');
+    let is_named = name.starts_with(|c: char| c.is_ascii_alphabetic());
+    (name.starts_with(is_word) && (attributes.is_empty() || (is_named && has_attributes))).then_some(inside.len() + 2)
+}
+
+pub(super) fn entity(text: &str) -> Option<usize> {
+    let start = if text.starts_with("&#") { 2 } else { 1 };
+    let end = start + run(near(&text[start..]), |c| c.is_ascii_alphanumeric());
+    (end > 2 && end > start && text[end..].starts_with(';')).then_some(end + 1)
+}
+
+pub(super) fn emoji_name(text: &str) -> Option<usize> {
+    let name = joined(&text[1..], "+-");
+    let is_name = name.is_ascii() && (name.starts_with(char::is_lowercase) || matches!(name, "+1" | "-1" | "100"));
+    (is_name && name.len() > 1 && text[1 + name.len()..].starts_with(':')).then_some(name.len() + 2)
+}
+
+/// A mention or a hashtag.
+pub(super) fn handle(text: &str) -> Option<usize> {
+    let name = joined(&text[1..], if text.starts_with('@') { ".-@/" } else { "-" });
+    let name = name.split("..").next()?.split("--").next()?.trim_end_matches(|c| !is_word(c));
+    let is_name = name.starts_with(is_word) && name.contains(char::is_alphabetic);
+    is_name.then_some(1 + name.len())
+}
+
+pub(super) fn flag(before: &str, text: &str) -> Option<usize> {
+    let name = text.strip_prefix("--").filter(|name| name.starts_with(|c: char| c.is_ascii_lowercase()))?;
+    // After anything else, two hyphens are a dash.
+    if before.ends_with(|c: char| c.is_ascii_punctuation() && !"([\"'|/".contains(c)) {
+        return None;
+    }
+    let len = 2 + joined(name, "-").trim_end_matches('-').len();
+    Some(len + if text[len..].starts_with('=') { address::path_len(&text[len..]) } else { 0 })
+}
