@@ -109,7 +109,8 @@ class Checker:
     def report(self, label: str, ours: list[str], theirs: list[str], exact: bool) -> None:
         same = sum(one == other for one, other in zip(ours, theirs, strict=True))
         bleu = sacrebleu.corpus_bleu(ours, [theirs]).score
-        passed = same >= 0.99 * len(ours) if exact else bleu >= 90
+        # BLEU also fails output that is the same only because it is empty.
+        passed = bleu >= 90 and (same >= 0.99 * len(ours) or not exact)
         self.failures += not passed
         print(f"{'ok' if passed else 'FAILED':7}{label}: {same} of {len(ours)} identical, BLEU {bleu:.1f}", flush=True)
 
@@ -142,7 +143,7 @@ class Checker:
         lines = self.lines[:20]
         ours = self.ours(config, [f">>por<< {line}" for line in lines])
         segmented = [" ".join([">>por<<", *spm.encode(line, out_type=str)]) for line in lines]
-        marian = [str(Path(sys.executable).with_name("pymarian")), "decoder", "-c", str(self.scratch / "config.yml")]
+        marian = [str(Path(sys.executable).with_name("pymarian")), "decode", "-c", str(self.scratch / "config.yml")]
         theirs = [line.replace(" ", "").replace("▁", " ").lstrip() for line in run(marian, segmented)]
         self.report(f"OPUS-MT release, {settings['transformer-decoder-autoreg']}, against Marian", ours, theirs, True)
 
@@ -169,12 +170,13 @@ def check_all(checker: Checker) -> None:
     check("two vocabularies, one embedding", "model.npz", *real, vocabs=two)
     check("two vocabularies, two embeddings", "model.npz", split, untied | {"tied-embeddings": True}, vocabs=two)
     check("an output layer of its own", "model.npz", split | {"decoder_ff_logit_out_Wt": tensors["Wemb"] * 0.9}, untied)
+    seeded = list(reshaped(tensors, settings, 256, 1536, 2))
     for activation in ("relu", "swish", "gelu"):
-        check(f"self-attention decoder, {activation}", "model.npz", *with_self_attention(*real, activation), count=10)
+        check(f"self-attention, {activation}", "model.npz", *with_self_attention(seeded[0], seeded[1], activation), count=10)
     check("base-memory shape", "model.npz", *reshaped(*real, 384, 1536, 4), count=10)
     check("base shape", "model.npz", *reshaped(*real, 512, 2048, 2), count=10)
     checker.opus_against_marian(*real)
-    checker.opus_against_marian(*with_self_attention(*real, "swish"))
+    checker.opus_against_marian(*with_self_attention(seeded[0], seeded[1], "swish"))
 
 
 def main() -> None:

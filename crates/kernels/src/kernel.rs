@@ -1,5 +1,7 @@
 //! The choice of an instruction set.
 
+#[cfg(target_arch = "aarch64")]
+use std::arch::is_aarch64_feature_detected;
 use std::fmt;
 
 use crate::isa::{self, Isa};
@@ -38,7 +40,7 @@ macro_rules! kernels {
             pub fn available() -> Vec<Self> {
                 #[allow(unused_mut, reason = "some targets have the scalar kernel alone")]
                 let mut kernels = vec![Self::SCALAR];
-                $($(#[$only])? if $(std::arch::$detect!($feature))&&* {
+                $($(#[$only])? if $($detect!($feature))&&* {
                     kernels.push(Self(Kind::$kind));
                 })*
                 kernels
@@ -60,12 +62,21 @@ macro_rules! kernels {
                         fn run<O: Operation>(operation: O) -> O::Output {
                             operation.run::<isa::$kind>()
                         }
+                        #[allow(unused_unsafe, reason = "WebAssembly's features are safe to use")]
                         // SAFETY: `available` built this kernel after it detected these same features.
                         unsafe { run(operation) }
                     })*
                 }
             }
         }
+    };
+}
+
+/// A WebAssembly module cannot ask: an engine that lacks a feature refuses to load it.
+#[allow(unused_macros, reason = "other targets detect their features")]
+macro_rules! compiled_in {
+    ($feature:tt) => {
+        cfg!(target_feature = $feature)
     };
 }
 
@@ -77,6 +88,7 @@ kernels! {
     #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2", "popcnt"];
     #[cfg(target_arch = "aarch64")] Neon "neon" is_aarch64_feature_detected ["neon"];
     #[cfg(target_arch = "aarch64")] NeonDot "neon-dot" is_aarch64_feature_detected ["neon", "dotprod"];
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] Simd128 "simd128" compiled_in ["simd128"];
 }
 
 impl Kernel {

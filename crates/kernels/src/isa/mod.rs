@@ -30,12 +30,17 @@ mod avx_vnni;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[allow(unused_unsafe, reason = "WebAssembly's intrinsics are safe")]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::{Neon, NeonDot};
 pub(crate) use scalar::Scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub(crate) use simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {
     avx_vnni::{Avx512Vnni256, AvxVnni},

@@ -14,11 +14,13 @@ pub struct PackedMatrix {
     inputs: usize,
     multiplier: f32,
     bias: Rows,
+    #[allow(dead_code, reason = "some kernels use the weights as they are")]
     pub(crate) packing: Packing,
 }
 
 /// What a kernel works out about the weights when it packs them.
 #[derive(Default)]
+#[allow(dead_code, reason = "some kernels use the weights as they are")]
 pub(crate) struct Packing {
     /// Values that accumulators start from, which cancel the activations' shift.
     pub starts: Vec<Block>,

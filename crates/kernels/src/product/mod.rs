@@ -43,7 +43,7 @@ pub(crate) struct Sums(pub [i32; LANES]);
 
 /// Divides `count` rows into tiles of at most `most`, as evenly as can be: a thin last tile would run slowly.
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
-fn row_tiles(count: usize, most: usize) -> Vec<std::ops::Range<usize>> {
+pub(crate) fn row_tiles(count: usize, most: usize) -> Vec<std::ops::Range<usize>> {
     let tiles = count.div_ceil(most);
     (0..tiles).map(|tile| tile * count / tiles..(tile + 1) * count / tiles).collect()
 }
