@@ -17,7 +17,7 @@ pub(super) struct Shouting {
 }
 
 /// How well the vocabulary knows a spelling: by its number of tokens, and then by the rank of the first.
-fn cost(word: &str, vocabulary: &Lexicon) -> (usize, u32) {
+pub(super) fn cost(word: &str, vocabulary: &Lexicon) -> (usize, u32) {
     let ids = vocabulary.encode(word).ids;
     let unknown = ids.iter().filter(|&&id| id == vocabulary.unknown_id()).count();
     (ids.len() + 4 * unknown, ids.first().copied().unwrap_or(0))

@@ -53,7 +53,11 @@ fn dividers(text: &str) -> Vec<Range<usize>> {
     let is_title = !text.ends_with(['.', '!', '?', ':', ';', ',', '"', '”']) && !text.starts_with(char::is_lowercase);
     let (mut start, mut indents) = (0, false);
     while let Some(character) = text[start..].chars().next() {
-        let rest = text[start..].trim_start_matches(character);
+        let mut rest = text[start..].trim_start_matches(character);
+        // A leader may be spaced out.
+        if text[start..].starts_with(". . . .") {
+            rest = text[start..].trim_start_matches(['.', ' ']);
+        }
         let run = start..text.len() - rest.len();
         indents = is_line_end(character) || (indents && is_space(character));
         if !character.is_alphanumeric() {

@@ -65,6 +65,14 @@ fn coverage(text: &str, vocabulary: &Lexicon) -> Coverage {
     }
 }
 
+/// `soooo` as `so`, and `gooood` as `good`. A model loops on a stretched letter.
+fn unstretched(word: &str, vocabulary: &Lexicon) -> Option<String> {
+    let start = word.as_bytes().windows(4).position(|run| run[0].is_ascii_lowercase() && run == [run[0]; 4])?;
+    let rest = word[start..].trim_start_matches(char::from(word.as_bytes()[start]));
+    let spellings = [1, 2].map(|kept| [&word[..start + kept], rest].concat());
+    spellings.into_iter().min_by_key(|spelling| super::case::cost(spelling, vocabulary))
+}
+
 impl Masked {
     pub fn new(passage: &Passage, route: &Route, raw: bool) -> Self {
         let mut masked = Self { atoms: passage.atoms.clone(), ..Self::default() };
@@ -115,17 +123,19 @@ impl Masked {
         for range in free {
             let (word, shouted) = (&text[range.clone()], normal.next_if(|(shouted, _)| *shouted == range));
             if word.is_ascii() {
+                self.spellings
+                    .extend(unstretched(word, vocabulary).filter(|_| shouted.is_none()).map(|plain| (range, plain)));
                 self.shouting.words.extend(shouted);
                 continue;
             }
             let mut spelling =
-                shouted.as_ref().map_or(word, |(_, normal)| normal).replace([SOFT_HYPHEN, '\u{2060}'], "");
+                shouted.as_ref().map_or(word, |(_, normal)| normal).replace([SOFT_HYPHEN, '\u{200B}', '\u{2060}'], "");
             let mut known = coverage(&spelling, vocabulary);
             // A vocabulary may have a letter but not its capital.
             let lower = spelling.to_lowercase();
             if known == Coverage::Unknown
                 && coverage(&lower, vocabulary) == Coverage::Known
-                && (range.start == 0 || shouted.is_some() || vocabulary.encode(&lower).ids.len() <= 2)
+                && (range.start == 0 || shouted.is_some() || vocabulary.encode(&lower).ids.len() <= 3)
             {
                 (spelling, known) = (lower, Coverage::Known);
             }

@@ -97,8 +97,19 @@ pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKin
         repairs.extend((!super::rewrite::edit(translation, &edits).is_empty()).then_some(kind));
     };
     cut(translation, loops(source, translation), RepairKind::Repetition);
+    cut(translation, gloss(source, &translation.text).into_iter().collect(), RepairKind::Invention);
     cut(translation, run_on(source, translation).into_iter().collect(), RepairKind::Invention);
     repairs
+}
+
+/// A closing remark in brackets that nothing in a short source calls for, such as Wikipedia's "(in English)".
+fn gloss(source: &str, target: &str) -> Option<Range<usize>> {
+    let end = target.trim_end_matches('.').strip_suffix(')')?.len() + 1;
+    let start = target[..target.rfind('(').filter(|&at| at < end)?].trim_end().len();
+    let is_called_for = source.contains(|sign: char| !sign.is_alphanumeric() && !" .'!?".contains(sign))
+        || words(&target[start..end]).any(|word| word.len() > 2 && source.contains(&target[start..][word]));
+    let end = if target[..start].ends_with('.') { target.len() } else { end };
+    (start > 0 && is_short(source, 2 * SHORT) && !is_called_for).then_some(start..end)
 }
 
 /// The clause that a model adds after a word or two, as if a sentence had begun.

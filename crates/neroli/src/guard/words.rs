@@ -14,7 +14,7 @@ pub(crate) fn is_word_character(character: char) -> bool {
             && !is_raised(character)
             && (character.is_alphanumeric()
                 || is_combining(character)
-                || matches!(character, SOFT_HYPHEN | '\u{200C}' | '\u{2060}')))
+                || matches!(character, SOFT_HYPHEN | '\u{200B}' | '\u{200C}' | '\u{2060}')))
 }
 
 /// A raised, lowered or composed sign, which normalisation would flatten into plain letters or digits.

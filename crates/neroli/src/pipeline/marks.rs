@@ -40,6 +40,24 @@ impl Unit<'_> {
     }
 }
 
+/// The characters of the source sentence that are not spaces. Searching these keeps long runs of spaces cheap.
+struct Visible(Vec<Range<usize>>);
+
+impl Visible {
+    fn new(source: &str) -> Self {
+        let visible = source.char_indices().filter(|&(_, character)| !is_space(character));
+        Self(visible.map(|(at, character)| at..at + character.len_utf8()).collect())
+    }
+
+    fn before(&self, at: usize) -> Option<&Range<usize>> {
+        self.0[..self.0.partition_point(|character| character.end <= at)].last()
+    }
+
+    fn after(&self, at: usize) -> Option<&Range<usize>> {
+        self.0.get(self.0.partition_point(|character| character.start < at))
+    }
+}
+
 /// A mark as far as it lies in this sentence, or the sentence itself.
 #[derive(Default)]
 struct Node {
@@ -65,7 +83,12 @@ pub(super) fn write(
     let placed = if edges.is_empty() {
         Vec::new()
     } else {
-        place(tree(segment, sentence, edges), &units(restored, &cuts), &segment.text()[sentence.clone()], restored)
+        place(
+            tree(segment, sentence, edges),
+            &units(restored, &cuts),
+            &Visible::new(&segment.text()[sentence.clone()]),
+            restored,
+        )
     };
 
     let (text, mut copies, mut done) = (&restored.translation.text, restored.copies.iter().peekable(), 0);
@@ -166,7 +189,7 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Unit<'a>> {
 }
 
 /// The edges, in order, each with its offset in the translation.
-fn place(mut nodes: Vec<Node>, units: &[Unit], source: &str, restored: &Restored) -> Vec<(usize, Edge)> {
+fn place(mut nodes: Vec<Node>, units: &[Unit], source: &Visible, restored: &Restored) -> Vec<(usize, Edge)> {
     (nodes[0].units, nodes[0].text) = (0..units.len(), 0..restored.translation.text.len());
     for parent in 0..nodes.len() {
         let (room, bounds) = (nodes[parent].units.clone(), nodes[parent].text.clone());
@@ -216,14 +239,20 @@ fn place(mut nodes: Vec<Node>, units: &[Unit], source: &str, restored: &Restored
 }
 
 /// The best stretch of units that are not taken. A mark that has text gets a unit if any is free.
-fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &str) -> Range<usize> {
-    if source[node.source.clone()].chars().all(is_space) {
-        return 0..0;
-    }
+fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &Visible) -> Range<usize> {
+    let end_before = |at: usize| source.before(at).map_or(0, |character| character.end);
     // A token includes the space before it.
-    let covered = source[..node.source.start].trim_end_matches(is_space).len()
-        ..source[..node.source.end].trim_end_matches(is_space).len();
-    let gain = |index: usize| units[index].weight * (units[index].share(&covered) - THRESHOLD);
+    let covered = end_before(node.source.start)..end_before(node.source.end);
+    let Some(first) = source.after(node.source.start).filter(|_| !covered.is_empty()) else { return 0..0 };
+    // A mark on nothing but a copy needs no guessing, and takes no article along.
+    let copied =
+        |at: usize| units.iter().position(|unit| matches!(&unit.origin, Origin::Copied(own) if own.contains(&at)));
+    let is_exact = copied(first.start).is_some_and(|unit| Some(unit) == copied(covered.end - 1));
+    let share = |index: usize| match units[index].origin {
+        Origin::Attended(_) if is_exact => 0.0,
+        _ => units[index].share(&covered),
+    };
+    let gain = |index: usize| units[index].weight * (share(index) - THRESHOLD);
     // How many units from one end, taking at least one if that is free.
     let reach = |order: &mut dyn Iterator<Item = usize>| {
         let totals = order
@@ -248,7 +277,7 @@ fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &str) -> Range<us
         if !taken[index] {
             total += gain(index);
             // Among losing units, a word that is a little attended beats a sign that loses little.
-            let merit = if total > 0.0 { total } else { units[index].weight * units[index].share(&covered) - 1.0 };
+            let merit = if total > 0.0 { total } else { units[index].weight * share(index) - 1.0 };
             if merit > best.1 {
                 best = (if total > 0.0 { start } else { index }..index + 1, merit);
             }
@@ -258,14 +287,9 @@ fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &str) -> Range<us
 }
 
 /// The offset for an empty mark at `at` in the source: after the word that it follows, or else before the next.
-fn point(at: usize, units: &[Unit], source: &str) -> Option<usize> {
-    let follows = source[..at].ends_with(|character| !is_space(character));
-    let neighbour = match follows {
-        true => source.floor_char_boundary(at - 1)..at,
-        false => source[at..]
-            .find(|character| !is_space(character))
-            .map(|skip| at + skip..source.ceil_char_boundary(at + skip + 1))?,
-    };
-    let nearest = units.iter().max_by(|one, other| one.share(&neighbour).total_cmp(&other.share(&neighbour)))?;
+fn point(at: usize, units: &[Unit], source: &Visible) -> Option<usize> {
+    let before = source.before(at).filter(|character| character.end == at);
+    let (follows, neighbour) = (before.is_some(), before.or(source.after(at))?);
+    let nearest = units.iter().max_by(|one, other| one.share(neighbour).total_cmp(&other.share(neighbour)))?;
     Some(if follows { nearest.text.end } else { nearest.text.start })
 }
