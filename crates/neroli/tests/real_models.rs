@@ -60,7 +60,7 @@ fn guards_mend_what_the_model_damages() {
         (0, "The FBI found the STOLEN CAR today.", "O FBI encontrou o CARRO ROUBADO hoje."),
         (0, "Garden Tools | Free Returns\tOpen today", "jardim | "),
         (0, "Zoë has 40 m² of land 🌱 near Łódź.", "m² de terra 🌱 perto de Łódź."),
-        (0, "It was sooooo good.", "tão bom"),
+        (0, "The cake is sooooo good.", "tão bom"),
         (0, "Chapter one . . . . . . 5", " . . . . . . 5"),
         (1, "Último aviso", "Last "),
         (1, "A bi\u{AD}blio\u{AD}te\u{AD}ca fechou.", "The library"),

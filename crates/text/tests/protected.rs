@@ -1,0 +1,94 @@
+//! What `find_protected` finds, and what it leaves to the model.
+
+use neroli_text::{Kind, find_protected, is_line_end};
+
+fn found(text: &str) -> Vec<(&str, Kind)> {
+    find_protected(text).into_iter().map(|span| (&text[span.range], span.kind)).collect()
+}
+
+/// Checks each span alone, among words, before a full stop, in brackets and in Chinese without spaces.
+fn assert_all(kind: Kind, spans: &str) {
+    let mut wrong = Vec::new();
+    for span in spans.split('|').map(str::trim) {
+        for (before, after) in [("", ""), ("See ", " now"), ("See ", "."), ("Look (at ", "), then"), ("请看", "谢谢。")]
+        {
+            let text = format!("{before}{span}{after}");
+            // A bracket after a mouth is a part of the face.
+            let lengthens_face = kind == Kind::Ornament && span.ends_with(')') && after.starts_with(')');
+            if found(&text) != [(span, kind)] && !lengthens_face {
+                wrong.push(format!("{text}: {:?}", found(&text)));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn addresses_are_literal() {
+    assert_all(
+        Kind::Literal,
+        r"https://docs.example.org/a_b?x=1&y=2#z | www.example.it | example.com/help | https://a.org/Rust_(lang)
+        | https://ja.example.org/wiki/東京/a | ana.luz+x@padaria-central.example | /home/ana/notas.txt | ~/.config/a
+        | ../src/main.rs | C:\Program Files (x86)\App\a.exe | \\server\share | relatório-final.pdf | .gitignore
+        | @night_owl | #SummerHolidays | #férias | src/glossary | %APPDATA%\App | 2024-report.pdf",
+    );
+}
+
+#[test]
+fn code_and_placeholders_are_literal() {
+    assert_all(
+        Kind::Literal,
+        "`git push -f` | {name} | {0} | {} | {{ x }} | ${x} | $VAR | %s | %1$s | %(n)s | %.2f | %NAME% | {% if x %}
+        | :thumbs_up: | <b> | </0> | <br /> | &nbsp; | &#39; | --dry-run | snake_case | __init__ | std::mem::swap
+        | os.path.join | user.name | call() | 3f9a77c0be1d | 123e4567-e89b-12d3-a456-426614174000 | \u{FFFC} | Hahaha
+        | kkkkk | rsrsrs",
+    );
+}
+
+#[test]
+fn ornaments_are_whole() {
+    assert_all(Kind::Ornament, "🎂 | 👏🏽👏🏽 | 👩‍👩‍👧 | 🇧🇷 | 1️⃣ | #️⃣ | ❤️ | :-) | <3 | ★★☆ | • | ✓ | → | ┌──┐");
+}
+
+#[test]
+fn codes_are_names() {
+    assert_all(
+        Kind::Name,
+        "camelCase | H2O | A320 | RTX-4090 | v1.2.3 | 1.2.3 | 192.168.0.1 | +55 11 91234-5678 | (555) 123-4567
+        | 0001112-33.2031.8.26.0100 | 802.11n | ≥ | © | § | m²",
+    );
+}
+
+#[test]
+fn amounts_and_numbers_keep_their_separators() {
+    assert_all(Kind::Amount, "$1,888.88 | 283,33 € | R$ 50 | US$5 | 1\u{A0}200\u{A0}€ | £5m | 20$");
+    assert_all(Kind::Number, "111 | 2019 | 1,234.50 | 1.234.567,89 | 12 345");
+}
+
+#[test]
+fn prose_is_left_to_the_model() {
+    let prose = "and/or km/h he/she/they e.g., U.S. 50% de left.The left.the #1 [sic] 24/7 McDonald banana papa \
+        25/12/2024 2024-12-25 25.12.2024 21st 1990s 10km 5pm 10h30 3D 2º COVID-19 12-year-old 100 1,000 2,000,000 \
+        10:30 11.35 pm friend(s) _very_ well--known amig@s R&D; don`t it`s 20%off a < b > c wait...what III C# \
+        00:00:19,000";
+    assert_eq!(found(prose), []);
+}
+
+#[test]
+fn spans_are_ordered_and_lines_are_independent() {
+    let parts: Vec<_> =
+        "a|Ab|é|図|1|000| | |\n|\r|\u{2028}|.|..|,|-|_|/|\\|:|@|#|$|€|%|{|}|(|)|<|>|&|;|`|+|'|com|http://|\
+        www|txt|s|US|🎂|\u{200D}|\u{FE0F}|\u{A0}|²|C:\\"
+            .split('|')
+            .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..30_000 {
+        let text: String = (0..random.usize(..16)).map(|_| parts[random.usize(..parts.len())]).collect();
+        // Some texts are longer than the rules look ahead.
+        let text = text.repeat(if round % 50 == 0 { 100 } else { 1 });
+        let spans = find_protected(&text);
+        assert!(spans.iter().all(|span| !span.range.is_empty()), "{text:?}");
+        assert!(spans.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start), "{text:?}");
+        assert_eq!(found(&text), text.split(is_line_end).flat_map(found).collect::<Vec<_>>(), "{text:?}");
+    }
+}
