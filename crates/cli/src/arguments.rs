@@ -1,13 +1,16 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use log::LevelFilter;
-use neroli::{MAX_BEAM_SIZE, Model, Route, Service, ServiceBuilder, SplitMode};
+use neroli::{Bundle, Config, MAX_BEAM_SIZE, Model, Route, Service, ServiceBuilder, SplitMode};
+use neroli_hub::{Hub, HubBuilder, Language, ModelInfo};
 
 use crate::failure::Failure;
+use crate::progress;
 
 /// Private, on-device machine translation with the models of Firefox Translations
 #[derive(Parser)]
@@ -28,13 +31,20 @@ pub enum Command {
     Translate(Translate),
     /// Measure a model's speed and memory on this machine
     Bench(Bench),
+    /// List, download, check and remove models
+    Models(Models),
+    /// Print a script that completes this program's arguments in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args, Default)]
 pub struct Translate {
     /// The text to translate [default: standard input]
     #[arg(conflicts_with = "input")]
-    pub text: Option<std::ffi::OsString>,
+    pub text: Option<OsString>,
     /// Read this file
     #[arg(short, long, value_name = "FILE")]
     pub input: Option<PathBuf>,
@@ -90,12 +100,103 @@ pub struct Bench {
 /// What translates.
 #[derive(Args, Default)]
 pub struct Engine {
+    /// The source language, as a code or an English name [default: auto, which detects it]
+    #[arg(short, long, value_name = "LANG", value_parser = source)]
+    pub from: Option<Source>,
+    /// The target language; models that are missing are downloaded
+    #[arg(short, long, value_name = "LANG", required_unless_present = "model")]
+    pub to: Option<Language>,
+    #[command(flatten)]
+    pub store: Store,
     /// A model's folder or decoder config; give two to pivot
-    #[arg(short, long, value_name = "PATH", required = true)]
+    #[arg(short, long, value_name = "PATH")]
+    #[arg(conflicts_with_all = ["from", "to", "models_dir", "registry", "architecture"])]
     pub model: Vec<PathBuf>,
+    /// For a --model that writes several languages, the code in its token: por for >>por<<
+    #[arg(long, value_name = "CODE", requires = "model")]
+    pub target_token: Option<String>,
     /// Worker threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = from_one_to(1024))]
     pub threads: Option<usize>,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Auto,
+    Given(Language),
+}
+
+/// Where models are kept, and where they come from.
+#[derive(Args, Default)]
+pub struct Store {
+    /// The models folder [default: $NEROLI_MODELS, else in the platform's data folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    models_dir: Option<PathBuf>,
+    /// A mirror or another list of models [default: $NEROLI_REGISTRY, else Mozilla's]
+    #[arg(long, value_name = "URL|DIR", global = true)]
+    registry: Option<String>,
+    /// Use only models of this kind, such as tiny, base-memory or base [default: the released one]
+    #[arg(long, value_name = "NAME", global = true)]
+    architecture: Option<String>,
+    /// Never use the network
+    #[arg(long, global = true)]
+    offline: bool,
+}
+
+#[derive(Args)]
+pub struct Models {
+    #[command(subcommand)]
+    pub command: ModelsCommand,
+    #[command(flatten)]
+    pub store: Store,
+    /// Print a JSON array
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum ModelsCommand {
+    /// List the installed models
+    List {
+        /// List those that the registry offers instead
+        #[arg(short, long)]
+        available: bool,
+        /// Only those that read this language
+        #[arg(short, long, value_name = "LANG")]
+        from: Option<Language>,
+        /// Only those that write this language
+        #[arg(short, long, value_name = "LANG")]
+        to: Option<Language>,
+    },
+    /// Install models for later use
+    Download(Selection),
+    /// Describe models, or those that a pair would use
+    Info(Selection),
+    /// Delete models that Neroli installed
+    Remove {
+        /// Names from `neroli models list`, or pairs such as de-en
+        #[arg(value_name = "MODEL", required = true)]
+        names: Vec<String>,
+    },
+    /// Check that installed models are unchanged and load
+    Verify {
+        /// Names from `neroli models list`, or pairs such as de-en [default: all]
+        #[arg(value_name = "MODEL")]
+        names: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// Names from `neroli models list --available`, or pairs such as de-fr
+    #[arg(value_name = "MODEL", required_unless_present = "to", conflicts_with_all = ["from", "to"])]
+    pub names: Vec<String>,
+    /// The source language of a pair
+    #[arg(short, long, value_name = "LANG", requires = "to")]
+    pub from: Option<Language>,
+    /// The target language of a pair
+    #[arg(short, long, value_name = "LANG", requires = "from")]
+    pub to: Option<Language>,
 }
 
 #[derive(Args)]
@@ -148,11 +249,59 @@ fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
     (1..=most as u64).into()
 }
 
+fn source(text: &str) -> Result<Source, neroli_hub::Error> {
+    if text.eq_ignore_ascii_case("auto") { Ok(Source::Auto) } else { text.parse().map(Source::Given) }
+}
+
+impl Arguments {
+    /// Parses the command line, where a text may start with "- " as the item of a list does.
+    pub fn from_words(mut words: Vec<OsString>) -> Self {
+        // Allowing every leading hyphen would translate a mistyped option instead of reporting it.
+        if !words.iter().any(|word| word == "--")
+            && let Some(at) = words.iter().position(|word| word.as_encoded_bytes().starts_with(b"- "))
+        {
+            let text = words.remove(at);
+            words.extend(["--".into(), text]);
+        }
+        Self::parse_from(words)
+    }
+}
+
+impl Store {
+    pub fn hub(&self) -> Result<Hub, Failure> {
+        let builder = Hub::builder().offline(self.offline).on_progress(progress::downloads());
+        let builder = self.models_dir.iter().fold(builder, HubBuilder::models_dir);
+        let builder = self.registry.iter().fold(builder, HubBuilder::registry);
+        Ok(self.architecture.iter().fold(builder, HubBuilder::architecture).build()?)
+    }
+
+    pub fn allows(&self, model: &ModelInfo) -> bool {
+        let built = model.architecture.as_deref().unwrap_or_default();
+        self.architecture.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(built))
+    }
+}
+
 impl Engine {
-    pub fn route(&self) -> Result<Route, Failure> {
+    /// It is `None` if the text needs no translation. `detect` is called only if the source language is not given.
+    pub fn route(
+        &self,
+        detect: impl FnOnce(&Hub) -> Result<Option<Language>, Failure>,
+    ) -> Result<Option<Route>, Failure> {
+        if let Some(to) = &self.to {
+            let hub = self.store.hub()?;
+            let from = match &self.from {
+                Some(Source::Given(from)) => Some(from.clone()),
+                Some(Source::Auto) | None => detect(&hub)?,
+            };
+            return Ok(hub.route(from.as_ref().unwrap_or(to), to)?);
+        }
+        let last = |path| {
+            let config = self.target_token.iter().fold(Config::open(path)?, Config::target_token);
+            Model::new(&config, Bundle::new())
+        };
         match self.model.as_slice() {
-            [only] => Ok(Model::open(only)?.into()),
-            [first, second] => Ok(Route::pivot(&Model::open(first)?, &Model::open(second)?)),
+            [only] => Ok(Some(last(only)?.into())),
+            [first, second] => Ok(Some(Route::pivot(&Model::open(first)?, &last(second)?))),
             _ => Err(Failure::Usage("give --model once, or twice to pivot".to_owned())),
         }
     }
@@ -167,7 +316,7 @@ impl Bergamot {
         let Some(config) = self.model_config_paths.first() else {
             return Err(Failure::Usage("give a command, such as `translate`".to_owned()));
         };
-        let engine = Engine { model: vec![config.clone()], threads: Some(self.cpu_threads) };
+        let engine = Engine { model: vec![config.clone()], threads: Some(self.cpu_threads), ..Engine::default() };
         Ok(Translate { engine, cache_size: Some(self.cache_size), ..Translate::default() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use neroli::{Options, SplitMode};
+use neroli::{Format, Options, SplitMode};
 
 use crate::arguments::Bench;
 use crate::failure::Failure;
@@ -27,8 +27,16 @@ pub fn run(arguments: &Bench) -> Result<(), Failure> {
         return Err(Failure::Usage("the input has no text to measure with".to_owned()));
     };
 
+    // The first call detects and downloads, which are no part of start-up.
+    let mut detected = None;
+    if arguments.engine.to.is_some() {
+        arguments.engine.route(|hub| Ok(Some(detected.insert(hub.detect(&text, Format::Text)?.language).clone())))?;
+    }
+
     let start = Instant::now();
-    let route = arguments.engine.route()?;
+    let Some(route) = arguments.engine.route(|_| Ok(detected))? else {
+        return Err(Failure::Usage("the text is in the target language already, so give another --to".to_owned()));
+    };
     let service = arguments.engine.service().cache_size(0).build()?;
     let options = Options::new().split(SplitMode::Sentence);
     service.translate(&route, first, &options).wait()?;

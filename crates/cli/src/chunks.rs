@@ -25,7 +25,7 @@ pub struct Chunks {
 
 impl Chunks {
     pub fn new(input: Input, mode: SplitMode) -> Self {
-        Self { input, mode, pending: Vec::new(), offset: 0, blank: true, ended: false, failure: None }
+        Self { offset: input.start, input, mode, pending: Vec::new(), blank: true, ended: false, failure: None }
     }
 
     /// Reads until `pending` holds a place where no sentence can continue, and returns the last such place.
@@ -104,7 +104,7 @@ mod tests {
 
     fn chunks(bytes: &[u8], mode: SplitMode, seed: u64) -> Chunks {
         let reader = Box::new(Trickle(std::io::Cursor::new(bytes.to_vec()), fastrand::Rng::with_seed(seed)));
-        Chunks::new(Input { name: "test".to_owned(), reader, len: None }, mode)
+        Chunks::new(Input { name: "test".to_owned(), reader, len: None, start: 0 }, mode)
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! Why the program stops early.
 
 use std::io;
-use std::process::ExitCode;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -9,12 +8,25 @@ pub enum Failure {
     Usage(String),
     #[error(transparent)]
     Library(#[from] neroli::Error),
+    #[error("{0}{advice}", advice = advice(.0))]
+    Hub(#[from] neroli_hub::Error),
     #[error("cannot read {name}: {cause}; check the path and its permissions")]
     Read { name: String, cause: io::Error },
     #[error("cannot write {name}: {cause}; check the folder, its permissions and the free space")]
     Write { name: String, cause: io::Error },
     #[error("{name}: {cause}")]
     Input { name: String, cause: String },
+}
+
+/// The options that carry out the remedy in the hub's message.
+fn advice(error: &neroli_hub::Error) -> &'static str {
+    match error {
+        neroli_hub::Error::Undetected => " with --from",
+        neroli_hub::Error::NoRoute { .. } => " (`neroli models list --available`)",
+        neroli_hub::Error::Offline { .. } => ", without --offline",
+        neroli_hub::Error::Unreachable { .. } => " or --registry, or give a model's folder with --model",
+        _ => "",
+    }
 }
 
 impl Failure {
@@ -30,7 +42,7 @@ impl Failure {
         matches!(self, Self::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    pub fn exit_status(&self) -> u8 {
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 }

@@ -16,21 +16,28 @@ pub struct Input {
     pub reader: Box<dyn Read + Send>,
     /// Its length in bytes, if known.
     pub len: Option<u64>,
+    /// The offset of the reader's first byte, which is past 0 once detection has passed text on.
+    pub start: u64,
 }
 
 impl Input {
     /// A file, or standard input for none or `-`.
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
         let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self { name: "standard input".to_owned(), reader: Box::new(io::stdin()), len: None });
+            return Ok(Self { name: "standard input".to_owned(), reader: Box::new(io::stdin()), len: None, start: 0 });
         };
         let file = File::open(path).map_err(Failure::read(path.display()))?;
         let len = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        Ok(Self { name: path.display().to_string(), reader: Box::new(file), len })
+        Ok(Self { name: path.display().to_string(), reader: Box::new(file), len, start: 0 })
     }
 
     pub fn from_argument(text: OsString) -> Self {
-        Self { name: "the text".to_owned(), reader: Box::new(io::Cursor::new(text.into_encoded_bytes())), len: None }
+        Self {
+            name: "the text".to_owned(),
+            reader: Box::new(io::Cursor::new(text.into_encoded_bytes())),
+            len: None,
+            start: 0,
+        }
     }
 
     pub fn read_bytes(&mut self) -> Result<Vec<u8>, Failure> {

@@ -1,9 +1,12 @@
-//! A progress bar on stderr, for work that turns out to be long.
+//! Progress bars and notes on stderr, for someone who is watching.
 
-use std::io::{IsTerminal, stderr};
+use std::fmt;
+use std::io::{IsTerminal, Write, stderr};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use log::LevelFilter;
 use neroli::{Handle, Response};
 
 /// Work that ends sooner than this shows no bar.
@@ -53,6 +56,37 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// Logs a note, and shows it on a terminal even at the default level.
+pub fn tell(note: fmt::Arguments<'_>) {
+    if log::max_level() == LevelFilter::Warn && stderr().is_terminal() {
+        // A note is not worth failing for.
+        let _ = writeln!(stderr(), "neroli: {note}");
+    } else {
+        log::info!("{note}");
+    }
+}
+
+/// Shows a bar for each file that is downloaded, if stderr is a terminal.
+pub fn downloads() -> impl Fn(&neroli_hub::Progress<'_>) + Send + Sync {
+    let current = Mutex::new(None);
+    move |progress| {
+        let mut current = current.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar = current.get_or_insert_with(|| {
+            let template = match progress.total {
+                Some(_) => "downloading {msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left",
+                None => "downloading {msg} {spinner} {decimal_bytes}",
+            };
+            let style = ProgressStyle::with_template(template).expect("the templates are valid");
+            let bar = ProgressBar::new(progress.total.unwrap_or(0)).with_style(style);
+            bar.with_message(progress.model.to_owned()).with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_position(progress.done);
+        if progress.total == Some(progress.done) {
+            *current = None;
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use crate::failure::Failure;
 use crate::input::Input;
 use crate::output::{self, Output};
 use crate::progress::Progress;
+use crate::source;
 
 struct Translator {
     service: Service,
@@ -26,22 +27,30 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
     // Text from an argument gets a line end, as `echo` would give it.
     let line_end =
         arguments.json || arguments.text.as_ref().is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"));
-    let input = match arguments.text.take() {
+    let mut input = match arguments.text.take() {
         Some(text) => Input::from_argument(text),
         None => Input::open(arguments.input.as_deref())?,
     };
     let by_extension = || Format::from_extension(arguments.input.as_ref()?.extension()?.to_str()?);
     let format = arguments.format.map(Format::from).or_else(by_extension).unwrap_or_default();
     let options = options(&arguments)?.format(format);
-    let route = arguments.engine.route()?;
+    let mut output = Output::open(arguments.output.as_deref())?;
+    let streams = !arguments.json && format == Format::Text;
+    let route = arguments.engine.route(|hub| match streams {
+        true => source::of_stream(hub, &mut input, &mut output),
+        false => source::of_document(hub, &mut input, format),
+    })?;
+    let Some(route) = route else {
+        copy(input, &mut output, arguments.json)?;
+        return finish(output, line_end);
+    };
     let mode = arguments.split.map_or(route.first().split_mode(), SplitMode::from);
     let service =
         arguments.cache_size.into_iter().fold(arguments.engine.service(), ServiceBuilder::cache_size).build()?;
     let translator = Translator { service, route, options: options.split(mode) };
 
-    let mut output = Output::open(arguments.output.as_deref())?;
     let shows_progress = !(typed && stdout().is_terminal());
-    if arguments.json || format != Format::Text {
+    if !streams {
         let response = translator.whole(input, shows_progress)?;
         output.write(&match arguments.json {
             true => serde_json::to_vec(&response).expect("a response has only strings for keys"),
@@ -51,6 +60,22 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
         let progress = Progress::new(input.len, shows_progress);
         translator.stream(Chunks::new(input, mode), &mut output, progress)?;
     }
+    finish(output, line_end)
+}
+
+/// Gives back text that is in the target language already.
+fn copy(input: Input, output: &mut Output, json: bool) -> Result<(), Failure> {
+    if !json {
+        return Chunks::new(input, SplitMode::Paragraph).try_for_each(|chunk| output.write(chunk?.as_bytes()));
+    }
+    let (mut response, text) = (serde_json::json!(Response::default()), input.read_all()?);
+    for side in ["source", "target"] {
+        response[side]["text"] = text.as_str().into();
+    }
+    output.write(response.to_string().as_bytes())
+}
+
+fn finish(mut output: Output, line_end: bool) -> Result<(), Failure> {
     if line_end {
         output.write(b"\n")?;
     }

@@ -2,6 +2,7 @@
 
 pub mod model;
 pub mod reference;
+pub mod registry;
 pub mod shortlist;
 pub mod vocabulary;
 

@@ -1,0 +1,1 @@
+//! Neroli for JavaScript.

@@ -1,0 +1,5 @@
+//! The `neroli` program.
+
+fn main() -> std::process::ExitCode {
+    neroli_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,124 @@
+//! The hub itself.
+
+use std::fmt;
+use std::path::Path;
+
+use neroli::{Format, Model, Route};
+
+use crate::registry::Registry;
+use crate::store::{self, Store};
+use crate::transfer::Client;
+use crate::{Detection, Error, HubBuilder, Language, ModelInfo, Result, Status, detect, plan};
+
+/// A models folder, and the registry that fills it.
+///
+/// Threads may share one, and processes may share a folder. Its calls block. It keeps no loaded models.
+pub struct Hub {
+    pub(crate) store: Store,
+    pub(crate) registry: Registry,
+    pub(crate) client: Client,
+    pub(crate) architecture: Option<String>,
+}
+
+impl Hub {
+    /// Starts from the default settings.
+    pub fn builder() -> HubBuilder {
+        HubBuilder::default()
+    }
+
+    /// The models folder, which need not exist yet.
+    pub fn models_dir(&self) -> &Path {
+        self.store.root()
+    }
+
+    /// The models in the models folder, by name.
+    pub fn installed(&self) -> Result<Vec<ModelInfo>> {
+        self.store.scan()
+    }
+
+    /// The models that the registry offers, by name. Those that are installed have their path.
+    ///
+    /// A hub fetches the list once. If it cannot, it uses the copy that the last download left.
+    pub fn available(&self) -> Result<Vec<ModelInfo>> {
+        let models = self.registry.list(&self.client, &self.store)?.models.iter().cloned();
+        Ok(models.map(|model| self.store.installed_as(&model).unwrap_or(model)).collect())
+    }
+
+    /// The models that translate a pair: none if the languages are the same, one, or two through English.
+    ///
+    /// Installed models come first, and the registry is asked only if they are not enough.
+    pub fn plan(&self, from: &Language, to: &Language) -> Result<Vec<ModelInfo>> {
+        if from.is_like(to) {
+            return Ok(Vec::new());
+        }
+        let choose = |models: &[ModelInfo]| plan::choose(models, from, to, self.architecture.as_deref());
+        let mut models = self.installed()?;
+        if let Some(plan) = choose(&models) {
+            return Ok(plan);
+        }
+        models.extend(self.available().map_err(|error| match error {
+            Error::Offline { models_dir, .. } => {
+                Error::Offline { what: format!("a model from {} to {}", from.name(), to.name()), models_dir }
+            }
+            other => other,
+        })?);
+        let architecture = self.architecture.clone();
+        choose(&models).ok_or_else(|| Error::NoRoute { from: from.clone(), to: to.clone(), architecture })
+    }
+
+    /// Loads the models of the [plan](Self::plan), downloading those that are missing. It is `None` if the languages
+    /// are the same, so that the text needs no translation.
+    pub fn route(&self, from: &Language, to: &Language) -> Result<Option<Route>> {
+        let models = self.plan(from, to)?.iter().map(|model| self.load(model)).collect::<Result<Vec<_>>>()?;
+        Ok(match models.as_slice() {
+            [] => None,
+            [only] => Some(only.into()),
+            [first, .., last] => Some(Route::pivot(first, last)),
+        })
+    }
+
+    /// Loads a model, downloading it first if it is missing.
+    pub fn load(&self, model: &ModelInfo) -> Result<Model> {
+        let installed = self.download(model)?;
+        Ok(store::load(&installed, folder(&installed)?)?)
+    }
+
+    /// Downloads, checks and installs a model unless it is there already, and returns it as installed.
+    pub fn download(&self, model: &ModelInfo) -> Result<ModelInfo> {
+        let Some(package) = &model.package else { return folder(model).map(|_| model.clone()) };
+        let installed = self.store.install(model, package, &self.client)?;
+        self.registry.save(&self.store);
+        if let Some(status @ (Status::Nightly | Status::Unreleased)) = model.status {
+            log::warn!("the status of {} is {status}, so it may translate poorly", model.name);
+        }
+        Ok(installed)
+    }
+
+    /// Deletes a model that a hub installed. A folder that holds anything else is refused.
+    pub fn remove(&self, model: &ModelInfo) -> Result<()> {
+        self.store.remove(folder(model)?)
+    }
+
+    /// Checks that an installed model loads and, if a hub installed it, that its files are unchanged.
+    pub fn verify(&self, model: &ModelInfo) -> Result<()> {
+        store::verify(model, folder(model)?)
+    }
+
+    /// The language of a document's prose, or [`Error::Undetected`] if there is doubt.
+    ///
+    /// The languages that installed models read need less evidence than others. This never uses the network.
+    pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
+        let expected: Vec<Language> = self.installed()?.into_iter().flat_map(|model| model.sources).collect();
+        detect::decide(text, format, &expected).ok_or(Error::Undetected)
+    }
+}
+
+fn folder(model: &ModelInfo) -> Result<&Path> {
+    model.path.as_deref().ok_or_else(|| Error::NotInstalled { name: model.name.clone() })
+}
+
+impl fmt::Debug for Hub {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Hub").field("models_dir", &self.models_dir()).finish_non_exhaustive()
+    }
+}

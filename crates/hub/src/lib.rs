@@ -1,0 +1,36 @@
+//! Finds, downloads and stores translation models, and routes any pair of languages through them.
+//!
+//! ```no_run
+//! use neroli::{Options, Service};
+//! use neroli_hub::Hub;
+//!
+//! let hub = Hub::builder().build()?;
+//! if let Some(route) = hub.route(&"de".parse()?, &"French".parse()?)? {
+//!     let response = Service::new()?.translate(&route, "Guten Morgen", &Options::new()).wait()?;
+//!     println!("{}", response.target.text());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! An installed model never needs the network, and no text is ever sent anywhere.
+
+#![warn(missing_docs)]
+
+mod builder;
+mod detect;
+mod error;
+mod hub;
+mod info;
+mod language;
+mod plan;
+mod registry;
+mod store;
+mod transfer;
+
+pub use builder::HubBuilder;
+pub use detect::{Detection, detect};
+pub use error::{Error, Result};
+pub use hub::Hub;
+pub use info::{ModelInfo, Status};
+pub use language::Language;
+pub use transfer::Progress;

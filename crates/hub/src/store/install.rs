@@ -1,0 +1,95 @@
+//! Takes a model from the registry to its folder, whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::manifest::Manifest;
+use super::unpack::Unpacker;
+use super::{Store, fingerprint, load};
+use crate::registry::Package;
+use crate::transfer::Client;
+use crate::{Error, ModelInfo, Result};
+
+impl Store {
+    pub fn install(&self, model: &ModelInfo, package: &Package, client: &Client) -> Result<ModelInfo> {
+        if let Some(installed) = self.installed_as(model) {
+            return Ok(installed);
+        }
+        for download in package.downloads() {
+            client.check_allowed(&download.place, &model.name, &self.root)?;
+        }
+        let _lock = self.lock(&model.name)?;
+        if let Some(installed) = self.installed_as(model) {
+            return Ok(installed);
+        }
+        let folder = self.root.join(&model.name);
+        if folder.symlink_metadata().is_ok() {
+            return Err(Error::Foreign { path: folder });
+        }
+
+        log::info!("downloading {} to {}", model.name, folder.display());
+        let work = self.work_folder().join(format!("{}.partial", model.name));
+        let (resumed, staged) = (work.exists(), work.join("model"));
+        let mut result = stage(model, package, client, &work, &staged);
+        if resumed && matches!(result, Err(Error::Refused { .. })) {
+            // What an earlier run left may be the start of another version of a file.
+            result = clear(&work).and_then(|()| stage(model, package, client, &work, &staged));
+        }
+        let result = result.and_then(|()| fs::rename(&staged, &folder).map_err(Error::io(&folder)));
+        // Only an interrupted transfer is worth resuming.
+        let leftovers = if matches!(result, Err(Error::Unreachable { .. })) { &staged } else { &work };
+        if let Err(error) = clear(leftovers) {
+            log::warn!("{error}");
+        }
+        result?;
+        self.installed_as(model).ok_or_else(|| Error::NotInstalled { name: model.name.clone() })
+    }
+
+    /// Waits until no other thread or process installs `name`. The system frees the lock of one that is killed.
+    fn lock(&self, name: &str) -> Result<File> {
+        fs::create_dir_all(self.work_folder()).map_err(Error::io(&self.root))?;
+        let path = self.work_folder().join(format!("{name}.lock"));
+        let file = File::create(&path).map_err(Error::io(&path))?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                log::info!("waiting for another download of {name}");
+                file.lock().map_err(Error::io(&path))?;
+            }
+            Err(TryLockError::Error(cause)) => return Err(Error::Io { path, cause }),
+        }
+        Ok(file)
+    }
+}
+
+/// Downloads into `work`, and leaves in `staged` a model that has been seen to load.
+fn stage(model: &ModelInfo, package: &Package, client: &Client, work: &Path, staged: &Path) -> Result<()> {
+    clear(staged)?;
+    fs::create_dir_all(staged).map_err(Error::io(staged))?;
+    let mut unpacker = Unpacker::new(staged);
+    for download in package.downloads() {
+        let packed = work.join(fingerprint(&format!("{} {:?}", download.place, download.sha256)));
+        if !packed.exists() {
+            let partial = packed.with_extension("part");
+            client.fetch(&model.name, download, &partial)?;
+            fs::rename(&partial, &packed).map_err(Error::io(&packed))?;
+        }
+        match package {
+            Package::Files(_) => unpacker.file(download, &packed)?,
+            Package::Archive(_) => unpacker.archive(download, &packed)?,
+        }
+    }
+    load(model, staged).map_err(|error| match error {
+        neroli::Error::Setting(_) => Error::Model(error),
+        _ => Error::refused(&model.name, format!("it does not load ({error})")),
+    })?;
+    Manifest::write(staged, model, package.downloads().first().map(|download| download.place.to_string()))
+}
+
+fn clear(folder: &Path) -> Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.map_err(Error::io(folder)),
+    }
+}

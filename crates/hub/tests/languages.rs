@@ -1,0 +1,59 @@
+//! Naming and detecting languages. The sample texts are model-written.
+
+use neroli::Format;
+use neroli_hub::{Error, Hub, Language};
+use neroli_testkit::model::Shape;
+use neroli_testkit::write_model;
+
+#[test]
+fn any_spelling_gives_one_code() {
+    for (code, spellings) in [
+        ("pt-BR", &["pt_br", "PT-BR", "pb", "pt_BR.UTF-8", "brazilian portuguese"][..]),
+        ("zh-Hans", &["zh", "zh_Hans", "ZH-cn", "Chinese", "Chinese (Simplified)"]),
+        ("zh-Hant", &["zt", "zh_hant", "zh-TW"]),
+        ("de", &["DE", "deu", " German "]),
+    ] {
+        spellings.iter().for_each(|spelling| assert_eq!(spelling.parse::<Language>().unwrap().code(), code));
+    }
+}
+
+#[test]
+fn a_typo_gets_a_suggestion() {
+    for (typo, meant) in [("Germna", "German (de)"), ("portugese", "Portuguese (pt)"), ("jp", "Japanese (ja)")] {
+        assert!(typo.parse::<Language>().unwrap_err().to_string().ends_with(&format!("did you mean {meant}?")));
+    }
+}
+
+#[test]
+fn whatever_parses_parses_again_from_its_code() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let parts = ["en", "zh", "pt", "BR", "hant", "-", "_", ".", "é", " ", "x", "1", "/"];
+    for _ in 0..3000 {
+        let text: String = (0..rng.usize(..5)).map(|_| parts[rng.usize(..parts.len())]).collect();
+        if let Ok(language) = text.parse::<Language>() {
+            assert_eq!(language.code().parse::<Language>().unwrap(), language, "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn short_text_is_told_apart_where_its_language_is_installed() {
+    let store = tempfile::tempdir().unwrap();
+    ["en-pt", "pt-en"].iter().for_each(|pair| write_model(&store.path().join(pair), Shape::SMALL, 1).unwrap());
+    let hub = Hub::builder().models_dir(store.path()).offline(true).build().unwrap();
+    let detect = |text, format| hub.detect(text, format).map(|found| found.language.code().to_owned());
+    for (text, code) in [
+        ("Good morning", "en"),
+        ("The weather is nice today.", "en"),
+        ("Bom dia, tudo bem?", "pt"),
+        ("O tempo está bom hoje.", "pt"),
+        ("Das Wetter ist heute schön, und wir gehen spazieren.", "de"),
+        ("今日はいい天気ですね。", "ja"),
+        ("這個問題還沒有答案。", "zh-Hant"),
+    ] {
+        assert_eq!(detect(text, Format::Text).ok().as_deref(), Some(code), "{text}");
+    }
+    let page = "<script>if (the && weather) return window.document;</script><p>O tempo está bom hoje.</p>";
+    assert_eq!(detect(page, Format::Html).unwrap(), "pt");
+    assert!(matches!(detect("12 345", Format::Text), Err(Error::Undetected)));
+}
