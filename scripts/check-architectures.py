@@ -65,7 +65,9 @@ def write_model(path: Path, tensors: Tensors, settings: dict[str, Any], int8: bo
         items.append((name, code, values.shape, body + bytes(-len(body) % 256)))
     items.append((SETTINGS, 0x101, text.shape, text.tobytes()))
     head = struct.pack("<2Q", 1, len(items))
-    head += b"".join(struct.pack("<4Q", len(name) + 1, code, len(shape), len(body)) for name, code, shape, body in items)
+    head += b"".join(
+        struct.pack("<4Q", len(name) + 1, code, len(shape), len(body)) for name, code, shape, body in items
+    )
     head += b"".join(item[0].encode() + b"\0" for item in items)
     head += b"".join(struct.pack(f"<{len(item[2])}i", *item[2]) for item in items)
     padding = 256 - (len(head) + 8) % 256
@@ -103,7 +105,15 @@ class Checker:
 
     def ours(self, config: dict[str, Any], lines: list[str]) -> list[str]:
         (self.scratch / "config.yml").write_text(yaml.safe_dump(config))
-        command = [self.neroli, "translate", "--raw", "--split", "sentence", "--model", str(self.scratch / "config.yml")]
+        command = [
+            self.neroli,
+            "translate",
+            "--raw",
+            "--split",
+            "sentence",
+            "--model",
+            str(self.scratch / "config.yml"),
+        ]
         return run(command, lines)
 
     def report(self, label: str, ours: list[str], theirs: list[str], exact: bool) -> None:
@@ -172,7 +182,12 @@ def check_all(checker: Checker) -> None:
     check("an output layer of its own", "model.npz", split | {"decoder_ff_logit_out_Wt": tensors["Wemb"] * 0.9}, untied)
     seeded = list(reshaped(tensors, settings, 256, 1536, 2))
     for activation in ("relu", "swish", "gelu"):
-        check(f"self-attention, {activation}", "model.npz", *with_self_attention(seeded[0], seeded[1], activation), count=10)
+        check(
+            f"self-attention, {activation}",
+            "model.npz",
+            *with_self_attention(seeded[0], seeded[1], activation),
+            count=10,
+        )
     check("base-memory shape", "model.npz", *reshaped(*real, 384, 1536, 4), count=10)
     check("base shape", "model.npz", *reshaped(*real, 512, 2048, 2), count=10)
     checker.opus_against_marian(*real)

@@ -22,3 +22,11 @@ impl Format {
         }
     }
 }
+
+impl std::str::FromStr for Format {
+    type Err = neroli_text::UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        neroli_text::choose("format", name, &[("text", Self::Text), ("html", Self::Html)])
+    }
+}

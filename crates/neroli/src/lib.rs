@@ -42,7 +42,7 @@ pub use error::{Error, Fault, Result};
 pub use model::{Model, ModelId};
 pub use neroli_formats::Format;
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
-pub use neroli_text::{Glossary, GlossaryError, SplitMode};
+pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
 pub use response::{Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, Sentence, WordLink};

@@ -40,6 +40,14 @@ pub enum Priority {
     High,
 }
 
+impl std::str::FromStr for Priority {
+    type Err = neroli_text::UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        neroli_text::choose("priority", name, &[("low", Self::Low), ("normal", Self::Normal), ("high", Self::High)])
+    }
+}
+
 impl Options {
     /// Plain text, the model's own settings, and no extras.
     pub fn new() -> Self {

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod glossary;
+mod name;
 mod offsets;
 mod protected;
 mod punctuation;
@@ -13,6 +14,7 @@ mod vocabulary;
 mod wrap;
 
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
+pub use name::{UnknownName, choose};
 pub use offsets::OffsetMap;
 pub use protected::{Kind, Protected, find_protected};
 pub use punctuation::{is_combining, is_line_end, is_space, is_unspaced};

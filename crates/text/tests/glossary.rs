@@ -85,3 +85,10 @@ fn any_file_is_read_or_refused_and_its_terms_are_ordered() {
         }
     }
 }
+
+#[test]
+fn neither_decomposed_accents_nor_a_stray_tab_hide_a_term() {
+    let glossary = Glossary::parse("cafe\u{301},bar\nbig\tcar,carrão\ncat,gato\n".as_bytes()).unwrap();
+    let found = find_terms(&glossary, "a café, a big car");
+    assert_eq!(found.iter().map(|term| term.translation.as_deref()).collect::<Vec<_>>(), [Some("bar"), Some("carrão")]);
+}

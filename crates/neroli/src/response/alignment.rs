@@ -14,11 +14,14 @@ pub struct Alignment {
 
 /// A target word and the source word that it most probably came from.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct WordLink {
     /// The word's bytes in the source text.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "super::serialize_range"))]
     pub source: Range<usize>,
     /// The word's bytes in the target text.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "super::serialize_range"))]
     pub target: Range<usize>,
     /// The share of the target word's attention that went to the source word.
     pub probability: f32,

@@ -46,7 +46,7 @@ pub(super) struct State {
 pub(super) enum Outcome {
     Awaited(Option<Waker>),
     Callback(Box<dyn FnOnce(Result<Response>) + Send>),
-    Ready(Result<Response>),
+    Ready(Box<Result<Response>>),
     Delivered,
 }
 
@@ -100,7 +100,7 @@ impl Request {
                 callback(result);
             }
             Outcome::Awaited(waker) => {
-                state.outcome = Outcome::Ready(result);
+                state.outcome = Outcome::Ready(Box::new(result));
                 drop(state);
                 self.resolved.notify_all();
                 waker.into_iter().for_each(Waker::wake);
@@ -113,7 +113,7 @@ impl Request {
 impl State {
     pub fn take_result(&mut self) -> Option<Result<Response>> {
         match std::mem::replace(&mut self.outcome, Outcome::Delivered) {
-            Outcome::Ready(result) => Some(result),
+            Outcome::Ready(result) => Some(*result),
             other => {
                 self.outcome = other;
                 None

@@ -47,8 +47,10 @@ pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
 
 fn guess_separator(text: &str) -> u8 {
     let split_rows = |separator| read(text, separator).take(SAMPLE).filter(|row| row.cells.len() > 1).count();
-    // Terms may hold commas but hardly tabs, so one row with a tab between its cells settles it.
-    if read(text, b'\t').take(SAMPLE).any(|row| row.filled().count() > 1) {
+    // Terms may hold commas but hardly tabs, so one row with a tab settles it, unless it is a stray in a full CSV.
+    let tabbed = read(text, b'\t').take(SAMPLE).filter(|row| row.filled().count() > 1).count();
+    let rows = read(text, b'\t').take(SAMPLE).filter(|row| row.cells != [END]).count();
+    if tabbed > 0 && !(2 * tabbed < rows && split_rows(b',').max(split_rows(b';')) >= rows) {
         return b'\t';
     }
     // Of equals, the last wins.

@@ -1,5 +1,7 @@
 //! The units in which terms are compared with text, and their spelling and case.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::punctuation::{is_combining, is_line_end, is_space, is_unspaced};
 
 const SOFT_HYPHEN: char = '\u{AD}';
@@ -26,9 +28,9 @@ pub(super) fn has_blank_line(unit: &str) -> bool {
     unit.starts_with(is_space) && unit.matches(is_line_end).count() - unit.matches("\r\n").count() > 1
 }
 
-/// Drops the differences that typography makes.
+/// Drops the differences that typography makes, and the two ways to encode an accent.
 fn plain(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|&c| c != SOFT_HYPHEN).map(|c| match c {
+    text.nfc().filter(|&c| c != SOFT_HYPHEN).map(|c| match c {
         '’' => '\'',
         '\u{2010}' | '\u{2011}' => '-',
         _ => c,

@@ -32,6 +32,15 @@ pub enum SplitMode {
     Wrapped,
 }
 
+impl std::str::FromStr for SplitMode {
+    type Err = crate::UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let choices = [("paragraph", Self::Paragraph), ("sentence", Self::Sentence), ("wrapped", Self::Wrapped)];
+        crate::choose("split mode", name, &choices)
+    }
+}
+
 /// Finds the sentences of a text.
 #[derive(Clone, Debug)]
 pub struct Splitter {
