@@ -1,1 +1,4 @@
-//! Neroli for JavaScript.
+//! The library as a WebAssembly module. `lib/worker.ts` is its only caller.
+
+mod model;
+mod service;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use html5gum::{Token, Tokenizer};
 use neroli_text::{ATOM, is_line_end};
+
+use super::tokens::{Token, tokens};
 
 /// How text is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,8 +37,8 @@ fn reference(text: &str, reading: Reading) -> Option<(char, usize)> {
     let name = text[1..].bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();
     let candidate = &text[..1 + name + usize::from(text[1 + name..].starts_with(';'))];
     // The tokenizer's table of names is private, so it decodes the candidate, and what it left alone is taken off.
-    let decoded = Tokenizer::new(candidate).flatten().find_map(|token| match token {
-        Token::String(string) => String::from_utf8(string.value.0).ok(),
+    let decoded = tokens(candidate).flatten().find_map(|(token, _)| match token {
+        Token::Text(text) => Some(text),
         _ => None,
     })?;
     if decoded == candidate {

@@ -7,6 +7,7 @@ mod elements;
 mod escape;
 mod runs;
 mod segments;
+mod tokens;
 mod tree;
 
 use std::ops::Range;

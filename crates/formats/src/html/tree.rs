@@ -5,12 +5,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, State, Tokenizer};
+use html5gum::State;
 
 use super::attributes::translation_switch;
 use super::characters::Reading;
 use super::elements::{self, ImpliedEnd, Role};
+use super::tokens::{Token, tokens};
 
 pub(super) enum Node {
     /// Text to translate.
@@ -31,13 +31,6 @@ pub(super) struct Element {
     pub role: Role,
     /// Whether translation is on for its attributes.
     pub translate: bool,
-}
-
-enum Token {
-    Start { name: String, self_closing: bool },
-    End { name: String },
-    Comment,
-    Doctype,
 }
 
 /// What an element's content inherits.
@@ -94,30 +87,15 @@ struct Builder<'a> {
 }
 
 pub(super) fn parse(source: &str) -> Vec<Node> {
-    let (mut tag_name, mut tag_start) = (String::new(), 0);
-    let emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: Span<usize>| {
-        let token = match event {
-            CallbackEvent::OpenStartTag { name } => {
-                (tag_name, tag_start) = (String::from_utf8_lossy(name).into_owned(), span.start);
-                return None;
-            }
-            CallbackEvent::CloseStartTag { self_closing } => {
-                let name = std::mem::take(&mut tag_name);
-                return Some((Token::Start { name, self_closing }, tag_start..span.end));
-            }
-            CallbackEvent::EndTag { name } => Token::End { name: String::from_utf8_lossy(name).into_owned() },
-            CallbackEvent::Comment { .. } | CallbackEvent::ProcessingInstruction { .. } => Token::Comment,
-            CallbackEvent::Doctype { .. } => Token::Doctype,
-            _ => return None,
-        };
-        Some((token, span.start..span.end))
-    });
     // The tokenizer joins CR LF into one character; this keeps its positions simple.
     let input = source.replace('\r', "\n");
-    let mut tokenizer = Tokenizer::new_with_emitter(input.as_str(), emitter);
+    let mut tokenizer = tokens(&input);
     let mut builder = Builder { source, nodes: Vec::new(), open: Vec::new(), names: HashMap::new() };
     let mut at = 0;
     while let Some(Ok((token, range))) = tokenizer.next() {
+        if matches!(token, Token::Text(_)) {
+            continue;
+        }
         // A final comment may be unfinished, and would swallow whatever was moved after it.
         if matches!(token, Token::Comment | Token::Doctype) && range.end >= source.len() {
             break;
@@ -132,7 +110,7 @@ pub(super) fn parse(source: &str) -> Vec<Node> {
                 }
             }
             Token::End { name } => builder.end_tag(name, range),
-            Token::Comment => builder.leaf(range, Role::Silent),
+            Token::Comment | Token::Text(_) => builder.leaf(range, Role::Silent),
             Token::Doctype => builder.leaf(range, Role::Boundary),
         }
     }

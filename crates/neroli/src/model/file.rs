@@ -107,6 +107,12 @@ impl<B: Buffer> File<B> {
     }
 }
 
+#[cfg(not(feature = "gzip"))]
+fn unpack(name: &str, _: &[u8]) -> Result<Vec<u8>> {
+    Err(Fault::Unsupported.at(name, "it is gzipped, and this build lacks the `gzip` feature"))
+}
+
+#[cfg(feature = "gzip")]
 fn unpack(name: &str, packed: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match flate2::bufread::MultiGzDecoder::new(packed).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes) {

@@ -98,6 +98,10 @@ impl<'a> Sentence<'a> {
         self.word_tokens().into_iter().map(|(bytes, _)| bytes).collect()
     }
 
+    pub(crate) fn has_letters(&self, token: usize) -> bool {
+        self.text[self.tokens[token].clone()].contains(char::is_alphanumeric)
+    }
+
     /// Each word's bytes and tokens. An empty token goes with the next one, so the end token is in no word.
     pub(crate) fn word_tokens(&self) -> Vec<(Range<usize>, Range<usize>)> {
         let mut words: Vec<(Range<usize>, Range<usize>)> = Vec::new();

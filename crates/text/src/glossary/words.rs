@@ -1,6 +1,6 @@
 //! The units in which terms are compared with text, and their spelling and case.
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::decompose_canonical;
 
 use crate::punctuation::{is_combining, is_line_end, is_space, is_unspaced};
 
@@ -29,12 +29,15 @@ pub(super) fn has_blank_line(unit: &str) -> bool {
 }
 
 /// Drops the differences that typography makes, and the two ways to encode an accent.
-fn plain(text: &str) -> impl Iterator<Item = char> {
-    text.nfc().filter(|&c| c != SOFT_HYPHEN).map(|c| match c {
-        '’' => '\'',
-        '\u{2010}' | '\u{2011}' => '-',
-        _ => c,
-    })
+fn plain(text: &str, mut emit: impl FnMut(char)) {
+    for character in text.chars() {
+        match character {
+            SOFT_HYPHEN => {}
+            '’' => emit('\''),
+            '\u{2010}' | '\u{2011}' => emit('-'),
+            _ => decompose_canonical(character, &mut emit),
+        }
+    }
 }
 
 /// Writes to `key` what a unit has in common with its other cases.
@@ -44,7 +47,7 @@ pub(super) fn fold(unit: &str, key: &mut String) {
         key.push(' ');
     } else {
         // Upper case, because it also unites ß with ss and ς with σ.
-        key.extend(plain(unit).flat_map(char::to_uppercase));
+        plain(unit, |character| key.extend(character.to_uppercase()));
     }
 }
 
@@ -54,7 +57,9 @@ pub(super) fn single_spaced(text: &str) -> String {
 
 /// The form in which a term is stored and looked up.
 pub(super) fn spelling(text: &str) -> String {
-    plain(&single_spaced(text)).collect()
+    let mut spelling = String::new();
+    plain(&single_spaced(text), |character| spelling.push(character));
+    spelling
 }
 
 /// Whether capitals only start words, as in a sentence or a title, and one starts the first.

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { build, createServer } from "vite";
+import { modelFiles, models, openPage, root, serve } from "./support.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "neroli-"));
+after(() => rmSync(folder, { recursive: true }));
+const run = (...words) => execFileSync(words[0], words.slice(1), { cwd: folder, encoding: "utf8" }).trim();
+writeFileSync(join(folder, "package.json"), "{}");
+run("npm", "install", "--silent", "--offline", "--no-audit", `./${run("npm", "pack", "--silent", root)}`);
+
+test("the installed package runs the manual's example in Node, and lets it exit", () => {
+  symlinkSync(models, join(folder, "models"));
+  const [, example] = /```js\n(.*?)```/s.exec(readFileSync(`${root}/../../docs/javascript.md`, "utf8"));
+  assert.equal(run("node", "--input-type=module", "--eval", example), "Bom dia.");
+});
+
+test("it works in a Vite page, built and in development", async (context) => {
+  const script = `import { Engine } from "neroli";
+    const translator = await new Engine().load(${JSON.stringify(modelFiles("en", "pt", "/en-pt"))});
+    document.body.textContent = (await translator.translate("Good morning.")).text;`;
+  writeFileSync(join(folder, "index.html"), `<!doctype html><script type="module">${script}</script>`);
+  await build({ root: folder, logLevel: "error" });
+  const built = await serve(context, (path) => join(path.startsWith("/en-pt") ? models : `${folder}/dist`, path));
+  const server = { host: "127.0.0.1", port: 0 };
+  const development = await (await createServer({ root: folder, publicDir: models, server })).listen();
+  context.after(() => development.close());
+  for (const url of [`${built}/index.html`, development.resolvedUrls.local[0]]) {
+    await (await openPage(context, url)).getByText("Bom dia.").waitFor();
+  }
+});
