@@ -73,6 +73,19 @@ class Bench:
             lines = 100 if tokens == 32000 else 30
             self.compare(f"generated {shape}, {tokens} tokens: ", "throughput", "--model", folder, "--lines", lines)
 
+    def wasm(self) -> None:
+        def run(script: Path) -> tuple[bytes, float]:
+            done = subprocess.run(["node", script, self.model], input=text, capture_output=True, check=True)
+            return done.stdout, float(done.stderr.split()[-1])
+
+        text, ratios = self.text.read_bytes(), []
+        native = subprocess.run([*self.ours, "--split", "sentence"], input=text, capture_output=True, check=True)
+        for _ in range(self.rounds):
+            output, seconds = run(Path("bindings/js/bench.mjs"))
+            assert output == native.stdout, "the module and the program disagree"
+            ratios.append(run(self.kit / "tools/bergamot_wasm_peer.mjs")[1] / seconds)
+        print(f"WebAssembly, the same bytes as the program: {statistics.median(ratios):.2f}x Bergamot's ({seconds} s)")
+
 
 def median_latency(command: list[str], lines: list[str]) -> float:
     times = []
@@ -87,7 +100,7 @@ def median_latency(command: list[str], lines: list[str]) -> float:
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (Bench.headline, Bench.avx2, Bench.small, Bench.scaling, Bench.larger)
+    part.__name__: part for part in (Bench.headline, Bench.avx2, Bench.small, Bench.scaling, Bench.larger, Bench.wasm)
 }
 
 
