@@ -35,7 +35,8 @@ impl Route {
         self.second.as_ref().unwrap_or(&self.first)
     }
 
-    pub(crate) fn is_pivot(&self) -> bool {
+    /// Whether it has two models.
+    pub fn is_pivot(&self) -> bool {
         self.second.is_some()
     }
 }

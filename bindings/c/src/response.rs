@@ -1,0 +1,130 @@
+//! Responses, in shapes that C can read.
+
+use std::ffi::{CString, c_char};
+use std::ops::Range;
+use std::ptr;
+use std::sync::OnceLock;
+
+use neroli::{AnnotatedText, Response};
+
+use crate::pointer::destroy;
+
+/// A translation. What its functions return is valid until it is freed.
+pub struct NeroliResponse {
+    response: Response,
+    source: Side,
+    target: Side,
+    json: OnceLock<CString>,
+}
+
+/// Half-open, in bytes.
+#[repr(C)]
+pub struct NeroliRange {
+    pub start: usize,
+    pub end: usize,
+}
+
+/// A token includes the whitespace before it, and a sentence ends with an empty token.
+#[repr(C)]
+pub struct NeroliSentence {
+    pub range: NeroliRange,
+    pub tokens: *const NeroliRange,
+    pub token_count: usize,
+}
+
+/// Sentence `i` of the target translates sentence `i` of the source.
+#[repr(C)]
+pub struct NeroliText {
+    /// It has `len` bytes, and then a zero.
+    pub text: *const c_char,
+    pub len: usize,
+    pub sentences: *const NeroliSentence,
+    pub sentence_count: usize,
+}
+
+/// A view, and the memory that it points into.
+struct Side {
+    view: NeroliText,
+    _memory: (String, Vec<Vec<NeroliRange>>, Vec<NeroliSentence>),
+}
+
+impl From<&Range<usize>> for NeroliRange {
+    fn from(range: &Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+impl Side {
+    fn new(annotated: &AnnotatedText) -> Self {
+        let text = format!("{annotated}\0");
+        let tokens: Vec<Vec<NeroliRange>> =
+            annotated.sentences().map(|sentence| sentence.tokens().iter().map(Into::into).collect()).collect();
+        let sentences: Vec<_> = (annotated.sentences().zip(&tokens))
+            .map(|(sentence, tokens)| NeroliSentence {
+                range: (&sentence.range()).into(),
+                tokens: tokens.as_ptr(),
+                token_count: tokens.len(),
+            })
+            .collect();
+        let view = NeroliText {
+            text: text.as_ptr().cast(),
+            len: text.len() - 1,
+            sentences: sentences.as_ptr(),
+            sentence_count: sentences.len(),
+        };
+        Self { view, _memory: (text, tokens, sentences) }
+    }
+}
+
+impl NeroliResponse {
+    pub(crate) fn new(response: Response) -> Self {
+        let (source, target) = (Side::new(&response.source), Side::new(&response.target));
+        Self { response, source, target, json: OnceLock::new() }
+    }
+}
+
+/// The text that was submitted.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_source(response: Option<&NeroliResponse>) -> Option<&NeroliText> {
+    Some(&response?.source.view)
+}
+
+/// Its translation.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_target(response: Option<&NeroliResponse>) -> Option<&NeroliText> {
+    Some(&response?.target.view)
+}
+
+/// For each source token of a sentence, the probability that the target token came from it.
+///
+/// It is NULL if "alignments" was not set, or there is no such sentence or token.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_alignment(
+    response: Option<&NeroliResponse>,
+    sentence: usize,
+    target_token: usize,
+) -> *const f32 {
+    let row = response.and_then(|found| found.response.alignments.get(sentence)?.row(target_token));
+    row.map_or(ptr::null(), <[f32]>::as_ptr)
+}
+
+/// A sentence's quality score: at most 0, and nearer 0 is better.
+///
+/// It is NaN if "quality" was not set, or there is no such sentence.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_quality(response: Option<&NeroliResponse>, sentence: usize) -> f32 {
+    response.and_then(|found| found.response.quality.get(sentence)).map_or(f32::NAN, |quality| quality.score)
+}
+
+/// The whole response as `neroli translate --json` prints it, with word scores, repairs and alternatives.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_json(response: Option<&NeroliResponse>) -> *const c_char {
+    let Some(NeroliResponse { response, json, .. }) = response else { return ptr::null() };
+    // Neither step can fail: the keys are strings, and JSON escapes zeros.
+    json.get_or_init(|| CString::new(serde_json::to_vec(response).unwrap_or_default()).unwrap_or_default()).as_ptr()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_free(response: Option<Box<NeroliResponse>>) {
+    destroy(response);
+}

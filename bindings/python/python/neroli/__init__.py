@@ -1,0 +1,37 @@
+"""Private, on-device machine translation with the models of Firefox Translations.
+
+import neroli
+
+translator = neroli.Translator("en", "pt")
+print(translator.translate("The weather is nice today."))
+"""
+
+from ._native import VERSION
+from .errors import DocumentError, DownloadError, Error, ForkError, LanguageError, ModelError, SettingError
+from .options import DetailOptions, Glossary, Options
+from .response import Alternative, AnnotatedText, Quality, Repair, Response, Sentence, Span, WordLink, WordQuality
+from .translator import Translator
+
+__version__: str = VERSION
+__all__ = [
+    "Alternative",
+    "AnnotatedText",
+    "DetailOptions",
+    "DocumentError",
+    "DownloadError",
+    "Error",
+    "ForkError",
+    "Glossary",
+    "LanguageError",
+    "ModelError",
+    "Options",
+    "Quality",
+    "Repair",
+    "Response",
+    "Sentence",
+    "SettingError",
+    "Span",
+    "Translator",
+    "WordLink",
+    "WordQuality",
+]

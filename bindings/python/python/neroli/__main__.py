@@ -1,0 +1,16 @@
+"""The `neroli` command."""
+
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> int:
+    # Python's own handler would wait until the program returns.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.run(["neroli", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,106 @@
+"""A translator's recipe, which can be pickled, and what one process loads from it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from . import _native
+
+
+@dataclass(frozen=True)
+class Files:
+    path: str | None = None
+    yaml: str | None = None
+    parts: tuple[tuple[str, bytes], ...] = ()
+    target_token: str | None = None
+
+    def __str__(self) -> str:
+        return self.path or "a model in memory"
+
+
+@dataclass(frozen=True)
+class Languages:
+    source: str | None
+    """None detects each text's language."""
+    target: str
+    models_dir: str | None
+    registry: str | None
+    offline: bool
+    architecture: str | None
+
+    def hub(self) -> _native.Hub:
+        return _native.Hub(self.models_dir, self.registry, self.offline, self.architecture)
+
+    def __str__(self) -> str:
+        return f"{self.source or 'auto'} to {self.target}"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    legs: tuple[Files | Languages, ...]
+    threads: int | None
+    cache_size: int | None
+    identity: bytes = field(default_factory=lambda: os.urandom(16))
+    """Keeps a new translator from being served by models whose files have changed since they were loaded."""
+
+
+class Engine:
+    """Loaded models, and the threads that run them."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.service = _native.Service(recipe.threads, recipe.cache_size)
+        first = recipe.legs[0]
+        self.detects = first if isinstance(first, Languages) and first.source is None else None
+        self._detected: dict[str, _native.Route | None] = {}
+        routes = [] if self.detects else [route for route in map(_load, recipe.legs) if route]
+        self._route = routes[0].pivot(routes[1]) if len(routes) == 2 else next(iter(routes), None)
+
+    def route(self, text: str, format: str) -> _native.Route | None:
+        """It is None if the text needs no translation."""
+        if not self.detects or not any(map(str.isalpha, text)):
+            return self._route
+        hub = self.detects.hub()
+        source = hub.detect(text, format)
+        if source not in self._detected:
+            self._detected[source] = hub.route(source, self.detects.target)
+        return self._detected[source]
+
+
+def _load(leg: Files | Languages) -> _native.Route | None:
+    if isinstance(leg, Files):
+        return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token)
+    return leg.hub().route(leg.source or leg.target, leg.target)
+
+
+_alive: WeakValueDictionary[Recipe, Engine] = WeakValueDictionary()
+# A pool's worker unpickles a translator for each task, and drops it afterwards.
+_kept: deque[Engine] = deque(maxlen=4)
+_loading = threading.Lock()
+
+
+def create(recipe: Recipe) -> Engine:
+    _alive[recipe] = engine = Engine(recipe)
+    return engine
+
+
+def share(recipe: Recipe) -> Engine:
+    """The engine of an unpickled translator, which a process loads once."""
+    with _loading:
+        engine = _alive.get(recipe)
+        if engine is None:
+            engine = create(recipe)
+            _kept.append(engine)
+        return engine
+
+
+def _forget_the_parents_lock() -> None:
+    global _loading
+    _loading = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_the_parents_lock)

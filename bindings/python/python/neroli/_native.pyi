@@ -1,0 +1,66 @@
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import final
+
+from typing_extensions import Self
+
+__all__ = ["VERSION", "Glossary", "Hub", "Options", "Request", "Route", "Service", "run"]
+
+VERSION: str
+
+def run(words: Sequence[str]) -> int: ...
+
+@final
+class Route:
+    def __new__(
+        cls, path: str | None, yaml: str | None, parts: Sequence[tuple[str, bytes]], target_token: str | None
+    ) -> Self: ...
+    def pivot(self, second: Route) -> Route: ...
+
+@final
+class Hub:
+    def __new__(cls, models_dir: str | None, registry: str | None, offline: bool, architecture: str | None) -> Self: ...
+    @staticmethod
+    def code(language: str) -> str: ...
+    def route(self, source: str, target: str) -> Route | None: ...
+    def detect(self, text: str, format: str) -> str: ...
+    def models(self, available: bool) -> list[tuple[str, list[str], str, str | None, Path | None]]: ...
+    def download(self, name: str) -> bool: ...
+
+@final
+class Glossary:
+    def __new__(cls, entries: Sequence[tuple[str, str]]) -> Self: ...
+    @staticmethod
+    def parse(file: bytes) -> Glossary: ...
+
+@final
+class Options:
+    def __new__(
+        cls,
+        *,
+        format: str = "text",
+        split: str | None = None,
+        priority: str = "normal",
+        raw: bool = False,
+        glossary: Glossary | None = None,
+        beam_size: int | None = None,
+        alternatives: int = 0,
+        alignments: bool = False,
+        quality: bool = False,
+    ) -> Self: ...
+
+@final
+class Request:
+    def text(self) -> str: ...
+    def json(self) -> str: ...
+    def is_finished(self) -> bool: ...
+    def cancel(self) -> None: ...
+
+@final
+class Service:
+    def __new__(cls, threads: int | None, cache_size: int | None) -> Self: ...
+    @property
+    def threads(self) -> int: ...
+    def submit(
+        self, route: Route, text: str, options: Options, on_finished: Callable[[], object] | None = None
+    ) -> Request: ...

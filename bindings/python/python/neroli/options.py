@@ -1,0 +1,68 @@
+"""How to translate."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from . import _native
+from .errors import SettingError
+
+
+class Glossary:
+    """Terms with a fixed translation. An empty or equal translation leaves the term alone.
+
+    Give a mapping, pairs, or the path of a CSV or TSV file. Building it once saves work when many calls use it.
+    """
+
+    def __init__(self, terms: Mapping[str, str] | Iterable[tuple[str, str]] | str | os.PathLike[str]) -> None:
+        if isinstance(terms, str | os.PathLike):
+            try:
+                self.__setstate__((Path(terms).read_bytes(),))
+            except SettingError as error:
+                raise SettingError(f"{terms}: {error}") from None
+        else:
+            pairs = terms.items() if isinstance(terms, Mapping) else terms
+            self.__setstate__(([(term, translation) for term, translation in pairs],))
+
+    def __getstate__(self) -> tuple[bytes | list[tuple[str, str]]]:
+        return (self._terms,)
+
+    def __setstate__(self, state: tuple[bytes | list[tuple[str, str]]]) -> None:
+        self._terms = terms = state[0]
+        self._index = _native.Glossary.parse(terms) if isinstance(terms, bytes) else _native.Glossary(terms)
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every translation."""
+
+    format: Literal["text", "html", "markdown", "srt", "vtt", "po"]
+    """Only the prose is translated, and every other byte stays. The default is "text"."""
+    split: Literal["paragraph", "sentence", "wrapped"] | None
+    """What line ends in plain text mean. The default is the model's setting."""
+    raw: bool
+    """The model's own output, with no protection of addresses, numbers and rare characters, and no repairs."""
+    glossary: Glossary | Mapping[str, str] | None
+    beam_size: int | None
+    """From 1 to 64. The default is the model's setting."""
+    priority: Literal["low", "normal", "high"]
+
+
+class DetailOptions(Options, total=False):
+    """The keywords of a translation that gives a `Response`."""
+
+    alignments: bool
+    quality: bool
+    alternatives: int
+
+
+def _compile(options: Mapping[str, Any], allowed: frozenset[str]) -> _native.Options:
+    for name in options.keys() - allowed:
+        hint = "it belongs to translate_detailed" if name in DetailOptions.__optional_keys__ else "see neroli.Options"
+        raise TypeError(f"there is no option {name!r} here; {hint}")
+    glossary = options.get("glossary")
+    if glossary is not None:
+        glossary = (glossary if isinstance(glossary, Glossary) else Glossary(glossary))._index
+    return _native.Options(**{**options, "glossary": glossary})
