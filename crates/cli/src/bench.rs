@@ -3,11 +3,13 @@
 use std::time::{Duration, Instant};
 
 use neroli::{Format, Options, SplitMode};
+use neroli_hub::Hub;
 
 use crate::arguments::Bench;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::output::Output;
+use crate::router::Router;
 
 const SAMPLE: &str = include_str!("bench_sample.txt");
 
@@ -19,7 +21,7 @@ const DOCUMENT_LINES: usize = 500;
 
 pub fn run(arguments: &Bench) -> Result<(), Failure> {
     let text = match &arguments.input {
-        Some(path) => Input::open(Some(path))?.read_all()?,
+        Some(path) => Input::open(Some(path), None)?.read_all()?,
         None => SAMPLE.to_owned(),
     };
     let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).take(DOCUMENT_LINES).collect();
@@ -30,11 +32,12 @@ pub fn run(arguments: &Bench) -> Result<(), Failure> {
     // The first call detects and downloads, which are no part of start-up.
     let mut detected = None;
     if arguments.engine.to.is_some() {
-        arguments.engine.route(|hub| Ok(Some(detected.insert(hub.detect(&text, Format::Text)?.language).clone())))?;
+        let detect = |hub: &Hub| Ok(Some(detected.insert(hub.detect(&text, Format::Text)?.language).clone()));
+        Router::new(&arguments.engine)?.route(detect)?;
     }
 
     let start = Instant::now();
-    let Some(route) = arguments.engine.route(|_| Ok(detected))? else {
+    let Some(route) = Router::new(&arguments.engine)?.route(|_| Ok(detected))? else {
         return Err(Failure::Usage("the text is in the target language already, so give another --to".to_owned()));
     };
     let service = arguments.engine.service().cache_size(0).build()?;

@@ -19,13 +19,11 @@ pub struct Chunks {
     /// Whether the line that `pending` ends in is blank so far.
     blank: bool,
     ended: bool,
-    /// Reported after the sound text that came before it.
-    failure: Option<Failure>,
 }
 
 impl Chunks {
     pub fn new(input: Input, mode: SplitMode) -> Self {
-        Self { offset: input.start, input, mode, pending: Vec::new(), blank: true, ended: false, failure: None }
+        Self { offset: 0, input, mode, pending: Vec::new(), blank: true, ended: false }
     }
 
     /// Reads until `pending` holds a place where no sentence can continue, and returns the last such place.
@@ -65,13 +63,8 @@ impl Chunks {
         let cut = self.fill()?;
         let rest = self.pending.split_off(cut);
         let chunk = std::mem::replace(&mut self.pending, rest);
-        let start = self.offset;
         self.offset += cut as u64;
-        Ok(String::from_utf8(chunk).unwrap_or_else(|error| {
-            let sound = error.as_bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            self.failure = Some(self.input.not_utf8(start + sound.len() as u64));
-            sound[..sound.rfind('\n').map_or(0, |end| end + 1)].to_owned()
-        }))
+        String::from_utf8(chunk).map_err(|error| Failure::read(&self.input.name)(std::io::Error::other(error)))
     }
 }
 
@@ -79,11 +72,7 @@ impl Iterator for Chunks {
     type Item = Result<String, Failure>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let result = match self.failure.take() {
-            Some(failure) => Err(failure),
-            None if self.ended => return None,
-            None => self.cut(),
-        };
+        let result = (!self.ended).then(|| self.cut())?;
         self.ended |= result.is_err();
         Some(result)
     }
@@ -103,8 +92,8 @@ mod tests {
     }
 
     fn chunks(bytes: &[u8], mode: SplitMode, seed: u64) -> Chunks {
-        let reader = Box::new(Trickle(std::io::Cursor::new(bytes.to_vec()), fastrand::Rng::with_seed(seed)));
-        Chunks::new(Input { name: "test".to_owned(), reader, len: None, start: 0 }, mode)
+        let reader = Trickle(std::io::Cursor::new(bytes.to_vec()), fastrand::Rng::with_seed(seed));
+        Chunks::new(Input::new("test", reader, None), mode)
     }
 
     #[test]
@@ -126,10 +115,20 @@ mod tests {
     }
 
     #[test]
+    fn a_byte_order_mark_is_honoured_however_it_arrives() {
+        let text = "\u{FEFF}é 🦀\r\n猫";
+        let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for seed in 0..50 {
+            let read = |bytes| chunks(bytes, SplitMode::Paragraph, seed).map(Result::unwrap).collect::<String>();
+            assert_eq!((read(text.as_bytes()), read(&wide)), (text.to_owned(), text[3..].to_owned()));
+        }
+    }
+
+    #[test]
     fn bad_bytes_are_reported_at_their_offset_after_the_lines_before_them() {
         for seed in 0..50 {
             let mut all: Vec<_> = chunks(b"one\ntwo\nthr\xFFee\nfour\n", SplitMode::Paragraph, seed).collect();
-            assert!(all.pop().unwrap().unwrap_err().to_string().contains("at byte 11;"));
+            assert!(all.pop().unwrap().unwrap_err().to_string().contains("line 3: the text is not UTF-8 at byte 11;"));
             assert_eq!(all.into_iter().map(Result::unwrap).collect::<String>(), "one\ntwo\n");
         }
     }

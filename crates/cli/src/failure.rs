@@ -16,6 +16,10 @@ pub enum Failure {
     Write { name: String, cause: io::Error },
     #[error("{name}: {cause}")]
     Input { name: String, cause: String },
+    #[error("{failed} of {total} files failed; the others were written")]
+    Files { failed: usize, total: usize },
+    #[error("cannot serve on {address}: {cause}; give another --port or --host")]
+    Serve { address: String, cause: io::Error },
 }
 
 /// The options that carry out the remedy in the hub's message.
@@ -31,11 +35,24 @@ fn advice(error: &neroli_hub::Error) -> &'static str {
 
 impl Failure {
     pub fn read(name: impl ToString) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Read { name: name.to_string(), cause }
+        move |cause| match cause.kind() {
+            io::ErrorKind::InvalidData => Self::Input { name: name.to_string(), cause: cause.to_string() },
+            _ => Self::Read { name: name.to_string(), cause },
+        }
     }
 
     pub fn write(name: impl ToString) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Write { name: name.to_string(), cause }
+    }
+
+    /// Names the input in a failure that is about its content.
+    pub fn of_input(self, name: &str) -> Self {
+        match self {
+            Self::Library(neroli::Error::Document { .. }) | Self::Hub(neroli_hub::Error::Undetected) => {
+                Self::Input { name: name.to_owned(), cause: self.to_string() }
+            }
+            other => other,
+        }
     }
 
     pub fn is_closed_pipe(&self) -> bool {

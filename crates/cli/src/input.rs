@@ -5,6 +5,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
+use crate::decode::Decoded;
 use crate::failure::Failure;
 
 /// The most text that is held as one piece: a line, a wrapped paragraph, or the whole input where that is needed.
@@ -13,53 +16,41 @@ pub const MAX_PIECE_BYTES: usize = 256 << 20;
 pub struct Input {
     /// What messages call it.
     pub name: String,
+    /// It gives UTF-8.
     pub reader: Box<dyn Read + Send>,
     /// Its length in bytes, if known.
     pub len: Option<u64>,
-    /// The offset of the reader's first byte, which is past 0 once detection has passed text on.
-    pub start: u64,
 }
 
 impl Input {
     /// A file, or standard input for none or `-`.
-    pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
+    pub fn open(path: Option<&Path>, encoding: Option<&'static Encoding>) -> Result<Self, Failure> {
         let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self { name: "standard input".to_owned(), reader: Box::new(io::stdin()), len: None, start: 0 });
+            return Ok(Self::new("standard input", io::stdin(), encoding));
         };
         let file = File::open(path).map_err(Failure::read(path.display()))?;
         let len = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        Ok(Self { name: path.display().to_string(), reader: Box::new(file), len, start: 0 })
+        Ok(Self { len, ..Self::new(path.display(), file, encoding) })
     }
 
     pub fn from_argument(text: OsString) -> Self {
-        Self {
-            name: "the text".to_owned(),
-            reader: Box::new(io::Cursor::new(text.into_encoded_bytes())),
-            len: None,
-            start: 0,
+        Self::new("the text", io::Cursor::new(text.into_encoded_bytes()), None)
+    }
+
+    pub fn new(name: impl ToString, bytes: impl Read + Send + 'static, encoding: Option<&'static Encoding>) -> Self {
+        Self { name: name.to_string(), reader: Box::new(Decoded::new(bytes, encoding)), len: None }
+    }
+
+    pub fn read_all(&mut self) -> Result<String, Failure> {
+        let (mut text, most) = (String::new(), MAX_PIECE_BYTES as u64);
+        if self.len.is_none_or(|len| len <= most) {
+            let mut reader = self.reader.by_ref().take(most + 1);
+            let result = reader.read_to_string(&mut text);
+            if reader.limit() > 0 {
+                return result.map(|_| text).map_err(Failure::read(&self.name));
+            }
         }
-    }
-
-    pub fn read_bytes(&mut self) -> Result<Vec<u8>, Failure> {
-        let mut bytes = Vec::new();
-        self.reader
-            .by_ref()
-            .take(MAX_PIECE_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .map_err(Failure::read(&self.name))?;
-        if bytes.len() > MAX_PIECE_BYTES {
-            return Err(self.too_long("it"));
-        }
-        Ok(bytes)
-    }
-
-    pub fn read_all(mut self) -> Result<String, Failure> {
-        String::from_utf8(self.read_bytes()?).map_err(|error| self.not_utf8(error.utf8_error().valid_up_to() as u64))
-    }
-
-    pub fn not_utf8(&self, offset: u64) -> Failure {
-        let cause = format!("the text is not UTF-8 at byte {offset}; save it as UTF-8, or convert it with `iconv`");
-        Failure::Input { name: self.name.clone(), cause }
+        Err(self.too_long("it"))
     }
 
     pub fn too_long(&self, piece: &str) -> Failure {

@@ -3,14 +3,18 @@
 mod arguments;
 mod bench;
 mod chunks;
+mod decode;
 mod failure;
 mod input;
 mod models;
 mod output;
 mod progress;
+mod router;
+mod serve;
 mod source;
 mod table;
 mod translate;
+mod tree;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -43,6 +47,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 fn dispatch(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Some(Command::Translate(translate)) => translate::run(translate),
+        Some(Command::Serve(serve)) => serve::run(serve),
         Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Models(models)) => models::run(&models),
         Some(Command::Completions { shell }) => {

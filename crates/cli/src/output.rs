@@ -1,7 +1,7 @@
 //! Where the translation goes.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -30,12 +30,16 @@ impl Output {
     }
 
     /// Writes `bytes` through to the reader.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+    pub fn write(&mut self, mut bytes: &[u8]) -> Result<(), Failure> {
+        self.copy(&mut bytes)
+    }
+
+    pub fn copy(&mut self, reader: &mut impl Read) -> Result<(), Failure> {
         let writer: &mut dyn Write = match &mut self.sink {
             Sink::Stream(stream) => stream,
             Sink::Replace(file, _) => file.as_file_mut(),
         };
-        writer.write_all(bytes).and_then(|()| writer.flush()).map_err(Failure::write(&self.name))
+        io::copy(reader, writer).and_then(|_| writer.flush()).map_err(Failure::write(&self.name))
     }
 
     pub fn finish(self) -> Result<(), Failure> {

@@ -21,12 +21,8 @@ const GRACE: Duration = Duration::from_secs(2);
 type Block = io::Result<Vec<u8>>;
 
 /// The language of a whole document. It is `None` if there are no words to translate.
-pub fn of_document(hub: &Hub, input: &mut Input, format: Format) -> Result<Option<Language>, Failure> {
-    let bytes = input.read_bytes()?;
-    let text = str::from_utf8(&bytes).map_err(|error| input.not_utf8(error.valid_up_to() as u64))?;
-    let language = has_words(text).then(|| detect(hub, text, format)).transpose()?;
-    input.reader = Box::new(Cursor::new(bytes));
-    Ok(language)
+pub fn of_document(hub: &Hub, text: &str, format: Format) -> Result<Option<Language>, Failure> {
+    has_words(text).then(|| detect(hub, text, format)).transpose()
 }
 
 /// The language of the start of plain text. Lines without words that come first go straight to `output`.
@@ -47,12 +43,7 @@ pub fn of_stream(hub: &Hub, input: &mut Input, output: &mut Output) -> Result<Op
                 continue;
             }
         }
-        let text = match str::from_utf8(&held) {
-            Err(error) if ended || error.error_len().is_some() => {
-                return Err(input.not_utf8(input.start + error.valid_up_to() as u64));
-            }
-            _ => held.utf8_chunks().next().map_or("", |chunk| chunk.valid()),
-        };
+        let text = held.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         // The sample starts at the first line with a word, so that a table of numbers cannot crowd the words out.
         let first_word = text.find(char::is_alphabetic);
         let wordless = match first_word {
@@ -63,7 +54,6 @@ pub fn of_stream(hub: &Hub, input: &mut Input, output: &mut Output) -> Result<Op
         if first_word.is_none() || (wordless > 0 && held.len() >= SAMPLE_BYTES) {
             output.write(&held[..wordless])?;
             held.drain(..wordless);
-            input.start += wordless as u64;
             continue;
         }
         match detect(hub, text, Format::Text) {

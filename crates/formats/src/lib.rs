@@ -2,13 +2,23 @@
 //! translations are spliced into its original bytes.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "documents"), allow(dead_code))]
 
 mod document;
+mod draft;
 mod format;
 mod html;
 mod language;
+#[cfg(feature = "documents")]
+mod markdown;
 mod plain;
+#[cfg(feature = "documents")]
+mod po;
+#[cfg(feature = "documents")]
+mod prose;
 mod splice;
+#[cfg(feature = "documents")]
+mod subtitles;
 
 pub use document::{Document, DocumentError};
 pub use format::Format;

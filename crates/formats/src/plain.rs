@@ -4,7 +4,7 @@ use neroli_text::Segment;
 
 use crate::splice::{Content, Slot, Syntax};
 
-struct Plain;
+pub(crate) struct Plain;
 
 impl Syntax for Plain {
     fn escape(&self, _: char) -> Option<&'static str> {

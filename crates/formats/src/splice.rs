@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use neroli_text::{Edge, OffsetMap, Piece, Segment, TranslatedSegment};
 
+use crate::draft::{Draft, Stroke};
+
 /// A translated document.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rendered {
@@ -44,6 +46,8 @@ pub(crate) struct Slot<'a> {
 pub(crate) enum Content<'a> {
     /// The segment with this index.
     Segment(usize, &'a dyn Syntax),
+    /// The segment with this index, spelt already.
+    Draft(usize, Draft),
     Literal(String),
 }
 
@@ -89,6 +93,8 @@ enum Step<'a> {
     Source { range: Range<usize>, slot: usize },
     /// The pieces of a segment from `piece` on.
     Pieces { within: Within<'a>, piece: usize },
+    /// These strokes of a segment's draft.
+    Strokes { segment: usize, text: &'a str, strokes: &'a [Stroke], next_slot: usize },
     /// The rest of a `Copy`.
     Copy { within: Within<'a>, original: Range<usize> },
     /// The end of an atom or another indivisible character, `len` bytes long in its segment.
@@ -112,6 +118,9 @@ impl<'a> Splicer<'a> {
             match step {
                 Step::Source { range, slot } => self.write_source(range, slot, &mut steps),
                 Step::Pieces { within, piece } => self.write_piece(within, piece, &mut steps),
+                Step::Strokes { segment, text, strokes, next_slot } => {
+                    self.write_stroke(segment, text, strokes, next_slot, &mut steps)
+                }
                 Step::Copy { within, original } => self.write_copy(within, original, &mut steps),
                 Step::EndOfCharacter { segment, len, start, terminator } => {
                     self.text += terminator;
@@ -131,6 +140,9 @@ impl<'a> Splicer<'a> {
         steps.push(Step::Source { range: slot.source.end..range.end, slot: index + 1 });
         match slot.content {
             Content::Literal(ref text) => self.text += text,
+            Content::Draft(segment, Draft { ref text, ref strokes }) => {
+                steps.push(Step::Strokes { segment, text, strokes, next_slot: index + 1 })
+            }
             Content::Segment(segment, syntax) => {
                 let changed = is_changed(&self.segments[segment], &self.translated[segment]);
                 if changed {
@@ -138,6 +150,33 @@ impl<'a> Splicer<'a> {
                 }
                 let within = Within { segment, syntax, changed, next_slot: index + 1 };
                 steps.push(Step::Pieces { within, piece: 0 });
+            }
+        }
+    }
+
+    fn write_stroke(
+        &mut self,
+        segment: usize,
+        text: &'a str,
+        strokes: &'a [Stroke],
+        next_slot: usize,
+        steps: &mut Vec<Step<'a>>,
+    ) {
+        let [stroke, strokes @ ..] = strokes else { return };
+        steps.push(Step::Strokes { segment, text, strokes, next_slot });
+        let start = self.text.len();
+        match stroke {
+            Stroke::Plain(part) => {
+                self.text += &text[part.clone()];
+                self.maps[segment].push_linear(start..self.text.len());
+            }
+            Stroke::Spelt { len, text: part } => {
+                self.text += &text[part.clone()];
+                self.maps[segment].push_whole(*len, start..self.text.len());
+            }
+            Stroke::Source { len, source } => {
+                steps.push(Step::EndOfCharacter { segment, len: *len, start, terminator: "" });
+                steps.push(Step::Source { range: source.clone(), slot: next_slot });
             }
         }
     }

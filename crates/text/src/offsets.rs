@@ -39,6 +39,11 @@ impl OffsetMap {
         }
     }
 
+    /// Moves all that is mapped to by `distance`.
+    pub(crate) fn shift(&mut self, distance: usize) {
+        self.spans.iter_mut().for_each(|span| span.to = span.to.start + distance..span.to.end + distance);
+    }
+
     /// Where what starts at `offset` starts: after any hole.
     pub fn start(&self, offset: usize) -> usize {
         match self.spans.get(self.spans.partition_point(|span| span.from_end <= offset)) {

@@ -98,6 +98,15 @@ impl Segment {
         }
     }
 
+    /// The same segment in a document that has `distance` more bytes before it.
+    pub fn shifted(mut self, distance: usize) -> Self {
+        self.origins.shift(distance);
+        for range in self.marks.iter_mut().flat_map(|mark| [&mut mark.opening, &mut mark.closing]) {
+            *range = range.start + distance..range.end + distance;
+        }
+        self
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -4,7 +4,7 @@ use crate::splice::Syntax;
 
 /// Where a segment lies: between tags, or in an attribute's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Text,
     DoubleQuoted,
     SingleQuoted,

@@ -18,7 +18,7 @@ use crate::language::LanguageTag;
 use crate::splice::{Content, Slot, extent};
 use characters::{Reading, characters};
 use declarations::Declaration;
-use escape::Place;
+pub(crate) use escape::Place;
 use runs::{Kind, Unit};
 use tree::Node;
 
@@ -60,6 +60,11 @@ pub(crate) fn parse(source: &str) -> (Vec<Segment>, Layout) {
 }
 
 impl Layout {
+    /// For a fragment within another document: where each segment lies, and how it is spelt there.
+    pub fn into_places(self) -> Vec<(Range<usize>, Place)> {
+        self.places
+    }
+
     pub fn slots(&self, target_language: Option<&str>, text_changed: bool) -> Vec<Slot<'_>> {
         let language = target_language.and_then(LanguageTag::new);
         let segments = (self.places.iter().enumerate())

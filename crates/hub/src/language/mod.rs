@@ -60,7 +60,8 @@ impl Language {
         row.and_then(|row| row.names.split('|').next()).unwrap_or(&self.0)
     }
 
-    pub(crate) fn english() -> Self {
+    /// The language that pivots go through.
+    pub fn english() -> Self {
         Self("en".to_owned())
     }
 
@@ -96,7 +97,7 @@ impl Language {
     }
 
     /// Whether the two differ at most in a region or a variant, or in a script that only one of them states.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         self.base() == other.base() && self.script().zip(other.script()).is_none_or(|(one, other)| one == other)
     }
 

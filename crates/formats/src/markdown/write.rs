@@ -1,0 +1,201 @@
+//! Spells a translation so that it reads back as the same text and marks.
+//!
+//! Whether a `*` or a `[` is syntax depends on all that surrounds it, so the plainest spelling is tried first and
+//! checked by reading it.
+
+use std::ops::Range;
+
+use neroli_text::{ATOM, Edge, Segment, TranslatedSegment, is_line_end};
+
+use super::read::{Context, Labels, read};
+use crate::draft::Draft;
+use crate::prose::{Break, Cell, Kind, cells, reflow};
+
+#[derive(Clone, Copy)]
+struct Style {
+    escapes: bool,
+    /// Emphasis as HTML, where its signs would not count: `_` within Chinese, or two marks that touch.
+    tags: bool,
+}
+
+const PLAINER: [Style; 3] =
+    [Style { escapes: false, tags: false }, Style { escapes: true, tags: false }, Style { escapes: false, tags: true }];
+const SAFEST: Style = Style { escapes: true, tags: true };
+
+pub(super) struct Writer<'a> {
+    pub source: &'a str,
+    pub segment: &'a Segment,
+    pub context: Context,
+    pub wraps: &'a [usize],
+    pub labels: &'a Labels,
+}
+
+/// A draft, the same as a document of its own, and what that must read as.
+#[derive(Default)]
+struct Attempt {
+    draft: Draft,
+    probe: String,
+    expected: Vec<Kind>,
+}
+
+impl Attempt {
+    fn spell(&mut self, len: usize, spelling: &str) {
+        self.draft.spelt(len, spelling);
+        self.probe += spelling;
+    }
+}
+
+impl Writer<'_> {
+    pub fn write(&self, translated: &TranslatedSegment) -> Draft {
+        let breaks: Vec<Break> = self.wraps.iter().map(|&at| Break { at, required: false }).collect();
+        let cells = reflow(self.segment, &cells(translated), &breaks, char::is_alphabetic);
+        let mut attempts = PLAINER.into_iter().map(|style| self.attempt(&cells, style));
+        attempts.find(|attempt| self.reads_back(attempt)).unwrap_or_else(|| self.attempt(&cells, SAFEST)).draft
+    }
+
+    fn reads_back(&self, attempt: &Attempt) -> bool {
+        let is_visible = |kind: &Kind| !matches!(kind, Kind::Wrap | Kind::Character(' ' | '\t'));
+        let reading = read(&attempt.probe, 0, self.labels);
+        let [run] = &reading.runs[..] else { return false };
+        let found = run.units.iter().flat_map(|unit| match unit.kind {
+            Kind::Silent => [Some(Kind::Open), Some(Kind::Close)],
+            Kind::Character(ATOM) => [Some(Kind::Atom), None],
+            kind => [Some(kind), None],
+        });
+        found.flatten().filter(is_visible).eq(attempt.expected.iter().copied().filter(is_visible))
+    }
+
+    fn attempt(&self, cells: &[Cell], style: Style) -> Attempt {
+        let mut attempt = Attempt::default();
+        attempt.probe += if matches!(self.context, Context::Heading | Context::TableCell) { "# " } else { "" };
+        let (mut line_start, mut opened) = (0, Vec::new());
+        for (index, &cell) in cells.iter().enumerate() {
+            attempt.expected.push(match cell {
+                Cell::Edge(Edge::Open(_)) => Kind::Open,
+                Cell::Edge(Edge::Close(_)) => Kind::Close,
+                Cell::New(ATOM) | Cell::Copied(ATOM, _) => Kind::Atom,
+                Cell::New(character) if is_line_end(character) => Kind::Wrap,
+                _ => cell.character().map_or(Kind::Wrap, Kind::Character),
+            });
+            let is_wrap = matches!(cell, Cell::Wrap { .. })
+                || matches!(cell, Cell::Copied(_, at) if self.wraps.binary_search(&at).is_ok());
+            match (cell, cell.origin(self.segment), cell.bare(self.source, self.segment)) {
+                (_, Some(origin), _) if is_wrap || cell.character() == Some('\n') => {
+                    let is_tag = self.source[origin.clone()].starts_with('<');
+                    attempt.probe += if is_wrap {
+                        "\n"
+                    } else if is_tag {
+                        "<br>"
+                    } else {
+                        "\\\n"
+                    };
+                    attempt.draft.source(cell.len(), origin);
+                    line_start = index + 1;
+                }
+                (_, _, Some(character)) => {
+                    let around = (&cells[line_start..index], &cells[index + 1..]);
+                    self.write_character(character, cell, around, style, &mut attempt);
+                }
+                (Cell::Edge(edge), Some(origin), _) => self.write_edge(edge, origin, style, &mut opened, &mut attempt),
+                (_, origin, _) => {
+                    self.repeat(cell.len(), origin.unwrap_or_default(), index == line_start, style, &mut attempt)
+                }
+            }
+        }
+        attempt
+    }
+
+    fn write_character(
+        &self,
+        character: char,
+        cell: Cell,
+        around: (&[Cell], &[Cell]),
+        style: Style,
+        out: &mut Attempt,
+    ) {
+        let (line, after) = around;
+        let is_new = matches!(cell, Cell::New(_));
+        let is_word = |cell: Option<&Cell>| cell.and_then(|cell| cell.character()).is_some_and(char::is_alphanumeric);
+        let is_digit = |cell: &Cell| cell.character().is_some_and(|digit| digit.is_ascii_digit());
+        let escaped = match character {
+            // These depend on the rest of the document, which a probe lacks.
+            '|' if matches!(self.context, Context::TableCell) => true,
+            '[' | ']' | '\\' if self.context == Context::ImageText => true,
+            '[' if is_new && (line.is_empty() || after.first() == Some(&Cell::New('^'))) => true,
+            _ if !style.escapes => false,
+            '\\' | '`' | '*' | '[' | ']' | '<' | '~' | '|' | '$' => true,
+            '_' => !(is_word(line.last()) && is_word(after.first())),
+            '&' => {
+                after
+                    .iter()
+                    .take(34)
+                    .map_while(|cell| cell.character())
+                    .find(|&next| !next.is_alphanumeric() && next != '#')
+                    == Some(';')
+            }
+            '!' => matches!(after.first(), Some(Cell::Edge(_))),
+            '(' | ':' if matches!(line.last(), Some(Cell::Edge(_) | Cell::Copied(ATOM, _))) => true,
+            '#' | '{' | '}' if self.context == Context::Heading => true,
+            '#' | '>' | '-' | '+' | '=' | ':' => line.is_empty(),
+            '.' | ')' => (1..10).contains(&line.len()) && line.iter().all(is_digit),
+            _ => false,
+        };
+        if escaped {
+            out.spell(cell.len(), &format!("\\{character}"));
+        } else if is_new && (is_line_end(character) || matches!(character, ' ' | '\t')) && line.is_empty() {
+            out.spell(cell.len(), "&#32;");
+        } else if is_new && is_line_end(character) {
+            out.spell(cell.len(), " ");
+        } else {
+            out.draft.plain(character);
+            out.probe.push(character);
+        }
+    }
+
+    /// `opened` has the offset in the probe of each open mark's text.
+    fn write_edge(&self, edge: Edge, origin: Range<usize>, style: Style, opened: &mut Vec<usize>, out: &mut Attempt) {
+        let (Edge::Open(mark) | Edge::Close(mark)) = edge;
+        let mark = &self.segment.marks()[mark];
+        let opening = &self.source[mark.opening.clone()];
+        let tag = match opening {
+            "*" | "_" => Some("em"),
+            "**" | "__" => Some("strong"),
+            "~" | "~~" => Some("del"),
+            _ => None,
+        };
+        let text_start = matches!(edge, Edge::Close(_)).then(|| opened.pop()).flatten();
+        let label = &self.source[mark.opening.end..mark.closing.start];
+        match (tag.filter(|_| style.tags), text_start) {
+            (Some(tag), None) => out.spell(0, &format!("<{tag}>")),
+            (Some(tag), Some(_)) => out.spell(0, &format!("</{tag}>")),
+            // In `[text]` and `[text][]`, the text was also the label.
+            (None, Some(start))
+                if matches!(&self.source[origin.clone()], "]" | "][]")
+                    && (style.escapes || out.probe[start..] != *label) =>
+            {
+                out.spell(0, "][");
+                self.repeat(0, mark.opening.end..mark.closing.start, false, style, out);
+                out.spell(0, "]");
+            }
+            _ => self.repeat(0, origin, out.expected.len() == 1, style, out),
+        }
+        if let Edge::Open(_) = edge {
+            opened.push(out.probe.len());
+        }
+    }
+
+    fn repeat(&self, len: usize, origin: Range<usize>, starts_line: bool, style: Style, out: &mut Attempt) {
+        let text = &self.source[origin.clone()];
+        // At the start of a line, a comment or some tags would open a block of HTML.
+        if starts_line && style.escapes && style.tags && (text.starts_with('<') || text.starts_with("```")) {
+            out.spell(0, "&#32;");
+        }
+        match text {
+            // Stand-ins for what a probe lacks: an image's text and a footnote's definition.
+            _ if text.starts_with("![") => out.probe += "![](a)",
+            _ if text.starts_with("[^") && len == 0 => out.probe += "&#32;<!---->",
+            _ => out.probe.extend(text.chars().map(|next| if matches!(next, '\n' | '\r') { ' ' } else { next })),
+        }
+        out.draft.source(len, origin);
+    }
+}

@@ -1,0 +1,140 @@
+//! Reads the entries of a catalogue.
+
+use std::ops::Range;
+
+use super::directives::Style;
+use crate::DocumentError;
+use crate::prose::{Kind, Line, Unit, characters, lines};
+
+pub(super) struct Entry {
+    pub has_context: bool,
+    pub id: Field,
+    pub plural: Option<Field>,
+    /// At least one.
+    pub forms: Vec<Field>,
+    pub flags: Flags,
+    pub style: Style,
+}
+
+/// A keyword and its strings.
+pub(super) struct Field {
+    pub keyword: usize,
+    /// From the first quotation mark to the last.
+    pub strings: Range<usize>,
+    pub units: Vec<Unit>,
+}
+
+/// An entry's flags, with the offset where `fuzzy` would go.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Flags {
+    Fuzzy,
+    Others(usize),
+    None(usize),
+}
+
+pub(super) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), DocumentError> {
+    let mut reader = Reader { source, lines: lines(source).filter(|line| !line.text.is_empty()).peekable() };
+    loop {
+        let (mut flags, mut style) = (None, Style::default());
+        while let Some(line) = reader.lines.next_if(|line| line.text.starts_with('#')) {
+            if let Some(names) = line.text.strip_prefix("#,") {
+                let mut names = names.split([',', ' ']);
+                style = names.clone().find_map(Style::of_flag).unwrap_or(style);
+                let is_fuzzy = matches!(flags, Some(Flags::Fuzzy)) || names.any(|name| name == "fuzzy");
+                flags = Some(if is_fuzzy { Flags::Fuzzy } else { Flags::Others(line.start + 2) });
+            } else if line.text.starts_with("#~") {
+                (flags, style) = (None, Style::default());
+            } else if line.text.starts_with("#|") {
+                flags = flags.or(Some(Flags::None(line.start)));
+            }
+        }
+        let Some(first) = reader.lines.peek().copied() else { return Ok(()) };
+        if reader.field("domain")?.is_some() {
+            continue;
+        }
+        let has_context = reader.field("msgctxt")?.is_some();
+        let id = reader.field("msgid")?.ok_or_else(|| reader.expected("msgid", first))?;
+        let plural = reader.field("msgid_plural")?;
+        let keyword = |index: usize| if plural.is_some() { format!("msgstr[{index}]") } else { "msgstr".to_owned() };
+        let mut forms = vec![reader.field(&keyword(0))?.ok_or_else(|| reader.expected(&keyword(0), first))?];
+        while plural.is_some()
+            && let Some(form) = reader.field(&keyword(forms.len()))?
+        {
+            forms.push(form);
+        }
+        take(Entry { has_context, id, plural, forms, flags: flags.unwrap_or(Flags::None(first.start)), style });
+    }
+}
+
+struct Reader<'a, Lines: Iterator> {
+    source: &'a str,
+    lines: std::iter::Peekable<Lines>,
+}
+
+impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
+    fn expected(&mut self, keyword: &str, entry: Line) -> DocumentError {
+        let found = self.lines.peek().copied();
+        let instead =
+            found.map_or("the end".to_owned(), |line| format!("{:?}", line.text.chars().take(40).collect::<String>()));
+        found
+            .unwrap_or(entry)
+            .error(format!("`{keyword}` is expected, not {instead}; add it, or start a comment with `#`"))
+    }
+
+    fn field(&mut self, keyword: &str) -> Result<Option<Field>, DocumentError> {
+        let starts = |line: &Line| {
+            line.text.strip_prefix(keyword).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '"']))
+        };
+        let Some(first) = self.lines.next_if(starts) else { return Ok(None) };
+        let mut field = Field { keyword: first.start, strings: 0..0, units: Vec::new() };
+        self.strings(first, keyword.len(), &mut field)?;
+        while let Some(line) = self.lines.next_if(|line| line.text.starts_with('"')) {
+            self.strings(line, 0, &mut field)?;
+        }
+        if field.strings.is_empty() {
+            return Err(first.error(format!("`{keyword}` has no string; add one in double quotes")));
+        }
+        Ok(Some(field))
+    }
+
+    fn strings(&self, line: Line, skip: usize, field: &mut Field) -> Result<(), DocumentError> {
+        let (mut rest, end) = (line.text[skip..].trim_start(), line.range().end);
+        while !rest.is_empty() && !rest.starts_with('#') {
+            let start = if field.strings.is_empty() { end - rest.len() } else { field.strings.start };
+            let outside = || line.error("there is text outside the double quotes; write an inner one as \\\"");
+            rest = rest.strip_prefix('"').ok_or_else(outside)?;
+            loop {
+                let special =
+                    rest.find(['"', '\\']).ok_or_else(|| line.error("a string is not closed; end it with \""))?;
+                let at = end - rest.len() + special;
+                field.units.extend(characters(self.source, at - special..at));
+                rest = &rest[special + 1..];
+                if self.source[at..].starts_with('"') {
+                    break;
+                }
+                let (kind, len) =
+                    escape(rest).ok_or_else(|| line.error("a `\\` starts no known escape; write it as `\\\\`"))?;
+                field.units.push(Unit { kind, source: at..at + 1 + len });
+                rest = &rest[len..];
+            }
+            field.strings = start..end - rest.len();
+            rest = rest.trim_start();
+        }
+        Ok(())
+    }
+}
+
+/// What follows a backslash, and its length.
+fn escape(text: &str) -> Option<(Kind, usize)> {
+    let digits = |text: &str, radix, most| text.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+    Some(match text.chars().next()? {
+        'n' => (Kind::Character('\n'), 1),
+        'r' => (Kind::Character('\r'), 1),
+        't' => (Kind::Character('\t'), 1),
+        same @ ('"' | '\\' | '\'' | '?') => (Kind::Character(same), 1),
+        'a' | 'b' | 'f' | 'v' => (Kind::Atom, 1),
+        'x' => (Kind::Atom, 1 + digits(&text[1..], 16, usize::MAX)),
+        '0'..='7' => (Kind::Atom, digits(text, 8, 3)),
+        _ => return None,
+    })
+}
