@@ -1,28 +1,10 @@
 //! Which segments a page gives, and how it is written back.
 
+mod common;
+
+use common::{replace_all, segments};
 use neroli_formats::{Document, Format};
-use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
-
-/// The segments, parted by `|`, with marks in braces and `@` for an atom.
-fn segments(source: &str) -> String {
-    let show = |segment: &Segment| -> String {
-        let piece = |piece: &Piece| match piece {
-            Piece::Edge(Edge::Open(_)) => "{",
-            Piece::Edge(Edge::Close(_)) => "}",
-            Piece::Copy { text, .. } | Piece::Text { text } => &segment.text()[text.clone()],
-        };
-        segment.untranslated().pieces.iter().map(piece).collect()
-    };
-    let document = Document::parse(source, Format::Html).unwrap();
-    document.segments().iter().map(show).collect::<Vec<_>>().join("|").replace(ATOM, "@")
-}
-
-fn replace_all(source: &str, format: Format, text: &str, language: Option<&str>) -> String {
-    let document = Document::parse(source, format).unwrap();
-    let mut translated = TranslatedSegment::default();
-    translated.push_text(text);
-    document.render(source, &vec![translated; document.segments().len()], language).text
-}
+use neroli_text::Segment;
 
 #[test]
 fn pages_give_the_segments_that_a_reader_sees() {
@@ -45,7 +27,7 @@ fn pages_give_the_segments_that_a_reader_sees() {
         ("&notit; &#233 &bogus; 1 < 2 <img alt='a&copy=1'>", "¬it; é &bogus; 1 < 2|a&copy=1"),
         ("中\n  文<b>字\n</b>好<ruby>漢<rt>kan</ruby>字 a\nb", "中文{字}好{漢}字 a b"),
     ] {
-        assert_eq!(segments(source), expected, "{source}");
+        assert_eq!(segments(source, Format::Html), expected, "{source}");
     }
 }
 

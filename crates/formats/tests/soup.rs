@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use neroli_formats::{Document, Format};
-use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
+use neroli_testkit::scramble;
+use neroli_text::Segment;
 
 const NAMES: &str = "a a b b i i span sup code p div li ul td table pre button select option label ruby rt x-y br img \
     title textarea script svg";
@@ -37,43 +38,6 @@ fn soup(rng: &mut Rng) -> String {
         soup.truncate(soup.floor_char_boundary(rng.usize(..=soup.len())));
     }
     soup
-}
-
-/// Shuffles the characters and marks inside each mark, and drops and adds text.
-fn scramble(segment: &Segment, rng: &mut Rng) -> TranslatedSegment {
-    let mut levels: Vec<Vec<Vec<Piece>>> = vec![Vec::new()];
-    for piece in segment.untranslated().pieces {
-        match piece {
-            Piece::Edge(Edge::Open(_)) => levels.push(Vec::new()),
-            Piece::Edge(Edge::Close(mark)) => {
-                let mut inside = levels.pop().unwrap();
-                rng.shuffle(&mut inside);
-                let whole = [vec![Piece::Edge(Edge::Open(mark))], inside.concat(), vec![piece]].concat();
-                levels.last_mut().unwrap().push(whole);
-            }
-            Piece::Copy { original, .. } => {
-                for (at, character) in segment.text()[original.clone()].char_indices() {
-                    let original = original.start + at..original.start + at + character.len_utf8();
-                    if matches!(character, ATOM | '\n') || rng.u8(..4) > 0 {
-                        levels.last_mut().unwrap().push(vec![Piece::Copy { text: 0..0, original }]);
-                    }
-                }
-            }
-            Piece::Text { .. } => unreachable!(),
-        }
-    }
-    rng.shuffle(&mut levels[0]);
-    let mut translated = TranslatedSegment::default();
-    for piece in levels[0].concat() {
-        if rng.bool() {
-            translated.push_text(pick(rng, INJECTED, '|'));
-        }
-        match piece {
-            Piece::Copy { original, .. } => translated.copy(segment, original, &[]),
-            edge => translated.pieces.push(edge),
-        }
-    }
-    translated
 }
 
 /// How often each tag and comment occurs, without the values that are translated, and the number of nesting errors.
@@ -110,7 +74,8 @@ fn check(source: &str, rng: &mut Rng) {
     let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
     assert_eq!(document.render(source, &untranslated, None).text, source);
 
-    let translated: Vec<_> = document.segments().iter().map(|segment| scramble(segment, rng)).collect();
+    let added: Vec<_> = INJECTED.split('|').collect();
+    let translated: Vec<_> = document.segments().iter().map(|segment| scramble(segment, &added, rng)).collect();
     let rendered = document.render(source, &translated, None);
     let output = &rendered.text;
     // `markup` reads raw text everywhere or nowhere, so it cannot judge a page that needs both.

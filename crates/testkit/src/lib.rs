@@ -3,10 +3,13 @@
 pub mod model;
 pub mod reference;
 pub mod registry;
+mod scramble;
 pub mod shortlist;
 pub mod vocabulary;
 
 use std::path::{Path, PathBuf};
+
+pub use scramble::scramble;
 
 /// The folder of a real model, such as `en-pt`.
 pub fn real_model(pair: &str) -> PathBuf {

@@ -18,6 +18,7 @@ pub struct Segment {
     marks: Vec<Mark>,
     edges: Vec<Edge>,
     open: Vec<usize>,
+    numbers: Vec<usize>,
 }
 
 /// A span of a segment. One with no text, such as a comment or an anchor, stays beside its neighbouring word.
@@ -79,6 +80,15 @@ impl Segment {
     /// Adds an atom.
     pub fn push_atom(&mut self, source: Range<usize>) {
         self.push_decoded(ATOM, source);
+    }
+
+    /// Says that the atom at this offset stands for a number, as `%d` does. Offsets must rise.
+    pub fn set_number(&mut self, at: usize) {
+        self.numbers.push(at);
+    }
+
+    pub fn is_number(&self, at: usize) -> bool {
+        self.numbers.binary_search(&at).is_ok()
     }
 
     /// Opens a mark, and returns its index. It must be closed before the segment is translated.

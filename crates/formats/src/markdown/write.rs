@@ -10,6 +10,7 @@ use neroli_text::{ATOM, Edge, Segment, TranslatedSegment, is_line_end};
 use super::read::{Context, Labels, read};
 use crate::draft::Draft;
 use crate::prose::{Break, Cell, Kind, cells, reflow};
+use crate::splice::extent;
 
 #[derive(Clone, Copy)]
 struct Style {
@@ -17,6 +18,9 @@ struct Style {
     /// Emphasis as HTML, where its signs would not count: `_` within Chinese, or two marks that touch.
     tags: bool,
 }
+
+/// A space that counts as text, and so keeps a line from being blank, indented or the start of a block.
+const SPACE: &str = "&#32;";
 
 const PLAINER: [Style; 3] =
     [Style { escapes: false, tags: false }, Style { escapes: true, tags: false }, Style { escapes: false, tags: true }];
@@ -53,6 +57,17 @@ impl Writer<'_> {
         attempts.find(|attempt| self.reads_back(attempt)).unwrap_or_else(|| self.attempt(&cells, SAFEST)).draft
     }
 
+    fn is_wrap(&self, cell: Cell) -> bool {
+        matches!(cell, Cell::Wrap { .. })
+            || matches!(cell, Cell::Copied(_, at) if self.wraps.binary_search(&at).is_ok())
+    }
+
+    /// As opposed to a `<br>`.
+    fn is_hard_break(&self, cell: Cell) -> bool {
+        let is_tag = |origin: Range<usize>| self.source[origin].starts_with('<');
+        cell.character() == Some('\n') && cell.origin(self.segment).is_some_and(|origin| !is_tag(origin))
+    }
+
     fn reads_back(&self, attempt: &Attempt) -> bool {
         let is_visible = |kind: &Kind| !matches!(kind, Kind::Wrap | Kind::Character(' ' | '\t'));
         let reading = read(&attempt.probe, 0, self.labels);
@@ -67,7 +82,11 @@ impl Writer<'_> {
 
     fn attempt(&self, cells: &[Cell], style: Style) -> Attempt {
         let mut attempt = Attempt::default();
-        attempt.probe += if matches!(self.context, Context::Heading | Context::TableCell) { "# " } else { "" };
+        // No block can start after the signs of a heading or a table's bar.
+        let follows_bar = self.source[..extent(self.segment).start].trim_end_matches(' ').ends_with('|');
+        if self.context == Context::Heading || (self.context == Context::TableCell && follows_bar) {
+            attempt.probe += "# ";
+        }
         let (mut line_start, mut opened) = (0, Vec::new());
         for (index, &cell) in cells.iter().enumerate() {
             attempt.expected.push(match cell {
@@ -77,18 +96,11 @@ impl Writer<'_> {
                 Cell::New(character) if is_line_end(character) => Kind::Wrap,
                 _ => cell.character().map_or(Kind::Wrap, Kind::Character),
             });
-            let is_wrap = matches!(cell, Cell::Wrap { .. })
-                || matches!(cell, Cell::Copied(_, at) if self.wraps.binary_search(&at).is_ok());
+            let is_wrap = self.is_wrap(cell);
             match (cell, cell.origin(self.segment), cell.bare(self.source, self.segment)) {
-                (_, Some(origin), _) if is_wrap || cell.character() == Some('\n') => {
-                    let is_tag = self.source[origin.clone()].starts_with('<');
-                    attempt.probe += if is_wrap {
-                        "\n"
-                    } else if is_tag {
-                        "<br>"
-                    } else {
-                        "\\\n"
-                    };
+                (_, Some(origin), _) if is_wrap || self.is_hard_break(cell) => {
+                    attempt.spell(0, if index == line_start { SPACE } else { "" });
+                    attempt.probe += if is_wrap { "\n" } else { "\\\n" };
                     attempt.draft.source(cell.len(), origin);
                     line_start = index + 1;
                 }
@@ -102,6 +114,7 @@ impl Writer<'_> {
                 }
             }
         }
+        attempt.spell(0, if line_start == cells.len() { SPACE } else { "" });
         attempt
     }
 
@@ -120,7 +133,7 @@ impl Writer<'_> {
         let escaped = match character {
             // These depend on the rest of the document, which a probe lacks.
             '|' if matches!(self.context, Context::TableCell) => true,
-            '[' | ']' | '\\' if self.context == Context::ImageText => true,
+            '[' | ']' | '\\' | '<' if self.context == Context::ImageText => true,
             '[' if is_new && (line.is_empty() || after.first() == Some(&Cell::New('^'))) => true,
             _ if !style.escapes => false,
             '\\' | '`' | '*' | '[' | ']' | '<' | '~' | '|' | '$' => true,
@@ -140,10 +153,15 @@ impl Writer<'_> {
             '.' | ')' => (1..10).contains(&line.len()) && line.iter().all(is_digit),
             _ => false,
         };
-        if escaped {
+        // There, spaces make code or a line break.
+        let is_at_edge = line.is_empty() || after.first().is_some_and(|&next| self.is_wrap(next));
+        if self.context == Context::ImageText && "`>$|".contains(character) {
+            // Even after a backslash, these could close something that the text around the image opens.
+            out.spell(cell.len(), &format!("&#{};", u32::from(character)));
+        } else if escaped {
             out.spell(cell.len(), &format!("\\{character}"));
-        } else if is_new && (is_line_end(character) || matches!(character, ' ' | '\t')) && line.is_empty() {
-            out.spell(cell.len(), "&#32;");
+        } else if is_at_edge && (matches!(character, ' ' | '\t') || is_new && is_line_end(character)) {
+            out.spell(cell.len(), SPACE);
         } else if is_new && is_line_end(character) {
             out.spell(cell.len(), " ");
         } else {
@@ -188,7 +206,10 @@ impl Writer<'_> {
         let text = &self.source[origin.clone()];
         // At the start of a line, a comment or some tags would open a block of HTML.
         if starts_line && style.escapes && style.tags && (text.starts_with('<') || text.starts_with("```")) {
-            out.spell(0, "&#32;");
+            out.spell(0, SPACE);
+        }
+        if text.starts_with(['`', '$']) && out.probe.ends_with(&text[..1]) {
+            out.spell(0, " ");
         }
         match text {
             // Stand-ins for what a probe lacks: an image's text and a footnote's definition.

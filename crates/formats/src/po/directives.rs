@@ -51,7 +51,7 @@ impl Style {
         let rest = match (self, text.chars().next()?) {
             (Self::Printf | Self::Python, '%') => conversion(&text[1..], "-+ #'")?,
             (Self::Unknown, '%') => conversion(&text[1..], "-+#")
-                .filter(|rest| !rest.starts_with(char::is_alphabetic))
+                .filter(|rest| !rest.starts_with(char::is_alphanumeric))
                 .or_else(|| text[1..].trim_start_matches('L').strip_prefix(|digit: char| digit.is_ascii_digit()))?,
             (Self::Braces | Self::Java, '{') => after_braces(text)?,
             (_, '{') => after_braces(text).filter(|rest| !text[..text.len() - rest.len()].contains(' '))?,
@@ -91,6 +91,12 @@ fn after_braces(text: &str) -> Option<&str> {
         depth == 0
     })?;
     Some(&inside[end + 1..])
+}
+
+pub(super) fn is_number(directive: &str) -> bool {
+    let name = directive.split(|next: char| !next.is_alphabetic()).find(|word| !word.is_empty());
+    (directive.starts_with('%') && directive.ends_with(['d', 'i', 'u', 'f']))
+        || matches!(name, Some("count" | "n" | "num" | "number" | "total" | "PRIu" | "PRId"))
 }
 
 /// Whether a placeholder takes the next argument, rather than one by its name or number.

@@ -3,7 +3,7 @@
 use neroli_text::{ATOM, Segment, TranslatedSegment};
 
 use super::accelerator::{self, Accelerator};
-use super::directives::{Style, is_sequential};
+use super::directives::{Style, is_number, is_sequential};
 use crate::draft::Draft;
 use crate::prose::{self, Cell, Kind, Unit, cells};
 
@@ -39,8 +39,9 @@ impl Message {
             }
             (at, rest) = (at + len, later);
         }
-        let (segment, _) = prose::segment(source, &merged);
+        let (mut segment, _) = prose::segment(source, &merged);
         let atoms: Vec<_> = segment.text().match_indices(ATOM).map(|(at, _)| at).zip(spellings).collect();
+        atoms.iter().filter(|(_, directive)| is_number(directive)).for_each(|(at, _)| segment.set_number(*at));
         (segment, Self { style, accelerator, atoms })
     }
 

@@ -24,6 +24,8 @@ pub(super) enum Rule {
     Exact,
     /// The same, but it plays no part in the sentence.
     Ornament,
+    /// The same, but it takes the place of a number.
+    Quantity,
     /// Its digits and currency sign, with any separators.
     Digits,
     /// A glossary's translation.
@@ -77,7 +79,9 @@ pub(crate) fn find_atoms(segment: &Segment, options: &Options) -> Vec<Atom> {
     });
 
     let from_format = text.match_indices(ATOM).filter(|_| !options.is_raw_text());
-    let from_format = from_format.map(|(at, atom)| Atom::hidden(at..at + atom.len(), Rule::Exact)).collect();
+    let rule = |at| if segment.is_number(at) { Rule::Quantity } else { Rule::Exact };
+    let from_format = from_format.map(|(at, atom)| Atom::hidden(at..at + atom.len(), rule(at))).collect();
+    literals.retain(|literal| !text[literal.range.clone()].chars().eq([ATOM]));
     [literals, from_format, others, divided_words(segment)].into_iter().fold(terms, merge)
 }
 

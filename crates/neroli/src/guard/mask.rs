@@ -196,8 +196,8 @@ impl Masked {
         let mut numbers = 0..;
         let mut edits: Vec<Edit> = Vec::new();
         for atom in self.atoms.iter().filter(|atom| atom.hidden) {
-            let style =
-                if atom.rule == Rule::Digits && self.style == Style::Lettered { Style::Numeric } else { self.style };
+            let is_number = matches!(atom.rule, Rule::Digits | Rule::Quantity);
+            let style = if is_number && self.style == Style::Lettered { Style::Numeric } else { self.style };
             let mut names = numbers.by_ref().map(|number| stand_in(style, number));
             let name = names
                 .find(|name| !sentence.contains(name) && !sentence.contains(&name.to_lowercase()))

@@ -1,0 +1,64 @@
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use fastrand::Rng;
+use neroli_formats::{Document, Format};
+use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
+
+/// The segments, parted by `|`, with marks in braces and `@` for an atom.
+pub fn segments(source: &str, format: Format) -> String {
+    let show = |segment: &Segment| -> String {
+        let piece = |piece: &Piece| match piece {
+            Piece::Edge(Edge::Open(_)) => "{",
+            Piece::Edge(Edge::Close(_)) => "}",
+            Piece::Copy { text, .. } | Piece::Text { text } => &segment.text()[text.clone()],
+        };
+        segment.untranslated().pieces.iter().map(piece).collect()
+    };
+    let document = Document::parse(source, format).unwrap();
+    document.segments().iter().map(show).collect::<Vec<_>>().join("|").replace(ATOM, "@")
+}
+
+pub fn replace_all(source: &str, format: Format, text: &str, language: Option<&str>) -> String {
+    let document = Document::parse(source, format).unwrap();
+    let mut translated = TranslatedSegment::default();
+    translated.push_text(text);
+    document.render(source, &vec![translated; document.segments().len()], language).text
+}
+
+/// Joins up to 30 of the `parts`, which are parted by `¦`.
+pub fn soup(parts: &str, rng: &mut Rng) -> String {
+    let parts: Vec<_> = parts.split('¦').collect();
+    (0..rng.usize(..30)).map(|_| parts[rng.usize(..parts.len())]).collect()
+}
+
+/// The document after the worst translation, if it parses.
+pub fn scrambled(source: &str, format: Format, added: &str, rng: &mut Rng) -> Option<String> {
+    let (document, added) = (Document::parse(source, format).ok()?, added.split('¦').collect::<Vec<_>>());
+    let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+    assert!(format == Format::Po || document.render(source, &untranslated, None).text == source, "{source:?}");
+    let translated: Vec<_> = document.segments().iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect();
+    let rendered = document.render(source, &translated, Some("ru"));
+    for (map, translated) in rendered.maps.iter().zip(&translated) {
+        assert_eq!(map.end_of_text(), translated.text.len(), "{source:?}");
+    }
+    Some(rendered.text)
+}
+
+/// Gives the segments these translations, where `{` and `}` are the next mark's edges and a digit is that atom.
+pub fn translate(source: &str, format: Format, texts: &[&str], language: Option<&str>) -> String {
+    let document = Document::parse(source, format).unwrap();
+    assert_eq!(document.segments().len(), texts.len(), "{}", segments(source, format));
+    let build = |(segment, text): (&Segment, &&str)| {
+        let (mut translated, mut edges) = (TranslatedSegment::default(), segment.edges().iter());
+        let atoms: Vec<_> = segment.text().match_indices(ATOM).map(|(at, atom)| at..at + atom.len()).collect();
+        for character in text.chars() {
+            match character.to_digit(10).and_then(|digit| atoms.get(digit as usize)) {
+                Some(atom) => translated.copy(segment, atom.clone(), &[]),
+                None if "{}".contains(character) => translated.pieces.push(Piece::Edge(*edges.next().unwrap())),
+                None => translated.push_text(&character.to_string()),
+            }
+        }
+        translated
+    };
+    document.render(source, &document.segments().iter().zip(texts).map(build).collect::<Vec<_>>(), language).text
+}

@@ -1,0 +1,77 @@
+//! Users' text and documents.
+
+use std::sync::LazyLock;
+
+use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
+use neroli_formats::Document;
+use neroli_text::{Segment, Splitter, find_protected, find_terms};
+
+use crate::models::{sound_bundle, translate};
+
+pub fn splitter(text: &str) {
+    let (prefixes, text) = text.split_once('\0').unwrap_or(("", text));
+    let language = ["en", "de", "pt", "zh", "el"][text.len() % 5];
+    let splitter = Splitter::new(Some(language)).with_prefixes(prefixes);
+    for mode in [SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped] {
+        let mut done = 0;
+        for sentence in splitter.split(text, mode) {
+            assert!(!text[done..sentence.start].contains(char::is_alphanumeric) && !text[sentence.clone()].is_empty());
+            done = sentence.end;
+        }
+        assert!(!text[done..].contains(char::is_alphanumeric));
+    }
+    assert!(find_protected(text).into_iter().all(|span| !text[span.range].is_empty()));
+}
+
+fn document(source: &str, format: Format) {
+    let Ok(document) = Document::parse(source, format) else { return };
+    let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+    let same = document.render(source, &untranslated, None).text;
+    assert!(format == Format::Po || same == source);
+
+    let rng = &mut fastrand::Rng::with_seed(source.len() as u64);
+    let added = ["word", " ", "<", "&", "*", "[", "\"", "\\", "%", "\n", "-->", "猫猫"];
+    let translated: Vec<_> = document.segments().iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect();
+    let rendered = document.render(source, &translated, Some(["ar", "ja", "pt"][source.len() % 3]));
+    for (map, translated) in rendered.maps.iter().zip(&translated) {
+        assert_eq!(map.end_of_text(), translated.text.len());
+        assert!(rendered.text.get(map.range(0..translated.text.len())).is_some());
+    }
+    assert!(format != Format::Po || Document::parse(&rendered.text, format).is_ok());
+}
+
+pub fn html(source: &str) {
+    document(source, Format::Html);
+}
+
+pub fn markdown(source: &str) {
+    document(source, Format::Markdown);
+}
+
+pub fn subtitles(source: &str) {
+    document(source, Format::Srt);
+    document(source, Format::Vtt);
+}
+
+pub fn po(source: &str) {
+    document(source, Format::Po);
+}
+
+pub fn glossary(file: &[u8]) {
+    if let Ok(glossary) = Glossary::parse(file) {
+        find_terms(&glossary, &String::from_utf8_lossy(file));
+    }
+}
+
+/// The whole pipeline, with its guards. A model of random weights loses every atom, so each repair runs.
+pub fn translation(text: &str) {
+    static MODEL: LazyLock<Model> =
+        LazyLock::new(|| Model::new(&Config::new().max_length_factor(1.0), sound_bundle()).unwrap());
+    let format = Format::all().nth(text.len() % 6).unwrap_or_default();
+    let text = &text[..text.floor_char_boundary(400)];
+    let Some(response) = translate(&MODEL, text, Options::new().format(format)) else { return };
+    for (index, sentence) in response.target.sentences().enumerate() {
+        assert!(sentence.words().len() <= sentence.text().len());
+        response.word_links(index);
+    }
+}
