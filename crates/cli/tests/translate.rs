@@ -109,7 +109,7 @@ fn json_holds_what_was_asked_for() {
 fn failures_have_their_status_and_name_their_place() {
     let fixture = Fixture::new();
     for (outcome, status, expected) in [
-        (fixture.run(&[], b"caf\xE9\n"), 1, "standard input: the text is not UTF-8 at byte 3"),
+        (fixture.run(&[], b"caf\xE9\n"), 1, "standard input: line 1: the text is not UTF-8 at byte 3"),
         (fixture.run(&["--json"], b"ok\n\xFF"), 1, "at byte 3"),
         (fixture.run(&["-i", "absent.txt"], ""), 1, "absent.txt"),
         (fixture.run(&["-o", &fixture.path("no/out.txt")], ""), 1, "out.txt"),

@@ -1,0 +1,36 @@
+"""Checks the server with LibreTranslate's Python clients and with the parsers of OpenAPI and Prometheus.
+
+usage: check-clients.py MODELS_FOLDER
+"""
+
+import json
+import os
+import sys
+from urllib.request import urlopen
+
+from deep_translator import LibreTranslator
+from libretranslatepy import LibreTranslateAPI
+from openapi_spec_validator import validate
+from prometheus_client.parser import text_string_to_metric_families
+from server import serve
+
+
+def main(models: str) -> None:
+    os.environ["no_proxy"] = "127.0.0.1"
+    with serve("--models-dir", models, "--api-key", "secret") as (url, _):
+        # Both clients default to a public host, so they are always given the address.
+        argos = LibreTranslateAPI(url, "secret")
+        assert argos.translate("The red car.", "en", "pt") == "O carro vermelho."
+        assert argos.detect("O tempo está bom hoje, e vamos passear.")[0]["language"] == "pt"
+        assert [language["code"] for language in argos.languages()] == ["en", "pt"]
+        deep = LibreTranslator("auto", "pt", api_key="secret", custom_url=f"{url}/")
+        assert deep.translate_batch(["The red car."]) == ["O carro vermelho."]
+
+        validate(json.load(urlopen(f"{url}/spec")))
+        families = text_string_to_metric_families(urlopen(f"{url}/metrics").read().decode())
+        assert [one.samples[0].value for one in families if one.name == "neroli_texts_completed"] == [2]
+    print("libretranslatepy, deep-translator, OpenAPI and Prometheus: ok")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
