@@ -4,7 +4,6 @@ usage: check-clients.py MODELS_FOLDER
 """
 
 import json
-import os
 import sys
 from urllib.request import urlopen
 
@@ -16,7 +15,6 @@ from server import serve
 
 
 def main(models: str) -> None:
-    os.environ["no_proxy"] = "127.0.0.1"
     with serve("--models-dir", models, "--api-key", "secret") as (url, _):
         # Both clients default to a public host, so they are always given the address.
         argos = LibreTranslateAPI(url, "secret")

@@ -1,13 +1,16 @@
 """Starts `neroli serve` on a free loopback port, for the other scripts."""
 
+import os
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 @contextmanager
 def serve(*arguments: str) -> Iterator[tuple[str, int]]:
     """Gives the server's address and its process id."""
+    os.environ["no_proxy"] = "127.0.0.1"
     command = ["target/release/neroli", "serve", "--port", "0", "--offline", *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -17,3 +20,7 @@ def serve(*arguments: str) -> Iterator[tuple[str, int]]:
             yield url, server.pid
         finally:
             server.kill()
+
+
+def resident_mib(process: int, field: str = "VmRSS") -> float:
+    return int(Path(f"/proc/{process}/status").read_text().split(f"{field}:")[1].split()[0]) / 1024

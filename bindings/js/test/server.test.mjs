@@ -55,7 +55,7 @@ test("the page translates as you type, links words, swaps and copies", async (co
   await shows(page, "primavera");
   await page.locator("#target span", { hasText: "palavras" }).hover();
   assert.ok(await page.locator("#target .doubtful").count());
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT, clip: { x: 0, y: 0, width: 900, height: 430 } });
   assert.deepEqual(
     requested.filter((address) => !address.startsWith(url)),
     [],
@@ -87,5 +87,4 @@ test("on a dark phone, markup stays text and a dropped file comes back", async (
   ]);
   assert.match(download.suggestedFilename(), /^Zoë .b._pt\.md$/);
   assert.equal(readFileSync(await download.path(), "utf8"), "# O carro vermelho é rápido\n");
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT.replace(".png", "-phone.png") });
 });

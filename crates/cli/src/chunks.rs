@@ -64,7 +64,7 @@ impl Chunks {
         let rest = self.pending.split_off(cut);
         let chunk = std::mem::replace(&mut self.pending, rest);
         self.offset += cut as u64;
-        String::from_utf8(chunk).map_err(|error| Failure::read(&self.input.name)(std::io::Error::other(error)))
+        self.input.text(chunk)
     }
 }
 

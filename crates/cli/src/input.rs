@@ -16,7 +16,6 @@ pub const MAX_PIECE_BYTES: usize = 256 << 20;
 pub struct Input {
     /// What messages call it.
     pub name: String,
-    /// It gives UTF-8.
     pub reader: Box<dyn Read + Send>,
     /// Its length in bytes, if known.
     pub len: Option<u64>,
@@ -28,9 +27,14 @@ impl Input {
         let Some(path) = path.filter(|&path| path != "-") else {
             return Ok(Self::new("standard input", io::stdin(), encoding));
         };
+        let Self { name, reader, len } = Self::undecoded(path)?;
+        Ok(Self { len, ..Self::new(name, reader, encoding) })
+    }
+
+    pub fn undecoded(path: &Path) -> Result<Self, Failure> {
         let file = File::open(path).map_err(Failure::read(path.display()))?;
         let len = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        Ok(Self { len, ..Self::new(path.display(), file, encoding) })
+        Ok(Self { name: path.display().to_string(), reader: Box::new(file), len })
     }
 
     pub fn from_argument(text: OsString) -> Self {
@@ -41,16 +45,22 @@ impl Input {
         Self { name: name.to_string(), reader: Box::new(Decoded::new(bytes, encoding)), len: None }
     }
 
-    pub fn read_all(&mut self) -> Result<String, Failure> {
-        let (mut text, most) = (String::new(), MAX_PIECE_BYTES as u64);
-        if self.len.is_none_or(|len| len <= most) {
-            let mut reader = self.reader.by_ref().take(most + 1);
-            let result = reader.read_to_string(&mut text);
-            if reader.limit() > 0 {
-                return result.map(|_| text).map_err(Failure::read(&self.name));
-            }
+    pub fn read_bytes(&mut self) -> Result<Vec<u8>, Failure> {
+        let (mut bytes, most) = (Vec::new(), MAX_PIECE_BYTES as u64);
+        if self.len.is_some_and(|len| len > most) {
+            return Err(self.too_long("it"));
         }
-        Err(self.too_long("it"))
+        self.reader.by_ref().take(most + 1).read_to_end(&mut bytes).map_err(Failure::read(&self.name))?;
+        if bytes.len() > MAX_PIECE_BYTES { Err(self.too_long("it")) } else { Ok(bytes) }
+    }
+
+    pub fn read_all(&mut self) -> Result<String, Failure> {
+        let bytes = self.read_bytes()?;
+        self.text(bytes)
+    }
+
+    pub fn text(&self, whole_characters: Vec<u8>) -> Result<String, Failure> {
+        String::from_utf8(whole_characters).map_err(|error| Failure::read(&self.name)(io::Error::other(error)))
     }
 
     pub fn too_long(&self, piece: &str) -> Failure {

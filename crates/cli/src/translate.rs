@@ -1,7 +1,6 @@
 //! `neroli translate`.
 
-use std::fs::File;
-use std::io::{IsTerminal, Read, stdin, stdout};
+use std::io::{IsTerminal, stdin, stdout};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -11,7 +10,7 @@ use neroli::{Format, Glossary, Options, Response, Route, Service, ServiceBuilder
 use crate::arguments::Translate;
 use crate::chunks::Chunks;
 use crate::failure::Failure;
-use crate::input::{Input, MAX_PIECE_BYTES};
+use crate::input::Input;
 use crate::output::{self, Output};
 use crate::progress::Progress;
 use crate::router::Router;
@@ -89,10 +88,7 @@ fn options(arguments: &Translate) -> Result<Options, Failure> {
 }
 
 fn read_glossary(path: &Path) -> Result<Glossary, Failure> {
-    let mut bytes = Vec::new();
-    // The glossary's own limit is lower, and refuses whatever is cut here.
-    let read = File::open(path).and_then(|file| file.take(MAX_PIECE_BYTES as u64).read_to_end(&mut bytes));
-    read.map_err(Failure::read(path.display()))?;
+    let bytes = Input::undecoded(path)?.read_bytes()?;
     Glossary::parse(&bytes)
         .map_err(|error| Failure::Input { name: path.display().to_string(), cause: error.to_string() })
 }

@@ -22,6 +22,8 @@ use neroli_hub::Hub;
 
 /// One thread for the network keeps this many workers busy.
 const WORKERS_PER_NETWORK_THREAD: usize = 8;
+/// They detect languages, and find and load models.
+const DISK_THREADS: usize = 16;
 /// The texts of all unfinished requests, where an array counts each of its own.
 const MOST_QUEUED_TEXTS: usize = 65_536;
 
@@ -69,7 +71,11 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
         metrics: metrics::Metrics::default(),
     });
     let threads = server.service.workers().div_ceil(WORKERS_PER_NETWORK_THREAD).max(1);
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(threads)
+        .max_blocking_threads(DISK_THREADS)
+        .enable_all()
+        .build()?;
     let result = runtime.block_on(connections::accept(listener, api::router(server), limits, on_ready));
     // A download that nobody waits for must not hold up the exit.
     runtime.shutdown_background();

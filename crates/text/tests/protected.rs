@@ -92,3 +92,11 @@ fn spans_are_ordered_and_lines_are_independent() {
         assert_eq!(found(&text), text.split(is_line_end).flat_map(found).collect::<Vec<_>>(), "{text:?}");
     }
 }
+
+#[test]
+fn a_terminals_colours_are_no_part_of_the_words() {
+    assert_eq!(
+        found("\u{1B}[1;32mShe left.\u{1B}[0m"),
+        [("\u{1B}[1;32m", Kind::Ornament), ("\u{1B}[0m", Kind::Ornament)]
+    );
+}

@@ -17,6 +17,14 @@ pub(super) fn backticks(text: &str) -> Reading {
     }
 }
 
+/// An escape character, with the colour or the movement that it starts.
+pub(super) fn terminal_code(text: &str) -> Reading {
+    let parameters =
+        near(text)[1..].strip_prefix('[').map(|rest| rest.trim_start_matches(|c| "0123456789;?".contains(c)));
+    let rest = parameters.and_then(|rest| rest.strip_prefix(|c: char| c.is_ascii_alphabetic()));
+    (rest.map_or(1, |rest| near(text).len() - rest.len()), Some(Kind::Ornament))
+}
+
 pub(super) fn braces(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     let close = near(text).bytes().position(|byte| {

@@ -114,6 +114,7 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
     let starts_word = !before.ends_with(is_word);
     let literal = match first {
         '\u{FFFC}' => Some(first.len_utf8()),
+        '\u{1B}' => return markup::terminal_code(rest),
         '`' => return markup::backticks(rest),
         '_' => return code::underscored(rest),
         '{' => markup::braces(rest),
