@@ -7,8 +7,8 @@ import json
 import sys
 from urllib.request import urlopen
 
-from deep_translator import LibreTranslator
-from libretranslatepy import LibreTranslateAPI
+from deep_translator import LibreTranslator  # type: ignore[import-untyped]
+from libretranslatepy import LibreTranslateAPI  # type: ignore[import-untyped]
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 from server import serve

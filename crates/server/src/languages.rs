@@ -18,8 +18,11 @@ const FEW_WORDS: usize = 8;
 pub struct Languages {
     hub: Arc<Hub>,
     allow_download: bool,
-    plans: Mutex<HashMap<(Language, Language), (Instant, Arc<[ModelInfo]>)>>,
+    plans: Mutex<HashMap<(Language, Language), (Instant, Plan)>>,
 }
+
+/// The models of a pair: none, one or two.
+type Plan = Arc<[ModelInfo]>;
 
 /// Every language that a model reads or writes, with those that it can be translated into.
 pub type Pairs = BTreeMap<Language, BTreeSet<Language>>;
@@ -53,8 +56,7 @@ impl Languages {
         Ok(pairs)
     }
 
-    /// The models of a pair: none, one or two.
-    pub async fn plan(&self, source: &Language, target: &Language) -> Result<Arc<[ModelInfo]>, Refusal> {
+    pub async fn plan(&self, source: &Language, target: &Language) -> Result<Plan, Refusal> {
         let key = (source.clone(), target.clone());
         if let Some((_, plan)) = lock(&self.plans).get(&key).filter(|(made, _)| made.elapsed() < FRESH_FOR) {
             return Ok(Arc::clone(plan));
@@ -77,7 +79,7 @@ impl Languages {
         let (from, to) = (source.name(), target.name());
         let missing =
             || Refusal::bad(format!("{to} ({target}) is not available as a target language from {from} ({source})"));
-        let plan: Arc<[ModelInfo]> = found.ok_or_else(missing)?.into();
+        let plan: Plan = found.ok_or_else(missing)?.into();
         let mut plans = lock(&self.plans);
         plans.retain(|_, (made, _)| made.elapsed() < FRESH_FOR);
         plans.insert(key, (Instant::now(), Arc::clone(&plan)));

@@ -64,18 +64,20 @@ fn body_start(source: &str) -> usize {
 
 impl Layout {
     pub fn slots(&self, source: &str, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot<'_>> {
-        let slot = |(index, (place, (segment, translated)))| match place {
-            &Place::Html(ref range, ref place) => {
-                Slot { source: range.clone(), content: Content::Segment(index, place) }
-            }
-            _ if !is_changed(segment, translated) => {
-                Slot { source: extent(segment), content: Content::Segment(index, &Plain) }
-            }
-            &Place::Markdown { context, ref wraps } => {
-                let writer = write::Writer { source, segment, context, wraps, labels: &self.labels };
-                Slot { source: extent(segment), content: Content::Draft(index, writer.write(translated)) }
-            }
-        };
-        self.places.iter().zip(segments.iter().zip(translated)).enumerate().map(slot).collect()
+        let mut slots = Vec::with_capacity(segments.len());
+        for (index, (place, (segment, translated))) in
+            self.places.iter().zip(segments.iter().zip(translated)).enumerate()
+        {
+            let (range, content) = match place {
+                Place::Html(range, place) => (range.clone(), Content::Segment(index, place)),
+                _ if !is_changed(segment, translated) => (extent(segment), Content::Segment(index, &Plain)),
+                Place::Markdown { context, wraps } => {
+                    let writer = write::Writer { source, segment, context: *context, wraps, labels: &self.labels };
+                    (extent(segment), Content::Draft(index, writer.write(translated)))
+                }
+            };
+            slots.push(Slot { source: range, content });
+        }
+        slots
     }
 }

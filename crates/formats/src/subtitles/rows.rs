@@ -149,8 +149,8 @@ fn pair_tags(source: &str, units: &mut [Unit], is_inner: &mut [bool]) {
     };
     let mut open: Vec<(usize, String)> = Vec::new();
     let mut pairs = Vec::new();
-    for at in 0..units.len() {
-        match name(&units[at]) {
+    for (at, unit) in units.iter().enumerate() {
+        match name(unit) {
             Some((name, false)) => open.push((at, name)),
             Some((name, true)) => pairs.extend(open.pop_if(|(_, last)| *last == name).map(|(start, _)| (start, at))),
             None => {}
