@@ -55,7 +55,8 @@ test("the page translates as you type, links words, swaps and copies", async (co
   await shows(page, "primavera");
   await page.locator("#target span", { hasText: "palavras" }).hover();
   assert.ok(await page.locator("#target .doubtful").count());
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT, clip: { x: 0, y: 0, width: 900, height: 430 } });
+  if (process.env.SCREENSHOT)
+    await page.screenshot({ path: process.env.SCREENSHOT, clip: { x: 0, y: 0, width: 900, height: 430 } });
   assert.deepEqual(
     requested.filter((address) => !address.startsWith(url)),
     [],

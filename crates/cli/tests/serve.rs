@@ -107,6 +107,8 @@ fn every_way_to_ask() {
     );
 
     assert_eq!(server.translate(with(english("🦀"), "source", "auto")).1["translatedText"], "🦀");
+    let german = with(english("Guten Morgen, wie geht es Ihnen heute?"), "source", "auto");
+    assert_eq!(server.translate(german).1["error"], "de is not supported");
     assert_eq!(server.ask("POST /detect", form, "q=Bom+dia,+como+vai?").1[0]["language"], "pt");
     assert_eq!(
         server.ask("GET /languages", form, "a=b").1[1],

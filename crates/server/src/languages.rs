@@ -12,8 +12,8 @@ use crate::{blocking, lock};
 
 /// A model that is installed or removed is noticed after this long.
 const FRESH_FOR: Duration = Duration::from_secs(2);
-/// In fewer words, a language without a model is more likely to be a wrong guess than the truth.
-const FEW_WORDS: usize = 8;
+/// In this many words or fewer, a language without a model is more likely to be a wrong guess than the truth.
+const FEW_WORDS: usize = 3;
 
 pub struct Languages {
     hub: Arc<Hub>,
