@@ -65,8 +65,10 @@ impl ServiceBuilder {
         let mut service = Service { pool: Arc::new(Pool::new(self.limit, cache, workers == 0)), threads: Vec::new() };
         for number in 0..workers {
             let pool = Arc::clone(&service.pool);
-            let thread =
-                thread::Builder::new().name(format!("neroli-{number}")).spawn(move || pool.work_until_closed());
+            let thread = thread::Builder::new().name(format!("neroli-{number}")).spawn(move || {
+                super::IS_WORKER.set(true);
+                pool.work_until_closed()
+            });
             service.threads.push(thread.map_err(Error::Spawn)?);
         }
         Ok(service)

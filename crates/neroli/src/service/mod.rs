@@ -14,6 +14,7 @@ mod request;
 mod stats;
 mod worker;
 
+use std::cell::Cell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
@@ -25,6 +26,11 @@ pub(crate) use self::request::Job;
 use self::request::{Outcome, Request};
 pub use self::stats::Stats;
 use crate::{Options, Response, Result, Route, pipeline};
+
+thread_local! {
+    /// Asking for the identity of a C program's main thread would allocate memory that is never freed.
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Translates requests from any number of threads, batching their sentences together.
 ///
@@ -134,7 +140,8 @@ impl Drop for Service {
         self.pool.close();
         while self.work() {}
         // A callback may own the service, and a thread cannot join itself.
-        for worker in self.threads.drain(..).filter(|worker| worker.thread().id() != thread::current().id()) {
+        let own = IS_WORKER.get().then(|| thread::current().id());
+        for worker in self.threads.drain(..).filter(|worker| Some(worker.thread().id()) != own) {
             if worker.join().is_err() {
                 log::error!("a worker thread panicked");
             }
