@@ -59,31 +59,107 @@ impl PairRegister for __m256i {
             let high = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[4], sums[5]), _mm256_hadd_epi32(sums[6], sums[7]));
             _mm256_add_epi32(_mm256_permute2x128_si256::<0x20>(low, high), _mm256_permute2x128_si256::<0x31>(low, high))
         };
-        fn pinned(self) -> Self = pin(self);
+    }
+
+    #[inline(always)]
+    fn sum_pairs<const N: usize, const ROWS: usize>(
+        input: &[Block],
+        stride: usize,
+        weights: &[Block; LANES],
+        start: &Block,
+    ) -> [[Self; N]; ROWS] {
+        const { assert!(N == 2 && ROWS <= 6) };
+        assert!(input.len() > (ROWS - 1) * stride);
+        // SAFETY: the CPU has AVX2 (see the module `isa`), and the assertion covers the last row's block.
+        let pairs = unsafe { sum_interval::<ROWS>(input.as_ptr(), stride * size_of::<Block>(), weights, start) };
+        std::array::from_fn(|row| std::array::from_fn(|part| pairs[row][part]))
     }
 }
 
+/// Six rows need all 16 registers, and the compiler spills some. It also chooses `vpbroadcastd`, which takes an
+/// arithmetic unit on AMD's CPUs where `vbroadcastss` is only a load.
+///
+/// # Safety
+///
+/// `input` must lead to `ROWS` blocks that lie `stride` bytes apart. The rows past `ROWS` come back meaningless.
 #[inline]
-#[target_feature(enable = "avx")]
-fn pin(mut register: __m256i) -> __m256i {
-    // SAFETY: the assembly is empty.
-    unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) register, options(nomem, nostack, preserves_flags)) };
-    register
+#[target_feature(enable = "avx2")]
+unsafe fn sum_interval<const ROWS: usize>(
+    input: *const Block,
+    stride: usize,
+    weights: &[Block; LANES],
+    start: &Block,
+) -> [[__m256i; 2]; 6] {
+    let mut pairs: [[__m256i; 2]; 6] = [must_cast(*start); 6];
+    macro_rules! row {
+        ($row:literal, $address:literal, $low:literal, $high:literal) => {
+            concat!(
+                concat!(".if {rows} > ", $row, "\n"),
+                concat!("vbroadcastss ymm14, dword ptr [", $address, " + 4 * \\quad]\n"),
+                "vpmaddubsw ymm15, ymm14, ymm12\n",
+                "vpmaddubsw ymm14, ymm14, ymm13\n",
+                concat!("vpaddw ", $low, ", ", $low, ", ymm15\n"),
+                concat!("vpaddw ", $high, ", ", $high, ", ymm14\n"),
+                ".endif",
+            )
+        };
+    }
+    // SAFETY: it reads the 16 blocks of `weights` and one block of each row, which the caller vouches for.
+    unsafe {
+        std::arch::asm!(
+            ".irp quad, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+            "vmovdqu ymm12, [{weights} + 64 * \\quad]",
+            "vmovdqu ymm13, [{weights} + 64 * \\quad + 32]",
+            row!(0, "{first}", "ymm0", "ymm1"),
+            row!(1, "{first} + {stride}", "ymm2", "ymm3"),
+            row!(2, "{first} + 2 * {stride}", "ymm4", "ymm5"),
+            row!(3, "{fourth}", "ymm6", "ymm7"),
+            row!(4, "{fourth} + {stride}", "ymm8", "ymm9"),
+            row!(5, "{fourth} + 2 * {stride}", "ymm10", "ymm11"),
+            ".endr",
+            rows = const ROWS,
+            weights = in(reg) weights,
+            first = in(reg) input,
+            fourth = in(reg) input.wrapping_byte_add(3 * stride),
+            stride = in(reg) stride,
+            inout("ymm0") pairs[0][0], inout("ymm1") pairs[0][1], inout("ymm2") pairs[1][0], inout("ymm3") pairs[1][1],
+            inout("ymm4") pairs[2][0], inout("ymm5") pairs[2][1], inout("ymm6") pairs[3][0], inout("ymm7") pairs[3][1],
+            inout("ymm8") pairs[4][0], inout("ymm9") pairs[4][1],
+            inout("ymm10") pairs[5][0], inout("ymm11") pairs[5][1],
+            out("ymm12") _, out("ymm13") _, out("ymm14") _, out("ymm15") _,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+    }
+    pairs
 }
 
 impl SparseRegister for __m256i {
+    /// One shuffle moves eight values and their peaks to the front.
     #[inline(always)]
     fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
-        sparse::list_by_table(
-            row,
-            peaks,
-            entries,
-            #[inline(always)]
-            |values: Self| {
-                // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
-                unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(values, _mm256_set1_epi8(0))).cast_unsigned() }
-            },
-        )
+        let room = entries.inputs.len().min(entries.values.len()).min(entries.peaks.len());
+        assert!(room >= row.len() + 8 && peaks.len() == row.len());
+        let (mut count, mut base) = (0, must_cast([0_u16; 8]));
+        for (row, peaks) in row.as_chunks::<32>().0.iter().zip(peaks.as_chunks::<32>().0) {
+            // SAFETY: the CPU has these instructions (see the module `isa`). `count` is at most the number of values
+            // seen, and the assertion leaves room for eight more.
+            unsafe {
+                let bits = _mm256_movemask_epi8(_mm256_cmpgt_epi8(must_cast(*row), _mm256_setzero_si256()));
+                for group in 0..4 {
+                    let (places, found) = sparse::set_bits((bits >> (8 * group)) as u8);
+                    let places: __m128i = must_cast(places);
+                    let both = must_cast([row.as_chunks::<8>().0[group], peaks.as_chunks::<8>().0[group]]);
+                    let order = _mm_packus_epi16(places, _mm_add_epi16(places, _mm_set1_epi16(8)));
+                    let [values, peaks]: [u64; 2] = must_cast(_mm_shuffle_epi8(both, order));
+                    _mm_storeu_si128(entries.inputs.as_mut_ptr().add(count).cast(), _mm_add_epi16(places, base));
+                    entries.values.as_mut_ptr().add(count).cast::<u64>().write_unaligned(values);
+                    entries.peaks.as_mut_ptr().add(count).cast::<u64>().write_unaligned(peaks);
+                    base = _mm_add_epi16(base, _mm_set1_epi16(8));
+                    count += found;
+                }
+            }
+        }
+        count
     }
 
     intrinsics! {

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::must_cast;
+use bytemuck::{must_cast, must_cast_ref};
 
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
@@ -60,12 +60,38 @@ impl PairRegister for __m128i {
             _mm_hadd_epi32(_mm_hadd_epi32(sums[0], sums[1]), _mm_hadd_epi32(sums[2], sums[3]));
     }
 
-    #[inline(always)]
-    fn pinned(mut self) -> Self {
-        // SAFETY: the assembly is empty.
-        unsafe { std::arch::asm!("/* {0} */", inout(xmm_reg) self, options(nomem, nostack, preserves_flags)) };
-        self
+#[inline(always)]
+fn sum_pairs<const N: usize, const ROWS: usize>(
+    input: &[Block],
+    stride: usize,
+    weights: &[Block; LANES],
+    start: &Block,
+) -> [[Self; N]; ROWS] {
+    const UNROLLED: usize = 4;
+    let input = &input[..(ROWS - 1) * stride + 1];
+    let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
+    for (group, blocks) in weights.as_chunks::<UNROLLED>().0.iter().enumerate() {
+        for (offset, block) in blocks.iter().enumerate() {
+            let weights: [Self; N] = *must_cast_ref(block);
+            for (row, pairs) in pairs.iter_mut().enumerate() {
+                // SAFETY: `input` was cut to end with the last row's block.
+                let values = <Self as PairRegister>::splat(unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset]);
+                for part in 0..N {
+                    pairs[part] = pin(pairs[part].add_pairs(values.multiply_pairs(weights[part])));
+                }
+            }
+        }
     }
+    pairs
+}
+}
+
+/// The same value, hidden from the optimiser, which would otherwise reorder the additions and spill them.
+#[inline(always)]
+fn pin(mut register: __m128i) -> __m128i {
+    // SAFETY: the assembly is empty.
+    unsafe { std::arch::asm!("/* {0} */", inout(xmm_reg) register, options(nomem, nostack, preserves_flags)) };
+    register
 }
 
 impl SparseRegister for __m128i {

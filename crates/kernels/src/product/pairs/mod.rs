@@ -47,8 +47,13 @@ pub(crate) trait PairRegister: Pod {
     fn total_pairs(self) -> [u16; 2];
     /// The total of the sums of register `i`, in lane `i`.
     fn totals(sums: &[Self]) -> Self;
-    /// The same value, hidden from the optimiser, which would otherwise reorder the additions and spill them.
-    fn pinned(self) -> Self;
+    /// The fast loop: the pairs of one interval of `ROWS` rows, which lie `stride` blocks apart.
+    fn sum_pairs<const N: usize, const ROWS: usize>(
+        input: &[Block],
+        stride: usize,
+        weights: &[Block; LANES],
+        start: &Block,
+    ) -> [[Self; N]; ROWS];
 }
 
 /// Multiplies in tiles of at most `ROWS` rows by one panel.
@@ -145,7 +150,7 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
                 add_widened(sums, &input[row * intervals + interval], weights);
                 if !is_hopeless {
                     let [wrong] =
-                        sum_pairs::<R, N, 1>(&input[row * intervals + interval..], 0, weights, &starts[interval]);
+                        R::sum_pairs::<N, 1>(&input[row * intervals + interval..], 0, weights, &starts[interval]);
                     for part in 0..N {
                         sums[part] = sums[part].subtract_sums(wrong[part].widen());
                     }
@@ -155,7 +160,7 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
                 continue;
             }
         }
-        let pairs = sum_pairs::<R, N, ROWS>(&input[interval..], intervals, weights, &starts[interval]);
+        let pairs = R::sum_pairs::<N, ROWS>(&input[interval..], intervals, weights, &starts[interval]);
         for row in 0..ROWS {
             for part in 0..N {
                 sums[row][part] = sums[row][part].add_sums(pairs[row][part].widen());
@@ -163,32 +168,6 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
         }
     }
     sums
-}
-
-/// The fast loop: one interval of `ROWS` rows, which lie `stride` blocks apart.
-#[inline(always)]
-fn sum_pairs<R: PairRegister, const N: usize, const ROWS: usize>(
-    input: &[Block],
-    stride: usize,
-    weights: &[Block; LANES],
-    start: &Block,
-) -> [[R; N]; ROWS] {
-    const UNROLLED: usize = 4;
-    let input = &input[..(ROWS - 1) * stride + 1];
-    let mut pairs: [[R; N]; ROWS] = [must_cast(*start); ROWS];
-    for (group, blocks) in weights.as_chunks::<UNROLLED>().0.iter().enumerate() {
-        for (offset, block) in blocks.iter().enumerate() {
-            let weights: [R; N] = *must_cast_ref(block);
-            for (row, pairs) in pairs.iter_mut().enumerate() {
-                // SAFETY: `input` was cut to end with the last row's block.
-                let values = R::splat(unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset]);
-                for part in 0..N {
-                    pairs[part] = pairs[part].add_pairs(values.multiply_pairs(weights[part])).pinned();
-                }
-            }
-        }
-    }
-    pairs
 }
 
 /// Adds one interval of one row by the sign trick.

@@ -51,6 +51,12 @@ static BITS: ([[u16; 8]; 256], [u8; 256]) = {
     (places, counts)
 };
 
+/// The places of a byte's set bits, and their count.
+#[inline(always)]
+pub(crate) fn set_bits(byte: u8) -> ([u16; 8], usize) {
+    (BITS.0[usize::from(byte)], BITS.1[usize::from(byte)].into())
+}
+
 impl RectifiedRows {
     /// The length of a row with its padding, whose stale values only ever meet weights of zero.
     pub(super) fn stride(&self) -> usize {
@@ -100,15 +106,14 @@ pub(crate) fn list_by_table<R: bytemuck::Pod>(
     for &register in cast_slice::<_, R>(row) {
         let bits = positive(register);
         for byte in 0..size_of::<R>() / 8 {
-            let byte = usize::from((bits >> (8 * byte)) as u8);
-            let mut places = BITS.0[byte];
+            let (mut places, found) = set_bits((bits >> (8 * byte)) as u8);
             for lane in 0..8 {
                 places[lane] += base[lane];
                 base[lane] = base[lane].wrapping_add(8);
             }
             // SAFETY: `count` is at most the number of values seen, and the assertion leaves room for eight more.
             unsafe { entries.inputs.as_mut_ptr().add(count).cast::<[u16; 8]>().write(places) };
-            count += usize::from(BITS.1[byte]);
+            count += found;
         }
     }
     let (inputs, listed_values, listed_peaks) =

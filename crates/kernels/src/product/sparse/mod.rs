@@ -14,7 +14,7 @@ use bytemuck::{Pod, must_cast};
 
 pub use self::list::RectifiedRows;
 #[allow(unused_imports, reason = "some targets have the scalar kernel alone")]
-pub(crate) use self::list::{Entries, list_by_table};
+pub(crate) use self::list::{Entries, list_by_table, set_bits};
 use super::epilogue::Store;
 use super::{BLOCK, Epilogue, ForbiddenWeight, Int8Tensor, Sums};
 use crate::buffer::Region;
