@@ -60,30 +60,32 @@ impl PairRegister for __m128i {
             _mm_hadd_epi32(_mm_hadd_epi32(sums[0], sums[1]), _mm_hadd_epi32(sums[2], sums[3]));
     }
 
-#[inline(always)]
-fn sum_pairs<const N: usize, const ROWS: usize>(
-    input: &[Block],
-    stride: usize,
-    weights: &[Block; LANES],
-    start: &Block,
-) -> [[Self; N]; ROWS] {
-    const UNROLLED: usize = 4;
-    let input = &input[..(ROWS - 1) * stride + 1];
-    let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
-    for (group, blocks) in weights.as_chunks::<UNROLLED>().0.iter().enumerate() {
-        for (offset, block) in blocks.iter().enumerate() {
-            let weights: [Self; N] = *must_cast_ref(block);
-            for (row, pairs) in pairs.iter_mut().enumerate() {
-                // SAFETY: `input` was cut to end with the last row's block.
-                let values = <Self as PairRegister>::splat(unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset]);
-                for part in 0..N {
-                    pairs[part] = pin(pairs[part].add_pairs(values.multiply_pairs(weights[part])));
+    #[inline(always)]
+    fn sum_pairs<const N: usize, const ROWS: usize>(
+        input: &[Block],
+        stride: usize,
+        weights: &[Block; LANES],
+        start: &Block,
+    ) -> [[Self; N]; ROWS] {
+        const UNROLLED: usize = 4;
+        let input = &input[..(ROWS - 1) * stride + 1];
+        let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
+        for (group, blocks) in weights.as_chunks::<UNROLLED>().0.iter().enumerate() {
+            for (offset, block) in blocks.iter().enumerate() {
+                let weights: [Self; N] = *must_cast_ref(block);
+                for (row, pairs) in pairs.iter_mut().enumerate() {
+                    // SAFETY: `input` was cut to end with the last row's block.
+                    let values = <Self as PairRegister>::splat(
+                        unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset],
+                    );
+                    for part in 0..N {
+                        pairs[part] = pin(pairs[part].add_pairs(values.multiply_pairs(weights[part])));
+                    }
                 }
             }
         }
+        pairs
     }
-    pairs
-}
 }
 
 /// The same value, hidden from the optimiser, which would otherwise reorder the additions and spill them.

@@ -23,7 +23,7 @@ use crate::kernel::{Kernel, Operation};
 use crate::rows::{LANES, Rows};
 
 /// Rows that are listed together, and then pass over one strip while it is in cache.
-const ROWS_TOGETHER: usize = 64;
+const ROWS_TOGETHER: usize = 256;
 
 /// From this many rows on, nearly all of the weights are needed, so they are fetched in order ahead of their use.
 const ROWS_TO_STREAM: usize = 4;
