@@ -21,6 +21,7 @@ from server import resident_mib, serve
 PYTHON = """import neroli, sys
 sys.stdout.writelines(neroli.Translator.from_path(sys.argv[1], cache_size=0).translate(sys.stdin, split="sentence"))"""
 QUEUE = 1024
+FILES = 16
 
 
 def seconds(command: list[object], text: str = "") -> float:
@@ -73,12 +74,12 @@ class Bench:
     def dask(self) -> None:
         def run(workers: int) -> float:
             with tempfile.TemporaryDirectory() as scratch:
-                for number in range(24):
+                for number in range(FILES):
                     Path(scratch, f"{number}.txt").write_text("\n".join(self.lines))
                 command: list[object] = [sys.executable, "-m", "neroli.corpus", scratch, Path(scratch, "out")]
                 command += ["--model", self.models / "en-pt", "--split", "sentence", "--cache-size", 0]
                 taken = seconds([*command, "--workers", workers])
-            print(f"{workers} worker(s): {24 * len(self.lines) / taken:.0f} sentences a second, start-up included")
+            print(f"{workers} worker(s): {FILES * len(self.lines) / taken:.0f} sentences a second, start-up included")
             return taken
 
         self.report("two Dask workers over one", lambda: run(1) / run(2))
