@@ -63,6 +63,10 @@ class Bench:
             subprocess.run([*command, "--threads", str(threads)], input=text, stdout=subprocess.DEVNULL, check=True)
 
     def larger(self) -> None:
+        # Random weights loop on every sentence, which the guards would answer with a beam search each time.
+        raw = self.scratch / "neroli-raw"
+        raw.write_text(f'#!/bin/sh\nexec {NEROLI} "$@" --raw\n')
+        raw.chmod(0o755)
         for shape, tokens in (("base-memory", 32000), ("base", 32000), ("base-memory", 64000)):
             folder = self.scratch / f"{shape}-{tokens}"
             generate = ["cargo", "run", "--quiet", "--package", "neroli-testkit", "--example", "generate"]
@@ -71,7 +75,8 @@ class Bench:
                 for pattern, name in (("vocab*", "vocab.spm"), ("lex*", "lex.bin")):
                     (folder / name).write_bytes(next(self.model.glob(pattern)).read_bytes())
             lines = 100 if tokens == 32000 else 30
-            self.compare(f"generated {shape}, {tokens} tokens: ", "throughput", "--model", folder, "--lines", lines)
+            label = f"generated {shape}, {tokens} tokens: "
+            self.compare(label, "throughput", "--neroli", raw, "--model", folder, "--lines", lines)
 
     def wasm(self) -> None:
         def run(script: Path) -> tuple[bytes, float]:
