@@ -16,7 +16,7 @@ from .translator import Translator
 def translate_cells(
     translator: Translator, cells: Iterable[object], options: Options
 ) -> Iterator[str | None | Exception]:
-    """For each cell: its translation, None for None, or the reason why it has none."""
+    """For each cell: its translation, None for None, or the reason why it has none, which the cell may be already."""
     call = _for_this_worker(translator)._call(options, detailed=False)
     cells = list(cells)
 
@@ -31,7 +31,7 @@ def translate_cells(
 
 
 def _passes_through(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
+    return cell is None or isinstance(cell, Exception) or (isinstance(cell, str) and not cell.strip())
 
 
 def _for_this_worker(translator: Translator) -> Translator:

@@ -42,11 +42,8 @@ class Job:
 
     def translate(self, cells: Iterable[object], piece: Piece, report: Report) -> list[str | None]:
         """The next rows of `piece`. A cell may be the exception that reading it raised. Bad ones give None."""
-        cells = list(cells)
-        sound = (None if isinstance(cell, Exception) else cell for cell in cells)
         results: list[str | None] = []
-        for cell, result in zip(cells, translate_cells(self.translator, sound, self.options), strict=True):
-            outcome = cell if isinstance(cell, Exception) else result
+        for outcome in translate_cells(self.translator, cells, self.options):
             if isinstance(outcome, Exception):
                 report.bad_rows.append((piece.first_row + report.rows, str(outcome)))
             results.append(None if isinstance(outcome, Exception) else outcome)
