@@ -9,7 +9,13 @@ pub mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 pub use scramble::scramble;
+
+/// Settings for a property test that tries the same cases on every run, and leaves no files behind.
+pub fn property_config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
 
 /// The folder of a real model, such as `en-pt`.
 pub fn real_model(pair: &str) -> PathBuf {

@@ -1,11 +1,9 @@
 //! Downloads from a synthetic registry on loopback.
 
-mod common;
-
 use std::fs;
 use std::sync::{Arc, Mutex};
 
-use common::{builder, installed, plan};
+use crate::common::{builder, installed, plan};
 use neroli::Route;
 use neroli_hub::{Error, Hub};
 use neroli_testkit::registry::{Fault, Mirror, Server, gzip, sha256};

@@ -1,5 +1,3 @@
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 

@@ -1,8 +1,6 @@
 //! Damaged files are refused or harmless; none causes a panic.
 
-mod common;
-
-use common::{FULL, RULES, translate};
+use crate::common::{FULL, RULES, translate};
 use fastrand::Rng;
 use neroli_engine::{Engine, FormatError, Member, Search, Settings, Shortlist, Transformer};
 use neroli_kernels::Kernel;

@@ -1,13 +1,11 @@
-mod common;
-
-use common::{scrambled, segments, soup, translate};
+use crate::common::{scrambled, segments, soup, translate};
 use fastrand::Rng;
 use neroli_formats::Document;
 use neroli_formats::Format::Po;
 
 #[test]
 fn a_template_becomes_a_catalogue_for_its_language() {
-    let source = include_str!("samples/app.pot").replace('\n', "\r\n");
+    let source = include_str!("../samples/app.pot").replace('\n', "\r\n");
     let expected = "Open the file|One file was deleted.|@ files were deleted.|\
         Cannot read the @ file \"@\".\nThe disk is 100% full.\n|Welcome, @! Use { and } here.";
     assert_eq!(segments(&source, Po), expected);
@@ -65,7 +63,7 @@ fn any_translation_gives_a_complete_catalogue() {
         let entry =
             format!("#, {flag}-format\nmsgid \"a{one}\"\nmsgid_plural \"b{many}\"\nmsgstr[0] \"\"\nmsgstr[1] \"\"\n");
         let output =
-            scrambled(&(include_str!("samples/app.pot").to_owned() + &entry), Po, "\"¦\\¦\n¦%¦{¦new", rng).unwrap();
+            scrambled(&(include_str!("../samples/app.pot").to_owned() + &entry), Po, "\"¦\\¦\n¦%¦{¦new", rng).unwrap();
         assert!(Document::parse(&output, Po).is_ok(), "{output}");
         assert_eq!((output.matches("fuzzy").count(), output.matches("msgstr[2]").count()), (6, 2));
     }

@@ -1,5 +1,3 @@
-mod common;
-
 use neroli_testkit::vocabulary::{Builder, Kind, NormaliserFlag, TrainerField, character_map, generate};
 use neroli_text::{Vocabulary, VocabularyError};
 
@@ -163,7 +161,7 @@ fn a_mutated_file_is_refused_or_works() {
         }
         let Ok(vocabulary) = Vocabulary::from_sentencepiece(file) else { continue };
         accepted += 1;
-        let text = common::awkward_text(&mut random);
+        let text = crate::common::awkward_text(&mut random);
         let tokens = vocabulary.encode(&text);
         assert_tiles(&tokens.boundaries, tokens.ids.len(), &text);
         let ids: Vec<_> = (0..random.usize(..20)).map(|_| random.u32(..400)).collect();

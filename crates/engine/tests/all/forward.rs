@@ -1,8 +1,6 @@
 //! The engine on generated models, against the formulas and against itself.
 
-mod common;
-
-use common::{FULL, RULES, translate};
+use crate::common::{FULL, RULES, translate};
 use neroli_engine::{Engine, Hypothesis, Member, Rules, Search, Shortlist, Transformer};
 use neroli_kernels::Kernel;
 use neroli_testkit::model::{Shape, Weights};

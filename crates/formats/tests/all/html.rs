@@ -1,8 +1,6 @@
 //! Which segments a page gives, and how it is written back.
 
-mod common;
-
-use common::{replace_all, segments};
+use crate::common::{replace_all, segments};
 use neroli_formats::{Document, Format};
 use neroli_text::Segment;
 

@@ -1,8 +1,6 @@
 //! Check-points from an independent implementation of exact int8, on the English to Portuguese model.
 
-mod common;
-
-use common::{FULL, RULES, translate};
+use crate::common::{FULL, RULES, translate};
 use neroli_engine::{Engine, Member, Rules, Shortlist, Transformer};
 use neroli_kernels::Kernel;
 

@@ -1,11 +1,9 @@
 //! Documents, folders and encodings, run as users run them.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::{Outcome, run};
+use crate::common::{Outcome, run};
 use neroli_testkit::real_model;
 
 fn translate(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {

@@ -1,5 +1,3 @@
-mod common;
-
 use neroli_testkit::vocabulary::{Builder, generate};
 use neroli_text::{Vocabulary, wrap};
 
@@ -50,7 +48,7 @@ fn parts_tile_the_tokens_within_the_limit() {
     let mut random = fastrand::Rng::with_seed(4);
     let vocabulary = spelling_vocabulary();
     for _ in 0..3000 {
-        let text = common::awkward_text(&mut random);
+        let text = crate::common::awkward_text(&mut random);
         let (tokens, limit) = (vocabulary.encode(&text), random.usize(..20));
         let mut end = 0;
         for part in wrap(&text, &tokens, limit) {

@@ -1,11 +1,9 @@
 //! `neroli translate`, run as users run it.
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 
-use common::{Outcome, command, finish, run};
+use crate::common::{Outcome, command, finish, run};
 use neroli_testkit::{real_model, small_model_folder};
 use serde_json::Value;
 

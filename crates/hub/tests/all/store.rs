@@ -1,10 +1,8 @@
 //! Models that are already on disk.
 
-mod common;
-
 use std::fs;
 
-use common::{builder, installed, plan};
+use crate::common::{builder, installed, plan};
 use neroli_hub::Error;
 use neroli_testkit::model::Shape;
 use neroli_testkit::registry::gzip;

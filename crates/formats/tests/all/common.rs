@@ -1,5 +1,3 @@
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use fastrand::Rng;
 use neroli_formats::{Document, Format};
 use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};

@@ -1,8 +1,6 @@
 //! Translating by language, and `neroli models`, against a synthetic registry on loopback.
 
-mod common;
-
-use common::{Outcome, command, finish, run};
+use crate::common::{Outcome, command, finish, run};
 use neroli_testkit::real_model;
 use neroli_testkit::registry::{Fault, Mirror, Server};
 use serde_json::Value;

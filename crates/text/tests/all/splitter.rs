@@ -1,5 +1,3 @@
-mod common;
-
 use neroli_text::{SplitMode, Splitter};
 
 const MODES: [SplitMode; 3] = [SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped];
@@ -123,8 +121,8 @@ fn sentences_are_trimmed_and_only_whitespace_is_left_out() {
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..6000 {
         let language = [None, Some("de")][round % 2];
-        let splitter = Splitter::new(language).with_prefixes(&common::awkward_text(&mut random));
-        let text = common::awkward_text(&mut random);
+        let splitter = Splitter::new(language).with_prefixes(&crate::common::awkward_text(&mut random));
+        let text = crate::common::awkward_text(&mut random);
         let mut end = 0;
         for range in splitter.split(&text, MODES[round % 3]) {
             assert!(text[end..range.start].chars().all(is_space), "{text:?}");
@@ -142,7 +140,7 @@ fn a_block_does_not_depend_on_its_neighbours() {
     let splitter = Splitter::new(None);
     for round in 0..3000 {
         let mode = MODES[round % 3];
-        let (first, second) = (common::awkward_text(&mut random), common::awkward_text(&mut random));
+        let (first, second) = (crate::common::awkward_text(&mut random), crate::common::awkward_text(&mut random));
         let joined = [&*first, &second].join(if mode == SplitMode::Wrapped { "\n\n" } else { "\n" });
         let apart = [sentences(&splitter, &first, mode), sentences(&splitter, &second, mode)].concat();
         assert_eq!(sentences(&splitter, &joined, mode), apart);

@@ -1,6 +1,4 @@
-mod common;
-
-use common::{scrambled, segments, soup, translate};
+use crate::common::{scrambled, segments, soup, translate};
 use fastrand::Rng;
 use neroli_formats::Format::Markdown;
 use pulldown_cmark::{Event, Options, Parser};
@@ -12,7 +10,7 @@ fn only_prose_is_found_whatever_the_line_ends() {
         inside until the {last frost}.|Buy the seeds|Press @ and {wait} *smile*\nThen go home.|Plant|Water each day|\
         Small tree|2 | 3 litres|A red tomato on a table|Thank you for {reading} this & more.|The soil must stay wet.";
     for end in ["\n", "\r\n", "\r"] {
-        let source = format!("\u{FEFF}{}", include_str!("samples/guide.md").replace('\n', end));
+        let source = format!("\u{FEFF}{}", include_str!("../samples/guide.md").replace('\n', end));
         assert_eq!(segments(&source, Markdown), expected, "{end:?}");
     }
     assert_eq!(segments("---\nA line between rules\n\n---\n", Markdown), "A line between rules");

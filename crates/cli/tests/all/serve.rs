@@ -1,7 +1,5 @@
 //! `neroli serve`, on loopback.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Command};
@@ -19,7 +17,7 @@ struct Server {
 
 impl Server {
     fn start(arguments: &[&str]) -> Self {
-        let mut command = common::command(&[&["serve", "--port", "0"], arguments].concat());
+        let mut command = crate::common::command(&[&["serve", "--port", "0"], arguments].concat());
         let models = real_model("");
         let mut child =
             command.env("NEROLI_MODELS", &models).env("NEROLI_REGISTRY", models.join("none")).spawn().unwrap();

@@ -1,6 +1,4 @@
-mod common;
-
-use common::{scrambled, segments, soup, translate};
+use crate::common::{scrambled, segments, soup, translate};
 use fastrand::Rng;
 use neroli_formats::Document;
 use neroli_formats::Format::{Srt, Vtt};
@@ -12,7 +10,7 @@ fn cues(texts: &[&str]) -> String {
 
 #[test]
 fn sentences_are_joined_across_cues_however_the_file_is_saved() {
-    let clean = include_str!("samples/film.srt");
+    let clean = include_str!("../samples/film.srt");
     let expected = "When we arrived at the old house, nobody was waiting for us and the door was open.|\
         Did you see the {red} car?|No, I did not.|[dog barking]|The night is long";
     for (old, new) in
@@ -21,7 +19,7 @@ fn sentences_are_joined_across_cues_however_the_file_is_saved() {
         assert_eq!(segments(&format!("\u{FEFF}{}", clean.replace(old, new)), Srt), expected, "{new:?}");
     }
     assert_eq!(
-        segments(include_str!("samples/talk.vtt"), Vtt),
+        segments(include_str!("../samples/talk.vtt"), Vtt),
         "Cats & dogs are the {best} friends.|We{}{ have}{}{ red}{}{ cars}"
     );
     assert_eq!(segments(&cues(&["Row your boat", "Down the stream"]), Srt), "Row your boat|Down the stream");

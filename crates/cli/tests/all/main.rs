@@ -1,0 +1,7 @@
+//! One binary for all tests, since each takes seconds to link.
+
+mod common;
+mod documents;
+mod models;
+mod serve;
+mod translate;

@@ -1,0 +1,6 @@
+//! One binary for all tests, since each takes seconds to link.
+
+mod common;
+mod download;
+mod languages;
+mod store;

@@ -1,0 +1,4 @@
+//! One binary for all tests, since each takes seconds to link.
+
+mod floats;
+mod products;
