@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod characters;
 mod glossary;
 mod name;
 mod offsets;
@@ -13,11 +14,12 @@ mod split;
 mod vocabulary;
 mod wrap;
 
+pub use characters::{SOFT_HYPHEN, is_combining, is_raised, is_unspaced, is_word_character, words};
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use name::{UnknownName, choose};
 pub use offsets::OffsetMap;
 pub use protected::{Kind, Protected, find_protected};
-pub use punctuation::{is_combining, is_line_end, is_space, is_unspaced};
+pub use punctuation::{is_line_end, is_space};
 pub use segment::{ATOM, Edge, Mark, Piece, Segment, TranslatedSegment};
 pub use split::{SplitMode, Splitter};
 pub use vocabulary::{Decoded, Tokens, Vocabulary, VocabularyError};

@@ -39,21 +39,3 @@ pub(crate) fn is_two_way(character: char) -> bool {
 pub(crate) fn is_opener(character: char) -> bool {
     "([{„‚¿¡「『（［｛【《〈〔〖〝｢".contains(character)
 }
-
-/// A character of a script that puts no spaces between words: Chinese, Japanese, Thai, Lao, Tibetan, Burmese, Khmer.
-pub fn is_unspaced(character: char) -> bool {
-    matches!(
-        u32::from(character),
-        0x0E00..=0x109F | 0x1780..=0x17FF | 0x3001..=0x30FF | 0x3400..=0x9FFF | 0xF900..=0xFAFF | 0xFF01..=0xFF0F
-            | 0xFF1A..=0xFF1F | 0xFF61..=0xFF9F | 0x20000..=0x3FFFF
-    )
-}
-
-/// A common accent, vowel sign or joiner, which belongs to the character before it.
-pub fn is_combining(character: char) -> bool {
-    matches!(
-        u32::from(character),
-        0x0300..=0x036F | 0x093E..=0x094D | 0x0E31 | 0x0E33..=0x0E3A | 0x0E47..=0x0E4E | 0x200D | 0x3099..=0x309A
-            | 0xFE00..=0xFE0F | 0x1F3FB..=0x1F3FF
-    )
-}

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::Tokens;
-use crate::punctuation::{ends_clause, is_closer, is_combining, is_opener, is_space, is_two_way, is_unspaced};
+use crate::characters::{ZERO_WIDTH_JOINER, is_combining, is_unspaced};
+use crate::punctuation::{ends_clause, is_closer, is_opener, is_space, is_two_way};
 
 /// What lies at a token boundary, from the worst place to cut to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +73,7 @@ fn seam_before(text: &str, boundaries: &[usize], token: usize) -> Seam {
             (false, true) => Seam::Clause,
             (false, false) => Seam::Word,
         }
-    } else if is_combining(next) || last == '\u{200D}' {
+    } else if is_combining(next) || last == ZERO_WIDTH_JOINER {
         Seam::BeforeAccent
     } else if precedes_mark || is_opener(last) || !(is_unspaced(last) || is_unspaced(next)) {
         Seam::InsideWord

@@ -2,13 +2,8 @@
 
 use unicode_normalization::char::decompose_canonical;
 
-use crate::punctuation::{is_combining, is_line_end, is_space, is_unspaced};
-
-const SOFT_HYPHEN: char = '\u{AD}';
-
-fn is_word(character: char) -> bool {
-    (character.is_alphanumeric() && !is_unspaced(character)) || matches!(character, '_' | SOFT_HYPHEN)
-}
+use crate::characters::{SOFT_HYPHEN, is_combining, is_name_character};
+use crate::punctuation::{is_line_end, is_space};
 
 /// The length of the word, the run of spaces or the single other character that starts `text`.
 pub(super) fn unit_len(text: &str) -> usize {
@@ -18,8 +13,8 @@ pub(super) fn unit_len(text: &str) -> usize {
     let end = if is_space(first) {
         rest.find(|c| !is_space(c))
     } else {
-        let in_word = is_word(first);
-        rest.find(|c| !(is_combining(c) || (in_word && is_word(c))))
+        let in_word = is_name_character(first);
+        rest.find(|c| !(is_combining(c) || (in_word && is_name_character(c))))
     };
     first.len_utf8() + end.unwrap_or(rest.len())
 }

@@ -1,7 +1,7 @@
 //! URLs, e-mail addresses, paths and file names. Each rule gives the length of the one that starts its text.
 
 use super::scan::{is_listed, is_word, joined, near, run, word_len};
-use crate::punctuation::is_unspaced;
+use crate::characters::is_unspaced;
 
 const DOMAINS: &str = "com org net edu gov mil int info biz io dev app ai co tv xyz example onion eu uk br pt de fr \
     es nl ru cn jp kr ca au nz ch pl cz dk fi mx ar cl ly gg fm";

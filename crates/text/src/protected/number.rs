@@ -2,13 +2,10 @@
 
 use super::scan::{digits_len, is_listed, is_word, near, run, word_len};
 use super::{Kind, Reading, code};
+use crate::characters::is_currency;
 
 const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
 const CAPITAL_UNITS: &str = "D K M B G V W L C F AM PM ST ND RD TH KB MB GB TB KM KG Hz kHz MHz GHz kW MW kWh mAh Mbps";
-
-fn is_currency(character: char) -> bool {
-    matches!(character, '$' | '¢'..='¥' | '฿' | '\u{20A0}'..='\u{20C0}' | '＄' | '￡' | '￥' | '￦')
-}
 
 /// The length of a currency sign with its country, as in `US$`, `Cr$` and `$US`.
 fn sign_len(text: &str) -> Option<usize> {

@@ -1,22 +1,25 @@
 //! Emoji, emoticons and decorations.
 
-use super::scan::is_word;
+use icu_properties::CodePointSetData;
+use icu_properties::props::ExtendedPictographic;
+
+use super::scan::{is_emoji_part, is_word};
+use crate::characters::ZERO_WIDTH_JOINER;
 
 const EMOTICONS: [&str; 14] =
     ["<3", "</3", "^_^", "^^", "-_-", ">_<", "o_O", "O_o", "T_T", "xD", "\\o/", "¯\\_(ツ)_/¯", "(:", "(-:"];
 
 fn is_picture(character: char) -> bool {
-    matches!(
-        u32::from(character),
-        0x2022..=0x2023 | 0x203B | 0x2043 | 0x2190..=0x21FF | 0x231A..=0x231B | 0x2328 | 0x23CF | 0x23E9..=0x23FA
-            | 0x2500..=0x2767 | 0x2794..=0x27BF | 0x27F0..=0x27FF | 0x2900..=0x297F | 0x2B00..=0x2BFF
-            | 0x1F000..=0x1FAFF
-    )
-}
-
-/// A joiner, variation selector, keycap or tag, which belongs to the picture before it.
-fn is_modifier(character: char) -> bool {
-    matches!(u32::from(character), 0x200D | 0x20E3 | 0xFE0E..=0xFE0F | 0xE0020..=0xE007F)
+    match character {
+        '•' | '‣' | '※' | '⁃' => true,
+        // Before the arrows, what Unicode counts as emoji is text: ©, ™, ‼.
+        ..'←' => false,
+        // Decorations have no property, only blocks: arrows, boxes, shapes, dingbats, cards and enclosed letters.
+        '←'..='⇿' | '─'..='❧' | '➔'..='➿' | '⟰'..='⟿' | '⤀'..='⥿' | '⬀'..='⯿' | '\u{1F000}'..='\u{1FAFF}' => {
+            true
+        }
+        _ => CodePointSetData::new::<ExtendedPictographic>().contains(character),
+    }
 }
 
 /// The length of the unbroken run of emoji and decorations that starts `text`.
@@ -26,7 +29,10 @@ pub(super) fn pictures(text: &str) -> Option<usize> {
     while let Some(character) = characters.next() {
         // A selector or keycap makes a picture of a digit or a sign: 1️⃣, ©️.
         let is_selected = !character.is_whitespace() && matches!(characters.peek(), Some('\u{FE0F}' | '\u{20E3}'));
-        if !(is_picture(character) || is_selected || (len > 0 && is_modifier(character))) {
+        if !(is_picture(character)
+            || is_selected
+            || (len > 0 && (character == ZERO_WIDTH_JOINER || is_emoji_part(character))))
+        {
             break;
         }
         len += character.len_utf8();

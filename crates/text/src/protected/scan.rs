@@ -1,19 +1,23 @@
 //! Small measures of text that the rules share. Every length is in bytes.
 
-use crate::punctuation::is_unspaced;
+use icu_properties::CodePointSetData;
+use icu_properties::props::EmojiComponent;
+
+use crate::characters::{ZERO_WIDTH_JOINER, is_hangul_syllable, is_name_character};
 
 /// The furthest that a rule which may yet fail looks ahead.
 const REACH: usize = 256;
 
 /// A character of a word in a spaced script. Chinese or Japanese next to a span ends it, as a space would.
 pub(super) fn is_word(character: char) -> bool {
-    if character.is_ascii() {
-        return character.is_ascii_alphanumeric() || character == '_';
-    }
     // Korean has spaces, but attaches its particles to foreign words.
-    !is_unspaced(character)
-        && !matches!(character, '\u{AC00}'..='\u{D7A3}')
-        && (character.is_alphanumeric() || matches!(character, '\u{300}'..='\u{36F}' | '\u{94D}' | '\u{AD}'))
+    is_name_character(character) && !is_hangul_syllable(character) && !is_emoji_part(character)
+}
+
+/// A variation selector, keycap, skin tone or tag, which belongs to an emoji.
+pub(super) fn is_emoji_part(character: char) -> bool {
+    character > ZERO_WIDTH_JOINER
+        && (character == '\u{FE0E}' || CodePointSetData::new::<EmojiComponent>().contains(character))
 }
 
 /// The length of the longest start of `text` that is all `wanted`.

@@ -4,9 +4,8 @@
 
 use super::languages::{AFTER_ORDINAL, BEFORE_ORDINAL};
 use super::lexicon::{Lexicon, Role};
-use crate::punctuation::{
-    is_closer, is_combining, is_opener, is_script_stop, is_space, is_terminator, is_two_way, is_unspaced,
-};
+use crate::characters::{is_combining, is_hangul_syllable, is_name_character, is_unspaced};
+use crate::punctuation::{is_closer, is_opener, is_script_stop, is_space, is_terminator, is_two_way};
 
 /// How many bytes a rule may look at on either side of a mark.
 const REACH: usize = 96;
@@ -245,7 +244,7 @@ fn first_word(text: &str) -> &str {
 /// The letters, digits and inner dots that `text` ends with.
 fn last_word(text: &str) -> &str {
     let text = &text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..];
-    let is_part = |c: char| c.is_alphanumeric() && !is_unspaced(c) || c == '.' || is_combining(c);
+    let is_part = |c: char| c == '.' || (c != '_' && is_name_character(c));
     let word = &text[text.trim_end_matches(is_part).len()..];
     word.rsplit("..").next().unwrap_or(word).trim_start_matches('.')
 }
@@ -260,7 +259,7 @@ fn starts_sentence(lexicon: &Lexicon, text: &str) -> bool {
 /// One letter, unless it is a Korean syllable, which may be a whole word.
 fn is_single_letter(word: &str) -> bool {
     let mut letters = word.chars().filter(|&c| !is_combining(c));
-    letters.next().is_some_and(|c| c.is_alphabetic() && !('가'..='힣').contains(&c)) && letters.next().is_none()
+    letters.next().is_some_and(|c| c.is_alphabetic() && !is_hangul_syllable(c)) && letters.next().is_none()
 }
 
 /// "U.S", "p.m" or "Ph.D", but not "example.com".
