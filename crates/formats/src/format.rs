@@ -20,36 +20,74 @@ pub enum Format {
     Po,
 }
 
-const NAMES: [(&str, Format); 6] = [
-    ("text", Format::Text),
-    ("html", Format::Html),
-    ("markdown", Format::Markdown),
-    ("srt", Format::Srt),
-    ("vtt", Format::Vtt),
-    ("po", Format::Po),
+struct Row {
+    format: Format,
+    name: &'static str,
+    extensions: &'static [&'static str],
+    /// What else people call it, apart from its extensions.
+    aliases: &'static [&'static str],
+    description: &'static str,
+}
+
+/// The one place that names the formats, in the order of the variants.
+#[rustfmt::skip]
+const TABLE: &[Row] = &[
+    Row { format: Format::Text, name: "text", extensions: &["txt", "text"], aliases: &[], description: "Plain text" },
+    Row { format: Format::Html, name: "html", extensions: &["html", "htm"], aliases: &[], description: "HTML" },
+    Row { format: Format::Markdown, name: "markdown", extensions: &["md", "markdown"], aliases: &[], description: "Markdown" },
+    Row { format: Format::Srt, name: "srt", extensions: &["srt"], aliases: &[], description: "SubRip subtitles" },
+    Row { format: Format::Vtt, name: "vtt", extensions: &["vtt"], aliases: &["webvtt"], description: "WebVTT subtitles" },
+    Row { format: Format::Po, name: "po", extensions: &["po", "pot"], aliases: &[], description: "A gettext catalogue" },
 ];
+
+// `row` indexes by variant.
+const _: () = {
+    let mut index = 0;
+    while index < TABLE.len() {
+        assert!(TABLE[index].format as usize == index);
+        index += 1;
+    }
+};
 
 impl Format {
     /// Every format.
     pub fn all() -> impl Iterator<Item = Self> {
-        NAMES.into_iter().map(|(_, format)| format)
+        TABLE.iter().map(|row| row.format)
+    }
+
+    /// The name that it is parsed from, such as `markdown`.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    /// What else a person may call it, such as `md`.
+    pub fn aliases(self) -> impl Iterator<Item = &'static str> {
+        let row = self.row();
+        row.extensions.iter().chain(row.aliases).copied().filter(|&alias| alias != row.name)
+    }
+
+    /// A few words for a list of formats.
+    pub fn description(self) -> &'static str {
+        self.row().description
     }
 
     /// The extensions of its files, without their dots.
     pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Text => &["txt", "text"],
-            Self::Html => &["html", "htm"],
-            Self::Markdown => &["md", "markdown"],
-            Self::Srt => &["srt"],
-            Self::Vtt => &["vtt"],
-            Self::Po => &["po", "pot"],
-        }
+        self.row().extensions
     }
 
     /// The format of files with this extension, which is given without its dot and in any letter case.
     pub fn from_extension(extension: &str) -> Option<Self> {
         Self::all().find(|format| format.extensions().iter().any(|own| own.eq_ignore_ascii_case(extension)))
+    }
+
+    /// The format that the extension of a file's name stands for.
+    pub fn from_path(path: impl AsRef<std::path::Path>) -> Option<Self> {
+        Self::from_extension(path.as_ref().extension()?.to_str()?)
+    }
+
+    fn row(self) -> &'static Row {
+        &TABLE[self as usize]
     }
 }
 
@@ -57,6 +95,7 @@ impl std::str::FromStr for Format {
     type Err = neroli_text::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        neroli_text::choose("format", name, &NAMES)
+        let names: Vec<_> = TABLE.iter().map(|row| (row.name, row.format)).collect();
+        neroli_text::choose("format", name, &names)
     }
 }

@@ -6,6 +6,8 @@
 
 mod document;
 mod draft;
+#[cfg(feature = "encodings")]
+mod encoding;
 mod format;
 mod html;
 mod language;
@@ -21,5 +23,7 @@ mod splice;
 mod subtitles;
 
 pub use document::{Document, DocumentError};
+#[cfg(feature = "encodings")]
+pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use format::Format;
 pub use splice::Rendered;

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use etcetera::BaseStrategy;
+
 use crate::registry::Registry;
 use crate::store::Store;
 use crate::transfer::{Client, Observer, Progress};
@@ -21,6 +23,13 @@ pub struct HubBuilder {
     architecture: Option<String>,
     timeout: Option<Duration>,
     on_progress: Option<Observer>,
+}
+
+impl Hub {
+    /// Starts from the default settings.
+    pub fn builder() -> HubBuilder {
+        HubBuilder::default()
+    }
 }
 
 impl HubBuilder {
@@ -90,12 +99,7 @@ fn path_variable(name: &str) -> Option<PathBuf> {
 }
 
 fn data_folder() -> Option<PathBuf> {
-    if cfg!(windows) {
-        path_variable("LOCALAPPDATA")
-    } else if cfg!(target_os = "macos") {
-        Some(env::home_dir()?.join("Library/Application Support"))
-    } else {
-        let chosen = path_variable("XDG_DATA_HOME").filter(|path| path.is_absolute());
-        chosen.or_else(|| Some(env::home_dir()?.join(".local/share")))
-    }
+    let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
+    // Windows's data folder roams between machines. Its cache folder is the local one, `%LOCALAPPDATA%`.
+    Some(if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() })
 }

@@ -4,7 +4,7 @@ use neroli::Format;
 use neroli_formats::Document;
 use whatlang::{Detector, Lang};
 
-use crate::Language;
+use crate::{Language, ModelInfo};
 
 /// More text than this changes no verdict, and only costs time.
 const SAMPLE_BYTES: usize = 4 << 10;
@@ -52,9 +52,9 @@ pub fn detect(text: &str, candidates: &[Language]) -> Option<Detection> {
     Some(Detection { language: language(info.lang(), &sample)?, confidence: info.confidence() as f32 })
 }
 
-/// A verdict that is safe to act on. The `expected` languages need less evidence, but must still be the likeliest
+/// A verdict that is safe to act on. The languages that `installed` models read need less evidence, but must still be the likeliest
 /// of many, or German would pass for English wherever only English is expected.
-pub(crate) fn decide(text: &str, format: Format, expected: &[Language]) -> Option<Detection> {
+pub(crate) fn decide(text: &str, format: Format, installed: &[ModelInfo]) -> Option<Detection> {
     let document = Document::parse(text, format).ok();
     let prose = match &document {
         Some(document) => sample(document.segments().iter().map(|segment| segment.text())),
@@ -69,12 +69,27 @@ pub(crate) fn decide(text: &str, format: Format, expected: &[Language]) -> Optio
     }
     // This detector knows only 16 languages, but is much better on a few words.
     let second = Language::from_code(whichlang::detect_language(&prose).three_letter_code())?;
-    let is_expected = |language: &Language| expected.iter().any(|known| known.is_like(language));
+    let is_expected =
+        |language: &Language| installed.iter().flat_map(|model| &model.sources).any(|known| known.is_like(language));
     match (second == overall.language, is_expected(&second)) {
         (true, _) => Some(overall),
         (false, true) => Some(Detection { language: second, confidence: 0.0 }),
         (false, false) => Some(overall).filter(|found| is_expected(&found.language) && found.confidence > 0.25),
     }
+}
+
+/// An answer however short the text is: doubt falls back on the languages of the `installed` models.
+pub(crate) fn guess(text: &str, format: Format, installed: &[ModelInfo]) -> Detection {
+    let known: Vec<Language> =
+        installed.iter().flat_map(|model| model.sources.iter().chain([&model.target])).cloned().collect();
+    let among_known = detect(text, &known).filter(|_| !known.is_empty());
+    // In a few words, a language without a model is likelier a wrong guess than the truth, unless its script is its own.
+    let is_short = text.split_whitespace().nth(FEW_WORDS - 1).is_none();
+    let clear = decide(text, format, installed).filter(|found| {
+        let is_known = known.iter().any(|known| known.is_like(&found.language));
+        is_known || !is_short || among_known.is_none() || found.confidence >= 0.5
+    });
+    clear.or(among_known).unwrap_or(Detection { language: Language::english(), confidence: 0.0 })
 }
 
 /// The first words, without addresses and numbers.

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use neroli_formats::DecodeError;
+
 use crate::Language;
 
 /// A result whose error is [`Error`].
@@ -101,7 +103,10 @@ pub enum Error {
     /// A setting has a value that cannot be honoured, or one that is needed is missing.
     #[error("{0}")]
     Setting(String),
-    /// An installed model does not load.
+    /// A file is not text in its encoding.
+    #[error(transparent)]
+    Encoding(#[from] DecodeError),
+    /// An installed model does not load, or the workers do not start.
     #[error(transparent)]
     Model(#[from] neroli::Error),
 }

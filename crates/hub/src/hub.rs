@@ -8,7 +8,7 @@ use neroli::{Format, Model, Route};
 use crate::registry::Registry;
 use crate::store::{self, Store};
 use crate::transfer::Client;
-use crate::{Detection, Error, HubBuilder, Language, ModelInfo, Result, Status, detect, plan};
+use crate::{Detection, Error, Language, ModelInfo, Result, Status, choice, detect};
 
 /// A models folder, and the registry that fills it.
 ///
@@ -21,11 +21,6 @@ pub struct Hub {
 }
 
 impl Hub {
-    /// Starts from the default settings.
-    pub fn builder() -> HubBuilder {
-        HubBuilder::default()
-    }
-
     /// The models folder, which need not exist yet.
     pub fn models_dir(&self) -> &Path {
         self.store.root()
@@ -40,7 +35,8 @@ impl Hub {
     ///
     /// A hub fetches the list once. If it cannot, it uses the copy that the last download left.
     pub fn available(&self) -> Result<Vec<ModelInfo>> {
-        let models = self.registry.list(&self.client, &self.store)?.models.iter().cloned();
+        let list = self.registry.list(&self.client, self.store.root(), |place| self.store.saved_list(place))?;
+        let models = list.models.iter().cloned();
         Ok(models.map(|model| self.store.installed_as(&model).unwrap_or(model)).collect())
     }
 
@@ -51,30 +47,38 @@ impl Hub {
         if from.is_like(to) {
             return Ok(Vec::new());
         }
-        let choose = |models: &[ModelInfo]| plan::choose(models, from, to, self.architecture.as_deref());
-        let mut models = self.installed()?;
-        if let Some(plan) = choose(&models) {
-            return Ok(plan);
+        self.choose_or_offer(&self.installed()?, from, to)
+    }
+
+    pub(crate) fn choose(&self, models: &[ModelInfo], from: &Language, to: &Language) -> Result<Vec<ModelInfo>> {
+        let none = || Error::NoRoute { from: from.clone(), to: to.clone(), architecture: self.architecture.clone() };
+        choice::choose(models, from, to, self.architecture.as_deref()).ok_or_else(none)
+    }
+
+    /// Asks the registry only if the `installed` models are not enough.
+    pub(crate) fn choose_or_offer(
+        &self,
+        installed: &[ModelInfo],
+        from: &Language,
+        to: &Language,
+    ) -> Result<Vec<ModelInfo>> {
+        if let Ok(models) = self.choose(installed, from, to) {
+            return Ok(models);
         }
-        models.extend(self.available().map_err(|error| match error {
+        let offered = self.available().map_err(|error| match error {
             Error::Offline { models_dir, .. } => {
                 Error::Offline { what: format!("a model from {} to {}", from.name(), to.name()), models_dir }
             }
             other => other,
-        })?);
-        let architecture = self.architecture.clone();
-        choose(&models).ok_or_else(|| Error::NoRoute { from: from.clone(), to: to.clone(), architecture })
+        })?;
+        self.choose(&[installed, &offered].concat(), from, to)
     }
 
     /// Loads the models of the [plan](Self::plan), downloading those that are missing. It is `None` if the languages
     /// are the same, so that the text needs no translation.
     pub fn route(&self, from: &Language, to: &Language) -> Result<Option<Route>> {
         let models = self.plan(from, to)?.iter().map(|model| self.load(model)).collect::<Result<Vec<_>>>()?;
-        Ok(match models.as_slice() {
-            [] => None,
-            [only] => Some(only.into()),
-            [first, .., last] => Some(Route::pivot(first, last)),
-        })
+        Ok(if models.is_empty() { None } else { Some(Route::chain(models)?) })
     }
 
     /// Loads a model, downloading it first if it is missing.
@@ -87,7 +91,12 @@ impl Hub {
     pub fn download(&self, model: &ModelInfo) -> Result<ModelInfo> {
         let Some(package) = &model.package else { return folder(model).map(|_| model.clone()) };
         let installed = self.store.install(model, package, &self.client)?;
-        self.registry.save(&self.store);
+        // The list is kept for times without a network. Only a download does so, as reading must leave no trace.
+        if let Some((place, list)) = self.registry.remote_list()
+            && let Err(error) = self.store.save_list(place, list)
+        {
+            log::info!("cannot keep the list of models: {error}");
+        }
         if let Some(status @ (Status::Nightly | Status::Unreleased)) = model.status {
             log::warn!("the status of {} is {status}, so it may translate poorly", model.name);
         }
@@ -108,8 +117,7 @@ impl Hub {
     ///
     /// The languages that installed models read need less evidence than others. This never uses the network.
     pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
-        let expected: Vec<Language> = self.installed()?.into_iter().flat_map(|model| model.sources).collect();
-        detect::decide(text, format, &expected).ok_or(Error::Undetected)
+        detect::decide(text, format, &self.installed()?).ok_or(Error::Undetected)
     }
 }
 

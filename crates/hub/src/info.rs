@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::Language;
-use crate::registry::Package;
+use crate::transfer::Package;
 
 /// A model that is installed, or that the registry offers.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,7 @@
 //! Finds, downloads and stores translation models, and routes any pair of languages through them.
 //!
+//! A [`Translator`] takes a file and two languages, and does the rest. A [`Hub`] alone gives the models:
+//!
 //! ```no_run
 //! use neroli::{Options, Service};
 //! use neroli_hub::Hub;
@@ -17,15 +19,17 @@
 #![warn(missing_docs)]
 
 mod builder;
+mod choice;
 mod detect;
 mod error;
 mod hub;
 mod info;
 mod language;
-mod plan;
+mod parse_language;
 mod registry;
 mod store;
 mod transfer;
+mod translator;
 
 pub use builder::HubBuilder;
 pub use detect::{Detection, detect};
@@ -33,4 +37,6 @@ pub use error::{Error, Result};
 pub use hub::Hub;
 pub use info::{ModelInfo, Status};
 pub use language::Language;
+pub use neroli_formats::{DecodeError, Encoding, UnknownEncoding};
 pub use transfer::Progress;
+pub use translator::{Direction, Job, Plan, SourceFile, Translator, TranslatorBuilder};

@@ -56,6 +56,13 @@ impl Bundle {
         self
     }
 
+    /// Adds a SentencePiece vocabulary. A lone one is shared, and of several the last is the target's.
+    pub fn add_vocabulary(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.vocabularies.truncate(1);
+        self.vocabularies.push(bytes.into());
+        self
+    }
+
     /// Adds a list of pieces, in YAML or one a line, for a model whose ids are not those of its vocabularies.
     ///
     /// OPUS-MT's releases have one that both languages share, or the source's and then the target's.

@@ -26,6 +26,7 @@
 mod bundle;
 mod config;
 mod error;
+mod file;
 mod guard;
 mod model;
 mod options;

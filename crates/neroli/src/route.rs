@@ -1,6 +1,6 @@
 //! The models that a text goes through.
 
-use crate::Model;
+use crate::{Error, Model, Result};
 
 /// One model, or two that pivot through a common language. `&Model` converts into it.
 ///
@@ -23,6 +23,16 @@ impl Route {
     /// Translates with `first`, and its output with `second`. Alignments lead from the source to the final target.
     pub fn pivot(first: &Model, second: &Model) -> Self {
         Self { first: first.clone(), second: Some(second.clone()) }
+    }
+
+    /// Joins models or routes, of which there must be one or two models in all.
+    pub fn chain(parts: impl IntoIterator<Item = impl Into<Self>>) -> Result<Self> {
+        let mut models = parts.into_iter().map(Into::into).flat_map(|part| [Some(part.first), part.second]).flatten();
+        match (models.next(), models.next(), models.next()) {
+            (Some(first), second, None) => Ok(Self { first, second }),
+            (None, ..) => Err(Error::Setting("a route needs a model; give one, or two to pivot".to_owned())),
+            _ => Err(Error::Setting("a pivot has two models; give two single ones".to_owned())),
+        }
     }
 
     /// The model that reads the source.

@@ -5,6 +5,7 @@
 
 mod characters;
 mod glossary;
+pub mod languages;
 mod name;
 mod offsets;
 mod protected;

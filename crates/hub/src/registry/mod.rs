@@ -3,57 +3,31 @@
 mod mozilla;
 pub mod translate_locally;
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use serde_json::Value;
 
-use crate::store::Store;
-use crate::transfer::{Client, Place};
+use crate::transfer::{Client, Download, Location, Package};
 use crate::{Error, Language, ModelInfo, Result};
 
 pub struct Registry {
     /// Where the list may be, in the order to try.
-    places: Vec<Place>,
+    places: Vec<Location>,
     list: OnceLock<List>,
 }
 
 pub struct List {
     pub models: Vec<ModelInfo>,
-    place: Place,
+    place: Location,
     bytes: Vec<u8>,
-}
-
-/// What must be fetched to install a model.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Package {
-    /// Files that may be gzipped. Their hashes are of the unpacked bytes.
-    Files(Vec<Download>),
-    /// A `.tar.gz`. Its hash is of the packed bytes.
-    Archive(Download),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Download {
-    pub place: Place,
-    /// Safe as a file's name.
-    pub name: String,
-    pub sha256: Option<String>,
-}
-
-impl Package {
-    pub fn downloads(&self) -> &[Download] {
-        match self {
-            Self::Files(files) => files,
-            Self::Archive(archive) => std::slice::from_ref(archive),
-        }
-    }
 }
 
 impl Registry {
     pub fn new(place: Option<&str>) -> Result<Self> {
         let default = format!("{}/db/models.json", mozilla::BUCKET);
         let given = place.unwrap_or(&default);
-        let place = Place::parse(given)?;
+        let place = Location::parse(given)?;
         let places = match given.split('?').next().is_some_and(|path| path.ends_with(".json")) {
             true => vec![place],
             false => ["models.json", "db/models.json"].iter().filter_map(|path| place.join(path)).collect(),
@@ -61,13 +35,19 @@ impl Registry {
         Ok(Self { places, list: OnceLock::new() })
     }
 
-    pub fn list(&self, client: &Client, store: &Store) -> Result<&List> {
+    /// `saved` gives the copy of a list that an earlier download kept.
+    pub fn list(
+        &self,
+        client: &Client,
+        models_dir: &Path,
+        saved: impl Fn(&Location) -> Option<Vec<u8>>,
+    ) -> Result<&List> {
         if let Some(list) = self.list.get() {
             return Ok(list);
         }
-        let fetched = client.list(&self.places, store.root()).and_then(|(place, bytes)| List::parse(place, bytes));
+        let fetched = client.list(&self.places, models_dir).and_then(|(place, bytes)| List::parse(place, bytes));
         let list = fetched.or_else(|error| {
-            let saved = self.places.iter().find_map(|place| List::parse(place, store.saved_list(place)?).ok());
+            let saved = self.places.iter().find_map(|place| List::parse(place, saved(place)?).ok());
             if saved.is_some() && !matches!(error, Error::Offline { .. }) {
                 log::warn!("using the list of models from the last download: {error}");
             }
@@ -76,18 +56,14 @@ impl Registry {
         Ok(self.list.get_or_init(|| list))
     }
 
-    /// Keeps the list for times without a network. Only a download does so, as reading must leave no trace.
-    pub fn save(&self, store: &Store) {
-        if let Some(list) = self.list.get().filter(|list| list.place.is_remote())
-            && let Err(error) = store.save_list(&list.place, &list.bytes)
-        {
-            log::info!("cannot keep the list of models: {error}");
-        }
+    /// The list's address and bytes, if it came from a server.
+    pub fn remote_list(&self) -> Option<(&Location, &[u8])> {
+        self.list.get().filter(|list| list.place.is_remote()).map(|list| (&list.place, list.bytes.as_slice()))
     }
 }
 
 impl List {
-    fn parse(place: &Place, bytes: Vec<u8>) -> Result<Self> {
+    fn parse(place: &Location, bytes: Vec<u8>) -> Result<Self> {
         let document: Value = serde_json::from_slice(&bytes)
             .map_err(|error| Error::refused(place, format!("it is not JSON ({error})")))?;
         let entries: Vec<Option<ModelInfo>> = match &document["models"] {

@@ -3,21 +3,21 @@
 use serde_json::Value;
 
 use super::{Download, Package, is_safe_name, language};
-use crate::transfer::Place;
+use crate::transfer::Location;
 use crate::{ModelInfo, Status};
 
 pub const BUCKET: &str = "https://storage.googleapis.com/moz-fx-translations-data--303e-prod-translations-data";
 
 /// Where the files' paths start. A mirror's copy of the list still names Mozilla's bucket, but means its own files.
-pub fn root(list: &Place, base_url: Option<&str>) -> Place {
-    let stated = base_url.filter(|url| list.is_remote() && url.trim_end_matches('/') != BUCKET).and_then(Place::url);
+pub fn root(list: &Location, base_url: Option<&str>) -> Location {
+    let stated = base_url.filter(|url| list.is_remote() && url.trim_end_matches('/') != BUCKET).and_then(Location::url);
     stated.unwrap_or_else(|| {
         let folder = list.parent();
         if folder.name() == "db" { folder.parent() } else { folder }
     })
 }
 
-pub fn model(entry: &Value, root: &Place) -> Option<ModelInfo> {
+pub fn model(entry: &Value, root: &Location) -> Option<ModelInfo> {
     let (source, target) = (language(&entry["sourceLanguage"])?, language(&entry["targetLanguage"])?);
     let architecture = entry["architecture"].as_str();
     let name = format!("{source}-{target}-{}", architecture.unwrap_or("model"));
@@ -44,7 +44,7 @@ pub fn model(entry: &Value, root: &Place) -> Option<ModelInfo> {
     })
 }
 
-fn download(file: &Value, root: &Place) -> Option<Download> {
+fn download(file: &Value, root: &Location) -> Option<Download> {
     let place = root.join(file["path"].as_str()?)?;
     let name = Some(place.name().trim_end_matches(".gz")).filter(|name| is_safe_name(name))?.to_owned();
     Some(Download { place, name, sha256: file["uncompressedHash"].as_str().map(str::to_ascii_lowercase) })

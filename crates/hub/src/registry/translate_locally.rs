@@ -3,16 +3,16 @@
 use serde_json::Value;
 
 use super::{Download, Package, is_safe_name, language};
-use crate::transfer::Place;
+use crate::transfer::Location;
 use crate::{Language, ModelInfo};
 
-pub fn model(entry: &Value, list: &Place) -> Option<ModelInfo> {
+pub fn model(entry: &Value, list: &Location) -> Option<ModelInfo> {
     let (url, folder) = (entry["url"].as_str()?, list.parent());
-    let place = match Place::url(url) {
+    let place = match Location::url(url) {
         // A folder that mirrors a list holds the archives beside it.
         Some(remote) => folder
             .join(remote.name())
-            .filter(|copy| matches!(copy, Place::File(path) if path.is_file()))
+            .filter(|copy| matches!(copy, Location::File(path) if path.is_file()))
             .unwrap_or(remote),
         None => folder.join(url)?,
     };

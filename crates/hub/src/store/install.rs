@@ -7,8 +7,7 @@ use std::path::Path;
 use super::manifest::Manifest;
 use super::unpack::Unpacker;
 use super::{Store, fingerprint, load};
-use crate::registry::Package;
-use crate::transfer::Client;
+use crate::transfer::{Client, Package};
 use crate::{Error, ModelInfo, Result};
 
 impl Store {

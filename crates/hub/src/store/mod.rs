@@ -13,7 +13,7 @@ use manifest::Manifest;
 use neroli::{Bundle, Config, Model};
 use sha2::{Digest, Sha256};
 
-use crate::transfer::{MAX_LIST_BYTES, Place};
+use crate::transfer::{Location, MAX_LIST_BYTES};
 use crate::{Error, ModelInfo, Result};
 
 pub struct Store {
@@ -55,17 +55,17 @@ impl Store {
         bin.close().map_err(Error::io(work))
     }
 
-    pub fn saved_list(&self, place: &Place) -> Option<Vec<u8>> {
+    pub fn saved_list(&self, place: &Location) -> Option<Vec<u8>> {
         read_at_most(&self.list_path(place), MAX_LIST_BYTES).ok()
     }
 
-    pub fn save_list(&self, place: &Place, bytes: &[u8]) -> io::Result<()> {
+    pub fn save_list(&self, place: &Location, bytes: &[u8]) -> io::Result<()> {
         let mut file = tempfile::Builder::new().make_in(self.work_folder(), |path| File::create_new(path))?;
         file.write_all(bytes)?;
         file.persist(self.list_path(place)).map(drop).map_err(|error| error.error)
     }
 
-    fn list_path(&self, place: &Place) -> PathBuf {
+    fn list_path(&self, place: &Location) -> PathBuf {
         self.work_folder().join(format!("list-{}.json", fingerprint(&place.to_string())))
     }
 

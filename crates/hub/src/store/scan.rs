@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use neroli_text::languages::{joined_pair, separated_pair};
+
 use super::manifest::{self, Manifest, file_names};
 use super::read_at_most;
 use crate::registry::translate_locally;
@@ -63,9 +65,10 @@ fn foreign(folder: &Path, files: &[String]) -> Option<ModelInfo> {
     };
     json("model_info.json").and_then(|entry| translate_locally::describe(&entry)).or_else(|| {
         let folder_name = folder.file_name()?.to_str()?;
-        let (source, target) = separated(folder_name)
-            .or_else(|| joined(weights.strip_prefix("model.")?))
-            .or_else(|| joined(folder_name))?;
+        let (source, target) = separated_pair(folder_name)
+            .or_else(|| joined_pair(weights.strip_prefix("model.")?))
+            .or_else(|| joined_pair(folder_name))?;
+        let (source, target) = (Language::from_code(&source)?, Language::from_code(&target)?);
         let architecture = json("metadata.json").and_then(|data| Some(data["architecture"].as_str()?.to_owned()));
         Some(ModelInfo { architecture, ..bare(vec![source], target) })
     })
@@ -74,30 +77,4 @@ fn foreign(folder: &Path, files: &[String]) -> Option<ModelInfo> {
 fn bare(sources: Vec<Language>, target: Language) -> ModelInfo {
     let name = String::new();
     ModelInfo { name, sources, target, architecture: None, status: None, size: None, path: None, package: None }
-}
-
-fn known(code: &str) -> Option<Language> {
-    Language::from_code(code).filter(Language::is_known)
-}
-
-/// The pair in a name such as `de-en`, `de_en`, `zh-Hans-en` or `en-de-tiny`.
-fn separated(name: &str) -> Option<(Language, Language)> {
-    let is_script = |part: &&str| ["hans", "hant", "cyrl", "latn"].contains(&part.to_ascii_lowercase().as_str());
-    let mut parts = name.split(['-', '_', '.']).peekable();
-    let mut next = || {
-        let base = parts.next()?;
-        // Capitals tell the region in `pt-BR-en` from a language.
-        let is_region = |part: &str| part.len() == 2 && part == part.to_uppercase() && base != base.to_uppercase();
-        let subtag = parts.next_if(|part| is_script(part) || is_region(part));
-        known(&subtag.map_or(base.to_owned(), |subtag| format!("{base}-{subtag}")))
-    };
-    next().zip(next())
-}
-
-/// The pair that starts a name such as `ende.student` or `zh_hanten.intgemm`.
-fn joined(name: &str) -> Option<(Language, Language)> {
-    let pair = name.split('.').next()?;
-    let at = if pair.starts_with("en") || pair.len() == 4 { 2 } else { pair.strip_suffix("en")?.len() };
-    let (source, target) = pair.split_at_checked(at)?;
-    known(source).zip(known(target))
 }

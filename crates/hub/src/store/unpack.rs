@@ -7,8 +7,8 @@ use std::path::{Component, Path};
 use flate2::bufread::MultiGzDecoder;
 
 use super::{manifest, sha256};
-use crate::registry::{Download, is_safe_name};
-use crate::transfer::MAX_MODEL_BYTES;
+use crate::registry::is_safe_name;
+use crate::transfer::{Download, MAX_MODEL_BYTES};
 use crate::{Error, Result};
 
 const MAX_ARCHIVE_ENTRIES: usize = 1000;
@@ -93,12 +93,12 @@ fn check_hash(download: &Download, path: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::transfer::Place;
+    use crate::transfer::Location;
 
     #[test]
     fn endless_content_stops_at_the_limit() {
         let folder = tempfile::tempdir().unwrap();
-        let download = Download { place: Place::File("bomb.gz".into()), name: "bomb".to_owned(), sha256: None };
+        let download = Download { place: Location::File("bomb.gz".into()), name: "bomb".to_owned(), sha256: None };
         let result = Unpacker { folder: folder.path(), room: 1 << 20 }.write(&download, "bomb", std::io::repeat(0));
         assert!(result.unwrap_err().to_string().contains("past the limit"));
         assert!(folder.path().join("bomb").metadata().unwrap().len() <= 1 << 20);

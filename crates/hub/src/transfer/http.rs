@@ -10,7 +10,7 @@ use ureq::http::Uri;
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
-use super::Place;
+use super::Location;
 use crate::Error;
 
 /// The bytes of a file from `start` on.
@@ -33,10 +33,10 @@ pub enum Miss {
 }
 
 /// Opens `place` at `offset` if its server can, and else at the start.
-pub fn open(place: &Place, offset: u64, timeout: Duration) -> Result<Body, Miss> {
+pub fn open(place: &Location, offset: u64, timeout: Duration) -> Result<Body, Miss> {
     let url = match place {
-        Place::Url(url) => url,
-        Place::File(path) => {
+        Location::Url(url) => url,
+        Location::File(path) => {
             let file = File::open(path).map_err(|error| match error.kind() {
                 ErrorKind::NotFound => Miss::Absent(error.to_string()),
                 _ => Miss::Lasting(error.to_string()),

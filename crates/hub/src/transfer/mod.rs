@@ -1,7 +1,8 @@
 //! Fetches files, with retries and resuming.
 
 mod http;
-mod place;
+mod location;
+mod package;
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
@@ -11,9 +12,9 @@ use std::thread;
 use std::time::Duration;
 
 use http::Miss;
-pub use place::Place;
+pub use location::Location;
+pub use package::{Download, Package};
 
-use crate::registry::Download;
 use crate::{Error, Result};
 
 /// The most that a download may hold, and that a model may unpack to.
@@ -55,7 +56,7 @@ struct Patience {
 }
 
 impl Client {
-    pub fn check_allowed(&self, place: &Place, what: &str, models_dir: &Path) -> Result<()> {
+    pub fn check_allowed(&self, place: &Location, what: &str, models_dir: &Path) -> Result<()> {
         if self.offline && place.is_remote() {
             return Err(Error::Offline { what: what.to_owned(), models_dir: models_dir.to_owned() });
         }
@@ -63,7 +64,7 @@ impl Client {
     }
 
     /// The first of `places` that exists, and its bytes.
-    pub fn list<'a>(&self, places: &'a [Place], models_dir: &Path) -> Result<(&'a Place, Vec<u8>)> {
+    pub fn list<'a>(&self, places: &'a [Location], models_dir: &Path) -> Result<(&'a Location, Vec<u8>)> {
         let mut absent = None;
         for place in places {
             self.check_allowed(place, "the list of models", models_dir)?;
@@ -85,7 +86,9 @@ impl Client {
     /// Completes the file at `path`, which may hold the start of `download` already.
     pub fn fetch(&self, model: &str, download: &Download, path: &Path) -> Result<()> {
         let report = |done, total| {
-            self.observer.iter().for_each(|observer| observer(&Progress { model, file: &download.name, done, total }));
+            if let Some(observer) = &self.observer {
+                observer(&Progress { model, file: &download.name, done, total });
+            }
         };
         let length = || path.metadata().map_or(0, |metadata| metadata.len());
         let local = |cause| Miss::Local(Error::io(path)(cause));
@@ -138,14 +141,14 @@ fn broke_off(error: std::io::Error) -> Miss {
     Miss::Passing(format!("the transfer broke off ({error})"), None)
 }
 
-fn check_length(place: &Place, length: u64, limit: u64) -> Result<(), Miss> {
+fn check_length(place: &Location, length: u64, limit: u64) -> Result<(), Miss> {
     if length > limit {
         return Err(Miss::Local(Error::refused(place, format!("it passes the limit of {} MiB", limit >> 20))));
     }
     Ok(())
 }
 
-fn failure(place: &Place, miss: Miss) -> Error {
+fn failure(place: &Location, miss: Miss) -> Error {
     match miss {
         Miss::Passing(cause, _) | Miss::Absent(cause) | Miss::Lasting(cause) => {
             Error::Unreachable { place: place.to_string(), cause }

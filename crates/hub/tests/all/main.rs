@@ -4,3 +4,4 @@ mod common;
 mod download;
 mod languages;
 mod store;
+mod translator;

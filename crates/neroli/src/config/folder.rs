@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use neroli_text::languages::{joined_pair, separated_pair};
+
 use super::{Config, Paths, yaml};
-use crate::model::File;
+use crate::file::File;
 use crate::{Error, Fault, Result};
 
 /// In order of preference, for folders that have several.
@@ -96,22 +98,8 @@ impl<'a> Folder<'a> {
 
 /// The pair that a model file's name (`model.enpt.…`) or its folder's name (`en-pt`) gives.
 fn languages(weights: &Path) -> Option<(String, String)> {
-    let is_code = |code: &str| {
-        let base = code.split('_').next().unwrap_or(code);
-        (2..=3).contains(&base.len()) && base.bytes().all(|byte| byte.is_ascii_lowercase())
-    };
-    let named =
-        |(source, target): (&str, &str)| (is_code(source) && is_code(target)).then(|| (source.into(), target.into()));
-    let from_file = || {
-        let pair = weights.file_name()?.to_str()?.strip_prefix("model.")?.split('.').next()?;
-        let at = if pair.starts_with("en") || pair.len() == 4 { 2 } else { pair.strip_suffix("en")?.len() };
-        named(pair.split_at_checked(at)?)
-    };
-    let from_folder = || {
-        let folder = std::path::absolute(weights).ok()?;
-        let mut parts = folder.parent()?.file_name()?.to_str()?.split('-');
-        named((parts.next()?, parts.next()?))
-    };
+    let from_file = || joined_pair(weights.file_name()?.to_str()?.strip_prefix("model.")?);
+    let from_folder = || separated_pair(std::path::absolute(weights).ok()?.parent()?.file_name()?.to_str()?);
     from_file().or_else(from_folder)
 }
 
@@ -126,7 +114,13 @@ mod tests {
             ("/x/model.zh_hanten.intgemm.alphas.bin", Some(("zh_hant", "en"))),
             ("/de-en/model.enzh_hant.bin", Some(("en", "zh_hant"))),
             ("/de-en-tiny/model.intgemm.alphas.bin", Some(("de", "en"))),
+            ("/pt-BR-en/model.bin", Some(("pt-BR", "en"))),
+            ("/my-en-de/model.bin", Some(("en", "de"))),
+            ("/en-qq/model.bin", Some(("en", "qq"))),
             ("/my-models/model.bin", None),
+            ("/my-new-model/model.bin", None),
+            ("/our-big-one/model.tiny.bin", None),
+            ("/en-to-de/model.best.bin", None),
         ] {
             let found = languages(Path::new(path));
             assert_eq!(found.as_ref().map(|(source, target)| (source.as_str(), target.as_str())), expected, "{path}");

@@ -7,7 +7,8 @@ use neroli_kernels::{AlignedBuffer, Kernel};
 use neroli_text::{Splitter, Vocabulary, VocabularyError};
 
 use super::lexicon::PieceList;
-use super::{File, Lexicon, Parts};
+use super::{Lexicon, Parts};
+use crate::file::{Buffer, File};
 use crate::quality::Regression;
 use crate::{Bundle, Config, Error, Fault, Precision, Result};
 
@@ -61,10 +62,7 @@ fn kernel(config: &Config) -> Result<Kernel> {
     Kernel::named(&name).map_err(|error| Error::Setting(format!("{origin}: {error}")))
 }
 
-fn parse_all<B: super::file::Buffer, T>(
-    files: Vec<File<B>>,
-    parse: impl Fn(B) -> Result<T, FormatError>,
-) -> Result<Vec<Named<T>>> {
+fn parse_all<B: Buffer, T>(files: Vec<File<B>>, parse: impl Fn(B) -> Result<T, FormatError>) -> Result<Vec<Named<T>>> {
     files.into_iter().map(|file| Ok((file.name.clone(), file.parse(&parse)?))).collect()
 }
 

@@ -1,6 +1,5 @@
 //! A loaded model.
 
-mod file;
 mod lexicon;
 mod load;
 
@@ -9,7 +8,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub(crate) use file::File;
 pub(crate) use lexicon::Lexicon;
 use neroli_engine::{Engine, MAX_SOURCE_TOKENS};
 use neroli_text::{SplitMode, Splitter};

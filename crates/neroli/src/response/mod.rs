@@ -57,6 +57,14 @@ pub struct Alternative {
 }
 
 impl Response {
+    /// The response for a text that needs no translation. It has no sentences.
+    pub fn unchanged(text: impl Into<String>) -> Self {
+        let mut response = Self::default();
+        response.source.text = text.into();
+        response.target = response.source.clone();
+        response
+    }
+
     /// For each target word of a sentence, the source word that it most probably came from.
     ///
     /// It is empty unless alignments were asked for.

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Place {
+pub enum Location {
     Url(String),
     File(PathBuf),
 }
 
-impl Place {
+impl Location {
     /// What a user gave. A list's own addresses go through `url` and `join`, so that they cannot name any local file.
     pub fn parse(text: &str) -> Result<Self> {
         let path = text.strip_prefix("file://").unwrap_or(text);
@@ -62,7 +62,7 @@ impl Place {
 }
 
 /// Leaves out a mirror's password, since this goes into messages and manifests.
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Url(url) => {

@@ -1,4 +1,6 @@
-//! Chooses the models for a pair of languages.
+//! The pivot rule: which models translate a pair of languages, and so which pairs there are.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Language, ModelInfo, Status};
 
@@ -29,4 +31,25 @@ pub fn choose(
     };
     let english = Language::english();
     leg(from, to).map(|direct| vec![direct]).or_else(|| Some(vec![leg(from, &english)?, leg(&english, to)?]))
+}
+
+/// Every language of `models`, with itself and each one that [`choose`] finds a way to.
+pub fn pairs(models: &[ModelInfo]) -> BTreeMap<Language, BTreeSet<Language>> {
+    let mut pairs = BTreeMap::<Language, BTreeSet<Language>>::new();
+    for model in models {
+        for source in &model.sources {
+            pairs.entry(source.clone()).or_default().insert(model.target.clone());
+        }
+        pairs.entry(model.target.clone()).or_default();
+    }
+    let english = Language::english();
+    let from_english = pairs.iter().filter(|(source, _)| source.is_like(&english)).flat_map(|(_, targets)| targets);
+    let from_english: Vec<Language> = from_english.cloned().collect();
+    for (source, targets) in &mut pairs {
+        if targets.iter().any(|target| target.is_like(&english)) {
+            targets.extend(from_english.iter().cloned());
+        }
+        targets.insert(source.clone());
+    }
+    pairs
 }

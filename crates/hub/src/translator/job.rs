@@ -1,0 +1,76 @@
+//! A translation that is under way.
+
+use std::mem::take;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use neroli::{Handle, Progress, Response};
+
+use super::plan::Plan;
+use crate::Detection;
+
+/// A submitted file or text. Wait on it, or `.await` it on any runtime. Dropping it cancels the work.
+#[derive(Debug)]
+#[must_use = "dropping a job cancels it"]
+pub struct Job<T> {
+    state: State,
+    plan: Plan,
+    finish: fn(Response) -> T,
+}
+
+#[derive(Debug)]
+enum State {
+    Running(Handle),
+    Finished(Box<Response>),
+}
+
+impl<T> Job<T> {
+    pub(super) fn running(handle: Handle, plan: Plan, finish: fn(Response) -> T) -> Self {
+        Self { state: State::Running(handle), plan, finish }
+    }
+
+    pub(super) fn finished(response: Response, plan: Plan, finish: fn(Response) -> T) -> Self {
+        Self { state: State::Finished(Box::new(response)), plan, finish }
+    }
+
+    /// The source language, if it was detected or guessed.
+    pub fn detected(&self) -> Option<&Detection> {
+        self.plan.detected()
+    }
+
+    /// Blocks until the result is there.
+    pub fn wait(self) -> neroli::Result<T> {
+        match self.state {
+            State::Running(handle) => handle.wait().map(self.finish),
+            State::Finished(response) => Ok((self.finish)(*response)),
+        }
+    }
+
+    /// Blocks until the result is there, but for no longer than `timeout`, and says whether it is.
+    pub fn wait_for(&self, timeout: std::time::Duration) -> bool {
+        match &self.state {
+            State::Running(handle) => handle.wait_for(timeout),
+            State::Finished(_) => true,
+        }
+    }
+
+    /// How far the work has come.
+    pub fn progress(&self) -> Progress {
+        match &self.state {
+            State::Running(handle) => handle.progress(),
+            State::Finished(_) => Progress::default(),
+        }
+    }
+}
+
+impl<T> Future for Job<T> {
+    type Output = neroli::Result<T>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let finish = self.finish;
+        match &mut self.state {
+            State::Running(handle) => Pin::new(handle).poll(context).map_ok(finish),
+            State::Finished(response) => Poll::Ready(Ok(finish(take(&mut **response)))),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Bytes and two languages in, bytes out.
+
+mod builder;
+mod catalogue;
+mod direction;
+mod job;
+mod loaded;
+mod plan;
+mod source;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use neroli::{Format, Options, Response, Service};
+
+pub use self::builder::TranslatorBuilder;
+use self::catalogue::Catalogue;
+pub use self::direction::Direction;
+use self::direction::Way;
+pub use self::job::Job;
+use self::loaded::Loaded;
+pub use self::plan::Plan;
+pub use self::source::SourceFile;
+use crate::{Detection, Error, Language, Result, detect};
+
+/// Translates files and texts between languages: it decodes them, detects their language, and finds, downloads and
+/// loads their models. Threads may share one.
+///
+/// ```no_run
+/// use neroli::Options;
+/// use neroli_hub::{Direction, SourceFile, Translator};
+///
+/// let translator = Translator::builder().build()?;
+/// let page = SourceFile::new(std::fs::read("page.html")?).named("page.html");
+/// let job = translator.translate_file(&Direction::detecting("French".parse()?), page, &Options::new())?;
+/// std::fs::write("page.fr.html", job.wait()?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// A model that is installed or removed meanwhile is noticed within two seconds.
+pub struct Translator {
+    service: Service,
+    catalogue: Catalogue,
+    loaded: Arc<Loaded>,
+}
+
+impl Translator {
+    /// Starts from the default settings.
+    pub fn builder() -> TranslatorBuilder {
+        TranslatorBuilder::default()
+    }
+
+    /// Submits a file, and blocks only to find and load its models. A translation that is text is UTF-8.
+    ///
+    /// The file's format takes the place of the one in `options`.
+    pub fn translate_file(&self, direction: &Direction, file: SourceFile, options: &Options) -> Result<Job<Vec<u8>>> {
+        let format = file.format;
+        let text = file.into_text()?;
+        let finish = |response: Response| response.target.into_text().into_bytes();
+        self.submit(direction, text, format, options.clone(), finish)
+    }
+
+    /// Submits a text as [`translate_file`](Self::translate_file) does, for a whole [`Response`].
+    pub fn translate_text(
+        &self,
+        direction: &Direction,
+        text: impl Into<String>,
+        format: Format,
+        options: &Options,
+    ) -> Result<Job<Response>> {
+        self.submit(direction, text.into(), format, options.clone(), |response| response)
+    }
+
+    /// Chooses the models for `text`, which matters only if its language is to be detected.
+    ///
+    /// This may read the models folder and the registry's list, but loads nothing.
+    pub fn plan(&self, direction: &Direction, text: &str, format: Format) -> Result<Plan> {
+        let start = Instant::now();
+        let has_words = || text.contains(char::is_alphabetic);
+        let (found, to) = match &direction.0 {
+            Way::Fixed(route) => return Ok(Plan::fixed(Some(route.clone()), None)),
+            Way::Between(from, to) => return self.plan_between(from, to, None, start),
+            Way::Detecting(_) if !has_words() => return Ok(Plan::fixed(None, None)),
+            Way::Guessing(_) if !has_words() => return Ok(Plan::fixed(None, Some(self.guess(text, format)?))),
+            Way::Detecting(to) => (self.detect(text, format)?, to),
+            Way::Guessing(to) => (self.guess(text, format)?, to),
+        };
+        self.plan_between(&found.language.clone(), to, Some(found), start)
+    }
+
+    /// The [`plan`](Self::plan), if it needs neither detection nor the disk. This never blocks.
+    pub fn try_plan(&self, direction: &Direction) -> Option<Plan> {
+        match &direction.0 {
+            Way::Fixed(route) => Some(Plan::fixed(Some(route.clone()), None)),
+            Way::Between(from, to) if from.is_like(to) => Some(Plan::fixed(None, None)),
+            Way::Between(from, to) => {
+                let models = self.catalogue.remembered_choice(from, to)?;
+                Some(Plan::of_models(self.loaded.lease(self.catalogue.hub().ok()?, models), None))
+            }
+            Way::Detecting(_) | Way::Guessing(_) => None,
+        }
+    }
+
+    /// The language of a document's prose, or [`Error::Undetected`] if there is doubt.
+    pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
+        detect::decide(text, format, &self.catalogue.installed()?).ok_or(Error::Undetected)
+    }
+
+    /// Always an answer, however short the text: doubt falls back on the installed languages, and then on English.
+    pub fn guess(&self, text: &str, format: Format) -> Result<Detection> {
+        Ok(detect::guess(text, format, &self.catalogue.installed()?))
+    }
+
+    /// Every language that a model reads or writes, with those that it can be translated into, itself included.
+    pub fn pairs(&self) -> Result<BTreeMap<Language, BTreeSet<Language>>> {
+        Ok(crate::choice::pairs(&self.catalogue.usable()?))
+    }
+
+    /// How many models are loaded, and the bytes of their files.
+    pub fn loaded(&self) -> (usize, u64) {
+        self.loaded.usage()
+    }
+
+    /// What runs the translations. With a [`Plan`]'s route, it offers callbacks, many texts at once and statistics.
+    pub fn service(&self) -> &Service {
+        &self.service
+    }
+
+    fn plan_between(&self, from: &Language, to: &Language, found: Option<Detection>, start: Instant) -> Result<Plan> {
+        if from.is_like(to) {
+            return Ok(Plan::fixed(None, found));
+        }
+        let models = self.catalogue.choose(from, to, start)?;
+        Ok(Plan::of_models(self.loaded.lease(self.catalogue.hub()?, models), found))
+    }
+
+    fn submit<T>(
+        &self,
+        direction: &Direction,
+        text: String,
+        format: Format,
+        options: Options,
+        finish: fn(Response) -> T,
+    ) -> Result<Job<T>> {
+        let plan = self.plan(direction, &text, format)?;
+        Ok(match plan.route()? {
+            Some(route) => Job::running(self.service.translate(route, text, &options.format(format)), plan, finish),
+            None => Job::finished(Response::unchanged(text), plan, finish),
+        })
+    }
+}
+
+impl fmt::Debug for Translator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Translator").field("service", &self.service).finish_non_exhaustive()
+    }
+}
+
+/// Locks hold only while plain data is updated, so a panic elsewhere leaves that data sound.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

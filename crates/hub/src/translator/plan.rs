@@ -1,0 +1,60 @@
+//! The models that were chosen for a text.
+
+use std::fmt;
+use std::sync::Arc;
+
+use neroli::Route;
+
+use super::loaded::Lease;
+use crate::{Detection, Result};
+
+/// The models for a text. Once loaded, they stay within the translator's budget for as long as this or a clone lives.
+#[derive(Clone)]
+pub struct Plan {
+    models: Models,
+    detected: Option<Detection>,
+}
+
+#[derive(Clone)]
+enum Models {
+    Fixed(Option<Route>),
+    Leased(Arc<Lease>),
+}
+
+impl Plan {
+    pub(super) fn fixed(route: Option<Route>, detected: Option<Detection>) -> Self {
+        Self { models: Models::Fixed(route), detected }
+    }
+
+    pub(super) fn of_models(lease: Lease, detected: Option<Detection>) -> Self {
+        Self { models: Models::Leased(Arc::new(lease)), detected }
+    }
+
+    /// The source language, if it was detected or guessed.
+    pub fn detected(&self) -> Option<&Detection> {
+        self.detected.as_ref()
+    }
+
+    /// Whether [`route`](Self::route) would return at once.
+    pub fn is_loaded(&self) -> bool {
+        match &self.models {
+            Models::Fixed(_) => true,
+            Models::Leased(lease) => lease.is_loaded(),
+        }
+    }
+
+    /// Downloads and loads what is missing, once however many threads ask. It is `None` if the text needs no
+    /// translation: it has no words, or is in the target language already.
+    pub fn route(&self) -> Result<Option<Route>> {
+        match &self.models {
+            Models::Fixed(route) => Ok(route.clone()),
+            Models::Leased(lease) => lease.route().map(Some),
+        }
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Plan").field("detected", &self.detected).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,32 @@
+//! The known languages, and the pairs of them that models' names state.
+
+mod pair;
+
+pub use pair::{joined_pair, separated_pair};
+
+/// A line a language: its codes, then its names after `|`. The first of each is the one shown.
+const TABLE: &str = include_str!("table.txt");
+
+pub struct KnownLanguage {
+    codes: &'static str,
+    names: &'static str,
+}
+
+impl KnownLanguage {
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.lines().filter_map(|line| line.split_once('|')).map(|(codes, names)| Self { codes, names })
+    }
+
+    pub fn find(code: &str) -> Option<Self> {
+        Self::all().find(|language| language.codes.split(' ').any(|known| known == code))
+    }
+
+    pub fn code(&self) -> &'static str {
+        self.codes.split(' ').next().unwrap_or_default()
+    }
+
+    /// In English.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.names.split('|')
+    }
+}
