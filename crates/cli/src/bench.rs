@@ -3,13 +3,12 @@
 use std::time::{Duration, Instant};
 
 use neroli::{Format, Options, SplitMode};
-use neroli_hub::Hub;
+use neroli_hub::Direction;
 
 use crate::arguments::Bench;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::output::Output;
-use crate::router::Router;
 
 const SAMPLE: &str = include_str!("bench_sample.txt");
 
@@ -29,18 +28,22 @@ pub fn run(arguments: &Bench) -> Result<(), Failure> {
         return Err(Failure::Usage("the input has no text to measure with".to_owned()));
     };
 
-    // The first call detects and downloads, which are no part of start-up.
-    let mut detected = None;
-    if arguments.engine.to.is_some() {
-        let detect = |hub: &Hub| Ok(Some(detected.insert(hub.detect(&text, Format::Text)?.language).clone()));
-        Router::new(&arguments.engine)?.route(detect)?;
+    // A first translator detects and downloads, which are no part of start-up.
+    let (engine, mut detected) = (&arguments.engine, None);
+    if let Some(to) = &engine.to {
+        let translator = engine.translator(Some(0))?;
+        let plan = translator.plan(&engine.direction(&translator)?, &text, Format::Text)?;
+        plan.route()?;
+        detected = plan.detected().map(|found| Direction::new(found.language.clone(), to.clone()));
     }
 
     let start = Instant::now();
-    let Some(route) = Router::new(&arguments.engine)?.route(|_| Ok(detected))? else {
+    let translator = engine.translator(Some(0))?;
+    let direction = detected.map_or_else(|| engine.direction(&translator), Ok)?;
+    let Some(route) = translator.plan(&direction, &text, Format::Text)?.route()? else {
         return Err(Failure::Usage("the text is in the target language already, so give another --to".to_owned()));
     };
-    let service = arguments.engine.service().cache_size(0).build()?;
+    let service = translator.service();
     let options = Options::new().split(SplitMode::Sentence);
     service.translate(&route, first, &options).wait()?;
     let start_up = start.elapsed();

@@ -93,7 +93,7 @@ mod tests {
 
     fn chunks(bytes: &[u8], mode: SplitMode, seed: u64) -> Chunks {
         let reader = Trickle(std::io::Cursor::new(bytes.to_vec()), fastrand::Rng::with_seed(seed));
-        Chunks::new(Input::new("test", reader, None), mode)
+        Chunks::new(Input::new("test", reader).decoded(None), mode)
     }
 
     #[test]

@@ -26,6 +26,7 @@ pub enum Failure {
 fn advice(error: &neroli_hub::Error) -> &'static str {
     match error {
         neroli_hub::Error::Undetected => " with --from",
+        neroli_hub::Error::Encoding(_) => ", as in --encoding windows-1252",
         neroli_hub::Error::NoRoute { .. } => " (`neroli models list --available`)",
         neroli_hub::Error::Offline { .. } => ", without --offline",
         neroli_hub::Error::Unreachable { .. } => " or --registry, or give a model's folder with --model",
@@ -35,9 +36,9 @@ fn advice(error: &neroli_hub::Error) -> &'static str {
 
 impl Failure {
     pub fn read(name: impl ToString) -> impl FnOnce(io::Error) -> Self {
-        move |cause| match cause.kind() {
-            io::ErrorKind::InvalidData => Self::Input { name: name.to_string(), cause: cause.to_string() },
-            _ => Self::Read { name: name.to_string(), cause },
+        move |cause| match cause.downcast::<neroli_hub::DecodeError>() {
+            Ok(bad_bytes) => Self::Hub(bad_bytes.into()).of_input(&name.to_string()),
+            Err(cause) => Self::Read { name: name.to_string(), cause },
         }
     }
 
@@ -48,7 +49,8 @@ impl Failure {
     /// Names the input in a failure that is about its content.
     pub fn of_input(self, name: &str) -> Self {
         match self {
-            Self::Library(neroli::Error::Document { .. }) | Self::Hub(neroli_hub::Error::Undetected) => {
+            Self::Library(neroli::Error::Document { .. })
+            | Self::Hub(neroli_hub::Error::Undetected | neroli_hub::Error::Encoding(_)) => {
                 Self::Input { name: name.to_owned(), cause: self.to_string() }
             }
             other => other,

@@ -5,9 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use neroli_hub::Encoding;
 
-use crate::decode::Decoded;
 use crate::failure::Failure;
 
 /// The most text that is held as one piece: a line, a wrapped paragraph, or the whole input where that is needed.
@@ -22,27 +21,34 @@ pub struct Input {
 }
 
 impl Input {
-    /// A file, or standard input for none or `-`.
-    pub fn open(path: Option<&Path>, encoding: Option<&'static Encoding>) -> Result<Self, Failure> {
-        let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self::new("standard input", io::stdin(), encoding));
-        };
-        let Self { name, reader, len } = Self::undecoded(path)?;
-        Ok(Self { len, ..Self::new(name, reader, encoding) })
+    /// The text of a file, or of standard input for none or `-`.
+    pub fn open(path: Option<&Path>, encoding: Option<Encoding>) -> Result<Self, Failure> {
+        Ok(Self::undecoded(path)?.decoded(encoding))
     }
 
-    pub fn undecoded(path: &Path) -> Result<Self, Failure> {
+    pub fn undecoded(path: Option<&Path>) -> Result<Self, Failure> {
+        match path.filter(|&path| path != "-") {
+            Some(path) => Self::file(path),
+            None => Ok(Self::new("standard input", io::stdin())),
+        }
+    }
+
+    pub fn file(path: &Path) -> Result<Self, Failure> {
         let file = File::open(path).map_err(Failure::read(path.display()))?;
         let len = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        Ok(Self { name: path.display().to_string(), reader: Box::new(file), len })
+        Ok(Self { len, ..Self::new(path.display(), file) })
     }
 
     pub fn from_argument(text: OsString) -> Self {
-        Self::new("the text", io::Cursor::new(text.into_encoded_bytes()), None)
+        Self::new("the text", io::Cursor::new(text.into_encoded_bytes()))
     }
 
-    pub fn new(name: impl ToString, bytes: impl Read + Send + 'static, encoding: Option<&'static Encoding>) -> Self {
-        Self { name: name.to_string(), reader: Box::new(Decoded::new(bytes, encoding)), len: None }
+    pub fn new(name: impl ToString, bytes: impl Read + Send + 'static) -> Self {
+        Self { name: name.to_string(), reader: Box::new(bytes), len: None }
+    }
+
+    pub fn decoded(self, encoding: Option<Encoding>) -> Self {
+        Self { reader: Box::new(encoding.unwrap_or_default().reader(self.reader)), ..self }
     }
 
     pub fn read_bytes(&mut self) -> Result<Vec<u8>, Failure> {

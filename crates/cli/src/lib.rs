@@ -3,16 +3,15 @@
 mod arguments;
 mod bench;
 mod chunks;
-mod decode;
 mod failure;
 mod input;
 mod models;
 mod output;
 mod progress;
-mod router;
 mod serve;
 mod source;
 mod table;
+mod temporary;
 mod translate;
 mod tree;
 

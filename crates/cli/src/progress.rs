@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use log::LevelFilter;
-use neroli::{Handle, Response};
+use neroli_hub::{Detection, Job};
 
 /// Work that ends sooner than this shows no bar.
 const DELAY: Duration = Duration::from_millis(500);
@@ -29,19 +29,19 @@ impl Progress {
     }
 
     /// Waits for the translation of the next `bytes` of the input.
-    pub fn wait(&mut self, handle: Handle, bytes: usize) -> neroli::Result<Response> {
+    pub fn wait<T>(&mut self, job: Job<T>, bytes: usize) -> neroli::Result<T> {
         let mut finished = !self.enabled;
         while !finished {
             let start = Instant::now();
-            finished = handle.wait_for(REFRESH);
+            finished = job.wait_for(REFRESH);
             self.waited += start.elapsed();
             if self.waited > DELAY {
-                let position = self.done + (handle.progress().fraction() * bytes as f64) as u64;
+                let position = self.done + (job.progress().fraction() * bytes as f64) as u64;
                 self.bar.get_or_insert_with(|| bar(self.total)).set_position(position);
             }
         }
         self.done += bytes as u64;
-        handle.wait()
+        job.wait()
     }
 
     /// Runs `write` with the bar out of its way.
@@ -55,7 +55,9 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }
 
@@ -66,6 +68,12 @@ pub fn tell(note: fmt::Arguments<'_>) {
         let _ = writeln!(stderr(), "neroli: {note}");
     } else {
         log::info!("{note}");
+    }
+}
+
+pub fn tell_detected(detected: Option<&Detection>) {
+    if let Some(Detection { language, .. }) = detected {
+        tell(format_args!("detected {} ({language})", language.name()));
     }
 }
 

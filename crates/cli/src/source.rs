@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use neroli::Format;
-use neroli_hub::{Hub, Language};
+use neroli_hub::{Detection, Translator};
 
 use crate::failure::Failure;
 use crate::input::Input;
@@ -20,16 +20,15 @@ const GRACE: Duration = Duration::from_secs(2);
 
 type Block = io::Result<Vec<u8>>;
 
-/// The language of a whole document. It is `None` if there are no words to translate.
-pub fn of_document(hub: &Hub, text: &str, format: Format) -> Result<Option<Language>, Failure> {
-    has_words(text).then(|| detect(hub, text, format)).transpose()
-}
-
 /// The language of the start of plain text. Lines without words that come first go straight to `output`.
-pub fn of_stream(hub: &Hub, input: &mut Input, output: &mut Output) -> Result<Option<Language>, Failure> {
+pub fn of_stream(
+    translator: &Translator,
+    input: &mut Input,
+    output: &mut Output,
+) -> Result<Option<Detection>, Failure> {
     let blocks = read_ahead(std::mem::replace(&mut input.reader, Box::new(io::empty())))?;
     let (mut held, mut patience) = (Vec::new(), PAUSE);
-    let language = loop {
+    let detected = loop {
         let next = match held.iter().any(is_line_end) {
             true => blocks.recv_timeout(patience),
             false => blocks.recv().map_err(RecvTimeoutError::from),
@@ -56,23 +55,13 @@ pub fn of_stream(hub: &Hub, input: &mut Input, output: &mut Output) -> Result<Op
             held.drain(..wordless);
             continue;
         }
-        match detect(hub, text, Format::Text) {
+        match translator.detect(text, Format::Text) {
             Err(_) if !is_last_try => patience = GRACE,
             verdict => break Some(verdict?),
         }
     };
     input.reader = Box::new(Replay { current: Cursor::new(held), blocks });
-    Ok(language)
-}
-
-fn detect(hub: &Hub, text: &str, format: Format) -> Result<Language, Failure> {
-    let language = hub.detect(text, format)?.language;
-    crate::progress::tell(format_args!("detected {} ({language})", language.name()));
-    Ok(language)
-}
-
-fn has_words(text: &str) -> bool {
-    text.contains(char::is_alphabetic)
+    Ok(detected)
 }
 
 fn is_line_end(byte: &u8) -> bool {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use neroli::{Service, ServiceBuilder};
-use neroli_hub::{Hub, HubBuilder, Language, ModelInfo};
+use neroli::{Bundle, Config, Format, Model, Route, Service};
+use neroli_hub::{Direction, Hub, Language, ModelInfo, Translator};
 
 use super::from_one_to;
 use crate::failure::Failure;
@@ -62,10 +62,17 @@ fn source(text: &str) -> Result<Source, neroli_hub::Error> {
 
 impl Store {
     pub fn hub(&self) -> Result<Hub, Failure> {
-        let builder = Hub::builder().offline(self.offline).on_progress(progress::downloads());
-        let builder = self.models_dir.iter().fold(builder, HubBuilder::models_dir);
-        let builder = self.registry.iter().fold(builder, HubBuilder::registry);
-        Ok(self.architecture.iter().fold(builder, HubBuilder::architecture).build()?)
+        let mut builder = Hub::builder().offline(self.offline).on_progress(progress::downloads());
+        if let Some(folder) = &self.models_dir {
+            builder = builder.models_dir(folder);
+        }
+        if let Some(registry) = &self.registry {
+            builder = builder.registry(registry);
+        }
+        if let Some(architecture) = &self.architecture {
+            builder = builder.architecture(architecture);
+        }
+        Ok(builder.build()?)
     }
 
     pub fn allows(&self, model: &ModelInfo) -> bool {
@@ -75,7 +82,45 @@ impl Store {
 }
 
 impl Engine {
-    pub fn service(&self) -> ServiceBuilder {
-        self.threads.into_iter().fold(Service::builder(), ServiceBuilder::workers)
+    pub fn translator(&self, cache_size: Option<usize>) -> Result<Translator, Failure> {
+        let mut service = Service::builder();
+        if let Some(threads) = self.threads {
+            service = service.workers(threads);
+        }
+        if let Some(size) = cache_size {
+            service = service.cache_size(size);
+        }
+        let builder = Translator::builder().service(service);
+        Ok(if self.to.is_some() { builder.hub(self.store.hub()?) } else { builder }.build()?)
+    }
+
+    /// The target language, if the source is to be detected.
+    pub fn detects_into(&self) -> Option<&Language> {
+        self.to.as_ref().filter(|_| !matches!(self.from, Some(Source::Given(_))))
+    }
+
+    /// Models that do not depend on the text are loaded at once, so that a fault shows before any input is read.
+    pub fn direction(&self, translator: &Translator) -> Result<Direction, Failure> {
+        match (&self.from, &self.to) {
+            (Some(Source::Given(from)), Some(to)) => {
+                let direction = Direction::new(from.clone(), to.clone());
+                Ok(translator.plan(&direction, "", Format::Text)?.route()?.map_or(direction, Direction::from))
+            }
+            (_, Some(to)) => Ok(Direction::detecting(to.clone())),
+            (_, None) => Ok(self.given_models()?.into()),
+        }
+    }
+
+    fn given_models(&self) -> Result<Route, Failure> {
+        let Some((last, before @ ([] | [_]))) = self.model.split_last() else {
+            return Err(Failure::Usage("give --model once, or twice to pivot".to_owned()));
+        };
+        let mut models = before.iter().map(Model::open).collect::<Result<Vec<_>, _>>()?;
+        let mut config = Config::open(last)?;
+        if let Some(code) = &self.target_token {
+            config = config.target_token(code);
+        }
+        models.push(Model::new(&config, Bundle::new())?);
+        Ok(Route::chain(models)?)
     }
 }

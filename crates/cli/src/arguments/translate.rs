@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use encoding_rs::Encoding;
-use neroli::{MAX_BEAM_SIZE, SplitMode};
+use neroli::{Format, MAX_BEAM_SIZE, SplitMode};
+use neroli_hub::Encoding;
 
 use super::{Engine, from_one_to};
 
@@ -23,11 +24,11 @@ pub struct Translate {
     #[command(flatten)]
     pub engine: Engine,
     /// The input's format [default: by the extension of the input file, else text]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = formats())]
     pub format: Option<Format>,
     /// The encoding of input without a byte-order mark; the output is UTF-8 [default: utf-8]
-    #[arg(long, value_name = "NAME", value_parser = encoding, conflicts_with = "text")]
-    pub encoding: Option<&'static Encoding>,
+    #[arg(long, value_name = "NAME", conflicts_with = "text")]
+    pub encoding: Option<Encoding>,
     /// Give the model's own output: protect no addresses, numbers or rare characters, and mend nothing
     #[arg(long)]
     pub raw: bool,
@@ -58,20 +59,6 @@ pub struct Translate {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    #[value(alias = "txt")]
-    Text,
-    Html,
-    #[value(alias = "md")]
-    Markdown,
-    Srt,
-    #[value(alias = "webvtt")]
-    Vtt,
-    #[value(alias = "pot")]
-    Po,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 pub enum Split {
     /// Each line is split into sentences
     Paragraph,
@@ -80,19 +67,6 @@ pub enum Split {
     /// A paragraph runs to the next blank line
     #[value(alias = "wrapped_text")]
     Wrapped,
-}
-
-impl From<Format> for neroli::Format {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Text => Self::Text,
-            Format::Html => Self::Html,
-            Format::Markdown => Self::Markdown,
-            Format::Srt => Self::Srt,
-            Format::Vtt => Self::Vtt,
-            Format::Po => Self::Po,
-        }
-    }
 }
 
 impl From<Split> for SplitMode {
@@ -105,9 +79,9 @@ impl From<Split> for SplitMode {
     }
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    // People write cp1252 as cp-1252, and latin1 as latin-1 or latin_1.
-    let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
-    let found = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    found.ok_or("give a name that browsers know, such as windows-1252, iso-8859-2, koi8-r, shift_jis, gbk or utf-16le")
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let value = |format: Format| PossibleValue::new(format.name()).aliases(format.aliases()).help(format.description());
+    PossibleValuesParser::new(Format::all().map(value)).try_map(move |given| {
+        Format::all().find(|&format| value(format).matches(&given, true)).ok_or("there is no such format")
+    })
 }

@@ -2,6 +2,8 @@
 
 mod common;
 mod documents;
+#[cfg(unix)]
+mod folders;
 mod models;
 mod serve;
 mod translate;

@@ -1,0 +1,128 @@
+//! `neroli translate -i FOLDER -o FOLDER`.
+
+mod target;
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::{Cursor, Write, stderr};
+use std::path::{Path, PathBuf};
+
+use neroli::{Format, Options};
+use neroli_hub::{Direction, Job, SourceFile, Translator};
+use walkdir::WalkDir;
+
+use self::target::Target;
+use crate::arguments::Translate;
+use crate::failure::Failure;
+use crate::input::Input;
+use crate::progress::{self, Progress};
+
+/// For each worker: how many small files, and how much text, share batches.
+const FILES_AHEAD: usize = 64;
+const BYTES_AHEAD: usize = 32 << 10;
+
+struct Tree<'a> {
+    target: Target,
+    arguments: &'a Translate,
+    progress: Progress,
+    /// Each with its path in the tree, and its length.
+    pending: VecDeque<(PathBuf, usize, Job<Vec<u8>>)>,
+    failed: usize,
+}
+
+pub fn run(folder: &Path, arguments: &Translate, translator: &Translator, options: &Options) -> Result<(), Failure> {
+    let Some(output) = arguments.output.as_deref().filter(|&path| path != "-" && !arguments.json) else {
+        return Err(Failure::Usage(format!(
+            "{} is a folder, so give another with -o, and no --json",
+            folder.display()
+        )));
+    };
+    let direction = arguments.engine.direction(translator)?;
+    let (target, progress) = (Target::create(folder, output)?, Progress::new(None, false));
+    let mut tree = Tree { target, arguments, progress, pending: VecDeque::new(), failed: 0 };
+    let (names, text_bytes) = tree.list();
+    let (total, workers) = (names.len() + tree.failed, translator.service().workers());
+    tree.progress = Progress::new(Some(text_bytes), true);
+    for name in names {
+        let started = tree.start(&name, translator, &direction, options);
+        tree.report(&name, started);
+        let held = |tree: &Tree| tree.pending.iter().skip(1).map(|(_, bytes, _)| bytes).sum::<usize>();
+        while tree.pending.len() > FILES_AHEAD * workers || held(&tree) > BYTES_AHEAD * workers {
+            tree.finish_first();
+        }
+    }
+    while !tree.pending.is_empty() {
+        tree.finish_first();
+    }
+    if tree.failed > 0 { Err(Failure::Files { failed: tree.failed, total }) } else { Ok(()) }
+}
+
+/// It is `None` for a file that is only copied. macOS keeps the binary metadata of `a.txt` in `._a.txt`.
+fn format_of(path: &Path) -> Option<Format> {
+    let is_metadata = path.file_name()?.as_encoded_bytes().starts_with(b"._");
+    if is_metadata { None } else { Format::from_path(path) }
+}
+
+impl Tree<'_> {
+    /// The files, but not those in hidden folders such as `.git`, and how much there is to translate.
+    fn list(&mut self) -> (Vec<PathBuf>, u64) {
+        let (mut names, mut bytes) = (Vec::new(), 0);
+        let (source, target) = (self.target.source.clone(), self.target.root.clone());
+        let walk = WalkDir::new(&source).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+        let is_left_out = |folder: &walkdir::DirEntry| {
+            folder.file_name().as_encoded_bytes().starts_with(b".")
+                || fs::canonicalize(folder.path()).is_ok_and(|real| real.starts_with(&target))
+        };
+        for entry in walk.filter_entry(|entry| !(entry.file_type().is_dir() && is_left_out(entry))) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    bytes += format_of(entry.path()).and_then(|_| entry.metadata().ok()).map_or(0, |file| file.len());
+                    names.extend(entry.path().strip_prefix(&source).map(Path::to_owned));
+                    self.target.linked.extend(fs::canonicalize(entry.path()).ok().filter(|real| real != entry.path()));
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(&source).to_owned();
+                    self.report(&path, Err(Failure::read(path.display())(error.into())));
+                }
+            }
+        }
+        (names, bytes)
+    }
+
+    fn start(
+        &mut self,
+        name: &Path,
+        translator: &Translator,
+        direction: &Direction,
+        options: &Options,
+    ) -> Result<(), Failure> {
+        let path = self.target.source.join(name);
+        let Some(own_format) = format_of(name) else {
+            return self.target.write(name, File::open(&path).map_err(Failure::read(path.display()))?);
+        };
+        let bytes = Input::file(&path)?.read_bytes()?;
+        let (len, format) = (bytes.len(), self.arguments.format.unwrap_or(own_format));
+        let file = SourceFile::new(bytes).format(format).encoding(self.arguments.encoding.unwrap_or_default());
+        let job = translator.translate_file(direction, file, options)?;
+        progress::tell_detected(job.detected());
+        self.pending.push_back((name.to_owned(), len, job));
+        Ok(())
+    }
+
+    fn finish_first(&mut self) {
+        let Some((name, len, job)) = self.pending.pop_front() else { return };
+        let translated = self.progress.wait(job, len).map_err(Failure::from);
+        let written = translated.and_then(|bytes| self.target.write(&name, Cursor::new(bytes)));
+        self.report(&name, written);
+    }
+
+    fn report(&mut self, name: &Path, result: Result<(), Failure>) {
+        if let Err(failure) = result {
+            self.failed += 1;
+            let failure = failure.of_input(&self.target.source.join(name).display().to_string());
+            // The exit status says it too.
+            let _ = self.progress.suspend(|| writeln!(stderr(), "neroli: {failure}"));
+        }
+    }
+}

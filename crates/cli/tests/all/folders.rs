@@ -1,0 +1,132 @@
+//! What a run does to the files around it.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use neroli_testkit::model::Shape;
+use neroli_testkit::write_model;
+
+use crate::common::{Outcome, command, finish};
+
+/// A folder with a small model, which runs start in.
+struct Site(tempfile::TempDir);
+
+impl Site {
+    fn new() -> Self {
+        let site = Self(tempfile::tempdir().unwrap());
+        write_model(&site.path("my-new-model"), Shape::SMALL, 1).unwrap();
+        site
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>, mode: u32) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        fs::set_permissions(self.path(name), Permissions::from_mode(mode)).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, input: &str, output: &str) -> Command {
+        let mut command = command(&["translate", "--model", "my-new-model/", "-i", input, "-o", output]);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    fn translate(&self, input: &str, output: &str) -> Outcome {
+        finish(self.command(input, output).spawn().unwrap(), "")
+    }
+}
+
+fn mode(path: &Path) -> u32 {
+    path.metadata().unwrap().mode() & 0o7777
+}
+
+#[test]
+fn modes_are_kept_and_metadata_files_are_copied() {
+    let site = Site::new();
+    let files: [(&str, &[u8], u32); 4] = [
+        ("own/a.html", b"<html lang=en><p>The cat.", 0o600),
+        ("own/._a.html", b"\0\x05\x16\x07\0\x02\0\0Mac OS X\xFF\xB0", 0o640),
+        ("b.txt", b"The cat.", 0o444),
+        ("run.sh", b"true", 0o755),
+    ];
+    for (name, bytes, mode) in files {
+        site.write(&format!("in/{name}"), bytes, mode);
+    }
+    fs::set_permissions(site.path("in/own"), Permissions::from_mode(0o700)).unwrap();
+    for _ in 0..2 {
+        site.translate("in", "out").text();
+        for (name, _, expected) in files {
+            assert_eq!(mode(&site.path("out").join(name)), expected, "{name}");
+        }
+    }
+    assert_eq!(mode(&site.path("out/own")), 0o700);
+    assert_eq!(site.read("out/own/._a.html"), files[1].1);
+    assert!(site.read("out/own/a.html").starts_with(b"<html lang=en>"), "the model's name states no language");
+}
+
+#[test]
+fn an_output_within_the_input_replaces_only_earlier_output() {
+    let site = Site::new();
+    for name in ["in/a.txt", "in/b.txt", "in/c.png", "in/sub/b.txt", "in/sub/c.png"] {
+        site.write(name, name, 0o644);
+    }
+    let outcome = site.translate("in", "in/sub");
+    assert!(outcome.status == Some(1) && outcome.stderr.contains("sub/b.txt: it lies in the input"), "{outcome:?}");
+    assert_eq!(
+        (site.read("in/sub/b.txt"), site.read("in/sub/c.png")),
+        (b"in/sub/b.txt".into(), b"in/sub/c.png".into())
+    );
+
+    fs::remove_dir_all(site.path("in/sub")).unwrap();
+    site.translate("in", "in/sub").text();
+    site.write("in/c.png", "newer", 0o644);
+    site.translate("in", "in/sub").text();
+    assert_eq!(site.read("in/sub/c.png"), b"newer");
+    assert_eq!(fs::read_dir(site.path("in/sub")).unwrap().count(), 3);
+
+    site.write("in/sub/a.txt", "Corrected.", 0o644);
+    assert_eq!(site.translate("in", "in/sub").status, Some(1));
+    assert_eq!(site.read("in/sub/a.txt"), b"Corrected.");
+}
+
+#[test]
+fn a_file_that_the_input_links_to_is_not_replaced() {
+    let site = Site::new();
+    site.write("in/a.txt", "The cat.", 0o644);
+    site.write("out/a.txt", "Mine.", 0o644);
+    symlink(site.path("out/a.txt"), site.path("in/b.txt")).unwrap();
+    assert_eq!(site.translate("in", "out").status, Some(1));
+    assert_eq!(site.read("out/a.txt"), b"Mine.");
+}
+
+#[test]
+fn a_signal_leaves_the_old_output_and_no_temporary_file() {
+    // A test that runs in the background of a script inherits an ignored SIGINT, which the program respects.
+    signal_hook::flag::register(signal_hook::consts::SIGINT, Default::default()).unwrap();
+    for (name, number) in [("-INT", 2), ("-TERM", 15)] {
+        let site = Site::new();
+        site.write("out/a.txt", "Old.", 0o600);
+        let listed = || fs::read_dir(site.path("out")).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
+        let mut child = site.command("-", "out/a.txt").spawn().unwrap();
+        let _open_input = child.stdin.take();
+        while listed().len() < 2 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        assert!(listed().iter().all(|path| mode(path) == 0o600));
+        assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!((listed().len(), site.read("out/a.txt")), (1, b"Old.".into()));
+    }
+}
