@@ -27,7 +27,7 @@ fn document(source: &str, format: Format) {
     let Ok(document) = Document::parse(source, format) else { return };
     let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
     let same = document.render(source, &untranslated, None).text;
-    assert!(format == Format::Po || same == source);
+    assert!(format == Format::Po || same == neroli_formats::declare_utf8(source, format));
 
     let rng = &mut fastrand::Rng::with_seed(source.len() as u64);
     let added = ["word", " ", "<", "&", "*", "[", "\"", "\\", "%", "\n", "-->", "猫猫"];

@@ -1,8 +1,10 @@
 //! A parsed document of any format.
 
-use neroli_text::{Segment, TranslatedSegment};
+use neroli_text::{MAX_TEXT_BYTES, Segment, TranslatedSegment};
 
-use crate::splice::{Rendered, is_changed, splice};
+use crate::error::DocumentError;
+use crate::slots::{self, Spelling};
+use crate::splice::{Rendered, splice};
 use crate::{Format, html, plain};
 #[cfg(feature = "documents")]
 use crate::{markdown, po, subtitles};
@@ -26,26 +28,20 @@ enum Layout {
     Po(po::Layout),
 }
 
-/// A document that breaks the rules of its format.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct DocumentError {
-    /// Counted from 1.
-    pub line: usize,
-    pub cause: String,
-}
-
 impl Document {
-    /// Finds the segments of `source`. Plain text, HTML and Markdown never fail.
+    /// Finds the segments of `source`. Plain text, HTML and Markdown fail only at a limit.
     pub fn parse(source: &str, format: Format) -> Result<Self, DocumentError> {
         fn new<T>((segments, layout): (Vec<Segment>, T), wrap: fn(T) -> Layout) -> Document {
             Document { segments, layout: wrap(layout) }
+        }
+        if source.len() > MAX_TEXT_BYTES {
+            return Err(DocumentError { line: 1, cause: "the document is larger than 1 GiB; divide it".to_owned() });
         }
         Ok(match format {
             Format::Text => Self { segments: plain::parse(source), layout: Layout::Plain },
             Format::Html => new(html::parse(source), Layout::Html),
             #[cfg(feature = "documents")]
-            Format::Markdown => new(markdown::parse(source), Layout::Markdown),
+            Format::Markdown => new(markdown::parse(source)?, Layout::Markdown),
             #[cfg(feature = "documents")]
             Format::Srt => new(subtitles::parse(source, subtitles::Dialect::Srt)?, Layout::Subtitles),
             #[cfg(feature = "documents")]
@@ -63,21 +59,26 @@ impl Document {
     }
 
     /// Writes the document with one translation for each segment. `source` must be the text that was parsed. The
-    /// document's declaration of its language is updated if `target_language` is given.
+    /// document's declaration of its language is updated if `target_language` is given, and one of its
+    /// encoding becomes UTF-8.
     pub fn render(&self, source: &str, translated: &[TranslatedSegment], target_language: Option<&str>) -> Rendered {
+        let segments = &self.segments[..];
         let slots = match &self.layout {
-            Layout::Plain => plain::slots(source),
-            Layout::Html(layout) => {
-                let changed = self.segments.iter().zip(translated).any(|(before, after)| is_changed(before, after));
-                layout.slots(target_language, changed)
-            }
+            Layout::Html(layout) => layout.slots(segments, target_language),
             #[cfg(feature = "documents")]
-            Layout::Markdown(layout) => layout.slots(source, &self.segments, translated),
-            #[cfg(feature = "documents")]
-            Layout::Subtitles(layout) => layout.slots(source, &self.segments, translated),
-            #[cfg(feature = "documents")]
-            Layout::Po(layout) => layout.slots(source, &self.segments, translated, target_language),
+            Layout::Po(layout) => layout.slots(translated.len() >= segments.len(), target_language),
+            _ => slots::in_place(segments),
         };
-        splice(source, &self.segments, translated, slots)
+        let spell = |index: usize| match &self.layout {
+            Layout::Plain => Spelling::Escaped(&plain::Plain),
+            Layout::Html(layout) => layout.spell(index),
+            #[cfg(feature = "documents")]
+            Layout::Markdown(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            #[cfg(feature = "documents")]
+            Layout::Subtitles(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            #[cfg(feature = "documents")]
+            Layout::Po(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+        };
+        splice(source, segments, translated, slots, &spell)
     }
 }

@@ -2,44 +2,45 @@
 
 use std::ops::Range;
 
+use neroli_text::{CompactRange, narrow};
+
 /// The spellings of the translated text, from its start to its end.
 #[derive(Default)]
 pub(crate) struct Draft {
     pub text: String,
-    pub strokes: Vec<Stroke>,
+    pub parts: Vec<DraftPart>,
 }
 
 /// Each stands for `len` bytes of the translated text, which may be none.
-pub(crate) enum Stroke {
+#[derive(Clone, Copy)]
+pub(crate) enum DraftPart {
     /// Bytes of the draft that are those of the translated text.
-    Plain(Range<usize>),
-    Spelt {
-        len: usize,
-        text: Range<usize>,
-    },
+    Plain(CompactRange),
+    /// Bytes of the draft that spell it in another way.
+    Spelt { len: u32, text: CompactRange },
     /// Bytes of the document, with any slots among them.
-    Source {
-        len: usize,
-        source: Range<usize>,
-    },
+    Source { len: u32, source: CompactRange },
 }
 
 impl Draft {
     pub fn plain(&mut self, character: char) {
         let start = self.text.len();
         self.text.push(character);
-        match self.strokes.last_mut() {
-            Some(Stroke::Plain(text)) => text.end = self.text.len(),
-            _ => self.strokes.push(Stroke::Plain(start..self.text.len())),
+        match self.parts.last_mut() {
+            Some(DraftPart::Plain(text)) => *text = (text.start()..self.text.len()).into(),
+            _ => self.parts.push(DraftPart::Plain((start..self.text.len()).into())),
         }
     }
 
     pub fn spelt(&mut self, len: usize, spelling: &str) {
-        self.strokes.push(Stroke::Spelt { len, text: self.text.len()..self.text.len() + spelling.len() });
+        let start = self.text.len();
         self.text += spelling;
+        if len > 0 || !spelling.is_empty() {
+            self.parts.push(DraftPart::Spelt { len: narrow(len), text: (start..self.text.len()).into() });
+        }
     }
 
     pub fn source(&mut self, len: usize, source: Range<usize>) {
-        self.strokes.push(Stroke::Source { len, source });
+        self.parts.push(DraftPart::Source { len: narrow(len), source: source.into() });
     }
 }

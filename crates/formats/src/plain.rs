@@ -2,7 +2,7 @@
 
 use neroli_text::Segment;
 
-use crate::splice::{Content, Slot, Syntax};
+use crate::slots::Syntax;
 
 pub(crate) struct Plain;
 
@@ -16,8 +16,4 @@ pub(crate) fn parse(source: &str) -> Vec<Segment> {
     let mut segment = Segment::default();
     segment.push_text(source, 0);
     vec![segment]
-}
-
-pub(crate) fn slots(source: &str) -> Vec<Slot<'static>> {
-    vec![Slot { source: 0..source.len(), content: Content::Segment(0, &Plain) }]
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use neroli_text::{Edge, OffsetMap, Piece, Segment, TranslatedSegment};
 
-use crate::draft::{Draft, Stroke};
+use crate::draft::{Draft, DraftPart};
+use crate::slots::{Content, Slot, Spelling, Syntax, is_changed};
 
 /// A translated document.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,63 +15,22 @@ pub struct Rendered {
     pub maps: Vec<OffsetMap>,
 }
 
-/// How a format spells text in one kind of place.
-pub(crate) trait Syntax {
-    /// What to write for a character of new text, if not the character itself.
-    fn escape(&self, character: char) -> Option<&'static str>;
-
-    /// What to write for a character that is copied to a new place, where it could join its neighbours into markup.
-    /// It is asked only about characters that the document spells as themselves.
-    fn escape_moved(&self, _character: char) -> Option<&'static str> {
-        None
-    }
-
-    /// What must follow another spelling of a character, when it is copied to a new place, to end that spelling.
-    fn terminator(&self, _spelling: &str) -> &'static str {
-        ""
-    }
-
-    /// What to put around a segment that has changed.
-    fn delimiter(&self) -> &'static str {
-        ""
-    }
-}
-
-/// A part of the document that is written anew. Slots do not overlap, except that one may lie within the markup or
-/// an atom of a segment, as an attribute does.
-pub(crate) struct Slot<'a> {
-    pub source: Range<usize>,
-    pub content: Content<'a>,
-}
-
-pub(crate) enum Content<'a> {
-    /// The segment with this index.
-    Segment(usize, &'a dyn Syntax),
-    /// The segment with this index, spelt already.
-    Draft(usize, Draft),
-    Literal(String),
-}
-
-/// The part of the document that a segment was made from.
-pub(crate) fn extent(segment: &Segment) -> Range<usize> {
-    let text = segment.origins().range(0..segment.text().len());
-    segment.marks().iter().fold(text, |all, mark| all.start.min(mark.opening.start)..all.end.max(mark.closing.end))
-}
-
 /// Copies `source`, filling the slots. A segment with no entry in `translated` stays as it is.
-pub(crate) fn splice(
+pub(crate) fn splice<'a>(
     source: &str,
     segments: &[Segment],
     translated: &[TranslatedSegment],
     mut slots: Vec<Slot>,
+    spell: &dyn Fn(usize) -> Spelling<'a>,
 ) -> Rendered {
-    slots.retain(|slot| !matches!(slot.content, Content::Segment(index, _) if index >= translated.len()));
-    slots.sort_by_key(|slot| slot.source.start);
+    slots.retain(|slot| !matches!(slot.content, Content::Segment(index) if index >= translated.len()));
+    slots.sort_by_key(|slot| slot.source.start());
     let mut splicer = Splicer {
         source,
         segments,
         translated,
         slots: &slots,
+        spell: &|index| spell(index),
         text: String::with_capacity(source.len()),
         maps: vec![OffsetMap::default(); segments.len()],
     };
@@ -82,7 +42,8 @@ struct Splicer<'a> {
     source: &'a str,
     segments: &'a [Segment],
     translated: &'a [TranslatedSegment],
-    slots: &'a [Slot<'a>],
+    slots: &'a [Slot],
+    spell: &'a dyn Fn(usize) -> Spelling<'a>,
     text: String,
     maps: Vec<OffsetMap>,
 }
@@ -93,8 +54,8 @@ enum Step<'a> {
     Source { range: Range<usize>, slot: usize },
     /// The pieces of a segment from `piece` on.
     Pieces { within: Within<'a>, piece: usize },
-    /// These strokes of a segment's draft.
-    Strokes { segment: usize, text: &'a str, strokes: &'a [Stroke], next_slot: usize },
+    /// The parts of a segment's draft from `part` on.
+    Draft { segment: usize, draft: Draft, part: usize, next_slot: usize },
     /// The rest of a `Copy`.
     Copy { within: Within<'a>, original: Range<usize> },
     /// The end of an atom or another indivisible character, `len` bytes long in its segment.
@@ -118,8 +79,8 @@ impl<'a> Splicer<'a> {
             match step {
                 Step::Source { range, slot } => self.write_source(range, slot, &mut steps),
                 Step::Pieces { within, piece } => self.write_piece(within, piece, &mut steps),
-                Step::Strokes { segment, text, strokes, next_slot } => {
-                    self.write_stroke(segment, text, strokes, next_slot, &mut steps)
+                Step::Draft { segment, draft, part, next_slot } => {
+                    self.write_draft(segment, draft, part, next_slot, &mut steps)
                 }
                 Step::Copy { within, original } => self.write_copy(within, original, &mut steps),
                 Step::EndOfCharacter { segment, len, start, terminator } => {
@@ -131,52 +92,55 @@ impl<'a> Splicer<'a> {
     }
 
     fn write_source(&mut self, range: Range<usize>, first: usize, steps: &mut Vec<Step<'a>>) {
-        let index = first + self.slots[first..].partition_point(|slot| slot.source.start < range.start);
-        let Some(slot) = self.slots.get(index).filter(|slot| slot.source.end <= range.end) else {
+        let index = first + self.slots[first..].partition_point(|slot| slot.source.start() < range.start);
+        let Some(slot) = self.slots.get(index).filter(|slot| slot.source.end() <= range.end) else {
             self.text += &self.source[range];
             return;
         };
-        self.text += &self.source[range.start..slot.source.start];
-        steps.push(Step::Source { range: slot.source.end..range.end, slot: index + 1 });
+        self.text += &self.source[range.start..slot.source.start()];
+        steps.push(Step::Source { range: slot.source.end()..range.end, slot: index + 1 });
         match slot.content {
             Content::Literal(ref text) => self.text += text,
-            Content::Draft(segment, Draft { ref text, ref strokes }) => {
-                steps.push(Step::Strokes { segment, text, strokes, next_slot: index + 1 })
-            }
-            Content::Segment(segment, syntax) => {
-                let changed = is_changed(&self.segments[segment], &self.translated[segment]);
-                if changed {
-                    self.text += syntax.delimiter();
+            Content::Segment(segment) => match (self.spell)(segment) {
+                Spelling::Draft(draft) => steps.push(Step::Draft { segment, draft, part: 0, next_slot: index + 1 }),
+                Spelling::Escaped(syntax) => {
+                    let changed = is_changed(&self.segments[segment], &self.translated[segment]);
+                    if changed {
+                        self.text += syntax.delimiter();
+                    }
+                    let within = Within { segment, syntax, changed, next_slot: index + 1 };
+                    steps.push(Step::Pieces { within, piece: 0 });
                 }
-                let within = Within { segment, syntax, changed, next_slot: index + 1 };
-                steps.push(Step::Pieces { within, piece: 0 });
+            },
+            Content::Again(segment) => {
+                if let Spelling::Draft(draft) = (self.spell)(segment) {
+                    self.text += &draft.text;
+                }
+            }
+            Content::Omitted(segment) => {
+                self.maps[segment].push_whole(self.translated[segment].text.len(), self.text.len()..self.text.len());
             }
         }
     }
 
-    fn write_stroke(
-        &mut self,
-        segment: usize,
-        text: &'a str,
-        strokes: &'a [Stroke],
-        next_slot: usize,
-        steps: &mut Vec<Step<'a>>,
-    ) {
-        let [stroke, strokes @ ..] = strokes else { return };
-        steps.push(Step::Strokes { segment, text, strokes, next_slot });
-        let start = self.text.len();
-        match stroke {
-            Stroke::Plain(part) => {
-                self.text += &text[part.clone()];
-                self.maps[segment].push_linear(start..self.text.len());
-            }
-            Stroke::Spelt { len, text: part } => {
-                self.text += &text[part.clone()];
-                self.maps[segment].push_whole(*len, start..self.text.len());
-            }
-            Stroke::Source { len, source } => {
-                steps.push(Step::EndOfCharacter { segment, len: *len, start, terminator: "" });
-                steps.push(Step::Source { range: source.clone(), slot: next_slot });
+    fn write_draft(&mut self, segment: usize, draft: Draft, first: usize, next_slot: usize, steps: &mut Vec<Step<'a>>) {
+        for part in first..draft.parts.len() {
+            let start = self.text.len();
+            match draft.parts[part] {
+                DraftPart::Plain(text) => {
+                    self.text += &draft.text[text.range()];
+                    self.maps[segment].push_linear(start..self.text.len());
+                }
+                DraftPart::Spelt { len, text } => {
+                    self.text += &draft.text[text.range()];
+                    self.maps[segment].push_whole(len as usize, start..self.text.len());
+                }
+                DraftPart::Source { len, source } => {
+                    steps.push(Step::Draft { segment, draft, part: part + 1, next_slot });
+                    steps.push(Step::EndOfCharacter { segment, len: len as usize, start, terminator: "" });
+                    steps.push(Step::Source { range: source.range(), slot: next_slot });
+                    return;
+                }
             }
         }
     }
@@ -193,13 +157,13 @@ impl<'a> Splicer<'a> {
         let slot = within.next_slot;
         match piece {
             Piece::Text { text } => {
-                for character in translated.text[text.clone()].chars() {
+                for character in translated.text[text].chars() {
                     self.write_character(within.segment, character, within.syntax.escape(character));
                 }
             }
-            Piece::Copy { original, .. } => steps.push(Step::Copy { within, original: original.clone() }),
-            Piece::Edge(Edge::Open(mark)) => steps.push(Step::Source { range: marks[*mark].opening.clone(), slot }),
-            Piece::Edge(Edge::Close(mark)) => steps.push(Step::Source { range: marks[*mark].closing.clone(), slot }),
+            Piece::Copy { original, .. } => steps.push(Step::Copy { within, original }),
+            Piece::Edge(Edge::Open(mark)) => steps.push(Step::Source { range: marks[mark].opening.clone(), slot }),
+            Piece::Edge(Edge::Close(mark)) => steps.push(Step::Source { range: marks[mark].closing.clone(), slot }),
         }
     }
 
@@ -232,15 +196,4 @@ impl<'a> Splicer<'a> {
             self.maps[segment].push_linear(start..self.text.len());
         }
     }
-}
-
-/// Whether `translated` is anything but the whole of `segment`, copied in order with its edges in their places.
-pub(crate) fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> bool {
-    let (mut at, mut edges) = (0, segment.edges().iter());
-    let in_place = translated.pieces.iter().all(|piece| match piece {
-        Piece::Text { .. } => false,
-        Piece::Copy { original, .. } => std::mem::replace(&mut at, original.end) == original.start,
-        Piece::Edge(edge) => edges.next() == Some(edge) && segment.position(*edge) == at,
-    });
-    !in_place || at != segment.text().len()
 }

@@ -6,7 +6,7 @@ use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
 /// Shuffles the characters and marks inside each mark, and drops and adds text.
 pub fn scramble(segment: &Segment, added: &[&str], rng: &mut Rng) -> TranslatedSegment {
     let mut levels: Vec<Vec<Vec<Piece>>> = vec![Vec::new()];
-    for piece in segment.untranslated().pieces {
+    for piece in segment.untranslated().pieces.iter() {
         match piece {
             Piece::Edge(Edge::Open(_)) => levels.push(Vec::new()),
             Piece::Edge(Edge::Close(mark)) => {

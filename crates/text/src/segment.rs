@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::OffsetMap;
+use compact_str::CompactString;
+
+use crate::offsets::OffsetMap;
+use crate::pieces::{Edge, Piece, Pieces};
 
 /// What stands in a segment's text for an atom.
 pub const ATOM: char = '\u{FFFC}';
@@ -13,8 +16,14 @@ pub const ATOM: char = '\u{FFFC}';
 /// Build it in document order. All `source` ranges are bytes of the document.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Segment {
-    text: String,
+    text: CompactString,
     origins: OffsetMap,
+    markup: Option<Box<Markup>>,
+}
+
+/// What most segments do without.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Markup {
     marks: Vec<Mark>,
     edges: Vec<Edge>,
     open: Vec<usize>,
@@ -32,42 +41,19 @@ pub struct Mark {
     pub closing: Range<usize>,
 }
 
-/// Where a mark, given by its index, opens or closes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edge {
-    Open(usize),
-    Close(usize),
-}
-
 /// A segment after translation. Each mark opens once and closes once, inside the same marks as before, and each atom
 /// is in exactly one `Copy`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TranslatedSegment {
     pub text: String,
     /// The `text` ranges of these tile `text`.
-    pub pieces: Vec<Piece>,
-}
-
-/// One step in writing a translated segment.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Piece {
-    /// New text, which the format must escape.
-    Text {
-        text: Range<usize>,
-    },
-    /// A part of the source segment's text that stays as it is, with no edge inside. The format writes the
-    /// document's own bytes for it. Atoms, text without words and line ends always come back this way.
-    Copy {
-        text: Range<usize>,
-        original: Range<usize>,
-    },
-    Edge(Edge),
+    pub pieces: Pieces,
 }
 
 impl Segment {
     /// Adds text that has the length and the character boundaries of its bytes in the document, from `source` on.
     pub fn push_text(&mut self, text: &str, source: usize) {
-        self.text += text;
+        self.text.push_str(text);
         self.origins.push_linear(source..source + text.len());
     }
 
@@ -84,37 +70,63 @@ impl Segment {
 
     /// Says that the atom at this offset stands for a number, as `%d` does. Offsets must rise.
     pub fn set_number(&mut self, at: usize) {
-        self.numbers.push(at);
+        self.markup.get_or_insert_default().numbers.push(at);
     }
 
     pub fn is_number(&self, at: usize) -> bool {
-        self.numbers.binary_search(&at).is_ok()
+        self.markup.as_ref().is_some_and(|markup| markup.numbers.binary_search(&at).is_ok())
     }
 
     /// Opens a mark, and returns its index. It must be closed before the segment is translated.
     pub fn open(&mut self, opening: Range<usize>) -> usize {
-        let (index, at) = (self.marks.len(), self.text.len());
-        self.marks.push(Mark { text: at..at, closing: opening.end..opening.end, opening });
-        self.edges.push(Edge::Open(index));
-        self.open.push(index);
+        let markup = self.markup.get_or_insert_default();
+        let (index, at) = (markup.marks.len(), self.text.len());
+        markup.marks.push(Mark { text: at..at, closing: opening.end..opening.end, opening });
+        markup.edges.push(Edge::Open(index));
+        markup.open.push(index);
         index
     }
 
     /// Closes the innermost open mark, if there is one.
     pub fn close(&mut self, closing: Range<usize>) {
-        if let Some(index) = self.open.pop() {
-            (self.marks[index].text.end, self.marks[index].closing) = (self.text.len(), closing);
-            self.edges.push(Edge::Close(index));
+        if let Some(markup) = &mut self.markup
+            && let Some(index) = markup.open.pop()
+        {
+            (markup.marks[index].text.end, markup.marks[index].closing) = (self.text.len(), closing);
+            markup.edges.push(Edge::Close(index));
         }
     }
 
     /// The same segment in a document that has `distance` more bytes before it.
     pub fn shifted(mut self, distance: usize) -> Self {
         self.origins.shift(distance);
-        for range in self.marks.iter_mut().flat_map(|mark| [&mut mark.opening, &mut mark.closing]) {
+        let marks = self.markup.iter_mut().flat_map(|markup| &mut markup.marks);
+        for range in marks.flat_map(|mark| [&mut mark.opening, &mut mark.closing]) {
             *range = range.start + distance..range.end + distance;
         }
         self
+    }
+
+    /// Gives back the room that was kept for more.
+    pub fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.origins.shrink_to_fit();
+        if let Some(markup) = &mut self.markup {
+            markup.marks.shrink_to_fit();
+            markup.edges.shrink_to_fit();
+            markup.open.shrink_to_fit();
+        }
+    }
+
+    /// The part of the document that it was made from.
+    pub fn extent(&self) -> Range<usize> {
+        let text = self.origins.range(0..self.text.len());
+        match (self.marks().first(), self.edges().last()) {
+            (Some(first), Some(&(Edge::Open(last) | Edge::Close(last)))) => {
+                text.start.min(first.opening.start)..text.end.max(self.marks()[last].closing.end)
+            }
+            _ => text,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -127,26 +139,26 @@ impl Segment {
     }
 
     pub fn marks(&self) -> &[Mark] {
-        &self.marks
+        self.markup.as_ref().map_or(&[], |markup| &markup.marks)
     }
 
     /// The edges of the marks, in document order.
     pub fn edges(&self) -> &[Edge] {
-        &self.edges
+        self.markup.as_ref().map_or(&[], |markup| &markup.edges)
     }
 
     /// The offset of an edge in the text.
     pub fn position(&self, edge: Edge) -> usize {
         match edge {
-            Edge::Open(mark) => self.marks[mark].text.start,
-            Edge::Close(mark) => self.marks[mark].text.end,
+            Edge::Open(mark) => self.marks()[mark].text.start,
+            Edge::Close(mark) => self.marks()[mark].text.end,
         }
     }
 
     /// What a translation that changes nothing gives.
     pub fn untranslated(&self) -> TranslatedSegment {
         let mut translated = TranslatedSegment::default();
-        translated.copy(self, 0..self.text.len(), &self.edges);
+        translated.copy(self, 0..self.text.len(), self.edges());
         translated
     }
 }
@@ -156,10 +168,8 @@ impl TranslatedSegment {
     pub fn push_text(&mut self, text: &str) {
         let start = self.text.len();
         self.text += text;
-        match self.pieces.last_mut() {
-            _ if text.is_empty() => {}
-            Some(Piece::Text { text }) => text.end = self.text.len(),
-            _ => self.pieces.push(Piece::Text { text: start..self.text.len() }),
+        if !text.is_empty() {
+            self.pieces.push(Piece::Text { text: start..self.text.len() });
         }
     }
 

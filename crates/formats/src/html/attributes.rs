@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::escape::Place;
+use super::escape::Quoting;
 
 pub(super) struct Attribute<'a> {
     name: &'a str,
@@ -10,7 +10,7 @@ pub(super) struct Attribute<'a> {
     pub value: &'a str,
     pub source: Range<usize>,
     /// `None` if it has only a name.
-    pub place: Option<Place>,
+    pub quoting: Option<Quoting>,
 }
 
 impl Attribute<'_> {
@@ -33,16 +33,16 @@ pub(super) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item 
         let name = &source[start..at];
         at = skip(at, &|byte| byte.is_ascii_whitespace());
         if bytes.get(at) != Some(&b'=') {
-            return Some(Attribute { name, value: "", source: at..at, place: None });
+            return Some(Attribute { name, value: "", source: at..at, quoting: None });
         }
         at = skip(at + 1, &|byte| byte.is_ascii_whitespace());
-        let (value, place) = match bytes.get(at) {
-            Some(b'"') => (at + 1..skip(at + 1, &|byte| byte != b'"'), Place::DoubleQuoted),
-            Some(b'\'') => (at + 1..skip(at + 1, &|byte| byte != b'\''), Place::SingleQuoted),
-            _ => (at..skip(at, &|byte| !byte.is_ascii_whitespace()), Place::Unquoted),
+        let (value, quoting) = match bytes.get(at) {
+            Some(b'"') => (at + 1..skip(at + 1, &|byte| byte != b'"'), Quoting::DoubleQuoted),
+            Some(b'\'') => (at + 1..skip(at + 1, &|byte| byte != b'\''), Quoting::SingleQuoted),
+            _ => (at..skip(at, &|byte| !byte.is_ascii_whitespace()), Quoting::Unquoted),
         };
         at = value.end + 1;
-        Some(Attribute { name, value: &source[value.clone()], source: value, place: Some(place) })
+        Some(Attribute { name, value: &source[value.clone()], source: value, quoting: Some(quoting) })
     })
 }
 

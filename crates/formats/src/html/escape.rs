@@ -1,18 +1,18 @@
 //! Keeps translated text from becoming markup.
 
-use crate::splice::Syntax;
+use crate::slots::Syntax;
 
 /// Where a segment lies: between tags, or in an attribute's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
-    Text,
+pub(crate) enum Quoting {
+    BetweenTags,
     DoubleQuoted,
     SingleQuoted,
     /// It gets double quotes if it changes.
     Unquoted,
 }
 
-impl Syntax for Place {
+impl Syntax for Quoting {
     fn escape(&self, character: char) -> Option<&'static str> {
         match (character, self) {
             ('&', _) => Some("&amp;"),

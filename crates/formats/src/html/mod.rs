@@ -14,12 +14,13 @@ use std::ops::Range;
 
 use neroli_text::Segment;
 
+use crate::inline::{Inline, Kind};
 use crate::language::LanguageTag;
-use crate::splice::{Content, Slot, extent};
+use crate::slots::{self, Slot, Spelling};
 use characters::{Reading, characters};
 use declarations::Declaration;
-pub(crate) use escape::Place;
-use runs::{Kind, Unit};
+pub(crate) use declarations::UTF8;
+pub(crate) use escape::Quoting;
 use tree::Node;
 
 const TRANSLATED_ATTRIBUTES: [&str; 4] = ["alt", "aria-label", "placeholder", "title"];
@@ -28,51 +29,63 @@ const TRANSLATED_ATTRIBUTES: [&str; 4] = ["alt", "aria-label", "placeholder", "t
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     /// One for each segment.
-    places: Vec<(Range<usize>, Place)>,
+    pub quotings: Vec<Quoting>,
     declarations: Vec<(Range<usize>, Declaration)>,
 }
 
 pub(crate) fn parse(source: &str) -> (Vec<Segment>, Layout) {
     let nodes = tree::parse(source);
-    let (mut found, mut declarations) = (Vec::new(), Vec::new());
+    let declarations = declarations::find_all(source, &nodes);
+    let mut found = Vec::new();
     runs::for_each_run(source, &nodes, |run| {
-        segments::divide(source, run, |segment| found.push(((extent(&segment), Place::Text), segment)));
+        segments::divide(run, |segment| found.push((segment, Quoting::BetweenTags)));
     });
-    for node in &nodes {
+    for node in nodes {
         let Node::Element(element) = node else { continue };
-        if element.name == "meta" {
-            declarations.extend(declarations::find_in_content_type(source, element));
-        }
-        for attribute in attributes::attributes(source, element.start_tag.clone()) {
-            let Some(place) = attribute.place else { continue };
-            declarations.extend(declarations::find(source, element, &attribute));
+        for attribute in attributes::attributes(source, element.start_tag.range()) {
+            let Some(quoting) = attribute.quoting else { continue };
             if element.translate && TRANSLATED_ATTRIBUTES.iter().any(|name| attribute.is(name)) {
-                let units: Vec<_> = characters(source, attribute.source.clone(), Reading::Attribute)
-                    .map(|(character, source)| Unit { kind: Kind::Character(character), source })
+                let inlines: Vec<_> = characters(source, attribute.source, Reading::Attribute)
+                    .map(|(character, source)| Inline::new(Kind::Character(character), source))
                     .collect();
-                found.extend(segments::segment(source, &units).map(|segment| ((attribute.source, place), segment)));
+                found.extend(segments::segment(source, &inlines).map(|segment| (segment, quoting)));
             }
         }
     }
-    found.sort_by_key(|((range, _), _)| range.start);
-    let (places, segments) = found.into_iter().unzip();
-    (segments, Layout { places, declarations })
+    found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
+    let (segments, quotings) = found.into_iter().unzip();
+    (segments, Layout { quotings, declarations })
+}
+
+/// Where a page names an encoding other than UTF-8, in order.
+pub(crate) fn other_encodings(source: &str) -> Vec<Range<usize>> {
+    let declarations = declarations::find_all(source, &tree::parse(source)).into_iter();
+    declarations.filter(|(_, kind)| matches!(kind, Declaration::Encoding)).map(|(label, _)| label).collect()
+}
+
+/// At least the number of attributes that are translated.
+pub(crate) fn count_translated_attributes(source: &str) -> usize {
+    let ends_with_name = |before: &&str| {
+        let before = before.as_bytes().trim_ascii_end();
+        let end = |len: usize| &before[before.len().saturating_sub(len)..];
+        TRANSLATED_ATTRIBUTES.iter().any(|name| end(name.len()).eq_ignore_ascii_case(name.as_bytes()))
+    };
+    source.split('=').filter(ends_with_name).count()
 }
 
 impl Layout {
-    /// For a fragment within another document: where each segment lies, and how it is spelt there.
-    pub fn into_places(self) -> Vec<(Range<usize>, Place)> {
-        self.places
+    pub fn slots(&self, segments: &[Segment], target_language: Option<&str>) -> Vec<Slot> {
+        let language = target_language.and_then(LanguageTag::new);
+        let mut slots = slots::in_place(segments);
+        for (range, declaration) in &self.declarations {
+            slots.extend(
+                declaration.value(language.as_ref()).map(|value| Slot::literal(range.clone(), value.to_owned())),
+            );
+        }
+        slots
     }
 
-    pub fn slots(&self, target_language: Option<&str>, text_changed: bool) -> Vec<Slot<'_>> {
-        let language = target_language.and_then(LanguageTag::new);
-        let segments = (self.places.iter().enumerate())
-            .map(|(index, (range, place))| Slot { source: range.clone(), content: Content::Segment(index, place) });
-        let declarations = self.declarations.iter().filter_map(|(range, declaration)| {
-            let value = declaration.value(language.as_ref(), text_changed)?;
-            Some(Slot { source: range.clone(), content: Content::Literal(value.to_owned()) })
-        });
-        segments.chain(declarations).collect()
+    pub fn spell(&self, index: usize) -> Spelling<'_> {
+        Spelling::Escaped(&self.quotings[index])
     }
 }

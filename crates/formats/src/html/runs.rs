@@ -2,30 +2,15 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, is_space};
+use neroli_text::{ATOM, CompactRange, is_space};
 
 use super::characters::characters;
 use super::elements::Role;
 use super::escape::is_unterminated;
 use super::tree::{Element, Node};
+use crate::inline::{Inline, Kind};
 
-pub(super) struct Unit {
-    pub kind: Kind,
-    pub source: Range<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Character(char),
-    Term,
-    Object,
-    Silent,
-    /// The start of a mark, and the index of its end.
-    Open(usize, Content),
-    Close,
-}
-
-/// What there is to read in a unit or a mark. A mark has the greatest of what it holds.
+/// What there is to read in an inline or a mark. A mark has the greatest of what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Content {
     Blank,
@@ -36,38 +21,29 @@ pub(super) enum Content {
     Words,
 }
 
-impl Unit {
-    pub fn content(&self, source: &str) -> Content {
-        match self.kind {
-            Kind::Character(character) if character.is_alphanumeric() => Content::Words,
-            // An unterminated reference must stay in its segment, where it can be kept apart from new text.
-            Kind::Character(it) if is_space(it) && !is_unterminated(&source[self.source.clone()]) => Content::Blank,
-            Kind::Character(ATOM) | Kind::Term => Content::Terms,
-            Kind::Character(_) => Content::Punctuation,
-            Kind::Open(_, content) => content,
-            Kind::Object | Kind::Silent | Kind::Close => Content::Blank,
-        }
-    }
+/// Text and inline markup, a character at a time.
+pub(super) struct Run<'a> {
+    pub source: &'a str,
+    pub inlines: Vec<Inline>,
+    /// In the order in which they open.
+    marks: Vec<Mark>,
+    /// The marks that are still open, by their indices.
+    open: Vec<(usize, &'a Element)>,
 }
 
-struct OpenMark<'a> {
-    element: &'a Element,
-    unit: usize,
+struct Mark {
+    /// Its inlines, with the `Open` and the `Close`.
+    inlines: CompactRange,
     content: Content,
 }
 
-struct Run<'a> {
-    source: &'a str,
-    units: Vec<Unit>,
-    marks: Vec<OpenMark<'a>>,
-}
-
 /// Calls `take` with every run, in no particular order.
-pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&[Unit])) {
-    let mut run = Run { source, units: Vec::new(), marks: Vec::new() };
+pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&Run)) {
+    let mut run = Run { source, inlines: Vec::new(), marks: Vec::new(), open: Vec::new() };
     let mut flush = |run: &mut Run| {
-        take(&run.units);
-        run.units.clear();
+        take(run);
+        run.inlines.clear();
+        run.marks.clear();
     };
     // The content of an element that is not a mark is a flow of its own, even if the element is an atom.
     let mut flows = Vec::new();
@@ -78,32 +54,32 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&[
             index += 1;
             let whole = match node {
                 Node::Text(range, reading) => {
-                    for (character, spelling) in characters(source, range.clone(), *reading) {
+                    for (character, spelling) in characters(source, range.range(), *reading) {
                         run.push(Kind::Character(character), spelling);
                     }
                     None
                 }
-                Node::Leaf(range, role) => Some((*role, range.clone())),
+                Node::Leaf(range, role) => Some((*role, range.range())),
                 Node::Element(element) if element.role == Role::Mark => {
                     run.open(element);
                     None
                 }
                 Node::Element(element) => {
-                    flows.push(index..element.end);
-                    index = element.end;
-                    Some((element.role, element.start_tag.start..element.end_tag.end))
+                    flows.push(index..element.end as usize);
+                    index = element.end as usize;
+                    Some((element.role, element.start_tag.start()..element.end_tag.end()))
                 }
             };
             match whole {
                 Some((Role::Boundary, _)) => flush(&mut run),
                 Some((Role::LineBreak, range)) => run.push(Kind::Character('\n'), range),
-                Some((Role::Term, range)) => run.push(Kind::Term, range),
+                Some((Role::Term, range)) => run.push(Kind::Atom, range),
                 Some((Role::Object, range)) => run.push(Kind::Object, range),
                 Some((Role::Silent, range)) => run.push(Kind::Silent, range),
                 Some((Role::Mark, _)) | None => {}
             }
-            while let Some(mark) = run.marks.pop_if(|mark| mark.element.end == index) {
-                run.close(mark);
+            while let Some((mark, element)) = run.open.pop_if(|(_, element)| element.end as usize == index) {
+                run.close(mark, element);
             }
         }
         flush(&mut run);
@@ -111,65 +87,89 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&[
 }
 
 impl<'a> Run<'a> {
+    /// The inline at `start`, or the whole mark that opens there, and what there is to read in it.
+    pub fn sibling(&self, start: usize) -> (Range<usize>, Content) {
+        let inline = self.inlines[start];
+        let content = match inline.kind {
+            Kind::Open => {
+                let mark = &self.marks[self.marks.partition_point(|mark| mark.inlines.start() < start)];
+                return (mark.inlines.range(), mark.content);
+            }
+            Kind::Character(character) if character.is_alphanumeric() => Content::Words,
+            // An unterminated reference must stay in its segment, where it can be kept apart from new text.
+            Kind::Character(it) if is_space(it) && !is_unterminated(&self.source[inline.source()]) => Content::Blank,
+            Kind::Character(ATOM) | Kind::Atom => Content::Terms,
+            Kind::Character(_) => Content::Punctuation,
+            _ => Content::Blank,
+        };
+        (start..start + 1, content)
+    }
+
     fn push(&mut self, kind: Kind, source: Range<usize>) {
-        let unit = Unit { kind, source };
-        if let Some(mark) = self.marks.last_mut() {
-            mark.content = mark.content.max(unit.content(self.source));
+        self.inlines.push(Inline::new(kind, source));
+        self.count_in_parent(self.inlines.len() - 1);
+    }
+
+    fn count_in_parent(&mut self, start: usize) {
+        if let Some(&(parent, _)) = self.open.last() {
+            self.marks[parent].content = self.marks[parent].content.max(self.sibling(start).1);
         }
-        self.units.push(unit);
     }
 
     fn open(&mut self, element: &'a Element) {
-        self.marks.push(OpenMark { element, unit: self.units.len(), content: Content::Blank });
-        self.push(Kind::Open(0, Content::Blank), element.start_tag.clone());
+        let start = self.inlines.len();
+        self.inlines.push(Inline::new(Kind::Open, element.start_tag.range()));
+        self.open.push((self.marks.len(), element));
+        self.marks.push(Mark { inlines: (start..start + 1).into(), content: Content::Blank });
     }
 
-    fn close(&mut self, OpenMark { element, unit, mut content }: OpenMark) {
-        let mut closing = element.end_tag.clone();
-        match element.name.as_str() {
-            "sup" if !closing.is_empty() && self.is_footnote(unit) => {
-                self.units.truncate(unit);
-                return self.push(Kind::Silent, element.start_tag.start..closing.end);
-            }
-            // Annotations must stay after their base text.
-            "ruby" => {
-                while let Some(annotation) = self.units.pop_if(|unit| unit.kind == Kind::Silent) {
-                    closing.start = annotation.source.start;
-                }
-            }
-            "a" | "label" if content == Content::Words => content = Content::Links,
-            _ => {}
+    fn close(&mut self, mark: usize, element: &Element) {
+        let (start, mut closing) = (self.marks[mark].inlines.start(), element.end_tag.range());
+        let is = |name| element.is(self.source, name);
+        if is("sup") && !closing.is_empty() && self.is_footnote(start) {
+            self.inlines.truncate(start);
+            self.marks.truncate(mark);
+            return self.push(Kind::Silent, element.start_tag.start()..closing.end);
         }
-        self.units[unit].kind = Kind::Open(self.units.len(), content);
-        self.push(Kind::Close, closing);
-        if let Some(parent) = self.marks.last_mut() {
-            parent.content = parent.content.max(content);
+        // Annotations must stay after their base text.
+        if is("ruby") {
+            while let Some(annotation) = self.inlines.pop_if(|inline| inline.kind == Kind::Silent) {
+                closing.start = annotation.source().start;
+            }
         }
+        if self.marks[mark].content == Content::Words && (is("a") || is("label")) {
+            self.marks[mark].content = Content::Links;
+        }
+        self.inlines.push(Inline::new(Kind::Close, closing));
+        self.marks[mark].inlines = (start..self.inlines.len()).into();
+        self.count_in_parent(start);
     }
 
     /// Whether the superscript that starts at `start` refers to a note, and is not an exponent.
     fn is_footnote(&self, start: usize) -> bool {
-        /// The most units to look at on either side.
+        /// The most inlines to look at on either side.
         const REACH: usize = 48;
         /// The longest word that is taken for a unit or a variable, such as "km".
         const SYMBOL_LEN: usize = 3;
-        let (before, inside) = (&self.units[start.saturating_sub(REACH)..start], &self.units[start + 1..]);
-        let is_text = |unit: &Unit| match unit.kind {
+        let (before, inside) = (&self.inlines[start.saturating_sub(REACH)..start], &self.inlines[start + 1..]);
+        let is_text = |inline: &Inline| match inline.kind {
             Kind::Character(character) => character.is_alphabetic(),
-            kind => kind == Kind::Term,
+            kind => kind == Kind::Atom,
         };
         if inside.len() > REACH || inside.iter().any(is_text) {
             return false;
         }
-        let is_reference =
-            |unit: &Unit| matches!(unit.kind, Kind::Open(_, Content::Links) | Kind::Character('[' | '*' | '†' | '‡'));
-        let mut previous = before.iter().rev().filter_map(|unit| match unit.kind {
+        let is_reference = |at: usize| match self.inlines[at].kind {
+            Kind::Open => self.sibling(at).1 == Content::Links,
+            kind => matches!(kind, Kind::Character('[' | '*' | '†' | '‡')),
+        };
+        let mut previous = before.iter().rev().filter_map(|inline| match inline.kind {
             Kind::Character(character) => Some(character),
-            Kind::Term | Kind::Object => Some(' '),
+            Kind::Atom | Kind::Object => Some(' '),
             _ => None,
         });
         let follows_word = previous.clone().take_while(|character| character.is_alphabetic()).count() > SYMBOL_LEN;
         let follows_punctuation = previous.next().is_some_and(|character| ".,;:!?\"”’»。，、".contains(character));
-        follows_word || follows_punctuation || inside.iter().any(is_reference)
+        follows_word || follows_punctuation || (start + 1..self.inlines.len()).any(is_reference)
     }
 }

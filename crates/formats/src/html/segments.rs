@@ -2,97 +2,91 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Segment, is_unspaced};
+use neroli_text::{Segment, is_unspaced};
 
-use super::runs::{Content, Kind, Unit};
+use super::runs::{Content, Run};
+use crate::inline::{self, Inline, Kind};
 
 /// Calls `take` with each segment of `run`.
-pub(super) fn divide(source: &str, run: &[Unit], mut take: impl FnMut(Segment)) {
+pub(super) fn divide(run: &Run, mut take: impl FnMut(Segment)) {
     let mut parts = Vec::new();
-    parts.push(0..run.len());
+    parts.push(0..run.inlines.len());
     while let Some(part) = parts.pop() {
-        let part = trim(source, run, part);
-        let contents = || siblings(run, part.clone()).map(|sibling| run[sibling.start].content(source));
-        let is_wrapped = siblings(run, part.clone()).count() == 1 && part.len() > 1;
+        let part = trim(run, part);
+        let contents = || siblings(run, part.clone()).map(|(_, content)| content);
+        let is_wrapped = part.len() > 1 && run.sibling(part.start).0 == part;
         let is_menu =
             contents().max() == Some(Content::Links) && contents().filter(|&it| it == Content::Links).count() > 1;
         if is_wrapped || is_menu {
-            let marks = siblings(run, part).filter(|sibling| sibling.len() > 1);
-            parts.extend(marks.map(|mark| mark.start + 1..mark.end - 1));
-        } else if let Some(segment) = segment(source, &run[part]) {
+            let marks = siblings(run, part).filter(|(sibling, _)| sibling.len() > 1);
+            parts.extend(marks.map(|(mark, _)| mark.start + 1..mark.end - 1));
+        } else if let Some(segment) = segment(run.source, &run.inlines[part]) {
             take(segment);
         }
     }
 }
 
-/// The units of `part`, with each outermost mark taken as one.
-fn siblings(run: &[Unit], mut part: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+/// The inlines of `part`, with each outermost mark taken as one.
+fn siblings(run: &Run, mut part: Range<usize>) -> impl Iterator<Item = (Range<usize>, Content)> {
     std::iter::from_fn(move || {
-        let start = part.next()?;
-        if let Kind::Open(close, _) = run[start].kind {
-            part.start = close + 1;
-        }
-        Some(start..part.start)
+        let (sibling, content) = run.sibling(part.next()?);
+        part.start = sibling.end;
+        Some((sibling, content))
     })
 }
 
-fn trim(source: &str, run: &[Unit], part: Range<usize>) -> Range<usize> {
+fn trim(run: &Run, part: Range<usize>) -> Range<usize> {
     siblings(run, part)
-        .filter(|sibling| run[sibling.start].content(source) != Content::Blank)
+        .filter_map(|(sibling, content)| (content != Content::Blank).then_some(sibling))
         .reduce(|first, last| first.start..last.end)
         .unwrap_or_default()
 }
 
-/// The segment that holds all of `units`, if they have a word.
-pub(super) fn segment(source: &str, units: &[Unit]) -> Option<Segment> {
-    units.iter().find(|unit| matches!(unit.kind, Kind::Character(character) if character.is_alphanumeric()))?;
-    let mut segment = Segment::default();
-    let mut rest = units;
-    while let [unit, after @ ..] = rest {
-        let mut range = unit.source.clone();
-        rest = after;
-        match unit.kind {
-            Kind::Character(ATOM) | Kind::Term | Kind::Object => segment.push_atom(range),
-            Kind::Character(character) => {
-                let previous = if character == ' ' { segment.text().chars().next_back() } else { Some(character) };
-                let wrap_start = if character == ' ' { range.start } else { range.end };
-                let wrap = if previous.is_some_and(is_unspaced) { unspaced_wrap(source, wrap_start, rest) } else { 0 };
-                if wrap > 0 {
-                    (range.end, rest) = (rest[wrap - 1].source.end, &rest[wrap..]);
-                }
-                if character == ' ' && previous.is_some_and(is_unspaced) && is_wrap(source, range.clone(), rest) {
-                    // Markup parts it from the character before.
-                    segment.open(range.clone());
-                    segment.close(range.end..range.end);
-                } else if range.len() == character.len_utf8() {
-                    segment.push_text(character.encode_utf8(&mut [0; 4]), range.start);
-                } else {
-                    segment.push_decoded(character, range);
-                }
-            }
-            Kind::Silent => {
-                segment.open(range.clone());
-                segment.close(range.end..range.end);
-            }
-            Kind::Open(..) => _ = segment.open(range),
-            Kind::Close => segment.close(range),
+/// The segment that holds all of `inlines`, if they have a word.
+pub(super) fn segment(source: &str, inlines: &[Inline]) -> Option<Segment> {
+    let has_word = inlines.iter().filter_map(|inline| inline.character()).any(char::is_alphanumeric);
+    has_word.then(|| inline::segment(source, without_unspaced_wraps(source, inlines)).0)
+}
+
+/// The `inlines`, less the line ends that a browser does not show as spaces.
+fn without_unspaced_wraps(source: &str, mut rest: &[Inline]) -> impl Iterator<Item = Inline> {
+    let mut follows_unspaced = false;
+    std::iter::from_fn(move || {
+        let first = *rest.split_off_first()?;
+        let Some(character) = first.character() else {
+            follows_unspaced &= !matches!(first.kind, Kind::Atom | Kind::Object);
+            return Some(first);
+        };
+        let (mut range, is_space) = (first.source(), character == ' ');
+        if !is_space {
+            follows_unspaced = is_unspaced(character);
         }
-    }
-    Some(segment)
+        let wrap_start = if is_space { range.start } else { range.end };
+        let wrap = if follows_unspaced { unspaced_wrap(source, wrap_start, rest) } else { 0 };
+        if wrap > 0 {
+            (range.end, rest) = (rest[wrap - 1].source().end, &rest[wrap..]);
+        }
+        if is_space && follows_unspaced && is_wrap(source, range.clone(), rest) {
+            // Markup parts it from the character before.
+            return Some(Inline::new(Kind::Silent, range));
+        }
+        follows_unspaced &= !is_space;
+        Some(Inline::new(first.kind, range))
+    })
 }
 
 /// How many spaces at the start of `rest` only wrap a line of Chinese or Japanese. They count as part of the spelling
 /// of the character before them, so they are kept if it is copied and dropped if it is translated.
-fn unspaced_wrap(source: &str, start: usize, rest: &[Unit]) -> usize {
-    let spaces = rest.iter().take_while(|unit| unit.kind == Kind::Character(' ')).count();
-    if spaces > 0 && is_wrap(source, start..rest[spaces - 1].source.end, &rest[spaces..]) { spaces } else { 0 }
+fn unspaced_wrap(source: &str, start: usize, rest: &[Inline]) -> usize {
+    let spaces = rest.iter().take_while(|inline| inline.kind == Kind::Character(' ')).count();
+    if spaces > 0 && is_wrap(source, start..rest[spaces - 1].source().end, &rest[spaces..]) { spaces } else { 0 }
 }
 
 /// Whether `spaces` hold a line end, and the next character after them is of a script that has no spaces.
-fn is_wrap(source: &str, spaces: Range<usize>, after: &[Unit]) -> bool {
+fn is_wrap(source: &str, spaces: Range<usize>, after: &[Inline]) -> bool {
     /// The most markup to look past.
     const REACH: usize = 16;
-    let next = after.iter().take(REACH).find(|unit| !matches!(unit.kind, Kind::Open(..) | Kind::Close | Kind::Silent));
+    let next = after.iter().take(REACH).find(|inline| !matches!(inline.kind, Kind::Open | Kind::Close | Kind::Silent));
     source[spaces].contains(['\n', '\r'])
         && next.is_some_and(|it| matches!(it.kind, Kind::Character(it) if is_unspaced(it)))
 }

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use html5gum::State;
+use neroli_text::{CompactRange, narrow};
 
 use super::attributes::translation_switch;
 use super::characters::Reading;
@@ -14,23 +15,33 @@ use super::tokens::{Token, tokens};
 
 pub(super) enum Node {
     /// Text to translate.
-    Text(Range<usize>, Reading),
+    Text(CompactRange, Reading),
     /// A comment, a stray end tag or text that is left alone.
-    Leaf(Range<usize>, Role),
+    Leaf(CompactRange, Role),
     /// Its descendants follow it in the list.
     Element(Element),
 }
 
 pub(super) struct Element {
-    pub name: String,
-    pub start_tag: Range<usize>,
+    pub start_tag: CompactRange,
     /// Empty if there is none.
-    pub end_tag: Range<usize>,
+    pub end_tag: CompactRange,
     /// The index of the node after its last descendant.
-    pub end: usize,
+    pub end: u32,
     pub role: Role,
     /// Whether translation is on for its attributes.
     pub translate: bool,
+}
+
+impl Element {
+    /// Whether it has this name, which is given in lower case.
+    pub fn is(&self, source: &str, name: &str) -> bool {
+        let tag = &source.as_bytes()[self.start_tag.range()][1..];
+        tag.split_at_checked(name.len()).is_some_and(|(own, rest)| {
+            own.eq_ignore_ascii_case(name.as_bytes())
+                && rest.first().is_some_and(|next| next.is_ascii_whitespace() || matches!(next, b'/' | b'>'))
+        })
+    }
 }
 
 /// What an element's content inherits.
@@ -53,6 +64,8 @@ impl Context {
 
 struct OpenElement {
     node: usize,
+    /// Its entry in the list of namesakes.
+    name: usize,
     context: Context,
     holds_boundary: bool,
     /// It holds an end tag that pairs with a start tag outside it, so it cannot be moved even as a whole.
@@ -83,14 +96,17 @@ struct Builder<'a> {
     source: &'a str,
     nodes: Vec<Node>,
     open: Vec<OpenElement>,
-    names: HashMap<String, Namesakes>,
+    /// For each name, its entry in `namesakes`.
+    names: HashMap<Box<str>, usize>,
+    namesakes: Vec<Namesakes>,
 }
 
 pub(super) fn parse(source: &str) -> Vec<Node> {
     // The tokenizer joins CR LF into one character; this keeps its positions simple.
     let input = source.replace('\r', "\n");
     let mut tokenizer = tokens(&input);
-    let mut builder = Builder { source, nodes: Vec::new(), open: Vec::new(), names: HashMap::new() };
+    let mut builder =
+        Builder { source, nodes: Vec::new(), open: Vec::new(), names: HashMap::new(), namesakes: Vec::new() };
     let mut at = 0;
     while let Some(Ok((token, range))) = tokenizer.next() {
         if matches!(token, Token::Text(_)) {
@@ -140,7 +156,7 @@ impl Builder<'_> {
         let context = self.context();
         if !context.is_translated() {
             if !range.is_empty() {
-                self.nodes.push(Node::Leaf(range, Role::Boundary));
+                self.nodes.push(Node::Leaf(range.into(), Role::Boundary));
             }
             return;
         }
@@ -148,16 +164,17 @@ impl Builder<'_> {
         // Browsers drop `</>`, and the tokenizer does not report it.
         while let Some(at) = self.source[range.clone()].find("</>").filter(|_| context.state.is_none()) {
             let at = range.start + at;
-            self.nodes.extend([Node::Text(range.start..at, reading), Node::Leaf(at..at + 3, Role::Silent)]);
+            self.nodes
+                .extend([Node::Text((range.start..at).into(), reading), Node::Leaf((at..at + 3).into(), Role::Silent)]);
             range.start = at + 3;
         }
         if !range.is_empty() {
-            self.nodes.push(Node::Text(range, reading));
+            self.nodes.push(Node::Text(range.into(), reading));
         }
     }
 
     fn leaf(&mut self, range: Range<usize>, role: Role) {
-        self.nodes.push(Node::Leaf(range, role));
+        self.nodes.push(Node::Leaf(range.into(), role));
         if let Some(parent) = self.open.last_mut() {
             parent.holds_boundary |= role == Role::Boundary;
         }
@@ -193,17 +210,27 @@ impl Builder<'_> {
         };
         let is_void = if foreign { self_closing } else { elements::is_void(&name) };
         let end = tag.end..tag.end;
-        self.names.entry(name.clone()).or_default().open.push(self.open.len());
-        self.open.push(OpenElement { node: self.nodes.len(), context, holds_boundary: false, tangled: false });
+        let name = self.entry_of(name);
+        self.namesakes[name].open.push(self.open.len());
+        self.open.push(OpenElement { node: self.nodes.len(), name, context, holds_boundary: false, tangled: false });
         let translate = !context.switched_off;
-        self.nodes.push(Node::Element(Element { name, start_tag: tag, end_tag: end.clone(), end: 0, role, translate }));
+        let (start_tag, end_tag) = (tag.into(), end.clone().into());
+        self.nodes.push(Node::Element(Element { start_tag, end_tag, end: 0, role, translate }));
         if is_void {
             self.close(end, Ending::OwnTag);
         }
     }
 
+    fn entry_of(&mut self, name: String) -> usize {
+        let entry = *self.names.entry(name.into()).or_insert(self.namesakes.len());
+        if entry == self.namesakes.len() {
+            self.namesakes.push(Namesakes::default());
+        }
+        entry
+    }
+
     fn innermost(&self, names: &[&str]) -> Option<usize> {
-        names.iter().filter_map(|&name| self.names.get(name)?.open.last().copied()).max()
+        names.iter().filter_map(|&name| self.namesakes[*self.names.get(name)?].open.last().copied()).max()
     }
 
     fn imply_end(&mut self, implied: &ImpliedEnd, at: usize) {
@@ -224,7 +251,8 @@ impl Builder<'_> {
             role @ (Role::Boundary | Role::LineBreak) => role,
             _ => Role::Silent,
         };
-        let namesakes = self.names.entry(name).or_default();
+        let name = self.entry_of(name);
+        let namesakes = &mut self.namesakes[name];
         namesakes.last_stray = Some(self.nodes.len());
         if namesakes.cut_short > 0 {
             namesakes.cut_short -= 1;
@@ -247,13 +275,15 @@ impl Builder<'_> {
         let Some(open) = self.open.pop() else { return };
         let end = self.nodes.len();
         let parent = self.open.last().map(|parent| parent.node);
-        let in_ruby = parent.is_some_and(|node| matches!(&self.nodes[node], Node::Element(it) if it.name == "ruby"));
+        let in_ruby =
+            parent.is_some_and(|node| matches!(&self.nodes[node], Node::Element(it) if it.is(self.source, "ruby")));
         let Node::Element(element) = &mut self.nodes[open.node] else { return };
-        let Some(namesakes) = self.names.get_mut(&element.name) else { return };
+        let namesakes = &mut self.namesakes[open.name];
         namesakes.open.pop();
         namesakes.cut_short += usize::from(ending == Ending::ByStartTag);
-        let is_annotation =
-            ending == Ending::WithRuby && in_ruby && matches!(element.name.as_str(), "rp" | "rt" | "rtc");
+        let is_annotation = ending == Ending::WithRuby
+            && in_ruby
+            && ["rp", "rt", "rtc"].iter().any(|name| element.is(self.source, name));
         let movable = match ending {
             Ending::OwnTag => true,
             // Without an end tag it takes in whatever moves after it. That is harmless for a mark, unless a stray
@@ -268,7 +298,7 @@ impl Builder<'_> {
         } else if matches!(element.role, Role::Mark | Role::Term) && end == open.node + 1 && !end_tag.is_empty() {
             element.role = Role::Silent;
         }
-        (element.end, element.end_tag) = (end, end_tag);
+        (element.end, element.end_tag) = (narrow(end), end_tag.into());
         if let Some(parent) = self.open.last_mut() {
             parent.holds_boundary |= element.role == Role::Boundary;
             parent.tangled |= open.tangled;

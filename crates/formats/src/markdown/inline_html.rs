@@ -1,6 +1,6 @@
 //! HTML tags within Markdown's text: a start tag and its end tag are a mark, as they are in a page.
 
-use crate::prose::{Kind, Unit};
+use crate::inline::{Inline, Kind};
 
 /// Their content stays as it is.
 const CODE: [&str; 9] = ["code", "kbd", "math", "samp", "script", "style", "svg", "tt", "var"];
@@ -8,36 +8,39 @@ const CODE: [&str; 9] = ["code", "kbd", "math", "samp", "script", "style", "svg"
 const REACH: usize = 32;
 
 /// Turns the atoms that are tags into marks, line ends and longer atoms.
-pub(super) fn pair_tags(source: &str, units: Vec<Unit>) -> Vec<Unit> {
-    let mut output: Vec<Unit> = Vec::with_capacity(units.len());
+pub(super) fn pair_tags(source: &str, inlines: &mut Vec<Inline>) {
+    // The output is never longer than what has been read, so it takes its place.
+    let mut written = 0;
     // Where each start tag is in the output. One of Markdown's own marks has no name, and no tag pairs across it.
     let mut open: Vec<(usize, Option<&str>)> = Vec::new();
-    for mut unit in units {
-        let text = &source[unit.source.clone()];
-        match (unit.kind, name(text)) {
-            (Kind::Open, _) => open.push((output.len(), None)),
+    for index in 0..inlines.len() {
+        let mut inline = inlines[index];
+        let text = &source[inline.source()];
+        match (inline.kind, name(text)) {
+            (Kind::Open, _) => open.push((written, None)),
             (Kind::Close, _) => open.truncate(open.iter().rposition(|(_, name)| name.is_none()).unwrap_or(0)),
-            (Kind::Atom, None) if text.starts_with("<!--") => unit.kind = Kind::Silent,
-            (Kind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => unit.kind = Kind::Character('\n'),
-            (Kind::Atom, Some(name)) if !text.starts_with("</") => open.push((output.len(), Some(name))),
+            (Kind::Atom, None) if text.starts_with("<!--") => inline.kind = Kind::Silent,
+            (Kind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => inline.kind = Kind::Character('\n'),
+            (Kind::Atom, Some(name)) if !text.starts_with("</") => open.push((written, Some(name))),
             (Kind::Atom, Some(name)) => {
                 let mut names = open.iter().rev().take(REACH).map_while(|(_, name)| *name);
                 if let Some(depth) = names.position(|other| other.eq_ignore_ascii_case(name)) {
                     let (start, _) = open[open.len() - 1 - depth];
                     open.truncate(open.len() - 1 - depth);
-                    if is_left_alone(name, &source[output[start].source.clone()]) {
-                        unit.source.start = output[start].source.start;
-                        output.truncate(start);
+                    if is_left_alone(name, &source[inlines[start].source()]) {
+                        inline = Inline::new(inline.kind, inlines[start].source().start..inline.source().end);
+                        written = start;
                     } else {
-                        (output[start].kind, unit.kind) = (Kind::Open, Kind::Close);
+                        (inlines[start].kind, inline.kind) = (Kind::Open, Kind::Close);
                     }
                 }
             }
             _ => {}
         }
-        output.push(unit);
+        inlines[written] = inline;
+        written += 1;
     }
-    output
+    inlines.truncate(written);
 }
 
 fn name(tag: &str) -> Option<&str> {

@@ -2,50 +2,55 @@
 
 mod inline_html;
 mod read;
+mod tables;
 mod write;
-
-use std::ops::Range;
 
 use neroli_text::{Segment, TranslatedSegment};
 
-use crate::html;
+use crate::error::DocumentError;
 use crate::plain::Plain;
-use crate::prose::{self, lines};
-use crate::splice::{Content, Slot, extent, is_changed};
+use crate::prose::lines;
+use crate::slots::{Spelling, is_changed};
+use crate::{html, inline};
 use read::{Context, Labels};
+pub(crate) use tables::missing_cells;
 
 /// What is needed to write each segment.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
-    places: Vec<Place>,
+    surroundings: Vec<Surroundings>,
     labels: Labels,
 }
 
+/// What a segment lies in.
 #[derive(Clone, Debug)]
-enum Place {
-    Markdown { context: Context, wraps: Vec<usize> },
-    Html(Range<usize>, html::Place),
+enum Surroundings {
+    Markdown { context: Context, wraps: Box<[usize]> },
+    Html(html::Quoting),
 }
 
-pub(crate) fn parse(source: &str) -> (Vec<Segment>, Layout) {
-    let reading = read::read(source, body_start(source), &Labels::default());
+pub(crate) fn parse(source: &str) -> Result<(Vec<Segment>, Layout), DocumentError> {
+    tables::check(source)?;
     let mut found = Vec::new();
-    for run in reading.runs.into_iter().filter(|run| prose::has_letters(&run.units)) {
-        let (segment, wraps) = prose::segment(source, &run.units);
-        found.push((segment, Place::Markdown { context: run.context, wraps }));
-    }
+    let reading = read::read(source, body_start(source), &Labels::default(), &mut |run| {
+        if inline::has_letters(source, &run.inlines) {
+            let (segment, wraps) = inline::segment(source, run.inlines);
+            found.push((segment, Surroundings::Markdown { context: run.context, wraps: wraps.into() }));
+        }
+    });
     for block in reading.html_blocks {
         // The tag that opens a block must stay first, or the rest would be read as Markdown.
         let first_tag = source[block.clone()].find('<').unwrap_or(0);
         let (segments, layout) = html::parse(&source[block.clone()]);
-        let movable = layout.into_places().into_iter().zip(segments).filter(|((range, _), _)| range.start > first_tag);
-        found.extend(movable.map(|((range, place), segment)| {
-            (segment.shifted(block.start), Place::Html(range.start + block.start..range.end + block.start, place))
-        }));
+        for (segment, quoting) in segments.into_iter().zip(layout.quotings) {
+            if segment.extent().start > first_tag {
+                found.push((segment.shifted(block.start), Surroundings::Html(quoting)));
+            }
+        }
     }
-    found.sort_by_cached_key(|(segment, _)| extent(segment).start);
-    let (segments, places) = found.into_iter().unzip();
-    (segments, Layout { places, labels: reading.labels })
+    found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
+    let (segments, surroundings) = found.into_iter().unzip();
+    Ok((segments, Layout { surroundings, labels: reading.labels }))
 }
 
 /// The offset after the byte-order mark and the front matter, in YAML or TOML.
@@ -63,21 +68,14 @@ fn body_start(source: &str) -> usize {
 }
 
 impl Layout {
-    pub fn slots(&self, source: &str, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot<'_>> {
-        let mut slots = Vec::with_capacity(segments.len());
-        for (index, (place, (segment, translated))) in
-            self.places.iter().zip(segments.iter().zip(translated)).enumerate()
-        {
-            let (range, content) = match place {
-                Place::Html(range, place) => (range.clone(), Content::Segment(index, place)),
-                _ if !is_changed(segment, translated) => (extent(segment), Content::Segment(index, &Plain)),
-                Place::Markdown { context, wraps } => {
-                    let writer = write::Writer { source, segment, context: *context, wraps, labels: &self.labels };
-                    (extent(segment), Content::Draft(index, writer.write(translated)))
-                }
-            };
-            slots.push(Slot { source: range, content });
+    pub fn spell(&self, index: usize, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+        match &self.surroundings[index] {
+            Surroundings::Html(quoting) => Spelling::Escaped(quoting),
+            _ if !is_changed(segment, translated) => Spelling::Escaped(&Plain),
+            Surroundings::Markdown { context, wraps } => {
+                let writer = write::Writer { source, segment, context: *context, wraps, labels: &self.labels };
+                Spelling::Draft(writer.write(translated))
+            }
         }
-        slots
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the runs of inline content, as units that tile their bytes.
+//! Finds the runs of inline content, as inlines that tile their bytes.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::inline_html::pair_tags;
-use crate::prose::{Kind, Unit, characters};
+use crate::inline::{Inline, Kind};
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -37,18 +37,17 @@ fn fold(label: &str) -> String {
 
 pub(super) struct Run {
     pub context: Context,
-    pub units: Vec<Unit>,
+    pub inlines: Vec<Inline>,
 }
 
 #[derive(Default)]
 pub(super) struct Reading {
-    pub runs: Vec<Run>,
     pub html_blocks: Vec<Range<usize>>,
     pub labels: Labels,
 }
 
-/// Reads `source` from `start` on, as if it also defined the `known` labels.
-pub(super) fn read(source: &str, start: usize, known: &Labels) -> Reading {
+/// Reads `source` from `start` on, as if it also defined the `known` labels, and calls `take` with each run.
+pub(super) fn read(source: &str, start: usize, known: &Labels, take: &mut dyn FnMut(Run)) -> Reading {
     // The parser takes a lone carriage return for a line end in some places only.
     let mut body = source[start..].to_owned();
     for (at, _) in source[start..].match_indices('\r').filter(|(at, _)| !source[start + at..].starts_with("\r\n")) {
@@ -63,16 +62,19 @@ pub(super) fn read(source: &str, start: usize, known: &Labels) -> Reading {
         match event {
             Event::Start(tag) if is_opaque(&tag) => {
                 let mut depth = 1;
-                let inside = events.by_ref().take_while(|(event, _)| {
+                let mut inside = events.by_ref().take_while(|(event, _)| {
                     depth += i64::from(matches!(event, Event::Start(_))) - i64::from(matches!(event, Event::End(_)));
                     depth > 0
                 });
-                reader.read_opaque(&tag, range, &inside.collect::<Vec<_>>());
+                reader.read_opaque(&tag, range, &mut inside);
+                inside.for_each(drop);
             }
             _ => reader.read(event, range),
         }
+        reader.runs.drain(..).for_each(&mut *take);
     }
     reader.end_run();
+    reader.runs.into_iter().for_each(take);
     reader.reading
 }
 
@@ -90,9 +92,11 @@ fn is_opaque(tag: &Tag) -> bool {
 struct Reader<'a> {
     source: &'a str,
     reading: Reading,
+    /// Those that have ended, and are yet to be taken.
+    runs: Vec<Run>,
     context: Context,
-    units: Vec<Unit>,
-    /// The end of the last unit.
+    inlines: Vec<Inline>,
+    /// The end of the last inline.
     done: usize,
 }
 
@@ -149,51 +153,67 @@ impl Reader<'_> {
             self.push(Kind::Character(first), range.start - 1..range.start + 1);
             range.start += 1;
         }
-        characters(self.source, range).for_each(|unit| self.push(unit.kind, unit.source));
+        // The first character is on its own, since it takes any bytes before it.
+        range.start = range.start.max(self.done).min(range.end);
+        if let Some(first) = self.source[range.clone()].chars().next() {
+            self.push(Kind::Character(first), range.start..range.start + first.len_utf8());
+            self.push(Kind::Text, self.done..range.end);
+        }
     }
 
-    fn read_opaque(&mut self, tag: &Tag, range: Range<usize>, inside: &[(Event, Range<usize>)]) {
+    fn read_opaque<'e>(
+        &mut self,
+        tag: &Tag,
+        range: Range<usize>,
+        inside: impl Iterator<Item = (Event<'e>, Range<usize>)>,
+    ) {
         match tag {
             Tag::CodeBlock(_) => self.end_run(),
             Tag::HtmlBlock => {
                 self.end_run();
                 // In a quotation, the signs between its lines would be taken for text.
-                let between = |pair: &[(Event, Range<usize>)]| self.source.get(pair[0].1.end..pair[1].1.start);
-                if inside.windows(2).filter_map(between).all(|text| text.trim().is_empty()) {
+                let mut end = None;
+                let mut gaps = inside.filter_map(|(_, line)| self.source.get(end.replace(line.end)?..line.start));
+                if gaps.all(|text| text.trim().is_empty()) {
                     self.reading.html_blocks.push(range);
                 }
             }
             // In the other kinds of image, the text is the label.
-            Tag::Image { link_type: LinkType::Inline | LinkType::Reference, .. }
-                if inside.iter().all(|(event, _)| matches!(event, Event::Text(_) | Event::SoftBreak)) =>
-            {
+            Tag::Image { link_type: LinkType::Inline | LinkType::Reference, .. } => {
                 let mut text = Reader { source: self.source, context: Context::ImageText, ..Reader::default() };
-                inside.iter().cloned().for_each(|(event, range)| text.read(event, range));
+                for (event, part) in inside {
+                    if !matches!(event, Event::Text(_) | Event::SoftBreak) {
+                        return self.push(Kind::Atom, self.with_empty_label(range));
+                    }
+                    text.read(event, part);
+                }
                 text.end_run();
-                self.reading.runs.append(&mut text.reading.runs);
+                self.runs.append(&mut text.runs);
                 self.push(Kind::Atom, range);
             }
             _ => self.push(Kind::Atom, self.with_empty_label(range)),
         }
     }
 
-    /// Bytes between two events, such as the `>` that starts a line, go to the line end or else to the later unit.
+    /// Bytes between two events, such as the `>` that starts a line, go to the line end or else to the later inline.
     fn push(&mut self, kind: Kind, range: Range<usize>) {
         let mut start = range.start.max(self.done);
-        match self.units.last_mut() {
+        match self.inlines.last_mut() {
             _ if range.end <= start && kind != Kind::Open && kind != Kind::Close => return,
-            Some(last) if matches!(last.kind, Kind::Wrap | Kind::Character('\n')) => last.source.end = start,
+            Some(last) if matches!(last.kind, Kind::Wrap | Kind::Character('\n')) => {
+                *last = Inline::new(last.kind, last.source().start..start)
+            }
             Some(_) => start = self.done,
             None => {}
         }
         self.done = range.end.max(start);
-        self.units.push(Unit { kind, source: start..self.done });
+        self.inlines.push(Inline::new(kind, start..self.done));
     }
 
     fn end_run(&mut self) {
-        if !self.units.is_empty() {
-            let units = pair_tags(self.source, std::mem::take(&mut self.units));
-            self.reading.runs.push(Run { context: self.context, units });
+        if !self.inlines.is_empty() {
+            pair_tags(self.source, &mut self.inlines);
+            self.runs.push(Run { context: self.context, inlines: std::mem::take(&mut self.inlines) });
         }
     }
 }

@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Edge, Segment, TranslatedSegment, is_line_end};
+use neroli_text::{ATOM, Segment, TranslatedSegment, is_line_end};
 
 use super::read::{Context, Labels, read};
 use crate::draft::Draft;
-use crate::prose::{Break, Cell, Kind, cells, reflow};
-use crate::splice::extent;
+use crate::inline::{Kind, one_by_one};
+use crate::prose::TranslatedInline::{self, Close, Copied, New, Open};
+use crate::prose::{Break, lay_out, reflow};
 
 #[derive(Clone, Copy)]
 struct Style {
@@ -34,12 +35,11 @@ pub(super) struct Writer<'a> {
     pub labels: &'a Labels,
 }
 
-/// A draft, the same as a document of its own, and what that must read as.
+/// A draft, and the same as a document of its own.
 #[derive(Default)]
 struct Attempt {
     draft: Draft,
     probe: String,
-    expected: Vec<Kind>,
 }
 
 impl Attempt {
@@ -52,89 +52,97 @@ impl Attempt {
 impl Writer<'_> {
     pub fn write(&self, translated: &TranslatedSegment) -> Draft {
         let breaks: Vec<Break> = self.wraps.iter().map(|&at| Break { at, required: false }).collect();
-        let cells = reflow(self.segment, &cells(translated), &breaks, char::is_alphabetic);
-        let mut attempts = PLAINER.into_iter().map(|style| self.attempt(&cells, style));
-        attempts.find(|attempt| self.reads_back(attempt)).unwrap_or_else(|| self.attempt(&cells, SAFEST)).draft
+        let mut inlines = lay_out(translated);
+        reflow(self.segment, &mut inlines, &breaks, char::is_alphabetic);
+        let mut attempts = PLAINER.into_iter().map(|style| self.attempt(&inlines, style));
+        attempts
+            .find(|attempt| self.reads_back(attempt, &inlines))
+            .unwrap_or_else(|| self.attempt(&inlines, SAFEST))
+            .draft
     }
 
-    fn is_wrap(&self, cell: Cell) -> bool {
-        matches!(cell, Cell::Wrap { .. })
-            || matches!(cell, Cell::Copied(_, at) if self.wraps.binary_search(&at).is_ok())
+    fn is_wrap(&self, inline: TranslatedInline) -> bool {
+        inline.is_moved_wrap() || matches!(inline, Copied(_, at) if self.wraps.binary_search(&(at as usize)).is_ok())
     }
 
     /// As opposed to a `<br>`.
-    fn is_hard_break(&self, cell: Cell) -> bool {
+    fn is_hard_break(&self, inline: TranslatedInline) -> bool {
         let is_tag = |origin: Range<usize>| self.source[origin].starts_with('<');
-        cell.character() == Some('\n') && cell.origin(self.segment).is_some_and(|origin| !is_tag(origin))
+        inline.character() == Some('\n') && inline.origin(self.segment).is_some_and(|origin| !is_tag(origin))
     }
 
-    fn reads_back(&self, attempt: &Attempt) -> bool {
+    fn reads_back(&self, attempt: &Attempt, inlines: &[TranslatedInline]) -> bool {
         let is_visible = |kind: &Kind| !matches!(kind, Kind::Wrap | Kind::Character(' ' | '\t'));
-        let reading = read(&attempt.probe, 0, self.labels);
-        let [run] = &reading.runs[..] else { return false };
-        let found = run.units.iter().flat_map(|unit| match unit.kind {
+        let (mut last, mut count) = (None, 0);
+        read(&attempt.probe, 0, self.labels, &mut |run| (last, count) = (Some(run), count + 1));
+        let Some(run) = last.filter(|_| count == 1) else { return false };
+        let expected = inlines.iter().map(|&inline| match inline {
+            Open(_) => Kind::Open,
+            Close(_) => Kind::Close,
+            New(ATOM) | Copied(ATOM, _) => Kind::Atom,
+            New(character) if is_line_end(character) => Kind::Wrap,
+            _ => inline.character().map_or(Kind::Wrap, Kind::Character),
+        });
+        let found = one_by_one(&attempt.probe, &run.inlines).flat_map(|found| match found.kind {
             Kind::Silent => [Some(Kind::Open), Some(Kind::Close)],
             Kind::Character(ATOM) => [Some(Kind::Atom), None],
             kind => [Some(kind), None],
         });
-        found.flatten().filter(is_visible).eq(attempt.expected.iter().copied().filter(is_visible))
+        found.flatten().filter(is_visible).eq(expected.filter(is_visible))
     }
 
-    fn attempt(&self, cells: &[Cell], style: Style) -> Attempt {
+    fn attempt(&self, inlines: &[TranslatedInline], style: Style) -> Attempt {
         let mut attempt = Attempt::default();
         // No block can start after the signs of a heading or a table's bar.
-        let follows_bar = self.source[..extent(self.segment).start].trim_end_matches(' ').ends_with('|');
+        let follows_bar = self.source[..self.segment.extent().start].trim_end_matches(' ').ends_with('|');
         if self.context == Context::Heading || (self.context == Context::TableCell && follows_bar) {
             attempt.probe += "# ";
         }
         let (mut line_start, mut opened) = (0, Vec::new());
-        for (index, &cell) in cells.iter().enumerate() {
-            attempt.expected.push(match cell {
-                Cell::Edge(Edge::Open(_)) => Kind::Open,
-                Cell::Edge(Edge::Close(_)) => Kind::Close,
-                Cell::New(ATOM) | Cell::Copied(ATOM, _) => Kind::Atom,
-                Cell::New(character) if is_line_end(character) => Kind::Wrap,
-                _ => cell.character().map_or(Kind::Wrap, Kind::Character),
-            });
-            let is_wrap = self.is_wrap(cell);
-            match (cell, cell.origin(self.segment), cell.bare(self.source, self.segment)) {
-                (_, Some(origin), _) if is_wrap || self.is_hard_break(cell) => {
+        for (index, &inline) in inlines.iter().enumerate() {
+            let is_wrap = self.is_wrap(inline);
+            match (inline, inline.origin(self.segment), inline.bare(self.source, self.segment)) {
+                (_, Some(origin), _) if is_wrap || self.is_hard_break(inline) => {
                     attempt.spell(0, if index == line_start { SPACE } else { "" });
                     attempt.probe += if is_wrap { "\n" } else { "\\\n" };
-                    attempt.draft.source(cell.len(), origin);
+                    attempt.draft.source(inline.len(), origin);
                     line_start = index + 1;
                 }
                 (_, _, Some(character)) => {
-                    let around = (&cells[line_start..index], &cells[index + 1..]);
-                    self.write_character(character, cell, around, style, &mut attempt);
+                    let around = (&inlines[line_start..index], &inlines[index + 1..]);
+                    self.write_character(character, inline, around, style, &mut attempt);
                 }
-                (Cell::Edge(edge), Some(origin), _) => self.write_edge(edge, origin, style, &mut opened, &mut attempt),
+                (Open(_) | Close(_), Some(origin), _) => {
+                    self.write_edge(inline, origin, index == 0, style, &mut opened, &mut attempt)
+                }
                 (_, origin, _) => {
-                    self.repeat(cell.len(), origin.unwrap_or_default(), index == line_start, style, &mut attempt)
+                    self.repeat(inline.len(), origin.unwrap_or_default(), index == line_start, style, &mut attempt)
                 }
             }
         }
-        attempt.spell(0, if line_start == cells.len() { SPACE } else { "" });
+        attempt.spell(0, if line_start == inlines.len() { SPACE } else { "" });
         attempt
     }
 
     fn write_character(
         &self,
         character: char,
-        cell: Cell,
-        around: (&[Cell], &[Cell]),
+        inline: TranslatedInline,
+        around: (&[TranslatedInline], &[TranslatedInline]),
         style: Style,
         out: &mut Attempt,
     ) {
         let (line, after) = around;
-        let is_new = matches!(cell, Cell::New(_));
-        let is_word = |cell: Option<&Cell>| cell.and_then(|cell| cell.character()).is_some_and(char::is_alphanumeric);
-        let is_digit = |cell: &Cell| cell.character().is_some_and(|digit| digit.is_ascii_digit());
+        let is_new = matches!(inline, New(_));
+        let is_word = |inline: Option<&TranslatedInline>| {
+            inline.and_then(|inline| inline.character()).is_some_and(char::is_alphanumeric)
+        };
+        let is_digit = |inline: &TranslatedInline| inline.character().is_some_and(|digit| digit.is_ascii_digit());
         let escaped = match character {
             // These depend on the rest of the document, which a probe lacks.
             '|' if matches!(self.context, Context::TableCell) => true,
             '[' | ']' | '\\' | '<' if self.context == Context::ImageText => true,
-            '[' if is_new && (line.is_empty() || after.first() == Some(&Cell::New('^'))) => true,
+            '[' if is_new && (line.is_empty() || after.first() == Some(&New('^'))) => true,
             _ if !style.escapes => false,
             '\\' | '`' | '*' | '[' | ']' | '<' | '~' | '|' | '$' => true,
             '_' => !(is_word(line.last()) && is_word(after.first())),
@@ -142,12 +150,12 @@ impl Writer<'_> {
                 after
                     .iter()
                     .take(34)
-                    .map_while(|cell| cell.character())
+                    .map_while(|inline| inline.character())
                     .find(|&next| !next.is_alphanumeric() && next != '#')
                     == Some(';')
             }
-            '!' => matches!(after.first(), Some(Cell::Edge(_))),
-            '(' | ':' if matches!(line.last(), Some(Cell::Edge(_) | Cell::Copied(ATOM, _))) => true,
+            '!' => after.first().is_some_and(|next| next.is_edge()),
+            '(' | ':' if matches!(line.last(), Some(Open(_) | Close(_) | Copied(ATOM, _))) => true,
             '#' | '{' | '}' if self.context == Context::Heading => true,
             '#' | '>' | '-' | '+' | '=' | ':' => line.is_empty(),
             '.' | ')' => (1..10).contains(&line.len()) && line.iter().all(is_digit),
@@ -157,13 +165,13 @@ impl Writer<'_> {
         let is_at_edge = line.is_empty() || after.first().is_some_and(|&next| self.is_wrap(next));
         if self.context == Context::ImageText && "`>$|".contains(character) {
             // Even after a backslash, these could close something that the text around the image opens.
-            out.spell(cell.len(), &format!("&#{};", u32::from(character)));
+            out.spell(inline.len(), &format!("&#{};", u32::from(character)));
         } else if escaped {
-            out.spell(cell.len(), &format!("\\{character}"));
+            out.spell(inline.len(), &format!("\\{character}"));
         } else if is_at_edge && (matches!(character, ' ' | '\t') || is_new && is_line_end(character)) {
-            out.spell(cell.len(), SPACE);
+            out.spell(inline.len(), SPACE);
         } else if is_new && is_line_end(character) {
-            out.spell(cell.len(), " ");
+            out.spell(inline.len(), " ");
         } else {
             out.draft.plain(character);
             out.probe.push(character);
@@ -171,9 +179,17 @@ impl Writer<'_> {
     }
 
     /// `opened` has the offset in the probe of each open mark's text.
-    fn write_edge(&self, edge: Edge, origin: Range<usize>, style: Style, opened: &mut Vec<usize>, out: &mut Attempt) {
-        let (Edge::Open(mark) | Edge::Close(mark)) = edge;
-        let mark = &self.segment.marks()[mark];
+    fn write_edge(
+        &self,
+        edge: TranslatedInline,
+        origin: Range<usize>,
+        is_first: bool,
+        style: Style,
+        opened: &mut Vec<usize>,
+        out: &mut Attempt,
+    ) {
+        let (Open(mark) | Close(mark)) = edge else { return };
+        let mark = &self.segment.marks()[mark as usize];
         let opening = &self.source[mark.opening.clone()];
         let tag = match opening {
             "*" | "_" => Some("em"),
@@ -181,7 +197,7 @@ impl Writer<'_> {
             "~" | "~~" => Some("del"),
             _ => None,
         };
-        let text_start = matches!(edge, Edge::Close(_)).then(|| opened.pop()).flatten();
+        let text_start = matches!(edge, Close(_)).then(|| opened.pop()).flatten();
         let label = &self.source[mark.opening.end..mark.closing.start];
         match (tag.filter(|_| style.tags), text_start) {
             (Some(tag), None) => out.spell(0, &format!("<{tag}>")),
@@ -195,9 +211,9 @@ impl Writer<'_> {
                 self.repeat(0, mark.opening.end..mark.closing.start, false, style, out);
                 out.spell(0, "]");
             }
-            _ => self.repeat(0, origin, out.expected.len() == 1, style, out),
+            _ => self.repeat(0, origin, is_first, style, out),
         }
-        if let Edge::Open(_) = edge {
+        if let Open(_) = edge {
             opened.push(out.probe.len());
         }
     }

@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
-use super::directives::Style;
-use crate::DocumentError;
-use crate::prose::{Kind, Line, Unit, characters, lines};
+use neroli_text::placeholders::MessageSyntax;
+
+use crate::error::DocumentError;
+use crate::inline::{Inline, Kind};
+use crate::prose::{Line, lines};
+
+/// Twice what any language has. Each is filled with a copy of the translation.
+const MOST_STATED_FORMS: usize = 12;
 
 pub(super) struct Entry {
     pub has_context: bool,
@@ -13,7 +18,13 @@ pub(super) struct Entry {
     /// At least one.
     pub forms: Vec<Field>,
     pub flags: Flags,
-    pub style: Style,
+    pub syntax: MessageSyntax,
+}
+
+impl Entry {
+    pub fn is_header(&self) -> bool {
+        self.id.inlines.is_empty() && !self.has_context
+    }
 }
 
 /// A keyword and its strings.
@@ -21,7 +32,7 @@ pub(super) struct Field {
     pub keyword: usize,
     /// From the first quotation mark to the last.
     pub strings: Range<usize>,
-    pub units: Vec<Unit>,
+    pub inlines: Vec<Inline>,
 }
 
 /// An entry's flags, with the offset where `fuzzy` would go.
@@ -35,15 +46,15 @@ pub(super) enum Flags {
 pub(super) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), DocumentError> {
     let mut reader = Reader { source, lines: lines(source).filter(|line| !line.text.is_empty()).peekable() };
     loop {
-        let (mut flags, mut style) = (None, Style::default());
+        let (mut flags, mut syntax) = (None, MessageSyntax::default());
         while let Some(line) = reader.lines.next_if(|line| line.text.starts_with('#')) {
             if let Some(names) = line.text.strip_prefix("#,") {
                 let mut names = names.split([',', ' ']);
-                style = names.clone().find_map(Style::of_flag).unwrap_or(style);
+                syntax = names.clone().find_map(MessageSyntax::of_flag).unwrap_or(syntax);
                 let is_fuzzy = matches!(flags, Some(Flags::Fuzzy)) || names.any(|name| name == "fuzzy");
                 flags = Some(if is_fuzzy { Flags::Fuzzy } else { Flags::Others(line.start + 2) });
             } else if line.text.starts_with("#~") {
-                (flags, style) = (None, Style::default());
+                (flags, syntax) = (None, MessageSyntax::default());
             } else if line.text.starts_with("#|") {
                 flags = flags.or(Some(Flags::None(line.start)));
             }
@@ -60,9 +71,14 @@ pub(super) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), 
         while plural.is_some()
             && let Some(form) = reader.field(&keyword(forms.len()))?
         {
+            if forms.len() == MOST_STATED_FORMS {
+                return Err(first.error(format!(
+                    "the entry has more than {MOST_STATED_FORMS} plural forms; keep those of its language"
+                )));
+            }
             forms.push(form);
         }
-        take(Entry { has_context, id, plural, forms, flags: flags.unwrap_or(Flags::None(first.start)), style });
+        take(Entry { has_context, id, plural, forms, flags: flags.unwrap_or(Flags::None(first.start)), syntax });
     }
 }
 
@@ -86,7 +102,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
             line.text.strip_prefix(keyword).is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '"']))
         };
         let Some(first) = self.lines.next_if(starts) else { return Ok(None) };
-        let mut field = Field { keyword: first.start, strings: 0..0, units: Vec::new() };
+        let mut field = Field { keyword: first.start, strings: 0..0, inlines: Vec::new() };
         self.strings(first, keyword.len(), &mut field)?;
         while let Some(line) = self.lines.next_if(|line| line.text.starts_with('"')) {
             self.strings(line, 0, &mut field)?;
@@ -107,14 +123,14 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
                 let special =
                     rest.find(['"', '\\']).ok_or_else(|| line.error("a string is not closed; end it with \""))?;
                 let at = end - rest.len() + special;
-                field.units.extend(characters(self.source, at - special..at));
+                field.inlines.extend((special > 0).then(|| Inline::new(Kind::Text, at - special..at)));
                 rest = &rest[special + 1..];
                 if self.source[at..].starts_with('"') {
                     break;
                 }
                 let (kind, len) =
                     escape(rest).ok_or_else(|| line.error("a `\\` starts no known escape; write it as `\\\\`"))?;
-                field.units.push(Unit { kind, source: at..at + 1 + len });
+                field.inlines.push(Inline::new(kind, at..at + 1 + len));
                 rest = &rest[len..];
             }
             field.strings = start..end - rest.len();

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::entries::Field;
 use super::plurals;
+use crate::inline::{Inline, one_by_one};
 use crate::language::LanguageTag;
-use crate::prose::Kind;
+
+pub(crate) const UTF8: &str = "UTF-8";
 
 /// No language has more.
 const MOST_FORMS: usize = 6;
@@ -21,22 +23,24 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn read(field: &Field) -> Self {
-        // One byte for each unit, so that offsets in the text index the units.
-        let ascii = |kind| match kind {
-            Kind::Character(character) if char::is_ascii(&character) => character.to_ascii_lowercase(),
-            _ => '?',
-        };
-        let text: String = ['\n'].into_iter().chain(field.units.iter().map(|unit| ascii(unit.kind))).collect();
+    pub fn read(source: &str, field: &Field) -> Self {
+        // One byte for each inline, so that offsets in the text count inlines.
+        let inlines = || one_by_one(source, &field.inlines);
+        let ascii =
+            |inline: Inline| inline.character().filter(char::is_ascii).map_or('?', |it| it.to_ascii_lowercase());
+        let text: String = ['\n'].into_iter().chain(inlines().map(ascii)).collect();
+        let in_source = |offset: usize| Some(inlines().nth(offset - 2)?.source().end);
         let value = |name: &str| {
             let start = text.find(name)? + name.len();
             let end = start + text[start..].find('\n').unwrap_or(text.len() - start);
-            Some((
-                text[start..end].trim().to_owned(),
-                field.units[start - 2].source.end..field.units[end - 2].source.end,
-            ))
+            Some((text[start..end].trim().to_owned(), in_source(start)?..in_source(end)?))
         };
         Self { charset: value("charset="), language: value("\nlanguage:"), plural_forms: value("\nplural-forms:") }
+    }
+
+    /// Where it names an encoding other than UTF-8.
+    pub fn other_charset(&self) -> Option<Range<usize>> {
+        self.charset.clone().filter(|(name, _)| name != "utf-8").map(|(_, range)| range)
     }
 
     /// What to change, and how many plural forms the catalogue then has.
@@ -52,11 +56,11 @@ impl Header {
             .filter(|_| self.plural_forms.as_ref().is_some_and(|(old, _)| is_blank(old)));
         let code = language.map(|tag| format!(" {}", tag.as_str().replace('-', "_")));
         let changes = [
-            self.charset.clone().filter(|(name, _)| name != "utf-8").zip(Some("UTF-8".to_owned())),
-            self.language.clone().filter(|(code, _)| code.is_empty()).zip(code),
-            self.plural_forms.clone().zip(rule.map(|rule| format!(" {rule}"))),
+            self.other_charset().zip(Some(UTF8.to_owned())),
+            self.language.clone().filter(|(code, _)| code.is_empty()).map(|(_, range)| range).zip(code),
+            self.plural_forms.clone().map(|(_, range)| range).zip(rule.map(|rule| format!(" {rule}"))),
         ];
-        let mut changes: Vec<_> = changes.into_iter().flatten().map(|((_, range), text)| (range, text)).collect();
+        let mut changes: Vec<_> = changes.into_iter().flatten().collect();
         // In a damaged header, one value can lie in another.
         changes.sort_by_key(|(range, _)| range.start);
         changes.dedup_by(|(next, _), (kept, _)| next.start < kept.end);

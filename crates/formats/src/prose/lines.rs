@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::DocumentError;
+use crate::error::DocumentError;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {

@@ -1,8 +1,8 @@
 //! Finds the cues of a file.
 
-use std::ops::Range;
+use neroli_text::CompactRange;
 
-use crate::DocumentError;
+use crate::error::DocumentError;
 use crate::prose::{Line, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) enum Dialect {
 pub(super) struct Cue {
     pub start_ms: u64,
     pub end_ms: u64,
-    pub lines: Vec<Range<usize>>,
+    pub lines: Vec<CompactRange>,
 }
 
 impl Dialect {
@@ -26,15 +26,15 @@ impl Dialect {
 }
 
 pub(super) fn find(source: &str, dialect: Dialect) -> Result<Vec<Cue>, DocumentError> {
-    let lines: Vec<Line> = lines(source).filter(|line| !line.text.is_empty()).collect();
+    let mut lines = lines(source).filter(|line| !line.text.is_empty()).peekable();
     if dialect == Dialect::WebVtt
-        && let Some(first) = lines.first().filter(|first| !starts_with_word(first.text, "WEBVTT"))
+        && let Some(first) = lines.peek().filter(|first| !starts_with_word(first.text, "WEBVTT"))
     {
         return Err(first.error("a WebVTT file starts with `WEBVTT`; add that line, or give the format as srt"));
     }
-    let (mut cues, mut in_note) = (Vec::<Cue>::new(), false);
-    for (index, line) in lines.iter().enumerate() {
-        let starts_block = index == 0 || lines[index - 1].number + 1 < line.number;
+    let (mut cues, mut in_note, mut previous) = (Vec::<Cue>::new(), false, None);
+    while let Some(line) = lines.next() {
+        let starts_block = previous.replace(line.number) != Some(line.number - 1);
         if starts_block {
             let keywords = ["WEBVTT", "NOTE", "STYLE", "REGION"];
             in_note = dialect == Dialect::WebVtt && keywords.iter().any(|word| starts_with_word(line.text, word));
@@ -44,7 +44,7 @@ pub(super) fn find(source: &str, dialect: Dialect) -> Result<Vec<Cue>, DocumentE
             in_note = false;
             continue;
         }
-        let (next, is_number) = (lines.get(index + 1), line.text.bytes().all(|byte| byte.is_ascii_digit()));
+        let (next, is_number) = (lines.peek(), line.text.bytes().all(|byte| byte.is_ascii_digit()));
         let next_touches = next.is_some_and(|next| next.number == line.number + 1);
         let is_identifier = next.is_some_and(|next| resembles_timing(next.text))
             && match cues.last() {
@@ -54,13 +54,13 @@ pub(super) fn find(source: &str, dialect: Dialect) -> Result<Vec<Cue>, DocumentE
             };
         match cues.last_mut() {
             _ if in_note => {}
-            _ if resembles_timing(line.text) => return Err(dialect.expected(line)),
+            _ if resembles_timing(line.text) => return Err(dialect.expected(&line)),
             _ if is_identifier => {}
             cue if is_number && starts_block && cue.as_ref().is_none_or(|cue| !cue.lines.is_empty()) => {
-                return Err(dialect.expected(next.unwrap_or(line)));
+                return Err(dialect.expected(next.unwrap_or(&line)));
             }
-            Some(cue) => cue.lines.push(line.range()),
-            None => return Err(dialect.expected(line)),
+            Some(cue) => cue.lines.push(line.range().into()),
+            None => return Err(dialect.expected(&line)),
         }
     }
     Ok(cues)

@@ -1,11 +1,13 @@
 //! Shares a translation out among its cues.
 
-use neroli_text::{Edge, Segment, TranslatedSegment, is_line_end};
+use neroli_text::{Segment, TranslatedSegment, is_line_end};
 
+use super::MOST_ROWS;
 use super::cues::Dialect;
 use super::rows::is_timestamp;
 use crate::draft::Draft;
-use crate::prose::{Break, Cell, cells, reflow};
+use crate::prose::TranslatedInline::{self, Close, Open};
+use crate::prose::{Break, lay_out, reflow};
 
 /// What a cue shows when no word is left for it. Players take an empty one for the end of the file.
 const FILLER: &str = "…";
@@ -19,44 +21,49 @@ pub(super) fn write(
     breaks: &[Break],
     dialect: Dialect,
 ) -> Draft {
-    let cells = reflow(segment, &cells(translated), breaks, |first| !"?!:;»-".contains(first));
+    let mut inlines = lay_out(translated);
+    reflow(segment, &mut inlines, breaks, |first| !"?!:;»-".contains(first));
     let marks = segment.marks();
     let is_time = |mark: usize| is_timestamp(&source[marks[mark].opening.clone()]);
     // Words change places, and times must not.
     let mut times = (0..marks.len()).filter(|&mark| is_time(mark));
     let (mut draft, mut open, mut row_is_blank) = (Draft::default(), Vec::new(), true);
-    for (index, &cell) in cells.iter().enumerate() {
-        let origin = cell.origin(segment).unwrap_or_default();
-        let ends_row = !matches!(cell, Cell::Edge(_)) && source[origin.clone()].contains(['\n', '\r']);
-        match cell {
+    let mut rows = 0;
+    for (index, &inline) in inlines.iter().enumerate() {
+        let origin = inline.origin(segment).unwrap_or_default();
+        let ends_row = !inline.is_edge() && source[origin.clone()].contains(['\n', '\r']);
+        match inline {
             _ if ends_row => {
                 draft.spelt(0, if row_is_blank { FILLER } else { "" });
-                let is_moved = matches!(cell, Cell::Wrap { .. }) && !source[origin.clone()].trim().is_empty();
+                // Later rows are all in one cue, and repeating tags for each could multiply its size.
+                rows += 1;
+                let is_moved = rows <= MOST_ROWS && inline.is_moved_wrap() && !source[origin.clone()].trim().is_empty();
                 let crossing: &[usize] = if is_moved { &open[..open.len().min(DEEPEST)] } else { &[] };
                 crossing.iter().rev().for_each(|&mark| draft.source(0, marks[mark].closing.clone()));
-                draft.source(cell.len(), origin);
+                draft.source(inline.len(), origin);
                 crossing.iter().for_each(|&mark| draft.source(0, marks[mark].opening.clone()));
                 row_is_blank = true;
             }
-            Cell::Edge(Edge::Open(mark)) => {
+            Open(mark) => {
+                let mark = mark as usize;
                 open.push(mark);
                 draft.source(
                     0,
                     is_time(mark).then(|| times.next()).flatten().map_or(origin, |time| marks[time].opening.clone()),
                 );
             }
-            Cell::Edge(Edge::Close(_)) => {
+            Close(_) => {
                 open.pop();
                 draft.source(0, origin);
             }
             _ => {
-                row_is_blank &= cell.character().is_none_or(char::is_whitespace);
-                match cell.bare(source, segment) {
-                    Some(character) => match escape(character, &cells[..index], &cells[index + 1..], dialect) {
-                        Some(spelling) => draft.spelt(cell.len(), spelling),
+                row_is_blank &= inline.character().is_none_or(char::is_whitespace);
+                match inline.bare(source, segment) {
+                    Some(character) => match escape(character, &inlines[..index], &inlines[index + 1..], dialect) {
+                        Some(spelling) => draft.spelt(inline.len(), spelling),
                         None => draft.plain(character),
                     },
-                    None => draft.source(cell.len(), origin),
+                    None => draft.source(inline.len(), origin),
                 }
             }
         }
@@ -65,9 +72,14 @@ pub(super) fn write(
     draft
 }
 
-fn escape(character: char, before: &[Cell], after: &[Cell], dialect: Dialect) -> Option<&'static str> {
-    let next = after.first().and_then(|cell| cell.character());
-    let follows_dashes = before.iter().rev().take(2).filter(|cell| cell.character() == Some('-')).count() == 2;
+fn escape(
+    character: char,
+    before: &[TranslatedInline],
+    after: &[TranslatedInline],
+    dialect: Dialect,
+) -> Option<&'static str> {
+    let next = after.first().and_then(|inline| inline.character());
+    let follows_dashes = before.iter().rev().take(2).filter(|inline| inline.character() == Some('-')).count() == 2;
     match (character, dialect) {
         _ if is_line_end(character) => Some(" "),
         ('&', Dialect::WebVtt) => Some("&amp;"),

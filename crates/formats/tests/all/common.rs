@@ -1,14 +1,15 @@
 use fastrand::Rng;
 use neroli_formats::{Document, Format};
 use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
+use proptest::prelude::*;
 
 /// The segments, parted by `|`, with marks in braces and `@` for an atom.
 pub fn segments(source: &str, format: Format) -> String {
     let show = |segment: &Segment| -> String {
-        let piece = |piece: &Piece| match piece {
+        let piece = |piece: Piece| match piece {
             Piece::Edge(Edge::Open(_)) => "{",
             Piece::Edge(Edge::Close(_)) => "}",
-            Piece::Copy { text, .. } | Piece::Text { text } => &segment.text()[text.clone()],
+            Piece::Copy { text, .. } | Piece::Text { text } => &segment.text()[text],
         };
         segment.untranslated().pieces.iter().map(piece).collect()
     };
@@ -24,13 +25,14 @@ pub fn replace_all(source: &str, format: Format, text: &str, language: Option<&s
 }
 
 /// Joins up to 30 of the `parts`, which are parted by `¦`.
-pub fn soup(parts: &str, rng: &mut Rng) -> String {
-    let parts: Vec<_> = parts.split('¦').collect();
-    (0..rng.usize(..30)).map(|_| parts[rng.usize(..parts.len())]).collect()
+pub fn soup(parts: &'static str) -> impl Strategy<Value = String> {
+    let part = prop::sample::select(parts.split('¦').collect::<Vec<_>>());
+    prop::collection::vec(part, 0..30).prop_map(|parts| parts.concat())
 }
 
 /// The document after the worst translation, if it parses.
-pub fn scrambled(source: &str, format: Format, added: &str, rng: &mut Rng) -> Option<String> {
+pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option<String> {
+    let rng = &mut Rng::with_seed(seed);
     let (document, added) = (Document::parse(source, format).ok()?, added.split('¦').collect::<Vec<_>>());
     let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
     assert!(format == Format::Po || document.render(source, &untranslated, None).text == source, "{source:?}");

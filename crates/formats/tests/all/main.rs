@@ -1,7 +1,9 @@
 //! One binary for all tests, since each takes seconds to link.
 
+mod charset;
 mod common;
 mod html;
+mod limits;
 mod markdown;
 mod po;
 mod soup;

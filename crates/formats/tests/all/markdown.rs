@@ -1,6 +1,6 @@
 use crate::common::{scrambled, segments, soup, translate};
-use fastrand::Rng;
 use neroli_formats::Format::Markdown;
+use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser};
 
 #[test]
@@ -46,15 +46,17 @@ fn tags(markdown: &str) -> Vec<String> {
     tags
 }
 
-#[test]
-fn markup_survives_any_translation() {
-    const PARTS: &str = "one ¦two¦ three ¦*a* ¦**b c** ¦_d_ ¦~~e~~ ¦[f *g*](h) ¦[r] ¦[r][] ¦[i][r] ¦`j` ¦![k](l) ¦\
+const PARTS: &str = "one ¦two¦ three ¦*a* ¦**b c** ¦_d_ ¦~~e~~ ¦[f *g*](h) ¦[r] ¦[r][] ¦[i][r] ¦`j` ¦![k](l) ¦\
         <http://m> ¦<b>n</b> ¦\\*¦&amp;¦ < ¦é¦中¦\nx¦\n\n¦\n\n# ¦\n\n> ¦\n> y¦\n\n- ¦\n\n1. ¦\n\n|o|p|\n|-|-|\n|q ";
-    const ADDED: &str = "*¦_¦`¦[¦]¦[r]¦(x)¦<u>¦!¦# ¦- ¦1. ¦>¦|¦\\¦&lt;¦~~¦: ¦ ¦    ¦=¦\n¦new words";
-    for seed in 0..5000 {
-        let rng = &mut Rng::with_seed(seed);
-        let source = format!("[r]: s\n\n{}", soup(PARTS, rng));
-        let output = scrambled(&source, Markdown, ADDED, rng).unwrap();
-        assert_eq!(tags(&source), tags(&output), "{source:?} became {output:?}");
+const ADDED: &str = "*¦_¦`¦[¦]¦[r]¦(x)¦<u>¦!¦# ¦- ¦1. ¦>¦|¦\\¦&lt;¦~~¦: ¦ ¦    ¦=¦\n¦new words";
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(5000))]
+
+    #[test]
+    fn markup_survives_any_translation(text in soup(PARTS), seed: u64) {
+        let source = format!("[r]: s\n\n{text}");
+        let output = scrambled(&source, Markdown, ADDED, seed).unwrap();
+        prop_assert_eq!(tags(&source), tags(&output), "{:?}", output);
     }
 }

@@ -1,7 +1,7 @@
 use crate::common::{scrambled, segments, soup, translate};
-use fastrand::Rng;
 use neroli_formats::Document;
 use neroli_formats::Format::Po;
+use proptest::prelude::*;
 
 #[test]
 fn a_template_becomes_a_catalogue_for_its_language() {
@@ -53,18 +53,23 @@ fn a_malformed_file_gives_its_line_and_the_cause() {
     }
 }
 
-#[test]
-fn any_translation_gives_a_complete_catalogue() {
-    const PARTS: &str = "One ¦_Two¦%s¦%d¦%%¦%¦{x}¦{{¦}¦\\n¦\\\"¦\\\\¦\\101¦é¦\"\n\"¦$a¦~A¦'";
-    for seed in 0..3000 {
-        let rng = &mut Rng::with_seed(seed);
-        let flag = ["c", "python", "csharp", "java", "sh", "lisp", "no-c"][rng.usize(..7)];
-        let (one, many) = (soup(PARTS, rng), soup(PARTS, rng));
+const PARTS: &str = "One ¦_Two¦%s¦%d¦%%¦%¦{x}¦{{¦}¦\\n¦\\\"¦\\\\¦\\101¦é¦\"\n\"¦$a¦~A¦'";
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(3000))]
+
+    #[test]
+    fn any_translation_gives_a_complete_catalogue(
+        flag in prop::sample::select(&["c", "python", "csharp", "java", "sh", "lisp", "no-c"]),
+        one in soup(PARTS),
+        many in soup(PARTS),
+        seed: u64,
+    ) {
         let entry =
             format!("#, {flag}-format\nmsgid \"a{one}\"\nmsgid_plural \"b{many}\"\nmsgstr[0] \"\"\nmsgstr[1] \"\"\n");
-        let output =
-            scrambled(&(include_str!("../samples/app.pot").to_owned() + &entry), Po, "\"¦\\¦\n¦%¦{¦new", rng).unwrap();
-        assert!(Document::parse(&output, Po).is_ok(), "{output}");
-        assert_eq!((output.matches("fuzzy").count(), output.matches("msgstr[2]").count()), (6, 2));
+        let source = include_str!("../samples/app.pot").to_owned() + &entry;
+        let output = scrambled(&source, Po, "\"¦\\¦\n¦%¦{¦new", seed).unwrap();
+        prop_assert!(Document::parse(&output, Po).is_ok(), "{}", output);
+        prop_assert_eq!((output.matches("fuzzy").count(), output.matches("msgstr[2]").count()), (6, 2));
     }
 }

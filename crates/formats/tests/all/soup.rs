@@ -7,6 +7,7 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 use neroli_formats::{Document, Format};
 use neroli_testkit::scramble;
 use neroli_text::Segment;
+use proptest::prelude::*;
 
 const NAMES: &str = "a a b b i i span sup code p div li ul td table pre button select option label ruby rt x-y br img \
     title textarea script svg";
@@ -16,28 +17,45 @@ const TEXT: &str = "one|two | three|2|.| | |\n|\r\n|\t|中\n文|é|< |<|&|&amp|&
     |\"|</>|<!-- c -->|<?pi?>|<!doctype html>|\u{FFFC}|\u{FEFF}";
 const INJECTED: &str = "<|&|\"|'|>|<u>|</title>|amp;|in;|;|1|u | u=1 |!--|/|new words";
 
-fn pick<'a>(rng: &mut Rng, choices: &'a str, separator: char) -> &'a str {
-    rng.choice(choices.split(separator).collect::<Vec<_>>()).unwrap()
+#[derive(Clone, Debug)]
+enum Ingredient {
+    Start(&'static str, &'static str),
+    /// It ends the innermost element, if there is one.
+    InnermostEnd(&'static str),
+    End(&'static str),
+    Text(&'static str),
 }
 
-fn soup(rng: &mut Rng) -> String {
-    let (mut soup, mut open) = (String::new(), Vec::new());
-    for _ in 0..rng.usize(..40) {
-        let name = pick(rng, NAMES, ' ');
-        match rng.u8(..12) {
-            0..3 => {
-                soup += &format!("<{name}{}>", pick(rng, ATTRIBUTES, '|'));
-                open.push(name);
+fn pick(choices: &'static str, separator: char) -> impl Strategy<Value = &'static str> {
+    prop::sample::select(choices.split(separator).collect::<Vec<_>>())
+}
+
+fn soup() -> impl Strategy<Value = String> {
+    let ingredient = prop_oneof![
+        3 => (pick(NAMES, ' '), pick(ATTRIBUTES, '|')).prop_map(|(name, rest)| Ingredient::Start(name, rest)),
+        2 => pick(NAMES, ' ').prop_map(Ingredient::InnermostEnd),
+        1 => pick(NAMES, ' ').prop_map(Ingredient::End),
+        6 => pick(TEXT, '|').prop_map(Ingredient::Text),
+    ];
+    let cut = prop::option::weighted(0.25, any::<prop::sample::Index>());
+    (prop::collection::vec(ingredient, 0..40), cut).prop_map(|(ingredients, cut)| {
+        let (mut soup, mut open) = (String::new(), Vec::new());
+        for ingredient in ingredients {
+            match ingredient {
+                Ingredient::Start(name, attributes) => {
+                    soup += &format!("<{name}{attributes}>");
+                    open.push(name);
+                }
+                Ingredient::InnermostEnd(name) => soup += &format!("</{}>", open.pop().unwrap_or(name)),
+                Ingredient::End(name) => soup += &format!("</{name}>"),
+                Ingredient::Text(text) => soup += text,
             }
-            3..5 => soup += &format!("</{}>", open.pop().unwrap_or(name)),
-            5 => soup += &format!("</{name}>"),
-            _ => soup += pick(rng, TEXT, '|'),
         }
-    }
-    if rng.u8(..4) == 0 {
-        soup.truncate(soup.floor_char_boundary(rng.usize(..=soup.len())));
-    }
-    soup
+        if let Some(cut) = cut {
+            soup.truncate(soup.floor_char_boundary(cut.index(soup.len() + 1)));
+        }
+        soup
+    })
 }
 
 /// How often each tag and comment occurs, without the values that are translated, and the number of nesting errors.
@@ -111,10 +129,11 @@ fn text_stays_out_of_elements_that_have_no_end_tag() {
     }
 }
 
-#[test]
-fn markup_survives_any_translation() {
-    for seed in 0..20_000 {
-        let mut rng = Rng::with_seed(seed);
-        check(&soup(&mut rng), &mut rng);
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(20000))]
+
+    #[test]
+    fn markup_survives_any_translation(source in soup(), seed: u64) {
+        check(&source, &mut Rng::with_seed(seed));
     }
 }

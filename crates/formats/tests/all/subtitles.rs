@@ -1,7 +1,7 @@
 use crate::common::{scrambled, segments, soup, translate};
-use fastrand::Rng;
 use neroli_formats::Document;
 use neroli_formats::Format::{Srt, Vtt};
+use proptest::prelude::*;
 
 fn cues(texts: &[&str]) -> String {
     let cue = |(index, text)| format!("{}\n00:00:0{index},000 --> 00:00:0{index},900\n{text}\n\n", index + 1);
@@ -57,23 +57,22 @@ fn a_malformed_file_gives_its_line() {
     }
 }
 
-#[test]
-fn timings_and_blank_lines_survive_any_translation() {
-    const PARTS: &str = "one ¦Two¦ three.¦,¦<i>¦</i>¦<b>a</b>¦{\\an8}¦&amp;¦<00:01.000>¦♪¦中文¦\nx¦\n- y";
-    let frame =
-        |text: &str| text.lines().filter(|line| line.is_empty() || line.contains("-->")).collect::<Vec<_>>().join("\n");
-    for seed in 0..3000 {
-        let rng = &mut Rng::with_seed(seed);
-        let body = cues(&[0; 4].map(|_| format!("w{}", soup(PARTS, rng))).each_ref().map(String::as_str));
+const PARTS: &str = "one ¦Two¦ three.¦,¦<i>¦</i>¦<b>a</b>¦{\\an8}¦&amp;¦<00:01.000>¦♪¦中文¦\nx¦\n- y";
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(3000))]
+
+    #[test]
+    fn timings_and_blank_lines_survive_any_translation(texts in prop::array::uniform4(soup(PARTS)), seed: u64) {
+        let frame =
+            |text: &str| text.lines().filter(|line| line.is_empty() || line.contains("-->")).collect::<Vec<_>>().join("\n");
+        let sorted = |text: &str| frame(text).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+        let body = cues(&texts.map(|text| format!("w{text}")).each_ref().map(String::as_str));
         for (source, format) in [(body.clone(), Srt), (format!("WEBVTT\n\n{body}"), Vtt)] {
-            let output = scrambled(&source, format, "-->¦\n¦ ¦<u>¦&¦new words", rng).unwrap();
-            let sorted = |text: &str| frame(text).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
-            assert_eq!(
-                (sorted(&source), frame(&source).len()),
-                (sorted(&output), frame(&output).len()),
-                "{source:?} became {output:?}"
-            );
-            assert!(!output.contains("<u>"), "{output:?}");
+            let output = scrambled(&source, format, "-->¦\n¦ ¦<u>¦&¦new words", seed).unwrap();
+            prop_assert_eq!(sorted(&source), sorted(&output), "{:?}", output);
+            prop_assert_eq!(frame(&source).len(), frame(&output).len(), "{:?}", output);
+            prop_assert!(!output.contains("<u>"), "{:?}", output);
         }
     }
 }

@@ -7,20 +7,20 @@ use super::{MAX_TERM_CHARACTERS, MAX_TERMS};
 #[non_exhaustive]
 #[error("{place}: {cause}")]
 pub struct GlossaryError {
-    place: Place,
+    place: LineOrEntry,
     cause: Cause,
 }
 
 /// A line of a file or an entry of a list, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Place {
+pub(super) enum LineOrEntry {
     #[error("line {0}")]
     Line(usize),
     #[error("entry {0}")]
     Entry(usize),
 }
 
-impl Place {
+impl LineOrEntry {
     pub(super) fn error(self, cause: Cause) -> GlossaryError {
         GlossaryError { place: self, cause }
     }
@@ -37,12 +37,17 @@ pub(super) enum Cause {
          every column, such as source,target,notes"
     )]
     ExtraColumn(String),
+    #[error(
+        "either the comma or the semicolon could separate the columns; add a header row, such as source,target or \
+         source;target"
+    )]
+    TwoSeparators,
     #[error("the header names more than two languages; keep two, or name their columns source and target")]
     ManyLanguages,
     #[error("the translation {0:?} has no term; fill in the term or remove the translation")]
     NoTerm(String),
     #[error("{term:?} has a different translation at {first}; keep one of the two")]
-    Conflict { term: String, first: Place },
+    Conflict { term: String, first: LineOrEntry },
     #[error("the term is longer than {MAX_TERM_CHARACTERS} characters; shorten it")]
     LongTerm,
     #[error("there are more than {MAX_TERMS} terms; keep those that the text needs")]

@@ -1,6 +1,6 @@
 //! From the bytes of a CSV or TSV file to its rows.
 
-use super::error::{Cause, GlossaryError, Place};
+use super::error::{Cause, GlossaryError, LineOrEntry};
 use crate::punctuation::is_space;
 
 /// How many rows decide the separator.
@@ -9,7 +9,7 @@ const SAMPLE: usize = 1000;
 const END: &str = "\0";
 
 pub(super) struct Row {
-    pub(super) place: Place,
+    pub(super) place: LineOrEntry,
     pub(super) cells: Vec<String>,
 }
 
@@ -29,14 +29,14 @@ pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     if let Some(at) = text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
-        return Err(Place::Line(1 + text[..at].matches('\n').count()).error(Cause::Encoding));
+        return Err(LineOrEntry::Line(1 + text[..at].matches('\n').count()).error(Cause::Encoding));
     }
     text.extend(["\n", END]);
     let (separator, body) = match text.trim_start_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] if separator.is_ascii() && *separator != b'\n' => {
             (*separator, text.trim_start_matches(|c| c != '\n'))
         }
-        _ => (guess_separator(&text), text.as_str()),
+        _ => (guess_separator(&text)?, text.as_str()),
     };
     let mut rows: Vec<Row> = read(body, separator).collect();
     if let Some(last) = rows.pop().filter(|last| last.cells != [END]) {
@@ -45,16 +45,38 @@ pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
     Ok(rows)
 }
 
-fn guess_separator(text: &str) -> u8 {
+fn guess_separator(text: &str) -> Result<u8, GlossaryError> {
     let split_rows = |separator| read(text, separator).take(SAMPLE).filter(|row| row.cells.len() > 1).count();
     // Terms may hold commas but hardly tabs, so one row with a tab settles it, unless it is a stray in a full CSV.
     let tabbed = read(text, b'\t').take(SAMPLE).filter(|row| row.filled().count() > 1).count();
     let rows = read(text, b'\t').take(SAMPLE).filter(|row| row.cells != [END]).count();
     if tabbed > 0 && !(2 * tabbed < rows && split_rows(b',').max(split_rows(b';')) >= rows) {
-        return b'\t';
+        return Ok(b'\t');
     }
-    // Of equals, the last wins.
-    [b',', b';', b'\t'].into_iter().max_by_key(|&separator| split_rows(separator)).unwrap_or(b',')
+    let [commas, semicolons, tabs] = [b',', b';', b'\t'].map(split_rows);
+    if tabs >= commas.max(semicolons) {
+        Ok(b'\t')
+    } else if commas == semicolons {
+        comma_or_semicolon(text)
+    } else {
+        Ok(if commas > semicolons { b',' } else { b';' })
+    }
+}
+
+/// Chooses between two signs that divide equally many rows.
+fn comma_or_semicolon(text: &str) -> Result<u8, GlossaryError> {
+    // A separator stands before a quoted cell or after one. A sign within a term has a space after it.
+    let touches_quotes = |sign: char| text.contains(&format!("{sign}\"")) || text.contains(&format!("\"{sign}"));
+    let lacks_a_space = |sign: char| text.split(sign).skip(1).any(|after| !after.starts_with([' ', '\u{A0}']));
+    for evidence in [[',', ';'].map(touches_quotes), [',', ';'].map(lacks_a_space)] {
+        match evidence {
+            [true, false] => return Ok(b','),
+            [false, true] => return Ok(b';'),
+            _ => {}
+        }
+    }
+    let before = text.split([',', ';']).next().unwrap_or_default();
+    Err(LineOrEntry::Line(1 + before.matches('\n').count()).error(Cause::TwoSeparators))
 }
 
 fn read(text: &str, separator: u8) -> impl Iterator<Item = Row> {
@@ -65,7 +87,7 @@ fn read(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         let (line, byte) = record.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
         // A record's position lies before the blank lines that lead up to it.
         let blank_lines = text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count();
-        Row { place: Place::Line(line + blank_lines), cells: record.iter().map(trim).collect() }
+        Row { place: LineOrEntry::Line(line + blank_lines), cells: record.iter().map(trim).collect() }
     });
     rows.filter(|row| row.filled().next().is_some())
 }

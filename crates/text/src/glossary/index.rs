@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::error::{Cause, GlossaryError, Place};
+use super::error::{Cause, GlossaryError, LineOrEntry};
 use super::{MAX_TERM_CHARACTERS, MAX_TERMS, Term, words};
 
 const ROOT: usize = 0;
@@ -22,7 +22,7 @@ pub(super) struct Index {
 struct Entry {
     translation: Option<String>,
     is_lower_case: bool,
-    place: Place,
+    place: LineOrEntry,
 }
 
 impl Index {
@@ -30,7 +30,7 @@ impl Index {
         self.entries.len()
     }
 
-    pub(super) fn insert(&mut self, term: &str, translation: &str, place: Place) -> Result<(), GlossaryError> {
+    pub(super) fn insert(&mut self, term: &str, translation: &str, place: LineOrEntry) -> Result<(), GlossaryError> {
         let term = words::spelling(term).trim().to_owned();
         let translation = Some(words::single_spaced(translation))
             .filter(|translation| !translation.is_empty() && words::spelling(translation) != term);

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use error::GlossaryError;
-use error::Place;
+use error::LineOrEntry;
 use index::Index;
 
 const MAX_TERMS: usize = 1_000_000;
@@ -39,7 +39,7 @@ impl Glossary {
     pub fn new<S: AsRef<str>, T: AsRef<str>>(entries: impl IntoIterator<Item = (S, T)>) -> Result<Self, GlossaryError> {
         let mut index = Index::default();
         for (at, (term, translation)) in entries.into_iter().enumerate() {
-            index.insert(term.as_ref(), translation.as_ref(), Place::Entry(at + 1))?;
+            index.insert(term.as_ref(), translation.as_ref(), LineOrEntry::Entry(at + 1))?;
         }
         Ok(Self { index: Arc::new(index) })
     }

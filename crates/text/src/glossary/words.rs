@@ -70,6 +70,6 @@ pub(super) fn capitalise(text: &str) -> String {
     if rest[..unit_len(rest)].contains(char::is_uppercase) {
         return text.to_owned();
     }
-    let mut rest = rest.chars();
-    start.chars().chain(rest.next().into_iter().flat_map(char::to_uppercase)).chain(rest).collect()
+    let (first, rest) = rest.split_at(rest.ceil_char_boundary(1));
+    format!("{start}{}{rest}", first.to_uppercase())
 }

@@ -3,6 +3,7 @@
 
 use super::scan::{digits_len, is_word, joined, near, run, word_len};
 use super::{Kind, Reading, address};
+use crate::placeholders::{Conversion, braces_len};
 
 pub(super) fn backticks(text: &str) -> Reading {
     let (fence, body) = text.split_at(run(text, |c| c == '`'));
@@ -26,16 +27,12 @@ pub(super) fn terminal_code(text: &str) -> Reading {
 }
 
 pub(super) fn braces(text: &str) -> Option<usize> {
-    let mut depth = 0_usize;
-    let close = near(text).bytes().position(|byte| {
-        depth = (depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
-        depth == 0
-    })?;
-    let inside = text[1..close].trim();
+    let len = braces_len(near(text))?;
+    let inside = text[1..len - 1].trim();
     let is_template = inside.starts_with(['{', '%', '#', '$']);
     let is_format = [", number", ", date", ", time", ": "].iter().any(|mark| inside.contains(mark));
     // Several words in single braces are prose, as in the branches of a plural message.
-    (is_template || !inside.contains(' ') || (is_format && !inside.contains('{'))).then_some(close + 1)
+    (is_template || !inside.contains(' ') || (is_format && !inside.contains('{'))).then_some(len)
 }
 
 /// `$VAR`, `${x}` and `$(x)`.
@@ -58,7 +55,7 @@ pub(super) fn variable(before: &str, text: &str) -> Option<usize> {
 
 /// `%NAME%`, `%{name}`, `%1` and the conversions of `printf`.
 pub(super) fn percent(before: &str, text: &str) -> Option<usize> {
-    let mut rest = &near(text)[1..];
+    let rest = &near(text)[1..];
     if rest.starts_with('{') {
         return braces(rest).map(|len| len + 1);
     }
@@ -70,18 +67,19 @@ pub(super) fn percent(before: &str, text: &str) -> Option<usize> {
         let after = &text[name + 2..];
         return Some(name + 2 + if after.starts_with('\\') { address::path_len(after) } else { 0 });
     }
-    let position = digits_len(rest);
-    if let Some(key) = rest.strip_prefix('(') {
-        rest = key[word_len(key)..].strip_prefix(')')?;
-    } else if let Some(after) = rest[position..].strip_prefix('$') {
-        rest = after;
+    match Conversion::read(rest, "-+#").filter(is_clear_in_prose) {
+        Some(conversion) => Some(near(text).len() - conversion.rest.len()),
+        None => (digits_len(rest) == 1 && name == 1).then_some(2),
     }
-    let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "-+#.*".contains(c));
-    let after = rest.trim_start_matches(['l', 'z']).strip_prefix(|c| "sdifuxXeEgGcprqv@SYmHMyBb".contains(c));
-    match after {
-        Some(after) if !after.starts_with(char::is_lowercase) => Some(near(text).len() - after.len()),
-        _ => (position == 1 && name == 1).then_some(2),
-    }
+}
+
+/// Whether a conversion is a common one, and not a per cent sign before a word or a remark.
+fn is_clear_in_prose(conversion: &Conversion) -> bool {
+    let name = conversion.key.strip_prefix('(').map(|key| key.trim_end_matches(')'));
+    (conversion.key.is_empty() || name.is_some_and(|name| name.chars().all(is_word)))
+        && conversion.size.chars().all(|size| matches!(size, 'l' | 'z'))
+        && "sdifuxXeEgGcprqv@SYmHMyBb".contains(conversion.letter)
+        && !conversion.rest.starts_with(char::is_lowercase)
 }
 
 pub(super) fn tag(text: &str) -> Option<usize> {

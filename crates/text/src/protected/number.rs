@@ -58,13 +58,15 @@ pub(super) fn phone(text: &str) -> Option<usize> {
 
 /// Reads whatever starts with a digit.
 pub(super) fn read(text: &str) -> Option<Reading> {
-    let len = Some(number_len(text)).filter(|&len| len > 0)?;
+    let near_len = Some(number_len(near(text))).filter(|&len| len > 0)?;
+    // Groups may be only the start of the digits and separators, as in a list of dates, so the rest is not yet read.
+    if let Some(reading) = read_groups(text).filter(|_| trailing_sign_len(&text[near_len..]).is_none()) {
+        return Some(reading);
+    }
+    let len = number_len(text);
     let (number, after) = text.split_at(len);
     if let Some(sign) = trailing_sign_len(after) {
         return Some((len + sign, Some(Kind::Amount)));
-    }
-    if let Some(reading) = read_groups(text) {
-        return Some(reading);
     }
     let suffix = &after[..word_len(after)];
     let is_hour = digits_len(number) <= 2 && number.len() <= 5;

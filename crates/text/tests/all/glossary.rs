@@ -1,6 +1,9 @@
 //! Reading glossaries, and finding their terms.
 
 use neroli_text::{Glossary, find_terms};
+use proptest::prelude::*;
+
+use crate::common::joined;
 
 /// `text` with each term replaced, in brackets.
 fn apply(glossary: &Glossary, text: &str) -> String {
@@ -68,22 +71,46 @@ fn errors_name_the_line_and_the_cause() {
     }
 }
 
-#[test]
-fn any_file_is_read_or_refused_and_its_terms_are_ordered() {
-    let parts: Vec<_> =
-        "a|B|ß|図|\u{301}|\u{AD}|\u{FEFF}| |\n|\r|,|;|\t|\"|’|sep=|source|target|en".split('|').collect();
-    let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..5000 {
-        let text: String = (0..random.usize(..12)).map(|_| parts[random.usize(..parts.len())]).collect();
+const PARTS: &str = "a|B|ß|図|\u{301}|\u{AD}|\u{FEFF}| |\n|\r|,|;|\t|\"|’|sep=|source|target|en";
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(3000))]
+
+    #[test]
+    fn any_file_is_read_or_refused_and_its_terms_are_ordered(text in joined(PARTS, 12)) {
         match Glossary::parse(text.as_bytes()) {
             Ok(glossary) => {
                 let terms = find_terms(&glossary, &text);
-                assert!(terms.iter().all(|term| !text[term.range.clone()].trim().is_empty()), "{text:?}");
-                assert!(terms.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start), "{text:?}");
+                prop_assert!(terms.iter().all(|term| !text[term.range.clone()].trim().is_empty()));
+                prop_assert!(terms.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
             }
-            Err(error) => assert!(error.to_string().starts_with("line "), "{text:?}"),
+            Err(error) => prop_assert!(error.to_string().starts_with("line ")),
         }
     }
+}
+
+#[test]
+fn rows_with_a_comma_and_a_semicolon_are_read_by_their_quotes_and_spaces_or_refused() {
+    let cases = [
+        ("cart,carrinho; cesto", "[carrinho; cesto]"),
+        ("cart;carrinho, cesto\r\n", "[carrinho, cesto]"),
+        ("cart,\"carrinho;cesto\"", "[carrinho;cesto]"),
+        ("cart;\"carrinho,cesto\"", "[carrinho,cesto]"),
+        ("source,target\ncart,carrinho;cesto", "[carrinho;cesto]"),
+    ];
+    for (file, expected) in cases {
+        assert_eq!(apply(&Glossary::parse(file.as_bytes()).unwrap(), "cart"), expected, "{file}");
+    }
+    for file in ["\ncart,carrinho;cesto", "\ncart, carrinho; cesto", "\ncart,carrinho\ncat;gato"] {
+        let message = Glossary::parse(file.as_bytes()).unwrap_err().to_string();
+        assert!(message.starts_with("line 2: either the comma or the semicolon"), "{message}");
+    }
+}
+
+#[test]
+fn a_term_does_not_match_part_of_an_indic_word() {
+    let glossary = Glossary::new([("தமிழ்", "Tamil"), ("কুল", "1")]).unwrap();
+    assert_eq!(apply(&glossary, "தமிழ்நாடு தமிழ் স্কুল"), "தமிழ்நாடு [Tamil] স্কুল");
 }
 
 #[test]

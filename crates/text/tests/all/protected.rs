@@ -1,6 +1,9 @@
 //! What `find_protected` finds, and what it leaves to the model.
 
 use neroli_text::{Kind, find_protected, is_line_end};
+use proptest::prelude::*;
+
+use crate::common::joined;
 
 fn found(text: &str) -> Vec<(&str, Kind)> {
     find_protected(text).into_iter().map(|span| (&text[span.range], span.kind)).collect()
@@ -74,23 +77,36 @@ fn prose_is_left_to_the_model() {
     assert_eq!(found(prose), []);
 }
 
-#[test]
-fn spans_are_ordered_and_lines_are_independent() {
-    let parts: Vec<_> =
-        "a|Ab|é|図|1|000| | |\n|\r|\u{2028}|.|..|,|-|_|/|\\|:|@|#|$|€|%|{|}|(|)|<|>|&|;|`|+|'|com|http://|\
-        www|txt|s|US|🎂|\u{200D}|\u{FE0F}|\u{A0}|²|C:\\"
-            .split('|')
-            .collect();
-    let mut random = fastrand::Rng::with_seed(1);
-    for round in 0..30_000 {
-        let text: String = (0..random.usize(..16)).map(|_| parts[random.usize(..parts.len())]).collect();
+const PARTS: &str = "a|Ab|é|図|1|000| | |\n|\r|\u{2028}|.|..|,|-|_|/|\\|:|@|#|$|€|%|{|}|(|)|<|>|&|;|`|+|'|com|http://|\
+        www|txt|s|US|🎂|\u{200D}|\u{FE0F}|\u{A0}|²|C:\\";
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(20000))]
+
+    #[test]
+    fn spans_are_ordered_and_lines_are_independent(
+        text in joined(PARTS, 16),
         // Some texts are longer than the rules look ahead.
-        let text = text.repeat(if round % 50 == 0 { 100 } else { 1 });
+        times in prop_oneof![49 => Just(1), 1 => Just(100)],
+    ) {
+        let text = text.repeat(times);
         let spans = find_protected(&text);
-        assert!(spans.iter().all(|span| !span.range.is_empty()), "{text:?}");
-        assert!(spans.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start), "{text:?}");
-        assert_eq!(found(&text), text.split(is_line_end).flat_map(found).collect::<Vec<_>>(), "{text:?}");
+        prop_assert!(spans.iter().all(|span| !span.range.is_empty()));
+        prop_assert!(spans.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
+        prop_assert_eq!(found(&text), text.split(is_line_end).flat_map(found).collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn a_list_of_dates_is_read_one_date_at_a_time() {
+    // Reading to the end of the list at each date would take hours.
+    let text = "01.02.2020,".repeat(400_000) + " 1.234.567 €";
+    assert_eq!(found(&text), [("1.234.567 €", Kind::Amount)]);
+}
+
+#[test]
+fn a_hashtag_is_whole_in_an_indic_script() {
+    assert_eq!(found("#தமிழ்நாடு #স্কুল"), [("#தமிழ்நாடு", Kind::Literal), ("#স্কুল", Kind::Literal)]);
 }
 
 #[test]

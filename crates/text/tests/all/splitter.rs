@@ -1,4 +1,7 @@
 use neroli_text::{SplitMode, Splitter};
+use proptest::prelude::*;
+
+use crate::common::awkward_text;
 
 const MODES: [SplitMode; 3] = [SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped];
 
@@ -116,34 +119,36 @@ fn a_prefix_file_adds_abbreviations() {
     check(&splitter, &["Ask Xy. Lee, Zz. Lee or Dr. Lee.", "See Qq. |Lee.", "See Num. 5 or Num. |Five."]);
 }
 
-#[test]
-fn sentences_are_trimmed_and_only_whitespace_is_left_out() {
-    let mut random = fastrand::Rng::with_seed(2);
-    for round in 0..6000 {
-        let language = [None, Some("de")][round % 2];
-        let splitter = Splitter::new(language).with_prefixes(&crate::common::awkward_text(&mut random));
-        let text = crate::common::awkward_text(&mut random);
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(3000))]
+
+    #[test]
+    fn sentences_are_trimmed_and_only_whitespace_is_left_out(
+        text in awkward_text(),
+        prefixes in awkward_text(),
+        language in prop::option::of(Just("de")),
+        mode in prop::sample::select(&MODES),
+    ) {
         let mut end = 0;
-        for range in splitter.split(&text, MODES[round % 3]) {
-            assert!(text[end..range.start].chars().all(is_space), "{text:?}");
+        for range in Splitter::new(language).with_prefixes(&prefixes).split(&text, mode) {
+            prop_assert!(text[end..range.start].chars().all(is_space));
             end = range.end;
             let sentence = &text[range];
-            assert!(!sentence.is_empty() && sentence == sentence.trim_matches(is_space), "{text:?}");
+            prop_assert!(!sentence.is_empty() && sentence == sentence.trim_matches(is_space));
         }
-        assert!(text[end..].chars().all(is_space), "{text:?}");
+        prop_assert!(text[end..].chars().all(is_space));
     }
-}
 
-#[test]
-fn a_block_does_not_depend_on_its_neighbours() {
-    let mut random = fastrand::Rng::with_seed(3);
-    let splitter = Splitter::new(None);
-    for round in 0..3000 {
-        let mode = MODES[round % 3];
-        let (first, second) = (crate::common::awkward_text(&mut random), crate::common::awkward_text(&mut random));
+    #[test]
+    fn a_block_does_not_depend_on_its_neighbours(
+        first in awkward_text(),
+        second in awkward_text(),
+        mode in prop::sample::select(&MODES),
+    ) {
+        let splitter = Splitter::new(None);
         let joined = [&*first, &second].join(if mode == SplitMode::Wrapped { "\n\n" } else { "\n" });
         let apart = [sentences(&splitter, &first, mode), sentences(&splitter, &second, mode)].concat();
-        assert_eq!(sentences(&splitter, &joined, mode), apart);
+        prop_assert_eq!(sentences(&splitter, &joined, mode), apart);
     }
 }
 

@@ -1,5 +1,9 @@
 use neroli_testkit::vocabulary::{Builder, Kind, NormaliserFlag, TrainerField, character_map, generate};
 use neroli_text::{Vocabulary, VocabularyError};
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+use crate::common::awkward_text;
 
 fn load(builder: &Builder) -> Vocabulary {
     Vocabulary::from_sentencepiece(builder.build()).unwrap()
@@ -151,23 +155,24 @@ fn every_truncation_is_refused() {
 
 #[test]
 fn a_mutated_file_is_refused_or_works() {
-    let mut random = fastrand::Rng::with_seed(1);
     let original = with_everything().denormalising(&character_map(&[("e", "é")])).build();
-    let mut accepted = 0;
-    for round in 0..3000 {
+    let changes = prop::collection::vec((0..original.len(), any::<u8>()), 0..4);
+    let cases = (changes, awkward_text(), prop::collection::vec(0..400_u32, 0..20));
+    let accepted = std::cell::Cell::new(0);
+    let result = TestRunner::new(neroli_testkit::property_config(3000)).run(&cases, |(changes, text, ids)| {
         let mut file = original.clone();
-        for _ in 0..round % 4 {
-            file[random.usize(..original.len())] = random.u8(..);
+        changes.into_iter().for_each(|(at, byte)| file[at] = byte);
+        if let Ok(vocabulary) = Vocabulary::from_sentencepiece(file) {
+            accepted.update(|count| count + 1);
+            let tokens = vocabulary.encode(&text);
+            assert_tiles(&tokens.boundaries, tokens.ids.len(), &text);
+            let decoded = vocabulary.decode(&ids);
+            assert_tiles(&decoded.boundaries, ids.len(), &decoded.text);
         }
-        let Ok(vocabulary) = Vocabulary::from_sentencepiece(file) else { continue };
-        accepted += 1;
-        let text = crate::common::awkward_text(&mut random);
-        let tokens = vocabulary.encode(&text);
-        assert_tiles(&tokens.boundaries, tokens.ids.len(), &text);
-        let ids: Vec<_> = (0..random.usize(..20)).map(|_| random.u32(..400)).collect();
-        let decoded = vocabulary.decode(&ids);
-        assert_tiles(&decoded.boundaries, ids.len(), &decoded.text);
-    }
+        Ok(())
+    });
+    result.unwrap();
+    let accepted = accepted.get();
     assert!((750..3000).contains(&accepted), "{accepted}");
 }
 

@@ -1,5 +1,10 @@
+use std::sync::LazyLock;
+
 use neroli_testkit::vocabulary::{Builder, generate};
 use neroli_text::{Vocabulary, wrap};
+use proptest::prelude::*;
+
+use crate::common::awkward_text;
 
 /// A token for each ASCII character and each space, and one for each byte of any other character.
 fn spelling_vocabulary() -> Vocabulary {
@@ -43,35 +48,36 @@ fn scripts_without_spaces_are_cut_at_punctuation() {
     assert_eq!(parts("我来了他们走", 12), ["我来了", "他们走"]);
 }
 
-#[test]
-fn parts_tile_the_tokens_within_the_limit() {
-    let mut random = fastrand::Rng::with_seed(4);
-    let vocabulary = spelling_vocabulary();
-    for _ in 0..3000 {
-        let text = crate::common::awkward_text(&mut random);
-        let (tokens, limit) = (vocabulary.encode(&text), random.usize(..20));
+static SPELLING: LazyLock<Vocabulary> = LazyLock::new(spelling_vocabulary);
+static GENERATED: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::from_sentencepiece(generate(500, 5)).unwrap());
+const WORDS: [&str; 9] = ["banana", "a", "to,", "3.50", "(see)", "don't", "?", "re-do", "1,000"];
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(3000))]
+
+    #[test]
+    fn parts_tile_the_tokens_within_the_limit(text in awkward_text(), limit in 0..20_usize) {
+        let tokens = SPELLING.encode(&text);
         let mut end = 0;
         for part in wrap(&text, &tokens, limit) {
-            assert!(part.start == end && (1..=limit.max(1)).contains(&part.len()), "{text:?} {limit}");
+            prop_assert!(part.start == end && (1..=limit.max(1)).contains(&part.len()));
             end = part.end;
             if limit > 4 {
-                assert!(!vocabulary.decode(&tokens.ids[part]).text.contains('\u{FFFD}'), "{text:?} {limit}");
+                prop_assert!(!SPELLING.decode(&tokens.ids[part]).text.contains(char::REPLACEMENT_CHARACTER));
             }
         }
-        assert_eq!(end, tokens.ids.len());
+        prop_assert_eq!(end, tokens.ids.len());
     }
-}
 
-#[test]
-fn words_that_fit_are_never_cut() {
-    let mut random = fastrand::Rng::with_seed(5);
-    let vocabulary = Vocabulary::from_sentencepiece(generate(500, 5)).unwrap();
-    let words = ["banana", "a", "to,", "3.50", "(see)", "don't", "?", "re-do", "1,000"];
-    for _ in 0..1000 {
-        let text = (0..30).map(|_| words[random.usize(..words.len())]).collect::<Vec<_>>().join(" ");
-        let tokens = vocabulary.encode(&text);
-        for part in &wrap(&text, &tokens, random.usize(7..20))[1..] {
-            assert!(text[tokens.boundaries[part.start]..].starts_with(' '), "{text:?} {part:?}");
+    #[test]
+    fn words_that_fit_are_never_cut(
+        words in prop::collection::vec(prop::sample::select(&WORDS), 1..40),
+        limit in 7..20_usize,
+    ) {
+        let text = words.join(" ");
+        let tokens = GENERATED.encode(&text);
+        for part in &wrap(&text, &tokens, limit)[1..] {
+            prop_assert!(text[tokens.boundaries[part.start]..].starts_with(' '), "{:?}", part);
         }
     }
 }

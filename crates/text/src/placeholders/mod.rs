@@ -1,12 +1,16 @@
-//! The placeholders of format strings.
+//! The placeholders of format strings: `%s`, `{name}`, `$name`. Catalogues and running text share one grammar.
+
+mod grammar;
+
+pub(crate) use grammar::{Conversion, braces_len};
 
 /// The longest placeholder that is looked for, in bytes.
 const LONGEST: usize = 128;
 
-/// The language of a format string, by its entry's flag.
+/// The language of a format string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Style {
-    /// No flag: only what is clearly a placeholder counts.
+pub enum MessageSyntax {
+    /// Only what is clearly a placeholder counts.
     #[default]
     Unknown,
     /// `%s`, where `%2$s` may change the order.
@@ -23,7 +27,8 @@ pub(super) enum Style {
     Lisp,
 }
 
-impl Style {
+impl MessageSyntax {
+    /// The syntax that a flag of gettext names, such as `c-format`.
     pub fn of_flag(flag: &str) -> Option<Self> {
         Some(match flag.strip_suffix("-format")? {
             "c" | "objc" | "php" | "awk" | "perl" | "tcl" | "javascript" | "java-printf" | "ruby" => Self::Printf,
@@ -45,7 +50,7 @@ impl Style {
     }
 
     /// The length of the placeholder that starts `text`.
-    pub fn directive(self, text: &str) -> Option<usize> {
+    pub fn placeholder_len(self, text: &str) -> Option<usize> {
         let text = &text[..text.floor_char_boundary(LONGEST)];
         let is_name = |next: char| next.is_ascii_alphanumeric() || next == '_';
         let rest = match (self, text.chars().next()?) {
@@ -65,45 +70,25 @@ impl Style {
 
 /// What follows the conversion that `text` starts with, after its `%`.
 fn conversion<'a>(text: &'a str, flags: &str) -> Option<&'a str> {
-    let after = |text: &'a str, open: char, close: char| Some(text.strip_prefix(open)?.split_once(close)?.1);
-    if let Some(rest) = after_braces(text) {
-        return Some(rest);
-    }
-    let is_modifier = |next: char| next.is_ascii_digit() || "$.*".contains(next) || flags.contains(next);
-    let rest = text.trim_start_matches(is_modifier);
-    // `%<PRIu64>` is whole, while Ruby's `%<name>s` goes on.
-    if let Some(rest) = after(rest, '<', '>').filter(|_| rest.starts_with("<PRI")) {
-        return Some(rest);
-    }
-    let rest = after(rest, '(', ')').or(after(rest, '<', '>')).or(after(rest, '[', ']')).unwrap_or(rest);
-    let rest = rest.trim_start_matches(is_modifier);
-    let sized = rest
-        .trim_start_matches(['h', 'l', 'L', 'q', 'j', 'z', 't'])
-        .strip_prefix(|next| "diouxXeEfFgGaAcsn".contains(next));
-    sized.or_else(|| rest.strip_prefix(|next: char| next.is_ascii_alphabetic() || next == '@'))
+    after_braces(text).or_else(|| Some(Conversion::read(text, flags)?.rest))
 }
 
 fn after_braces(text: &str) -> Option<&str> {
-    let mut depth = 1;
-    let inside = text.strip_prefix('{')?;
-    let end = inside.find(|next| {
-        depth += i32::from(next == '{') - i32::from(next == '}');
-        depth == 0
-    })?;
-    Some(&inside[end + 1..])
+    braces_len(text).map(|len| &text[len..])
 }
 
-pub(super) fn is_number(directive: &str) -> bool {
-    let name = directive.split(|next: char| !next.is_alphabetic()).find(|word| !word.is_empty());
-    (directive.starts_with('%') && directive.ends_with(['d', 'i', 'u', 'f']))
+/// Whether a placeholder stands for a number, by its conversion or its name.
+pub fn is_number(placeholder: &str) -> bool {
+    let name = placeholder.split(|next: char| !next.is_alphabetic()).find(|word| !word.is_empty());
+    (placeholder.starts_with('%') && placeholder.ends_with(['d', 'i', 'u', 'f']))
         || matches!(name, Some("count" | "n" | "num" | "number" | "total" | "PRIu" | "PRId"))
 }
 
 /// Whether a placeholder takes the next argument, rather than one by its name or number.
-pub(super) fn is_sequential(directive: &str) -> bool {
-    match directive.as_bytes() {
+pub fn is_sequential(placeholder: &str) -> bool {
+    match placeholder.as_bytes() {
         [b'%', .., b'm'] | [b'%', b'0'..=b'9'] | [b'%', b'L', b'0'..=b'9'] => false,
-        [b'%', ..] => directive.contains("<PRI") || !directive.contains(['$', '(', '<', '{', '[']),
+        [b'%', ..] => placeholder.contains("<PRI") || !placeholder.contains(['$', '(', '<', '{', '[']),
         [b'{', b'}' | b':' | b'!', ..] | [b'~', ..] => true,
         _ => false,
     }

@@ -1,0 +1,27 @@
+//! How much markup a document has, found without parsing it.
+
+#[cfg(feature = "documents")]
+use crate::markdown;
+use crate::{Format, html};
+
+impl Format {
+    /// Counts what may start a segment, a mark, an atom or an escape in `text`: tags, entities, lines and signs. It
+    /// allocates nothing. Memory grows with this number as well as with the size, so a server can refuse by it early.
+    pub fn count_parts(self, text: &str) -> usize {
+        let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
+        let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty()).count();
+        match self {
+            Self::Text => 0,
+            Self::Html => count(b"<&") + html::count_translated_attributes(text),
+            #[cfg(feature = "documents")]
+            Self::Markdown => {
+                let is_bullet = |pair: &&[u8]| matches!(pair, [b'-' | b'+', b' ' | b'\t'] | [b'0'..=b'9', b'.' | b')']);
+                let bullets = text.as_bytes().windows(2).filter(is_bullet).count();
+                let missing_cells: usize = markdown::missing_cells(text).map(|(_, cells)| cells).sum();
+                lines() + count(b"*_~`[]<>&\\|$!\0") + bullets + missing_cells + html::count_translated_attributes(text)
+            }
+            Self::Po => lines() + count(b"%{$~\\") + count(b"\"") / 2,
+            _ => lines() + count(b"<{&"),
+        }
+    }
+}
