@@ -27,10 +27,10 @@ mod splice;
 #[cfg(feature = "documents")]
 mod subtitles;
 
-#[cfg(feature = "encodings")]
-pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use charset::declare_utf8;
 pub use document::Document;
+#[cfg(feature = "encodings")]
+pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use error::DocumentError;
 pub use format::Format;
 pub use splice::Rendered;

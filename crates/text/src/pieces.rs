@@ -80,6 +80,14 @@ impl Pieces {
         (0..).map_while(|index| self.get(index))
     }
 
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
     fn text_start(&self, index: usize) -> usize {
         self.0[..index].last().map_or(0, |before| before.text_end as usize)
     }

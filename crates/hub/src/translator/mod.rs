@@ -8,6 +8,7 @@ mod loaded;
 mod plan;
 mod source;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -147,7 +148,7 @@ impl Translator {
         let plan = self.plan(direction, &text, format)?;
         Ok(match plan.route()? {
             Some(route) => Job::running(self.service.translate(route, text, &options.format(format)), plan, finish),
-            None => Job::finished(Response::unchanged(text), plan, finish),
+            None => Job::finished(Response::unchanged(in_utf8(text, format)), plan, finish),
         })
     }
 }
@@ -155,6 +156,14 @@ impl Translator {
 impl fmt::Debug for Translator {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Translator").field("service", &self.service).finish_non_exhaustive()
+    }
+}
+
+/// The text, with UTF-8 in the place of any other encoding that it declares.
+fn in_utf8(text: String, format: Format) -> String {
+    match neroli_formats::declare_utf8(&text, format) {
+        Cow::Owned(changed) => changed,
+        Cow::Borrowed(_) => text,
     }
 }
 

@@ -55,6 +55,20 @@ fn text_without_words_or_in_the_target_language_loads_nothing() {
 }
 
 #[test]
+fn a_file_in_the_target_language_declares_the_encoding_that_it_is_written_in() {
+    let store = tempfile::tempdir().unwrap();
+    let translator = translator(store.path(), &[]).build().unwrap();
+    let page = format!("<meta charset=\"@\"><p>{GERMAN}");
+    let catalogue = "msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=@\\n\"\nmsgid \"nice\"\nmsgstr \"schön\"\n";
+    for (name, text, utf8) in [("a.html", page.as_str(), "utf-8"), ("a.po", catalogue, "UTF-8")] {
+        let latin: Vec<u8> = text.replace('@', "latin1").chars().map(|character| character as u8).collect();
+        let file = SourceFile::new(latin).encoding("latin1".parse().unwrap()).named(name);
+        let job = translator.translate_file(&between("de", "de"), file, &Options::new()).unwrap();
+        assert_eq!(String::from_utf8(job.wait().unwrap()).unwrap(), text.replace('@', utf8));
+    }
+}
+
+#[test]
 fn every_listed_pair_has_a_plan_and_a_new_model_is_found_at_once() {
     let store = tempfile::tempdir().unwrap();
     let translator = translator(store.path(), &["de-en", "en-fr", "en-pt", "es-de"]).build().unwrap();
