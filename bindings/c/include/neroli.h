@@ -148,7 +148,7 @@ struct NeroliOptions *neroli_options_new(void);
 
 // Sets one option by its name.
 //
-// - "format": "text", "html", "markdown", "srt", "vtt" or "po"
+// - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
 // - "split": "paragraph", "sentence" or "wrapped"
 // - "priority": "low", "normal" or "high"
 // - "raw", "alignments", "quality": "true" or "false"

@@ -19,7 +19,6 @@ pub struct NeroliModel(pub(crate) Route);
 #[derive(Default)]
 pub struct NeroliBundle {
     parts: Bundle,
-    source_vocabulary: Option<Vec<u8>>,
 }
 
 /// The role of a file in a bundle.
@@ -47,10 +46,7 @@ impl NeroliBundle {
         let parts = take(&mut self.parts);
         self.parts = match part {
             Weights => parts.weights(bytes),
-            Vocabulary => match self.source_vocabulary.replace(bytes.to_vec()) {
-                Some(source) => parts.vocabularies(source, &*bytes),
-                None => parts.vocabulary(&*bytes),
-            },
+            Vocabulary => parts.add_vocabulary(&*bytes),
             Shortlist => parts.shortlist(bytes),
             QualityModel => parts.quality_model(&*bytes),
             Prefixes => parts.prefixes(&*bytes),
@@ -167,11 +163,8 @@ pub extern "C" fn neroli_model_pivot(
     out: Option<&mut *mut NeroliModel>,
 ) -> NeroliStatus {
     create(out, || {
-        let (first, second) = (&required(first, "first")?.0, &required(second, "second")?.0);
-        if first.is_pivot() || second.is_pivot() {
-            return Err(NeroliStatus::Argument.because("a pivot has two models; give two single ones"));
-        }
-        Ok(NeroliModel(Route::pivot(first.first(), second.first())))
+        let route = Route::chain([&required(first, "first")?.0, &required(second, "second")?.0]);
+        route.map(NeroliModel).map_err(|error| NeroliStatus::Argument.because(error))
     })
 }
 

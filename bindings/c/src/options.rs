@@ -21,7 +21,7 @@ pub extern "C" fn neroli_options_new() -> Box<NeroliOptions> {
 
 /// Sets one option by its name.
 ///
-/// - "format": "text", "html", "markdown", "srt", "vtt" or "po"
+/// - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
 /// - "split": "paragraph", "sentence" or "wrapped"
 /// - "priority": "low", "normal" or "high"
 /// - "raw", "alignments", "quality": "true" or "false"

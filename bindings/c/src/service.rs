@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::ptr;
 
-use neroli::{Options, Response, Service, ServiceBuilder, Ticket};
+use neroli::{Options, Response, Service, Ticket};
 
 use crate::model::NeroliModel;
 use crate::options::NeroliOptions;
@@ -40,8 +40,13 @@ pub extern "C" fn neroli_service_new(
     out: Option<&mut *mut NeroliService>,
 ) -> NeroliStatus {
     create(out, || {
-        let builder = count("workers", workers)?.into_iter().fold(Service::builder(), ServiceBuilder::workers);
-        let builder = count("cache_size", cache_size)?.into_iter().fold(builder, ServiceBuilder::cache_size);
+        let mut builder = Service::builder();
+        if let Some(workers) = count("workers", workers)? {
+            builder = builder.workers(workers);
+        }
+        if let Some(size) = count("cache_size", cache_size)? {
+            builder = builder.cache_size(size);
+        }
         Ok(NeroliService(builder.build()?))
     })
 }

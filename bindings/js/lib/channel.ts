@@ -2,11 +2,7 @@
 
 import { NeroliError } from "./error.js";
 import { startWorker, type WorkerPort } from "./platform.js";
-import type { Operations } from "./worker.js";
-
-export type Call = { id: number; name: keyof Operations; args: unknown[] };
-export type Reply =
-  { id: number; value: unknown } | { id: number; error: string; fatal: boolean } | { id: number; progress: number };
+import type { Call, Operations, Reply } from "./worker.js";
 
 interface Waiter {
   resolve(value: never): void;

@@ -1,6 +1,5 @@
 // The worker: it owns the WebAssembly module, and works in short turns so that new calls are heard.
 
-import type { Call, Reply } from "./channel.js";
 import { Incoming } from "./incoming.js";
 import { openLocal, parentPort, soon } from "./platform.js";
 import { toTranslation } from "./response.js";
@@ -78,6 +77,9 @@ const operations = {
 };
 
 export type Operations = typeof operations;
+export type Call = { id: number; name: keyof Operations; args: unknown[] };
+export type Reply =
+  { id: number; value: unknown } | { id: number; error: string; fatal: boolean } | { id: number; progress: number };
 
 function toOptions(given: TranslateOptions): Options {
   const { format = "text", priority = "normal", split, glossary } = given;

@@ -27,7 +27,6 @@ impl Bytes {
 #[derive(Default)]
 pub struct Parts {
     bundle: Bundle,
-    source_vocabulary: Option<Vec<u8>>,
 }
 
 #[wasm_bindgen]
@@ -44,10 +43,7 @@ impl Parts {
             "weights" => bundle.weights(bytes),
             "shortlist" => bundle.shortlist(bytes),
             "qualityModel" => bundle.quality_model(&*bytes),
-            "vocabulary" => match self.source_vocabulary.replace(bytes.to_vec()) {
-                Some(source) => bundle.vocabularies(source, &*bytes),
-                None => bundle.vocabulary(&*bytes),
-            },
+            "vocabulary" => bundle.add_vocabulary(&*bytes),
             _ => return Err(JsError::new(&format!("a model has no {role}"))),
         };
         Ok(())
@@ -68,7 +64,7 @@ pub struct Models(pub(crate) Route);
 
 #[wasm_bindgen]
 impl Models {
-    pub fn pivot(&self, second: &Self) -> Self {
-        Self(Route::pivot(self.0.first(), second.0.last()))
+    pub fn pivot(&self, second: &Self) -> Result<Self, JsError> {
+        Ok(Self(Route::chain([&self.0, &second.0])?))
     }
 }

@@ -21,7 +21,11 @@ impl Options {
     }
 
     pub fn search(self, beam_size: Option<usize>, alternatives: usize) -> Self {
-        Self(beam_size.into_iter().fold(self.0.alternatives(alternatives), neroli::Options::beam_size))
+        let mut options = self.0.alternatives(alternatives);
+        if let Some(size) = beam_size {
+            options = options.beam_size(size);
+        }
+        Self(options)
     }
 
     pub fn glossary(self, terms: Vec<String>, translations: Vec<String>) -> Result<Self, JsError> {
@@ -37,8 +41,11 @@ impl Service {
     /// The queue has no bound, since waiting for room would stop the event loop.
     #[wasm_bindgen(constructor)]
     pub fn new(cache_size: Option<usize>) -> Result<Self, JsError> {
-        let builder = neroli::Service::builder().workers(0).queue_requests(usize::MAX).queue_bytes(usize::MAX);
-        Ok(Self(cache_size.into_iter().fold(builder, neroli::ServiceBuilder::cache_size).build()?))
+        let mut builder = neroli::Service::builder().workers(0).queue_requests(usize::MAX).queue_bytes(usize::MAX);
+        if let Some(size) = cache_size {
+            builder = builder.cache_size(size);
+        }
+        Ok(Self(builder.build()?))
     }
 
     pub fn submit(&self, models: &Models, texts: Vec<String>, options: Options) -> Job {

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use neroli_hub::{HubBuilder, Language, ModelInfo};
+use neroli_hub::{Language, ModelInfo};
 use pyo3::prelude::*;
 
-use crate::errors::{of_hub, of_setting};
+use crate::errors::of_hub;
 use crate::interrupt;
-use crate::route::Route;
 
 /// A model's name, its source and target codes, its architecture, and its folder if it is installed.
 type Listed = (String, Vec<String>, String, Option<String>, Option<PathBuf>);
 
 #[pyclass(frozen, module = "neroli._native")]
-pub struct Hub(Arc<neroli_hub::Hub>);
+pub struct Hub(pub Arc<neroli_hub::Hub>);
 
 #[pymethods]
 impl Hub {
@@ -25,23 +24,22 @@ impl Hub {
         offline: bool,
         architecture: Option<String>,
     ) -> PyResult<Self> {
-        let builder = models_dir.into_iter().fold(neroli_hub::Hub::builder().offline(offline), HubBuilder::models_dir);
-        let builder = architecture.into_iter().fold(builder, HubBuilder::architecture);
-        Ok(Self(Arc::new(registry.into_iter().fold(builder, HubBuilder::registry).build().map_err(of_hub)?)))
+        let mut builder = neroli_hub::Hub::builder().offline(offline);
+        if let Some(folder) = models_dir {
+            builder = builder.models_dir(folder);
+        }
+        if let Some(registry) = registry {
+            builder = builder.registry(registry);
+        }
+        if let Some(architecture) = architecture {
+            builder = builder.architecture(architecture);
+        }
+        Ok(Self(Arc::new(builder.build().map_err(of_hub)?)))
     }
 
     #[staticmethod]
     fn code(language: &str) -> PyResult<String> {
         Ok(language.parse::<Language>().map_err(of_hub)?.to_string())
-    }
-
-    fn route(&self, py: Python<'_>, source: String, target: String) -> PyResult<Option<Route>> {
-        Ok(self.run(py, move |hub| hub.route(&source.parse()?, &target.parse()?))?.map(Route))
-    }
-
-    fn detect(&self, py: Python<'_>, text: &str, format: &str) -> PyResult<String> {
-        let format = format.parse().map_err(of_setting)?;
-        Ok(py.detach(|| self.0.detect(text, format)).map_err(of_hub)?.language.to_string())
     }
 
     fn models(&self, py: Python<'_>, available: bool) -> PyResult<Vec<Listed>> {

@@ -23,6 +23,11 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
+    fn formats() -> Vec<&'static str> {
+        neroli::Format::all().map(neroli::Format::name).collect()
+    }
+
+    #[pyfunction]
     fn run(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
         py.detach(|| neroli_cli::run(words))
     }

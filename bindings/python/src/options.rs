@@ -40,14 +40,17 @@ impl Options {
         alignments: bool,
         quality: bool,
     ) -> PyResult<Self> {
-        let options = neroli::Options::new().raw(raw).alignments(alignments).quality(quality);
-        let options = options.format(format.parse().map_err(of_setting)?);
-        let options = options.priority(priority.parse().map_err(of_setting)?);
-        let split = split.map(str::parse).transpose().map_err(of_setting)?;
-        let options = split.into_iter().fold(options, neroli::Options::split);
-        let options = glossary.into_iter().fold(options, |options, glossary| options.glossary(glossary.0.clone()));
-        let beam_size = beam_size.map(|size| count("beam_size", size)).transpose()?;
-        let options = beam_size.into_iter().fold(options, neroli::Options::beam_size);
+        let mut options = neroli::Options::new().raw(raw).alignments(alignments).quality(quality);
+        options = options.format(format.parse().map_err(of_setting)?).priority(priority.parse().map_err(of_setting)?);
+        if let Some(mode) = split {
+            options = options.split(mode.parse().map_err(of_setting)?);
+        }
+        if let Some(Glossary(glossary)) = glossary {
+            options = options.glossary(glossary.clone());
+        }
+        if let Some(size) = beam_size {
+            options = options.beam_size(count("beam_size", size)?);
+        }
         Ok(Self(options.alternatives(count("alternatives", alternatives)?)))
     }
 }

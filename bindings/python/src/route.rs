@@ -6,7 +6,7 @@ use neroli::{Bundle, Config, Model};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::errors::{of_library, of_setting};
+use crate::errors::of_library;
 
 #[pyclass(frozen, module = "neroli._native")]
 pub struct Route(pub neroli::Route);
@@ -24,29 +24,25 @@ impl Route {
     ) -> PyResult<Self> {
         let files = |role: &'static str| parts.iter().filter(move |part| part.0 == role).map(|part| &*part.1);
         let load = || {
-            let config = match (path, yaml) {
+            let mut config = match (path, yaml) {
                 (Some(path), _) => Config::open(path)?,
                 (None, Some(yaml)) => Config::from_yaml(&yaml)?,
                 (None, None) => Config::new(),
             };
-            let bundle = match files("vocabulary").collect::<Vec<_>>()[..] {
-                [] => Bundle::new(),
-                [shared] => Bundle::new().vocabulary(shared),
-                [source, .., target] => Bundle::new().vocabularies(source, target),
-            };
+            if let Some(code) = target_token {
+                config = config.target_token(code);
+            }
+            let bundle = files("vocabulary").fold(Bundle::new(), Bundle::add_vocabulary);
             let bundle = files("weights").fold(bundle, Bundle::weights);
             let bundle = files("shortlist").fold(bundle, Bundle::shortlist);
             let bundle = files("quality_model").fold(bundle, Bundle::quality_model);
             let bundle = files("prefixes").fold(bundle, Bundle::prefixes);
-            Model::new(&target_token.into_iter().fold(config, Config::target_token), bundle)
+            Model::new(&config, bundle)
         };
         Ok(Self(py.detach(load).map_err(of_library)?.into()))
     }
 
     fn pivot(&self, second: &Self) -> PyResult<Self> {
-        if self.0.is_pivot() || second.0.is_pivot() {
-            return Err(of_setting("a pivot has two models; give two single ones"));
-        }
-        Ok(Self(neroli::Route::pivot(self.0.first(), second.0.first())))
+        neroli::Route::chain([&self.0, &second.0]).map(Self).map_err(of_library)
     }
 }

@@ -1,26 +1,28 @@
-//! A service that survives `fork`, and whose workers never wait for the GIL.
+//! A translator that survives `fork`, and whose workers never wait for the GIL.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{mem, process, thread};
 
-use neroli::{Response, ServiceBuilder, Ticket};
+use neroli::{Response, Ticket};
+use neroli_hub::{Direction, Translator, TranslatorBuilder};
 use pyo3::prelude::*;
 
-use crate::errors::{class, of_library};
+use crate::errors::{class, of_hub, of_library, of_setting};
+use crate::hub::Hub;
 use crate::interrupt;
 use crate::options::{Options, count};
 use crate::route::Route;
 
 #[pyclass(frozen, module = "neroli._native")]
 pub struct Service {
-    builder: ServiceBuilder,
+    builder: TranslatorBuilder,
     /// Locked only with the GIL, which `fork` holds, so a child never finds it locked.
     threads: Mutex<Inherited<Threads>>,
 }
 
 struct Threads {
-    service: neroli::Service,
+    translator: Arc<Translator>,
     /// Leads to the thread that calls Python's callbacks.
     callbacks: Sender<Py<PyAny>>,
 }
@@ -49,7 +51,7 @@ impl<T> Drop for Inherited<T> {
     }
 }
 
-fn start(builder: &ServiceBuilder) -> PyResult<Inherited<Threads>> {
+fn start(builder: &TranslatorBuilder) -> PyResult<Inherited<Threads>> {
     let (callbacks, due) = mpsc::channel::<Py<PyAny>>();
     interrupt::spawn(move || {
         for callback in due {
@@ -57,43 +59,75 @@ fn start(builder: &ServiceBuilder) -> PyResult<Inherited<Threads>> {
             Python::try_attach(|py| callback.into_bound(py).call0().is_ok());
         }
     })?;
-    Ok(Inherited::new(Threads { service: builder.clone().build().map_err(of_library)?, callbacks }))
+    Ok(Inherited::new(Threads { translator: builder.clone().build().map_err(of_hub)?.into(), callbacks }))
 }
 
 #[pymethods]
 impl Service {
     /// The queue has no bound, since waiting for room would hold the GIL. Callers bound what they submit.
     #[new]
-    fn new(threads: Option<i64>, cache_size: Option<i64>) -> PyResult<Self> {
+    #[pyo3(signature = (threads, cache_size, hub = None))]
+    fn new(threads: Option<i64>, cache_size: Option<i64>, hub: Option<&Hub>) -> PyResult<Self> {
         let cores = || Ok(thread::available_parallelism().map_or(1, usize::from));
         let workers = threads.map_or_else(cores, |threads| count("threads", threads))?.max(1);
-        let builder = neroli::Service::builder().workers(workers).queue_requests(usize::MAX).queue_bytes(usize::MAX);
-        let cache_size = cache_size.map(|size| count("cache_size", size)).transpose()?;
-        let builder = cache_size.into_iter().fold(builder, ServiceBuilder::cache_size);
+        let mut service =
+            neroli::Service::builder().workers(workers).queue_requests(usize::MAX).queue_bytes(usize::MAX);
+        if let Some(size) = cache_size {
+            service = service.cache_size(count("cache_size", size)?);
+        }
+        let mut builder = Translator::builder().service(service);
+        if let Some(Hub(hub)) = hub {
+            builder = builder.hub(Arc::clone(hub));
+        }
         Ok(Self { threads: Mutex::new(start(&builder)?), builder })
     }
 
     #[getter]
     fn threads(&self) -> PyResult<usize> {
-        self.with_threads(|threads| threads.service.workers())
+        self.with_threads(|threads| threads.translator.service().workers())
     }
 
+    /// The models for `text`, or none if it needs no translation. Without a `source`, its language is detected.
+    fn route(
+        &self,
+        py: Python<'_>,
+        source: Option<&str>,
+        target: &str,
+        text: String,
+        format: &str,
+    ) -> PyResult<Option<Route>> {
+        let (target, format) = (target.parse().map_err(of_hub)?, format.parse().map_err(of_setting)?);
+        let direction = match source {
+            Some(source) => Direction::new(source.parse().map_err(of_hub)?, target),
+            None => Direction::detecting(target),
+        };
+        let translator = self.with_threads(|threads| Arc::clone(&threads.translator))?;
+        let route = interrupt::run(py, move || translator.plan(&direction, &text, format)?.route())?;
+        Ok(route.map_err(of_hub)?.map(Route))
+    }
+
+    /// Without a `route`, the text stays as it is.
     #[pyo3(signature = (route, text, options, on_finished = None))]
     fn submit(
         &self,
-        route: &Route,
+        route: Option<&Route>,
         text: String,
         options: &Options,
         on_finished: Option<Py<PyAny>>,
     ) -> PyResult<Request> {
         let (sender, result) = mpsc::sync_channel(1);
-        let ticket = self.with_threads(|Threads { service, callbacks }| {
+        let ticket = self.with_threads(|Threads { translator, callbacks }| {
             let on_finished = on_finished.map(|callback| (callbacks.clone(), callback));
-            service.translate_then(&route.0, text, &options.0, move |result| {
+            let deliver = move |result| {
                 if let (Ok(()), Some((callbacks, callback))) = (sender.send(result), on_finished) {
                     callbacks.send(callback).ok();
                 }
-            })
+            };
+            let Some(Route(route)) = route else {
+                deliver(Ok(Response::unchanged(text)));
+                return None;
+            };
+            Some(translator.service().translate_then(route, text, &options.0, deliver))
         })?;
         Ok(Request(Mutex::new(Inherited::new(Pending { ticket, result }))))
     }
@@ -116,13 +150,22 @@ impl Service {
 pub struct Request(Mutex<Inherited<Pending>>);
 
 struct Pending {
-    ticket: Ticket,
+    /// There is none for a text that needs no translation.
+    ticket: Option<Ticket>,
     result: Receiver<neroli::Result<Response>>,
+}
+
+impl Pending {
+    fn cancel(&self) {
+        if let Some(ticket) = &self.ticket {
+            ticket.cancel();
+        }
+    }
 }
 
 impl Drop for Pending {
     fn drop(&mut self) {
-        self.ticket.cancel();
+        self.cancel();
     }
 }
 
@@ -143,11 +186,13 @@ impl Request {
     }
 
     fn is_finished(&mut self) -> PyResult<bool> {
-        Ok(self.pending()?.ticket.is_finished())
+        Ok(self.pending()?.ticket.as_ref().is_none_or(Ticket::is_finished))
     }
 
     fn cancel(&mut self) {
-        self.pending().iter().for_each(|pending| pending.ticket.cancel());
+        if let Ok(pending) = self.pending() {
+            pending.cancel();
+        }
     }
 }
 
@@ -158,7 +203,7 @@ impl Request {
     }
 
     fn wait(&mut self, py: Python<'_>) -> PyResult<Response> {
-        let Pending { ticket, result } = self.pending()?;
-        interrupt::receive(py, result).inspect_err(|_| ticket.cancel())?.map_err(of_library)
+        let pending = self.pending()?;
+        interrupt::receive(py, &mut pending.result).inspect_err(|_| pending.cancel())?.map_err(of_library)
     }
 }

@@ -8,6 +8,7 @@ import re
 import signal
 import subprocess
 import sys
+import typing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -181,3 +182,8 @@ def test_the_manuals_examples(tmp_path):
     for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL):
         printed = python(example, cwd=tmp_path)
         assert printed.splitlines() == re.findall(r"print\(.*  # (.*)", example)
+
+
+def test_the_type_of_format_names_every_format():
+    named = typing.get_args(typing.get_type_hints(neroli.Options)["format"])
+    assert list(named) == neroli._native.formats()

@@ -18,8 +18,8 @@ CHARACTERS_AHEAD = 64 << 10
 # What one text can cause, as opposed to the model or the options.
 TEXT_ERRORS = (DocumentError, LanguageError, TypeError)
 
-# A request, a text that needs no translation, or why a text could not be submitted.
-Job = _native.Request | str | Exception
+# A request, or why a text could not be submitted.
+Job = _native.Request | Exception
 
 
 class Call:
@@ -32,7 +32,7 @@ class Call:
             if not isinstance(text, str):
                 raise TypeError(f"a text is a str, not {type(text).__name__}")
             route = self.engine.route(text, self.format)
-            return self.engine.service.submit(route, text, self.options, on_finished) if route else text
+            return self.engine.service.submit(route, text, self.options, on_finished)
         except UnicodeEncodeError as error:
             line = error.object.count("\n", 0, error.start) + 1
             return DocumentError(f"character {error.start} is half a surrogate pair; decode the text correctly", line)
@@ -42,8 +42,6 @@ class Call:
     def result(self, job: Job) -> Any:
         if isinstance(job, Exception):
             raise job
-        if isinstance(job, str):
-            return response._unchanged(job) if self.detailed else job
         return response._parse(job.json()) if self.detailed else job.text()
 
     def stream(self, texts: Iterable[object], finish: Callable[[Job], Any]) -> Iterator[Any]:

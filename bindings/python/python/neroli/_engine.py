@@ -52,28 +52,23 @@ class Engine:
     """Loaded models, and the threads that run them."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.service = _native.Service(recipe.threads, recipe.cache_size)
         first = recipe.legs[0]
+        hub = first.hub() if isinstance(first, Languages) else None
+        self.service = _native.Service(recipe.threads, recipe.cache_size, hub)
         self.detects = first if isinstance(first, Languages) and first.source is None else None
-        self._detected: dict[str, _native.Route | None] = {}
-        routes = [] if self.detects else [route for route in map(_load, recipe.legs) if route]
+        routes = [route for leg in recipe.legs if (route := self._load(leg, is_first=leg is first))]
         self._route = routes[0].pivot(routes[1]) if len(routes) == 2 else next(iter(routes), None)
 
     def route(self, text: str, format: str) -> _native.Route | None:
         """It is None if the text needs no translation."""
-        if not self.detects or not any(map(str.isalpha, text)):
-            return self._route
-        hub = self.detects.hub()
-        source = hub.detect(text, format)
-        if source not in self._detected:
-            self._detected[source] = hub.route(source, self.detects.target)
-        return self._detected[source]
+        return self.service.route(None, self.detects.target, text, format) if self.detects else self._route
 
-
-def _load(leg: Files | Languages) -> _native.Route | None:
-    if isinstance(leg, Files):
-        return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token)
-    return leg.hub().route(leg.source or leg.target, leg.target)
+    def _load(self, leg: Files | Languages, is_first: bool) -> _native.Route | None:
+        if isinstance(leg, Files):
+            return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token)
+        # A pivot's second leg may have a models folder of its own.
+        service = self.service if is_first else _native.Service(1, 0, leg.hub())
+        return service.route(leg.source, leg.target, "", "text")
 
 
 _alive: WeakValueDictionary[Recipe, Engine] = WeakValueDictionary()

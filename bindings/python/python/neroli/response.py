@@ -140,7 +140,3 @@ def _parse(pair: str) -> Response:
         [Repair(one["kind"], one["sentence"], in_source(one["range"])) for one in fields["repairs"]],
         [Alternative(_annotated(one["target"])[0], one["scores"]) for one in fields.get("alternatives", [])],
     )
-
-
-def _unchanged(text: str) -> Response:
-    return Response(AnnotatedText(text, []), AnnotatedText(text, []), [], [], [], [], [])

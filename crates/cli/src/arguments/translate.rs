@@ -11,6 +11,7 @@ use neroli_hub::Encoding;
 use super::{Engine, from_one_to};
 
 #[derive(Args, Default)]
+#[command(after_long_help = list_of_formats())]
 pub struct Translate {
     /// The text to translate [default: standard input]
     #[arg(conflicts_with = "input")]
@@ -80,8 +81,15 @@ impl From<Split> for SplitMode {
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
-    let value = |format: Format| PossibleValue::new(format.name()).aliases(format.aliases()).help(format.description());
+    let value = |format: Format| PossibleValue::new(format.name()).aliases(format.aliases());
     PossibleValuesParser::new(Format::all().map(value)).try_map(move |given| {
         Format::all().find(|&format| value(format).matches(&given, true)).ok_or("there is no such format")
     })
+}
+
+fn list_of_formats() -> String {
+    let line = |format: Format| {
+        format!("\n  {:<10}{} (.{})", format.name(), format.description(), format.extensions().join(", ."))
+    };
+    format!("Formats:{}", Format::all().map(line).collect::<String>())
 }

@@ -8,6 +8,7 @@ import importlib.util
 import sys
 from pathlib import Path
 
+from .._native import formats
 from ..errors import Error
 from ..options import Glossary, Options, _compile
 from ..translator import Translator
@@ -32,7 +33,7 @@ def parse() -> argparse.Namespace:
     add("--offline", action="store_true", help="never download a model")
     add("--column", default="text", metavar="NAME", help="what to translate in JSON Lines and Parquet [default: text]")
     add("--output-column", default="translation", metavar="NAME", help="[default: translation]")
-    add("--format", default="text", help="of each cell: text, html or markdown [default: text]")
+    add("--format", default="text", help=f"of each cell: {', '.join(formats())} [default: text]")
     add("--split", choices=["paragraph", "sentence", "wrapped"], help="sentence: each line is one sentence")
     add("--raw", action="store_true", help="give the model's own output")
     add("--glossary", metavar="FILE")
