@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use neroli_kernels::{Kernel, Rows, Selection};
 
+use crate::Shortlist;
 use crate::network::{Activations, Decoded};
-use crate::search::{Decoding, Logits, Search};
-use crate::{Shortlist, Transformer};
+use crate::search::{Decoding, Logits, Member, Rules, Search};
 
 /// The longest sentence that [`Engine::start`] takes, its end token included.
 pub const MAX_SOURCE_TOKENS: usize = 1024;
@@ -16,31 +16,6 @@ pub const MAX_TARGET_TOKENS: usize = 4096;
 
 /// Without a shortlist, this many sentences share each pass over the whole output layer.
 const SENTENCES_PER_FULL_PASS: usize = 8;
-
-/// One transformer of an ensemble.
-pub struct Member {
-    /// Its weights.
-    pub transformer: Transformer,
-    /// What its log-probabilities are multiplied by.
-    pub weight: f32,
-}
-
-/// The settings of search that belong to the model.
-#[derive(Clone, Copy, Debug)]
-pub struct Rules {
-    /// The target token that ends a sentence.
-    pub end: u32,
-    /// A target token that is never chosen.
-    pub forbidden: Option<u32>,
-    /// Whether source ids are target ids too, which makes them candidates.
-    pub shared_vocabulary: bool,
-    /// A translation has at most this many tokens for each source token.
-    pub length_factor: f32,
-    /// The power of its length that a finished hypothesis's score is divided by.
-    pub normalize: f32,
-    /// What each token takes off a finished hypothesis's score.
-    pub word_penalty: f32,
-}
 
 enum Candidates {
     Shortlist(Shortlist),

@@ -4,8 +4,32 @@ use std::sync::Arc;
 
 use neroli_kernels::{KeyValues, Rows, Selection};
 
-use crate::engine::{Member, Rules};
-use crate::network::{DecoderRow, DecoderState};
+use crate::network::{DecoderRow, DecoderState, Transformer};
+
+/// One transformer of an ensemble.
+pub struct Member {
+    /// Its weights.
+    pub transformer: Transformer,
+    /// What its log-probabilities are multiplied by.
+    pub weight: f32,
+}
+
+/// The settings of search that belong to the model.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// The target token that ends a sentence.
+    pub end: u32,
+    /// A target token that is never chosen.
+    pub forbidden: Option<u32>,
+    /// Whether source ids are target ids too, which makes them candidates.
+    pub shared_vocabulary: bool,
+    /// A translation has at most this many tokens for each source token.
+    pub length_factor: f32,
+    /// The power of its length that a finished hypothesis's score is divided by.
+    pub normalize: f32,
+    /// What each token takes off a finished hypothesis's score.
+    pub word_penalty: f32,
+}
 
 /// What one sentence's search is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

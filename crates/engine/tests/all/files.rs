@@ -1,11 +1,16 @@
 //! Damaged files are refused or harmless; none causes a panic.
 
-use crate::common::{FULL, RULES, translate};
-use fastrand::Rng;
+use std::cell::Cell;
+
 use neroli_engine::{Engine, FormatError, Member, Search, Settings, Shortlist, Transformer};
 use neroli_kernels::Kernel;
 use neroli_testkit::model::{Shape, Weights};
-use neroli_testkit::shortlist;
+use neroli_testkit::{property_config, shortlist};
+use proptest::collection::vec;
+use proptest::prelude::{Just, Strategy, any, prop_oneof, proptest};
+use proptest::sample::select;
+
+use crate::common::{FULL, RULES, translate};
 
 const SHAPE: Shape =
     Shape { width: 16, hidden_width: 16, encoder_depth: 1, decoder_depth: 1, tokens: 40, ..Shape::SMALL };
@@ -27,12 +32,15 @@ fn assert_translates(transformer: Transformer, shortlist: Option<Shortlist>) {
     }
 }
 
-fn damage(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
+/// Up to three places with their new bytes. A failure shrinks to the fewest changes that show it.
+fn damage(file: &[u8]) -> impl Strategy<Value = Vec<(usize, u8)>> {
+    let byte = |old: u8| prop_oneof![4 => select(vec![0, 0x7F, 0x80, 0xFF]), 1 => any::<u8>(), 1 => Just(old ^ 1)];
+    vec((0..file.len()).prop_flat_map(move |at| (Just(at), byte(file[at]))), 1..4)
+}
+
+fn changed(file: &[u8], changes: &[(usize, u8)]) -> Vec<u8> {
     let mut file = file.to_vec();
-    for _ in 0..rng.usize(1..4) {
-        let at = rng.usize(..file.len());
-        file[at] = [0, 0x7F, 0x80, 0xFF, rng.u8(..), file[at] ^ 1][rng.usize(..6)];
-    }
+    changes.iter().for_each(|&(at, byte)| file[at] = byte);
     file
 }
 
@@ -46,25 +54,29 @@ fn a_model_cut_anywhere_is_incomplete() {
 
 #[test]
 fn a_damaged_model_is_refused_or_runs() {
-    let (file, mut rng) = (Weights::generate(SHAPE, 1).to_binary(), Rng::with_seed(1));
-    let accepted = (0..1500).filter_map(|_| load(&damage(&mut rng, &file)).ok());
-    assert!((100..1400).contains(&accepted.map(|transformer| assert_translates(transformer, None)).count()));
+    let (file, accepted) = (Weights::generate(SHAPE, 1).to_binary(), Cell::new(0));
+    proptest!(property_config(1500), |(changes in damage(&file))| {
+        if let Ok(transformer) = load(&changed(&file, &changes)) {
+            assert_translates(transformer, None);
+            accepted.update(|count| count + 1);
+        }
+    });
+    assert!((100..1400).contains(&accepted.get()));
 }
 
 #[test]
 fn a_damaged_shortlist_is_refused_or_runs_even_with_a_valid_checksum() {
-    let (file, mut rng) = (shortlist::generate(40, 4, 1), Rng::with_seed(2));
+    let (file, accepted) = (shortlist::generate(40, 4, 1), Cell::new(0));
     let model = Weights::generate(SHAPE, 1).to_binary();
-    let mut accepted = 0;
-    for _ in 0..600 {
-        let damaged = damage(&mut rng, &file);
+    proptest!(property_config(600), |(changes in damage(&file))| {
+        let damaged = changed(&file, &changes);
         assert_eq!(Shortlist::from_binary(damaged.clone().into(), 40, 40).is_ok(), damaged == file);
         if let Ok(shortlist) = Shortlist::from_binary(shortlist::seal(&damaged[16..]).into(), 40, 40) {
             assert_translates(load(&model).unwrap(), Some(shortlist));
-            accepted += 1;
+            accepted.update(|count| count + 1);
         }
-    }
-    assert!(accepted > 20);
+    });
+    assert!(accepted.get() > 20);
     assert!(matches!(Shortlist::from_binary(file.into(), 39, 40), Err(FormatError::Mismatch(_))));
 }
 

@@ -5,6 +5,10 @@ use neroli_kernels::{
     Activation, AlignedBuffer, AttentionScratch, FloatMatrix, FloatTable, Kernel, KeyValues, LANES, Line, Rows,
     Selection,
 };
+use neroli_testkit::property_config;
+use proptest::collection::vec;
+use proptest::prelude::{Just, Strategy, prop_oneof, proptest};
+use proptest::sample::select;
 
 fn random(rng: &mut Rng, count: usize, width: usize, size: f32) -> Rows {
     let mut rows = Rows::zeroed(count, width);
@@ -38,9 +42,8 @@ fn check(expected: &[f64], run: impl Fn(Kernel) -> Vec<f32>) {
 
 #[test]
 fn layer_norm() {
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..60 {
-        let (count, width) = (rng.usize(1..10), rng.usize(2..100));
+    proptest!(property_config(60), |(count in 1..10_usize, width in 2..100_usize, seed: u64)| {
+        let mut rng = Rng::with_seed(seed);
         let [input, update, scale, bias] = [count, count, 1, 1].map(|count| random(&mut rng, count, width, 4.0));
         let mut expected = Vec::new();
         let sums: Vec<f32> = flat(&input).iter().zip(flat(&update)).map(|(x, update)| x + update).collect();
@@ -55,7 +58,7 @@ fn layer_norm() {
             kernel.add_and_normalize(&mut rows, &update, &scale, &bias);
             flat(&rows)
         });
-    }
+    });
 }
 
 #[test]
@@ -90,10 +93,9 @@ fn recurrence() {
 
 #[test]
 fn attention() {
-    let mut rng = Rng::with_seed(4);
-    for _ in 0..80 {
-        let (heads, head_width) = (rng.usize(1..4), [3, 16, 20, 32, 48, 64][rng.usize(..6)]);
-        let (count, tokens, width) = (rng.usize(1..12), rng.usize(1..70), heads * head_width);
+    let (head_widths, sizes) = (select(vec![3_usize, 16, 20, 32, 48, 64]), (1..12_usize, 1..70_usize));
+    proptest!(property_config(80), |(heads in 1..4_usize, head_width in head_widths, (count, tokens) in sizes, seed: u64)| {
+        let (mut rng, width) = (Rng::with_seed(seed), heads * head_width);
         let [queries, keys, values] = [count, tokens, tokens].map(|count| random(&mut rng, count, width, 5.0));
         let (mut expected, mut first_head) = (Vec::new(), Vec::new());
         for (row, head) in (0..count).flat_map(|row| (0..heads).map(move |head| (row, head))) {
@@ -118,15 +120,14 @@ fn attention() {
             assert_eq!(flat(&together), flat(&alone), "{kernel}");
             flat(&together).into_iter().chain(scratch.first_head()).collect()
         });
-    }
+    });
 }
 
 #[test]
 fn float_products() {
-    let mut rng = Rng::with_seed(6);
-    for _ in 0..40 {
-        let size = |rng: &mut Rng| if rng.bool() { 64 } else { rng.usize(1..80) };
-        let (count, inputs, outputs) = (rng.usize(1..8), size(&mut rng), size(&mut rng));
+    let size = || prop_oneof![1..80_usize, Just(64)];
+    proptest!(property_config(40), |(count in 1..8_usize, inputs in size(), outputs in size(), seed: u64)| {
+        let mut rng = Rng::with_seed(seed);
         let [input, weights, bias] =
             [(count, inputs), (inputs, outputs), (1, outputs)].map(|(c, w)| random(&mut rng, c, w, 2.0));
         let column = |output: usize| (0..inputs).map(|at| weights.row(at)[output]).collect::<Vec<_>>();
@@ -146,19 +147,17 @@ fn float_products() {
             kernel.project_floats(&input, 0..count, &table, &selection, &mut logits);
             [flat(&product), flat(&logits)].concat()
         });
-    }
+    });
 }
 
 #[test]
 fn logit_reductions() {
-    let mut rng = Rng::with_seed(5);
-    for _ in 0..50 {
-        // Few distinct values, so that ties are common.
-        let values: Vec<f32> = (0..rng.usize(1..300)).map(|_| f32::from(rng.i8(-40..10))).collect();
+    // Few distinct values, so that ties are common.
+    proptest!(property_config(50), |(values in vec((-40..10_i8).prop_map(f32::from), 1..300))| {
         let mut lines = vec![Line([f32::NEG_INFINITY; LANES]); values.len().div_ceil(LANES)];
         bytemuck::cast_slice_mut(&mut lines)[..values.len()].copy_from_slice(&values);
         let first_best = values.iter().position(|value| values.iter().all(|other| other <= value)).unwrap();
         let total = doubles(&values).iter().map(|value| value.exp()).sum::<f64>().ln();
         check(&[first_best as f64, total], |kernel| vec![kernel.arg_max(&lines) as f32, kernel.log_sum_exp(&lines)]);
-    }
+    });
 }

@@ -1,7 +1,12 @@
 //! Every kernel's products against sums worked out here, on ordinary and on extreme values.
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
 use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, QuantizedRows, RectifiedRows, Rows, Scaling, Selection};
+use neroli_testkit::property_config;
+use proptest::prelude::{Just, Strategy, any, prop_oneof};
+use proptest::test_runner::TestRunner;
 
 type Draw = fn(&mut Rng) -> i8;
 
@@ -26,9 +31,7 @@ struct Case {
 }
 
 impl Case {
-    fn new(rng: &mut Rng, weight: Draw, activation: Draw) -> Self {
-        let size = |rng: &mut Rng| if rng.bool() { 64 * rng.usize(1..5) } else { rng.usize(1..200) };
-        let (inputs, outputs, rows) = (size(rng), size(rng), if rng.u8(..20) == 0 { 70 } else { rng.usize(1..15) });
+    fn new(rng: &mut Rng, (inputs, outputs, rows): (usize, usize, usize), weight: Draw, activation: Draw) -> Self {
         let mut input = Rows::zeroed(rows, inputs);
         for row in 0..rows {
             // Now and then a row stands out from its tile.
@@ -57,13 +60,22 @@ impl Case {
     }
 }
 
-fn for_all_cases(mut check: impl FnMut(Kernel, &Case, &mut Rng)) {
-    let mut rng = Rng::with_seed(7);
-    for (weight, activation) in DRAWS.into_iter().flat_map(|weight| DRAWS.map(|activation| (weight, activation))) {
-        for _ in 0..3 {
-            let case = Case::new(&mut rng, weight, activation);
-            Kernel::available().into_iter().for_each(|kernel| check(kernel, &case, &mut rng));
-        }
+/// Tries each kind of weight with each kind of activation. A failure shrinks to the smallest sizes that show it.
+fn for_all_cases(check: impl FnMut(Kernel, &Case, &mut Rng)) {
+    let check = RefCell::new(check);
+    let size = || prop_oneof![1..200_usize, (1..5_usize).prop_map(|blocks| 64 * blocks)];
+    let sizes = (size(), size(), prop_oneof![19 => 1..15_usize, 1 => Just(70)]);
+    let mut runner = TestRunner::new(property_config(3));
+    for (weight, activation) in (0..DRAWS.len()).flat_map(|weight| (0..DRAWS.len()).map(move |other| (weight, other))) {
+        // A runner counts its cases once, so each pair of kinds needs its own, with other sizes.
+        let mut runner = TestRunner::new_with_rng(runner.config().clone(), runner.new_rng());
+        let outcome = runner.run(&(&sizes, any::<u64>()), |(sizes, seed)| {
+            let mut rng = Rng::with_seed(seed);
+            let case = Case::new(&mut rng, sizes, DRAWS[weight], DRAWS[activation]);
+            Kernel::available().into_iter().for_each(|kernel| check.borrow_mut()(kernel, &case, &mut rng));
+            Ok(())
+        });
+        outcome.unwrap_or_else(|failure| panic!("draws {weight} and {activation}: {failure}"));
     }
 }
 
@@ -172,7 +184,7 @@ fn scaling_per_row_keeps_small_rows_precise() {
 
 #[test]
 fn a_weight_of_minus_128_is_refused() {
-    let mut case = Case::new(&mut Rng::with_seed(1), DRAWS[0], DRAWS[0]);
+    let mut case = Case::new(&mut Rng::with_seed(1), (70, 70, 1), DRAWS[0], DRAWS[0]);
     *case.weights.last_mut().unwrap() = i8::MIN;
     for kernel in Kernel::available() {
         assert!(kernel.pack(case.tensor(), &case.bias).is_err() && kernel.table(case.tensor()).is_err());
