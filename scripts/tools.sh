@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs development tools, once, for the scripts that source this.
+# What the scripts share: tools, which are installed once, and builds. Source it in the repository's root.
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/neroli/tools
 
@@ -10,6 +10,10 @@ install_packages() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+install_chromium() {
+  command -v "${CHROMIUM:-chromium}" >/dev/null || install_packages chromium
 }
 
 # Python packages, in an environment that goes first on the PATH.
@@ -29,4 +33,35 @@ use_rust_for() {
     micromamba "$action" --quiet --yes --prefix "$tools/rust" --channel conda-forge "rust=$version" "rust-std-$1=$version"
   fi
   export PATH=$tools/rust/bin:$PATH
+}
+
+# Keeps the Python binding's build the same in every Python environment.
+export PYO3_NO_PYTHON=1 PYO3_BUILD_EXTENSION_MODULE=1
+
+# The one build that all checks share. A single package would get other features, and so be compiled again.
+build_workspace() {
+  cargo build --locked --workspace --lib --bins --examples --tests --message-format "${MESSAGE_FORMAT:-human}"
+}
+
+# Builds the program for a check, unless NEROLI_PROGRAM names one.
+use_program() {
+  [[ -n ${NEROLI_PROGRAM:-} ]] || build_workspace
+  export NEROLI_PROGRAM=${NEROLI_PROGRAM:-$PWD/target/debug/neroli}
+}
+
+# Gives the fuzzers, which are outside the workspace, the same versions of its dependencies.
+lock_fuzzers() {
+  [[ fuzz/Cargo.lock -nt Cargo.lock ]] || cp Cargo.lock fuzz/
+}
+
+# usage: code_blocks LANGUAGE PAGE
+code_blocks() {
+  sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$2"
+}
+
+# Prints the manual's Rust example as a whole program.
+rust_example() {
+  echo "fn main() -> Result<(), neroli::Error> {"
+  code_blocks rust docs/library.md
+  echo "Ok(()) }"
 }

@@ -1,5 +1,6 @@
-//! What each fuzz target does with its input. `scripts/fuzz` runs them.
+//! What each fuzz target does with its input. `scripts/limits/fuzz` runs them.
 
+pub mod cost;
 pub mod models;
 pub mod seeds;
 pub mod texts;

@@ -6,6 +6,7 @@ use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
 use neroli_formats::Document;
 use neroli_text::{Segment, Splitter, find_protected, find_terms};
 
+use crate::cost;
 use crate::models::{sound_bundle, translate};
 
 pub fn splitter(text: &str) {
@@ -65,10 +66,13 @@ pub fn glossary(file: &[u8]) {
 
 /// The whole pipeline, with its guards. A model of random weights loses every atom, so each repair runs.
 pub fn translation(text: &str) {
+    let format = Format::all().nth(text.len() % 6).unwrap_or_default();
+    cost::check_text(&text[..text.floor_char_boundary(400)], cost::TRANSLATING, |text| translate_as(text, format));
+}
+
+fn translate_as(text: &str, format: Format) {
     static MODEL: LazyLock<Model> =
         LazyLock::new(|| Model::new(&Config::new().max_length_factor(1.0), sound_bundle()).unwrap());
-    let format = Format::all().nth(text.len() % 6).unwrap_or_default();
-    let text = &text[..text.floor_char_boundary(400)];
     let Some(response) = translate(&MODEL, text, Options::new().format(format)) else { return };
     for (index, sentence) in response.target.sentences().enumerate() {
         assert!(sentence.words().len() <= sentence.text().len());

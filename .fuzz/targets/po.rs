@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &str| neroli_fuzz::texts::po(input));
+use neroli_fuzz::{cost, texts};
+
+libfuzzer_sys::fuzz_target!(|input: &str| cost::check_text(input, cost::PARSING, texts::po));

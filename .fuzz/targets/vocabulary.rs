@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| neroli_fuzz::models::vocabulary(input));
+use neroli_fuzz::{cost, models};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| cost::check_bytes(input, cost::PARSING, models::vocabulary));

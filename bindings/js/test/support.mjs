@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const models = process.env.NEROLI_TEST_MODELS;
 export const program = process.env.NEROLI_PROGRAM;
-assert(models && program, "run scripts/test-js");
+assert(models && program, "run scripts/bindings/test-js");
 
 export function modelFiles(from, to, folder = `${models}/${from}-${to}`) {
   const pair = from + to;

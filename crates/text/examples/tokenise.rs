@@ -1,4 +1,4 @@
-//! Encodes and decodes lines of standard input, for `scripts/check-tokenizer.py`.
+//! Encodes and decodes lines of standard input, for `scripts/quality/check_tokenizer.py`.
 //!
 //! `encode HEX` is answered with `[ids, boundaries]`, and `decode ID ID …` with `["HEX", boundaries]`, in JSON.
 //! Text travels as hexadecimal UTF-8, so that it can hold line ends.

@@ -14,7 +14,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-NEROLI = "target/release/neroli"
+from scripts.program import NEROLI
+
 PEER_PYTHON = Path(os.environ.get("PEERS", Path.home() / ".cache/neroli-peers"), "bin/python")
 AVX2_ONLY = {"NEROLI_KERNEL": "avx2", "INTGEMM_CPUID": "AVX2"}
 

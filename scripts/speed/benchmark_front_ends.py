@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from server import resident_mib, serve
+from scripts.program import NEROLI, resident_mib, serve
 
 PYTHON = """import neroli, sys
 sys.stdout.writelines(neroli.Translator.from_path(sys.argv[1], cache_size=0).translate(sys.stdin, split="sentence"))"""
@@ -59,7 +59,7 @@ class Bench:
         self.models, self.rounds = kit / "models", rounds
         self.lines = (kit / "data/flores/devtest.en").read_text().splitlines()
         self.text = "".join(f"{line}\n" for line in self.lines * 5)
-        self.program: list[object] = ["target/release/neroli", "translate", "--model", self.models / "en-pt"]
+        self.program: list[object] = [NEROLI, "translate", "--model", self.models / "en-pt"]
         self.program += ["--cache-size", 0]
 
     def report(self, label: str, ratio: Callable[[], float]) -> None:

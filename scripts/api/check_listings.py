@@ -1,6 +1,7 @@
 """Compares the public interfaces with their listings in api/, or rewrites these if UPDATE_LISTINGS is set.
 
-It reads what `cargo doc`, `cargo build --release` and scripts/build-js have made.
+It reads what `cargo doc` and scripts/bindings/build-js have made, and asks the program. Rustdoc has JSON only on
+nightly Rust, so its pages are read; these also show the types that come from other crates.
 """
 
 import ast
@@ -13,6 +14,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from scripts.program import NEROLI
+
 PACKAGE = Path("bindings/python/python/neroli")
 PUBLIC_MODULES = ["__init__", "translator", "options", "response", "errors", "dask"]
 PUBLIC_MODULES += ["bergamot/__init__", "bergamot/_bergamot", "bergamot/_repository"]
@@ -21,7 +24,7 @@ PUBLIC_MODULES += ["bergamot/__init__", "bergamot/_bergamot", "bergamot/_reposit
 def rust() -> Iterator[str]:
     for crate in ("neroli", "neroli_hub"):
         folder = Path("target/doc", crate)
-        for name in sorted(set(re.findall(r'href="(\w+\.\w+\.html)"', (folder / "all.html").read_text()))):
+        for name in sorted(set(re.findall(r'href="((?:\w+/)*\w+\.\w+\.html)"', (folder / "all.html").read_text()))):
             page = (folder / name).read_text().partition('id="blanket-implementations"')[0]
             # What an alias or a `Deref` leads to, and the other automatic traits, change with the compiler.
             page = re.sub(r'id="(deref-methods.*?(?=id="trait-impl)|aliased-type.*)', "", page, flags=re.DOTALL)
@@ -35,7 +38,7 @@ def rust() -> Iterator[str]:
             found += [
                 one for one in re.findall(headers, automatic, re.DOTALL) if re.search(r"\b(Send|Sync) for", plain(one))
             ]
-            yield f"\n// {crate}::{name.split('.')[1]}"
+            yield "\n// " + "::".join([crate, *name.split("/")[:-1], name.split(".")[1]])
             yield from (line for line in map(plain, found) if "StructuralPartialEq" not in line)
 
 
@@ -86,7 +89,7 @@ def typescript() -> Iterator[str]:
 
 
 def command_line(*words: str) -> Iterator[str]:
-    command = ["target/release/neroli", *words, "--help"]
+    command = [NEROLI, *words, "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True, env={"COLUMNS": "120"}, input="")
     yield f"\n$ {' '.join(['neroli', *words])} --help\n" + re.sub(" +$", "", done.stdout, flags=re.MULTILINE)
     listed = done.stdout.partition("Commands:\n")[2].partition("\n\n")[0]
@@ -103,7 +106,7 @@ def main() -> None:
         for line in difflib.unified_diff(path.read_text().splitlines(), current.splitlines(), str(path), lineterm=""):
             print(line)
             changed = True
-    sys.exit("a public interface has changed; see CONTRIBUTING.md" if changed else None)
+    sys.exit("a public interface has changed; if it should, run scripts/api/update-listings" if changed else None)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 """Compares Neroli's token ids, byte ranges and decoding with those of Python's sentencepiece (0.2.3 or later).
 
 Each vocabulary is checked on the lines of the text files, on seeded awkward Unicode and on random ids.
+Run `cargo build --examples` first.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from typing import Any
 
 import sentencepiece  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
-REPOSITORY = Path(__file__).resolve().parent.parent
+TOKENISE = Path(__file__).resolve().parents[2] / "target/debug/examples/tokenise"
 RANDOM_CASES = 3000
 AWKWARD = [
     *" \t\n\r\0\x01\x7f\x85\xa0\xad\u200b\u200d\u2028\u3000\ufeff\ufffd\u2581\u0301\u0308\u3099",
@@ -69,10 +70,8 @@ def random_ids(size: int, rng: random.Random) -> list[int]:
 
 
 def ask_neroli(vocabulary: Path, requests: list[str]) -> list[Any]:
-    command = ["cargo", "run", "--quiet", "--release", "-p", "neroli-text", "--example", "tokenise", "--"]
     replies = subprocess.run(
-        [*command, str(vocabulary.resolve())],
-        cwd=REPOSITORY,
+        [TOKENISE, vocabulary],
         input="".join(f"{request}\n" for request in requests),
         stdout=subprocess.PIPE,
         text=True,

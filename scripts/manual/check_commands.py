@@ -1,6 +1,6 @@
 """Runs the `neroli` commands of the README and the manual, with the test models for every pair that they name.
 
-usage: check-manual.py MODELS_FOLDER
+usage: python3 -m scripts.manual.check_commands MODELS_FOLDER
 """
 
 import os
@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from server import serve
+from scripts.program import NEROLI, serve
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
 SAMPLES = Path("crates/formats/tests/samples")
@@ -41,7 +41,7 @@ def prepare(folder: Path, models: Path) -> None:
 def main(models: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, serve("--models-dir", models) as (url, _):
         prepare(Path(scratch), Path(models).resolve())
-        path = f"{Path('target/release').resolve()}:{os.environ['PATH']}"
+        path = f"{Path(NEROLI).resolve().parent}:{os.environ['PATH']}"
         environment = os.environ | {"PATH": path, "NEROLI_MODELS": scratch, "NEROLI_REGISTRY": f"{scratch}/none"}
         for page in PAGES:
             check_links(page)

@@ -1,4 +1,7 @@
-"""Starts `neroli serve` on a free loopback port, for the other scripts."""
+"""The program that the other scripts check, and its server on a free loopback port.
+
+Run those that import this as modules, in the repository's root: `python3 -m scripts.limits.check_limits`.
+"""
 
 import os
 import subprocess
@@ -6,12 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+NEROLI = os.environ.get("NEROLI_PROGRAM", "target/release/neroli")
+
 
 @contextmanager
 def serve(*arguments: str) -> Iterator[tuple[str, int]]:
     """Gives the server's address and its process id."""
     os.environ["no_proxy"] = "127.0.0.1"
-    command = ["target/release/neroli", "serve", "--port", "0", "--offline", *arguments]
+    command = [NEROLI, "serve", "--port", "0", "--offline", *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr

@@ -1,6 +1,6 @@
 """Checks the server with LibreTranslate's Python clients and with the parsers of OpenAPI and Prometheus.
 
-usage: check-clients.py MODELS_FOLDER
+usage: python3 -m scripts.bindings.check_clients MODELS_FOLDER
 """
 
 import json
@@ -11,7 +11,7 @@ from deep_translator import LibreTranslator  # type: ignore[import-untyped]
 from libretranslatepy import LibreTranslateAPI  # type: ignore[import-untyped]
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
-from server import serve
+from scripts.program import serve
 
 
 def main(models: str) -> None:

@@ -1,6 +1,6 @@
 """Checks that the examples of the CommonMark specification render to the same tags after translation.
 
-usage: check-markdown.py SPEC.txt -- COMMAND...
+usage: check_markdown.py SPEC.txt -- COMMAND...
 """
 
 import re

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from server import resident_mib, serve
+from scripts.program import NEROLI, resident_mib, serve
 
 # Ten times the input may cost this many times as much, which leaves room for noise and for sorting.
 MOST_GROWTH = 16
@@ -50,11 +50,11 @@ INPUTS: dict[str, Callable[[int], str]] = {
 }
 
 
-def run(models: Path, *arguments: object) -> tuple[int, str, float, float]:
+def run(models: Path, *arguments: object, threads: int = 2) -> tuple[int, str, float, float]:
     """The exit status, the message, the seconds of CPU time and the peak in MiB."""
-    guarded = ["bash", "-c", 'ulimit -v 4194304 && exec time -q -f "%U %S %M" timeout 300 "$@"', "-"]
+    guarded = ["bash", "-c", 'ulimit -v 4194304 -t 120 && exec time -q -f "%U %S %M" timeout 600 "$@"', "-"]
     model = [] if "--model" in arguments else ["--model", models / "en-pt"]
-    command = [*guarded, "target/release/neroli", "translate", "--threads", "2", *model, *arguments]
+    command = [*guarded, NEROLI, "translate", "--threads", threads, *model, *arguments]
     done = subprocess.run(list(map(str, command)), input=b"A red car 7.", capture_output=True, check=False)
     *message, figures = done.stderr.decode().splitlines()
     user, system, peak = map(float, figures.split())
@@ -104,6 +104,26 @@ def growth(models: Path, scratch: Path) -> None:
         assert more_seconds <= MOST_GROWTH * max(seconds, 0.05) and higher_peak <= 10 * peak
 
 
+def shapes(models: Path, scratch: Path) -> None:
+    """Each entry of shapes.json is a `start` and `count` times a `unit`, with seeded {digit}s and {number}s in it."""
+    failed, file = [], scratch / "shape"
+    for shape in json.loads(Path(__file__).with_name("shapes.json").read_text()):
+        results = []
+        for count in (shape["count"] // 10, shape["count"]):
+            draw = random.Random(1).randrange
+            units = "".join(shape["unit"].format(digit=draw(10), number=draw(250)) for _ in range(count))
+            file.write_bytes(f"{shape['start']}{units}\n".encode())
+            results.append(run(models, "--format", shape["format"], "-i", file, threads=1))
+        (first_status, _, seconds, _), (status, message, more_seconds, peak) = results
+        size = file.stat().st_size / 2**20
+        in_proportion = more_seconds <= 15 * seconds + 0.5 and peak <= 80 + 40 * size
+        figures = f"{size:.2f} MiB in {more_seconds:.2f} s and {peak:.0f} MiB; a tenth of it, {seconds:.2f} s"
+        print(f"{shape['name']}: {figures} {message}", flush=True)
+        if first_status != 0 or status != 0 or not in_proportion:
+            failed.append(shape["name"])
+    assert not failed, f"not translated, or at a cost out of proportion: {failed}"
+
+
 def steady(models: Path, _: Path) -> None:
     with serve("--models-dir", str(models)) as (url, process):
         peaks = []
@@ -118,7 +138,7 @@ def steady(models: Path, _: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (refusals, growth, steady)}
+    parts = {part.__name__: part for part in (refusals, shapes, growth, steady)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))

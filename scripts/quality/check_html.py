@@ -1,6 +1,6 @@
 """Checks that COMMAND translates each HTML input of a JSON Lines file, and keeps its start tags.
 
-usage: check-html.py INPUTS.jsonl -- COMMAND...
+usage: check_html.py INPUTS.jsonl -- COMMAND...
 """
 
 import json
