@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use neroli_scheduler::Stopped;
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -100,5 +102,14 @@ impl Fault {
 impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { path: path.into(), cause }
+    }
+}
+
+impl From<Stopped> for Error {
+    fn from(cause: Stopped) -> Self {
+        match cause {
+            Stopped::Cancelled => Self::Cancelled,
+            Stopped::Panicked(message) => Self::Internal(message),
+        }
     }
 }

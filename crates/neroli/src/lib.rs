@@ -15,6 +15,7 @@
 //!
 //! - A [`Model`] comes from a folder, or from a [`Config`] and a [`Bundle`] of bytes. Two make a pivot [`Route`].
 //! - A [`Service`] batches the sentences of all its requests, on threads of its own or on the caller's.
+//! - It takes texts in a [`Format`], or [`Segment`]s from a caller that has a document model of its own.
 //! - A [`Handle`] can be waited on, awaited, watched or cancelled.
 //! - A [`Response`] holds both texts with their sentences and tokens, and whatever else [`Options`] asked for.
 //!
@@ -34,8 +35,9 @@ mod pipeline;
 mod quality;
 mod response;
 mod route;
+mod segment;
 mod service;
-mod stopwatch;
+mod translation;
 
 pub use bundle::Bundle;
 pub use config::{Config, Precision};
@@ -43,9 +45,11 @@ pub use error::{Error, Fault, Result};
 pub use model::{Model, ModelId};
 pub use neroli_formats::Format;
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
+pub use neroli_scheduler::{Progress, Stats};
 pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
 pub use response::{Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, Sentence, WordLink};
 pub use route::Route;
-pub use service::{Handle, Progress, Service, ServiceBuilder, Stats, Ticket};
+pub use segment::{Piece, Segment, TranslatedSegment};
+pub use service::{Handle, Service, ServiceBuilder, Ticket, Translations};

@@ -21,6 +21,8 @@ pub struct Options {
     pub(crate) beam_size: Option<usize>,
     pub(crate) alternatives: usize,
     pub(crate) alignments: bool,
+    pub(crate) word_links: bool,
+    pub(crate) text_only: bool,
     pub(crate) quality: bool,
     pub(crate) priority: Priority,
 }
@@ -73,10 +75,6 @@ impl Options {
         self
     }
 
-    pub(crate) fn is_raw_text(&self) -> bool {
-        self.raw && self.format == Format::Text
-    }
-
     /// Sets what line ends in plain text mean, in place of the model's setting.
     pub fn split(mut self, mode: SplitMode) -> Self {
         self.split = Some(mode);
@@ -99,6 +97,24 @@ impl Options {
     pub fn alignments(mut self, wanted: bool) -> Self {
         self.alignments = wanted;
         self
+    }
+
+    /// Asks for [`Response::word_links`](crate::Response::word_links) alone. They take memory for each word, where
+    /// [`alignments`](Self::alignments) take it for each pair of tokens in a sentence.
+    pub fn word_links(mut self, wanted: bool) -> Self {
+        self.word_links = wanted;
+        self
+    }
+
+    /// Leaves the ranges of sentences and tokens out of the response, unless alignments or quality scores need them.
+    /// They take about ten times the memory of the text.
+    pub fn text_only(mut self, text_only: bool) -> Self {
+        self.text_only = text_only;
+        self
+    }
+
+    pub(crate) fn wants_tokens(&self) -> bool {
+        !self.text_only || self.alignments || self.quality
     }
 
     /// Asks for word and sentence quality scores.

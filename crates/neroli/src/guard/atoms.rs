@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Kind, Segment, find_protected, find_terms};
+use neroli_text::{ATOM, Kind, Segment, find_protected, find_terms, is_word_character};
 
-use super::words::{is_word_character, overlap};
 use crate::Options;
 
 /// A name longer than this is unlikely to be copied well, and would cost many tokens to try.
 const LONGEST_TRIED_NAME: usize = 32;
+/// Nor is any other atom shown to the model if it is longer than this, so that a sentence that fits still does.
+const LONGEST_TRIED: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Atom {
@@ -40,7 +41,7 @@ impl Atom {
     }
 
     pub(super) fn tried(range: Range<usize>, rule: Rule) -> Self {
-        Self { range, rule, hidden: false }
+        Self { hidden: range.len() > LONGEST_TRIED, range, rule }
     }
 
     /// The part of it in `range`, counted from the start of that.
@@ -52,9 +53,9 @@ impl Atom {
     }
 }
 
-/// Sorted and disjoint.
-pub(crate) fn find_atoms(segment: &Segment, options: &Options) -> Vec<Atom> {
-    let text = segment.text();
+/// Those in `range` of the segment, sorted and disjoint. Plain text has none of its own.
+pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Options, is_plain: bool) -> Vec<Atom> {
+    let text = &segment.text()[range.clone()];
     let (mut literals, mut others) = (Vec::new(), Vec::new());
     for found in if options.raw { Vec::new() } else { find_protected(text) } {
         match found.kind {
@@ -78,11 +79,24 @@ pub(crate) fn find_atoms(segment: &Segment, options: &Options) -> Vec<Atom> {
             .all(|literal| term.range.start <= literal.range.start && literal.range.end <= term.range.end)
     });
 
-    let from_format = text.match_indices(ATOM).filter(|_| !options.is_raw_text());
-    let rule = |at| if segment.is_number(at) { Rule::Quantity } else { Rule::Exact };
+    let from_format = text.match_indices(ATOM).filter(|_| !(options.raw && is_plain));
+    let rule = |at| if segment.is_number(range.start + at) { Rule::Quantity } else { Rule::Exact };
     let from_format = from_format.map(|(at, atom)| Atom::hidden(at..at + atom.len(), rule(at))).collect();
     literals.retain(|literal| !text[literal.range.clone()].chars().eq([ATOM]));
-    [literals, from_format, others, divided_words(segment)].into_iter().fold(terms, merge)
+    let mut atoms = [literals, from_format, others, divided_words(segment, &range)].into_iter().fold(terms, merge);
+    for atom in &mut atoms {
+        atom.range = range.start + atom.range.start..range.start + atom.range.end;
+    }
+    atoms
+}
+
+/// The atom that has text on both sides of `at`.
+pub(crate) fn atom_across(atoms: &[Atom], at: usize) -> Option<&Atom> {
+    touching(atoms, &(at..at + 1)).first().filter(|atom| atom.range.start < at)
+}
+
+pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
 }
 
 /// The atoms, of a sorted list, that overlap `range`.
@@ -99,10 +113,12 @@ pub(super) fn merge(mut atoms: Vec<Atom>, mut weaker: Vec<Atom>) -> Vec<Atom> {
     atoms
 }
 
-fn divided_words(segment: &Segment) -> Vec<Atom> {
-    let text = segment.text();
+/// The words in `range` that have an edge inside, counted from the start of that.
+fn divided_words(segment: &Segment, range: &Range<usize>) -> Vec<Atom> {
+    let (text, edges) = (&segment.text()[range.clone()], segment.edges());
+    let [first, end] = [range.start, range.end].map(|at| edges.partition_point(|&edge| segment.position(edge) < at));
     let mut words: Vec<Atom> = Vec::new();
-    for at in segment.edges().iter().map(|&edge| segment.position(edge)) {
+    for at in edges[first..end].iter().map(|&edge| segment.position(edge) - range.start) {
         let is_new = words.last().is_none_or(|word| word.range.end <= at);
         if is_new && text[..at].ends_with(is_word_character) && text[at..].starts_with(is_word_character) {
             let start = text[..at].trim_end_matches(is_word_character).len();
@@ -112,5 +128,6 @@ fn divided_words(segment: &Segment) -> Vec<Atom> {
             ));
         }
     }
+    words.retain(|word| !word.hidden);
     words
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::rewrite::Edit;
-use super::words::{SOFT_HYPHEN, words};
 use crate::model::Lexicon;
-use crate::pipeline::Translation;
+use crate::translation::Translation;
+use neroli_text::{SOFT_HYPHEN, words};
 
 /// Which of a sentence's words are shouted.
 #[derive(Clone, Debug, Default)]

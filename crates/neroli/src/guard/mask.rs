@@ -7,14 +7,25 @@ use neroli_text::{OffsetMap, is_space, is_unspaced};
 use super::atoms::{Atom, Rule, merge, touching};
 use super::case::{self, Shouting};
 use super::rewrite::{Edit, rewrite};
-use super::words::{SOFT_HYPHEN, is_raised, is_word_character, words};
-use super::{Passage, typography};
+use super::typography;
 use crate::Route;
 use crate::model::Lexicon;
+use neroli_text::{SOFT_HYPHEN, is_raised, is_word_character, words};
+
+/// One sentence to translate.
+pub(crate) struct Passage<'a> {
+    pub text: &'a str,
+    /// Their ranges count from the start of the sentence.
+    pub atoms: Vec<Atom>,
+    /// Whether marks will be placed in its translation.
+    pub has_marks: bool,
+    /// The language token that its line starts with, and how many of its own bytes that takes.
+    pub target_token: Option<(u32, usize)>,
+}
 
 /// The shapes of stand-in that models copy in 97 % of sentences or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Style {
+pub(crate) enum Style {
     /// `X1`
     #[default]
     Lettered,
@@ -25,7 +36,7 @@ pub(super) enum Style {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Masked {
+pub(crate) struct Masked {
     pub text: String,
     /// From offsets in `text` to offsets in the sentence.
     pub origins: OffsetMap,
@@ -34,7 +45,7 @@ pub(super) struct Masked {
     pub shown: Vec<Range<usize>>,
     /// Where in `text` the shouted words are.
     pub shouted: Vec<Range<usize>>,
-    pub shouting: Shouting,
+    pub(super) shouting: Shouting,
     /// Whether anything but atoms is left to translate.
     pub has_words: bool,
     /// Whether restoring needs an alignment.

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::atoms::{Atom, Rule};
+use super::atoms::{Atom, Rule, overlap};
 use super::mask::Masked;
 use super::rewrite::{Edit, edit, move_boundaries};
-use super::words::{is_word_character, overlap, words};
 use super::{case, typography, wording};
 use crate::RepairKind;
-use crate::pipeline::Translation;
+use crate::translation::Translation;
+use neroli_text::{is_word_character, words};
 
 /// A finished translation. Its source offsets, and those here, count in the original sentence.
 pub(crate) struct Restored {

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use neroli_text::OffsetMap;
 
-use crate::pipeline::Translation;
+use crate::translation::Translation;
 
 /// Replaces a range with new text.
-pub(super) type Edit = (Range<usize>, String);
+pub(crate) type Edit = (Range<usize>, String);
 
 #[derive(Default)]
-pub(super) struct Rewritten {
+pub(crate) struct Rewritten {
     pub text: String,
     /// From old offsets to new ones.
     pub forward: OffsetMap,
@@ -21,7 +21,7 @@ pub(super) struct Rewritten {
 }
 
 /// Applies `edits`. One that overlaps an earlier one replaces only what is left of its range.
-pub(super) fn rewrite(text: &str, edits: &[Edit]) -> Rewritten {
+pub(crate) fn rewrite(text: &str, edits: &[Edit]) -> Rewritten {
     let mut order: Vec<usize> = (0..edits.len()).collect();
     order.sort_by_key(|&index| (edits[index].0.start, edits[index].0.end));
     let mut new = Rewritten { places: vec![0..0; edits.len()], ..Rewritten::default() };

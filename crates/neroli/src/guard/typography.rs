@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::rewrite::Edit;
-use super::words::is_word_character;
+use neroli_text::is_word_character;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use neroli_text::is_unspaced;
 
 use super::rewrite::Edit;
-use super::words::words;
 use crate::RepairKind;
-use crate::pipeline::Translation;
+use crate::translation::Translation;
+use neroli_text::words;
 
 /// Text of at most this many words gives a model too little to go on.
 const SHORT: usize = 3;
@@ -15,23 +15,23 @@ const SHORT: usize = 3;
 const LONGEST_PERIOD: usize = 12;
 
 /// A word or a token: its bytes, and its letters in lower case.
-type Unit = (Range<usize>, String);
+type Repeatable = (Range<usize>, String);
 
-fn word_units(text: &str) -> Vec<Unit> {
+fn word_items(text: &str) -> Vec<Repeatable> {
     words(text).map(|word| (word.clone(), text[word].to_lowercase())).collect()
 }
 
 /// The most times in a row that any phrase occurs, and the bytes of each occurrence past the first `allowed`.
-fn repetitions(units: &[Unit], allowed: usize) -> (usize, Vec<Range<usize>>) {
+fn repetitions(items: &[Repeatable], allowed: usize) -> (usize, Vec<Range<usize>>) {
     let (mut most, mut excess) = (1, Vec::new());
-    for period in 1..=LONGEST_PERIOD.min(units.len() / 2) {
+    for period in 1..=LONGEST_PERIOD.min(items.len() / 2) {
         let mut matched = 0;
-        for index in period..units.len() {
-            matched = if units[index].1 == units[index - period].1 { matched + 1 } else { 0 };
+        for index in period..items.len() {
+            matched = if items[index].1 == items[index - period].1 { matched + 1 } else { 0 };
             let times = matched / period + 1;
             most = most.max(times);
             if matched > 0 && matched % period == 0 && times > allowed {
-                excess.push(units[index - period].0.end..units[index].0.end);
+                excess.push(items[index - period].0.end..items[index].0.end);
             }
         }
     }
@@ -44,11 +44,11 @@ fn is_short(source: &str, most: usize) -> bool {
 
 /// What the translation repeats more often than the source repeats anything.
 fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
-    let units = word_units(&translation.text);
+    let items = word_items(&translation.text);
     let natural = if is_short(source, SHORT) { 1 } else { 2 };
-    let mut excess = repetitions(&units, natural).1;
+    let mut excess = repetitions(&items, natural).1;
     if !excess.is_empty() {
-        excess = repetitions(&units, repetitions(&word_units(source), usize::MAX).0.max(natural)).1;
+        excess = repetitions(&items, repetitions(&word_items(source), usize::MAX).0.max(natural)).1;
     }
     // A loop inside a word, or in a script without spaces, shows in the tokens, and runs to the length limit.
     if excess.is_empty() && !translation.ended {

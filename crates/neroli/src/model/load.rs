@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
 use neroli_kernels::{AlignedBuffer, Kernel};
+use neroli_scheduler::SharedEngine;
 use neroli_text::{Splitter, Vocabulary, VocabularyError};
 
 use super::lexicon::PieceList;
@@ -43,7 +44,7 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
     };
     let regression = File::gather("quality model", bundle.quality_model, &paths.quality_model)?.pop();
     Ok(Parts {
-        engine: Engine::new(members(transformers, &config.ensemble_weights)?, shortlist, rules),
+        engine: SharedEngine::new(Engine::new(members(transformers, &config.ensemble_weights)?, shortlist, rules)),
         target_token: target_token(config, source)?,
         vocabularies,
         splitter: splitter(config, File::gather("prefix list", bundle.prefixes, &paths.prefixes)?.pop())?,

@@ -6,14 +6,13 @@ mod load;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use lexicon::Lexicon;
-use neroli_engine::{Engine, MAX_SOURCE_TOKENS};
+use neroli_engine::MAX_SOURCE_TOKENS;
+use neroli_scheduler::{SharedEngine, Stopwatch};
 use neroli_text::{SplitMode, Splitter};
 
 use crate::quality::Regression;
-use crate::stopwatch::Stopwatch;
 use crate::{Bundle, Config, Result};
 
 /// A translation model for one direction, with all its files checked.
@@ -31,7 +30,7 @@ pub struct Model {
 pub struct ModelId(u64);
 
 pub(crate) struct Parts {
-    pub engine: Engine,
+    pub engine: SharedEngine,
     /// One that both languages share, or the source's and the target's.
     vocabularies: Vec<Lexicon>,
     /// What every source starts with, in a model that writes several languages.
@@ -49,11 +48,9 @@ impl Model {
 
     /// Loads a model from the bytes in `bundle`, and whatever that lacks from the paths in `config`.
     pub fn new(config: &Config, bundle: Bundle) -> Result<Self> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-
         let stopwatch = Stopwatch::start();
         let parts = Arc::new(load::load(config, bundle)?);
-        let model = Self { id: ModelId(NEXT_ID.fetch_add(1, Ordering::Relaxed)), parts };
+        let model = Self { id: ModelId(parts.engine.id()), parts };
         log::info!("loaded model {} for the {} kernel in {:.1?}", model.id, model.kernel(), stopwatch.elapsed());
         Ok(model)
     }

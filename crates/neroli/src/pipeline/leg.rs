@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use neroli_engine::{Hypothesis, Search};
+use neroli_scheduler::{Dispatcher, Job};
 use neroli_text::wrap;
 
-use super::translation::Translation;
 use crate::Model;
-use crate::service::{Job, Link};
+use crate::translation::Translation;
 
-pub(crate) struct Input<'a> {
+pub(super) struct Input<'a> {
     pub text: &'a str,
     /// Whether its alignment is needed.
     pub aligned: bool,
@@ -19,7 +19,7 @@ pub(crate) struct Input<'a> {
 
 /// For each input, its best translations, from one to `count` of them.
 pub(super) async fn translate(
-    link: &Link,
+    dispatcher: &Dispatcher,
     model: &Model,
     inputs: &[Input<'_>],
     search: Search,
@@ -28,13 +28,12 @@ pub(super) async fn translate(
     let (source, target) = (model.parts.source_vocabulary(), model.parts.target_vocabulary());
     let (mut jobs, mut sentences) = (Vec::new(), Vec::new());
     for input in inputs {
-        link.pace(input.text.len()).await;
+        dispatcher.pace(input.text.len()).await;
         let mut tokens = source.encode(input.text);
         // Sources come already cut to size, but a pivot's middle text may pass the limit.
         let parts = wrap(input.text, &tokens, model.parts.token_limit());
         let prefix = input.target_token.or(model.parts.target_token);
         jobs.extend(parts.iter().map(|part| Job {
-            model: model.id(),
             tokens:
                 prefix.into_iter().chain(tokens.ids[part.clone()].iter().copied()).chain([source.end_id()]).collect(),
             search: Search { alignments: input.aligned, ..search },
@@ -47,11 +46,11 @@ pub(super) async fn translate(
         sentences.push((tokens.boundaries, parts));
     }
 
-    let results = link.translate(model, jobs).await;
+    let results = dispatcher.run(&model.parts.engine, jobs).await;
     let mut results = results.as_slice();
     let mut translations = Vec::with_capacity(inputs.len());
     for (input, (boundaries, parts)) in inputs.iter().zip(sentences) {
-        link.pace(input.text.len()).await;
+        dispatcher.pace(input.text.len()).await;
         let ranked = results.split_off(..parts.len()).unwrap_or_default();
         let translation = |rank: usize| {
             let hypotheses: Vec<_> = ranked.iter().map(|all| &all[rank.min(all.len() - 1)]).collect();

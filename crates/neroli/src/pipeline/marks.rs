@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced};
+use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced, is_word_character};
 
-use super::translation::Attention;
-use crate::guard::{Restored, is_word_character};
+use crate::guard::Restored;
+use crate::translation::Attention;
 
 /// A word joins a mark if more than this share of its attention is on it.
 const THRESHOLD: f32 = 0.4;
@@ -17,8 +17,8 @@ const PUNCTUATION_WEIGHT: f32 = 0.3;
 /// Marks can take their places at this many points inside one copied span, which keeps the time linear.
 const MOST_CUTS: usize = 64;
 
-/// A word, a sign or part of a copy in the translation.
-struct Unit<'a> {
+/// The unit that marks cover: a word, a sign or part of a copy in the translation.
+struct Markable<'a> {
     text: Range<usize>,
     origin: Origin<'a>,
     weight: f32,
@@ -29,7 +29,7 @@ enum Origin<'a> {
     Attended(Attention<'a>),
 }
 
-impl Unit<'_> {
+impl Markable<'_> {
     fn share(&self, source: &Range<usize>) -> f32 {
         match &self.origin {
             Origin::Copied(own) => {
@@ -141,7 +141,7 @@ fn tree(segment: &Segment, sentence: &Range<usize>, edges: &[Edge]) -> Vec<Node>
     nodes
 }
 
-fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Unit<'a>> {
+fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Markable<'a>> {
     let (translation, text) = (&restored.translation, &restored.translation.text);
     let (mut units, mut start) = (Vec::new(), 0);
     for copy in restored.copies.iter().map(Some).chain([None]) {
@@ -166,7 +166,7 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Unit<'a>> {
             start = unit.end;
             if !is_space(first) {
                 let weight = if first.is_alphanumeric() { 1.0 } else { PUNCTUATION_WEIGHT };
-                units.push(Unit { origin: Origin::Attended(translation.attention(&unit)), text: unit, weight });
+                units.push(Markable { origin: Origin::Attended(translation.attention(&unit)), text: unit, weight });
             }
         }
         let Some((copy, origin)) = copy else { break };
@@ -176,7 +176,7 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Unit<'a>> {
             .take_while(|&cut| cut < origin.end);
         let mut from = origin.start;
         for cut in inside.take(MOST_CUTS).chain([origin.end]) {
-            units.push(Unit {
+            units.push(Markable {
                 text: copy.start + from - origin.start..copy.start + cut - origin.start,
                 origin: Origin::Copied(from..cut),
                 weight: 1.0,
@@ -189,7 +189,7 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Unit<'a>> {
 }
 
 /// The edges, in order, each with its offset in the translation.
-fn place(mut nodes: Vec<Node>, units: &[Unit], source: &Visible, restored: &Restored) -> Vec<(usize, Edge)> {
+fn place(mut nodes: Vec<Node>, units: &[Markable], source: &Visible, restored: &Restored) -> Vec<(usize, Edge)> {
     (nodes[0].units, nodes[0].text) = (0..units.len(), 0..restored.translation.text.len());
     for parent in 0..nodes.len() {
         let (room, bounds) = (nodes[parent].units.clone(), nodes[parent].text.clone());
@@ -239,7 +239,7 @@ fn place(mut nodes: Vec<Node>, units: &[Unit], source: &Visible, restored: &Rest
 }
 
 /// The best stretch of units that are not taken. A mark that has text gets a unit if any is free.
-fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &Visible) -> Range<usize> {
+fn choose(node: &Node, units: &[Markable], taken: &[bool], source: &Visible) -> Range<usize> {
     let end_before = |at: usize| source.before(at).map_or(0, |character| character.end);
     // A token includes the space before it.
     let covered = end_before(node.source.start)..end_before(node.source.end);
@@ -287,7 +287,7 @@ fn choose(node: &Node, units: &[Unit], taken: &[bool], source: &Visible) -> Rang
 }
 
 /// The offset for an empty mark at `at` in the source: after the word that it follows, or else before the next.
-fn point(at: usize, units: &[Unit], source: &Visible) -> Option<usize> {
+fn point(at: usize, units: &[Markable], source: &Visible) -> Option<usize> {
     let before = source.before(at).filter(|character| character.end == at);
     let (follows, neighbour) = (before.is_some(), before.or(source.after(at))?);
     let nearest = units.iter().max_by(|one, other| one.share(neighbour).total_cmp(&other.share(neighbour)))?;

@@ -1,81 +1,52 @@
-//! A request's way from document to response: segments, sentences, translations, and back.
+//! A request's way from segments to translated segments. It alone gives orders: to the guards, which are pure
+//! functions, and to the scheduler, which knows no text.
 //!
-//! It is written as one `async` function so that it reads from top to bottom. Workers poll it: it pauses while its
-//! sentences are in the pool, and now and then during long work, so that urgent requests get a turn.
+//! It is `async` so that it reads from top to bottom. Workers poll it: it pauses while its sentences are in the pool,
+//! and now and then during long work, so that other requests get a turn.
+//!
+//! - `documents`: texts in a format to segments, and their translations to responses
+//! - `flow`: a bounded number of windows of sentences in flight, so that working memory does not grow with the text
+//! - `sentences`, `stretch`: what goes to the model, as opposed to the gaps that are copied
+//! - `attempts`: a first try, and others where the guards find fault; `pivot` and `leg`: two models, and one
+//! - `assembly`, `marks`: the sentences back between their gaps, and the marks back on their words
 
-mod assemble;
+mod assembly;
+mod attempts;
+mod context;
+mod documents;
+mod flow;
 mod leg;
 mod marks;
-pub(crate) mod pivot;
+mod pivot;
 mod sentences;
-mod translation;
+mod stretch;
 
-use neroli_formats::{Document, Format};
-use neroli_text::SplitMode;
+use neroli_scheduler::Dispatcher;
 
-use self::assemble::{annotate, assemble};
-pub(crate) use self::leg::Input;
-pub(crate) use self::translation::Translation;
-use crate::service::Link;
-use crate::{Alternative, Error, Options, Quality, Repair, Response, Result, Route, guard};
+use self::context::Context;
+pub(crate) use self::documents::translate_texts;
+use self::flow::Flow;
+use crate::{Error, Options, Result, Route, Segment, TranslatedSegment};
 
-pub(crate) async fn run(link: Link, route: Route, text: String, options: Options) -> Result<Response> {
-    let document = Document::parse(&text, options.format)
-        .map_err(|error| Error::Document { line: error.line, cause: error.cause.to_string() })?;
-    let mode = match options.format {
-        Format::Text => options.split.unwrap_or(route.first().split_mode()),
-        _ => SplitMode::Paragraph,
-    };
-    let (mut places, mut passages) = (Vec::new(), Vec::new());
-    for segment in document.segments() {
-        let (own_places, own_passages): (Vec<_>, Vec<_>) =
-            sentences::find(&link, segment, route.first(), mode, &options).await.into_iter().unzip();
-        places.push(own_places);
-        passages.extend(own_passages);
+/// Hands each segment's translation to `deliver`, in order.
+pub(crate) async fn translate_segments(
+    dispatcher: Dispatcher,
+    route: Route,
+    segments: Vec<Segment>,
+    options: Options,
+    mut deliver: impl FnMut(TranslatedSegment) + Send,
+) -> Result<()> {
+    if options.alternatives > 0 || options.alignments || options.word_links || options.quality {
+        let cause = "segments come back without alternatives, alignments or quality scores; translate a text for those";
+        return Err(Error::Setting(cause.to_owned()));
     }
-    link.expect_sentences(passages.len() * if route.is_pivot() { 2 } else { 1 });
-    let ranked = guard::translate(&link, &route, &passages, &options).await?;
-
-    let mut response = Response::default();
-    for rank in 0..ranked.iter().map(Vec::len).max().unwrap_or(1) {
-        let chosen: Vec<_> = ranked.iter().map(|all| &all[rank.min(all.len() - 1)]).collect();
-        let target = assemble(&link, (&document, &text), &places, &chosen, route.last().target_language()).await;
-        match rank {
-            0 => response.target = target,
-            _ => response
-                .alternatives
-                .push(Alternative { target, scores: chosen.iter().map(|one| one.translation.score).collect() }),
-        }
+    let (segments, atoms): (Vec<_>, Vec<_>) = segments.into_iter().map(Segment::into_parts).unzip();
+    let mode = options.split.unwrap_or_default();
+    let context = Context { dispatcher, route: &route, options: &options.text_only(true), mode, is_plain: false };
+    let mut flow = Flow::new(&context, segments.chunks(1).collect(), 0);
+    for atoms in atoms {
+        let assembly = flow.next_text().await?;
+        deliver(TranslatedSegment::new(&assembly.versions[0].segments[0], &atoms, assembly.response.repairs));
     }
-
-    let located = document
-        .segments()
-        .iter()
-        .zip(&places)
-        .flat_map(|(segment, places)| places.iter().map(move |place| (segment, place.text.start)));
-    for (sentence, (((segment, start), mut all), target)) in
-        located.zip(ranked).zip(response.target.sentences()).enumerate()
-    {
-        let guard::Restored { translation, repairs, .. } = all.swap_remove(0);
-        let origins = segment.origins();
-        annotate(&mut response.source, segment.text(), origins, start, &translation.source_boundaries);
-        let repair = |(kind, range): (_, std::ops::Range<usize>)| Repair {
-            kind,
-            sentence,
-            range: origins.range(start + range.start..start + range.end),
-        };
-        response.repairs.extend(repairs.into_iter().map(repair));
-        if options.alignments {
-            response.alignments.push(translation.alignment);
-        }
-        if options.quality {
-            response.quality.push(Quality::estimate(
-                target,
-                translation.log_probabilities,
-                route.last().parts.regression.as_ref(),
-            ));
-        }
-    }
-    response.source.text = text;
-    Ok(response)
+    Ok(())
 }

@@ -2,37 +2,37 @@
 
 use neroli_engine::Search;
 
+use super::context::Context;
 use super::leg::{self, Input};
-use super::translation::Translation;
 use crate::config::check_beam_size;
-use crate::service::Link;
-use crate::{Alignment, Model, Options, Result, Route};
+use crate::translation::Translation;
+use crate::{Alignment, Model, Result};
 
-/// For each input, its translations, best first. There is at least one.
-pub(crate) async fn translate(
-    link: &Link,
-    route: &Route,
+/// For each input, its best translation and up to so many `alternatives`.
+pub(super) async fn translate(
+    context: &Context<'_>,
     inputs: &[Input<'_>],
-    options: &Options,
+    alternatives: usize,
 ) -> Result<Vec<Vec<Translation>>> {
+    let Context { dispatcher, route, options, .. } = context;
     let beam = |model: &Model| check_beam_size(options.beam_size.unwrap_or(model.parts.config.beam_size));
-    let count = options.alternatives.saturating_add(1);
+    let count = alternatives.saturating_add(1);
     let last =
         Search { beam: check_beam_size(beam(route.last())?.max(count))?, scores: options.quality, alignments: false };
     if !route.is_pivot() {
-        return Ok(leg::translate(link, route.first(), inputs, last, count).await);
+        return Ok(leg::translate(dispatcher, route.first(), inputs, last, count).await);
     }
 
     let first = Search { beam: beam(route.first())?, scores: false, alignments: false };
-    let middles = leg::translate(link, route.first(), inputs, first, 1).await;
+    let middles = leg::translate(dispatcher, route.first(), inputs, first, 1).await;
     let inputs: Vec<_> = inputs
         .iter()
         .zip(&middles)
         .map(|(input, middle)| Input { text: &middle[0].text, aligned: input.aligned, target_token: None })
         .collect();
-    let mut translations = leg::translate(link, route.last(), &inputs, last, count).await;
+    let mut translations = leg::translate(dispatcher, route.last(), &inputs, last, count).await;
     for (ranked, middle) in translations.iter_mut().zip(&middles) {
-        link.pace(middle[0].text.len()).await;
+        dispatcher.pace(middle[0].text.len()).await;
         for translation in ranked {
             translation.alignment = compose(&middle[0], translation);
             translation.source_boundaries.clone_from(&middle[0].source_boundaries);

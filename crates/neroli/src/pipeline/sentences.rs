@@ -1,73 +1,160 @@
-//! Finds the sentences of a segment: what goes to the model, as opposed to the gaps that are copied.
+//! Finds the sentences of segments, a window at a time: what goes to the model, as opposed to the gaps that are copied.
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Segment, SplitMode, is_line_end, is_space, wrap};
+use neroli_text::{Edge, Segment, is_line_end, is_space, wrap};
 
-use crate::guard::{Atom, Passage, divide, find_atoms, touching};
-use crate::service::Link;
-use crate::{Model, Options};
+use super::context::Context;
+use super::stretch::Stretch;
+use crate::Model;
+use crate::guard::{Atom, Edit, Passage, atom_across, divide, rewrite, touching};
 
-/// Where a sentence lies in its segment.
-pub(super) struct Place {
-    pub text: Range<usize>,
+/// A window has about this much text, which is eight batches. One with alternatives has less, as each is as large.
+const WINDOW_BYTES: usize = 16 << 10;
+/// A hidden atom longer than this is not tokenised to find where its sentence must be cut.
+const LONGEST_TOKENISED_ATOM: usize = 512;
+
+/// Where a sentence lies.
+pub(super) struct Location {
+    /// The index of its text, and of its segment in that.
+    pub text: usize,
+    pub segment: usize,
+    pub range: Range<usize>,
     /// The segment's edges that move with its words. The others stay in the gaps.
     pub edges: Range<usize>,
 }
 
-pub(super) async fn find<'a>(
-    link: &Link,
-    segment: &'a Segment,
-    model: &Model,
-    mode: SplitMode,
-    options: &Options,
-) -> Vec<(Place, Passage<'a>)> {
-    let (text, atoms) = (segment.text(), find_atoms(segment, options));
-    let (mut sentences, mut line_token, mut done) = (Vec::new(), None, 0);
-    for sentence in join_at_atoms(model.parts.splitter.split(text, mode), &atoms) {
-        link.pace(sentence.len()).await;
-        let fields = if options.raw { vec![sentence] } else { divide(segment, sentence, &atoms) };
-        for range in fields.into_iter().flat_map(|field| cut_to_size(text, field, model, &atoms)) {
-            let own_token = model.parts.source_vocabulary().target_token_at(&text[range.clone()]);
-            line_token = own_token
-                .or(line_token.filter(|_| !text[done..range.start].contains(is_line_end)).map(|(token, _)| (token, 0)));
-            done = range.end;
-            let edges = inner_edges(segment, &range);
-            let atoms = touching(&atoms, &range).iter().map(|atom| atom.within(&range)).collect();
-            let passage =
-                Passage { text: &text[range.clone()], atoms, has_marks: !edges.is_empty(), target_token: line_token };
-            sentences.push((Place { text: range, edges }, passage));
+/// Sentences that are translated together.
+#[derive(Default)]
+pub(super) struct Window<'a> {
+    pub locations: Vec<Location>,
+    pub passages: Vec<Passage<'a>>,
+    /// How many texts have no sentence in a later window.
+    pub texts_complete: usize,
+}
+
+pub(super) struct Finder<'a> {
+    context: &'a Context<'a>,
+    texts: Vec<&'a [Segment]>,
+    /// The text, the segment in that, and the offset in that, where the next stretch starts.
+    position: (usize, usize, usize),
+    /// The current stretch, with only the sentences that are not yet in a window, last first.
+    stretch: Option<Stretch>,
+    /// The language token of the current line, and the end of the last sentence.
+    line_token: Option<(u32, usize)>,
+    last_end: usize,
+    sentences_found: usize,
+    bytes_done: usize,
+    bytes_total: usize,
+    /// The jobs of the request before it came to these texts.
+    earlier_jobs: usize,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(context: &'a Context<'a>, texts: Vec<&'a [Segment]>, later_bytes: usize) -> Self {
+        let bytes: usize = texts.iter().copied().flatten().map(|segment| segment.text().len()).sum();
+        Self {
+            context,
+            texts,
+            position: (0, 0, 0),
+            stretch: None,
+            line_token: None,
+            last_end: 0,
+            sentences_found: 0,
+            bytes_done: 0,
+            bytes_total: bytes + later_bytes,
+            earlier_jobs: context.dispatcher.jobs_given(),
         }
     }
-    sentences
-}
 
-/// The atom that has text on both sides of `at`.
-fn atom_across(atoms: &[Atom], at: usize) -> Option<&Atom> {
-    touching(atoms, &(at..at + 1)).first().filter(|atom| atom.range.start < at)
-}
+    pub async fn next_window(&mut self) -> Option<Window<'a>> {
+        self.texts.get(self.position.0)?;
+        let (mut window, mut bytes) = (Window::default(), 0);
+        while bytes < WINDOW_BYTES / self.context.options.alternatives.saturating_add(1).min(WINDOW_BYTES)
+            && let Some(&segments) = self.texts.get(self.position.0)
+        {
+            let (text, index, offset) = self.position;
+            let Some(segment) = segments.get(index) else {
+                self.position = (text + 1, 0, 0);
+                continue;
+            };
+            let mut stretch = match self.stretch.take() {
+                Some(stretch) => stretch,
+                None => self.start_stretch(segment, offset).await,
+            };
+            if let Some(sentence) = stretch.sentences.pop() {
+                self.context.dispatcher.pace(sentence.len()).await;
+                bytes += sentence.len() + size_of::<Passage>();
+                self.add(segment, sentence, &stretch.atoms, &mut window);
+            }
+            if !stretch.sentences.is_empty() {
+                self.stretch = Some(stretch);
+            } else if stretch.end < segment.text().len() {
+                self.position.2 = stretch.end;
+            } else {
+                (self.position, self.line_token, self.last_end) = ((text, index + 1, 0), None, 0);
+            }
+        }
+        window.texts_complete = self.position.0;
+        self.estimate_progress();
+        Some(window)
+    }
 
-/// A full stop inside code or a glossary term ends no sentence.
-fn join_at_atoms(mut sentences: Vec<Range<usize>>, atoms: &[Atom]) -> Vec<Range<usize>> {
-    sentences.dedup_by(|next, kept| {
-        let joins = atom_across(atoms, kept.end).is_some();
-        kept.end = if joins { next.end } else { kept.end };
-        joins
-    });
-    sentences
+    async fn start_stretch(&mut self, segment: &Segment, offset: usize) -> Stretch {
+        let mut stretch = Stretch::new(self.context, segment, offset);
+        stretch.sentences.reverse();
+        self.bytes_done += stretch.end - offset;
+        self.context.dispatcher.pace(stretch.end - offset).await;
+        stretch
+    }
+
+    fn estimate_progress(&self) {
+        let found = self.sentences_found + self.stretch.as_ref().map_or(0, |stretch| stretch.sentences.len());
+        let sentences = found as u64 * self.bytes_total as u64 / self.bytes_done.max(1) as u64;
+        let legs = if self.context.route.is_pivot() { 2 } else { 1 };
+        self.context.dispatcher.expect_jobs(self.earlier_jobs + sentences as usize * legs);
+    }
+
+    /// A sentence may be several fields, and a field too long for the model. Each part counts as a sentence from here.
+    fn add(&mut self, segment: &'a Segment, sentence: Range<usize>, atoms: &[Atom], window: &mut Window<'a>) {
+        let (text, model) = (segment.text(), self.context.route.first());
+        let fields = if self.context.options.raw { vec![sentence] } else { divide(segment, sentence, atoms) };
+        for range in fields.into_iter().flat_map(|field| cut_to_size(text, field, model, atoms)) {
+            if let Some(own) = model.parts.source_vocabulary().target_token_at(&text[range.clone()]) {
+                self.line_token = Some(own);
+            } else if let Some((token, _)) = self.line_token {
+                self.line_token = (!text[self.last_end..range.start].contains(is_line_end)).then_some((token, 0));
+            }
+            self.last_end = range.end;
+            self.sentences_found += 1;
+            let edges = inner_edges(segment, &range);
+            window.passages.push(Passage {
+                text: &text[range.clone()],
+                atoms: touching(atoms, &range).iter().map(|atom| atom.within(&range)).collect(),
+                has_marks: !edges.is_empty(),
+                target_token: self.line_token,
+            });
+            window.locations.push(Location { text: self.position.0, segment: self.position.1, range, edges });
+        }
+    }
 }
 
 /// The parts of `range` that fit the model. There are none if it has no tokens.
 fn cut_to_size(text: &str, range: Range<usize>, model: &Model, atoms: &[Atom]) -> Vec<Range<usize>> {
-    let sentence = &text[range.clone()];
-    let tokens = model.parts.source_vocabulary().encode(sentence);
+    let long = touching(atoms, &range).iter().filter(|atom| atom.range.len() > LONGEST_TOKENISED_ATOM);
+    let edits: Vec<Edit> = long.map(|atom| (atom.within(&range).range, "X".to_owned())).collect();
+    let short = rewrite(&text[range.clone()], &edits);
+    let tokens = model.parts.source_vocabulary().encode(&short.text);
     let mut start = range.start;
     let mut parts = Vec::new();
-    for part in wrap(sentence, &tokens, model.parts.token_limit()) {
-        let end = if part.end == tokens.ids.len() { range.end } else { range.start + tokens.boundaries[part.end] };
+    for part in wrap(&short.text, &tokens, model.parts.token_limit()) {
+        let is_last = part.end == tokens.ids.len();
+        let end = if is_last { range.end } else { range.start + short.backward.end(tokens.boundaries[part.end]) };
         let end = atom_across(atoms, end).map_or(end, |atom| atom.range.end.min(range.end)).max(start);
         start = end - text[start..end].trim_start_matches(is_space).len();
-        parts.extend((start < end).then_some(start..end));
+        if start < end {
+            parts.push(start..end);
+        }
         start = end;
     }
     parts

@@ -42,7 +42,7 @@ impl Alignment {
         self.rows().nth(target_token)
     }
 
-    pub(super) fn word_links(&self, source: Sentence, target: Sentence) -> Vec<WordLink> {
+    pub(crate) fn word_links(&self, source: Sentence, target: Sentence) -> Vec<WordLink> {
         let source_words = source.word_tokens();
         let link = |(word, rows): (Range<usize>, Range<usize>)| {
             // Punctuation attends to punctuation, and would pull a last word towards the other last word.

@@ -64,6 +64,10 @@ impl AnnotatedText {
         starts.zip(ends).map(|(start, end)| start..end.max(start))
     }
 
+    pub(crate) fn from_text(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
     pub(crate) fn push_sentence(&mut self, range: Range<usize>, tokens: impl Iterator<Item = Range<usize>>) {
         let first = self.tokens.len();
         self.tokens.extend(tokens);

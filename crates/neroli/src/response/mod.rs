@@ -43,6 +43,9 @@ pub struct Response {
     /// The second-best translation, the third-best and so on, if asked for.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub alternatives: Vec<Alternative>,
+    /// For each sentence, if they were asked for by themselves.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) links: Vec<Vec<WordLink>>,
 }
 
 /// The whole text with each sentence's n-th best translation, or its last one if it has fewer.
@@ -59,20 +62,32 @@ pub struct Alternative {
 impl Response {
     /// The response for a text that needs no translation. It has no sentences.
     pub fn unchanged(text: impl Into<String>) -> Self {
-        let mut response = Self::default();
-        response.source.text = text.into();
-        response.target = response.source.clone();
-        response
+        let source = AnnotatedText::from_text(text.into());
+        Self { target: source.clone(), source, ..Self::default() }
     }
 
     /// For each target word of a sentence, the source word that it most probably came from.
     ///
-    /// It is empty unless alignments were asked for.
+    /// It is empty unless alignments or word links were asked for.
     pub fn word_links(&self, sentence: usize) -> Vec<WordLink> {
+        if let Some(links) = self.links.get(sentence) {
+            return links.clone();
+        }
         match (self.alignments.get(sentence), self.source.sentence(sentence), self.target.sentence(sentence)) {
             (Some(alignment), Some(source), Some(target)) => alignment.word_links(source, target),
             _ => Vec::new(),
         }
+    }
+
+    /// The [`word_links`](Self::word_links) of each sentence.
+    pub fn all_word_links(&self) -> impl Iterator<Item = Vec<WordLink>> {
+        (0..self.links.len().max(self.alignments.len())).map(|sentence| self.word_links(sentence))
+    }
+
+    /// The response and [all its word links](Self::all_word_links), which are serialised as a pair.
+    #[cfg(feature = "serde")]
+    pub fn with_links(&self) -> impl serde::Serialize {
+        (self, self.all_word_links().collect::<Vec<_>>())
     }
 }
 

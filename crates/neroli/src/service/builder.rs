@@ -1,11 +1,10 @@
 //! A service's settings.
 
-use std::sync::Arc;
 use std::thread;
 
+use neroli_scheduler::{Load, Scheduler};
+
 use super::Service;
-use super::cache::Cache;
-use super::pool::{Load, Pool};
 use crate::{Error, Result};
 
 const MAX_WORKERS: usize = 1024;
@@ -61,16 +60,6 @@ impl ServiceBuilder {
         if workers > MAX_WORKERS {
             return Err(Error::Setting(format!("a service has at most {MAX_WORKERS} workers, not {workers}")));
         }
-        let cache = (self.cache_size > 0).then(|| Arc::new(Cache::new(self.cache_size)));
-        let mut service = Service { pool: Arc::new(Pool::new(self.limit, cache, workers == 0)), threads: Vec::new() };
-        for number in 0..workers {
-            let pool = Arc::clone(&service.pool);
-            let thread = thread::Builder::new().name(format!("neroli-{number}")).spawn(move || {
-                super::IS_WORKER.set(true);
-                pool.work_until_closed()
-            });
-            service.threads.push(thread.map_err(Error::Spawn)?);
-        }
-        Ok(service)
+        Ok(Service { scheduler: Scheduler::new(workers, self.cache_size, self.limit).map_err(Error::Spawn)? })
     }
 }

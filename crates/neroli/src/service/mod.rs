@@ -1,36 +1,17 @@
-//! The service: requests in, responses out.
-//!
-//! - `request`: the state of one request, and `link`: how its pipeline reaches the pool
-//! - `pool`: admission, and the queues that workers pull from
-//! - `worker`: the one loop that threads and callers run alike
+//! The service: requests in, responses out. It pairs a pipeline with the scheduler, and its results with a handle.
 
 mod builder;
-mod cache;
 mod handle;
-mod link;
-mod pool;
-mod queue;
-mod request;
-mod stats;
-mod worker;
+mod inbox;
 
-use std::cell::Cell;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
+
+use neroli_scheduler::{Admission, Busy, Dispatcher, Scheduler, WhenFull};
 
 pub use self::builder::ServiceBuilder;
-pub use self::handle::{Handle, Progress, Ticket};
-pub(crate) use self::link::Link;
-use self::pool::{Pool, WhenFull};
-pub(crate) use self::request::Job;
-use self::request::{Outcome, Request};
-pub use self::stats::Stats;
-use crate::{Options, Response, Result, Route, pipeline};
-
-thread_local! {
-    /// Asking for the identity of a C program's main thread would allocate memory that is never freed.
-    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
-}
+pub use self::handle::{Handle, Ticket, Translations};
+use self::inbox::Inbox;
+use crate::{Error, Options, Response, Result, Route, Segment, Stats, TranslatedSegment, pipeline};
 
 /// Translates requests from any number of threads, batching their sentences together.
 ///
@@ -48,8 +29,7 @@ thread_local! {
 /// # Ok::<(), neroli::Error>(())
 /// ```
 pub struct Service {
-    pool: Arc<Pool>,
-    threads: Vec<JoinHandle<()>>,
+    scheduler: Scheduler,
 }
 
 impl Service {
@@ -65,14 +45,12 @@ impl Service {
 
     /// Submits `text`. This returns at once, unless the queue is full: then it waits for room.
     pub fn translate(&self, route: impl Into<Route>, text: impl Into<String>, options: &Options) -> Handle {
-        Handle::new(self.submit(route.into(), text.into(), options, Outcome::Awaited(None), WhenFull::Wait).0)
+        admitted(self.submit_awaited(route.into(), text.into(), options, WhenFull::Wait))
     }
 
-    /// Submits `text`, or fails with [`Error::Busy`](crate::Error::Busy) if the queue is full. This never blocks.
+    /// Submits `text`, or fails with [`Error::Busy`] if the queue is full. This never blocks.
     pub fn try_translate(&self, route: impl Into<Route>, text: impl Into<String>, options: &Options) -> Result<Handle> {
-        let (ticket, admitted) =
-            self.submit(route.into(), text.into(), options, Outcome::Awaited(None), WhenFull::Refuse);
-        if admitted { Ok(Handle::new(ticket)) } else { Err(crate::Error::Busy) }
+        self.submit_awaited(route.into(), text.into(), options, WhenFull::Refuse).map_err(|Busy| Error::Busy)
     }
 
     /// Submits `text` as [`translate`](Self::translate) does, and calls `callback` exactly once with the result.
@@ -86,10 +64,51 @@ impl Service {
         options: &Options,
         callback: impl FnOnce(Result<Response>) + Send + 'static,
     ) -> Ticket {
-        self.submit(route.into(), text.into(), options, Outcome::Callback(Box::new(callback)), WhenFull::Wait).0
+        admitted(self.submit_text(route.into(), text.into(), options, WhenFull::Wait, callback))
     }
 
-    /// Translates all of `texts` together, and waits for their results, which come in the same order.
+    /// Submits `segments` as one request, and streams their translations. Every other call is built on the same path.
+    ///
+    /// This returns at once, unless the queue is full. [`Options::format`] has no part in it.
+    pub fn translate_segments(
+        &self,
+        route: impl Into<Route>,
+        segments: impl IntoIterator<Item = Segment>,
+        options: &Options,
+    ) -> Translations<TranslatedSegment> {
+        let (route, segments): (Route, Vec<Segment>) = (route.into(), segments.into_iter().collect());
+        let admission = admission(options, segments.iter().map(Segment::len).sum(), WhenFull::Wait);
+        admitted(self.submit_streamed(admission, |dispatcher, inbox| {
+            let deliver = move |translated| inbox.push(Ok(translated));
+            pipeline::translate_segments(dispatcher, route, segments, options.clone(), deliver)
+        }))
+    }
+
+    /// Submits `texts` as one request, and streams their responses. A text that is not valid in its format has an
+    /// error in its place. This returns at once, unless the queue is full.
+    ///
+    /// However many texts there are, other requests get their turns as if there were one.
+    pub fn translate_each(
+        &self,
+        route: impl Into<Route>,
+        texts: impl IntoIterator<Item = impl Into<String>>,
+        options: &Options,
+    ) -> Translations<Response> {
+        admitted(self.submit_texts(route.into(), texts.into_iter().map(Into::into).collect(), options, WhenFull::Wait))
+    }
+
+    /// As [`translate_each`](Self::translate_each), but fails with [`Error::Busy`] if the queue is full.
+    pub fn try_translate_each(
+        &self,
+        route: impl Into<Route>,
+        texts: impl IntoIterator<Item = impl Into<String>>,
+        options: &Options,
+    ) -> Result<Translations<Response>> {
+        let texts = texts.into_iter().map(Into::into).collect();
+        self.submit_texts(route.into(), texts, options, WhenFull::Refuse).map_err(|Busy| Error::Busy)
+    }
+
+    /// Submits each of `texts` as a request, and waits for their results, which come in the same order.
     pub fn translate_many(
         &self,
         route: impl Into<Route>,
@@ -105,57 +124,84 @@ impl Service {
     ///
     /// Waiting on a [`Handle`] does this by itself. Call it from an event loop, or to make callbacks run.
     pub fn work(&self) -> bool {
-        self.pool.work_inline()
+        self.scheduler.work()
     }
 
     /// The number of worker threads.
     pub fn workers(&self) -> usize {
-        self.threads.len()
+        self.scheduler.threads()
     }
 
     /// Totals since the service started.
     pub fn stats(&self) -> Stats {
-        self.pool.stats()
+        self.scheduler.stats()
     }
 
-    /// Also says whether the request was admitted.
-    fn submit(
+    fn submit_awaited(
         &self,
         route: Route,
         text: String,
         options: &Options,
-        outcome: Outcome,
         when_full: WhenFull,
-    ) -> (Ticket, bool) {
-        let request = Arc::new(Request::new(options.priority, text.len(), outcome));
-        let link = Link::new(Arc::clone(&request), self.pool.cache.clone());
-        let task = Box::pin(pipeline::run(link, route, text, options.clone()));
-        let admitted = self.pool.admit(&request, task, when_full);
-        (Ticket::new(Arc::clone(&self.pool), request), admitted)
+    ) -> Result<Handle, Busy> {
+        let inbox = Arc::new(Inbox::new());
+        let closed = Arc::clone(&inbox);
+        let ticket = self.submit_text(route, text, options, when_full, move |result| closed.close(Some(result)))?;
+        Ok(Handle(Translations { ticket, inbox }))
+    }
+
+    fn submit_text(
+        &self,
+        route: Route,
+        text: String,
+        options: &Options,
+        when_full: WhenFull,
+        on_end: impl FnOnce(Result<Response>) + Send + 'static,
+    ) -> Result<Ticket, Busy> {
+        let (admission, options) = (admission(options, text.len(), when_full), options.clone());
+        let start = async move |dispatcher| {
+            let mut only = Err(Error::Cancelled);
+            pipeline::translate_texts(dispatcher, route, vec![text], options, |result| only = result).await?;
+            only
+        };
+        self.scheduler.submit(admission, start, on_end).map(Ticket)
+    }
+
+    fn submit_texts(
+        &self,
+        route: Route,
+        texts: Vec<String>,
+        options: &Options,
+        when_full: WhenFull,
+    ) -> Result<Translations<Response>, Busy> {
+        self.submit_streamed(admission(options, texts.iter().map(String::len).sum(), when_full), |dispatcher, inbox| {
+            pipeline::translate_texts(dispatcher, route, texts, options.clone(), move |result| inbox.push(result))
+        })
+    }
+
+    fn submit_streamed<T: Send + 'static, F: Future<Output = Result<()>> + Send + 'static>(
+        &self,
+        admission: Admission,
+        start: impl FnOnce(Dispatcher, Arc<Inbox<T>>) -> F,
+    ) -> Result<Translations<T>, Busy> {
+        let inbox = Arc::new(Inbox::new());
+        let (filled, closed) = (Arc::clone(&inbox), Arc::clone(&inbox));
+        let on_end = move |result: Result<()>| closed.close(result.err().map(Err));
+        let ticket = self.scheduler.submit(admission, |dispatcher| start(dispatcher, filled), on_end)?;
+        Ok(Translations { ticket: Ticket(ticket), inbox })
     }
 }
 
-impl Drop for Service {
-    fn drop(&mut self) {
-        self.pool.close();
-        while self.work() {}
-        // A callback may own the service, and a thread cannot join itself.
-        let own = IS_WORKER.get().then(|| thread::current().id());
-        for worker in self.threads.drain(..).filter(|worker| Some(worker.thread().id()) != own) {
-            if worker.join().is_err() {
-                log::error!("a worker thread panicked");
-            }
-        }
-    }
+fn admission(options: &Options, bytes: usize, when_full: WhenFull) -> Admission {
+    Admission { priority: options.priority as usize, bytes, when_full }
+}
+
+fn admitted<T>(result: Result<T, Busy>) -> T {
+    result.expect("a request that waits for room is never refused")
 }
 
 impl std::fmt::Debug for Service {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Service").field("workers", &self.threads.len()).finish_non_exhaustive()
+        formatter.debug_struct("Service").field("workers", &self.workers()).finish_non_exhaustive()
     }
-}
-
-/// Locks hold only while plain data is updated, so a panic elsewhere leaves that data sound.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,9 @@
 //! One binary for all tests, since each takes seconds to link.
 
 mod intact;
+mod long_texts;
 mod models;
 mod real_models;
 mod responses;
+mod segments;
 mod service;

@@ -1,4 +1,4 @@
-//! Translations of recent sentences. It is sound because a result depends on its job alone.
+//! Translations of recent sentences. It is sound because a result depends on its engine and its job alone.
 
 use std::hash::RandomState;
 use std::sync::Mutex;
@@ -7,22 +7,25 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use quick_cache::Weighter;
 use quick_cache::unsync::DefaultLifecycle;
 
-use super::lock;
-use super::request::{Job, Ranked};
+use crate::job::{Job, Ranked};
+use crate::lock;
 
 /// An entry takes up one place for each this many bytes.
 const PLACE_BYTES: usize = 2048;
 
-pub(super) struct Cache {
-    entries: Mutex<quick_cache::unsync::Cache<Job, Ranked, Places, RandomState>>,
+pub(crate) struct Cache {
+    entries: Mutex<quick_cache::unsync::Cache<Key, Ranked, Places, RandomState>>,
     pub hits: AtomicU64,
     pub misses: AtomicU64,
 }
 
+/// An engine's id, and a job.
+type Key = (u64, Job);
+
 struct Places;
 
-impl Weighter<Job, Ranked> for Places {
-    fn weight(&self, job: &Job, ranked: &Ranked) -> u64 {
+impl Weighter<Key, Ranked> for Places {
+    fn weight(&self, (_, job): &Key, ranked: &Ranked) -> u64 {
         let values: usize =
             ranked.iter().map(|h| h.tokens.len() + h.log_probabilities.len() + h.alignments.len()).sum();
         (4 * (job.tokens.len() + values)).div_ceil(PLACE_BYTES) as u64
@@ -41,13 +44,13 @@ impl Cache {
         Self { entries: Mutex::new(entries), hits: AtomicU64::new(0), misses: AtomicU64::new(0) }
     }
 
-    pub fn get(&self, job: &Job) -> Option<Ranked> {
-        let found = lock(&self.entries).get(job).cloned();
+    pub fn get(&self, engine: u64, job: &Job) -> Option<Ranked> {
+        let found = lock(&self.entries).get(&(engine, job.clone())).cloned();
         if found.is_some() { &self.hits } else { &self.misses }.fetch_add(1, Ordering::Relaxed);
         found
     }
 
-    pub fn insert(&self, job: Job, ranked: Ranked) {
-        lock(&self.entries).insert(job, ranked);
+    pub fn insert(&self, engine: u64, job: Job, ranked: Ranked) {
+        lock(&self.entries).insert((engine, job), ranked);
     }
 }

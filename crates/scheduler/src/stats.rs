@@ -1,8 +1,8 @@
-//! A service's totals.
+//! What has been done: in all, and of one request.
 
 use std::time::Duration;
 
-/// What a [`Service`](crate::Service) has done since it started.
+/// What a service has done since it started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -30,4 +30,21 @@ pub struct Stats {
     pub cache_misses: u64,
     /// Time spent working, summed over the workers. It stays zero on WebAssembly.
     pub busy: Duration,
+}
+
+/// How far a request has come. A pivot counts each sentence twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Sentences translated.
+    pub done: usize,
+    /// Sentences to translate. It is 0 at first, and an estimate until all of a long text has been split.
+    pub total: usize,
+}
+
+impl Progress {
+    /// From 0 to 1.
+    pub fn fraction(self) -> f64 {
+        self.done as f64 / self.total.max(1) as f64
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-pub(crate) struct Stopwatch(Option<Instant>);
+pub struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
     pub fn start() -> Self {

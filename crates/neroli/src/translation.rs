@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use neroli_engine::Hypothesis;
-use neroli_text::Decoded;
+use neroli_text::{Decoded, words};
 
 use crate::Alignment;
-use crate::guard::words;
 use crate::model::Lexicon;
 
 /// An alignment grows with the square of the tokens.

@@ -1,0 +1,94 @@
+//! Translates masked sentences, and again where the guards find a fault that another try may mend.
+
+use super::context::Context;
+use super::leg::Input;
+use super::pivot;
+use crate::Result;
+use crate::guard::{Attempt, Masked, Passage, Restored, Style};
+use crate::translation::Translation;
+
+/// How many translations are searched for one that neither loops nor invents.
+const CANDIDATES: usize = 6;
+
+/// For each passage, its translations, best first. There is at least one.
+pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -> Result<Vec<Vec<Restored>>> {
+    let Context { dispatcher, route, options, .. } = context;
+    let mut masks = Vec::with_capacity(passages.len());
+    for passage in passages {
+        dispatcher.pace(passage.text.len()).await;
+        masks.push(Masked::new(passage, route, options.raw));
+    }
+    let first = run(context, masks.iter().collect(), options.alternatives).await?;
+    let mut attempts = Vec::with_capacity(passages.len());
+    for ((passage, masked), ranked) in passages.iter().zip(masks).zip(first) {
+        attempts.push(Attempt::new(passage.text, masked, ranked));
+    }
+
+    for style in [Style::Framed, Style::Numeric] {
+        retry_lost_atoms(context, &mut attempts, style).await?;
+    }
+    if !options.raw {
+        retry_wording(context, &mut attempts).await?;
+    }
+
+    let mut restored = Vec::with_capacity(passages.len());
+    for attempt in attempts {
+        dispatcher.pace(attempt.len()).await;
+        restored.push(attempt.restore(options.raw));
+    }
+    Ok(restored)
+}
+
+async fn retry_lost_atoms(context: &Context<'_>, attempts: &mut [Attempt<'_>], style: Style) -> Result<()> {
+    let mut retries = Vec::new();
+    for attempt in attempts {
+        context.dispatcher.pace(attempt.len()).await;
+        if let Some(masked) = attempt.hiding_lost_atoms(style) {
+            retries.push((attempt, masked));
+        }
+    }
+    let masks = retries.iter().map(|(_, masked)| masked).collect();
+    let results = run(context, masks, context.options.alternatives).await?;
+    for ((attempt, masked), ranked) in retries.into_iter().zip(results) {
+        context.dispatcher.pace(attempt.len()).await;
+        attempt.keep_unless_worse(masked, ranked);
+    }
+    Ok(())
+}
+
+async fn retry_wording(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> Result<()> {
+    let mut faulty = Vec::new();
+    for attempt in attempts {
+        context.dispatcher.pace(attempt.len()).await;
+        if let Some(fault) = attempt.wording_fault() {
+            faulty.push((attempt, fault));
+        }
+    }
+    let masks = faulty.iter().map(|(attempt, _)| attempt.masked()).collect();
+    let results = run(context, masks, context.options.alternatives.max(CANDIDATES - 1)).await?;
+    for ((attempt, fault), candidates) in faulty.into_iter().zip(results) {
+        context.dispatcher.pace(attempt.len() * candidates.len()).await;
+        attempt.choose_sound(fault, candidates);
+    }
+    Ok(())
+}
+
+/// Sends to the model what has words, and passes the rest through.
+async fn run(context: &Context<'_>, masks: Vec<&Masked>, alternatives: usize) -> Result<Vec<Vec<Translation>>> {
+    let is_aligned = context.options.alignments || context.options.word_links;
+    let mut inputs = Vec::new();
+    for masked in masks.iter().filter(|masked| masked.has_words) {
+        inputs.push(Input {
+            text: &masked.text,
+            aligned: masked.aligned || is_aligned,
+            target_token: masked.target_token,
+        });
+    }
+    let mut translated = pivot::translate(context, &inputs, alternatives).await?.into_iter();
+    let mut all = Vec::with_capacity(masks.len());
+    for masked in masks {
+        let ranked = if masked.has_words { translated.next() } else { None };
+        all.push(ranked.unwrap_or_else(|| vec![Translation::identity(&masked.text)]));
+    }
+    Ok(all)
+}

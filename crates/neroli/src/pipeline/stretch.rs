@@ -1,0 +1,70 @@
+//! Takes a long segment a stretch at a time, so that no step's time or memory grows with the segment.
+
+use std::ops::Range;
+
+use neroli_text::{Segment, is_line_end, is_space, is_unspaced, is_word_character};
+
+use super::context::Context;
+use crate::guard::{Atom, atom_across, find_atoms};
+
+/// How much is looked at to find a stretch. A line that is shorter than this is never divided.
+const PROBE_BYTES: usize = 16 << 10;
+
+pub(super) struct Stretch {
+    pub sentences: Vec<Range<usize>>,
+    pub atoms: Vec<Atom>,
+    /// Where the next starts.
+    pub end: usize,
+}
+
+impl Stretch {
+    /// The stretch of `segment` from `start`. It ends at a line if it can, else at a sentence, else at a word.
+    pub fn new(context: &Context, segment: &Segment, start: usize) -> Self {
+        let text = segment.text();
+        let probe = start..text.floor_char_boundary(start + PROBE_BYTES);
+        let atoms = find_atoms(segment, probe.clone(), context.options, context.is_plain);
+        let found = context.route.first().parts.splitter.split(&text[probe.clone()], context.mode);
+        let mut sentences: Vec<_> = found.into_iter().map(|range| start + range.start..start + range.end).collect();
+        // A full stop inside code or a glossary term ends no sentence.
+        sentences.dedup_by(|next, kept| {
+            let joins = atom_across(&atoms, kept.end).is_some();
+            if joins {
+                kept.end = next.end;
+            }
+            joins
+        });
+        if probe.end == text.len() || sentences.is_empty() {
+            return Self { sentences, atoms, end: probe.end };
+        }
+
+        // The last sentence may go on past the probe, and the one before it was ended without seeing all that follows.
+        let starts_line = |&at: &usize| text[sentences[at - 1].end..sentences[at].start].contains(is_line_end);
+        let kept = (1..sentences.len()).rfind(starts_line).unwrap_or(sentences.len().saturating_sub(2).max(1));
+        if let Some(end) = sentences.get(kept).map(|next| next.start) {
+            sentences.truncate(kept);
+            return Self { sentences, atoms, end };
+        }
+        let only = sentences.remove(0);
+        if only.start > start {
+            return Self { sentences, atoms, end: only.start };
+        }
+        let end = cut_inside_sentence(text, start..text.floor_char_boundary(start + PROBE_BYTES * 3 / 4), &atoms);
+        let Some(end) = end else {
+            // One word or one atom fills the probe. It is no prose, so it is copied whole.
+            let from = text.floor_char_boundary(start + PROBE_BYTES * 3 / 4);
+            let from = atom_across(&atoms, from).map_or(from, |atom| atom.range.end);
+            let len = text[from..].find(|character| is_space(character) || is_unspaced(character));
+            return Self { sentences, atoms, end: len.map_or(text.len(), |len| from + len) };
+        };
+        sentences.push(start..start + text[start..end].trim_end_matches(is_space).len());
+        Self { sentences, atoms, end }
+    }
+}
+
+/// The last place in `range` that is outside atoms and before a space, or else that is not inside a word.
+fn cut_inside_sentence(text: &str, range: Range<usize>, atoms: &[Atom]) -> Option<usize> {
+    let offsets = text[range.clone()].char_indices().skip(1).map(|(at, _)| range.start + at);
+    let free: Vec<usize> = offsets.filter(|&at| atom_across(atoms, at).is_none()).collect();
+    let before_space = free.iter().rfind(|&&at| text[at..].starts_with(is_space));
+    before_space.or_else(|| free.iter().rfind(|&&at| !text[..at].ends_with(is_word_character))).copied()
+}

@@ -1,0 +1,76 @@
+//! The sentences of one priority that a worker is decoding, and when more may join them.
+//!
+//! Finished sentences leave at once and new ones join, so the decoder's products stay wide.
+
+use neroli_engine::Decoding;
+
+use crate::job::{Job, SharedEngine};
+use crate::queue::{Queue, Taken};
+
+/// A batch is full at this many source tokens. More would widen the decoder's products, but spill from the caches.
+const BATCH_TOKENS: usize = 512;
+/// It is also full when its encoded sentences take this much memory, which comes first for larger models.
+const BATCH_BYTES: usize = 6 << 20;
+/// It is also full at this many hypotheses.
+const BATCH_ROWS: usize = 64;
+/// About this many tokens go through the encoder together. It bounds the wait of an urgent request.
+const ENCODER_TOKENS: usize = 192;
+/// Waiting until a batch is only this full keeps the encoder's products tall.
+const REFILL_BELOW: f32 = 0.6;
+/// If long sentences hold a batch for this many steps, a request that has had no turn joins them all the same.
+const MOST_STEPS_UNREFILLED: u32 = 24;
+/// Even that stops when a batch is this full.
+const OVERFULL: f32 = 2.0;
+
+#[derive(Default)]
+pub(crate) struct Batch {
+    /// Sorted by engine.
+    pub sentences: Vec<Active>,
+    steps_unrefilled: u32,
+}
+
+pub(crate) struct Active {
+    pub engine: SharedEngine,
+    pub taken: Taken,
+    pub decoding: Decoding,
+}
+
+impl Batch {
+    /// The jobs that should join before the next step, if any.
+    pub fn refill(&mut self, queue: &mut Queue, idle_workers: usize) -> Option<(SharedEngine, Vec<Taken>)> {
+        let mut fullness: f32 = self.sentences.iter().map(|active| share(&active.engine, &active.taken.job)).sum();
+        self.steps_unrefilled += 1;
+        let wanted = if fullness <= REFILL_BELOW {
+            queue.waiting_tokens().div_ceil(idle_workers + 1).min(ENCODER_TOKENS)
+        } else if self.steps_unrefilled > MOST_STEPS_UNREFILLED && fullness < OVERFULL && queue.favour_newcomer() {
+            0
+        } else {
+            return None;
+        };
+        self.steps_unrefilled = 0;
+        let mut tokens = 0;
+        queue.take(|engine, job| {
+            let share = share(engine, job);
+            let accepted = tokens == 0 || (tokens + job.tokens.len() / 2 <= wanted && fullness + share <= 1.0);
+            if accepted {
+                tokens += job.tokens.len();
+                fullness += share;
+            }
+            accepted
+        })
+    }
+
+    pub fn join(&mut self, engine: &SharedEngine, jobs: Vec<Taken>, decodings: Vec<Decoding>) {
+        let position = self.sentences.partition_point(|active| active.engine.id() <= engine.id());
+        let joining =
+            jobs.into_iter().zip(decodings).map(|(taken, decoding)| Active { engine: engine.clone(), taken, decoding });
+        self.sentences.splice(position..position, joining);
+    }
+}
+
+/// The part of a batch that a job takes up.
+fn share(engine: &SharedEngine, job: &Job) -> f32 {
+    let share = |amount: usize, limit: usize| amount as f32 / limit as f32;
+    let (tokens, bytes) = (job.tokens.len(), engine.footprint(job.tokens.len()));
+    share(tokens, BATCH_TOKENS).max(share(bytes, BATCH_BYTES)).max(share(job.search.beam, BATCH_ROWS))
+}
