@@ -4,7 +4,7 @@ use std::io::{Write, stderr};
 use std::net::TcpListener;
 use std::time::Duration;
 
-use neroli::{Service, ServiceBuilder};
+use neroli::Service;
 use neroli_server::{Limits, Settings};
 
 use crate::arguments::Serve;
@@ -13,10 +13,16 @@ use crate::input::Input;
 
 pub fn run(mut arguments: Serve) -> Result<(), Failure> {
     arguments.store.offline |= !arguments.allow_download;
-    let service = arguments.threads.into_iter().fold(Service::builder(), ServiceBuilder::workers);
+    let mut service = Service::builder();
+    if let Some(threads) = arguments.threads {
+        service = service.workers(threads);
+    }
+    if let Some(sentences) = arguments.cache_size {
+        service = service.cache_size(sentences);
+    }
     let settings = Settings {
         hub: arguments.store.hub()?,
-        service: arguments.cache_size.into_iter().fold(service, ServiceBuilder::cache_size),
+        service,
         allow_download: arguments.allow_download,
         api_keys: api_keys(&arguments)?,
         limits: Limits {

@@ -6,7 +6,7 @@
 //! - `isa`: one module per instruction set, and the choice between them
 //! - `product`: quantising, packing and the integer products
 //! - `float`: norms, attention, gates, softmax, and the products of float models
-//! - `buffer`, `rows`: the memory that they work on
+//! - `buffer`, `rows`, `heap`: the memory that they work on
 //!
 //! Operands of mismatched shapes are a bug in the caller and panic.
 
@@ -14,6 +14,7 @@
 
 mod buffer;
 mod float;
+pub mod heap;
 mod isa;
 mod kernel;
 mod product;

@@ -14,8 +14,6 @@ use crate::pool::Pool;
 use crate::request::{Order, Request};
 use crate::round::Round;
 
-/// Handling this many bytes takes up to a millisecond.
-const BYTES_PER_TURN: usize = 4 << 10;
 /// What a step costs besides its bytes.
 const BYTES_PER_STEP: usize = 32;
 /// A step over more than this would hold a worker for many turns.
@@ -55,7 +53,8 @@ impl Dispatcher {
 
     /// Counts a step over `bytes` as done, and lets other requests have a turn when enough has been.
     pub async fn pace(&self, bytes: usize) {
-        if self.request.spent.fetch_add(bytes + BYTES_PER_STEP, Relaxed) < BYTES_PER_TURN {
+        self.request.spent.fetch_add(bytes + BYTES_PER_STEP, Relaxed);
+        if !self.request.has_spent_turn() {
             return;
         }
         let mut paused = false;

@@ -93,20 +93,19 @@ impl Pool {
         Arc::new(TaskWaker { pool: Arc::clone(self), request: Arc::clone(request) }).into()
     }
 
-    /// Puts a paused task back, and says whether it has more to do at once.
-    pub fn park(&self, request: &Arc<Request>, task: Task) -> bool {
+    /// Puts a paused task back.
+    pub fn park(&self, request: &Arc<Request>, task: Task) {
         let mut state = self.lock();
         let mut own = lock(&request.state);
         if request.has_ended() {
             // Dropping a task may wake it, which takes the locks.
             drop((own, state));
-            return false;
+            return;
         }
         own.task = Some(task);
         if own.woken {
             state.queues[request.priority].tasks.push_back(Arc::clone(request));
         }
-        own.woken
     }
 
     /// Ends a request, unless it has ended already. No lock may be held, as this runs its callback.

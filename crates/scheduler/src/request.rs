@@ -11,6 +11,9 @@ use crate::job::{Job, SharedEngine};
 use crate::round::Round;
 use crate::stats::Progress;
 
+/// Handling this many bytes takes up to a millisecond.
+const BYTES_PER_TURN: usize = 4 << 10;
+
 /// Why a request ended before its future did.
 #[derive(Debug)]
 pub enum Stopped {
@@ -73,6 +76,10 @@ impl Request {
     /// Whether the caller is the first to end this request, and so must resolve it.
     pub fn claim_ending(&self) -> bool {
         !self.ended.swap(true, Ordering::AcqRel)
+    }
+
+    pub fn has_spent_turn(&self) -> bool {
+        self.spent.load(Ordering::Relaxed) > BYTES_PER_TURN
     }
 
     pub fn progress(&self) -> Progress {

@@ -89,7 +89,8 @@ impl Worker {
             Ok(Poll::Ready(ending)) => endings.push((request, ending)),
             Err(panic) => endings.push((request, Ending::Stopped(panic))),
             Ok(Poll::Pending) => {
-                if pool.park(&request, task) {
+                pool.park(&request, task);
+                if request.has_spent_turn() {
                     self.levels[request.priority].tasks_in_a_row = TASKS_IN_A_ROW;
                 }
             }

@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 
-use crate::Limits;
+use crate::limits::Limits;
 
 /// Further connections wait in the system's backlog. There are always more than the queue has places.
 const SPARE_CONNECTIONS: usize = 4096;

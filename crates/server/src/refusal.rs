@@ -5,6 +5,7 @@ use std::fmt::Display;
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use neroli_hub::DecodeError;
 use serde_json::json;
 
 #[derive(Clone, Debug)]
@@ -51,7 +52,12 @@ impl From<neroli::Error> for Refusal {
 
 impl From<neroli_hub::Error> for Refusal {
     fn from(error: neroli_hub::Error) -> Self {
-        Self::internal(error)
+        match error {
+            neroli_hub::Error::Encoding(DecodeError { line, encoding, .. }) => {
+                Self::invalid(format!("line {line} is not {encoding}; save the file as UTF-8, or give its encoding"))
+            }
+            _ => Self::internal(error),
+        }
     }
 }
 

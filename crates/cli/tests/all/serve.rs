@@ -167,6 +167,33 @@ fn a_full_queue_answers_429_until_its_clients_leave() {
     assert_eq!(server.translate(english("Hello")).0, 200);
 }
 
+#[test]
+#[ignore = "needs the real models"]
+fn stalled_strangers_shut_out_no_client_with_a_key() {
+    let server = Server::start(&["--api-key", "one", "--max-queue", "2"]);
+    let (line, json, size) = ("POST /translate", "application/json", 10 << 20);
+    let stall = |part: usize| server.send(line, json, &" ".repeat(part), size);
+    let _stalled: Vec<_> = [size - 1; 3].into_iter().chain([2 << 20, 1 << 20, 1 << 19, 100]).map(stall).collect();
+    assert_eq!(server.translate(with(english("Hello"), "api_key", "one")).0, 200);
+    let large = with(english("Hello"), "padding", " ".repeat(9 << 20)).to_string();
+    // The helper has no other way to add a header.
+    assert_eq!(server.ask(line, &format!("{json}\r\nAuthorization: Bearer one"), &large).0, 200);
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn values_that_no_parameter_could_be_are_passed_over_or_refused() {
+    let (server, objects) = (Server::start(&[]), json!(vec![json!({ "a": [1] }); 20_000]));
+    assert_eq!(server.translate(with(english("Hello"), "extra", objects.clone())).0, 200);
+    assert_eq!(server.translate(english(objects)).0, 413);
+    assert_eq!(server.translate(english(json!(["Hello", {}]))).0, 400);
+    assert_eq!(server.translate(with(english("Hello"), "alternatives", json!([1]))).0, 400);
+    let latin = server.ask("POST /translate", "application/x-www-form-urlencoded", "q=caf%E9&source=en&target=pt");
+    assert_eq!(latin.1["error"], "Invalid request: a parameter is not UTF-8");
+    let formats = &server.ask("GET /spec", "", "").1["components"]["schemas"]["Format"]["enum"];
+    assert_eq!(formats.as_array().unwrap().len(), neroli::Format::all().count());
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs the real models"]

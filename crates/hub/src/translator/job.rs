@@ -38,6 +38,11 @@ impl<T> Job<T> {
         self.plan.detected()
     }
 
+    /// Whether the text needed no translation: it has no words, or is in the target language already.
+    pub fn is_unchanged(&self) -> bool {
+        matches!(self.state, State::Finished(_))
+    }
+
     /// Blocks until the result is there.
     pub fn wait(self) -> neroli::Result<T> {
         match self.state {

@@ -20,7 +20,7 @@ fn lines_and_sentences_translate_as_they_would_alone() {
 #[test]
 fn a_long_atom_is_copied_whole_and_never_shown_to_the_model() {
     for len in [100, 3000, 200_000] {
-        for atom in ["7".repeat(len), "01.02.2020,".repeat(len / 11) + "1", "aB3+".repeat(len / 4) + "x=="] {
+        for atom in ["7".repeat(len), "01.02.2020,".repeat(len / 11) + "1", "aB3_".repeat(len / 4) + "x"] {
             let response = translate(&format!("The cat has {atom} and sat down."), &Options::new().alignments(true));
             let is_short = |sentence: neroli::Sentence| sentence.tokens().len() <= 300;
             assert!(response.source.sentences().all(is_short), "{len} of {}", &atom[..11]);

@@ -101,7 +101,7 @@ fn each_text_gets_what_it_would_alone_and_a_bad_one_fails_alone() {
     for workers in [0, 2] {
         let service = service(workers);
         let each: Vec<_> = service.translate_each(&model, &texts, &options).collect();
-        assert_eq!(service.stats().batches, 1);
+        assert_eq!(service.stats().completed, 1);
         assert!(matches!(each[1], Err(Error::Document { line: 2, .. })));
         let alone = service.translate_many(&model, &texts, &options);
         assert_eq!(format!("{each:?}"), format!("{alone:?}"));

@@ -1,4 +1,4 @@
-//! `/languages` and `/frontend/settings`.
+//! `/languages`, `/frontend/settings` and `/spec`.
 
 use std::sync::Arc;
 
@@ -35,4 +35,11 @@ pub async fn settings(State(server): State<Arc<Server>>) -> Result<Json<Value>, 
             "target": { "code": target, "name": target.name() },
         },
     })))
+}
+
+/// The OpenAPI document, with the names of the formats filled in.
+pub async fn openapi() -> Result<Json<Value>, Refusal> {
+    let mut document: Value = serde_json::from_str(include_str!("openapi.json")).map_err(Refusal::internal)?;
+    document["components"]["schemas"]["Format"]["enum"] = Format::all().map(Format::name).collect();
+    Ok(Json(document))
 }

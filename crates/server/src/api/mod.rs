@@ -30,9 +30,8 @@ const HEADERS: [(&str, &str); 6] = [
 pub fn router(server: Arc<Server>) -> Router {
     let refuse = |status, message: &'static str| move || async move { Refusal(status, message.to_owned()) };
     let metrics = |State(server): State<Arc<Server>>| async move {
-        ([("content-type", "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&server))
+        ([("content-type", "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&server.metrics, &server.languages.0, server.gate.requests_in_flight()))
     };
-    let openapi = asset("application/json", include_str!("openapi.json"));
     Router::new()
         .route("/translate", post(translate::translate))
         .route("/detect", post(translate::detect))
@@ -43,8 +42,8 @@ pub fn router(server: Arc<Server>) -> Router {
         .route("/health", get(async || Json(json!({ "status": "ok" }))))
         .route("/suggest", post(refuse(StatusCode::FORBIDDEN, "Suggestions are disabled on this server.")))
         .route("/metrics", get(metrics))
-        .route("/spec", openapi.clone())
-        .route("/openapi.json", openapi)
+        .route("/spec", get(describe::openapi))
+        .route("/openapi.json", get(describe::openapi))
         .route("/docs", get(async || Redirect::temporary("spec")))
         .route("/", asset("text/html; charset=utf-8", include_str!("../../page/index.html")))
         .route("/page.css", asset("text/css; charset=utf-8", include_str!("../../page/page.css")))

@@ -3,27 +3,34 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::response::Response as Reply;
-use neroli::{Format, Options, Response};
+use neroli::{Options, Response};
+use neroli_hub::Detection;
 use serde_json::{Value, json};
 
 use crate::Server;
 use crate::admission::Admitted;
-use crate::languages::{self, Guess};
-use crate::parameters::Parameters;
+use crate::languages::Pair;
 use crate::refusal::Refusal;
+use crate::reply::Reply;
 
 const MOST_ALTERNATIVES: usize = 10;
 /// Enough of an array to tell its language.
 const SAMPLE_BYTES: usize = 64 << 10;
+/// Writing the reply to a longer text would hold up other connections.
+const QUICK_BYTES: usize = 16 << 10;
 
-/// The response is empty if the text needed no translation.
-pub struct Translated {
-    pub text: String,
-    response: Response,
+/// One member of the reply, with what has been written of it.
+struct Member<'a> {
+    name: &'static str,
+    write: &'a (dyn Fn(&Response, &mut Reply) + Sync),
+    written: Reply,
 }
 
-pub async fn translate(State(server): State<Arc<Server>>, mut request: Admitted) -> Result<Reply, Refusal> {
+/// Dropping this, as happens when the client leaves, cancels the work.
+pub async fn translate(
+    State(server): State<Arc<Server>>,
+    mut request: Admitted,
+) -> Result<axum::response::Response, Refusal> {
     let (texts, is_array) = request.parameters.take_texts(server.limits.text_characters)?;
     let parameters = &request.parameters;
     let format = parameters.text("format")?.unwrap_or("text");
@@ -32,79 +39,94 @@ pub async fn translate(State(server): State<Arc<Server>>, mut request: Admitted)
     if alternatives > MOST_ALTERNATIVES {
         return Err(Refusal::invalid(format!("alternatives parameter must be <= {MOST_ALTERNATIVES}")));
     }
-    let [alignments, quality] = ["alignments", "quality"].map(|name| parameters.parsed::<bool>(name, "true or false"));
-    let (alignments, quality) = (alignments?, quality?);
-    let options = Options::new().alternatives(alternatives).alignments(alignments).quality(quality);
-    let (results, guess) = run(&server, parameters, texts, format, options).await?;
+    let alignments = parameters.parsed::<bool>("alignments", "true or false")?;
+    let quality = parameters.parsed::<bool>("quality", "true or false")?;
+    let options =
+        Options::new().format(format).text_only(true).alternatives(alternatives).word_links(alignments).quality(quality);
+    let (plan, route) = server.languages.route(&Pair::read(parameters)?, || sample(&texts), format).await?;
 
-    let mut reply = json!({});
-    let mut add = |name: &str, wanted: bool, of: &dyn Fn(&Translated) -> Value| {
+    let detected = plan.detected().map(describe);
+    let write_detected = |_: &Response, reply: &mut Reply| reply.value(&detected);
+    let mut members = Vec::new();
+    let mut add = |wanted: bool, name, write| {
         if wanted {
-            reply[name] = if is_array { results.iter().map(of).collect() } else { of(&results[0]) };
+            members.push(Member { name, write, written: Reply::default() });
         }
     };
-    add("translatedText", true, &|one| json!(one.text));
-    add("detectedLanguage", guess.is_some(), &|_| json!(guess.as_ref().map(describe)));
-    add("alternatives", alternatives > 0, &|one| json!(one.alternatives()));
-    add("alignments", alignments, &|Translated { response, .. }| {
-        json!((0..response.alignments.len()).flat_map(|sentence| response.word_links(sentence)).collect::<Vec<_>>())
-    });
-    add("quality", quality, &|one| json!(one.response.quality));
-    Ok(request.reply(&reply))
+    add(alignments, "alignments", &write_links);
+    add(alternatives > 0, "alternatives", &write_alternatives);
+    add(detected.is_some(), "detectedLanguage", &write_detected);
+    add(quality, "quality", &write_quality);
+    add(true, "translatedText", &write_text);
+
+    if let Some(route) = route {
+        let mut tally = server.metrics.texts.start(texts.len());
+        let mut responses = server.languages.0.service().translate_each(route, texts, &options);
+        while let Some(response) = responses.next_async().await {
+            write_members(&mut members, &tally.count(response)?);
+        }
+    } else {
+        for text in texts {
+            write_members(&mut members, &Response::unchanged(text));
+        }
+    }
+
+    let mut reply = Reply::default();
+    let [open, close] = if is_array { ["[", "]"] } else { ["", ""] };
+    for (index, member) in members.into_iter().enumerate() {
+        reply.syntax(&format!("{}\"{}\":{open}", if index == 0 { '{' } else { ',' }, member.name));
+        reply.append(member.written);
+        reply.syntax(close);
+    }
+    reply.syntax("}");
+    Ok(request.reply(reply))
 }
 
-pub async fn detect(State(server): State<Arc<Server>>, mut request: Admitted) -> Result<Reply, Refusal> {
+pub async fn detect(
+    State(server): State<Arc<Server>>,
+    mut request: Admitted,
+) -> Result<axum::response::Response, Refusal> {
     let (texts, _) = request.parameters.take_texts(server.limits.text_characters)?;
-    let guess = server.languages.detect(sample(&texts), Format::Text).await?;
-    Ok(request.reply(&json!([describe(&guess)])))
+    let guess = server.languages.guess(sample(&texts)).await?;
+    Ok(request.reply(Reply::of(&[describe(&guess)])))
 }
 
-/// Translates between the request's languages. Dropping this, as happens when the client leaves, cancels the work.
-pub async fn run(
-    server: &Server,
-    parameters: &Parameters,
-    texts: Vec<String>,
-    format: Format,
-    options: Options,
-) -> Result<(Vec<Translated>, Option<Guess>), Refusal> {
-    let (source, target) = (parameters.required("source")?, parameters.required("target")?);
-    let given = (!source.eq_ignore_ascii_case("auto")).then(|| languages::parse(source)).transpose()?;
-    let target = languages::parse(target)?;
-    let (source, guess) = match given {
-        Some(source) => (source, None),
-        None => {
-            let guess = server.languages.detect(sample(&texts), format).await?;
-            let has_words = texts.iter().any(|text| text.contains(char::is_alphabetic));
-            (if has_words { guess.0.clone() } else { target.clone() }, Some(guess))
+fn write_members(members: &mut [Member], response: &Response) {
+    let mut write = || {
+        for Member { write, written, .. } in members.iter_mut() {
+            written.syntax(if written.is_empty() { "" } else { "," });
+            write(response, written);
         }
     };
-    let lease = server.models.lease(&server.languages.plan(&source, &target).await?).await?;
-    let Some(route) = lease.route() else {
-        return Ok((texts.into_iter().map(|text| Translated { text, response: Response::default() }).collect(), guess));
-    };
-    let (options, mut results) = (options.format(format), Vec::with_capacity(texts.len()));
-    let submit = |text| server.service.try_translate(&route, text, &options);
-    for handle in texts.into_iter().map(submit).collect::<Result<Vec<_>, _>>()? {
-        let response = handle.await?;
-        results.push(Translated { text: response.target.text().to_owned(), response });
-    }
-    Ok((results, guess))
+    if response.source.text().len() <= QUICK_BYTES { write() } else { tokio::task::block_in_place(write) }
 }
 
-impl Translated {
-    fn alternatives(&self) -> Vec<&str> {
-        let mut distinct = vec![self.text.as_str()];
-        for text in self.response.alternatives.iter().map(|alternative| alternative.target.text()) {
-            distinct.extend((!distinct.contains(&text)).then_some(text));
+fn write_text(response: &Response, reply: &mut Reply) {
+    reply.value(&response.target.text());
+}
+
+fn write_links(response: &Response, reply: &mut Reply) {
+    reply.array(response.all_word_links().flatten());
+}
+
+fn write_quality(response: &Response, reply: &mut Reply) {
+    reply.value(&response.quality);
+}
+
+fn write_alternatives(response: &Response, reply: &mut Reply) {
+    let mut distinct = vec![response.target.text()];
+    for text in response.alternatives.iter().map(|alternative| alternative.target.text()) {
+        if !distinct.contains(&text) {
+            distinct.push(text);
         }
-        distinct.split_off(1)
     }
+    reply.array(distinct[1..].iter());
 }
 
-/// A document is given whole, since its start may be all markup.
+/// A document is given whole, since its start may be all markup. Texts without words cannot crowd out the others.
 fn sample(texts: &[String]) -> String {
     let mut sample = String::new();
-    for text in texts {
+    for text in texts.iter().filter(|text| text.contains(char::is_alphabetic)) {
         if sample.len() < SAMPLE_BYTES {
             sample.extend([text, "\n"]);
         }
@@ -112,6 +134,6 @@ fn sample(texts: &[String]) -> String {
     sample
 }
 
-fn describe((language, confidence): &Guess) -> Value {
-    json!({ "language": language, "confidence": confidence })
+fn describe(guess: &Detection) -> Value {
+    json!({ "language": guess.language, "confidence": (guess.confidence * 100.0).round() })
 }

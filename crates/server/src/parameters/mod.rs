@@ -1,19 +1,19 @@
 //! A request's parameters: from a JSON object, or else from the query string and a form.
 
+mod json;
+
+use std::collections::HashMap;
 use std::convert::Infallible;
 
 use axum::body::Bytes;
 use http_body_util::{BodyExt, Full};
-use serde_json::{Map, Value};
 
+use self::json::{MOST_ITEMS, Object, Parameter};
 use crate::refusal::Refusal;
-
-/// An array's texts, and a form's fields.
-pub const MOST_ITEMS: usize = 10_000;
 
 #[derive(Default)]
 pub struct Parameters {
-    values: Map<String, Value>,
+    values: HashMap<String, Parameter>,
     /// Its name and its bytes.
     pub file: Option<(String, Bytes)>,
 }
@@ -23,10 +23,9 @@ impl Parameters {
         let media_type = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
         if media_type == "application/json" || media_type.ends_with("+json") {
             let json = body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&body);
-            return match serde_json::from_slice(json) {
-                Ok(Value::Object(values)) => Ok(Self { values, file: None }),
-                _ => Err(Refusal::bad("Invalid JSON format")),
-            };
+            let Object(values) = serde_json::from_slice(json).map_err(|_| Refusal::bad("Invalid JSON format"))?;
+            check_items(values.len())?;
+            return Ok(Self { values, file: None });
         }
         let mut parameters = Self::default();
         parameters.add_encoded(query.as_bytes())?;
@@ -34,7 +33,7 @@ impl Parameters {
             Ok(boundary) => parameters.add_multipart(body, boundary).await?,
             Err(_) => parameters.add_encoded(&body)?,
         }
-        if let Some(Value::String(text)) = parameters.values.get_mut("q") {
+        if let Some(Parameter::Text(text)) = parameters.values.get_mut("q") {
             let unified = text.replace("\r\n", "\n").replace('\r', "\n");
             unified.strip_suffix('\n').unwrap_or(&unified).clone_into(text);
         }
@@ -42,11 +41,10 @@ impl Parameters {
     }
 
     fn add_encoded(&mut self, pairs: &[u8]) -> Result<(), Refusal> {
-        for pair in pairs.split(|&byte| byte == b'&').filter(|pair| !pair.is_empty()) {
-            let spaced: Vec<u8> = pair.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }).collect();
-            let mut halves = spaced.splitn(2, |&byte| byte == b'=').map(percent_encoding::percent_decode);
-            let name = halves.next().map(|name| name.decode_utf8_lossy()).unwrap_or_default();
-            self.add(&name, halves.flatten().collect())?;
+        // The parser would replace bad bytes in silence.
+        percent_encoding::percent_decode(pairs).decode_utf8().map_err(|_| not_utf8())?;
+        for (name, text) in form_urlencoded::parse(pairs) {
+            self.add(&name, text.into_owned())?;
         }
         Ok(())
     }
@@ -60,24 +58,23 @@ impl Parameters {
             let bytes = field.bytes().await.map_err(malformed)?;
             match file_name {
                 Some(file_name) if name == "file" => self.file = Some((file_name, bytes)),
-                _ => self.add(&name, bytes.into())?,
+                _ => self.add(&name, String::from_utf8(bytes.into()).map_err(|_| not_utf8())?)?,
             }
         }
         Ok(())
     }
 
     /// The first value of a name counts.
-    fn add(&mut self, name: &str, value: Vec<u8>) -> Result<(), Refusal> {
-        let text = String::from_utf8(value).map_err(|_| Refusal::invalid("a parameter is not UTF-8"))?;
-        self.values.entry(name).or_insert(text.into());
+    fn add(&mut self, name: &str, text: String) -> Result<(), Refusal> {
+        self.values.entry(name.to_owned()).or_insert(Parameter::Text(text));
         check_items(self.values.len())
     }
 
     /// An empty text counts as none.
     pub fn text(&self, name: &str) -> Result<Option<&str>, Refusal> {
         match self.values.get(name) {
-            None | Some(Value::Null) => Ok(None),
-            Some(Value::String(text)) => Ok(Some(text.as_str()).filter(|text| !text.is_empty())),
+            None | Some(Parameter::Null) => Ok(None),
+            Some(Parameter::Text(text)) => Ok(Some(text.as_str()).filter(|text| !text.is_empty())),
             Some(_) => Err(Refusal::invalid(format!("the {name} parameter is not a string"))),
         }
     }
@@ -88,37 +85,39 @@ impl Parameters {
 
     /// The texts of `q`, and whether they came as an array.
     pub fn take_texts(&mut self, most_characters: usize) -> Result<(Vec<String>, bool), Refusal> {
-        let (items, is_array) = match self.values.remove("q") {
-            Some(Value::Array(items)) if !items.is_empty() => (items, true),
-            None | Some(Value::Null | Value::Array(_)) => return Err(missing("q")),
-            Some(text) if text == "" => return Err(missing("q")),
-            Some(text) => (vec![text], false),
+        let wrong = || Refusal::invalid("the q parameter is neither a string nor an array of strings");
+        let (texts, is_array) = match self.values.remove("q") {
+            None | Some(Parameter::Null | Parameter::Array(0, _)) => return Err(missing("q")),
+            Some(Parameter::Text(text)) if text.is_empty() => return Err(missing("q")),
+            Some(Parameter::Text(text)) => (vec![text], false),
+            Some(Parameter::Array(len, texts)) if len == texts.len() => (texts, true),
+            Some(Parameter::Array(len, _)) => return check_items(len).and(Err(wrong())),
+            Some(Parameter::Scalar(_) | Parameter::Object) => return Err(wrong()),
         };
-        check_items(items.len())?;
-        let check = |item: Value| match item {
-            Value::String(text) => match text.chars().count() {
-                count if count > most_characters => Err(Refusal::too_large(count, "text", most_characters)),
-                _ => Ok(text),
-            },
-            _ => Err(Refusal::invalid("the q parameter is neither a string nor an array of strings")),
-        };
-        Ok((items.into_iter().map(check).collect::<Result<_, _>>()?, is_array))
+        match texts.iter().map(|text| text.chars().count()).find(|&count| count > most_characters) {
+            Some(count) => Err(Refusal::too_large(count, "text", most_characters)),
+            None => Ok((texts, is_array)),
+        }
     }
 
     /// A number or a switch, which a form gives as text.
     pub fn parsed<T: std::str::FromStr + Default>(&self, name: &str, expected: &str) -> Result<T, Refusal> {
+        let wrong = || Refusal::invalid(format!("{name} parameter is not {expected}"));
         let text = match self.values.get(name) {
-            None | Some(Value::Null) => String::new(),
-            Some(Value::String(text)) => text.trim().to_ascii_lowercase(),
-            Some(other) => other.to_string(),
+            None | Some(Parameter::Null) => "",
+            Some(Parameter::Text(text) | Parameter::Scalar(text)) => text.trim(),
+            Some(Parameter::Array(..) | Parameter::Object) => return Err(wrong()),
         };
-        let wrong = |_| Refusal::invalid(format!("{name} parameter is not {expected}"));
-        if text.is_empty() { Ok(T::default()) } else { text.parse().map_err(wrong) }
+        if text.is_empty() { Ok(T::default()) } else { text.to_ascii_lowercase().parse().map_err(|_| wrong()) }
     }
 }
 
 pub fn missing(name: &str) -> Refusal {
     Refusal::invalid(format!("missing {name} parameter"))
+}
+
+fn not_utf8() -> Refusal {
+    Refusal::invalid("a parameter is not UTF-8")
 }
 
 fn check_items(count: usize) -> Result<(), Refusal> {
