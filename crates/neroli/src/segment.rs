@@ -114,11 +114,11 @@ impl From<&str> for Segment {
 impl TranslatedSegment {
     pub(crate) fn new(translated: &neroli_text::TranslatedSegment, atoms: &[usize], repairs: Vec<Repair>) -> Self {
         let mut new = Self { pieces: Vec::new(), repairs };
-        for piece in &translated.pieces {
+        for piece in translated.pieces.iter() {
             match piece {
-                neroli_text::Piece::Text { text } => new.push_text(&translated.text[text.clone()]),
+                neroli_text::Piece::Text { text } => new.push_text(&translated.text[text]),
                 neroli_text::Piece::Copy { text, original } => {
-                    let (copy, mut done) = (&translated.text[text.clone()], 0);
+                    let (copy, mut done) = (&translated.text[text], 0);
                     for (at, _) in copy.match_indices(ATOM) {
                         // The caller's own text may hold that character too.
                         let Ok(number) = atoms.binary_search(&(original.start + at)) else { continue };
@@ -128,8 +128,8 @@ impl TranslatedSegment {
                     }
                     new.push_text(&copy[done..]);
                 }
-                neroli_text::Piece::Edge(Edge::Open(mark)) => new.pieces.push(Piece::Open(*mark)),
-                neroli_text::Piece::Edge(Edge::Close(mark)) => new.pieces.push(Piece::Close(*mark)),
+                neroli_text::Piece::Edge(Edge::Open(mark)) => new.pieces.push(Piece::Open(mark)),
+                neroli_text::Piece::Edge(Edge::Close(mark)) => new.pieces.push(Piece::Close(mark)),
             }
         }
         new

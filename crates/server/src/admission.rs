@@ -64,7 +64,8 @@ impl<S: AsRef<Gate> + Send + Sync> FromRequest<Arc<S>> for Admitted {
         let bearer = header(header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
         let query = head.uri.query().unwrap_or_default();
         let mut pairs = form_urlencoded::parse(query.as_bytes());
-        let is_authorised = gate.check_key(bearer).is_ok() || pairs.any(|(name, key)| name == "api_key" && gate.knows(&key));
+        let is_authorised =
+            gate.check_key(bearer).is_ok() || pairs.any(|(name, key)| name == "api_key" && gate.knows(&key));
 
         let read = timeout(gate.limits.read_time, gate.read(&mut body, query.len(), is_authorised)).await;
         let (bytes, mut share) = read.map_err(|_| gate.late())?.inspect_err(|_| {
@@ -107,7 +108,12 @@ impl Gate {
         self.limits.requests - self.places.available_permits()
     }
 
-    async fn read(&self, body: &mut Body, query_bytes: usize, is_authorised: bool) -> Result<(Vec<u8>, Share), Refusal> {
+    async fn read(
+        &self,
+        body: &mut Body,
+        query_bytes: usize,
+        is_authorised: bool,
+    ) -> Result<(Vec<u8>, Share), Refusal> {
         let check = |size: usize| {
             let most = self.limits.body_bytes;
             if size > most { Err(Refusal::too_large(size, "body size", most)) } else { Ok(()) }

@@ -49,7 +49,10 @@ fn leaner_responses_say_the_same() {
         assert_eq!((lean.target.text(), &lean.repairs), (full.target.text(), &full.repairs));
         assert_eq!(lean.alternatives[0].target.text(), full.alternatives[0].target.text());
         assert!(lean.alignments.is_empty() && lean.source.sentences().len() == 0);
-        assert!(full.all_word_links().flatten().count() > 3);
-        assert_eq!(lean.all_word_links().collect::<Vec<_>>(), full.all_word_links().collect::<Vec<_>>());
+        let pairs = |response: &Response| -> Vec<_> {
+            response.all_word_links().flatten().map(|link| (link.source, link.target)).collect()
+        };
+        assert!(pairs(&full).len() > 3);
+        assert_eq!(pairs(&lean), pairs(&full));
     }
 }

@@ -12,9 +12,9 @@ use serde_json::json;
 
 use crate::Server;
 use crate::admission::Admitted;
+use crate::languages::Pair;
 use crate::parameters::missing;
 use crate::refusal::Refusal;
-use crate::languages::Pair;
 use crate::reply::Reply;
 
 const LONGEST_NAME: usize = 200;

@@ -30,7 +30,10 @@ const HEADERS: [(&str, &str); 6] = [
 pub fn router(server: Arc<Server>) -> Router {
     let refuse = |status, message: &'static str| move || async move { Refusal(status, message.to_owned()) };
     let metrics = |State(server): State<Arc<Server>>| async move {
-        ([("content-type", "text/plain; version=0.0.4; charset=utf-8")], metrics::render(&server.metrics, &server.languages.0, server.gate.requests_in_flight()))
+        (
+            [("content-type", "text/plain; version=0.0.4; charset=utf-8")],
+            metrics::render(&server.metrics, &server.languages.0, server.gate.requests_in_flight()),
+        )
     };
     Router::new()
         .route("/translate", post(translate::translate))

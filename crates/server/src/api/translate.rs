@@ -41,8 +41,12 @@ pub async fn translate(
     }
     let alignments = parameters.parsed::<bool>("alignments", "true or false")?;
     let quality = parameters.parsed::<bool>("quality", "true or false")?;
-    let options =
-        Options::new().format(format).text_only(true).alternatives(alternatives).word_links(alignments).quality(quality);
+    let options = Options::new()
+        .format(format)
+        .text_only(true)
+        .alternatives(alternatives)
+        .word_links(alignments)
+        .quality(quality);
     let (plan, route) = server.languages.route(&Pair::read(parameters)?, || sample(&texts), format).await?;
 
     let detected = plan.detected().map(describe);
