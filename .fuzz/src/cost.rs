@@ -46,8 +46,8 @@ impl Cost {
     }
 
     fn outgrows(&self, smaller: &Self) -> bool {
-        self.time > smaller.time * MOST_GROWTH + Duration::from_millis(5)
-            || self.memory > smaller.memory * MOST_GROWTH as usize + (1 << 20)
+        self.time > smaller.time * MOST_GROWTH + Duration::from_micros(500)
+            || self.memory > smaller.memory * MOST_GROWTH as usize + (64 << 10)
     }
 }
 
