@@ -12,7 +12,7 @@ impl Format {
         let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty()).count();
         match self {
             Self::Text => 0,
-            Self::Html => count(b"<&") + html::count_translated_attributes(text),
+            Self::Html => count(b"<").max(count(b">")) + count(b"&") + html::count_translated_attributes(text),
             #[cfg(feature = "documents")]
             Self::Markdown => {
                 let is_bullet = |pair: &&[u8]| matches!(pair, [b'-' | b'+', b' ' | b'\t'] | [b'0'..=b'9', b'.' | b')']);

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::Tokens;
 use crate::characters::{ZERO_WIDTH_JOINER, is_combining, is_unspaced};
 use crate::punctuation::{ends_clause, is_closer, is_opener, is_space, is_two_way};
+use crate::vocabulary::Tokens;
 
 /// What lies at a token boundary, from the worst place to cut to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

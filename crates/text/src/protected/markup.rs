@@ -105,10 +105,10 @@ pub(super) fn emoji_name(text: &str) -> Option<usize> {
 
 /// A mention or a hashtag.
 pub(super) fn handle(text: &str) -> Option<usize> {
-    let name = joined(&text[1..], if text.starts_with('@') { ".-@/" } else { "-" });
+    let name = Some(&text[1..]).filter(|name| name.starts_with(is_word))?;
+    let name = joined(name, if text.starts_with('@') { ".-@/" } else { "-" });
     let name = name.split("..").next()?.split("--").next()?.trim_end_matches(|c| !is_word(c));
-    let is_name = name.starts_with(is_word) && name.contains(char::is_alphabetic);
-    is_name.then_some(1 + name.len())
+    name.contains(char::is_alphabetic).then_some(1 + name.len())
 }
 
 pub(super) fn flag(before: &str, text: &str) -> Option<usize> {

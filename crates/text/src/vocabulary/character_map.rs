@@ -8,9 +8,9 @@ use super::VocabularyError;
 const MAX_RULE_BYTES: usize = 128;
 
 #[derive(Clone, Copy)]
-struct Unit(u32);
+struct PackedNode(u32);
 
-impl Unit {
+impl PackedNode {
     fn is_value(self) -> bool {
         self.0 >> 31 == 1
     }
@@ -33,8 +33,8 @@ impl Unit {
     }
 }
 
-fn unit_at(units: &[[u8; 4]], index: usize) -> Option<Unit> {
-    units.get(index).map(|&bytes| Unit(u32::from_le_bytes(bytes)))
+fn unit_at(units: &[[u8; 4]], index: usize) -> Option<PackedNode> {
+    units.get(index).map(|&bytes| PackedNode(u32::from_le_bytes(bytes)))
 }
 
 pub(super) struct CharacterMap {
@@ -61,7 +61,7 @@ impl CharacterMap {
 
         let units = rest[..size].as_chunks().0;
         for (index, &bytes) in units.iter().enumerate() {
-            let unit = Unit(u32::from_le_bytes(bytes));
+            let unit = PackedNode(u32::from_le_bytes(bytes));
             let is_sound = if unit.is_value() {
                 index > 0 && unit.value() < replacements.len() && replacements.is_char_boundary(unit.value())
             } else {

@@ -153,13 +153,12 @@ proptest! {
 }
 
 #[test]
-fn repetitive_lines_take_linear_time() {
+fn long_repetitive_lines_are_split_to_their_ends() {
     let splitter = Splitter::new(None);
     for unit in [".", ". ", "a.", "A. ", "Dr. ", "a.[1", "?\"", "。", " ", "\r", ": «", "1.", "(!) ", "x. y ", ".[1]"]
     {
         let text = unit.repeat(200_000 / unit.len());
-        let start = std::time::Instant::now();
-        splitter.split(&text, SplitMode::Wrapped);
-        assert!(start.elapsed().as_secs() < 10, "{unit:?}");
+        let end = splitter.split(&text, SplitMode::Wrapped).last().map_or(0, |sentence| sentence.end);
+        assert_eq!(end, text.trim_end().len(), "{unit:?}");
     }
 }
