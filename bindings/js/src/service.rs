@@ -81,11 +81,7 @@ impl Job {
 
     /// For each text, its response and its word links as a JSON pair.
     pub fn results(self) -> Result<Vec<String>, JsError> {
-        let json = |handle: Handle| {
-            let response = handle.wait()?;
-            let links: Vec<_> = (0..response.alignments.len()).map(|sentence| response.word_links(sentence)).collect();
-            Ok(serde_json::to_string(&(response, links))?)
-        };
+        let json = |handle: Handle| Ok(serde_json::to_string(&handle.wait()?.with_links())?);
         self.handles.into_iter().map(json).collect()
     }
 }

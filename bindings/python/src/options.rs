@@ -27,7 +27,7 @@ pub struct Options(pub neroli::Options);
 impl Options {
     #[new]
     #[pyo3(signature = (*, format = "text", split = None, priority = "normal", raw = false, glossary = None,
-        beam_size = None, alternatives = 0, alignments = false, quality = false))]
+        beam_size = None, alternatives = 0, alignments = false, quality = false, text_only = false))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         format: &str,
@@ -39,6 +39,7 @@ impl Options {
         alternatives: i64,
         alignments: bool,
         quality: bool,
+        text_only: bool,
     ) -> PyResult<Self> {
         let mut options = neroli::Options::new().raw(raw).alignments(alignments).quality(quality);
         options = options.format(format.parse().map_err(of_setting)?).priority(priority.parse().map_err(of_setting)?);
@@ -51,7 +52,7 @@ impl Options {
         if let Some(size) = beam_size {
             options = options.beam_size(count("beam_size", size)?);
         }
-        Ok(Self(options.alternatives(count("alternatives", alternatives)?)))
+        Ok(Self(options.text_only(text_only).alternatives(count("alternatives", alternatives)?)))
     }
 }
 

@@ -178,10 +178,7 @@ impl Request {
     /// The response, and each sentence's word links, as a JSON pair.
     fn json(&mut self, py: Python<'_>) -> PyResult<String> {
         let response = self.wait(py)?;
-        let json = py.detach(|| {
-            let links: Vec<_> = (0..response.alignments.len()).map(|sentence| response.word_links(sentence)).collect();
-            serde_json::to_string(&(response, links))
-        });
+        let json = py.detach(|| serde_json::to_string(&response.with_links()));
         json.map_err(|error| class::Error::new_err(error.to_string()))
     }
 

@@ -73,7 +73,12 @@ impl Run {
         let len = text.len();
         let job = self.translator.translate_text(&self.direction, text, format, &self.options)?;
         progress::tell_detected(job.detected());
+        let is_unchanged = job.is_unchanged();
         let response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
+        if is_unchanged {
+            // This one was released with its keys sorted.
+            return Ok(serde_json::json!(response).to_string().into_bytes());
+        }
         Ok(serde_json::to_vec(&response).expect("a response has only strings for keys"))
     }
 
@@ -114,7 +119,7 @@ impl Run {
 
 fn options(arguments: &Translate) -> Result<Options, Failure> {
     let mut options = Options::new().raw(arguments.raw).alignments(arguments.alignments).quality(arguments.quality);
-    options = options.alternatives(arguments.alternatives.unwrap_or(0));
+    options = options.alternatives(arguments.alternatives.unwrap_or(0)).text_only(!arguments.json);
     if let Some(split) = arguments.split {
         options = options.split(split.into());
     }

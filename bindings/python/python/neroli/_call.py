@@ -25,7 +25,9 @@ Job = _native.Request | Exception
 class Call:
     def __init__(self, engine: Engine, options: Mapping[str, Any], detailed: bool) -> None:
         self.engine, self.detailed, self.format = engine, detailed, options.get("format", "text")
-        self.options = _compile(options, (DetailOptions if detailed else Options).__optional_keys__)
+        self.options = _compile(
+            options, (DetailOptions if detailed else Options).__optional_keys__, text_only=not detailed
+        )
 
     def submit(self, text: object, on_finished: Callable[[], object] | None = None) -> Job:
         try:

@@ -46,6 +46,7 @@ class Options:
         alternatives: int = 0,
         alignments: bool = False,
         quality: bool = False,
+        text_only: bool = False,
     ) -> Self: ...
 
 @final

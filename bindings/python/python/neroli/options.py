@@ -58,11 +58,11 @@ class DetailOptions(Options, total=False):
     alternatives: int
 
 
-def _compile(options: Mapping[str, Any], allowed: frozenset[str]) -> _native.Options:
+def _compile(options: Mapping[str, Any], allowed: frozenset[str], text_only: bool = False) -> _native.Options:
     for name in options.keys() - allowed:
         hint = "it belongs to translate_detailed" if name in DetailOptions.__optional_keys__ else "see neroli.Options"
         raise TypeError(f"there is no option {name!r} here; {hint}")
     glossary = options.get("glossary")
     if glossary is not None:
         glossary = (glossary if isinstance(glossary, Glossary) else Glossary(glossary))._index
-    return _native.Options(**{**options, "glossary": glossary})
+    return _native.Options(**{**options, "glossary": glossary}, text_only=text_only)

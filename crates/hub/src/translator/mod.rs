@@ -60,7 +60,7 @@ impl Translator {
         let format = file.format;
         let text = file.into_text()?;
         let finish = |response: Response| response.target.into_text().into_bytes();
-        self.submit(direction, text, format, options.clone(), finish)
+        self.submit(direction, text, format, options.clone().text_only(true), finish)
     }
 
     /// Submits a text as [`translate_file`](Self::translate_file) does, for a whole [`Response`].
