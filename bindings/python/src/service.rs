@@ -124,7 +124,7 @@ impl Service {
                 }
             };
             let Some(Route(route)) = route else {
-                deliver(Ok(Response::unchanged(text)));
+                deliver(Ok(Response::unchanged(text, &options.0)));
                 return None;
             };
             Some(translator.service().translate_then(route, text, &options.0, deliver))

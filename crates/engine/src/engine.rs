@@ -5,14 +5,11 @@ use std::sync::Arc;
 use neroli_kernels::{Kernel, Rows, Selection};
 
 use crate::Shortlist;
-use crate::network::{Activations, Decoded};
+use crate::network::{Activations, Decoded, MAX_TARGET_TOKENS};
 use crate::search::{Decoding, Logits, Member, Rules, Search};
 
 /// The longest sentence that [`Engine::start`] takes, its end token included.
 pub const MAX_SOURCE_TOKENS: usize = 1024;
-
-/// No translation grows longer than this, whatever the length factor.
-pub const MAX_TARGET_TOKENS: usize = 4096;
 
 /// Without a shortlist, this many sentences share each pass over the whole output layer.
 const SENTENCES_PER_FULL_PASS: usize = 8;

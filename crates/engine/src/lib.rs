@@ -13,8 +13,8 @@ mod files;
 mod network;
 mod search;
 
-pub use engine::{Engine, MAX_SOURCE_TOKENS, MAX_TARGET_TOKENS, Workspace};
+pub use engine::{Engine, MAX_SOURCE_TOKENS, Workspace};
 pub use error::FormatError;
 pub use files::{Reader, Settings, Shortlist, TextLimits};
-pub use network::Transformer;
+pub use network::{MAX_TARGET_TOKENS, Transformer};
 pub use search::{Decoding, Hypothesis, Member, Rules, Search};

@@ -103,6 +103,15 @@ pub enum Error {
     /// A setting has a value that cannot be honoured, or one that is needed is missing.
     #[error("{0}")]
     Setting(String),
+    /// A file has more markup than the translator's limit allows.
+    #[error("it has {parts} tags, lines and escapes, and the limit is {limit}; divide it into smaller files")]
+    #[non_exhaustive]
+    TooManyParts {
+        /// How many it has.
+        parts: usize,
+        /// How many it may have.
+        limit: usize,
+    },
     /// A file is not text in its encoding.
     #[error(transparent)]
     Encoding(#[from] DecodeError),

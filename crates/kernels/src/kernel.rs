@@ -4,7 +4,7 @@
 use std::arch::is_aarch64_feature_detected;
 use std::fmt;
 
-use crate::isa::{self, Isa};
+use crate::isa::Isa;
 
 /// An instruction set that this CPU has. No other can be built, which is what makes running it safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +27,10 @@ pub(crate) trait Operation {
     fn run<I: Isa>(self) -> Self::Output;
 }
 
-macro_rules! kernels {
-    ($($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {
+macro_rules! define_kinds {
+    (() $($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        enum Kind {
+        pub(crate) enum Kind {
             Scalar,
             $($(#[$only])? $kind,)*
         }
@@ -54,22 +54,38 @@ macro_rules! kernels {
                 }
             }
 
-            pub(crate) fn run<O: Operation>(self, operation: O) -> O::Output {
-                match self.0 {
-                    Kind::Scalar => operation.run::<isa::Scalar>(),
-                    $($(#[$only])? Kind::$kind => {
-                        $(#[target_feature(enable = $feature)])*
-                        fn run<O: Operation>(operation: O) -> O::Output {
-                            operation.run::<isa::$kind>()
-                        }
-                        #[allow(unused_unsafe, reason = "WebAssembly's features are safe to use")]
-                        // SAFETY: `available` built this kernel after it detected these same features.
-                        unsafe { run(operation) }
-                    })*
-                }
+            pub(crate) fn kind(self) -> Kind {
+                self.0
             }
         }
     };
+}
+
+/// Runs an [`Operation`] on a kernel. Its functions are defined where it is used, so a profile names each after both.
+macro_rules! run {
+    ($kernel:expr, $operation:expr) => {
+        kernels!(run_kind, $kernel, $operation)
+    };
+}
+
+macro_rules! run_kind {
+    (($kernel:expr, $operation:expr)
+     $($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {{
+        let operation = $operation;
+        match $kernel.kind() {
+            $crate::kernel::Kind::Scalar => $crate::kernel::Operation::run::<$crate::isa::Scalar>(operation),
+            $($(#[$only])? $crate::kernel::Kind::$kind => {
+                $(#[target_feature(enable = $feature)])*
+                #[allow(non_snake_case, reason = "it is named after its kernel")]
+                fn $kind<O: $crate::kernel::Operation>(operation: O) -> O::Output {
+                    operation.run::<$crate::isa::$kind>()
+                }
+                #[allow(unused_unsafe, reason = "WebAssembly's features are safe to use")]
+                // SAFETY: `available` built this kernel after it detected these same features.
+                unsafe { $kind(operation) }
+            })*
+        }
+    }};
 }
 
 /// A WebAssembly module cannot ask: an engine that lacks a feature refuses to load it.
@@ -80,16 +96,22 @@ macro_rules! compiled_in {
     };
 }
 
-kernels! {
-    #[cfg(target_arch = "x86_64")] Ssse3 "ssse3" is_x86_feature_detected ["ssse3"];
-    #[cfg(target_arch = "x86_64")] Avx2 "avx2" is_x86_feature_detected ["avx2"];
-    #[cfg(target_arch = "x86_64")] AvxVnni "avx-vnni" is_x86_feature_detected ["avx2", "avxvnni"];
-    #[cfg(target_arch = "x86_64")] Avx512Vnni256 "avx512-vnni-256" is_x86_feature_detected ["avx512vl", "avx512vnni"];
-    #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2", "popcnt"];
-    #[cfg(target_arch = "aarch64")] Neon "neon" is_aarch64_feature_detected ["neon"];
-    #[cfg(target_arch = "aarch64")] NeonDot "neon-dot" is_aarch64_feature_detected ["neon", "dotprod"];
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] Simd128 "simd128" compiled_in ["simd128"];
+/// Hands the table of kernels to the macro `$user`. Later lines are preferred.
+macro_rules! kernels {
+    ($user:ident $(, $argument:expr)*) => { $user! {
+        ($($argument),*)
+        #[cfg(target_arch = "x86_64")] Ssse3 "ssse3" is_x86_feature_detected ["ssse3"];
+        #[cfg(target_arch = "x86_64")] Avx2 "avx2" is_x86_feature_detected ["avx2"];
+        #[cfg(target_arch = "x86_64")] AvxVnni "avx-vnni" is_x86_feature_detected ["avx2", "avxvnni"];
+        #[cfg(target_arch = "x86_64")] Avx512Vnni256 "avx512-vnni-256" is_x86_feature_detected ["avx512vl", "avx512vnni"];
+        #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2", "popcnt"];
+        #[cfg(target_arch = "aarch64")] Neon "neon" is_aarch64_feature_detected ["neon"];
+        #[cfg(target_arch = "aarch64")] NeonDot "neon-dot" is_aarch64_feature_detected ["neon", "dotprod"];
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] Simd128 "simd128" compiled_in ["simd128"];
+    } };
 }
+
+kernels!(define_kinds);
 
 impl Kernel {
     /// The plain reference, which every other kernel must equal.

@@ -12,11 +12,14 @@
 
 #![allow(unsafe_code)]
 
+#[macro_use]
+mod kernel;
+
 mod buffer;
 mod float;
 pub mod heap;
 mod isa;
-mod kernel;
+mod prefetch;
 mod product;
 mod rows;
 mod vector;

@@ -2,10 +2,14 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 
-use crate::product::Sums;
 use crate::rows::{LANES, Line};
+
+/// The integer sums of 16 outputs.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Sums(pub [i32; LANES]);
 
 /// One float register. Each operation is the IEEE 754 one, lane by lane.
 pub(crate) trait Register: Pod {

@@ -11,6 +11,7 @@ use axum::extract::{FromRequest, Request};
 use axum::http::{StatusCode, header};
 use axum::response::Response;
 use http_body_util::BodyExt;
+use neroli::Priority;
 use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
@@ -25,6 +26,8 @@ use crate::reply::Reply;
 const QUEUE_BYTES: usize = 32 << 20;
 /// This much of an unauthorised body needs no budget, so stalled strangers cannot shut out a short text with a key.
 const FREE_BYTES: usize = 64 << 10;
+/// About a tenth of a second's work.
+const SMALL_BYTES: usize = 4 << 10;
 
 pub struct Gate {
     limits: Limits,
@@ -50,6 +53,12 @@ struct Share {
 }
 
 impl Admitted {
+    /// Large requests give way, so that one sentence never waits behind their batches. Each of `versions`, the
+    /// translation and its alternatives, counts.
+    pub fn priority(&self, versions: usize) -> Priority {
+        if self.share.bytes.num_permits() * versions > SMALL_BYTES { Priority::Low } else { Priority::Normal }
+    }
+
     pub fn reply(self, reply: Reply) -> Response {
         reply.send(self.share)
     }

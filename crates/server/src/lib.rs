@@ -27,6 +27,9 @@ pub use crate::limits::Limits;
 const WORKERS_PER_NETWORK_THREAD: usize = 8;
 /// They detect languages, and find and load models.
 const DISK_THREADS: usize = 16;
+/// A file may have a part for each so many bytes of the largest body, and always 400,000. Real pages have one in 35.
+const BYTES_PER_PART: usize = 26;
+const PARTS_ALWAYS: usize = 400_000;
 
 pub struct Settings {
     pub hub: Hub,
@@ -57,6 +60,7 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
     // The gate bounds the requests and their bytes.
     let service = service.queue_requests(usize::MAX).queue_bytes(usize::MAX);
     let builder = Translator::builder().hub(hub).service(service).memory_budget(limits.model_bytes);
+    let builder = builder.part_limit(PARTS_ALWAYS.max(limits.body_bytes / BYTES_PER_PART));
     let translator = builder.installed_only(!allow_download).build().map_err(io::Error::other)?;
     let threads = translator.service().workers().div_ceil(WORKERS_PER_NETWORK_THREAD).max(1);
     let tidier = memory::Tidier::default();

@@ -56,6 +56,9 @@ impl From<neroli_hub::Error> for Refusal {
             neroli_hub::Error::Encoding(DecodeError { line, encoding, .. }) => {
                 Self::invalid(format!("line {line} is not {encoding}; save the file as UTF-8, or give its encoding"))
             }
+            neroli_hub::Error::TooManyParts { .. } => {
+                Self(StatusCode::PAYLOAD_TOO_LARGE, format!("Invalid request: {error}"))
+            }
             _ => Self::internal(error),
         }
     }

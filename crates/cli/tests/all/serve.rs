@@ -127,6 +127,7 @@ fn every_way_to_ask() {
         "# O carro vermelho"
     );
     assert!(upload("a.srt", "\nHello")["error"].as_str().unwrap().contains("line 2"));
+    assert!(upload("a.html", &"<i>".repeat(500_000))["error"].as_str().unwrap().contains("500000 tags"));
     assert_eq!(upload("a.exe", "Hello")["error"], "Invalid request: file format not supported");
 }
 

@@ -7,7 +7,10 @@ use neroli_kernels::{FloatTable, Kernel, QuantizedRows, Rows, Scaling, Selection
 
 use super::Loader;
 use super::linear::forbidden_weight;
-use crate::{FormatError, MAX_TARGET_TOKENS};
+use crate::FormatError;
+
+/// No translation grows longer than this, whatever the length factor.
+pub const MAX_TARGET_TOKENS: usize = 4096;
 
 /// Positions whose signals are computed together, when one of them is first needed.
 const POSITION_GROUP: usize = 8;

@@ -11,6 +11,7 @@ use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, 
 use self::decoder::DecoderLayer;
 pub(crate) use self::decoder::{DecoderRow, DecoderState};
 use self::embedding::Embeddings;
+pub use self::embedding::MAX_TARGET_TOKENS;
 pub(crate) use self::embedding::{Decoded, OutputLayer};
 use self::encoder::EncoderLayer;
 use crate::FormatError;

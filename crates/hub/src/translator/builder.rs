@@ -17,6 +17,7 @@ pub struct TranslatorBuilder {
     service: ServiceBuilder,
     memory_budget: Option<u64>,
     installed_only: bool,
+    part_limit: Option<usize>,
 }
 
 impl TranslatorBuilder {
@@ -45,11 +46,19 @@ impl TranslatorBuilder {
         self
     }
 
+    /// Refuses a file with more parts (tags, lines, escapes) than this, before parsing it. Each part takes up to a
+    /// few hundred bytes of memory. The default is no limit.
+    pub fn part_limit(mut self, parts: usize) -> Self {
+        self.part_limit = Some(parts);
+        self
+    }
+
     /// Starts the workers. This touches neither the network nor the models folder.
     pub fn build(self) -> Result<Translator> {
         Ok(Translator {
             service: self.service.build()?,
             catalogue: Catalogue::new(self.hub, self.installed_only),
+            part_limit: self.part_limit,
             loaded: Arc::new(Loaded::new(self.memory_budget.unwrap_or(u64::MAX))),
         })
     }

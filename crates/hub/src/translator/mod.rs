@@ -8,7 +8,6 @@ mod loaded;
 mod plan;
 mod source;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -45,6 +44,7 @@ pub struct Translator {
     service: Service,
     catalogue: Catalogue,
     loaded: Arc<Loaded>,
+    part_limit: Option<usize>,
 }
 
 impl Translator {
@@ -59,6 +59,12 @@ impl Translator {
     pub fn translate_file(&self, direction: &Direction, file: SourceFile, options: &Options) -> Result<Job<Vec<u8>>> {
         let format = file.format;
         let text = file.into_text()?;
+        if let Some(limit) = self.part_limit
+            && let parts = format.count_parts(&text)
+            && parts > limit
+        {
+            return Err(Error::TooManyParts { parts, limit });
+        }
         let finish = |response: Response| response.target.into_text().into_bytes();
         self.submit(direction, text, format, options.clone().text_only(true), finish)
     }
@@ -145,10 +151,10 @@ impl Translator {
         options: Options,
         finish: fn(Response) -> T,
     ) -> Result<Job<T>> {
-        let plan = self.plan(direction, &text, format)?;
+        let (plan, options) = (self.plan(direction, &text, format)?, options.format(format));
         Ok(match plan.route()? {
-            Some(route) => Job::running(self.service.translate(route, text, &options.format(format)), plan, finish),
-            None => Job::finished(Response::unchanged(in_utf8(text, format)), plan, finish),
+            Some(route) => Job::running(self.service.translate(route, text, &options), plan, finish),
+            None => Job::finished(Response::unchanged(text, &options), plan, finish),
         })
     }
 }
@@ -156,14 +162,6 @@ impl Translator {
 impl fmt::Debug for Translator {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Translator").field("service", &self.service).finish_non_exhaustive()
-    }
-}
-
-/// The text, with UTF-8 in the place of any other encoding that it declares.
-fn in_utf8(text: String, format: Format) -> String {
-    match neroli_formats::declare_utf8(&text, format) {
-        Cow::Owned(changed) => changed,
-        Cow::Borrowed(_) => text,
     }
 }
 

@@ -22,7 +22,7 @@ macro_rules! operation {
                     }
                 }
 
-                self.run(Call { $($argument),* })
+                run!(self, Call { $($argument),* })
             }
         }
     };

@@ -1,6 +1,6 @@
 //! The float matrix product. Each lane adds its terms in order, so the tiling does not show in the result.
 
-use crate::isa::prefetch;
+use crate::prefetch::prefetch;
 use crate::rows::Line;
 use crate::vector::Vector;
 

@@ -7,7 +7,7 @@ use bytemuck::must_cast;
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
+use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -25,13 +25,13 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
-        pairs::multiply::<Self, __m256i, 2, 6>(input, matrix, epilogue);
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
+        pairs::multiply::<Self::Vector, __m256i, 2, 6>(input, matrix, epilogue);
     }
 
     #[inline(always)]
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
-        sparse::multiply::<Self, __m256i, 4, 8>(input, matrix, epilogue);
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self::Vector, __m256i, 4, 8>(input, matrix, epilogue);
     }
 
     #[inline(always)]

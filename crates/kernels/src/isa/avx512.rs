@@ -9,7 +9,7 @@ use bytemuck::must_cast;
 use super::Isa;
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
+use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -27,13 +27,13 @@ impl Isa for Avx512Vnni {
     }
 
     #[inline(always)]
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         quads::multiply::<Self, 1, 6, 4>(input, matrix, epilogue);
     }
 
     #[inline(always)]
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
-        sparse::multiply::<Self, __m512i, 2, 8>(input, matrix, epilogue);
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self::Vector, __m512i, 2, 8>(input, matrix, epilogue);
     }
 
     /// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.

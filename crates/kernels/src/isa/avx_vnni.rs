@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use super::{Avx2, Isa};
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::{self, StripOrder};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
+use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 
 pub(crate) type AvxVnni = Vnni256<false>;
 pub(crate) type Avx512Vnni256 = Vnni256<true>;
@@ -27,13 +27,13 @@ impl<const EVEX: bool> Isa for Vnni256<EVEX> {
     }
 
     #[inline(always)]
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         quads::multiply::<Self, 2, 6, 1>(input, matrix, epilogue);
     }
 
     #[inline(always)]
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
-        sparse::multiply::<Self, __m256i, 4, 8>(input, matrix, epilogue);
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self::Vector, __m256i, 4, 8>(input, matrix, epilogue);
     }
 
     #[inline(always)]

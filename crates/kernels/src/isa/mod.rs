@@ -3,10 +3,10 @@
 //! # Safety
 //!
 //! The types here call intrinsics from safe functions. That is sound because they are private to this crate, and
-//! `Kernel::run` alone names them, in the arm of a kernel whose CPU features were detected.
+//! `run!` alone names them, in the arm of a kernel whose CPU features were detected.
 
 use crate::product::sparse::StripOrder;
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
+use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::vector::Vector;
 
 /// Defines methods that each are one expression of intrinsics.
@@ -63,23 +63,11 @@ pub(crate) trait Isa {
     fn pack(weights: &mut [Block], blocks: usize) -> Packing;
 
     /// Hands `epilogue` the exact sums of each input row with each panel of 16 outputs.
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue);
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue);
 
     /// The same, for rectified rows.
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue);
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue);
 
     /// The exact sums of one input row with 16 rows of a table.
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums;
-}
-
-/// Asks for the cache line at `address` to be loaded. The address need not be valid.
-#[inline(always)]
-pub(crate) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

@@ -7,7 +7,7 @@ use bytemuck::{must_cast, must_cast_ref};
 use super::Isa;
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
+use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -28,13 +28,13 @@ impl<const DOT: bool> Isa for Arm<DOT> {
     }
 
     #[inline(always)]
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         quads::multiply::<Self, 4, 5, 1>(input, matrix, epilogue);
     }
 
     #[inline(always)]
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
-        sparse::multiply::<Self, int32x4_t, 4, 4>(input, matrix, epilogue);
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self::Vector, int32x4_t, 4, 4>(input, matrix, epilogue);
     }
 
     #[inline(always)]

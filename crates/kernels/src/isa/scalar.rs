@@ -2,7 +2,7 @@
 
 use super::Isa;
 use crate::product::sparse::StripOrder;
-use crate::product::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums};
+use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -18,18 +18,18 @@ impl Isa for Scalar {
         Packing::default()
     }
 
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         let ids = &std::array::from_fn(|output| output as u32);
-        for (panel, table) in matrix.blocks().chunks_exact(LANES * input.stride()).enumerate() {
+        for (panel, table) in matrix.blocks.chunks_exact(LANES * input.stride()).enumerate() {
             for row in 0..input.count() {
                 let sums = Self::dot_rows(input.row(row), &Picks { table, ids, upcoming: ids });
-                epilogue.finish::<Self, 1, 1>(row, panel, [[sums]]);
+                epilogue.finish::<Self::Vector, 1, 1>(row, panel, [[sums]]);
             }
         }
     }
 
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
-        for (panel, strip) in matrix.strips(LANES) {
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+        for (panel, strip) in matrix.each(LANES) {
             for row in 0..input.values.count() {
                 let mut sums = Sums::default();
                 let values: &[i8] = bytemuck::must_cast_slice(input.values.row(row));
@@ -38,7 +38,7 @@ impl Isa for Scalar {
                         *sum += i32::from(i16::from(x) * i16::from(weight.cast_signed()));
                     }
                 }
-                epilogue.finish::<Self, 1, 1>(row, panel, [[sums]]);
+                epilogue.finish::<Self::Vector, 1, 1>(row, panel, [[sums]]);
             }
         }
     }

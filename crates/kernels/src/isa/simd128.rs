@@ -11,8 +11,7 @@ use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
 use super::Isa;
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
 use crate::product::{
-    Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, RectifiedRows, SparseMatrix, Sums, row_tiles,
-    with_row_count,
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums, row_tiles, with_row_count,
 };
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
@@ -41,7 +40,7 @@ impl Isa for Simd128 {
     }
 
     #[inline(always)]
-    fn multiply(input: &QuantizedRows, matrix: &PackedMatrix, epilogue: &mut impl Epilogue) {
+    fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         let (eights, tiles) = (input.stride() * 8, row_tiles(input.count(), ROWS));
         let mut widened = Vec::with_capacity(input.count() * eights);
         for rows in &tiles {
@@ -50,19 +49,19 @@ impl Isa for Simd128 {
                 widened.extend((0..rows.len()).map(|row| widen(&values[row * eights + index])));
             }
         }
-        for (panel, weights) in matrix.blocks().chunks_exact(LANES * input.stride()).enumerate() {
+        for (panel, weights) in matrix.blocks.chunks_exact(LANES * input.stride()).enumerate() {
             for rows in &tiles {
                 let (input, weights) = (&widened[rows.start * eights..rows.end * eights], must_cast_slice(weights));
                 with_row_count!(rows.len(), COUNT => {
-                    epilogue.finish::<Self, COUNT, 1>(rows.start, panel, panel_sums(input.as_chunks().0, weights));
+                    epilogue.finish::<Self::Vector, COUNT, 1>(rows.start, panel, panel_sums(input.as_chunks().0, weights));
                 }; 1 2 3 4);
             }
         }
     }
 
     #[inline(always)]
-    fn multiply_sparse(input: &mut RectifiedRows, matrix: &SparseMatrix, epilogue: &mut impl Epilogue) {
-        sparse::multiply::<Self, v128, 2, 2>(input, matrix, epilogue);
+    fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+        sparse::multiply::<Self::Vector, v128, 2, 2>(input, matrix, epilogue);
     }
 
     #[inline(always)]

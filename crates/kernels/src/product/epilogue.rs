@@ -1,20 +1,9 @@
-//! What happens to a product's sums while they are still in registers.
+//! Turns a product's sums into floats, or into the next product's bytes.
 
 use super::quantize::to_bytes;
-use super::{BLOCK, QuantizedRows, Sums};
-use crate::isa::Isa;
+use super::{BLOCK, Epilogue, QuantizedRows, Sums};
 use crate::rows::{LANES, Line, Rows};
 use crate::vector::Vector;
-
-pub(crate) trait Epilogue {
-    /// Takes the sums of up to six successive rows with successive panels.
-    fn finish<I: Isa, const ROWS: usize, const PANELS: usize>(
-        &mut self,
-        row: usize,
-        panel: usize,
-        sums: [[Sums; PANELS]; ROWS],
-    );
-}
 
 /// Works out `sum / (activation multiplier · weight multiplier) + bias`, and writes it in some form `T`.
 pub(super) struct Dequantize<'a, T> {
@@ -68,7 +57,7 @@ impl<'a> Store<'a> {
 
 impl Epilogue for Store<'_> {
     #[inline(always)]
-    fn finish<I: Isa, const ROWS: usize, const PANELS: usize>(
+    fn finish<V: Vector, const ROWS: usize, const PANELS: usize>(
         &mut self,
         row: usize,
         panel: usize,
@@ -79,7 +68,7 @@ impl Epilogue for Store<'_> {
             panel,
             sums,
             #[inline(always)]
-            |values: I::Vector| values.line(),
+            |values: V| values.line(),
         );
     }
 }
@@ -101,19 +90,19 @@ impl<'a> Rectify<'a> {
 
 impl Epilogue for Rectify<'_> {
     #[inline(always)]
-    fn finish<I: Isa, const ROWS: usize, const PANELS: usize>(
+    fn finish<V: Vector, const ROWS: usize, const PANELS: usize>(
         &mut self,
         row: usize,
         panel: usize,
         sums: [[Sums; PANELS]; ROWS],
     ) {
-        let (zero, next) = (I::Vector::splat(0.0), I::Vector::splat(self.1));
+        let (zero, next) = (V::splat(0.0), V::splat(self.1));
         self.0.write(
             row,
             panel,
             sums,
             #[inline(always)]
-            |values: I::Vector| to_bytes(values.max(zero) * next, 0),
+            |values: V| to_bytes(values.max(zero) * next, 0),
         );
     }
 }

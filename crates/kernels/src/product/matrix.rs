@@ -1,7 +1,7 @@
 //! A weight matrix in the order that one kernel reads, and products with it.
 
 use super::epilogue::{Rectify, Store};
-use super::{BLOCK, Block, Epilogue, ForbiddenWeight, Int8Tensor, QuantizedRows, RectifiedRows};
+use super::{BLOCK, Epilogue, ForbiddenWeight, Int8Tensor, Packing, Panels, QuantizedRows, RectifiedRows};
 use crate::buffer::Region;
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
@@ -14,18 +14,7 @@ pub struct PackedMatrix {
     inputs: usize,
     multiplier: f32,
     bias: Rows,
-    #[allow(dead_code, reason = "some kernels use the weights as they are")]
-    pub(crate) packing: Packing,
-}
-
-/// What a kernel works out about the weights when it packs them.
-#[derive(Default)]
-#[allow(dead_code, reason = "some kernels use the weights as they are")]
-pub(crate) struct Packing {
-    /// Values that accumulators start from, which cancel the activations' shift.
-    pub starts: Vec<Block>,
-    #[cfg(target_arch = "x86_64")]
-    pub guards: super::pairs::Guards,
+    packing: Packing,
 }
 
 impl PackedMatrix {
@@ -35,38 +24,36 @@ impl PackedMatrix {
         self.bias.width()
     }
 
-    /// The panels, one after another.
-    #[inline]
-    pub(crate) fn blocks(&self) -> &[Block] {
-        bytemuck::cast_slice(&self.weights)
-    }
-
     /// Sets `output` to `input · weights + bias`.
     pub fn multiply(&self, input: &QuantizedRows, output: &mut Rows) {
         output.reshape(input.count(), self.outputs());
-        self.run(input, Store::new(input, self.multiplier, &self.bias, output));
+        run!(self.kernel, Multiply(input, self, Store::new(input, self.multiplier, &self.bias, output)));
     }
 
     /// Sets `output` to `max(input · weights + bias, 0)`, quantised with `multiplier` for the next product.
     pub fn multiply_rectified(&self, input: &QuantizedRows, multiplier: f32, output: &mut RectifiedRows) {
-        output.values.reshape(self.kernel, input.count(), self.outputs(), multiplier);
-        self.run(input, Rectify::new(input, self.multiplier, &self.bias, multiplier, &mut output.values));
+        output.values.reshape(self.kernel.name(), input.count(), self.outputs(), multiplier);
+        run!(
+            self.kernel,
+            Multiply(input, self, Rectify::new(input, self.multiplier, &self.bias, multiplier, &mut output.values))
+        );
     }
+}
 
-    fn run(&self, input: &QuantizedRows, epilogue: impl Epilogue) {
-        struct Multiply<'a, E>(&'a QuantizedRows, &'a PackedMatrix, E);
+struct Multiply<'a, E>(&'a QuantizedRows, &'a PackedMatrix, E);
 
-        impl<E: Epilogue> Operation for Multiply<'_, E> {
-            type Output = ();
+impl<E: Epilogue> Operation for Multiply<'_, E> {
+    type Output = ();
 
-            #[inline(always)]
-            fn run<I: Isa>(mut self) {
-                I::multiply(self.0, self.1, &mut self.2);
-            }
-        }
-
-        input.assert_fits(self.kernel, self.inputs);
-        self.kernel.run(Multiply(input, self, epilogue));
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self(input, matrix, mut epilogue) = self;
+        input.assert_fits(matrix.kernel.name(), matrix.inputs);
+        I::multiply(
+            input,
+            Panels { blocks: bytemuck::cast_slice(&matrix.weights), packing: &matrix.packing },
+            &mut epilogue,
+        );
     }
 }
 
@@ -89,23 +76,7 @@ impl Kernel {
 
         assert_eq!(bias.len(), tensor.outputs);
         let (inputs, multiplier) = (tensor.inputs, tensor.multiplier);
-        let (weights, packing) = self.run(Pack(tensor))?;
+        let (weights, packing) = run!(self, Pack(tensor))?;
         Ok(PackedMatrix { kernel: self, weights, inputs, multiplier, bias: Rows::single(bias), packing })
-    }
-}
-
-/// Turns 16 rows into a panel, through `scratch`.
-#[allow(dead_code, reason = "some targets have the scalar kernel alone")]
-#[inline(always)]
-pub(super) fn interleave(panel: &mut [Block], scratch: &mut Vec<Block>) {
-    scratch.clear();
-    scratch.extend_from_slice(panel);
-    let blocks = panel.len() / LANES;
-    for (index, quads) in panel.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        for output in 0..LANES {
-            for (quad, &value) in quads.iter_mut().zip(&scratch[output * blocks + index].0) {
-                quad.0[output] = value;
-            }
-        }
     }
 }

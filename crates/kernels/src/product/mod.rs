@@ -3,30 +3,41 @@
 //! Weights are packed in *panels* of 16 outputs. Within a panel, each block holds one *quad* (four successive
 //! inputs) of all 16 outputs, which is the operand of every instruction set's multiply. A panel takes the place of
 //! its 16 rows, so packing needs no second copy.
+//!
+//! `matrix`, `sparse_matrix`, `table` and `quantize` are the calls. They reach an instruction set, which puts its
+//! instructions into the loops of `quads`, `pairs` and `sparse`. The other files are the operands of both.
 
 mod epilogue;
 mod matrix;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod pairs;
+mod panels;
+mod picks;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) mod quads;
 mod quantize;
+mod quantized;
 pub(crate) mod sparse;
+mod sparse_matrix;
 mod table;
 mod tensor;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) use epilogue::Epilogue;
 pub use matrix::PackedMatrix;
-pub(crate) use matrix::Packing;
-pub use quantize::{QuantizedRows, Scaling};
-pub use sparse::{RectifiedRows, SparseMatrix};
-pub(crate) use table::Picks;
+pub(crate) use panels::{Packing, Panels};
+pub(crate) use picks::Picks;
+pub use quantize::Scaling;
+pub use quantized::QuantizedRows;
+pub use sparse::RectifiedRows;
+pub(crate) use sparse::Strips;
+pub use sparse_matrix::SparseMatrix;
 pub use table::{Selection, Table};
 pub use tensor::{ForbiddenWeight, Int8Tensor};
 
 use crate::rows::LANES;
+pub(crate) use crate::vector::Sums;
+use crate::vector::Vector;
 
 /// Bytes in a [`Block`]. Quantised rows are padded to a multiple of it.
 pub(crate) const BLOCK: usize = 64;
@@ -36,10 +47,16 @@ pub(crate) const BLOCK: usize = 64;
 #[repr(C, align(64))]
 pub(crate) struct Block(pub [u32; LANES]);
 
-/// The integer sums of 16 outputs.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Sums(pub [i32; LANES]);
+/// What happens to a product's sums while they are still in registers.
+pub(crate) trait Epilogue {
+    /// Takes the sums of up to six successive rows with successive panels.
+    fn finish<V: Vector, const ROWS: usize, const PANELS: usize>(
+        &mut self,
+        row: usize,
+        panel: usize,
+        sums: [[Sums; PANELS]; ROWS],
+    );
+}
 
 /// Divides `count` rows into tiles of at most `most`, as evenly as can be: a thin last tile would run slowly.
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]

@@ -4,9 +4,10 @@
 
 use bytemuck::{Pod, must_cast, must_cast_ref, must_cast_slice};
 
-use super::matrix::interleave;
-use super::{Block, Epilogue, PackedMatrix, Packing, QuantizedRows, Sums, row_tiles, with_row_count};
-use crate::isa::{Isa, prefetch};
+use super::panels::interleave;
+use super::{Block, Epilogue, Packing, Panels, QuantizedRows, Sums, row_tiles, with_row_count};
+use crate::isa::Isa;
+use crate::prefetch::prefetch;
 use crate::rows::LANES;
 
 pub(crate) trait QuadProduct: Isa {
@@ -42,12 +43,12 @@ pub(crate) fn pack<I: QuadProduct, const N: usize>(weights: &mut [Block], blocks
 #[inline(always)]
 pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const PANELS: usize>(
     input: &QuantizedRows,
-    matrix: &PackedMatrix,
+    matrix: Panels,
     epilogue: &mut impl Epilogue,
 ) {
     let (quads, tiles) = (input.stride() * LANES, row_tiles(input.count(), ROWS));
     let (starts, last_starts) = matrix.packing.starts.as_chunks::<PANELS>();
-    let (weights, last_weights) = matrix.blocks().split_at(starts.len() * PANELS * quads);
+    let (weights, last_weights) = matrix.blocks.split_at(starts.len() * PANELS * quads);
     for (group, (weights, starts)) in weights.chunks_exact(PANELS * quads).zip(starts).enumerate() {
         for (index, rows) in tiles.iter().enumerate() {
             // The first tiles share out the fetching of the next panels. The others fetch what they use anyway.
@@ -55,13 +56,13 @@ pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const 
             let upcoming = weights.as_ptr().wrapping_add(ahead * quads);
             with_row_count!(rows.len(), COUNT => {
                 let sums = tile::<I, N, COUNT, PANELS>(input.rows(rows.clone()), weights, starts, upcoming);
-                epilogue.finish::<I, COUNT, PANELS>(rows.start, group * PANELS, sums);
+                epilogue.finish::<I::Vector, COUNT, PANELS>(rows.start, group * PANELS, sums);
             });
         }
     }
     for (panel, (weights, &start)) in (starts.len() * PANELS..).zip(last_weights.chunks_exact(quads).zip(last_starts)) {
         for row in 0..input.count() {
-            epilogue.finish::<I, 1, 1>(
+            epilogue.finish::<I::Vector, 1, 1>(
                 row,
                 panel,
                 tile::<I, N, 1, 1>(input.row(row), weights, &[start], weights.as_ptr()),

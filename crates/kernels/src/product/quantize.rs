@@ -1,8 +1,6 @@
-//! Activations as int8.
+//! Turns activations into int8.
 
-use std::ops::Range;
-
-use super::{BLOCK, Block};
+use super::{BLOCK, QuantizedRows};
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
 use crate::rows::{LANES, Rows};
@@ -17,57 +15,6 @@ pub enum Scaling {
     PerRow,
 }
 
-/// Rows of `clamp(round(value · multiplier), −127, 127)`, in the form that one kernel reads.
-#[derive(Default)]
-pub struct QuantizedRows {
-    kernel: Option<Kernel>,
-    blocks: Vec<Block>,
-    width: usize,
-    pub(crate) multipliers: Vec<f32>,
-}
-
-impl QuantizedRows {
-    /// The number of rows.
-    #[inline]
-    pub fn count(&self) -> usize {
-        self.multipliers.len()
-    }
-
-    /// The number of blocks in a row.
-    #[inline]
-    pub(crate) fn stride(&self) -> usize {
-        self.width.div_ceil(BLOCK)
-    }
-
-    /// One row. Its padding holds stale values, which only ever meet weights of zero.
-    #[inline]
-    pub(crate) fn row(&self, index: usize) -> &[Block] {
-        self.rows(index..index + 1)
-    }
-
-    /// Successive rows.
-    #[inline]
-    pub(crate) fn rows(&self, rows: Range<usize>) -> &[Block] {
-        &self.blocks[rows.start * self.stride()..rows.end * self.stride()]
-    }
-
-    #[inline]
-    pub(crate) fn chunks_mut(&mut self) -> &mut [[u8; LANES]] {
-        bytemuck::must_cast_slice_mut(&mut self.blocks)
-    }
-
-    pub(super) fn reshape(&mut self, kernel: Kernel, count: usize, width: usize, multiplier: f32) {
-        (self.kernel, self.width) = (Some(kernel), width);
-        self.multipliers.clear();
-        self.multipliers.resize(count, multiplier);
-        self.blocks.resize(self.blocks.len().max(count * self.stride()), Block::default());
-    }
-
-    pub(super) fn assert_fits(&self, kernel: Kernel, width: usize) {
-        assert_eq!((self.kernel, self.width), (Some(kernel), width));
-    }
-}
-
 /// Rounds values that are already scaled, and at least −127.
 #[inline(always)]
 pub(super) fn to_bytes<V: Vector>(scaled: V, shift: u8) -> [u8; LANES] {
@@ -77,8 +24,8 @@ pub(super) fn to_bytes<V: Vector>(scaled: V, shift: u8) -> [u8; LANES] {
 impl Kernel {
     /// Quantises `input` for a product.
     pub fn quantize(self, input: &Rows, scaling: Scaling, output: &mut QuantizedRows) {
-        output.reshape(self, input.count(), input.width(), 1.0);
-        self.run(Quantize { input, scaling, output });
+        output.reshape(self.name(), input.count(), input.width(), 1.0);
+        run!(self, Quantize { input, scaling, output });
     }
 }
 

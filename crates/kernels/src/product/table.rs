@@ -1,8 +1,8 @@
 //! Embeddings: a matrix that is read by row, both for lookups and as the output layer.
 
-use super::{BLOCK, Block, ForbiddenWeight, Int8Tensor, QuantizedRows};
+use super::{BLOCK, Block, ForbiddenWeight, Int8Tensor, Picks, QuantizedRows};
 use crate::buffer::Region;
-use crate::isa::{Isa, prefetch};
+use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
 use crate::rows::{LANES, Line, Rows};
 use crate::vector::Vector;
@@ -68,7 +68,7 @@ impl Kernel {
         }
 
         let (width, multiplier) = (tensor.inputs, tensor.multiplier);
-        Ok(Table { kernel: self, values: self.run(Check(tensor))?, width, multiplier })
+        Ok(Table { kernel: self, values: run!(self, Check(tensor))?, width, multiplier })
     }
 }
 
@@ -92,9 +92,9 @@ impl Table {
         selection: &Selection,
         output: &mut Rows,
     ) {
-        input.assert_fits(self.kernel, self.width);
+        input.assert_fits(self.kernel.name(), self.width);
         output.reshape(rows.len(), selection.len);
-        self.kernel.run(Project { table: self, input, first_row: rows.start, selection, output });
+        run!(self.kernel, Project { table: self, input, first_row: rows.start, selection, output });
     }
 }
 
@@ -121,33 +121,6 @@ impl Operation for Project<'_> {
                 let sums = I::Vector::from_sums(I::dot_rows(input.row(first_row + row), &picks));
                 output.lines_mut(row)[group] = (sums * I::Vector::splat(scale) + I::Vector::load(bias)).line();
             }
-        }
-    }
-}
-
-/// Sixteen rows of a table.
-pub(crate) struct Picks<'a> {
-    pub table: &'a [Block],
-    pub ids: &'a [u32; LANES],
-    /// Rows to fetch meanwhile. They are scattered, so the CPU cannot foresee them.
-    pub upcoming: &'a [u32; LANES],
-}
-
-impl Picks<'_> {
-    /// Calls `visit` with each block of `input` and the same block of the four rows from `4 · group` on.
-    #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
-    #[inline(always)]
-    pub fn for_each_block(&self, group: usize, input: &[Block], mut visit: impl FnMut(&Block, [&Block; 4])) {
-        let (mut rows, mut upcoming) = ([input; 4], [input.as_ptr(); 4]);
-        for lane in 0..4 {
-            rows[lane] = &self.table[self.ids[4 * group + lane] as usize * input.len()..][..input.len()];
-            upcoming[lane] = self.table.as_ptr().wrapping_add(self.upcoming[4 * group + lane] as usize * input.len());
-        }
-        for (index, block) in input.iter().enumerate() {
-            for row in upcoming {
-                prefetch(row.wrapping_add(index));
-            }
-            visit(block, [&rows[0][index], &rows[1][index], &rows[2][index], &rows[3][index]]);
         }
     }
 }

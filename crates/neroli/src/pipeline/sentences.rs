@@ -9,8 +9,11 @@ use super::stretch::Stretch;
 use crate::Model;
 use crate::guard::{Atom, Edit, Passage, atom_across, divide, rewrite, touching};
 
-/// A window has about this much text, which is eight batches. One with alternatives has less, as each is as large.
-const WINDOW_BYTES: usize = 16 << 10;
+/// A window weighs about this much: a few batches. One with alternatives has less, as each is as large.
+const WINDOW_WEIGHT: usize = 32 << 10;
+/// A sentence weighs its bytes and this, and one more for so many cells of its alignment.
+const SENTENCE_WEIGHT: usize = 64;
+const CELLS_PER_WEIGHT: usize = 8;
 /// A hidden atom longer than this is not tokenised to find where its sentence must be cut.
 const LONGEST_TOKENISED_ATOM: usize = 512;
 
@@ -40,6 +43,9 @@ pub(super) struct Finder<'a> {
     position: (usize, usize, usize),
     /// The current stretch, with only the sentences that are not yet in a window, last first.
     stretch: Option<Stretch>,
+    /// A sentence may be several fields, and a field too long for the model. Each part counts as a sentence from here.
+    /// These are what is left of the last one, last first, each with its number of tokens.
+    parts: Vec<(Range<usize>, usize)>,
     /// The language token of the current line, and the end of the last sentence.
     line_token: Option<(u32, usize)>,
     last_end: usize,
@@ -58,6 +64,7 @@ impl<'a> Finder<'a> {
             texts,
             position: (0, 0, 0),
             stretch: None,
+            parts: Vec::new(),
             line_token: None,
             last_end: 0,
             sentences_found: 0,
@@ -69,8 +76,8 @@ impl<'a> Finder<'a> {
 
     pub async fn next_window(&mut self) -> Option<Window<'a>> {
         self.texts.get(self.position.0)?;
-        let (mut window, mut bytes) = (Window::default(), 0);
-        while bytes < WINDOW_BYTES / self.context.options.alternatives.saturating_add(1).min(WINDOW_BYTES)
+        let (mut window, mut weight) = (Window::default(), 0);
+        while weight < WINDOW_WEIGHT / self.context.options.alternatives.saturating_add(1).min(WINDOW_WEIGHT)
             && let Some(&segments) = self.texts.get(self.position.0)
         {
             let (text, index, offset) = self.position;
@@ -82,12 +89,18 @@ impl<'a> Finder<'a> {
                 Some(stretch) => stretch,
                 None => self.start_stretch(segment, offset).await,
             };
-            if let Some(sentence) = stretch.sentences.pop() {
+            if self.parts.is_empty()
+                && let Some(sentence) = stretch.sentences.pop()
+            {
                 self.context.dispatcher.pace(sentence.len()).await;
-                bytes += sentence.len() + size_of::<Passage>();
-                self.add(segment, sentence, &stretch.atoms, &mut window);
+                self.parts = parts(self.context, segment, sentence, &stretch.atoms);
+                self.parts.reverse();
             }
-            if !stretch.sentences.is_empty() {
+            if let Some((range, tokens)) = self.parts.pop() {
+                weight += SENTENCE_WEIGHT + range.len() + tokens * tokens / CELLS_PER_WEIGHT;
+                self.add(segment, range, &stretch.atoms, &mut window);
+            }
+            if !stretch.sentences.is_empty() || !self.parts.is_empty() {
                 self.stretch = Some(stretch);
             } else if stretch.end < segment.text().len() {
                 self.position.2 = stretch.end;
@@ -109,38 +122,41 @@ impl<'a> Finder<'a> {
     }
 
     fn estimate_progress(&self) {
-        let found = self.sentences_found + self.stretch.as_ref().map_or(0, |stretch| stretch.sentences.len());
+        let found = self.sentences_found
+            + self.parts.len()
+            + self.stretch.as_ref().map_or(0, |stretch| stretch.sentences.len());
         let sentences = found as u64 * self.bytes_total as u64 / self.bytes_done.max(1) as u64;
         let legs = if self.context.route.is_pivot() { 2 } else { 1 };
         self.context.dispatcher.expect_jobs(self.earlier_jobs + sentences as usize * legs);
     }
 
-    /// A sentence may be several fields, and a field too long for the model. Each part counts as a sentence from here.
-    fn add(&mut self, segment: &'a Segment, sentence: Range<usize>, atoms: &[Atom], window: &mut Window<'a>) {
+    fn add(&mut self, segment: &'a Segment, range: Range<usize>, atoms: &[Atom], window: &mut Window<'a>) {
         let (text, model) = (segment.text(), self.context.route.first());
-        let fields = if self.context.options.raw { vec![sentence] } else { divide(segment, sentence, atoms) };
-        for range in fields.into_iter().flat_map(|field| cut_to_size(text, field, model, atoms)) {
-            if let Some(own) = model.parts.source_vocabulary().target_token_at(&text[range.clone()]) {
-                self.line_token = Some(own);
-            } else if let Some((token, _)) = self.line_token {
-                self.line_token = (!text[self.last_end..range.start].contains(is_line_end)).then_some((token, 0));
-            }
-            self.last_end = range.end;
-            self.sentences_found += 1;
-            let edges = inner_edges(segment, &range);
-            window.passages.push(Passage {
-                text: &text[range.clone()],
-                atoms: touching(atoms, &range).iter().map(|atom| atom.within(&range)).collect(),
-                has_marks: !edges.is_empty(),
-                target_token: self.line_token,
-            });
-            window.locations.push(Location { text: self.position.0, segment: self.position.1, range, edges });
+        if let Some(own) = model.parts.source_vocabulary().target_token_at(&text[range.clone()]) {
+            self.line_token = Some(own);
+        } else if let Some((token, _)) = self.line_token {
+            self.line_token = (!text[self.last_end..range.start].contains(is_line_end)).then_some((token, 0));
         }
+        self.last_end = range.end;
+        self.sentences_found += 1;
+        let edges = inner_edges(segment, &range);
+        window.passages.push(Passage {
+            text: &text[range.clone()],
+            atoms: touching(atoms, &range).iter().map(|atom| atom.within(&range)).collect(),
+            has_marks: !edges.is_empty(),
+            target_token: self.line_token,
+        });
+        window.locations.push(Location { text: self.position.0, segment: self.position.1, range, edges });
     }
 }
 
-/// The parts of `range` that fit the model. There are none if it has no tokens.
-fn cut_to_size(text: &str, range: Range<usize>, model: &Model, atoms: &[Atom]) -> Vec<Range<usize>> {
+fn parts(context: &Context, segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) -> Vec<(Range<usize>, usize)> {
+    let fields = if context.options.raw { vec![sentence] } else { divide(segment, sentence, atoms) };
+    fields.into_iter().flat_map(|field| cut_to_size(segment.text(), field, context.route.first(), atoms)).collect()
+}
+
+/// The parts of `range` that fit the model, with their tokens. There are none if it has no tokens.
+fn cut_to_size(text: &str, range: Range<usize>, model: &Model, atoms: &[Atom]) -> Vec<(Range<usize>, usize)> {
     let long = touching(atoms, &range).iter().filter(|atom| atom.range.len() > LONGEST_TOKENISED_ATOM);
     let edits: Vec<Edit> = long.map(|atom| (atom.within(&range).range, "X".to_owned())).collect();
     let short = rewrite(&text[range.clone()], &edits);
@@ -153,7 +169,7 @@ fn cut_to_size(text: &str, range: Range<usize>, model: &Model, atoms: &[Atom]) -
         let end = atom_across(atoms, end).map_or(end, |atom| atom.range.end.min(range.end)).max(start);
         start = end - text[start..end].trim_start_matches(is_space).len();
         if start < end {
-            parts.push(start..end);
+            parts.push((start..end, part.len()));
         }
         start = end;
     }

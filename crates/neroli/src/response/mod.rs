@@ -8,7 +8,7 @@ pub use alignment::{Alignment, WordLink};
 pub use annotated::{AnnotatedText, Sentence};
 pub use repair::{Repair, RepairKind};
 
-use crate::Quality;
+use crate::{Options, Quality};
 
 /// A translation. Sentence `i` of the target translates sentence `i` of the source.
 ///
@@ -60,10 +60,12 @@ pub struct Alternative {
 }
 
 impl Response {
-    /// The response for a text that needs no translation. It has no sentences.
-    pub fn unchanged(text: impl Into<String>) -> Self {
+    /// The response for a text that needs no translation. It has no sentences. Like a translation, it declares UTF-8
+    /// where the format of `options` names an encoding.
+    pub fn unchanged(text: impl Into<String>, options: &Options) -> Self {
         let source = AnnotatedText::from_text(text.into());
-        Self { target: source.clone(), source, ..Self::default() }
+        let target = AnnotatedText::from_text(neroli_formats::declare_utf8(source.text(), options.format).into_owned());
+        Self { source, target, ..Self::default() }
     }
 
     /// For each target word of a sentence, the source word that it most probably came from.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use neroli::Format;
+use neroli::{Format, Options};
 use neroli_hub::SourceFile;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
@@ -33,7 +33,7 @@ pub async fn translate(
         file = file.encoding(label.parse().map_err(|_| Refusal::unsupported(label, " encoding"))?);
     }
     let pair = Pair::read(&request.parameters)?;
-    let job = server.languages.submit_file(&pair, file).await?;
+    let job = server.languages.submit_file(&pair, file, Options::new().priority(request.priority(1))).await?;
     let mut tally = server.metrics.texts.start(usize::from(!job.is_unchanged()));
     let translated = tally.count(job.await)?;
 

@@ -46,7 +46,8 @@ pub async fn translate(
         .text_only(true)
         .alternatives(alternatives)
         .word_links(alignments)
-        .quality(quality);
+        .quality(quality)
+        .priority(request.priority(1 + alternatives));
     let (plan, route) = server.languages.route(&Pair::read(parameters)?, || sample(&texts), format).await?;
 
     let detected = plan.detected().map(describe);
@@ -71,7 +72,7 @@ pub async fn translate(
         }
     } else {
         for text in texts {
-            write_members(&mut members, &Response::unchanged(text));
+            write_members(&mut members, &Response::unchanged(text, &options));
         }
     }
 

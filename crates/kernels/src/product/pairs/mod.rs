@@ -17,15 +17,17 @@
 //!
 //! `N` is the number of registers in a block.
 
+pub(super) mod guards;
 mod pack;
 
 use bytemuck::{Pod, must_cast, must_cast_ref, must_cast_slice};
-use pack::Clip;
-pub(crate) use pack::{Guards, pack};
+use guards::Clip;
+pub(crate) use pack::pack;
 
-use super::{Block, Epilogue, PackedMatrix, Packing, Picks, QuantizedRows, Sums, row_tiles, with_row_count};
-use crate::isa::{Isa, prefetch};
+use super::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, Sums, row_tiles, with_row_count};
+use crate::prefetch::prefetch;
 use crate::rows::LANES;
+use crate::vector::Vector;
 
 /// An integer register, read as bytes, as 16-bit *pairs* or as 32-bit *sums*.
 pub(crate) trait PairRegister: Pod {
@@ -58,9 +60,9 @@ pub(crate) trait PairRegister: Pod {
 
 /// Multiplies in tiles of at most `ROWS` rows by one panel.
 #[inline(always)]
-pub(crate) fn multiply<I: Isa, R: PairRegister, const N: usize, const ROWS: usize>(
+pub(crate) fn multiply<V: Vector, R: PairRegister, const N: usize, const ROWS: usize>(
     input: &QuantizedRows,
-    matrix: &PackedMatrix,
+    matrix: Panels,
     epilogue: &mut impl Epilogue,
 ) {
     let (intervals, tiles) = (input.stride(), row_tiles(input.count(), ROWS));
@@ -73,8 +75,8 @@ pub(crate) fn multiply<I: Isa, R: PairRegister, const N: usize, const ROWS: usiz
             }
         }
     }
-    let Packing { starts, guards } = &matrix.packing;
-    for (index, weights) in matrix.blocks().as_chunks::<LANES>().0.chunks_exact(intervals).enumerate() {
+    let Packing { starts, guards } = matrix.packing;
+    for (index, weights) in matrix.blocks.as_chunks::<LANES>().0.chunks_exact(intervals).enumerate() {
         let own = index * intervals..(index + 1) * intervals;
         let panel =
             Panel { weights, starts: &starts[own.clone()], limits: &guards.limits[own], clips: guards.clips(index) };
@@ -82,7 +84,7 @@ pub(crate) fn multiply<I: Isa, R: PairRegister, const N: usize, const ROWS: usiz
             let energies = &energies[number * intervals..(number + 1) * intervals];
             with_row_count!(rows.len(), COUNT => {
                 let sums = tile::<R, N, COUNT>(input.rows(rows.clone()), energies, &panel, number == 0);
-                epilogue.finish::<I, COUNT, 1>(rows.start, index, must_cast(sums));
+                epilogue.finish::<V, COUNT, 1>(rows.start, index, must_cast(sums));
             });
         }
     }

@@ -2,7 +2,8 @@
 
 use bytemuck::{must_cast, must_cast_mut, must_cast_ref};
 
-use crate::product::matrix::interleave;
+use super::guards::{Clip, Guards};
+use crate::product::panels::interleave;
 use crate::product::{BLOCK, Block, Packing};
 use crate::rows::LANES;
 
@@ -11,29 +12,6 @@ const PAIRS: usize = BLOCK / 2;
 
 /// Past this many clips in an interval, adding them back costs more than the sign trick does.
 const MOST_CLIPS: usize = 12;
-
-#[derive(Default)]
-pub(crate) struct Guards {
-    /// For each interval of each panel, the largest `‖x‖² / 16` whose sums fit in 16 bits. Zero allows none.
-    pub(super) limits: Vec<u16>,
-    clips: Vec<Clip>,
-    /// Where each panel's clips start, and where the last one's end.
-    clip_bounds: Vec<usize>,
-}
-
-/// What was taken off one weight.
-pub(super) struct Clip {
-    pub input: u32,
-    pub output: u8,
-    pub excess: i8,
-}
-
-impl Guards {
-    #[inline(always)]
-    pub(super) fn clips(&self, panel: usize) -> &[Clip] {
-        &self.clips[self.clip_bounds[panel]..self.clip_bounds[panel + 1]]
-    }
-}
 
 #[inline(always)]
 pub(crate) fn pack(weights: &mut [Block], blocks: usize) -> Packing {

@@ -59,7 +59,7 @@ pub(crate) fn set_bits(byte: u8) -> ([u16; 8], usize) {
 
 impl RectifiedRows {
     /// The length of a row with its padding, whose stale values only ever meet weights of zero.
-    pub(super) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.values.stride() * BLOCK
     }
 

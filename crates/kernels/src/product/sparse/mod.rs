@@ -9,41 +9,24 @@
 
 mod list;
 mod pack;
+mod strips;
 
 use bytemuck::{Pod, must_cast};
 
 pub use self::list::RectifiedRows;
 #[allow(unused_imports, reason = "some targets have the scalar kernel alone")]
 pub(crate) use self::list::{Entries, list_by_table, set_bits};
-use super::epilogue::Store;
-use super::{BLOCK, Epilogue, ForbiddenWeight, Int8Tensor, Sums};
-use crate::buffer::Region;
-use crate::isa::{Isa, prefetch};
-use crate::kernel::{Kernel, Operation};
-use crate::rows::{LANES, Rows};
+pub(super) use self::pack::pack;
+pub(crate) use self::strips::{StripOrder, Strips};
+use super::{BLOCK, Epilogue, Sums};
+use crate::prefetch::prefetch;
+use crate::vector::Vector;
 
 /// Rows that are listed together, and then pass over one strip while it is in cache.
 const ROWS_TOGETHER: usize = 256;
 
 /// From this many rows on, nearly all of the weights are needed, so they are fetched in order ahead of their use.
 const ROWS_TO_STREAM: usize = 4;
-
-/// The weights and bias of a linear layer that follows a ReLU, for the kernel that packed them.
-pub struct SparseMatrix {
-    kernel: Kernel,
-    /// `[strip][input][output]`
-    weights: Region,
-    peaks: Vec<u8>,
-    multiplier: f32,
-    bias: Rows,
-}
-
-/// How a kernel wants the outputs of a strip laid out.
-pub(crate) struct StripOrder {
-    pub width: usize,
-    /// The output that each place in the strip holds.
-    pub output: fn(usize) -> usize,
-}
 
 /// An integer register, read as bytes, as 16-bit lanes or as 32-bit sums.
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
@@ -54,54 +37,6 @@ pub(crate) trait SparseRegister: Pod {
     fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2];
     /// Adds the even lanes to `sums[0]` and the odd ones to `sums[1]`.
     fn widen_into(self, sums: [Self; 2]) -> [Self; 2];
-}
-
-impl Kernel {
-    /// Packs `tensor` in place for rectified input. `bias` has one value per output.
-    pub fn pack_sparse(self, tensor: Int8Tensor, bias: &[f32]) -> Result<SparseMatrix, ForbiddenWeight> {
-        struct Pack(Int8Tensor);
-
-        impl Operation for Pack {
-            type Output = Result<(Region, Vec<u8>), ForbiddenWeight>;
-
-            #[inline(always)]
-            fn run<I: Isa>(self) -> Self::Output {
-                pack::pack(self.0, &I::STRIP)
-            }
-        }
-
-        assert!(bias.len() == tensor.outputs && tensor.inputs <= usize::from(u16::MAX));
-        let multiplier = tensor.multiplier;
-        let (weights, peaks) = self.run(Pack(tensor))?;
-        Ok(SparseMatrix { kernel: self, weights, peaks, multiplier, bias: Rows::single(bias) })
-    }
-}
-
-impl SparseMatrix {
-    /// Sets `output` to `input · weights + bias`.
-    pub fn multiply(&self, input: &mut RectifiedRows, output: &mut Rows) {
-        struct Multiply<'a>(&'a mut RectifiedRows, &'a SparseMatrix, Store<'a>);
-
-        impl Operation for Multiply<'_> {
-            type Output = ();
-
-            #[inline(always)]
-            fn run<I: Isa>(mut self) {
-                I::multiply_sparse(self.0, self.1, &mut self.2);
-            }
-        }
-
-        assert_eq!(input.stride(), self.peaks.len());
-        output.reshape(input.values.count(), self.bias.width());
-        let store = Store::new(&input.values, self.multiplier, &self.bias, output);
-        self.kernel.run(Multiply(input, self, store));
-    }
-
-    /// The weights of each strip of `width` outputs, and the number of its first panel.
-    #[inline(always)]
-    pub(crate) fn strips(&self, width: usize) -> impl Iterator<Item = (usize, &[u8])> {
-        (0..).step_by(width / LANES).zip(self.weights.chunks_exact(self.peaks.len() * width))
-    }
 }
 
 /// The order in which `add_pair` and `widen_into` leave a strip of `N` registers with its outputs in sequence.
@@ -120,16 +55,16 @@ pub(crate) const fn strip_order<R, const N: usize>() -> StripOrder {
 /// Multiplies in strips of `N` registers, which hold the outputs of `PANELS` panels.
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
 #[inline(always)]
-pub(crate) fn multiply<I: Isa, R: SparseRegister, const N: usize, const PANELS: usize>(
+pub(crate) fn multiply<V: Vector, R: SparseRegister, const N: usize, const PANELS: usize>(
     input: &mut RectifiedRows,
-    matrix: &SparseMatrix,
+    matrix: Strips,
     epilogue: &mut impl Epilogue,
 ) {
     let count = input.values.count();
     let mut streamed = 0;
     for first in (0..count).step_by(ROWS_TOGETHER) {
-        let list = input.list::<R>(first..count.min(first + ROWS_TOGETHER), &matrix.peaks);
-        for (first_panel, strip) in matrix.strips(I::STRIP.width) {
+        let list = input.list::<R>(first..count.min(first + ROWS_TOGETHER), matrix.peaks);
+        for (first_panel, strip) in matrix.each(N * size_of::<R>()) {
             let strip: &[[R; N]] = bytemuck::cast_slice(strip);
             assert!(strip.len() >= matrix.peaks.len());
             for (row, runs) in (first..).zip(list.rows()) {
@@ -149,11 +84,11 @@ pub(crate) fn multiply<I: Isa, R: SparseRegister, const N: usize, const PANELS: 
                     }
                 }
                 let sums: [Sums; PANELS] = must_cast(sums);
-                if first_panel + PANELS <= matrix.bias.stride() {
-                    epilogue.finish::<I, 1, PANELS>(row, first_panel, [sums]);
+                if first_panel + PANELS <= matrix.panels {
+                    epilogue.finish::<V, 1, PANELS>(row, first_panel, [sums]);
                 } else {
-                    for panel in first_panel..matrix.bias.stride() {
-                        epilogue.finish::<I, 1, 1>(row, panel, [[sums[panel - first_panel]]]);
+                    for panel in first_panel..matrix.panels {
+                        epilogue.finish::<V, 1, 1>(row, panel, [[sums[panel - first_panel]]]);
                     }
                 }
             }

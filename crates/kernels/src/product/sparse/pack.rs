@@ -6,7 +6,7 @@ use crate::product::{BLOCK, ForbiddenWeight, Int8Tensor};
 
 /// The strips, and each input's peak.
 #[inline(always)]
-pub(super) fn pack(tensor: Int8Tensor, order: &StripOrder) -> Result<(Region, Vec<u8>), ForbiddenWeight> {
+pub(crate) fn pack(tensor: Int8Tensor, order: &StripOrder) -> Result<(Region, Vec<u8>), ForbiddenWeight> {
     let inputs = tensor.inputs.next_multiple_of(BLOCK);
     let mut weights = tensor.into_blocks(order.width)?;
     let mut peaks = vec![0; inputs];

@@ -1,0 +1,40 @@
+//! Weights in the order that one kernel's dense product reads.
+
+use super::Block;
+#[cfg(target_arch = "x86_64")]
+use super::pairs::guards::Guards;
+use crate::rows::LANES;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Panels<'a> {
+    /// One panel after another.
+    pub blocks: &'a [Block],
+    #[allow(dead_code, reason = "some kernels use the weights as they are")]
+    pub packing: &'a Packing,
+}
+
+/// What a kernel works out about the weights when it packs them.
+#[derive(Default)]
+#[allow(dead_code, reason = "some kernels use the weights as they are")]
+pub(crate) struct Packing {
+    /// Values that accumulators start from, which cancel the activations' shift.
+    pub starts: Vec<Block>,
+    #[cfg(target_arch = "x86_64")]
+    pub guards: Guards,
+}
+
+/// Turns 16 rows into a panel, through `scratch`.
+#[allow(dead_code, reason = "some targets have the scalar kernel alone")]
+#[inline(always)]
+pub(super) fn interleave(panel: &mut [Block], scratch: &mut Vec<Block>) {
+    scratch.clear();
+    scratch.extend_from_slice(panel);
+    let blocks = panel.len() / LANES;
+    for (index, quads) in panel.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        for output in 0..LANES {
+            for (quad, &value) in quads.iter_mut().zip(&scratch[output * blocks + index].0) {
+                quad.0[output] = value;
+            }
+        }
+    }
+}
