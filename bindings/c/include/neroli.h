@@ -151,7 +151,7 @@ struct NeroliOptions *neroli_options_new(void);
 // - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
 // - "split": "paragraph", "sentence" or "wrapped"
 // - "priority": "low", "normal" or "high"
-// - "raw", "alignments", "quality": "true" or "false"
+// - "raw", "shortlist", "alignments", "quality": "true" or "false"
 // - "beam_size", "alternatives": a number
 enum NeroliStatus neroli_options_set(struct NeroliOptions *options, const char *name, const char *value);
 

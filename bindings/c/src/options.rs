@@ -24,7 +24,7 @@ pub extern "C" fn neroli_options_new() -> Box<NeroliOptions> {
 /// - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
 /// - "split": "paragraph", "sentence" or "wrapped"
 /// - "priority": "low", "normal" or "high"
-/// - "raw", "alignments", "quality": "true" or "false"
+/// - "raw", "shortlist", "alignments", "quality": "true" or "false"
 /// - "beam_size", "alternatives": a number
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn neroli_options_set(
@@ -42,6 +42,7 @@ pub unsafe extern "C" fn neroli_options_set(
             "split" => before.split(parse(name, value)?),
             "priority" => before.priority(parse(name, value)?),
             "raw" => before.raw(parse(name, value)?),
+            "shortlist" => before.shortlist(parse(name, value)?),
             "alignments" => before.alignments(parse(name, value)?),
             "quality" => before.quality(parse(name, value)?),
             "beam_size" => before.beam_size(parse(name, value)?),

@@ -43,6 +43,8 @@ export interface TranslateOptions {
   /** Fixed translations. An empty one leaves its term alone. */
   glossary?: Record<string, string>;
   beamSize?: number;
+  /** With `false`, the whole vocabulary is scored, as in Firefox: slower, and now and then better. */
+  shortlist?: boolean;
   /** How many other translations to give. */
   alternatives?: number;
   alignments?: boolean;

@@ -84,6 +84,7 @@ export type Reply =
 function toOptions(given: TranslateOptions): Options {
   const { format = "text", priority = "normal", split, glossary } = given;
   let options = new Options(format, priority, !!given.raw, !!given.alignments, !!given.quality);
+  options = options.shortlist(given.shortlist ?? true);
   if (split) options = options.split(split);
   if (glossary) options = options.glossary(Object.keys(glossary), Object.values(glossary));
   return options.search(given.beamSize, given.alternatives ?? 0);

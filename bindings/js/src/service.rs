@@ -28,6 +28,10 @@ impl Options {
         Self(options)
     }
 
+    pub fn shortlist(self, used: bool) -> Self {
+        Self(self.0.shortlist(used))
+    }
+
     pub fn glossary(self, terms: Vec<String>, translations: Vec<String>) -> Result<Self, JsError> {
         Ok(Self(self.0.glossary(Glossary::new(terms.iter().zip(&translations))?)))
     }

@@ -27,7 +27,7 @@ pub struct Options(pub neroli::Options);
 impl Options {
     #[new]
     #[pyo3(signature = (*, format = "text", split = None, priority = "normal", raw = false, glossary = None,
-        beam_size = None, alternatives = 0, alignments = false, quality = false, text_only = false))]
+        beam_size = None, alternatives = 0, alignments = false, quality = false, text_only = false, shortlist = true))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         format: &str,
@@ -40,8 +40,9 @@ impl Options {
         alignments: bool,
         quality: bool,
         text_only: bool,
+        shortlist: bool,
     ) -> PyResult<Self> {
-        let mut options = neroli::Options::new().raw(raw).alignments(alignments).quality(quality);
+        let mut options = neroli::Options::new().raw(raw).shortlist(shortlist).alignments(alignments).quality(quality);
         options = options.format(format.parse().map_err(of_setting)?).priority(priority.parse().map_err(of_setting)?);
         if let Some(mode) = split {
             options = options.split(mode.parse().map_err(of_setting)?);

@@ -24,6 +24,7 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
         hub: arguments.store.hub()?,
         service,
         allow_download: arguments.allow_download,
+        shortlist: !arguments.no_shortlist,
         api_keys: api_keys(&arguments)?,
         limits: Limits {
             body_bytes: arguments.max_body << 10,

@@ -120,6 +120,7 @@ impl Run {
 fn options(arguments: &Translate) -> Result<Options, Failure> {
     let mut options = Options::new().raw(arguments.raw).alignments(arguments.alignments).quality(arguments.quality);
     options = options.alternatives(arguments.alternatives.unwrap_or(0)).text_only(!arguments.json);
+    options = options.shortlist(!arguments.no_shortlist);
     if let Some(split) = arguments.split {
         options = options.split(split.into());
     }

@@ -2,7 +2,7 @@
 //!
 //! - `files`: the model container, its embedded settings and the shortlist
 //! - `network`: the encoder and the decoder
-//! - `search`: one sentence's hypotheses
+//! - `search`: one sentence's hypotheses; `scoring`: their best next tokens; `loops`: when they repeat themselves
 //! - `engine`: the two calls that drive them, [`Engine::start`] and [`Engine::step`]
 //!
 //! All that a sentence needs lives in its [`Decoding`], so any sentences can share a step, and none affects another.
@@ -10,11 +10,15 @@
 mod engine;
 mod error;
 mod files;
+mod loops;
 mod network;
+mod scoring;
 mod search;
 
 pub use engine::{Engine, MAX_SOURCE_TOKENS, Workspace};
 pub use error::FormatError;
 pub use files::{Reader, Settings, Shortlist, TextLimits};
+pub use loops::most_repeats;
 pub use network::{MAX_TARGET_TOKENS, Transformer};
-pub use search::{Decoding, Hypothesis, Member, Rules, Search};
+pub use scoring::Member;
+pub use search::{Decoding, Hypothesis, Rules, Search};

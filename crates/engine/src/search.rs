@@ -1,18 +1,9 @@
 //! The search for one sentence's translation: greedy, or with a beam. Ties go to the lowest token id.
 
-use std::sync::Arc;
+use neroli_kernels::{KeyValues, Ranking, Selection};
 
-use neroli_kernels::{KeyValues, Rows, Selection};
-
-use crate::network::{DecoderRow, DecoderState, Transformer};
-
-/// One transformer of an ensemble.
-pub struct Member {
-    /// Its weights.
-    pub transformer: Transformer,
-    /// What its log-probabilities are multiplied by.
-    pub weight: f32,
-}
+use crate::loops::{Loop, next_loop};
+use crate::network::{DecoderRow, DecoderState};
 
 /// The settings of search that belong to the model.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +14,7 @@ pub struct Rules {
     pub forbidden: Option<u32>,
     /// Whether source ids are target ids too, which makes them candidates.
     pub shared_vocabulary: bool,
-    /// A translation has at most this many tokens for each source token.
+    /// A translation takes at most this many steps for each source token.
     pub length_factor: f32,
     /// The power of its length that a finished hypothesis's score is divided by.
     pub normalize: f32,
@@ -40,6 +31,16 @@ pub struct Search {
     pub scores: bool,
     /// Whether to record [`Hypothesis::alignments`].
     pub alignments: bool,
+    /// Whether to use the shortlist, if the model has one.
+    pub shortlist: bool,
+    /// How often a phrase may occur in a row, if that is limited. A beam never goes past it. A greedy search goes back
+    /// to where the loop began and takes another way, within the same number of steps.
+    pub most_repeats: Option<usize>,
+}
+
+impl Search {
+    /// The model's own choice of each token, and nothing else.
+    pub const GREEDY: Self = Self { beam: 1, scores: false, alignments: false, shortlist: true, most_repeats: None };
 }
 
 /// One translation.
@@ -53,6 +54,8 @@ pub struct Hypothesis {
     pub alignments: Vec<f32>,
     /// What hypotheses are ranked by. It is zero after a greedy search that was not asked for scores.
     pub score: f32,
+    /// Whether the search went back from a loop.
+    pub left_loop: bool,
 }
 
 #[derive(Clone)]
@@ -65,26 +68,22 @@ struct Live {
 /// A sentence on its way through the decoder.
 pub struct Decoding {
     search: Search,
-    length_limit: usize,
+    steps_left: usize,
     /// For each member and decoder layer, the encoded source.
     memories: Vec<Vec<KeyValues>>,
-    selections: Arc<[Selection]>,
+    /// For each member. There are none if the whole vocabulary is scored.
+    selections: Vec<Selection>,
     live: Vec<Live>,
     finished: Vec<Hypothesis>,
-}
-
-/// Each member's logits for one step. A decoding's hypotheses have successive rows from `first_row`.
-pub(crate) struct Logits<'a> {
-    pub members: &'a [Member],
-    pub rows: &'a mut [Rows],
-    pub first_row: usize,
+    /// Positions, each with a token that led into a loop there.
+    dead_ends: Vec<(usize, u32)>,
 }
 
 /// A way to extend a hypothesis.
 #[derive(Clone, Copy)]
 struct Choice {
     parent: usize,
-    column: usize,
+    token: u32,
     log_probability: f32,
     total: f32,
 }
@@ -92,13 +91,13 @@ struct Choice {
 impl Decoding {
     pub(crate) fn new(
         search: Search,
-        length_limit: usize,
+        most_steps: usize,
         memories: Vec<Vec<KeyValues>>,
-        selections: Arc<[Selection]>,
-        states: Vec<DecoderState>,
+        selections: Vec<Selection>,
     ) -> Self {
-        let live = vec![Live { hypothesis: Hypothesis::default(), states }];
-        Self { search, length_limit, memories, selections, live, finished: Vec::new() }
+        let state = DecoderState::new(search.beam == 1 && search.most_repeats.is_some());
+        let live = vec![Live { hypothesis: Hypothesis::default(), states: vec![state; memories.len()] }];
+        Self { search, steps_left: most_steps, memories, selections, live, finished: Vec::new(), dead_ends: Vec::new() }
     }
 
     /// Whether the search has ended.
@@ -116,8 +115,8 @@ impl Decoding {
         self.live.len()
     }
 
-    pub(crate) fn selection(&self, member: usize) -> &Selection {
-        &self.selections[member]
+    pub(crate) fn selection(&self, member: usize) -> Option<&Selection> {
+        self.selections.get(member)
     }
 
     pub(crate) fn rows(&mut self, member: usize) -> impl Iterator<Item = DecoderRow<'_>> {
@@ -130,16 +129,31 @@ impl Decoding {
         })
     }
 
-    pub(crate) fn advance(&mut self, logits: Logits, rules: &Rules) {
-        let forbidden = rules.forbidden.and_then(|id| self.selections[0].ids().binary_search(&id).ok());
-        if self.search.beam == 1 && logits.members.len() == 1 {
-            let choice = self.greedy_choice(logits, forbidden);
-            if let Some(live) = self.live.pop() {
-                self.extend(live, choice, rules);
+    /// Readies a ranking for each live hypothesis. A greedy search needs no softmax unless scores were asked for.
+    pub(crate) fn reset_rankings(&self, rankings: &mut [Ranking], are_logits: bool, rules: &Rules) {
+        let is_normalised = are_logits && (self.search.scores || self.search.beam > 1);
+        for (Live { hypothesis, .. }, ranking) in self.live.iter().zip(rankings) {
+            let looping = if self.search.beam > 1 { self.next_loop(hypothesis) } else { None };
+            let dead_ends = self.dead_ends.iter().filter(|&&(position, _)| position == hypothesis.tokens.len());
+            let excluded = dead_ends.map(|&(_, token)| token).chain(rules.forbidden).chain(looping.map(|at| at.token));
+            ranking.reset(self.width(), is_normalised, excluded.filter_map(|token| self.column_of(token)));
+        }
+    }
+
+    /// `weight` scales the log-probabilities that come from logits.
+    pub(crate) fn advance(&mut self, rankings: &[Ranking], weight: Option<f32>, rules: &Rules) {
+        self.steps_left -= 1;
+        let choices = self.choices(rankings, weight, rules);
+        if self.search.beam == 1 {
+            let Some(live) = self.live.pop() else { return };
+            match self.next_loop(&live.hypothesis) {
+                Some(found) if found.token == choices[0].token && self.steps_left > 0 => {
+                    self.go_back(live, found.start)
+                }
+                _ => self.extend(live, choices[0], rules),
             }
             return;
         }
-        let choices = self.beam_choices(logits, forbidden);
         let mut parents: Vec<Option<Live>> = self.live.drain(..).map(Some).collect();
         for (index, &choice) in choices.iter().enumerate() {
             let needed_again = choices[index + 1..].iter().any(|later| later.parent == choice.parent);
@@ -150,57 +164,72 @@ impl Decoding {
         }
     }
 
-    /// Needs no softmax unless scores were asked for, and chooses alike either way.
-    fn greedy_choice(&self, logits: Logits, forbidden: Option<usize>) -> Choice {
-        let (Member { transformer, weight }, rows, row) = (&logits.members[0], &mut logits.rows[0], logits.first_row);
-        let normalizer = self.search.scores.then(|| transformer.kernel().log_sum_exp(rows.lines(row)));
-        if let Some(column) = forbidden {
-            rows.row_mut(row)[column] = f32::NEG_INFINITY;
-        }
-        let column = transformer.kernel().arg_max(rows.lines(row));
-        let log_probability = normalizer.map_or(0.0, |normalizer| weight * (rows.row(row)[column] - normalizer));
-        Choice { parent: 0, column, log_probability, total: self.live[0].hypothesis.score + log_probability }
+    /// Each finished hypothesis narrows the beam for good.
+    fn width(&self) -> usize {
+        self.search.beam - self.finished.len()
     }
 
-    /// The best extensions, best first. Each finished hypothesis narrows the beam for good.
-    fn beam_choices(&self, logits: Logits, forbidden: Option<usize>) -> Vec<Choice> {
-        let width = self.search.beam - self.finished.len();
-        let mut best: Vec<Choice> = Vec::with_capacity(width + 1);
-        let mut combined = vec![0.0; self.selections[0].ids().len()];
-        for (parent, live) in self.live.iter().enumerate() {
-            combined.fill(0.0);
-            for (Member { transformer, weight }, rows) in logits.members.iter().zip(&*logits.rows) {
-                let normalizer = transformer.kernel().log_sum_exp(rows.lines(logits.first_row + parent));
-                for (sum, logit) in combined.iter_mut().zip(rows.row(logits.first_row + parent)) {
-                    *sum += weight * (logit - normalizer);
-                }
-            }
-            for (column, &log_probability) in combined.iter().enumerate() {
+    fn column_of(&self, token: u32) -> Option<usize> {
+        self.selection(0).map_or(Some(token as usize), |selection| selection.ids().binary_search(&token).ok())
+    }
+
+    fn next_loop(&self, hypothesis: &Hypothesis) -> Option<Loop> {
+        next_loop(&hypothesis.tokens, self.search.most_repeats?)
+    }
+
+    /// The best extensions, best first. There is at least one.
+    fn choices(&self, rankings: &[Ranking], weight: Option<f32>, rules: &Rules) -> Vec<Choice> {
+        let mut best: Vec<Choice> = Vec::with_capacity(self.width() + 1);
+        for (parent, (live, ranking)) in self.live.iter().zip(rankings).enumerate() {
+            let normalizer = ranking.normalizer();
+            for &(column, value) in ranking.best() {
+                let log_probability = match weight {
+                    Some(weight) => normalizer.map_or(0.0, |normalizer| weight * (value - normalizer)),
+                    None => value,
+                };
+                let token = self.selection(0).map_or(column as u32, |selection| selection.ids()[column]);
                 let total = live.hypothesis.score + log_probability;
-                if best.get(width - 1).is_none_or(|worst| total > worst.total) && Some(column) != forbidden {
-                    let place = best.partition_point(|choice| choice.total >= total);
-                    best.insert(place, Choice { parent, column, log_probability, total });
-                    best.truncate(width);
-                }
+                let place = best.partition_point(|choice| choice.total >= total);
+                best.insert(place, Choice { parent, token, log_probability, total });
+                best.truncate(self.width());
             }
+        }
+        if best.is_empty() {
+            // Damaged weights can give logits that are not numbers.
+            best.push(Choice { parent: 0, token: rules.end, log_probability: 0.0, total: f32::MIN });
         }
         best
     }
 
     fn extend(&mut self, mut live: Live, choice: Choice, rules: &Rules) {
-        let token = self.selections[0].ids()[choice.column];
         let hypothesis = &mut live.hypothesis;
-        hypothesis.tokens.push(token);
+        hypothesis.tokens.push(choice.token);
         hypothesis.score = choice.total;
         if self.search.scores {
             hypothesis.log_probabilities.push(choice.log_probability);
         }
-        if token == rules.end || hypothesis.tokens.len() == self.length_limit {
+        if choice.token == rules.end || self.steps_left == 0 {
             let length = hypothesis.tokens.len() as f32;
             hypothesis.score = (hypothesis.score - rules.word_penalty * length) / libm::powf(length, rules.normalize);
             self.finished.push(live.hypothesis);
         } else {
             self.live.push(live);
         }
+    }
+
+    /// Keeps the first `kept` tokens, and will not take the same one after them again.
+    fn go_back(&mut self, mut live: Live, kept: usize) {
+        let hypothesis = &mut live.hypothesis;
+        self.dead_ends.retain(|&(position, _)| position <= kept);
+        self.dead_ends.push((kept, hypothesis.tokens[kept]));
+        // This step has added its row already.
+        let columns = hypothesis.alignments.len() / (hypothesis.tokens.len() + 1);
+        hypothesis.alignments.truncate(kept * columns);
+        hypothesis.tokens.truncate(kept);
+        hypothesis.log_probabilities.truncate(kept);
+        hypothesis.score = hypothesis.log_probabilities.iter().fold(0.0, |sum, value| sum + value);
+        hypothesis.left_loop = true;
+        live.states.iter_mut().for_each(|state| state.go_back(kept));
+        self.live.push(live);
     }
 }

@@ -117,11 +117,6 @@ impl Kernel {
     /// The plain reference, which every other kernel must equal.
     pub const SCALAR: Self = Self(Kind::Scalar);
 
-    /// The fastest kernel for this CPU.
-    pub fn best() -> Self {
-        Self::available().pop().unwrap_or(Self::SCALAR)
-    }
-
     /// The kernel of this name, in any letter case and with or without its hyphens.
     pub fn named(name: &str) -> Result<Self, KernelError> {
         let plain = |name: &str| name.trim().replace(['-', '_'], "").to_ascii_lowercase();

@@ -3,7 +3,7 @@
 //! Every operation is a method of [`Kernel`], and gives the same bits on every instruction set: integer sums are
 //! exact, and float steps are written once, over 16 lanes, in one order and without fused multiply-adds.
 //!
-//! - `isa`: one module per instruction set, and the choice between them
+//! - `isa`: one module per instruction set, and `choice` between them
 //! - `product`: quantising, packing and the integer products
 //! - `float`: norms, attention, gates, softmax, and the products of float models
 //! - `buffer`, `rows`, `heap`: the memory that they work on
@@ -16,6 +16,7 @@
 mod kernel;
 
 mod buffer;
+mod choice;
 mod float;
 pub mod heap;
 mod isa;
@@ -25,9 +26,10 @@ mod rows;
 mod vector;
 
 pub use buffer::{AlignedBuffer, Misaligned, Region};
-pub use float::{Activation, AttentionScratch, FloatMatrix, FloatTable, KeyValues};
+pub use float::{Activation, AttentionScratch, FloatMatrix, FloatTable, KeyValues, Ranking};
 pub use kernel::{Kernel, KernelError};
 pub use product::{
-    ForbiddenWeight, Int8Tensor, PackedMatrix, QuantizedRows, RectifiedRows, Scaling, Selection, SparseMatrix, Table,
+    ForbiddenWeight, Int8Tensor, PackedMatrix, Projection, QuantizedRows, RectifiedRows, Scaling, Selection,
+    SparseMatrix, Sweep, Table,
 };
 pub use rows::{LANES, Line, Rows};

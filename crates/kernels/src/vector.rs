@@ -26,6 +26,8 @@ pub(crate) trait Register: Pod {
     fn low_bits_to_exponent(self) -> Self;
     /// Reads each lane's bits as an `i32`, and converts that.
     fn integers_to_floats(self) -> Self;
+    /// Takes lanes from `self` and `other` in turn: those of their first halves, and then those of their second.
+    fn zip(self, other: Self) -> [Self; 2];
     /// Combines the lanes by halves: lane `i` with lane `i + n / 2`, until one is left.
     fn fold<F: Fold>(self) -> f32;
     /// The lowest byte of each of the 16 lanes in `registers`.
@@ -70,6 +72,8 @@ pub(crate) trait Vector:
     fn low_bytes(self) -> [u8; LANES];
     fn sum(self) -> f32;
     fn greatest(self) -> f32;
+    /// Turns a square of 16 lines, `stride` apart, into `output`. Those past the first `count` are taken to be zeros.
+    fn transpose(input: &[Line], stride: usize, count: usize, output: &mut [Line], output_stride: usize);
 }
 
 /// `N` registers that hold 16 lanes between them.
@@ -157,6 +161,31 @@ impl<R: Register, const N: usize> Vector for Registers<R, N> {
     #[inline(always)]
     fn greatest(self) -> f32 {
         self.fold::<Greatest>()
+    }
+
+    #[inline(always)]
+    fn transpose(input: &[Line], stride: usize, count: usize, output: &mut [Line], output_stride: usize) {
+        let (side, output) = (LANES / N, &mut output[..(LANES - 1) * output_stride + 1]);
+        // Each square of one register's side is turned by itself: zipping its halves once for each bit of an index.
+        for down in 0..N {
+            for across in 0..N {
+                let mut square = [R::splat(0.0); LANES];
+                for (row, register) in (down * side..).zip(&mut square[..side]) {
+                    if row < count {
+                        *register = Self::load(&input[row * stride]).0[across];
+                    }
+                }
+                for _ in 0..side.ilog2() {
+                    let before = square;
+                    for row in 0..side / 2 {
+                        [square[2 * row], square[2 * row + 1]] = before[row].zip(before[row + side / 2]);
+                    }
+                }
+                for (row, &register) in (across * side..).zip(&square[..side]) {
+                    bytemuck::must_cast_mut::<_, [R; N]>(&mut output[row * output_stride])[down] = register;
+                }
+            }
+        }
     }
 }
 

@@ -60,14 +60,7 @@ impl<B: Buffer> File<B> {
 
     pub fn read(path: &Path) -> Result<Self> {
         let read = || {
-            let mut file = std::fs::File::open(path)?;
-            let len = file.metadata()?.len();
-            if len > MAX_FILE_BYTES {
-                return Err(io::Error::new(
-                    io::ErrorKind::FileTooLarge,
-                    "it passes the limit of 2 GiB for a model's file",
-                ));
-            }
+            let (mut file, len) = open(path)?;
             let mut bytes = usize::try_from(len).ok().and_then(B::try_zeroed).ok_or(io::ErrorKind::OutOfMemory)?;
             file.read_exact(&mut bytes)?;
             Ok(bytes)
@@ -95,16 +88,28 @@ impl<B: Buffer> File<B> {
         if self.bytes.is_empty() {
             return Err(Fault::Incomplete.at(self.name, "it is empty"));
         }
-        parse(self.bytes).map_err(|error| {
-            let fault = match error {
-                FormatError::Truncated { .. } => Fault::Incomplete,
-                FormatError::Malformed(_) => Fault::Damaged,
-                FormatError::Unsupported(_) => Fault::Unsupported,
-                FormatError::Mismatch(_) => Fault::Mismatch,
-            };
-            fault.at(self.name, error)
-        })
+        parse(self.bytes).map_err(|error| refusal(self.name, error))
     }
+}
+
+/// Opens a file within the limit, and gives its length.
+pub(crate) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
+    let file = std::fs::File::open(path)?;
+    let len = file.metadata()?.len();
+    if len > MAX_FILE_BYTES {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it passes the limit of 2 GiB for a model's file"));
+    }
+    Ok((file, len))
+}
+
+pub(crate) fn refusal(name: impl ToString, error: FormatError) -> Error {
+    let fault = match error {
+        FormatError::Truncated { .. } => Fault::Incomplete,
+        FormatError::Malformed(_) => Fault::Damaged,
+        FormatError::Unsupported(_) => Fault::Unsupported,
+        FormatError::Mismatch(_) => Fault::Mismatch,
+    };
+    fault.at(name, error)
 }
 
 #[cfg(not(feature = "gzip"))]

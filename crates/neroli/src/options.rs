@@ -16,6 +16,7 @@ pub const MAX_BEAM_SIZE: usize = 64;
 pub struct Options {
     pub(crate) format: Format,
     pub(crate) raw: bool,
+    pub(crate) ignores_shortlist: bool,
     pub(crate) glossary: Option<Glossary>,
     pub(crate) split: Option<SplitMode>,
     pub(crate) beam_size: Option<usize>,
@@ -66,6 +67,13 @@ impl Options {
     /// against capitals, loops and invention. A document's markup and a glossary still hold.
     pub fn raw(mut self, raw: bool) -> Self {
         self.raw = raw;
+        self
+    }
+
+    /// With `false`, scores the whole vocabulary at each step, as Firefox does. That takes about twice as long, and
+    /// now and then finds a better word. The default is to use the model's shortlist, if it has one.
+    pub fn shortlist(mut self, used: bool) -> Self {
+        self.ignores_shortlist = !used;
         self
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Translation {
     pub log_probabilities: Vec<f32>,
     pub alignment: Alignment,
     pub score: f32,
+    /// Whether the search went back from a loop.
+    pub left_loop: bool,
 }
 
 /// The attention that some target text paid to the source.
@@ -74,6 +76,7 @@ impl Translation {
                 (0..count * count).map(|cell| f32::from(cell % (count + 1) == 0)).collect(),
             ),
             score: 0.0,
+            left_loop: false,
         }
     }
 
@@ -103,6 +106,7 @@ impl Translation {
             alignment: Alignment::new(source_boundaries.len() - 1, hypothesis.alignments),
             source_boundaries,
             score: hypothesis.score,
+            left_loop: hypothesis.left_loop,
         }
     }
 }

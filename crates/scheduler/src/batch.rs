@@ -7,15 +7,14 @@ use neroli_engine::Decoding;
 use crate::job::{Job, SharedEngine};
 use crate::queue::{Queue, Taken};
 
-/// A batch is full at this many source tokens. More would widen the decoder's products, but spill from the caches.
-const BATCH_TOKENS: usize = 512;
-/// It is also full when its encoded sentences take this much memory, which comes first for larger models.
-const BATCH_BYTES: usize = 6 << 20;
+/// A batch is full when its sentences hold as many bytes as a step reads of weights, or this if that is more. So a
+/// larger model gets a larger batch to share its weights, and a small one stays in the caches.
+const LEAST_BATCH_BYTES: usize = 5 << 19;
 /// It is also full at this many hypotheses.
 const BATCH_ROWS: usize = 64;
 /// About this many tokens go through the encoder together. It bounds the wait of an urgent request.
 const ENCODER_TOKENS: usize = 192;
-/// Waiting until a batch is only this full keeps the encoder's products tall.
+/// Waiting for room for that many, or until a batch is only this full, keeps the encoder's products tall.
 const REFILL_BELOW: f32 = 0.6;
 /// If long sentences hold a batch for this many steps, a request that has had no turn joins them all the same.
 const MOST_STEPS_UNREFILLED: u32 = 24;
@@ -40,7 +39,9 @@ impl Batch {
     pub fn refill(&mut self, queue: &mut Queue, idle_workers: usize) -> Option<(SharedEngine, Vec<Taken>)> {
         let mut fullness: f32 = self.sentences.iter().map(|active| share(&active.engine, &active.taken.job)).sum();
         self.steps_unrefilled += 1;
-        let wanted = if fullness <= REFILL_BELOW {
+        let held: usize = self.sentences.iter().map(|active| active.taken.job.tokens.len()).sum();
+        let has_room = fullness <= REFILL_BELOW || held as f32 * (1.0 - fullness) >= ENCODER_TOKENS as f32 * fullness;
+        let wanted = if has_room {
             queue.waiting_tokens().div_ceil(idle_workers + 1).min(ENCODER_TOKENS)
         } else if self.steps_unrefilled > MOST_STEPS_UNREFILLED && fullness < OVERFULL && queue.favour_newcomer() {
             0
@@ -71,6 +72,6 @@ impl Batch {
 /// The part of a batch that a job takes up.
 fn share(engine: &SharedEngine, job: &Job) -> f32 {
     let share = |amount: usize, limit: usize| amount as f32 / limit as f32;
-    let (tokens, bytes) = (job.tokens.len(), engine.footprint(job.tokens.len()));
-    share(tokens, BATCH_TOKENS).max(share(bytes, BATCH_BYTES)).max(share(job.search.beam, BATCH_ROWS))
+    let most_bytes = engine.weights_per_step(job.search).max(LEAST_BATCH_BYTES);
+    share(engine.footprint(job.tokens.len(), job.search), most_bytes).max(share(job.search.beam, BATCH_ROWS))
 }

@@ -7,7 +7,7 @@ use neroli_kernels::Kernel;
 use neroli_scheduler::{Admission, Dispatcher, Job, Load, Ranked, Scheduler, SharedEngine, Stopped, WhenFull};
 use neroli_testkit::model::{Shape, Weights};
 
-const GREEDY: Search = Search { beam: 1, scores: false, alignments: false };
+const GREEDY: Search = Search::GREEDY;
 
 fn engine() -> SharedEngine {
     let file = Weights::generate(Shape::SMALL, 1).to_binary();

@@ -35,12 +35,15 @@ pub struct Settings {
     pub hub: Hub,
     pub service: ServiceBuilder,
     pub allow_download: bool,
+    /// Whether requests that do not say use the shortlist.
+    pub shortlist: bool,
     /// If there are none, no key is needed.
     pub api_keys: Vec<String>,
     pub limits: Limits,
 }
 
 struct Server {
+    shortlist: bool,
     limits: Limits,
     gate: admission::Gate,
     languages: languages::Languages,
@@ -56,7 +59,7 @@ impl AsRef<admission::Gate> for Server {
 
 /// Serves until SIGTERM or Ctrl-C, and then finishes the requests in flight. `on_ready` is called once that holds.
 pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce()) -> io::Result<()> {
-    let Settings { hub, service, allow_download, api_keys, limits } = settings;
+    let Settings { hub, service, allow_download, shortlist, api_keys, limits } = settings;
     // The gate bounds the requests and their bytes.
     let service = service.queue_requests(usize::MAX).queue_bytes(usize::MAX);
     let builder = Translator::builder().hub(hub).service(service).memory_budget(limits.model_bytes);
@@ -65,6 +68,7 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
     let threads = translator.service().workers().div_ceil(WORKERS_PER_NETWORK_THREAD).max(1);
     let tidier = memory::Tidier::default();
     let server = Arc::new(Server {
+        shortlist,
         limits,
         gate: admission::Gate::new(limits, &api_keys, tidier.clone()),
         languages: languages::Languages(Arc::new(translator)),

@@ -47,6 +47,7 @@ class Options:
         alignments: bool = False,
         quality: bool = False,
         text_only: bool = False,
+        shortlist: bool = True,
     ) -> Self: ...
 
 @final

@@ -47,6 +47,8 @@ class Options(TypedDict, total=False):
     glossary: Glossary | Mapping[str, str] | None
     beam_size: int | None
     """From 1 to 64. The default is the model's setting."""
+    shortlist: bool
+    """With False, the whole vocabulary is scored, as in Firefox: slower, and now and then better."""
     priority: Literal["low", "normal", "high"]
 
 

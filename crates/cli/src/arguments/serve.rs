@@ -31,6 +31,9 @@ pub struct Serve {
     /// Sentences to remember; 0 turns the cache off [default: 4096]
     #[arg(long, value_name = "N")]
     pub cache_size: Option<usize>,
+    /// Score the whole vocabulary, as Firefox does, unless a request says `shortlist=true`
+    #[arg(long)]
+    pub no_shortlist: bool,
     /// Idle models are unloaded once all the loaded ones pass this size
     #[arg(long, value_name = "MIB", default_value_t = 1024, help_heading = "Limits")]
     pub memory_budget: u32,

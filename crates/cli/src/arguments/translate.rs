@@ -45,6 +45,9 @@ pub struct Translate {
     /// Hypotheses to keep while searching [default: the config's, else 1]
     #[arg(long, value_name = "N", value_parser = from_one_to(MAX_BEAM_SIZE))]
     pub beam_size: Option<usize>,
+    /// Score the whole vocabulary, as Firefox does: slower, and now and then better
+    #[arg(long)]
+    pub no_shortlist: bool,
     /// Print one JSON object with both texts, their sentences and their tokens
     #[arg(long)]
     pub json: bool,

@@ -1,14 +1,19 @@
 //! Marian's binary container: a table of items, their names, their shapes, and their data.
 
-use neroli_kernels::Region;
+use std::io::{Read, Seek, SeekFrom};
+
+use neroli_kernels::{Kernel, Region};
 
 use super::Reader;
+use super::intake::Intake;
 use super::tensors::{Element, Tensor, Tensors};
 use crate::FormatError;
 use crate::error::malformed;
 
 const VERSION: u64 = 1;
 const MAX_RANK: u64 = 4;
+/// The table of a model of 40 layers fits in this.
+const TABLE_BYTES: u64 = 128 << 10;
 
 struct Item {
     name: String,
@@ -20,12 +25,46 @@ struct Item {
 /// Cuts `file` into its tensors, without copying them.
 pub(crate) fn read_container(mut file: Region) -> Result<Tensors, FormatError> {
     let (items, data_start) = read_table(&file)?;
+    let mut reader = Reader::new(&file);
+    reader.take(data_start as u64, 1, "the table")?;
+    for item in &items {
+        reader.take(item.len as u64, 1, &format!("the tensor {:?}", item.name))?;
+    }
+    if reader.position() < file.len() {
+        malformed!("its tensors end at byte {}, but it has {} bytes", reader.position(), file.len());
+    }
     file.split_front(data_start);
     let mut tensors = Tensors::default();
     for Item { name, element, shape, len } in items {
         tensors.insert(name, Tensor { element, shape, data: file.split_front(len) })?;
     }
     Ok(tensors)
+}
+
+/// Reads and quantises a tensor at a time. It is `None` unless the file is in float, and its table is sound.
+pub(crate) fn stream_container(
+    mut file: impl Read + Seek,
+    len: u64,
+    kernel: Kernel,
+) -> Result<Option<Tensors>, FormatError> {
+    let mut buffer = Vec::new();
+    let read = file.rewind().and_then(|()| file.by_ref().take(TABLE_BYTES).read_to_end(&mut buffer));
+    let (Ok(_), Ok((items, data_start))) = (read, read_table(&buffer)) else { return Ok(None) };
+    let end = items.iter().fold(data_start as u64, |end, item| end.saturating_add(item.len as u64));
+    let is_int8 = items.iter().any(|item| item.element == Element::Int8);
+    if is_int8 || end != len || file.seek(SeekFrom::Start(data_start as u64)).is_err() {
+        return Ok(None);
+    }
+    buffer.clear();
+    let mut intake = Intake::new(Some(kernel), len);
+    for Item { name, element, shape, len } in items {
+        buffer.reserve_exact(len);
+        if let Err(error) = file.by_ref().take(len as u64).read_to_end(&mut buffer) {
+            malformed!("the tensor {name:?} cannot be read: {error}");
+        }
+        intake.add(name, (element, shape), &mut buffer, 0)?;
+    }
+    Ok(Some(intake.finish()))
 }
 
 fn read_table(file: &[u8]) -> Result<(Vec<Item>, usize), FormatError> {
@@ -58,14 +97,7 @@ fn read_table(file: &[u8]) -> Result<(Vec<Item>, usize), FormatError> {
     let padding = reader.u64("the padding before the tensors")?;
     reader.take(padding, 1, "the padding before the tensors")?;
 
-    let data_start = reader.position();
-    for item in &items {
-        reader.take(item.len as u64, 1, &format!("the tensor {:?}", item.name))?;
-    }
-    if reader.position() < file.len() {
-        malformed!("its tensors end at byte {}, but it has {} bytes", reader.position(), file.len());
-    }
-    Ok((items, data_start))
+    Ok((items, reader.position()))
 }
 
 fn element(type_code: u64, name: &str) -> Result<Element, FormatError> {

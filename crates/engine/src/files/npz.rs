@@ -1,25 +1,28 @@
 //! NumPy's archive of arrays, in which Marian saves float models.
 
-use std::io::{Cursor, Read};
+use std::io::{Read, Seek};
 
-use neroli_kernels::AlignedBuffer;
+use neroli_kernels::Kernel;
 use zip::ZipArchive;
 
 use super::Reader;
-use super::tensors::{Element, Tensor, Tensors};
+use super::intake::Intake;
+use super::tensors::{Element, Tensors};
 use crate::FormatError;
 use crate::error::malformed;
 
 /// Weights hardly compress, so an archive that claims to unpack to this many times its size is not a model.
 const MAX_EXPANSION: u64 = 32;
 
-pub(crate) fn read_npz(file: &[u8]) -> Result<Tensors, FormatError> {
+pub(crate) fn read_npz(file: impl Read + Seek, len: u64, quantizer: Option<Kernel>) -> Result<Tensors, FormatError> {
     // The list of an archive's members is at its end.
-    let mut archive = ZipArchive::new(Cursor::new(file)).map_err(|_| FormatError::Truncated {
-        len: file.len(),
+    let mut archive = ZipArchive::new(file).map_err(|_| FormatError::Truncated {
+        len: len as usize,
         place: "an archive, before its list of members".to_owned(),
     })?;
-    let (mut tensors, mut budget) = (Tensors::default(), MAX_EXPANSION * file.len() as u64);
+    let (mut budget, mut bytes) = (MAX_EXPANSION * len, Vec::new());
+    let unpacked = archive.decompressed_size().map_or(len, |size| size.min(budget.into()) as u64);
+    let mut intake = Intake::new(quantizer, unpacked);
     for index in 0..archive.len() {
         let mut member =
             archive.by_index(index).or_else(|error| malformed!("member {index} cannot be read: {error}"))?;
@@ -28,21 +31,20 @@ pub(crate) fn read_npz(file: &[u8]) -> Result<Tensors, FormatError> {
             malformed!("it unpacks to more than {MAX_EXPANSION} times its size");
         };
         budget = rest;
-        let mut bytes = Vec::new();
         let size = member.size();
         member
             .by_ref()
             .take(size + 1)
             .read_to_end(&mut bytes)
             .or_else(|error| malformed!("{name:?} cannot be unpacked: {error}"))?;
-        let tensor = read_array(&name, &bytes)?;
-        tensors.insert(name, tensor)?;
+        let (element, shape, start) = read_header(&name, &bytes)?;
+        intake.add(name, (element, shape), &mut bytes, start)?;
     }
-    Ok(tensors)
+    Ok(intake.finish())
 }
 
 /// An array's header is a Python dictionary: `{'descr': '<f4', 'fortran_order': False, 'shape': (1, 256), }`.
-fn read_array(name: &str, bytes: &[u8]) -> Result<Tensor, FormatError> {
+fn read_header(name: &str, bytes: &[u8]) -> Result<(Element, Vec<usize>, usize), FormatError> {
     let (mut reader, place) = (Reader::new(bytes), &format!("the header of {name:?}"));
     let length_size = match reader.take(8, 1, place)? {
         [0x93, b'N', b'U', b'M', b'P', b'Y', 1, _] => 2,
@@ -65,5 +67,5 @@ fn read_array(name: &str, bytes: &[u8]) -> Result<Tensor, FormatError> {
         "<f8" => Element::Other("float64"),
         _ => Element::Other("neither float32 nor int8"),
     };
-    Ok(Tensor { element, shape, data: AlignedBuffer::from(&bytes[reader.position()..]).into() })
+    Ok((element, shape, reader.position()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use neroli_kernels::{AlignedBuffer, Int8Tensor, Region, Scaling};
+use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, Region, Scaling};
 
 use crate::FormatError;
 use crate::error::malformed;
@@ -71,18 +71,29 @@ impl Tensors {
     }
 
     /// A matrix, which declares its shape as `[inputs, outputs]`. One in float is quantised.
-    pub fn matrix(&mut self, name: &str, inputs: usize, outputs: usize) -> Result<Int8Tensor, FormatError> {
+    pub fn matrix(
+        &mut self,
+        kernel: Kernel,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Int8Tensor, FormatError> {
         if self.is_float(name) {
-            let place = |index: usize| index % outputs * inputs + index / outputs;
-            return Ok(quantize(&self.floats(name, [inputs, outputs])?, inputs, outputs, place));
+            return Ok(quantize(kernel, &self.floats(name, [inputs, outputs])?, [inputs, outputs], Some(outputs)));
         }
         self.take(name, [inputs, outputs], Element::Int8)?.into_int8(name, inputs, outputs)
     }
 
     /// Embeddings, which declare their shape as `[tokens, width]`. Those in float are quantised.
-    pub fn embeddings(&mut self, name: &str, tokens: usize, width: usize) -> Result<Int8Tensor, FormatError> {
+    pub fn embeddings(
+        &mut self,
+        kernel: Kernel,
+        name: &str,
+        tokens: usize,
+        width: usize,
+    ) -> Result<Int8Tensor, FormatError> {
         if self.is_float(name) {
-            return Ok(quantize(&self.floats(name, [tokens, width])?, width, tokens, |index| index));
+            return Ok(quantize(kernel, &self.floats(name, [tokens, width])?, [width, tokens], None));
         }
         self.take(name, [tokens, width], Element::Int8)?.into_int8(name, width, tokens)
     }
@@ -135,13 +146,9 @@ fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {
     bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes))
 }
 
-/// Scales the largest weight to 127, as Marian's converter does. `place` gives where each weight goes.
-fn quantize(bytes: &[u8], inputs: usize, outputs: usize, place: impl Fn(usize) -> usize) -> Int8Tensor {
-    let multiplier = 127.0 / floats(bytes).fold(1e-10, |largest, weight| weight.abs().max(largest));
+fn quantize(kernel: Kernel, floats: &[u8], [inputs, outputs]: [usize; 2], columns: Option<usize>) -> Int8Tensor {
     let mut values = AlignedBuffer::zeroed(inputs * outputs);
-    for (index, weight) in floats(bytes).enumerate() {
-        values[place(index)] = ((weight * multiplier).round_ties_even() as i8).cast_unsigned();
-    }
+    let multiplier = kernel.quantize_weights(floats, columns, &mut values).expect("floats are checked to be finite");
     Int8Tensor { values: values.into(), outputs, inputs, multiplier }
 }
 

@@ -85,7 +85,7 @@ impl FeedForward {
         let expand = Linear::load_biased(loader, block, '1', [width, hidden_width])?;
         let products = match (expand, loader.architecture.activation, loader.tensors.scaling(&name)?) {
             (Linear::Int8(expand, scaling), Activation::Relu, Scaling::Fixed(multiplier)) => {
-                let tensor = loader.tensors.matrix(&name, hidden_width, width)?;
+                let tensor = loader.tensors.matrix(loader.kernel, &name, hidden_width, width)?;
                 let contract =
                     loader.kernel.pack_sparse(tensor, &loader.tensors.vector(&format!("{block}_b2"), width)?);
                 Products::Sparse {

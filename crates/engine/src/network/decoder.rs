@@ -1,11 +1,14 @@
 //! The decoder: one step for any number of hypotheses, each at its own position.
 
+use std::sync::Arc;
+
 use neroli_kernels::{Kernel, KeyValues, Rows};
 
 use super::blocks::{Attention, FeedForward, Norm};
 use super::linear::{Input, Linear};
 use super::{Activations, Decoded, Loader, Transformer};
 use crate::FormatError;
+use crate::files::Architecture;
 
 pub(super) struct DecoderLayer {
     history: History,
@@ -27,13 +30,39 @@ struct Ssru {
     norm: Norm,
 }
 
-/// What the decoder remembers of one hypothesis.
+/// What the decoder remembers of one hypothesis. Clones share their steps.
 #[derive(Clone)]
 pub(crate) struct DecoderState {
-    /// With an SSRU, a row for each layer.
-    cells: Rows,
-    /// With self-attention, each layer's keys and values so far.
-    past: Vec<KeyValues>,
+    /// With an SSRU, each has a row for each layer. With self-attention, each has a row for each layer's keys and
+    /// values in each head.
+    steps: Vec<Arc<Rows>>,
+    /// If not, an SSRU keeps only its last step.
+    can_go_back: bool,
+}
+
+impl DecoderState {
+    pub fn new(can_go_back: bool) -> Self {
+        Self { steps: Vec::new(), can_go_back }
+    }
+
+    pub fn go_back(&mut self, steps: usize) {
+        self.steps.truncate(steps);
+    }
+
+    fn begin_step(&mut self, architecture: &Architecture) {
+        let Architecture { decoder_depth: layers, heads, width, .. } = *architecture;
+        let step = match self.steps.last() {
+            _ if !architecture.recurrent => Rows::zeroed(2 * layers * heads, width / heads),
+            None => Rows::zeroed(layers, width),
+            Some(last) if self.can_go_back => Rows::clone(last),
+            Some(_) => return,
+        };
+        self.steps.push(Arc::new(step));
+    }
+
+    fn current(&mut self) -> &mut Rows {
+        Arc::make_mut(self.steps.last_mut().expect("a step has begun"))
+    }
 }
 
 /// One hypothesis in a step.
@@ -74,27 +103,18 @@ impl Ssru {
         input.apply(&self.value, update);
         input.apply(&self.forget, forget);
         for (index, row) in rows.iter_mut().enumerate() {
-            kernel.recur(row.state.cells.lines_mut(layer), forget.lines(index), update.lines_mut(index));
+            kernel.recur(row.state.current().lines_mut(layer), forget.lines(index), update.lines_mut(index));
         }
         self.norm.add_update(kernel, activations);
     }
 }
 
 impl Transformer {
-    pub(crate) fn initial_state(&self) -> DecoderState {
-        let (layers, width) = (self.decoder.len(), self.architecture.width);
-        let mut empty = KeyValues::default();
-        empty.reset(self.architecture.heads, width, 0);
-        match self.architecture.recurrent {
-            true => DecoderState { cells: Rows::zeroed(layers, width), past: Vec::new() },
-            false => DecoderState { cells: Rows::default(), past: vec![empty; layers] },
-        }
-    }
-
     /// Moves each row's state on by one token, and sets `decoded` to the input of the output layer.
     pub(crate) fn decode(&self, rows: &mut [DecoderRow], activations: &mut Activations, decoded: &mut Decoded) {
         activations.stream.reshape(rows.len(), self.architecture.width);
-        for (index, row) in rows.iter().enumerate() {
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.state.begin_step(&self.architecture);
             self.embeddings.embed_target(
                 row.tokens.last().copied(),
                 row.tokens.len(),
@@ -114,10 +134,20 @@ impl Transformer {
 
     fn attend_to_past(&self, block: &Attention, layer: usize, rows: &mut [DecoderRow], activations: &mut Activations) {
         block.project_all(self.kernel, activations);
-        let Activations { update: queries, keys, values, attention, .. } = activations;
+        let Activations { update: queries, keys, values, hidden: query, attention, .. } = activations;
+        let (heads, head_width) = (self.architecture.heads, self.architecture.width / self.architecture.heads);
+        let split = |row: &[f32], rows: &mut Rows, first: usize| {
+            for (head, part) in row.chunks_exact(head_width).enumerate() {
+                rows.row_mut(first + head).copy_from_slice(part);
+            }
+        };
+        query.reshape(heads, head_width);
         for (index, row) in rows.iter_mut().enumerate() {
-            row.state.past[layer].extend(keys, values, index..index + 1);
-            self.kernel.attend(queries, index..index + 1, &row.state.past[layer], attention, values);
+            let first = 2 * layer * heads;
+            split(queries.row(index), query, 0);
+            split(keys.row(index), row.state.current(), first);
+            split(values.row(index), row.state.current(), first + heads);
+            self.kernel.attend_to_past(query, &row.state.steps, first, attention, values.row_mut(index));
         }
         block.finish(self.kernel, activations);
     }
@@ -127,10 +157,15 @@ impl Transformer {
         let Activations { stream, update: queries, values: mixed, quantized, attention, .. } = activations;
         Input::new(self.kernel, stream, quantized).apply(&context.query, queries);
         mixed.reshape(rows.len(), self.architecture.width);
-        for (index, row) in rows.iter_mut().enumerate() {
-            self.kernel.attend(queries, index..index + 1, &row.source[layer], attention, mixed);
-            if let Some(alignments) = row.alignments.as_mut().filter(|_| layer == self.architecture.alignment_layer) {
-                alignments.extend(attention.first_head());
+        let mut first = 0;
+        // The hypotheses of a beam read their source together.
+        for beam in rows.chunk_by_mut(|one, other| std::ptr::eq(one.source, other.source)) {
+            self.kernel.attend(queries, first..first + beam.len(), &beam[0].source[layer], attention, mixed);
+            first += beam.len();
+            for (index, row) in beam.iter_mut().enumerate().filter(|_| layer == self.architecture.alignment_layer) {
+                if let Some(alignments) = &mut row.alignments {
+                    alignments.extend(attention.first_head(index));
+                }
             }
         }
         context.finish(self.kernel, activations);

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use neroli_kernels::{FloatTable, Kernel, QuantizedRows, Rows, Scaling, Selection, Table};
+use neroli_kernels::{
+    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Rows, Scaling, Selection, Sweep, Table,
+};
 
 use super::Loader;
 use super::linear::forbidden_weight;
@@ -35,7 +37,8 @@ pub(crate) struct OutputLayer {
     kernel: Kernel,
     table: Rowset,
     scaling: Scaling,
-    bias: Vec<f32>,
+    /// Padded with minus infinity.
+    bias: Vec<Line>,
 }
 
 /// A decoder step's result, in the form that the output layer reads.
@@ -51,7 +54,7 @@ impl Rowset {
         if loader.in_float {
             return Ok(Self::Float(FloatTable::new(loader.tensors.floats(name, [tokens, width])?, width)));
         }
-        let table = loader.kernel.table(loader.tensors.embeddings(name, tokens, width)?);
+        let table = loader.kernel.table(loader.tensors.embeddings(loader.kernel, name, tokens, width)?);
         table.map(Self::Int8).map_err(|error| forbidden_weight(name, &error))
     }
 
@@ -85,7 +88,7 @@ impl Embeddings {
                 Scaling::PerRow => loader.tensors.scaling("none")?,
                 fixed => fixed,
             },
-            bias: loader.tensors.vector("decoder_ff_logit_out_b", architecture.target_tokens)?,
+            bias: padded(&loader.tensors.vector("decoder_ff_logit_out_b", architecture.target_tokens)?),
         };
         Ok(Self { source, target, output, positions: vec![OnceLock::new(); MAX_TARGET_TOKENS / POSITION_GROUP] })
     }
@@ -118,6 +121,12 @@ impl Embeddings {
     }
 }
 
+fn padded(bias: &[f32]) -> Vec<Line> {
+    let mut lines = vec![Line([f32::NEG_INFINITY; LANES]); bias.len().div_ceil(LANES)];
+    bytemuck::cast_slice_mut(&mut lines)[..bias.len()].copy_from_slice(bias);
+    lines
+}
+
 /// Sines in the first half of a row, cosines in the second. Platforms' own functions differ in the last bit.
 fn position_signals(first: usize, width: usize) -> Vec<f32> {
     let half = width / 2;
@@ -134,7 +143,7 @@ fn position_signals(first: usize, width: usize) -> Vec<f32> {
 
 impl OutputLayer {
     pub fn select(&self, ids: &[u32]) -> Selection {
-        Selection::new(ids, &self.bias)
+        Selection::new(ids, bytemuck::cast_slice(&self.bias))
     }
 
     pub(super) fn prepare(&self, rows: &Rows, decoded: &mut Decoded) {
@@ -144,11 +153,34 @@ impl OutputLayer {
         }
     }
 
-    /// Sets `logits` to those of the selected tokens, for the given rows of a decoder step's result.
-    pub fn logits(&self, decoded: &Decoded, rows: Range<usize>, selection: &Selection, logits: &mut Rows) {
+    /// Works out the logits of selected tokens, for rows of a decoder step's result.
+    pub fn project(&self, decoded: &Decoded, projections: &mut [Projection]) {
         match &self.table {
-            Rowset::Int8(table) => table.multiply(&decoded.quantized, rows, selection, logits),
-            Rowset::Float(table) => self.kernel.project_floats(&decoded.floats, rows, table, selection, logits),
+            Rowset::Int8(table) => table.multiply(&decoded.quantized, projections),
+            Rowset::Float(table) => {
+                for Projection { rows, selection, output } in projections {
+                    self.kernel.project_floats(&decoded.floats, rows.clone(), table, selection, output);
+                }
+            }
         }
+    }
+
+    /// Sets `logits` to those of `tokens`. A sweep takes the whole vocabulary in order, for the same rows throughout.
+    pub fn sweep(
+        &self,
+        decoded: &Decoded,
+        rows: Range<usize>,
+        tokens: Range<usize>,
+        sweep: &mut Sweep,
+        logits: &mut Rows,
+    ) {
+        let Rowset::Int8(table) = &self.table else {
+            let selection = &self.select(&tokens.map(|token| token as u32).collect::<Vec<_>>());
+            return self.project(decoded, &mut [Projection { rows, selection, output: logits }]);
+        };
+        if tokens.start == 0 {
+            table.begin_sweep(&decoded.quantized, rows, sweep);
+        }
+        table.sweep(&decoded.quantized, sweep, tokens, &self.bias, logits);
     }
 }

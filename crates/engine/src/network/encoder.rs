@@ -31,8 +31,7 @@ impl Transformer {
             layer.attention.project_all(self.kernel, activations);
             let Activations { update: queries, keys, values, memory, attention, .. } = activations;
             for span in &spans {
-                memory.reset(self.architecture.heads, self.architecture.width, span.len());
-                memory.extend(keys, values, span.clone());
+                self.kernel.remember(keys, values, span.clone(), self.architecture.heads, memory);
                 self.kernel.attend(queries, span.clone(), memory, attention, values);
             }
             layer.attention.finish(self.kernel, activations);
@@ -46,8 +45,7 @@ impl Transformer {
             input.apply(&layer.context.key, keys);
             input.apply(&layer.context.value, values);
             for (memories, span) in memories.iter_mut().zip(&spans) {
-                memories[index].reset(self.architecture.heads, self.architecture.width, span.len());
-                memories[index].extend(keys, values, span.clone());
+                self.kernel.remember(keys, values, span.clone(), self.architecture.heads, &mut memories[index]);
             }
         }
         memories

@@ -21,7 +21,7 @@ impl Linear {
         if loader.in_float {
             return Ok(Self::Float(FloatMatrix::new(loader.tensors.floats(name, [inputs, outputs])?, inputs, &bias)));
         }
-        let tensor = loader.tensors.matrix(name, inputs, outputs)?;
+        let tensor = loader.tensors.matrix(loader.kernel, name, inputs, outputs)?;
         let matrix = loader.kernel.pack(tensor, &bias).map_err(|error| forbidden_weight(name, &error))?;
         Ok(Self::Int8(matrix, loader.tensors.scaling(name)?))
     }

@@ -33,9 +33,12 @@ mod attention;
 mod exp;
 mod matrix;
 mod norm;
+mod past;
+mod ranking;
 mod softmax;
 mod weighted_sum;
 
 pub use activation::Activation;
 pub use attention::{AttentionScratch, KeyValues};
 pub use matrix::{FloatMatrix, FloatTable};
+pub use ranking::Ranking;

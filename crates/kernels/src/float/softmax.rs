@@ -1,30 +1,21 @@
 //! Reductions over a row of logits whose padding is minus infinity.
 
 use super::exp::exp;
-use crate::rows::{LANES, Line};
+use crate::rows::Line;
 use crate::vector::Vector;
 
 #[inline(always)]
-pub(super) fn greatest<V: Vector>(lines: &[Line]) -> f32 {
-    let mut greatest = V::splat(f32::NEG_INFINITY);
+pub(super) fn lane_maxima<V: Vector>(lines: &[Line]) -> V {
+    let mut maxima = V::splat(f32::NEG_INFINITY);
     for line in lines {
-        greatest = V::load(line).max(greatest);
+        maxima = V::load(line).max(maxima);
     }
-    greatest.greatest()
+    maxima
 }
 
-operation! {
-    /// The position of the first greatest value, or 0 if there is none.
-    pub fn arg_max<V>(logits: &'a [Line]) -> usize {
-        let greatest = greatest::<V>(logits);
-        for (index, line) in logits.iter().enumerate() {
-            // Unlike a search, this test vectorises.
-            if line.0.iter().fold(false, |found, &logit| found | (logit == greatest)) {
-                return index * LANES + line.0.iter().position(|&logit| logit == greatest).unwrap_or(0);
-            }
-        }
-        0
-    }
+#[inline(always)]
+pub(super) fn greatest<V: Vector>(lines: &[Line]) -> f32 {
+    lane_maxima::<V>(lines).greatest()
 }
 
 operation! {

@@ -17,7 +17,10 @@ impl Isa for Avx2 {
     type Vector = Registers<__m256, 2>;
 
     const SHIFT: u8 = 128;
-    const STRIP: StripOrder = sparse::strip_order::<__m256i, 4>();
+
+    fn strip_order(_: usize) -> StripOrder {
+        sparse::strip_order::<__m256i, 4>()
+    }
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -187,6 +190,10 @@ impl Register for __m256 {
         fn min(self, other: Self) -> Self = _mm256_min_ps(self, other);
         fn low_bits_to_exponent(self) -> Self = must_cast(_mm256_slli_epi32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = _mm256_cvtepi32_ps(must_cast(self));
+        fn zip(self, other: Self) -> [Self; 2] = {
+            let (low, high) = (_mm256_unpacklo_ps(self, other), _mm256_unpackhi_ps(self, other));
+            [_mm256_permute2f128_ps::<0x20>(low, high), _mm256_permute2f128_ps::<0x31>(low, high)]
+        };
         fn low_bytes(registers: &[Self]) -> [u8; LANES] = {
             // Blending keeps each lane's low half, which leaves the two registers interleaved.
             let high = _mm256_slli_epi32::<16>(must_cast(registers[1]));

@@ -6,9 +6,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::Isa;
+use super::{Isa, avx512_sparse};
 use crate::product::quads::{self, QuadProduct};
-use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
+use crate::product::sparse::StripOrder;
 use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
@@ -19,7 +19,10 @@ impl Isa for Avx512Vnni {
     type Vector = Registers<__m512, 1>;
 
     const SHIFT: u8 = 128;
-    const STRIP: StripOrder = sparse::strip_order::<__m512i, 2>();
+
+    fn strip_order(panels: usize) -> StripOrder {
+        avx512_sparse::strip_order(panels)
+    }
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -33,7 +36,7 @@ impl Isa for Avx512Vnni {
 
     #[inline(always)]
     fn multiply_sparse(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
-        sparse::multiply::<Self::Vector, __m512i, 2, 8>(input, matrix, epilogue);
+        avx512_sparse::multiply::<Self::Vector>(input, matrix, epilogue);
     }
 
     /// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.
@@ -95,43 +98,6 @@ impl QuadProduct for Avx512Vnni {
     }
 }
 
-impl SparseRegister for __m512i {
-    #[inline(always)]
-    fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
-        let mut places: [u16; 32] = std::array::from_fn(|place| place as u16);
-        let mut count = 0;
-        for (&values, &peaks) in row.as_chunks::<32>().0.iter().zip(peaks.as_chunks::<32>().0) {
-            // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
-            unsafe {
-                let positive = _mm256_test_epi8_mask(must_cast(values), must_cast(values));
-                for (listed, all) in [(&mut *entries.values, values), (&mut *entries.peaks, peaks)] {
-                    let kept: [u8; 32] = must_cast(_mm256_mask_compress_epi8(must_cast(all), positive, must_cast(all)));
-                    listed[count..count + 32].copy_from_slice(&kept);
-                }
-                let kept: [u16; 32] =
-                    must_cast(_mm512_mask_compress_epi16(must_cast(places), positive, must_cast(places)));
-                entries.inputs[count..count + 32].copy_from_slice(&kept);
-                count += positive.count_ones() as usize;
-                places = must_cast(_mm512_add_epi16(must_cast(places), _mm512_set1_epi16(32)));
-            }
-        }
-        count
-    }
-
-    intrinsics! {
-        fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
-            let values = _mm512_set1_epi16(i16::from_le_bytes(values));
-            let low = _mm512_maddubs_epi16(values, _mm512_unpacklo_epi8(first, second));
-            let high = _mm512_maddubs_epi16(values, _mm512_unpackhi_epi8(first, second));
-            [_mm512_add_epi16(lanes[0], low), _mm512_add_epi16(lanes[1], high)]
-        };
-        fn widen_into(self, sums: [Self; 2]) -> [Self; 2] = [
-            _mm512_add_epi32(sums[0], _mm512_madd_epi16(self, _mm512_set1_epi32(1))),
-            _mm512_add_epi32(sums[1], _mm512_srai_epi32::<16>(self)),
-        ];
-    }
-}
-
 impl Register for __m512 {
     intrinsics! {
         fn splat(value: f32) -> Self = _mm512_set1_ps(value);
@@ -143,6 +109,11 @@ impl Register for __m512 {
         fn min(self, other: Self) -> Self = _mm512_min_ps(self, other);
         fn low_bits_to_exponent(self) -> Self = must_cast(_mm512_slli_epi32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = _mm512_cvtepi32_ps(must_cast(self));
+        fn zip(self, other: Self) -> [Self; 2] = {
+            let low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
+            [_mm512_permutex2var_ps(self, low, other), _mm512_permutex2var_ps(self, high, other)]
+        };
         fn low_bytes(registers: &[Self]) -> [u8; LANES] = must_cast(_mm512_cvtepi32_epi8(must_cast(registers[0])));
     }
 

@@ -19,7 +19,10 @@ impl<const EVEX: bool> Isa for Vnni256<EVEX> {
     type Vector = <Avx2 as Isa>::Vector;
 
     const SHIFT: u8 = 128;
-    const STRIP: StripOrder = sparse::strip_order::<__m256i, 4>();
+
+    fn strip_order(_: usize) -> StripOrder {
+        sparse::strip_order::<__m256i, 4>()
+    }
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {

@@ -26,6 +26,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "x86_64")]
+mod avx512_sparse;
+#[cfg(target_arch = "x86_64")]
 mod avx_vnni;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -56,8 +58,8 @@ pub(crate) trait Isa {
     /// What is added to quantised activations: 128 where the multiply takes one unsigned operand, else 0.
     const SHIFT: u8;
 
-    /// The layout that `multiply_sparse` reads.
-    const STRIP: StripOrder;
+    /// The layout that `multiply_sparse` reads, for outputs that fill this many panels.
+    fn strip_order(panels: usize) -> StripOrder;
 
     /// Rearranges rows of `blocks` blocks each, in place, into the order that `multiply` reads.
     fn pack(weights: &mut [Block], blocks: usize) -> Packing;

@@ -20,7 +20,10 @@ impl<const DOT: bool> Isa for Arm<DOT> {
     type Vector = Registers<float32x4_t, 4>;
 
     const SHIFT: u8 = 0;
-    const STRIP: StripOrder = sparse::strip_order::<int32x4_t, 4>();
+
+    fn strip_order(_: usize) -> StripOrder {
+        sparse::strip_order::<int32x4_t, 4>()
+    }
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -139,6 +142,7 @@ impl Register for float32x4_t {
         fn min(self, other: Self) -> Self = vbslq_f32(vcltq_f32(self, other), self, other);
         fn low_bits_to_exponent(self) -> Self = must_cast(vshlq_n_u32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = vcvtq_f32_s32(must_cast(self));
+        fn zip(self, other: Self) -> [Self; 2] = [vzip1q_f32(self, other), vzip2q_f32(self, other)];
         fn low_bytes(registers: &[Self]) -> [u8; LANES] = {
             let low = vuzp1q_u16(must_cast(registers[0]), must_cast(registers[1]));
             let high = vuzp1q_u16(must_cast(registers[2]), must_cast(registers[3]));

@@ -12,7 +12,10 @@ impl Isa for Scalar {
     type Vector = Registers<f32, LANES>;
 
     const SHIFT: u8 = 0;
-    const STRIP: StripOrder = StripOrder { width: LANES, output: |place| place };
+
+    fn strip_order(_: usize) -> StripOrder {
+        StripOrder { width: LANES, output: |place| place }
+    }
 
     fn pack(_: &mut [Block], _: usize) -> Packing {
         Packing::default()
@@ -97,6 +100,11 @@ impl Register for f32 {
     #[inline(always)]
     fn integers_to_floats(self) -> Self {
         self.to_bits().cast_signed() as Self
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self) -> [Self; 2] {
+        [self, other]
     }
 
     #[inline(always)]

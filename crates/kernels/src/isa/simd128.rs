@@ -25,7 +25,10 @@ impl Isa for Simd128 {
     type Vector = Registers<v128, 4>;
 
     const SHIFT: u8 = 0;
-    const STRIP: StripOrder = sparse::strip_order::<v128, 2>();
+
+    fn strip_order(_: usize) -> StripOrder {
+        sparse::strip_order::<v128, 2>()
+    }
 
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
         let mut rows: Vec<u64> = Vec::new();
@@ -153,6 +156,8 @@ impl Register for v128 {
         fn min(self, other: Self) -> Self = f32x4_pmin(other, self);
         fn low_bits_to_exponent(self) -> Self = i32x4_shl(self, 23);
         fn integers_to_floats(self) -> Self = f32x4_convert_i32x4(self);
+        fn zip(self, other: Self) -> [Self; 2] =
+            [i32x4_shuffle::<0, 4, 1, 5>(self, other), i32x4_shuffle::<2, 6, 3, 7>(self, other)];
         fn low_bytes(registers: &[Self]) -> [u8; LANES] = {
             let byte = |index: usize| v128_and(registers[index], i32x4_splat(0xFF));
             must_cast(u8x16_narrow_i16x8(i16x8_narrow_i32x4(byte(0), byte(1)), i16x8_narrow_i32x4(byte(2), byte(3))))

@@ -17,7 +17,10 @@ impl Isa for Ssse3 {
     type Vector = Registers<__m128, 4>;
 
     const SHIFT: u8 = 128;
-    const STRIP: StripOrder = sparse::strip_order::<__m128i, 4>();
+
+    fn strip_order(_: usize) -> StripOrder {
+        sparse::strip_order::<__m128i, 4>()
+    }
 
     #[inline(always)]
     fn pack(weights: &mut [Block], blocks: usize) -> Packing {
@@ -136,6 +139,7 @@ impl Register for __m128 {
         fn min(self, other: Self) -> Self = _mm_min_ps(self, other);
         fn low_bits_to_exponent(self) -> Self = must_cast(_mm_slli_epi32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = _mm_cvtepi32_ps(must_cast(self));
+        fn zip(self, other: Self) -> [Self; 2] = [_mm_unpacklo_ps(self, other), _mm_unpackhi_ps(self, other)];
         fn low_bytes(registers: &[Self]) -> [u8; LANES] = {
             let byte = _mm_set1_epi32(0xFF);
             let low = _mm_packs_epi32(

@@ -4,7 +4,7 @@
 //! inputs) of all 16 outputs, which is the operand of every instruction set's multiply. A panel takes the place of
 //! its 16 rows, so packing needs no second copy.
 //!
-//! `matrix`, `sparse_matrix`, `table` and `quantize` are the calls. They reach an instruction set, which puts its
+//! `matrix`, `sparse_matrix`, `table`, `sweep`, `quantize` and `weights` are the calls. They reach an instruction set, which puts its
 //! instructions into the loops of `quads`, `pairs` and `sparse`. The other files are the operands of both.
 
 mod epilogue;
@@ -19,8 +19,10 @@ mod quantize;
 mod quantized;
 pub(crate) mod sparse;
 mod sparse_matrix;
+mod sweep;
 mod table;
 mod tensor;
+mod weights;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -32,7 +34,8 @@ pub use quantized::QuantizedRows;
 pub use sparse::RectifiedRows;
 pub(crate) use sparse::Strips;
 pub use sparse_matrix::SparseMatrix;
-pub use table::{Selection, Table};
+pub use sweep::Sweep;
+pub use table::{Projection, Selection, Table};
 pub use tensor::{ForbiddenWeight, Int8Tensor};
 
 use crate::rows::LANES;

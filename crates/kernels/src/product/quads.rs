@@ -2,6 +2,8 @@
 //!
 //! `N` is the number of registers in a block.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, must_cast, must_cast_ref, must_cast_slice};
 
 use super::panels::interleave;
@@ -46,29 +48,40 @@ pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const 
     matrix: Panels,
     epilogue: &mut impl Epilogue,
 ) {
-    let (quads, tiles) = (input.stride() * LANES, row_tiles(input.count(), ROWS));
-    let (starts, last_starts) = matrix.packing.starts.as_chunks::<PANELS>();
-    let (weights, last_weights) = matrix.blocks.split_at(starts.len() * PANELS * quads);
-    for (group, (weights, starts)) in weights.chunks_exact(PANELS * quads).zip(starts).enumerate() {
+    let tiles = row_tiles(input.count(), ROWS);
+    let mut done = multiply_groups::<I, N, PANELS>(input, &tiles, matrix, 0, epilogue);
+    if PANELS > 2 {
+        done = multiply_groups::<I, N, 2>(input, &tiles, matrix, done, epilogue);
+    }
+    if PANELS > 1 {
+        multiply_groups::<I, N, 1>(input, &tiles, matrix, done, epilogue);
+    }
+}
+
+/// Takes the panels from `first` on in whole groups, and returns the first that is left.
+#[inline(always)]
+fn multiply_groups<I: QuadProduct, const N: usize, const PANELS: usize>(
+    input: &QuantizedRows,
+    tiles: &[Range<usize>],
+    matrix: Panels,
+    first: usize,
+    epilogue: &mut impl Epilogue,
+) -> usize {
+    let (quads, starts) = (input.stride() * LANES, matrix.packing.starts[first..].as_chunks::<PANELS>().0);
+    for (group, (weights, starts)) in
+        matrix.blocks[first * quads..].chunks_exact(PANELS * quads).zip(starts).enumerate()
+    {
         for (index, rows) in tiles.iter().enumerate() {
             // The first tiles share out the fetching of the next panels. The others fetch what they use anyway.
             let ahead = if index * 2 < PANELS { PANELS + index * 2 } else { 0 };
             let upcoming = weights.as_ptr().wrapping_add(ahead * quads);
             with_row_count!(rows.len(), COUNT => {
                 let sums = tile::<I, N, COUNT, PANELS>(input.rows(rows.clone()), weights, starts, upcoming);
-                epilogue.finish::<I::Vector, COUNT, PANELS>(rows.start, group * PANELS, sums);
+                epilogue.finish::<I::Vector, COUNT, PANELS>(rows.start, first + group * PANELS, sums);
             });
         }
     }
-    for (panel, (weights, &start)) in (starts.len() * PANELS..).zip(last_weights.chunks_exact(quads).zip(last_starts)) {
-        for row in 0..input.count() {
-            epilogue.finish::<I::Vector, 1, 1>(
-                row,
-                panel,
-                tile::<I, N, 1, 1>(input.row(row), weights, &[start], weights.as_ptr()),
-            );
-        }
-    }
+    first + starts.len() * PANELS
 }
 
 #[inline(always)]

@@ -45,6 +45,11 @@ impl QuantizedRows {
         bytemuck::must_cast_slice_mut(&mut self.blocks)
     }
 
+    #[inline]
+    pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.blocks
+    }
+
     pub(super) fn reshape(&mut self, kernel: &'static str, count: usize, width: usize, multiplier: f32) {
         (self.kernel, self.width) = (kernel, width);
         self.multipliers.clear();

@@ -5,7 +5,7 @@ use super::{ForbiddenWeight, Int8Tensor, RectifiedRows, Strips, sparse};
 use crate::buffer::Region;
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
-use crate::rows::Rows;
+use crate::rows::{LANES, Rows};
 
 /// The weights and bias of a linear layer that follows a ReLU, for the kernel that packed them.
 pub struct SparseMatrix {
@@ -26,7 +26,8 @@ impl Kernel {
 
             #[inline(always)]
             fn run<I: Isa>(self) -> Self::Output {
-                sparse::pack(self.0, &I::STRIP)
+                let order = I::strip_order(self.0.outputs.div_ceil(LANES));
+                sparse::pack(self.0, &order)
             }
         }
 

@@ -1,5 +1,7 @@
 //! Embeddings: a matrix that is read by row, both for lookups and as the output layer.
 
+use std::ops::Range;
+
 use super::{BLOCK, Block, ForbiddenWeight, Int8Tensor, Picks, QuantizedRows};
 use crate::buffer::Region;
 use crate::isa::Isa;
@@ -10,11 +12,15 @@ use crate::vector::Vector;
 /// How far ahead of their use rows are fetched, in groups of 16.
 const GROUPS_AHEAD: usize = 2;
 
+/// Selections are mostly sorted, and share many rows. So all take their rows of one band of this size, while those
+/// are in cache, before any goes on.
+const BAND_BYTES: usize = 512 << 10;
+
 /// Unpacked int8 rows.
 pub struct Table {
-    kernel: Kernel,
+    pub(super) kernel: Kernel,
     values: Region,
-    width: usize,
+    pub(super) width: usize,
     multiplier: f32,
 }
 
@@ -23,6 +29,16 @@ pub struct Selection {
     ids: Vec<[u32; LANES]>,
     bias: Vec<Line>,
     len: usize,
+}
+
+/// Some rows of an input, the rows of a table that they meet, and where the results go.
+pub struct Projection<'a> {
+    /// Of the input.
+    pub rows: Range<usize>,
+    /// Of the table.
+    pub selection: &'a Selection,
+    /// It gets a row for each of the input's, padded with minus infinity.
+    pub output: &'a mut Rows,
 }
 
 impl Selection {
@@ -82,44 +98,53 @@ impl Table {
         }
     }
 
-    /// Sets each row of `output` to the product of one of `rows` of `input` with the selected rows, plus their bias.
-    ///
-    /// The padding of `output` is minus infinity.
-    pub fn multiply(
-        &self,
-        input: &QuantizedRows,
-        rows: std::ops::Range<usize>,
-        selection: &Selection,
-        output: &mut Rows,
-    ) {
+    /// Works out each projection: the products of its rows of `input` with its selected rows, plus their bias.
+    pub fn multiply(&self, input: &QuantizedRows, projections: &mut [Projection]) {
         input.assert_fits(self.kernel.name(), self.width);
-        output.reshape(rows.len(), selection.len);
-        run!(self.kernel, Project { table: self, input, first_row: rows.start, selection, output });
+        for Projection { rows, selection, output } in &mut *projections {
+            output.reshape(rows.len(), selection.len);
+        }
+        run!(self.kernel, Project { table: self, input, projections });
+    }
+
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> &[Block] {
+        bytemuck::cast_slice(&self.values)
+    }
+
+    /// What turns the sums of one row of `input` into floats.
+    #[inline(always)]
+    pub(super) fn scale(&self, input: &QuantizedRows, row: usize) -> f32 {
+        1.0 / (input.multipliers[row] * self.multiplier)
     }
 }
 
-struct Project<'a> {
+struct Project<'a, 'b> {
     table: &'a Table,
     input: &'a QuantizedRows,
-    first_row: usize,
-    selection: &'a Selection,
-    output: &'a mut Rows,
+    projections: &'a mut [Projection<'b>],
 }
 
-impl Operation for Project<'_> {
+impl Operation for Project<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { table, input, first_row, selection, output } = self;
-        let blocks: &[Block] = bytemuck::cast_slice(&table.values);
-        for (group, (ids, bias)) in selection.groups().enumerate() {
-            let upcoming = selection.ids.get(group + GROUPS_AHEAD).unwrap_or(ids);
-            let picks = Picks { table: blocks, ids, upcoming };
-            for row in 0..output.count() {
-                let scale = 1.0 / (input.multipliers[first_row + row] * table.multiplier);
-                let sums = I::Vector::from_sums(I::dot_rows(input.row(first_row + row), &picks));
-                output.lines_mut(row)[group] = (sums * I::Vector::splat(scale) + I::Vector::load(bias)).line();
+        let Self { table, input, projections } = self;
+        let (blocks, band) = (table.blocks(), BAND_BYTES.div_ceil(table.width));
+        let mut groups_done = vec![0; projections.len()];
+        for end in (band..blocks.len() / input.stride() + band).step_by(band) {
+            for (Projection { rows, selection, output }, group) in projections.iter_mut().zip(&mut groups_done) {
+                while let Some(ids) = selection.ids.get(*group).filter(|ids| (ids[0] as usize) < end) {
+                    let upcoming = selection.ids.get(*group + GROUPS_AHEAD).unwrap_or(ids);
+                    let (picks, bias) = (Picks { table: blocks, ids, upcoming }, &selection.bias[*group]);
+                    for (index, row) in rows.clone().enumerate() {
+                        let sums = I::Vector::from_sums(I::dot_rows(input.row(row), &picks));
+                        let logits = sums * I::Vector::splat(table.scale(input, row)) + I::Vector::load(bias);
+                        output.lines_mut(index)[*group] = logits.line();
+                    }
+                    *group += 1;
+                }
             }
         }
     }

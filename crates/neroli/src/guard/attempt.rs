@@ -47,7 +47,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// Whether the translation loops, invents or is empty in a way that cutting cannot mend.
+    /// Whether the translation invents or is empty in a way that cutting cannot mend.
     pub fn wording_fault(&self) -> Option<RepairKind> {
         wording::needs_search(&self.masked.text, &self.ranked[0])
     }

@@ -19,3 +19,4 @@ pub(crate) use self::divide::divide;
 pub(crate) use self::mask::{Masked, Passage, Style};
 pub(crate) use self::restore::Restored;
 pub(crate) use self::rewrite::{Edit, rewrite};
+pub(crate) use self::wording::most_repeats;

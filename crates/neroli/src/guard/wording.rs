@@ -11,6 +11,8 @@ use neroli_text::words;
 
 /// Text of at most this many words gives a model too little to go on.
 const SHORT: usize = 3;
+/// Any sentence may say a phrase this many times in a row.
+const NATURAL_REPEATS: usize = 2;
 /// The longest phrase, in words or tokens, whose repetition is looked for.
 const LONGEST_PERIOD: usize = 12;
 
@@ -42,10 +44,16 @@ fn is_short(source: &str, most: usize) -> bool {
     words(source).nth(most).is_none() && !source.contains(is_unspaced)
 }
 
+/// How often the search may let a phrase stand in a row. After a loop in a long sentence the rest is often missing,
+/// so the search must leave it. A short text's loop is simply cut.
+pub(crate) fn most_repeats(source: &str) -> Option<usize> {
+    (!is_short(source, SHORT)).then(|| repetitions(&word_items(source), usize::MAX).0.max(NATURAL_REPEATS))
+}
+
 /// What the translation repeats more often than the source repeats anything.
 fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
     let items = word_items(&translation.text);
-    let natural = if is_short(source, SHORT) { 1 } else { 2 };
+    let natural = if is_short(source, SHORT) { 1 } else { NATURAL_REPEATS };
     let mut excess = repetitions(&items, natural).1;
     if !excess.is_empty() {
         excess = repetitions(&items, repetitions(&word_items(source), usize::MAX).0.max(natural)).1;
@@ -70,12 +78,10 @@ fn is_empty(translation: &Translation) -> bool {
     !translation.text.contains(char::is_alphanumeric)
 }
 
-/// The fault, if any, that cutting cannot mend. After a loop in a long sentence, the rest is often missing.
+/// The fault, if any, that cutting cannot mend.
 pub(super) fn needs_search(source: &str, translation: &Translation) -> Option<RepairKind> {
     if is_empty(translation) {
         Some(RepairKind::Omission)
-    } else if !is_short(source, SHORT) && !loops(source, translation).is_empty() {
-        Some(RepairKind::Repetition)
     } else {
         (invents(source, translation) && run_on(source, translation).is_none()).then_some(RepairKind::Invention)
     }
@@ -91,7 +97,7 @@ pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKin
         *translation = Translation::identity(source);
         return vec![RepairKind::Omission];
     }
-    let mut repairs = Vec::new();
+    let mut repairs = Vec::from_iter(translation.left_loop.then_some(RepairKind::Repetition));
     let mut cut = |translation: &mut Translation, ranges: Vec<Range<usize>>, kind| {
         let edits: Vec<Edit> = ranges.into_iter().map(|range| (range, String::new())).collect();
         repairs.extend((!super::rewrite::edit(translation, &edits).is_empty()).then_some(kind));

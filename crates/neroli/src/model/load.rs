@@ -1,5 +1,6 @@
 //! Parses a model's files, and checks that they fit each other.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
@@ -9,7 +10,7 @@ use neroli_text::{Splitter, Vocabulary, VocabularyError};
 
 use super::lexicon::PieceList;
 use super::{Lexicon, Parts};
-use crate::file::{Buffer, File};
+use crate::file::{self, Buffer, File};
 use crate::quality::Regression;
 use crate::{Bundle, Config, Error, Fault, Precision, Result};
 
@@ -20,8 +21,11 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
     config.check()?;
     let paths = &config.paths;
     let kernel = kernel(config)?;
-    let weights = File::gather("weights", bundle.weights, &paths.weights)?;
-    let transformers = parse_all(weights, |bytes| transformer(bytes, kernel, config.precision))?;
+    let transformers = if bundle.weights.is_empty() {
+        paths.weights.iter().map(|path| read_transformer(path, kernel, config.precision)).collect::<Result<_>>()?
+    } else {
+        parse_all(File::gather("weights", bundle.weights, [])?, |bytes| transformer(bytes, kernel, config.precision))?
+    };
     let vocabularies = parse_all(File::gather("vocabulary", bundle.vocabularies, &paths.vocabularies)?, vocabulary)?;
     let lists = File::gather("list of pieces", bundle.piece_lists, &paths.piece_lists)?;
     let lists = parse_all(lists, |bytes| PieceList::parse(&bytes).map(Arc::new))?;
@@ -60,11 +64,20 @@ fn kernel(config: &Config) -> Result<Kernel> {
         (None, Some(name)) => ("NEROLI_KERNEL", name),
         (None, None) => return Ok(Kernel::best()),
     };
-    Kernel::named(&name).map_err(|error| Error::Setting(format!("{origin}: {error}")))
+    Kernel::named(&name).map(Kernel::checked).map_err(|error| Error::Setting(format!("{origin}: {error}")))
 }
 
 fn parse_all<B: Buffer, T>(files: Vec<File<B>>, parse: impl Fn(B) -> Result<T, FormatError>) -> Result<Vec<Named<T>>> {
     files.into_iter().map(|file| Ok((file.name.clone(), file.parse(&parse)?))).collect()
+}
+
+fn read_transformer(path: &Path, kernel: Kernel, precision: Precision) -> Result<Named<Transformer>> {
+    let (name, (opened, _)) = (path.display().to_string(), file::open(path).map_err(Error::io(path))?);
+    match Transformer::stream(opened, kernel, precision == Precision::Int8) {
+        Ok(Some(streamed)) => Ok((name, streamed)),
+        Ok(None) => Ok((name, File::read(path)?.parse(|bytes| transformer(bytes, kernel, precision))?)),
+        Err(error) => Err(file::refusal(name, error)),
+    }
 }
 
 fn transformer(bytes: AlignedBuffer, kernel: Kernel, precision: Precision) -> Result<Transformer, FormatError> {

@@ -4,10 +4,10 @@ use super::context::Context;
 use super::leg::Input;
 use super::pivot;
 use crate::Result;
-use crate::guard::{Attempt, Masked, Passage, Restored, Style};
+use crate::guard::{Attempt, Masked, Passage, Restored, Style, most_repeats};
 use crate::translation::Translation;
 
-/// How many translations are searched for one that neither loops nor invents.
+/// How many translations are searched for one that is not empty and does not invent.
 const CANDIDATES: usize = 6;
 
 /// For each passage, its translations, best first. There is at least one.
@@ -82,6 +82,7 @@ async fn run(context: &Context<'_>, masks: Vec<&Masked>, alternatives: usize) ->
             text: &masked.text,
             aligned: masked.aligned || is_aligned,
             target_token: masked.target_token,
+            most_repeats: if context.options.raw { None } else { most_repeats(&masked.text) },
         });
     }
     let mut translated = pivot::translate(context, &inputs, alternatives).await?.into_iter();

@@ -15,6 +15,8 @@ pub(super) struct Input<'a> {
     pub aligned: bool,
     /// The language token that it chooses in place of the model's.
     pub target_token: Option<u32>,
+    /// How often its translation may say a phrase in a row, unless its own tokens do so more often.
+    pub most_repeats: Option<usize>,
 }
 
 /// For each input, its best translations, from one to `count` of them.
@@ -33,10 +35,12 @@ pub(super) async fn translate(
         // Sources come already cut to size, but a pivot's middle text may pass the limit.
         let parts = wrap(input.text, &tokens, model.parts.token_limit());
         let prefix = input.target_token.or(model.parts.target_token);
+        let most_repeats =
+            |part: &Range<usize>| Some(input.most_repeats?.max(neroli_engine::most_repeats(&tokens.ids[part.clone()])));
         jobs.extend(parts.iter().map(|part| Job {
             tokens:
                 prefix.into_iter().chain(tokens.ids[part.clone()].iter().copied()).chain([source.end_id()]).collect(),
-            search: Search { alignments: input.aligned, ..search },
+            search: Search { alignments: input.aligned, most_repeats: most_repeats(part), ..search },
         }));
         tokens.boundaries.truncate(tokens.ids.len());
         if let Some(first) = tokens.boundaries.first_mut() {
@@ -67,13 +71,14 @@ pub(super) async fn translate(
 fn join(hypotheses: &[&Hypothesis], parts: &[Range<usize>], end: u32, search: Search) -> Hypothesis {
     let Some(last) = parts.last() else {
         let (log_probabilities, alignments) = (vec![0.0; search.scores.into()], vec![1.0; search.alignments.into()]);
-        return Hypothesis { tokens: vec![end], log_probabilities, alignments, score: 0.0 };
+        return Hypothesis { tokens: vec![end], log_probabilities, alignments, ..Hypothesis::default() };
     };
     let mut joined = Hypothesis::default();
     for (hypothesis, part) in hypotheses.iter().zip(parts) {
         let kept = hypothesis.tokens.len() - usize::from(part != last && hypothesis.tokens.last() == Some(&end));
         joined.tokens.extend(&hypothesis.tokens[..kept]);
         joined.log_probabilities.extend(hypothesis.log_probabilities.iter().take(kept));
+        joined.left_loop |= hypothesis.left_loop;
         joined.score += hypothesis.score / parts.len() as f32;
         for row in hypothesis
             .alignments

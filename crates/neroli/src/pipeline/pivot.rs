@@ -17,24 +17,25 @@ pub(super) async fn translate(
     let Context { dispatcher, route, options, .. } = context;
     let beam = |model: &Model| check_beam_size(options.beam_size.unwrap_or(model.parts.config.beam_size));
     let count = alternatives.saturating_add(1);
-    let last =
-        Search { beam: check_beam_size(beam(route.last())?.max(count))?, scores: options.quality, alignments: false };
+    let search = Search { shortlist: !options.ignores_shortlist, ..Search::GREEDY };
+    let last = Search { beam: check_beam_size(beam(route.last())?.max(count))?, scores: options.quality, ..search };
     if !route.is_pivot() {
         return Ok(leg::translate(dispatcher, route.first(), inputs, last, count).await);
     }
 
-    let first = Search { beam: beam(route.first())?, scores: false, alignments: false };
+    let first = Search { beam: beam(route.first())?, ..search };
     let middles = leg::translate(dispatcher, route.first(), inputs, first, 1).await;
     let inputs: Vec<_> = inputs
         .iter()
         .zip(&middles)
-        .map(|(input, middle)| Input { text: &middle[0].text, aligned: input.aligned, target_token: None })
+        .map(|(input, middle)| Input { text: &middle[0].text, target_token: None, ..*input })
         .collect();
     let mut translations = leg::translate(dispatcher, route.last(), &inputs, last, count).await;
     for (ranked, middle) in translations.iter_mut().zip(&middles) {
         dispatcher.pace(middle[0].text.len()).await;
         for translation in ranked {
             translation.alignment = compose(&middle[0], translation);
+            translation.left_loop |= middle[0].left_loop;
             translation.source_boundaries.clone_from(&middle[0].source_boundaries);
         }
     }

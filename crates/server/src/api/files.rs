@@ -33,7 +33,11 @@ pub async fn translate(
         file = file.encoding(label.parse().map_err(|_| Refusal::unsupported(label, " encoding"))?);
     }
     let pair = Pair::read(&request.parameters)?;
-    let job = server.languages.submit_file(&pair, file, Options::new().priority(request.priority(1))).await?;
+    let shortlist = request.parameters.switch("shortlist", server.shortlist)?;
+    let job = server
+        .languages
+        .submit_file(&pair, file, Options::new().shortlist(shortlist).priority(request.priority(1)))
+        .await?;
     let mut tally = server.metrics.texts.start(usize::from(!job.is_unchanged()));
     let translated = tally.count(job.await)?;
 

@@ -35,18 +35,19 @@ pub async fn translate(
     let parameters = &request.parameters;
     let format = parameters.text("format")?.unwrap_or("text");
     let format = format.parse().map_err(|_| Refusal::unsupported(format, " format"))?;
-    let alternatives = parameters.parsed::<i64>("alternatives", "a number")?.try_into().unwrap_or(0);
+    let alternatives = parameters.parsed::<i64>("alternatives", "a number")?.unwrap_or(0).try_into().unwrap_or(0);
     if alternatives > MOST_ALTERNATIVES {
         return Err(Refusal::invalid(format!("alternatives parameter must be <= {MOST_ALTERNATIVES}")));
     }
-    let alignments = parameters.parsed::<bool>("alignments", "true or false")?;
-    let quality = parameters.parsed::<bool>("quality", "true or false")?;
+    let alignments = parameters.switch("alignments", false)?;
+    let quality = parameters.switch("quality", false)?;
     let options = Options::new()
         .format(format)
         .text_only(true)
         .alternatives(alternatives)
         .word_links(alignments)
         .quality(quality)
+        .shortlist(parameters.switch("shortlist", server.shortlist)?)
         .priority(request.priority(1 + alternatives));
     let (plan, route) = server.languages.route(&Pair::read(parameters)?, || sample(&texts), format).await?;
 

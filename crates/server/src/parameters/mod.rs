@@ -100,15 +100,19 @@ impl Parameters {
         }
     }
 
+    pub fn switch(&self, name: &str, default: bool) -> Result<bool, Refusal> {
+        Ok(self.parsed(name, "true or false")?.unwrap_or(default))
+    }
+
     /// A number or a switch, which a form gives as text.
-    pub fn parsed<T: std::str::FromStr + Default>(&self, name: &str, expected: &str) -> Result<T, Refusal> {
+    pub fn parsed<T: std::str::FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>, Refusal> {
         let wrong = || Refusal::invalid(format!("{name} parameter is not {expected}"));
         let text = match self.values.get(name) {
             None | Some(Parameter::Null) => "",
             Some(Parameter::Text(text) | Parameter::Scalar(text)) => text.trim(),
             Some(Parameter::Array(..) | Parameter::Object) => return Err(wrong()),
         };
-        if text.is_empty() { Ok(T::default()) } else { text.to_ascii_lowercase().parse().map_err(|_| wrong()) }
+        if text.is_empty() { Ok(None) } else { text.to_ascii_lowercase().parse().map(Some).map_err(|_| wrong()) }
     }
 }
 

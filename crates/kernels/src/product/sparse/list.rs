@@ -19,7 +19,7 @@ pub struct RectifiedRows {
 
 /// The listed values of several rows. Each row takes an even number of entries.
 #[derive(Default)]
-pub(super) struct List {
+pub(crate) struct List {
     inputs: Vec<u16>,
     values: Vec<u8>,
     /// The peaks of the row being listed.
@@ -72,10 +72,7 @@ impl RectifiedRows {
         let mut start = 0;
         for row in rows {
             let room = start..start + peaks.len() + BLOCK;
-            if list.values.len() < room.end {
-                list.values.resize(room.end, 0);
-                list.inputs.resize(room.end, 0);
-            }
+            list.reserve(room.end);
             let (inputs, values) = (&mut list.inputs[room.clone()], &mut list.values[room]);
             let count = R::list(
                 must_cast_slice(self.values.row(row)),
@@ -87,6 +84,29 @@ impl RectifiedRows {
             values[count..count + CHUNK].fill(0);
             list.cut_runs(start, count.next_multiple_of(2));
             start += count.next_multiple_of(2);
+        }
+        list
+    }
+
+    /// Lists each row as one run of whole quads, by a function that needs no peaks.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn list_in_quads(
+        &mut self,
+        rows: Range<usize>,
+        list_row: impl Fn(&[u8], &mut [u16], &mut [u8]) -> usize,
+    ) -> &List {
+        let (room, list) = (self.stride() + BLOCK, &mut self.list);
+        list.runs.clear();
+        let mut start = 0;
+        for row in rows {
+            list.reserve(start + room);
+            let (inputs, values) = (&mut list.inputs[start..], &mut list.values[start..]);
+            let count = list_row(must_cast_slice(self.values.row(row)), inputs, values);
+            inputs[count..count + 4].fill(0);
+            values[count..count + 4].fill(0);
+            list.runs.push(start..start + count.next_multiple_of(4));
+            start += count.next_multiple_of(4);
         }
         list
     }
@@ -137,6 +157,21 @@ fn bound<const N: usize>(values: &[u8; N], peaks: &[u8; N]) -> i32 {
 }
 
 impl List {
+    #[inline(always)]
+    fn reserve(&mut self, len: usize) {
+        if self.values.len() < len {
+            self.values.resize(len, 0);
+            self.inputs.resize(len, 0);
+        }
+    }
+
+    /// The inputs and the values of each row that was listed in quads.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn quads(&self) -> impl Iterator<Item = (&[[u16; 4]], &[[u8; 4]])> {
+        self.runs.iter().map(|run| (self.inputs[run.clone()].as_chunks().0, self.values[run.clone()].as_chunks().0))
+    }
+
     #[inline(always)]
     fn cut_runs(&mut self, first: usize, count: usize) {
         let first_run = self.runs.len();

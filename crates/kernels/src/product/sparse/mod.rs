@@ -6,6 +6,8 @@
 //! 1. Values are from 0 to 127, so they need no shift, and a pair gives at most 2 · 127² = 32,258 in size.
 //! 2. An input adds at most its value times its *peak*, the largest size among its weights. The list is cut into
 //!    *runs* over which those bounds total at most 32,767, and the lanes are widened to 32 bits after each run.
+//!
+//! AVX-512 needs neither: see `isa/avx512_sparse.rs`.
 
 mod list;
 mod pack;
@@ -23,10 +25,10 @@ use crate::prefetch::prefetch;
 use crate::vector::Vector;
 
 /// Rows that are listed together, and then pass over one strip while it is in cache.
-const ROWS_TOGETHER: usize = 256;
+pub(crate) const ROWS_TOGETHER: usize = 256;
 
 /// From this many rows on, nearly all of the weights are needed, so they are fetched in order ahead of their use.
-const ROWS_TO_STREAM: usize = 4;
+pub(crate) const ROWS_TO_STREAM: usize = 4;
 
 /// An integer register, read as bytes, as 16-bit lanes or as 32-bit sums.
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
