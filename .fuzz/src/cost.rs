@@ -45,9 +45,12 @@ impl Cost {
         cost
     }
 
-    fn outgrows(&self, smaller: &Self) -> bool {
-        self.time > smaller.time * MOST_GROWTH + Duration::from_micros(500)
-            || self.memory > smaller.memory * MOST_GROWTH as usize + (64 << 10)
+    /// Whether its time, and whether its memory, grew too fast.
+    fn outgrows(&self, smaller: &Self) -> [bool; 2] {
+        [
+            self.time > smaller.time * MOST_GROWTH + Duration::from_micros(500),
+            self.memory > smaller.memory * MOST_GROWTH as usize + (64 << 10),
+        ]
     }
 }
 
@@ -64,12 +67,14 @@ pub fn check_bytes(input: &[u8], first_size: usize, target: impl Fn(&[u8])) {
         let repeated = input[slice.clone()].repeat(size.div_ceil(slice.len()));
         Cost::of(&[&input[..slice.start], &repeated, &input[slice.end..]].concat(), &target)
     };
-    // One steep step may be noise, or an input that takes another path. Two in a row are a finding.
+    // One steep step may be noise, or an input that takes another path. Two in a row, in the same cost, are a finding.
     let (small, medium) = (cost_at(first_size), cost_at(first_size * STEP));
-    if medium.outgrows(&small) {
+    let first = medium.outgrows(&small);
+    if first.contains(&true) {
         let large = cost_at(first_size * STEP * STEP);
         let text = String::from_utf8_lossy(&input[slice.clone()]);
-        assert!(!large.outgrows(&medium), "repeating {text:?} at {slice:?} costs {small:?}, {medium:?}, {large:?}");
+        let twice = first.into_iter().zip(large.outgrows(&medium)).any(|(first, second)| first && second);
+        assert!(!twice, "repeating {text:?} at {slice:?} costs {small:?}, {medium:?}, {large:?}");
     }
 }
 
