@@ -6,6 +6,7 @@ use bytemuck::must_cast;
 
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
+use crate::product::picks::with_known_length;
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
 use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
@@ -39,8 +40,16 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
-        pairs::dot_rows::<__m256i, 2, 8>(input, picks)
+        // SAFETY: the CPU has these instructions (see the module `isa`).
+        unsafe { dot_rows_apart(input, picks) }
     }
+}
+
+/// Inlined into a loop over inputs, the table's rows would be loaded ahead of it, and spilled.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn dot_rows_apart(input: &[Block], picks: &Picks) -> Sums {
+    with_known_length!(input => pairs::dot_rows::<__m256i, 2, 8>(input, picks))
 }
 
 impl PairRegister for __m256i {

@@ -7,6 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::{Isa, avx512_sparse};
+use crate::product::picks::{each_lane, with_known_length};
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::StripOrder;
 use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
@@ -39,36 +40,39 @@ impl Isa for Avx512Vnni {
         avx512_sparse::multiply::<Self::Vector>(input, matrix, epilogue);
     }
 
-    /// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.
     #[inline(always)]
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
-        // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
-        unsafe {
-            let shift = _mm512_set1_epi8(i8::MIN);
-            let mut excess = _mm512_setzero_si512();
-            for &block in input {
-                excess = _mm512_dpbusd_epi32(excess, shift, _mm512_xor_si512(must_cast(block), shift));
-            }
-            let mut sums = [_mm512_sub_epi32(_mm512_setzero_si512(), excess); LANES];
-            for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                picks.for_each_block(
-                    group,
-                    input,
-                    #[inline(always)]
-                    |&values, weights| {
-                        let signed = _mm512_xor_si512(must_cast(values), shift);
-                        for lane in 0..4 {
-                            sums[lane] = _mm512_dpbusd_epi32(
-                                sums[lane],
-                                _mm512_xor_si512(must_cast(*weights[lane]), shift),
-                                signed,
-                            );
-                        }
-                    },
-                );
-            }
-            must_cast(totals(sums))
+        // SAFETY: the CPU has these instructions (see the module `isa`).
+        unsafe { dot_rows_apart(input, picks) }
+    }
+}
+
+/// Inlined into a loop over inputs, the table's rows would be loaded ahead of it, and spilled.
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512vnni")]
+fn dot_rows_apart(input: &[Block], picks: &Picks) -> Sums {
+    with_known_length!(input => dot_rows(input, picks))
+}
+
+/// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.
+#[inline(always)]
+fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
+    // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
+    unsafe {
+        let shift = _mm512_set1_epi8(i8::MIN);
+        let mut excess = _mm512_setzero_si512();
+        for &block in input {
+            excess = _mm512_dpbusd_epi32(excess, shift, _mm512_xor_si512(must_cast(block), shift));
         }
+        let start = _mm512_sub_epi32(_mm512_setzero_si512(), excess);
+        must_cast(totals(each_lane!(lane => {
+            let mut sums = start;
+            for (&values, &weights) in input.iter().zip(picks.row(lane, input.len())) {
+                let signed = _mm512_xor_si512(must_cast(values), shift);
+                sums = _mm512_dpbusd_epi32(sums, _mm512_xor_si512(must_cast(weights), shift), signed);
+            }
+            sums
+        })))
     }
 }
 

@@ -40,7 +40,11 @@ fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
     let (count, inputs) = (input.values.count(), input.stride());
     let mut streamed = if count >= ROWS_TO_STREAM { 0 } else { matrix.weights.len() };
     for first in (0..count).step_by(ROWS_TOGETHER) {
-        let list = input.list_in_quads(first..count.min(first + ROWS_TOGETHER), list);
+        let list = input.list_in_quads(
+            first..count.min(first + ROWS_TOGETHER),
+            #[inline(always)]
+            |row, inputs, values| list(row, inputs, values),
+        );
         for (first_panel, strip) in matrix.each(N * BLOCK) {
             let strip: &[[__m512i; N]] = cast_slice(strip);
             assert!(strip.len() >= inputs);
@@ -56,9 +60,16 @@ fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
                     // SAFETY: these are places in a row, and the strip was checked to have weights for every place.
                     let row = |lane: usize| unsafe { strip.get_unchecked(usize::from(places[lane])) };
                     let rows = [row(0), row(1), row(2), row(3)];
-                    for part in 0..N {
-                        add_quad(&mut sums[part], values, [rows[0][part], rows[1][part], rows[2][part], rows[3][part]]);
+                    // A loop would stay a loop, and move the sums out of their registers.
+                    macro_rules! each_part {
+                        ($($part:literal)*) => {$(
+                            if let Some(sums) = sums.get_mut($part) {
+                                let at = $part % N;
+                                add_quad(sums, values, [rows[0][at], rows[1][at], rows[2][at], rows[3][at]]);
+                            }
+                        )*};
                     }
+                    each_part!(0 1 2 3);
                 }
                 let sums: [Sums; PANELS] = must_cast(sums);
                 if first_panel + PANELS <= matrix.panels {

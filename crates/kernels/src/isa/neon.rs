@@ -44,19 +44,16 @@ impl<const DOT: bool> Isa for Arm<DOT> {
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
         let mut sums = [Self::splat(0); LANES];
         for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            picks.for_each_block(
-                group,
-                input,
-                #[inline(always)]
-                |values, weights| {
-                    for (part, &values) in must_cast_ref::<_, [int32x4_t; 4]>(values).iter().enumerate() {
-                        for lane in 0..4 {
-                            sums[lane] =
-                                Self::accumulate(sums[lane], values, must_cast_ref::<_, [_; 4]>(weights[lane])[part]);
-                        }
+            let row = |lane: usize| picks.row(4 * group + lane, input.len());
+            let rows = [row(0), row(1), row(2), row(3)];
+            for (index, values) in input.iter().enumerate() {
+                for (part, &values) in must_cast_ref::<_, [int32x4_t; 4]>(values).iter().enumerate() {
+                    for lane in 0..4 {
+                        let weights = must_cast_ref::<_, [_; 4]>(&rows[lane][index])[part];
+                        sums[lane] = Self::accumulate(sums[lane], values, weights);
                     }
-                },
-            );
+                }
+            }
         }
         for count in [8, 4] {
             for index in 0..count {

@@ -25,7 +25,7 @@ impl Isa for Scalar {
         let ids = &std::array::from_fn(|output| output as u32);
         for (panel, table) in matrix.blocks.chunks_exact(LANES * input.stride()).enumerate() {
             for row in 0..input.count() {
-                let sums = Self::dot_rows(input.row(row), &Picks { table, ids, upcoming: ids });
+                let sums = Self::dot_rows(input.row(row), &Picks::new(table, input.stride(), ids, ids));
                 epilogue.finish::<Self::Vector, 1, 1>(row, panel, [[sums]]);
             }
         }
@@ -47,10 +47,9 @@ impl Isa for Scalar {
     }
 
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
-        let input: &[i8] = bytemuck::must_cast_slice(input);
-        let table: &[i8] = bytemuck::must_cast_slice(picks.table);
-        Sums(picks.ids.map(|id| {
-            let weights = &table[id as usize * input.len()..][..input.len()];
+        let (stride, input): (_, &[i8]) = (input.len(), bytemuck::must_cast_slice(input));
+        Sums(std::array::from_fn(|lane| {
+            let weights: &[i8] = bytemuck::must_cast_slice(picks.row(lane, stride));
             input.iter().zip(weights).map(|(&x, &w)| i32::from(x) * i32::from(w)).sum()
         }))
     }

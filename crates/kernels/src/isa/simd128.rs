@@ -69,10 +69,10 @@ impl Isa for Simd128 {
 
     #[inline(always)]
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums {
-        let (input, table): (&[[u8; 8]], &[[u8; 8]]) = (must_cast_slice(input), must_cast_slice(picks.table));
+        let (stride, input): (_, &[[u8; 8]]) = (input.len(), must_cast_slice(input));
         let mut sums = [i32x4_splat(0); 4];
-        for (sums, ids) in sums.iter_mut().zip(picks.ids.as_chunks::<4>().0) {
-            let row = |lane: usize| &table[ids[lane] as usize * input.len()..][..input.len()];
+        for (group, sums) in sums.iter_mut().enumerate() {
+            let row = |lane: usize| &must_cast_slice::<_, [u8; 8]>(picks.row(4 * group + lane, stride))[..input.len()];
             let (rows, mut partial) = ([row(0), row(1), row(2), row(3)], [i32x4_splat(0); 4]);
             for (index, values) in input.iter().enumerate() {
                 for lane in 0..4 {

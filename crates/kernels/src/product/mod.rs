@@ -12,7 +12,7 @@ mod matrix;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod pairs;
 mod panels;
-mod picks;
+pub(crate) mod picks;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) mod quads;
 mod quantize;

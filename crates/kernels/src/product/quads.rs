@@ -49,13 +49,13 @@ pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const 
     epilogue: &mut impl Epilogue,
 ) {
     let tiles = row_tiles(input.count(), ROWS);
-    let mut done = multiply_groups::<I, N, PANELS>(input, &tiles, matrix, 0, epilogue);
-    if PANELS > 2 {
-        done = multiply_groups::<I, N, 2>(input, &tiles, matrix, done, epilogue);
-    }
-    if PANELS > 1 {
-        multiply_groups::<I, N, 1>(input, &tiles, matrix, done, epilogue);
-    }
+    let done = multiply_groups::<I, N, PANELS>(input, &tiles, matrix, 0, epilogue);
+    match (matrix.packing.starts.len() - done) % PANELS {
+        0 => done,
+        3 => multiply_groups::<I, N, 3>(input, &tiles, matrix, done, epilogue),
+        2 => multiply_groups::<I, N, 2>(input, &tiles, matrix, done, epilogue),
+        _ => multiply_groups::<I, N, 1>(input, &tiles, matrix, done, epilogue),
+    };
 }
 
 /// Takes the panels from `first` on in whole groups, and returns the first that is left.

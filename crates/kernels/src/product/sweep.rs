@@ -17,6 +17,9 @@ use crate::vector::Vector;
 /// Rows of the table that pass over the batch together. It is a multiple of every kernel's tile, or nearly.
 const TOGETHER: usize = 3 * LANES;
 
+/// How far ahead of their use rows are fetched for a lone input.
+const ROWS_AHEAD: u32 = 96;
+
 /// A last panel with fewer inputs than this would be mostly padding, so those are multiplied one by one.
 const FEWEST_IN_A_PANEL: usize = 9;
 
@@ -94,6 +97,7 @@ impl Operation for Pass<'_> {
     fn run<I: Isa>(self) {
         let Self { table, input, sweep, ids, bias, output } = self;
         let (blocks, stride) = (table.blocks(), input.stride());
+        let last = (blocks.len() / stride - 1) as u32;
         let scales: Vec<f32> = sweep.rows.clone().map(|row| table.scale(input, row)).collect();
         for first in ids.clone().step_by(TOGETHER) {
             let end = ids.end.min(first + TOGETHER);
@@ -110,9 +114,12 @@ impl Operation for Pass<'_> {
                         output.lines_mut(row)[line] = (sums * I::Vector::splat(scales[row]) + bias).line();
                     }
                 }
-                let last = (blocks.len() / stride - 1) as u32;
-                let from = |first: usize| std::array::from_fn(|lane| last.min((first + lane) as u32));
-                let picks = Picks { table: blocks, ids: &from(group * LANES), upcoming: &from(group * LANES + LANES) };
+                let (mut own, mut upcoming) = ([0; LANES], [0; LANES]);
+                for lane in 0..LANES {
+                    own[lane] = last.min((group * LANES) as u32 + lane as u32);
+                    upcoming[lane] = own[lane] + ROWS_AHEAD;
+                }
+                let picks = Picks::new(blocks, stride, &own, &upcoming);
                 for (row, &scale) in scales.iter().enumerate().skip(sweep.packed) {
                     let sums = I::Vector::from_sums(I::dot_rows(input.row(sweep.rows.start + row), &picks));
                     output.lines_mut(row)[line] = (sums * I::Vector::splat(scale) + bias).line();

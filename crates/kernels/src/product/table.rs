@@ -14,7 +14,7 @@ const GROUPS_AHEAD: usize = 2;
 
 /// Selections are mostly sorted, and share many rows. So all take their rows of one band of this size, while those
 /// are in cache, before any goes on.
-const BAND_BYTES: usize = 512 << 10;
+const BAND_BYTES: usize = 128 << 10;
 
 /// Unpacked int8 rows.
 pub struct Table {
@@ -137,7 +137,7 @@ impl Operation for Project<'_, '_> {
             for (Projection { rows, selection, output }, group) in projections.iter_mut().zip(&mut groups_done) {
                 while let Some(ids) = selection.ids.get(*group).filter(|ids| (ids[0] as usize) < end) {
                     let upcoming = selection.ids.get(*group + GROUPS_AHEAD).unwrap_or(ids);
-                    let (picks, bias) = (Picks { table: blocks, ids, upcoming }, &selection.bias[*group]);
+                    let (picks, bias) = (Picks::new(blocks, input.stride(), ids, upcoming), &selection.bias[*group]);
                     for (index, row) in rows.clone().enumerate() {
                         let sums = I::Vector::from_sums(I::dot_rows(input.row(row), &picks));
                         let logits = sums * I::Vector::splat(table.scale(input, row)) + I::Vector::load(bias);

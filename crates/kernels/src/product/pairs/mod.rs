@@ -193,19 +193,16 @@ fn signed_product<R: PairRegister>(values: R, weights: R) -> R {
 pub(crate) fn dot_rows<R: PairRegister, const N: usize, const WIDTH: usize>(input: &[Block], picks: &Picks) -> Sums {
     let mut sums = [R::splat(0); LANES];
     for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        picks.for_each_block(
-            group,
-            input,
-            #[inline(always)]
-            |values, weights| {
-                for (part, values) in must_cast_ref::<_, [R; N]>(values).iter().enumerate() {
-                    for lane in 0..4 {
-                        let weights = must_cast_ref::<_, [R; N]>(weights[lane])[part];
-                        sums[lane] = sums[lane].add_sums(signed_product(values.unshift(), weights));
-                    }
+        let row = |lane: usize| picks.row(4 * group + lane, input.len());
+        let rows = [row(0), row(1), row(2), row(3)];
+        for (index, values) in input.iter().enumerate() {
+            for (part, values) in must_cast_ref::<_, [R; N]>(values).iter().enumerate() {
+                for lane in 0..4 {
+                    let weights = must_cast_ref::<_, [R; N]>(&rows[lane][index])[part];
+                    sums[lane] = sums[lane].add_sums(signed_product(values.unshift(), weights));
                 }
-            },
-        );
+            }
+        }
     }
     let mut totals = [R::splat(0); N];
     for (index, total) in totals.iter_mut().enumerate() {
