@@ -7,9 +7,6 @@ use neroli_kernels::{Kernel, Projection, Ranking, Rows, Sweep};
 use crate::network::{Decoded, Transformer};
 use crate::search::Decoding;
 
-/// The logits of the whole vocabulary are made and ranked this many tokens at a time, so they never leave the cache.
-const TOKENS_TOGETHER: usize = 768;
-
 /// One transformer of an ensemble.
 pub struct Member {
     /// Its weights.
@@ -48,23 +45,22 @@ impl Scorer {
         let mut rankings = rankings;
         for (sentence, decoding) in decodings.iter().enumerate() {
             let own = rankings.split_off_mut(..decoding.live_count()).unwrap_or_default();
-            self.rank(members, sentence, 0, own);
+            self.rank(members, sentence, own);
         }
     }
 
     /// Ranks the whole vocabulary for the given rows of `decoded`.
     pub fn rank_all(&mut self, members: &[Member], decoded: &[Decoded], rows: Range<usize>, rankings: &mut [Ranking]) {
         self.reserve(members.len(), 1);
-        let tokens = members[0].transformer.target_tokens();
-        // An ensemble needs each member's normaliser before it can rank anything.
-        let together = if members.len() == 1 { TOKENS_TOGETHER } else { tokens };
-        for first in (0..tokens).step_by(together) {
-            for ((member, decoded), logits) in members.iter().zip(decoded).zip(&mut self.logits) {
-                let ids = first..tokens.min(first + together);
-                member.transformer.output_layer().sweep(decoded, rows.clone(), ids, &mut self.sweep, &mut logits[0]);
-            }
-            self.rank(members, 0, first, rankings);
+        if let [only] = members {
+            let layer = only.transformer.output_layer();
+            return layer.rank_all(&decoded[0], rows, &mut self.sweep, &mut self.logits[0][0], rankings);
         }
+        // An ensemble needs each member's normaliser before it can rank anything.
+        for ((member, decoded), logits) in members.iter().zip(decoded).zip(&mut self.logits) {
+            member.transformer.output_layer().project_all(decoded, rows.clone(), &mut self.sweep, &mut logits[0]);
+        }
+        self.rank(members, 0, rankings);
     }
 
     fn reserve(&mut self, members: usize, sentences: usize) {
@@ -74,13 +70,13 @@ impl Scorer {
         }
     }
 
-    fn rank(&mut self, members: &[Member], sentence: usize, first_column: usize, rankings: &mut [Ranking]) {
+    fn rank(&mut self, members: &[Member], sentence: usize, rankings: &mut [Ranking]) {
         let kernel = members[0].transformer.kernel();
         for (row, ranking) in rankings.iter_mut().enumerate() {
             if members.len() > 1 {
                 self.combine(kernel, members, sentence, row);
             }
-            kernel.rank(self.logits[0][sentence].lines_mut(row), first_column, ranking);
+            kernel.rank(self.logits[0][sentence].lines_mut(row), 0, ranking);
         }
     }
 

@@ -52,7 +52,7 @@ fn probe(kernel: Kernel) -> Option<Vec<u32>> {
     let [dense, .., attended] = &mut outputs;
     let mut memory = KeyValues::default();
     kernel.remember(dense, &input, 0..ROWS, 2, &mut memory);
-    kernel.attend(dense, 0..ROWS, &memory, &mut AttentionScratch::default(), attended);
+    kernel.attend(dense, 0..ROWS, &memory, None, &mut AttentionScratch::default(), attended);
     let values = outputs.iter().flat_map(|rows| (0..rows.count()).flat_map(|row| rows.row(row)));
     Some(values.map(|value| value.to_bits()).collect())
 }

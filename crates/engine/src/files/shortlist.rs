@@ -125,7 +125,12 @@ impl Shortlist {
     /// The sorted ids below `target_tokens` that a translation of `source` may use, `also` among them.
     pub(crate) fn candidates(&self, source: &[u32], also: impl Iterator<Item = u32>, target_tokens: usize) -> Vec<u32> {
         let mut chosen = vec![0_u64; target_tokens.div_ceil(64)];
-        let mut choose = |id: u32| chosen[id as usize / 64] |= 1 << (id % 64);
+        let mut count = 0_usize;
+        let mut choose = |id: u32| {
+            let word = &mut chosen[id as usize / 64];
+            count += usize::from(*word >> (id % 64) & 1 == 0);
+            *word |= 1 << (id % 64);
+        };
         (0..self.first.min(target_tokens) as u32).chain(also).for_each(&mut choose);
         for &token in source {
             if let Some(&[start, end, ..]) = self.offsets().get(token as usize..) {
@@ -134,7 +139,6 @@ impl Shortlist {
         }
 
         // Marian fills the set up to a multiple of eight with the lowest unused ids, and so may choose them.
-        let count: usize = chosen.iter().map(|word| word.count_ones() as usize).sum();
         let padded = count.next_multiple_of(8).min(target_tokens);
         let mut missing = padded - count;
         let mut ids = Vec::with_capacity(padded);

@@ -142,12 +142,15 @@ impl Transformer {
             }
         };
         query.reshape(heads, head_width);
+        let first = 2 * layer * heads;
         for (index, row) in rows.iter_mut().enumerate() {
-            let first = 2 * layer * heads;
-            split(queries.row(index), query, 0);
             split(keys.row(index), row.state.current(), first);
             split(values.row(index), row.state.current(), first + heads);
-            self.kernel.attend_to_past(query, &row.state.steps, first, attention, values.row_mut(index));
+        }
+        for (index, row) in rows.iter().enumerate() {
+            split(queries.row(index), query, 0);
+            let upcoming = &rows.get(index + 1).unwrap_or(row).state.steps;
+            self.kernel.attend_to_past(query, &row.state.steps, upcoming, first, attention, values.row_mut(index));
         }
         block.finish(self.kernel, activations);
     }
@@ -159,8 +162,10 @@ impl Transformer {
         mixed.reshape(rows.len(), self.architecture.width);
         let mut first = 0;
         // The hypotheses of a beam read their source together.
-        for beam in rows.chunk_by_mut(|one, other| std::ptr::eq(one.source, other.source)) {
-            self.kernel.attend(queries, first..first + beam.len(), &beam[0].source[layer], attention, mixed);
+        let mut beams = rows.chunk_by_mut(|one, other| std::ptr::eq(one.source, other.source)).peekable();
+        while let Some(beam) = beams.next() {
+            let upcoming = beams.peek().map(|next| &next[0].source[layer]);
+            self.kernel.attend(queries, first..first + beam.len(), &beam[0].source[layer], upcoming, attention, mixed);
             first += beam.len();
             for (index, row) in beam.iter_mut().enumerate().filter(|_| layer == self.architecture.alignment_layer) {
                 if let Some(alignments) = &mut row.alignments {

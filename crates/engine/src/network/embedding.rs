@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use neroli_kernels::{
-    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Rows, Scaling, Selection, Sweep, Table,
+    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, Rows, Scaling, Selection, Sweep, Table,
 };
 
 use super::Loader;
@@ -39,6 +39,7 @@ pub(crate) struct OutputLayer {
     scaling: Scaling,
     /// Padded with minus infinity.
     bias: Vec<Line>,
+    tokens: usize,
 }
 
 /// A decoder step's result, in the form that the output layer reads.
@@ -88,6 +89,7 @@ impl Embeddings {
                 Scaling::PerRow => loader.tensors.scaling("none")?,
                 fixed => fixed,
             },
+            tokens: architecture.target_tokens,
             bias: padded(&loader.tensors.vector("decoder_ff_logit_out_b", architecture.target_tokens)?),
         };
         Ok(Self { source, target, output, positions: vec![OnceLock::new(); MAX_TARGET_TOKENS / POSITION_GROUP] })
@@ -165,22 +167,32 @@ impl OutputLayer {
         }
     }
 
-    /// Sets `logits` to those of `tokens`. A sweep takes the whole vocabulary in order, for the same rows throughout.
-    pub fn sweep(
+    /// Sets `logits` to those of the whole vocabulary.
+    pub fn project_all(&self, decoded: &Decoded, rows: Range<usize>, sweep: &mut Sweep, logits: &mut Rows) {
+        match &self.table {
+            Rowset::Int8(table) => table.multiply_all(&decoded.quantized, rows, &self.bias, sweep, logits),
+            Rowset::Float(_) => {
+                let selection = &self.select(&(0..self.tokens as u32).collect::<Vec<_>>());
+                self.project(decoded, &mut [Projection { rows, selection, output: logits }]);
+            }
+        }
+    }
+
+    /// Ranks the whole vocabulary for each of `rows`. `logits` is working memory.
+    pub fn rank_all(
         &self,
         decoded: &Decoded,
         rows: Range<usize>,
-        tokens: Range<usize>,
         sweep: &mut Sweep,
         logits: &mut Rows,
+        rankings: &mut [Ranking],
     ) {
-        let Rowset::Int8(table) = &self.table else {
-            let selection = &self.select(&tokens.map(|token| token as u32).collect::<Vec<_>>());
-            return self.project(decoded, &mut [Projection { rows, selection, output: logits }]);
-        };
-        if tokens.start == 0 {
-            table.begin_sweep(&decoded.quantized, rows, sweep);
+        if let Rowset::Int8(table) = &self.table {
+            return table.rank_all(&decoded.quantized, rows, &self.bias, sweep, logits, rankings);
         }
-        table.sweep(&decoded.quantized, sweep, tokens, &self.bias, logits);
+        self.project_all(decoded, rows, sweep, logits);
+        for (row, ranking) in rankings.iter_mut().enumerate() {
+            self.kernel.rank(logits.lines_mut(row), 0, ranking);
+        }
     }
 }

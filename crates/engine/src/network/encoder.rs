@@ -32,7 +32,7 @@ impl Transformer {
             let Activations { update: queries, keys, values, memory, attention, .. } = activations;
             for span in &spans {
                 self.kernel.remember(keys, values, span.clone(), self.architecture.heads, memory);
-                self.kernel.attend(queries, span.clone(), memory, attention, values);
+                self.kernel.attend(queries, span.clone(), memory, None, attention, values);
             }
             layer.attention.finish(self.kernel, activations);
             layer.feed_forward.run(self.kernel, activations);

@@ -40,3 +40,12 @@ operation! {
         }
     }
 }
+
+operation! {
+    /// Sets `output` to int8 `values` times `scale`.
+    pub fn widen<_V>(values: &'a [u8], scale: f32, output: &'a mut [f32]) -> () {
+        for (output, value) in output.iter_mut().zip(values) {
+            *output = f32::from(value.cast_signed()) * scale;
+        }
+    }
+}

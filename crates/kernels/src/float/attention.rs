@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::must_cast_slice;
 
-use super::exp::exp;
+use super::exp::exp_in_place;
 use super::softmax::greatest;
 use super::weighted_sum::{Strided, weighted_sums};
 use crate::rows::{LANES, Line, Rows, mask};
@@ -100,10 +100,13 @@ impl AttentionScratch {
 
 operation! {
     /// Sets the given rows of `output` to `softmax(query · keysᵀ / √head width) · values`, head by head.
+    ///
+    /// The `upcoming` memory is fetched meanwhile.
     pub fn attend<V>(
         queries: &'a Rows,
         rows: Range<usize>,
         memory: &'a KeyValues,
+        upcoming: Option<&'a KeyValues>,
         scratch: &'a mut AttentionScratch,
         output: &'a mut Rows
     ) -> () {
@@ -112,9 +115,9 @@ operation! {
         // The first head comes last, so that its weights stay in `scratch`.
         for first in (0..memory.heads).step_by(together).rev() {
             let heads = first..first + together;
-            score::<V>(queries, rows.clone(), memory, heads.clone(), scratch);
+            score::<V>(queries, rows.clone(), memory, upcoming, heads.clone(), scratch);
             exponentiate::<V>(scratch, 1.0 / (memory.head_width as f32).sqrt());
-            mix::<V>(memory, heads, scratch, output, rows.clone());
+            mix::<V>(memory, upcoming, heads, scratch, output, rows.clone());
         }
     }
 }
@@ -124,6 +127,7 @@ fn score<V: Vector>(
     queries: &Rows,
     rows: Range<usize>,
     memory: &KeyValues,
+    upcoming: Option<&KeyValues>,
     heads: Range<usize>,
     scratch: &mut AttentionScratch,
 ) {
@@ -132,6 +136,9 @@ fn score<V: Vector>(
     scratch.weights.resize(heads.len() * rows.len() * lines, Line::default());
     for (head, weights) in heads.zip(scratch.weights.chunks_exact_mut(rows.len() * lines)) {
         let items = &must_cast_slice(queries.all_lines())[rows.start * stride + head * memory.head_width..];
+        if let Some(upcoming) = upcoming {
+            upcoming.keys(head).fetch();
+        }
         let queries = Strided { items, stride, count: rows.len(), len: memory.head_width };
         weighted_sums::<V>(queries, memory.keys(head), weights, lines);
     }
@@ -150,9 +157,10 @@ pub(super) fn exponentiate<V: Vector>(scratch: &mut AttentionScratch, scale: f32
     }
     for (row, &peak) in scratch.weights.chunks_exact_mut(lines).zip(&scratch.peaks) {
         for line in row {
-            *line = exp((V::load(line) - V::splat(peak)) * V::splat(scale)).line();
+            *line = ((V::load(line) - V::splat(peak)) * V::splat(scale)).line();
         }
     }
+    exp_in_place::<V>(&mut scratch.weights);
     scratch.normalizers.clear();
     for row in scratch.weights.chunks_exact(lines) {
         let mut total = V::splat(0.0);
@@ -166,6 +174,7 @@ pub(super) fn exponentiate<V: Vector>(scratch: &mut AttentionScratch, scale: f32
 #[inline(always)]
 fn mix<V: Vector>(
     memory: &KeyValues,
+    upcoming: Option<&KeyValues>,
     heads: Range<usize>,
     scratch: &mut AttentionScratch,
     output: &mut Rows,
@@ -175,6 +184,9 @@ fn mix<V: Vector>(
     scratch.mixed.resize(rows.len() * lines, Line::default());
     for (index, head) in heads.enumerate() {
         let items = &must_cast_slice(&scratch.weights)[index * rows.len() * stride..];
+        if let Some(upcoming) = upcoming {
+            upcoming.values(head).fetch();
+        }
         let weights = Strided { items, stride, count: rows.len(), len: memory.len };
         weighted_sums::<V>(weights, memory.values(head), &mut scratch.mixed, lines);
 

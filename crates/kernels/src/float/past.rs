@@ -7,14 +7,16 @@ use std::sync::Arc;
 use bytemuck::must_cast_slice_mut;
 
 use super::attention::{AttentionScratch, exponentiate, write_head};
+use crate::prefetch::prefetch_far;
 use crate::rows::{LANES, Line, Rows};
 
 operation! {
     /// As [`attend`](Self::attend), for one query with a row for each head. From `first` on, each step has as many
-    /// rows of keys, and then as many of values.
+    /// rows of keys, and then as many of values. The `upcoming` steps are fetched meanwhile.
     pub fn attend_to_past<V>(
         query: &'a Rows,
         steps: &'a [Arc<Rows>],
+        upcoming: &'a [Arc<Rows>],
         first: usize,
         scratch: &'a mut AttentionScratch,
         output: &'a mut [f32]
@@ -25,14 +27,13 @@ operation! {
         scratch.weights.resize(heads * tokens / LANES, Line::default());
         let weights: &mut [f32] = must_cast_slice_mut(&mut scratch.weights);
         for (token, step) in steps.iter().enumerate() {
-            let (keys, values) = step.all_lines()[own.clone()].split_at(heads * stride);
-            // The steps are scattered, so the CPU cannot foresee them.
-            let upcoming = steps.get(token + 1).map_or(keys, |next| &next.all_lines()[own.clone()]);
+            let keys = &step.all_lines()[own.clone()];
+            let (next_keys, next_values) = upcoming.get(token).unwrap_or(step).all_lines()[own.clone()].split_at(heads * stride);
             for head in 0..heads {
                 let mut products = V::splat(0.0);
                 for line in head * stride..(head + 1) * stride {
-                    crate::prefetch::prefetch(&upcoming[line]);
-                    crate::prefetch::prefetch_far(&values[line]);
+                    prefetch_far(&next_keys[line]);
+                    prefetch_far(&next_values[line]);
                     products = products + V::load(&query.all_lines()[line]) * V::load(&keys[line]);
                 }
                 weights[head * tokens + token] = products.sum();

@@ -35,6 +35,11 @@ impl Ranking {
         self.is_normalised.then(|| self.peak + libm::logf(self.total))
     }
 
+    /// Logits up to this change nothing. It is minus infinity if all are needed.
+    pub(crate) fn floor_of_interest(&self) -> f32 {
+        if self.is_normalised { f32::NEG_INFINITY } else { self.floor() }
+    }
+
     /// What a logit must pass to be listed.
     #[inline(always)]
     fn floor(&self) -> f32 {

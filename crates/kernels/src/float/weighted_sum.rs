@@ -1,10 +1,10 @@
 //! The float matrix product. Each lane adds its terms in order, so the tiling does not show in the result.
 
-use crate::prefetch::prefetch;
+use crate::prefetch::{prefetch, prefetch_far};
 use crate::rows::Line;
 use crate::vector::Vector;
 
-const LINES_AHEAD: usize = 96;
+const LINES_AHEAD: usize = 16;
 
 /// `count` rows of `len` items each, `stride` apart.
 #[derive(Clone, Copy)]
@@ -13,6 +13,15 @@ pub(super) struct Strided<'a, T> {
     pub stride: usize,
     pub count: usize,
     pub len: usize,
+}
+
+impl Strided<'_, Line> {
+    #[inline(always)]
+    pub fn fetch(self) {
+        for line in &self.items[..self.count * self.stride] {
+            prefetch_far(line);
+        }
+    }
 }
 
 /// Sets row `i` of `output`, whose rows are `stride` apart, to `Σₖ weights[i][k] · terms[k]`.
@@ -28,6 +37,8 @@ pub(super) fn weighted_sums<V: Vector>(
     while row < weights.count {
         let output = &mut output[row * stride..];
         row += match (weights.count - row, V::REGISTERS) {
+            (8.., 1) if terms.len == 1 => rows::<V, 8, 1>(weights, row, terms, output, stride),
+            (4.., 1) if terms.len.is_multiple_of(3) => rows::<V, 4, 3>(weights, row, terms, output, stride),
             (4.., 1) => rows::<V, 4, 2>(weights, row, terms, output, stride),
             (4.., _) => rows::<V, 4, 1>(weights, row, terms, output, stride),
             (2.., _) => rows::<V, 2, 2>(weights, row, terms, output, stride),

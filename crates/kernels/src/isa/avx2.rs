@@ -6,7 +6,7 @@ use bytemuck::must_cast;
 
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
-use crate::product::picks::with_known_length;
+use crate::product::picks::specialised;
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
 use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
 use crate::rows::LANES;
@@ -49,7 +49,7 @@ impl Isa for Avx2 {
 #[inline(never)]
 #[target_feature(enable = "avx2")]
 fn dot_rows_apart(input: &[Block], picks: &Picks) -> Sums {
-    with_known_length!(input => pairs::dot_rows::<__m256i, 2, 8>(input, picks))
+    specialised!(input, picks => pairs::dot_rows::<__m256i, 2, 8>(input, picks))
 }
 
 impl PairRegister for __m256i {

@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::{Isa, avx512_sparse};
-use crate::product::picks::{each_lane, with_known_length};
+use crate::product::picks::{each_lane, specialised};
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::StripOrder;
 use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
@@ -51,7 +51,7 @@ impl Isa for Avx512Vnni {
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512vnni")]
 fn dot_rows_apart(input: &[Block], picks: &Picks) -> Sums {
-    with_known_length!(input => dot_rows(input, picks))
+    specialised!(input, picks => dot_rows(input, picks))
 }
 
 /// The table's rows have no start values, so the shift moves to the weights: `(w + 128)·x − 128·x`.

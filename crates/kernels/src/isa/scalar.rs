@@ -25,7 +25,7 @@ impl Isa for Scalar {
         let ids = &std::array::from_fn(|output| output as u32);
         for (panel, table) in matrix.blocks.chunks_exact(LANES * input.stride()).enumerate() {
             for row in 0..input.count() {
-                let sums = Self::dot_rows(input.row(row), &Picks::new(table, input.stride(), ids, ids));
+                let sums = Self::dot_rows(input.row(row), &Picks::new(table, input.stride(), ids));
                 epilogue.finish::<Self::Vector, 1, 1>(row, panel, [[sums]]);
             }
         }

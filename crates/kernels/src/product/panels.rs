@@ -11,6 +11,9 @@ pub(crate) struct Panels<'a> {
     pub blocks: &'a [Block],
     #[allow(dead_code, reason = "some kernels use the weights as they are")]
     pub packing: &'a Packing,
+    /// Where the next product's rows lie, if those stream from memory and the panels stay in cache.
+    #[allow(dead_code, reason = "some kernels fetch nothing")]
+    pub upcoming_rows: Option<*const Block>,
 }
 
 /// What a kernel works out about the weights when it packs them.

@@ -5,31 +5,37 @@ use crate::prefetch::prefetch_far;
 use crate::rows::LANES;
 
 /// Sixteen rows of a table.
+#[derive(Clone, Copy)]
 pub(crate) struct Picks<'a> {
     table: &'a [Block],
     /// The blocks in a row.
     stride: usize,
     ids: &'a [u32; LANES],
     /// Rows to fetch meanwhile. They are scattered, so the CPU cannot foresee them.
-    upcoming: &'a [u32; LANES],
+    pub upcoming: Option<&'a [u32; LANES]>,
 }
 
 impl<'a> Picks<'a> {
     #[inline(always)]
-    pub fn new(table: &'a [Block], stride: usize, ids: &'a [u32; LANES], upcoming: &'a [u32; LANES]) -> Self {
+    pub fn new(table: &'a [Block], stride: usize, ids: &'a [u32; LANES]) -> Self {
         let rows = u32::try_from(table.len() / stride).unwrap_or(u32::MAX);
         // Unlike a search, this test vectorises.
         assert!(ids.iter().fold(true, |fits, &id| fits & (id < rows)));
-        Self { table, stride, ids, upcoming }
+        Self { table, stride, ids, upcoming: None }
+    }
+
+    #[inline(always)]
+    pub fn fetching(self, upcoming: Option<&'a [u32; LANES]>) -> Self {
+        Self { upcoming, ..self }
     }
 
     /// One of the rows, whose length must be `stride`. Where that is a constant, loops over the row are unrolled.
     #[inline(always)]
     pub fn row(&self, lane: usize, stride: usize) -> &'a [Block] {
         assert_eq!(stride, self.stride);
-        let upcoming = self.table.as_ptr().wrapping_add(self.upcoming[lane] as usize * stride);
-        for block in 0..stride {
-            prefetch_far(upcoming.wrapping_add(block));
+        if let Some(upcoming) = self.upcoming {
+            let row = self.table.as_ptr().wrapping_add(upcoming[lane] as usize * stride);
+            (0..stride).for_each(|block| prefetch_far(row.wrapping_add(block)));
         }
         let first = self.ids[lane] as usize * stride;
         // SAFETY: `new` checked that the table holds a row for each id.
@@ -53,16 +59,20 @@ macro_rules! each_lane {
 #[allow(unused_imports, reason = "some targets have the scalar kernel alone")]
 pub(crate) use each_lane;
 
-/// Evaluates `$body` with `$row` cut to a constant length, if it has that of a real model.
+/// Compiles `$body` apart for the widths of real models, with fetching and without, so that it has no branches.
 #[allow(unused_macros, reason = "some targets have the scalar kernel alone")]
-macro_rules! with_known_length {
-    ($row:ident => $body:expr) => {
-        with_known_length!($row => $body; 4 6 8)
+macro_rules! specialised {
+    ($row:ident, $picks:ident => $body:expr) => {
+        specialised!($row, $picks => $body; 4 6 8)
     };
-    ($row:ident => $body:expr; $($len:literal)*) => {
-        match $row.len() {
-            $($len => {
-                let $row = &$row[..$len];
+    ($row:ident, $picks:ident => $body:expr; $($len:literal)*) => {
+        match ($row.len(), $picks.upcoming) {
+            $(($len, Some(upcoming)) => {
+                let ($row, $picks) = (&$row[..$len], &$picks.fetching(Some(upcoming)));
+                $body
+            }
+            ($len, None) => {
+                let ($row, $picks) = (&$row[..$len], &$picks.fetching(None));
                 $body
             })*
             _ => $body,
@@ -70,4 +80,4 @@ macro_rules! with_known_length {
     };
 }
 #[allow(unused_imports, reason = "some targets have the scalar kernel alone")]
-pub(crate) use with_known_length;
+pub(crate) use specialised;

@@ -74,7 +74,10 @@ fn multiply_groups<I: QuadProduct, const N: usize, const PANELS: usize>(
         for (index, rows) in tiles.iter().enumerate() {
             // The first tiles share out the fetching of the next panels. The others fetch what they use anyway.
             let ahead = if index * 2 < PANELS { PANELS + index * 2 } else { 0 };
-            let upcoming = weights.as_ptr().wrapping_add(ahead * quads);
+            let upcoming = match matrix.upcoming_rows {
+                Some(next) => next.wrapping_add(rows.start * input.stride()),
+                None => weights.as_ptr().wrapping_add(ahead * quads),
+            };
             with_row_count!(rows.len(), COUNT => {
                 let sums = tile::<I, N, COUNT, PANELS>(input.rows(rows.clone()), weights, starts, upcoming);
                 epilogue.finish::<I::Vector, COUNT, PANELS>(rows.start, first + group * PANELS, sums);

@@ -21,6 +21,7 @@ pub struct Table {
     pub(super) kernel: Kernel,
     values: Region,
     pub(super) width: usize,
+    rows: usize,
     multiplier: f32,
 }
 
@@ -83,8 +84,8 @@ impl Kernel {
             }
         }
 
-        let (width, multiplier) = (tensor.inputs, tensor.multiplier);
-        Ok(Table { kernel: self, values: run!(self, Check(tensor))?, width, multiplier })
+        let (width, rows, multiplier) = (tensor.inputs, tensor.outputs, tensor.multiplier);
+        Ok(Table { kernel: self, values: run!(self, Check(tensor))?, width, rows, multiplier })
     }
 }
 
@@ -92,10 +93,7 @@ impl Table {
     /// Sets `output` to the float values of one row.
     pub fn look_up(&self, id: u32, output: &mut [f32]) {
         let row = &self.values[id as usize * self.width.next_multiple_of(BLOCK)..][..self.width];
-        let scale = 1.0 / self.multiplier;
-        for (output, value) in output.iter_mut().zip(row) {
-            *output = f32::from(value.cast_signed()) * scale;
-        }
+        self.kernel.widen(row, 1.0 / self.multiplier, output);
     }
 
     /// Works out each projection: the products of its rows of `input` with its selected rows, plus their bias.
@@ -105,6 +103,11 @@ impl Table {
             output.reshape(rows.len(), selection.len);
         }
         run!(self.kernel, Project { table: self, input, projections });
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(&self) -> usize {
+        self.rows
     }
 
     #[inline(always)]
@@ -133,13 +136,13 @@ impl Operation for Project<'_, '_> {
         let Self { table, input, projections } = self;
         let (blocks, band) = (table.blocks(), BAND_BYTES.div_ceil(table.width));
         let mut groups_done = vec![0; projections.len()];
-        for end in (band..blocks.len() / input.stride() + band).step_by(band) {
+        for end in (band..table.rows + band).step_by(band) {
             for (Projection { rows, selection, output }, group) in projections.iter_mut().zip(&mut groups_done) {
                 while let Some(ids) = selection.ids.get(*group).filter(|ids| (ids[0] as usize) < end) {
-                    let upcoming = selection.ids.get(*group + GROUPS_AHEAD).unwrap_or(ids);
-                    let (picks, bias) = (Picks::new(blocks, input.stride(), ids, upcoming), &selection.bias[*group]);
+                    let mut upcoming = selection.ids.get(*group + GROUPS_AHEAD);
+                    let (picks, bias) = (Picks::new(blocks, input.stride(), ids), &selection.bias[*group]);
                     for (index, row) in rows.clone().enumerate() {
-                        let sums = I::Vector::from_sums(I::dot_rows(input.row(row), &picks));
+                        let sums = I::Vector::from_sums(I::dot_rows(input.row(row), &picks.fetching(upcoming.take())));
                         let logits = sums * I::Vector::splat(table.scale(input, row)) + I::Vector::load(bias);
                         output.lines_mut(index)[*group] = logits.line();
                     }

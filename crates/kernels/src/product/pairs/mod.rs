@@ -82,6 +82,9 @@ pub(crate) fn multiply<V: Vector, R: PairRegister, const N: usize, const ROWS: u
             Panel { weights, starts: &starts[own.clone()], limits: &guards.limits[own], clips: guards.clips(index) };
         for (number, rows) in tiles.iter().enumerate() {
             let energies = &energies[number * intervals..(number + 1) * intervals];
+            if let Some(next) = matrix.upcoming_rows.filter(|_| index == 0) {
+                (rows.start * intervals..rows.end * intervals).for_each(|block| prefetch(next.wrapping_add(block)));
+            }
             with_row_count!(rows.len(), COUNT => {
                 let sums = tile::<R, N, COUNT>(input.rows(rows.clone()), energies, &panel, number == 0);
                 epilogue.finish::<V, COUNT, 1>(rows.start, index, must_cast(sums));
