@@ -8,6 +8,7 @@ mod input;
 mod models;
 mod output;
 mod progress;
+mod report;
 mod serve;
 mod source;
 mod table;

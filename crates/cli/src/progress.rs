@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use log::LevelFilter;
+use neroli::Repair;
 use neroli_hub::{Detection, Job};
 
 /// Work that ends sooner than this shows no bar.
@@ -29,7 +30,7 @@ impl Progress {
     }
 
     /// Waits for the translation of the next `bytes` of the input.
-    pub fn wait<T>(&mut self, job: Job<T>, bytes: usize) -> neroli::Result<T> {
+    pub fn wait<T>(&mut self, job: Job<T>, bytes: usize) -> neroli::Result<(T, Vec<Repair>)> {
         let mut finished = !self.enabled;
         while !finished {
             let start = Instant::now();
@@ -41,7 +42,7 @@ impl Progress {
             }
         }
         self.done += bytes as u64;
-        job.wait()
+        job.wait_with_repairs()
     }
 
     /// Runs `write` with the bar out of its way.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use neroli::{Format, Glossary, Options, SplitMode};
+use neroli::{Format, Glossary, Options, Repair, SplitMode};
 use neroli_hub::{Direction, SourceFile, Translator};
 
 use crate::arguments::Translate;
@@ -14,6 +14,7 @@ use crate::failure::Failure;
 use crate::input::Input;
 use crate::output::{self, Output};
 use crate::progress::{self, Progress};
+use crate::report::Report;
 use crate::{source, tree};
 
 /// The translation of one input that is not a folder.
@@ -41,6 +42,7 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
         None => Input::undecoded(arguments.input.as_deref())?,
     };
     let format = arguments.format.or_else(|| Format::from_path(arguments.input.as_ref()?)).unwrap_or_default();
+    let mut report = Report::open(&arguments)?;
     let mut output = Output::open(arguments.output.as_deref())?;
     let (direction, shows_progress) = (arguments.engine.direction(&translator)?, !(typed && stdout().is_terminal()));
     let run = Run { arguments, translator, direction, options, shows_progress };
@@ -48,18 +50,21 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
     if run.arguments.json || format != Format::Text {
         let name = input.name.clone();
         let translated = if run.arguments.json { run.json(input, format) } else { run.file(input, format) };
-        output.write(&translated.map_err(|failure| failure.of_input(&name))?)?;
+        let (bytes, repairs) = translated.map_err(|failure| failure.of_input(&name))?;
+        output.write(&bytes)?;
+        report.add(None, &repairs)?;
     } else {
-        run.stream(input, &mut output)?;
+        run.stream(input, &mut output, &mut report)?;
     }
     if line_end {
         output.write(b"\n")?;
     }
-    output.finish()
+    output.finish()?;
+    report.finish()
 }
 
 impl Run {
-    fn file(&self, mut input: Input, format: Format) -> Result<Vec<u8>, Failure> {
+    fn file(&self, mut input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
         let bytes = input.read_bytes()?;
         let len = bytes.len();
         let file = SourceFile::new(bytes).format(format).encoding(self.arguments.encoding.unwrap_or_default());
@@ -68,22 +73,22 @@ impl Run {
         Ok(Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?)
     }
 
-    fn json(&self, input: Input, format: Format) -> Result<Vec<u8>, Failure> {
+    fn json(&self, input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
         let text = input.decoded(self.arguments.encoding).read_all()?;
         let len = text.len();
         let job = self.translator.translate_text(&self.direction, text, format, &self.options)?;
         progress::tell_detected(job.detected());
         let is_unchanged = job.is_unchanged();
-        let response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
+        let (response, repairs) = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
         if is_unchanged {
             // This one was released with its keys sorted.
-            return Ok(serde_json::json!(response).to_string().into_bytes());
+            return Ok((serde_json::json!(response).to_string().into_bytes(), repairs));
         }
-        Ok(serde_json::to_vec(&response).expect("a response has only strings for keys"))
+        Ok((serde_json::to_vec(&response).expect("a response has only strings for keys"), repairs))
     }
 
     /// A second thread reads and submits, so that waiting for input never holds back an answer.
-    fn stream(self, input: Input, output: &mut Output) -> Result<(), Failure> {
+    fn stream(self, input: Input, output: &mut Output, report: &mut Report) -> Result<(), Failure> {
         let Self { arguments, translator, mut direction, options, shows_progress } = self;
         let mut input = input.decoded(arguments.encoding);
         if let Some(to) = arguments.engine.detects_into() {
@@ -110,8 +115,9 @@ impl Run {
         thread::Builder::new().name("reader".to_owned()).spawn(read).map_err(neroli::Error::Spawn)?;
         for submitted in receiver {
             let (bytes, job) = submitted?;
-            let response = progress.wait(job, bytes)?;
+            let (response, repairs) = progress.wait(job, bytes)?;
             progress.suspend(|| output.write(response.target.text().as_bytes()))?;
+            report.add(None, &repairs)?;
         }
         Ok(())
     }

@@ -52,6 +52,8 @@ pub struct Hypothesis {
     pub log_probabilities: Vec<f32>,
     /// A row for each token with a column for each source token, if asked for.
     pub alignments: Vec<f32>,
+    /// For each source token, the attention that it got in all steps, those that were taken back included.
+    pub coverage: Vec<f32>,
     /// What hypotheses are ranked by. It is zero after a greedy search that was not asked for scores.
     pub score: f32,
     /// Whether the search went back from a loop.
@@ -126,6 +128,7 @@ impl Decoding {
             source,
             state: &mut states[member],
             alignments: aligned.then_some(&mut hypothesis.alignments),
+            coverage: (member == 0).then_some(&mut hypothesis.coverage),
         })
     }
 

@@ -26,6 +26,7 @@
 
 mod bundle;
 mod config;
+mod coverage;
 mod error;
 mod file;
 mod guard;

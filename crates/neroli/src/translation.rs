@@ -25,6 +25,8 @@ pub(crate) struct Translation {
     pub score: f32,
     /// Whether the search went back from a loop.
     pub left_loop: bool,
+    /// The source tokens that the model seems to have passed over.
+    pub skipped: Option<Range<usize>>,
 }
 
 /// The attention that some target text paid to the source.
@@ -77,6 +79,7 @@ impl Translation {
             ),
             score: 0.0,
             left_loop: false,
+            skipped: None,
         }
     }
 
@@ -95,9 +98,10 @@ impl Translation {
         Attention { source_boundaries: &self.source_boundaries, before }
     }
 
-    pub fn decode(source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Lexicon) -> Self {
+    pub fn decode(source: &str, source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Lexicon) -> Self {
         let Decoded { text, boundaries } = vocabulary.decode(&hypothesis.tokens);
         Self {
+            skipped: crate::coverage::skipped(source, &source_boundaries, &hypothesis.coverage, &text),
             // Byte pieces can spell a line end, which would put the lines of the two texts out of step.
             text: if text.contains(['\n', '\r']) { text.replace(['\n', '\r'], " ") } else { text },
             boundaries,

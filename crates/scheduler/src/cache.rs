@@ -26,8 +26,10 @@ struct Places;
 
 impl Weighter<Key, Ranked> for Places {
     fn weight(&self, (_, job): &Key, ranked: &Ranked) -> u64 {
-        let values: usize =
-            ranked.iter().map(|h| h.tokens.len() + h.log_probabilities.len() + h.alignments.len()).sum();
+        let values: usize = ranked
+            .iter()
+            .map(|h| h.tokens.len() + h.log_probabilities.len() + h.alignments.len() + h.coverage.len())
+            .sum();
         (4 * (job.tokens.len() + values)).div_ceil(PLACE_BYTES) as u64
     }
 }

@@ -35,6 +35,18 @@ pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     })
 }
 
+/// The length of the words in letters, such that texts that say the same are about as long in any script.
+pub fn reading_length(text: &str) -> usize {
+    let half_letters = |character: char| match character {
+        _ if character.is_ascii() => 2 * usize::from(character.is_ascii_alphanumeric()),
+        'ぁ'..='ヺ' | 'ー' => 3,
+        _ if is_hangul_syllable(character) => 5,
+        _ if CodePointMapData::<Script>::new().get(character) == Script::Han => 6,
+        _ => 2 * usize::from(character.is_alphanumeric() || is_combining(character)),
+    };
+    text.chars().map(half_letters).sum::<usize>().div_ceil(2)
+}
+
 /// A character of a name or a term. Unlike a word, one may hold `_` and raised signs (`max_size`, `m²`), and an
 /// invisible space ends it.
 #[inline]

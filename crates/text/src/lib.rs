@@ -17,7 +17,7 @@ mod split;
 mod vocabulary;
 mod wrap;
 
-pub use characters::{SOFT_HYPHEN, is_combining, is_raised, is_unspaced, is_word_character, words};
+pub use characters::{SOFT_HYPHEN, is_combining, is_raised, is_unspaced, is_word_character, reading_length, words};
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};

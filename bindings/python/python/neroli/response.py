@@ -65,7 +65,7 @@ class Quality:
 
 @dataclass(frozen=True)
 class Repair:
-    """A fault of the model's that was mended: "retranslated", "placed", "repetition", "invention" or "omission"."""
+    """A fault of the model's that was mended, such as "repetition", or is still in doubt, such as "unaligned"."""
 
     kind: str
     sentence: int

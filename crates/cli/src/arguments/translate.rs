@@ -36,6 +36,9 @@ pub struct Translate {
     /// Fixed translations and terms to leave alone, as two columns of CSV or TSV
     #[arg(long, value_name = "FILE")]
     pub glossary: Option<PathBuf>,
+    /// Write an HTML page of the sentences that were mended or need a look, beside their sources
+    #[arg(long, value_name = "FILE", conflicts_with = "raw")]
+    pub report: Option<PathBuf>,
     /// What line ends in plain text mean [default: the config's mode, else paragraph]
     #[arg(long, value_name = "MODE", ignore_case = true)]
     pub split: Option<Split>,

@@ -16,6 +16,7 @@ use crate::arguments::Translate;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::progress::{self, Progress};
+use crate::report::Report;
 
 /// For each worker: how many small files, and how much text, share batches.
 const FILES_AHEAD: usize = 64;
@@ -25,6 +26,7 @@ struct Tree<'a> {
     target: Target,
     arguments: &'a Translate,
     progress: Progress,
+    report: Report,
     /// Each with its path in the tree, and its length.
     pending: VecDeque<(PathBuf, usize, Job<Vec<u8>>)>,
     failed: usize,
@@ -39,13 +41,14 @@ pub fn run(folder: &Path, arguments: &Translate, translator: &Translator, option
     };
     let direction = arguments.engine.direction(translator)?;
     let (target, progress) = (Target::create(folder, output)?, Progress::new(None, false));
-    let mut tree = Tree { target, arguments, progress, pending: VecDeque::new(), failed: 0 };
+    let report = Report::open(arguments)?;
+    let mut tree = Tree { target, arguments, progress, report, pending: VecDeque::new(), failed: 0 };
     let (names, text_bytes) = tree.list();
     let (total, workers) = (names.len() + tree.failed, translator.service().workers());
     tree.progress = Progress::new(Some(text_bytes), true);
     for name in names {
         let started = tree.start(&name, translator, &direction, options);
-        tree.report(&name, started);
+        tree.tell_failure(&name, started);
         let held = |tree: &Tree| tree.pending.iter().skip(1).map(|(_, bytes, _)| bytes).sum::<usize>();
         while tree.pending.len() > FILES_AHEAD * workers || held(&tree) > BYTES_AHEAD * workers {
             tree.finish_first();
@@ -54,6 +57,8 @@ pub fn run(folder: &Path, arguments: &Translate, translator: &Translator, option
     while !tree.pending.is_empty() {
         tree.finish_first();
     }
+    drop(tree.progress);
+    tree.report.finish()?;
     if tree.failed > 0 { Err(Failure::Files { failed: tree.failed, total }) } else { Ok(()) }
 }
 
@@ -83,7 +88,7 @@ impl Tree<'_> {
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(&source).to_owned();
-                    self.report(&path, Err(Failure::read(path.display())(error.into())));
+                    self.tell_failure(&path, Err(Failure::read(path.display())(error.into())));
                 }
             }
         }
@@ -113,11 +118,14 @@ impl Tree<'_> {
     fn finish_first(&mut self) {
         let Some((name, len, job)) = self.pending.pop_front() else { return };
         let translated = self.progress.wait(job, len).map_err(Failure::from);
-        let written = translated.and_then(|bytes| self.target.write(&name, Cursor::new(bytes)));
-        self.report(&name, written);
+        let written = translated.and_then(|(bytes, repairs)| {
+            self.target.write(&name, Cursor::new(bytes))?;
+            self.report.add(Some(&name), &repairs)
+        });
+        self.tell_failure(&name, written);
     }
 
-    fn report(&mut self, name: &Path, result: Result<(), Failure>) {
+    fn tell_failure(&mut self, name: &Path, result: Result<(), Failure>) {
         if let Err(failure) = result {
             self.failed += 1;
             let failure = failure.of_input(&self.target.source.join(name).display().to_string());

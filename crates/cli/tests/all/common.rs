@@ -15,9 +15,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The output of a run that must have succeeded in silence.
+    /// The output of a run that must have succeeded in silence, but for the line about repairs.
     pub fn text(self) -> String {
-        assert_eq!((self.status, self.stderr.as_str()), (Some(0), ""));
+        let tells_of_repairs =
+            self.stderr.lines().count() == 1 && self.stderr.ends_with("--report FILE to see which\n");
+        assert!(self.status == Some(0) && (self.stderr.is_empty() || tells_of_repairs), "{self:?}");
         self.stdout
     }
 }

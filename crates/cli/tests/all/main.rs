@@ -5,5 +5,6 @@ mod documents;
 #[cfg(unix)]
 mod folders;
 mod models;
+mod report;
 mod serve;
 mod translate;

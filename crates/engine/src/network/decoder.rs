@@ -72,6 +72,8 @@ pub(crate) struct DecoderRow<'a> {
     pub state: &'a mut DecoderState,
     /// Where to append the attention paid to each source token.
     pub alignments: Option<&'a mut Vec<f32>>,
+    /// Where to add it to that of the earlier steps.
+    pub coverage: Option<&'a mut Vec<f32>>,
 }
 
 impl DecoderLayer {
@@ -170,6 +172,11 @@ impl Transformer {
             for (index, row) in beam.iter_mut().enumerate().filter(|_| layer == self.architecture.alignment_layer) {
                 if let Some(alignments) = &mut row.alignments {
                     alignments.extend(attention.first_head(index));
+                }
+                match &mut row.coverage {
+                    Some(sums) if sums.is_empty() => sums.extend(attention.first_head(index)),
+                    Some(sums) => sums.iter_mut().zip(attention.first_head(index)).for_each(|(sum, new)| *sum += new),
+                    None => {}
                 }
             }
         }

@@ -108,7 +108,9 @@ fn extras_change_no_token_and_are_absent_unless_asked_for() {
     let (engine, sources) = (shortlisted(&ending(3), Kernel::best()), sources(20));
     let bare = translate(&engine, &sources, Search { beam: 1, scores: false, alignments: false });
     for ((source, bare), full) in sources.iter().zip(bare).zip(translate(&engine, &sources, FULL)) {
-        assert_eq!(bare[0], Hypothesis { tokens: full[0].tokens.clone(), ..Hypothesis::default() });
+        let column = |token: usize| full[0].alignments.iter().skip(token).step_by(source.len()).sum();
+        let coverage = (0..source.len()).map(column).collect();
+        assert_eq!(bare[0], Hypothesis { tokens: full[0].tokens.clone(), coverage, ..Hypothesis::default() });
         let candidates = engine.candidates(source);
         assert!(candidates.len() < 150 && bare[0].tokens.iter().all(|token| candidates.contains(token)));
         assert!(bare[0].tokens.last() == Some(&0) || bare[0].tokens.len() == 2 * source.len());

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use neroli::{Handle, Progress, Response};
+use neroli::{Handle, Progress, Repair, Response};
 
 use super::plan::Plan;
 use crate::Detection;
@@ -49,6 +49,16 @@ impl<T> Job<T> {
             State::Running(handle) => handle.wait().map(self.finish),
             State::Finished(response) => Ok((self.finish)(*response)),
         }
+    }
+
+    /// Blocks until the result is there, and gives its repairs too.
+    pub fn wait_with_repairs(self) -> neroli::Result<(T, Vec<Repair>)> {
+        let response = match self.state {
+            State::Running(handle) => handle.wait()?,
+            State::Finished(response) => *response,
+        };
+        let repairs = response.repairs.clone();
+        Ok(((self.finish)(response), repairs))
     }
 
     /// Blocks until the result is there, but for no longer than `timeout`, and says whether it is.

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use neroli_text::is_unspaced;
+use neroli_text::{is_unspaced, reading_length, words};
 
 use super::rewrite::Edit;
 use crate::RepairKind;
 use crate::translation::Translation;
-use neroli_text::words;
 
 /// Text of at most this many words gives a model too little to go on.
 const SHORT: usize = 3;
@@ -15,6 +14,8 @@ const SHORT: usize = 3;
 const NATURAL_REPEATS: usize = 2;
 /// The longest phrase, in words or tokens, whose repetition is looked for.
 const LONGEST_PERIOD: usize = 12;
+/// A source with fewer letters may well be one word in another language.
+const SHORTEST_MEASURED: usize = 30;
 
 /// A word or a token: its bytes, and its letters in lower case.
 type Repeatable = (Range<usize>, String);
@@ -71,7 +72,15 @@ fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
 
 fn invents(source: &str, translation: &Translation) -> bool {
     let text = &translation.text;
-    is_short(source, SHORT - 1) && words(text).count() > 2 * words(source).count() && text.len() > 2 * source.len()
+    is_short(source, SHORT - 1)
+        && words(text).count() > 2 * words(source).count()
+        && reading_length(text) > 2 * reading_length(source)
+}
+
+/// Between any two languages, a translator's sentence has more than two fifths of the length of its source.
+fn is_far_too_short(source: &str, target: &str) -> bool {
+    let length = reading_length(source);
+    length >= SHORTEST_MEASURED && 5 * reading_length(target) < 2 * length
 }
 
 fn is_empty(translation: &Translation) -> bool {
@@ -105,6 +114,7 @@ pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKin
     cut(translation, loops(source, translation), RepairKind::Repetition);
     cut(translation, gloss(source, &translation.text).into_iter().collect(), RepairKind::Invention);
     cut(translation, run_on(source, translation).into_iter().collect(), RepairKind::Invention);
+    repairs.extend(is_far_too_short(source, &translation.text).then_some(RepairKind::Short));
     repairs
 }
 

@@ -1,6 +1,7 @@
 //! Puts translated sentences back between their gaps, and keeps of each only what was asked for.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use neroli_text::{Edge, OffsetMap, Piece, Segment, TranslatedSegment, is_line_end, is_space, is_unspaced};
 
@@ -9,7 +10,7 @@ use super::marks;
 use super::sentences::Location;
 use crate::guard::Restored;
 use crate::translation::Translation;
-use crate::{AnnotatedText, Repair, Response, WordLink};
+use crate::{AnnotatedText, Repair, RepairKind, Response, WordLink};
 
 /// One text's translation, before its format has written it.
 pub(super) struct Assembly {
@@ -90,12 +91,22 @@ impl<'a> Assembler<'a> {
         self.record(segment, location.range.clone(), ranked.swap_remove(0));
     }
 
-    fn record(&mut self, segment: &Segment, range: Range<usize>, Restored { translation, repairs, .. }: Restored) {
+    fn record(&mut self, segment: &Segment, range: Range<usize>, restored: Restored) {
+        let Restored { translation, mut repairs, .. } = restored;
         let (response, options) = (&mut self.assembly.response, self.context.options);
         let in_document =
             |part: Range<usize>| segment.origins().range(range.start + part.start..range.start + part.end);
-        for (kind, part) in repairs {
-            response.repairs.push(Repair { kind, sentence: self.sentences, range: in_document(part) });
+        let source = &segment.text()[range.clone()];
+        if let Some(tokens) = translation.skipped.as_ref().filter(|_| !options.raw) {
+            let [start, end] = [tokens.start, tokens.end].map(|token| translation.source_boundaries[token]);
+            repairs.push((RepairKind::Unaligned, end - source[start..end].trim_start_matches(is_space).len()..end));
+        }
+        if !repairs.is_empty() {
+            let (sentence, texts) = (self.sentences, Arc::new((source.to_owned(), translation.text.clone())));
+            for (kind, cause) in repairs {
+                let range = in_document(cause.clone());
+                response.repairs.push(Repair { kind, sentence, range, texts: Arc::clone(&texts), cause });
+            }
         }
         if options.wants_tokens() {
             annotate(
@@ -108,7 +119,7 @@ impl<'a> Assembler<'a> {
         }
         if options.word_links {
             let start = self.assembly.versions[0].sentences[self.sentences].start;
-            let mut links = word_links(&segment.text()[range.clone()], &translation);
+            let mut links = word_links(source, &translation);
             for link in &mut links {
                 link.source = in_document(link.source.clone());
                 link.target = start + link.target.start..start + link.target.end;

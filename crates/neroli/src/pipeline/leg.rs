@@ -59,7 +59,7 @@ pub(super) async fn translate(
         let translation = |rank: usize| {
             let hypotheses: Vec<_> = ranked.iter().map(|all| &all[rank.min(all.len() - 1)]).collect();
             let joined = join(&hypotheses, &parts, target.end_id(), Search { alignments: input.aligned, ..search });
-            Translation::decode(boundaries.clone(), joined, target)
+            Translation::decode(input.text, boundaries.clone(), joined, target)
         };
         let available = ranked.iter().map(|all| all.len()).max().unwrap_or(1);
         translations.push((0..count.min(available)).map(translation).collect());
@@ -78,6 +78,9 @@ fn join(hypotheses: &[&Hypothesis], parts: &[Range<usize>], end: u32, search: Se
         let kept = hypothesis.tokens.len() - usize::from(part != last && hypothesis.tokens.last() == Some(&end));
         joined.tokens.extend(&hypothesis.tokens[..kept]);
         joined.log_probabilities.extend(hypothesis.log_probabilities.iter().take(kept));
+        // Neither a language token nor the end token has text.
+        let text_end = hypothesis.coverage.len().saturating_sub(1);
+        joined.coverage.extend(&hypothesis.coverage[text_end.saturating_sub(part.len())..text_end]);
         joined.left_loop |= hypothesis.left_loop;
         joined.score += hypothesis.score / parts.len() as f32;
         for row in hypothesis

@@ -36,6 +36,9 @@ pub(super) async fn translate(
         for translation in ranked {
             translation.alignment = compose(&middle[0], translation);
             translation.left_loop |= middle[0].left_loop;
+            // What the second model skipped is a part of the middle text, so it counts for the whole source.
+            let whole = translation.skipped.take().map(|_| 0..middle[0].source_boundaries.len() - 1);
+            translation.skipped = middle[0].skipped.clone().or(whole);
             translation.source_boundaries.clone_from(&middle[0].source_boundaries);
         }
     }

@@ -38,7 +38,7 @@ pub struct Response {
     pub alignments: Vec<Alignment>,
     /// One for each sentence, if asked for.
     pub quality: Vec<Quality>,
-    /// What had to be put right, in the order of the sentences.
+    /// What had to be put right or is still doubtful, in the order of the sentences.
     pub repairs: Vec<Repair>,
     /// The second-best translation, the third-best and so on, if asked for.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]

@@ -1,19 +1,42 @@
-//! What had to be put right in a translation.
+//! What had to be put right in a translation, and what is still doubtful.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-/// A fault of the model's that was caught and mended.
+/// A fault of the model's that was caught: mended, or else [left in doubt](RepairKind::is_doubtful).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Repair {
-    /// What was done.
+    /// What was found or done.
     pub kind: RepairKind,
     /// The index of the sentence.
     pub sentence: usize,
-    /// The bytes of the source text that it concerns: a protected span, or the whole sentence.
+    /// The bytes of the source text that it concerns: a part of the sentence, or all of it.
     #[cfg_attr(feature = "serde", serde(serialize_with = "super::serialize_range"))]
     pub range: Range<usize>,
+    /// The sentence and its translation, which all its repairs share.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) texts: Arc<(String, String)>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) cause: Range<usize>,
+}
+
+impl Repair {
+    /// The sentence as a reader sees it, without markup. U+FFFC stands for what its format copies, such as code.
+    pub fn source(&self) -> &str {
+        &self.texts.0
+    }
+
+    /// Its translation, likewise.
+    pub fn translation(&self) -> &str {
+        &self.texts.1
+    }
+
+    /// The bytes of [`source`](Self::source) that it concerns.
+    pub fn cause(&self) -> Range<usize> {
+        self.cause.clone()
+    }
 }
 
 /// The kinds of [`Repair`].
@@ -31,4 +54,17 @@ pub enum RepairKind {
     Invention,
     /// The translation was empty. If no other could be found, the source was kept.
     Omission,
+    /// The translation is far too short for its source.
+    Short,
+    /// Nothing in the translation aligns to this stretch of the source, so it may be missing.
+    Unaligned,
+    /// The sentence was left as it is, only because the rest of its paragraph is in the target language.
+    Untranslated,
+}
+
+impl RepairKind {
+    /// Whether the translation may well be wrong still, as opposed to mended.
+    pub fn is_doubtful(self) -> bool {
+        !matches!(self, Self::Retranslated | Self::Repetition | Self::Invention)
+    }
 }

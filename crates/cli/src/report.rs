@@ -1,0 +1,154 @@
+//! Tells of the sentences that had repairs: in one line on stderr and, for `--report`, on a page.
+
+use std::io::{Write, stderr};
+use std::path::{Path, PathBuf};
+
+use log::LevelFilter;
+use neroli::{Repair, RepairKind};
+
+use crate::arguments::Translate;
+use crate::failure::Failure;
+use crate::output::Output;
+
+const PAGE_START: &str = include_str!("report.html");
+
+/// The page is written as the repairs come, so a stream still takes constant memory.
+#[derive(Default)]
+pub struct Report {
+    page: Option<(Output, PathBuf)>,
+    doubtful: usize,
+    mended: usize,
+}
+
+impl Report {
+    pub fn open(arguments: &Translate) -> Result<Self, Failure> {
+        let Some(path) = &arguments.report else { return Ok(Self::default()) };
+        check_place(path, arguments)?;
+        let mut page = Output::open(Some(path))?;
+        page.write(PAGE_START.as_bytes())?;
+        Ok(Self { page: Some((page, path.clone())), ..Self::default() })
+    }
+
+    /// Adds the repairs of one text. `file` is its name, if there are several.
+    pub fn add(&mut self, file: Option<&Path>, repairs: &[Repair]) -> Result<(), Failure> {
+        for (index, sentence) in repairs.chunk_by(|one, next| one.sentence == next.sentence).enumerate() {
+            let is_doubtful = sentence.iter().any(|repair| repair.kind.is_doubtful());
+            *if is_doubtful { &mut self.doubtful } else { &mut self.mended } += 1;
+            let Some((page, _)) = &mut self.page else { continue };
+            if let Some(file) = file.filter(|_| index == 0) {
+                page.write(format!("<tr><th colspan=3>{}</th></tr>\n", escape(&file.to_string_lossy())).as_bytes())?;
+            }
+            page.write(row(sentence, is_doubtful).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        let (summary, has_repairs) = (self.summary(), self.doubtful + self.mended > 0);
+        let mut advice = "add --report FILE to see which".to_owned();
+        if let Some((mut page, path)) = self.page {
+            page.write(format!("</tbody>\n</table>\n<p>{summary}.</p>\n</body>\n</html>\n").as_bytes())?;
+            page.finish()?;
+            advice = format!("see {}", path.display());
+        }
+        if has_repairs && log::max_level() >= LevelFilter::Warn {
+            // A note is not worth failing for.
+            let _ = writeln!(stderr(), "neroli: {summary}; {advice}");
+        }
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let doubtful =
+            |count| if count == 1 { "1 sentence needs".to_owned() } else { format!("{count} sentences need") };
+        match (self.doubtful, self.mended) {
+            (0, 0) => "No sentence was mended or found doubtful".to_owned(),
+            (0, 1) => "1 sentence was mended".to_owned(),
+            (0, mended) => format!("{mended} sentences were mended"),
+            (count, 0) => format!("{} a look", doubtful(count)),
+            (count, 1) => format!("{} a look, and 1 more was mended", doubtful(count)),
+            (count, mended) => format!("{} a look, and {mended} more were mended", doubtful(count)),
+        }
+    }
+}
+
+/// Refuses a page that would replace the run's other files, or be read as one of its inputs.
+fn check_place(path: &Path, arguments: &Translate) -> Result<(), Failure> {
+    let refuse = |cause: &str| Err(Failure::Usage(format!("the report {} {cause}, so give another", path.display())));
+    if path == "-" {
+        return refuse("must be a file");
+    }
+    let Some(report) = resolve(path) else { return Ok(()) };
+    let [input, output, glossary] =
+        [&arguments.input, &arguments.output, &arguments.glossary].map(|path| resolve(path.as_deref()?));
+    if [&input, &output, &glossary].into_iter().flatten().any(|other| *other == report) {
+        return refuse("would replace the input, the output or the glossary");
+    }
+    let Some(input) = input else { return Ok(()) };
+    match output.and_then(|output| report.strip_prefix(output).ok()) {
+        Some(name) if input.join(name).exists() => refuse("would replace a translated file"),
+        None if report.starts_with(&input) => refuse("lies in the input"),
+        _ => Ok(()),
+    }
+}
+
+/// Where a file is, or will be.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+}
+
+/// `repairs` are those of one sentence.
+fn row(repairs: &[Repair], is_doubtful: bool) -> String {
+    let mut causes: Vec<&str> = Vec::new();
+    for cause in repairs.iter().map(|repair| describe(repair.kind)) {
+        if !causes.contains(&cause) {
+            causes.push(cause);
+        }
+    }
+    let (class, label) = if is_doubtful { ("doubtful", "Needs a look.") } else { ("mended", "Mended.") };
+    format!(
+        "<tr class={class}><td dir=auto>{}</td><td dir=auto>{}</td><td><b>{label}</b> {}</td></tr>\n",
+        marked_source(repairs),
+        escape(repairs[0].translation()),
+        causes.join(" "),
+    )
+}
+
+/// A cause that is the whole sentence is marked only if no other is more exact.
+fn marked_source(repairs: &[Repair]) -> String {
+    let source = repairs[0].source();
+    let mut causes: Vec<_> = repairs.iter().map(Repair::cause).filter(|cause| cause.len() < source.len()).collect();
+    if causes.is_empty() {
+        causes.push(0..source.len());
+    }
+    causes.sort_by_key(|cause| cause.start);
+    let (mut html, mut done) = (String::new(), 0);
+    for cause in causes {
+        let start = cause.start.max(done);
+        if start < cause.end {
+            html += &format!("{}<mark>{}</mark>", escape(&source[done..start]), escape(&source[start..cause.end]));
+            done = cause.end;
+        }
+    }
+    html + &escape(&source[done..])
+}
+
+fn describe(kind: RepairKind) -> &'static str {
+    match kind {
+        RepairKind::Retranslated => "The marked text came back changed, so the sentence was translated again.",
+        RepairKind::Placed => "The marked text was lost and put back; check its place and the words around it.",
+        RepairKind::Repetition => "The translation repeated itself.",
+        RepairKind::Invention => "The translation said more than the source.",
+        RepairKind::Omission => "The first translation was empty.",
+        RepairKind::Short => "The translation is far shorter than the source.",
+        RepairKind::Unaligned => "The marked text seems to be missing from the translation.",
+        RepairKind::Untranslated => "It was left as it is, since its paragraph is in the target language.",
+        _ => "The translation may differ from the source in the marked text.",
+    }
+}
+
+/// For the content of an element. What a format copies, such as code or a picture, is shown as a box.
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\u{FFFC}', "<kbd>…</kbd>")
+}
