@@ -195,6 +195,18 @@ fn values_that_no_parameter_could_be_are_passed_over_or_refused() {
     assert_eq!(formats.as_array().unwrap().len(), neroli::Format::all().count());
 }
 
+#[test]
+#[ignore = "needs the real models"]
+fn the_shortlist_is_left_out_by_a_request_or_for_the_whole_server() {
+    let request = with(english("The red car."), "quality", true);
+    let (usual, thorough) = (Server::start(&[]), Server::start(&["--no-shortlist"]));
+    let (with_it, without) = (usual.translate(request.clone()), thorough.translate(request.clone()));
+    // More rivals leave each token a smaller probability.
+    assert!(without.1["quality"][0]["score"].as_f64().unwrap() < with_it.1["quality"][0]["score"].as_f64().unwrap());
+    assert_eq!(usual.translate(with(request.clone(), "shortlist", false)), without);
+    assert_eq!(thorough.translate(with(request, "shortlist", true)), with_it);
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs the real models"]

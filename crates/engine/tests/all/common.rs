@@ -9,7 +9,7 @@ pub const RULES: Rules = Rules {
     word_penalty: 0.0,
 };
 
-pub const FULL: Search = Search { beam: 1, scores: true, alignments: true };
+pub const FULL: Search = Search { scores: true, alignments: true, ..Search::GREEDY };
 
 pub fn translate(engine: &Engine, sources: &[Vec<u32>], search: Search) -> Vec<Vec<Hypothesis>> {
     let workspace = &mut Workspace::default();

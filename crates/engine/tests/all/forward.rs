@@ -1,7 +1,9 @@
 //! The engine on generated models, against the formulas and against itself.
 
+use std::io::Cursor;
+
 use crate::common::{FULL, RULES, translate};
-use neroli_engine::{Engine, Hypothesis, Member, Rules, Search, Shortlist, Transformer};
+use neroli_engine::{Engine, Hypothesis, Member, Rules, Search, Shortlist, Transformer, most_repeats};
 use neroli_kernels::Kernel;
 use neroli_testkit::model::{Shape, Weights};
 use neroli_testkit::{reference, shortlist};
@@ -104,14 +106,61 @@ fn every_kernel_and_every_batch_gives_the_same_bits() {
 }
 
 #[test]
+fn without_its_shortlist_an_engine_gives_what_one_without_any_does_in_every_batch() {
+    for (shape, search) in [(ODD, Search::GREEDY), (Shape::SMALL, FULL), (SHAPES[5], Search { beam: 3, ..FULL })] {
+        let (weights, sources) = (Weights::generate(Shape { tokens: 1700, ..shape }, 2), sources(20));
+        let bare = Engine::new(vec![member(&weights, Kernel::best(), 1.0)], None, RULES);
+        let alone: Vec<_> = sources.chunks(1).flat_map(|source| translate(&bare, source, search)).collect();
+        for kernel in Kernel::available() {
+            let search = Search { shortlist: false, ..search };
+            assert_eq!(translate(&shortlisted(&weights, kernel), &sources, search), alone, "{kernel}");
+        }
+    }
+}
+
+#[test]
+fn a_search_leaves_a_loop_and_goes_on_as_the_formulas_say() {
+    for (shape, beam) in [(Shape::SMALL, 1), (SHAPES[5], 1), (Shape::SMALL, 3)] {
+        let (mut weights, sources) = (Weights::generate(shape, 9), sources(8));
+        weights.values_mut("decoder_ff_logit_out_b")[5..7].fill(6.0);
+        let engine = Engine::new(vec![member(&weights, Kernel::best(), 1.0)], None, RULES);
+        let longest_run =
+            |search| translate(&engine, &sources, search).iter().map(|all| most_repeats(&all[0].tokens)).max().unwrap();
+        let limited = Search { beam, most_repeats: Some(2), ..FULL };
+        assert!(longest_run(Search { beam, ..FULL }) > 5 && longest_run(limited) <= 5);
+        let results = translate(&engine, &sources, limited);
+        assert_eq!(results.iter().any(|all| all[0].left_loop), beam == 1);
+        for (source, all) in sources.iter().zip(&results) {
+            assert_close(&all[0].log_probabilities, &expected_scores(&weights, source, &all[0]), 0.1);
+            assert_eq!(all[0].alignments.len(), source.len() * all[0].tokens.len());
+        }
+    }
+}
+
+#[test]
+fn a_float_file_gives_the_same_streamed_as_read_whole() {
+    for shape in SHAPES {
+        let (weights, kernel) = (Weights::generate(shape, 8), Kernel::best());
+        assert!(Transformer::stream(Cursor::new(weights.to_binary()), kernel, true).unwrap().is_none());
+        let file = weights.in_float().to_binary();
+        assert!(Transformer::stream(Cursor::new(&file[..file.len() - 9]), kernel, true).unwrap().is_none());
+        let streamed = Transformer::stream(Cursor::new(&file), kernel, true).unwrap().unwrap();
+        let [streamed, whole] = [streamed, Transformer::load(file.into(), kernel, true).unwrap()].map(|transformer| {
+            translate(&Engine::new(vec![Member { transformer, weight: 1.0 }], None, RULES), &sources(3), FULL)
+        });
+        assert_eq!(streamed, whole);
+    }
+}
+
+#[test]
 fn extras_change_no_token_and_are_absent_unless_asked_for() {
     let (engine, sources) = (shortlisted(&ending(3), Kernel::best()), sources(20));
-    let bare = translate(&engine, &sources, Search { beam: 1, scores: false, alignments: false });
+    let bare = translate(&engine, &sources, Search::GREEDY);
     for ((source, bare), full) in sources.iter().zip(bare).zip(translate(&engine, &sources, FULL)) {
         let column = |token: usize| full[0].alignments.iter().skip(token).step_by(source.len()).sum();
         let coverage = (0..source.len()).map(column).collect();
         assert_eq!(bare[0], Hypothesis { tokens: full[0].tokens.clone(), coverage, ..Hypothesis::default() });
-        let candidates = engine.candidates(source);
+        let candidates = engine.candidates(source).unwrap();
         assert!(candidates.len() < 150 && bare[0].tokens.iter().all(|token| candidates.contains(token)));
         assert!(bare[0].tokens.last() == Some(&0) || bare[0].tokens.len() == 2 * source.len());
     }

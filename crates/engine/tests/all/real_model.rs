@@ -14,7 +14,7 @@ fn hello_world_matches_the_check_points() {
         Engine::new(vec![Member { transformer, weight: 1.0 }], Some(shortlist), Rules { length_factor: 2.5, ..RULES });
 
     let source = vec![9086, 391, 3, 0];
-    let candidates = engine.candidates(&source);
+    let candidates = engine.candidates(&source).unwrap();
     assert_eq!((candidates.len(), candidates.iter().sum::<u32>()), (184, 853_205));
     let hypothesis = &translate(&engine, &[source], FULL)[0][0];
     assert_eq!(hypothesis.tokens, [13602, 2, 370, 3, 0]);

@@ -1,9 +1,11 @@
 //! The float steps: close to double precision, and the same bits on every kernel.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use neroli_kernels::{
-    Activation, AlignedBuffer, AttentionScratch, FloatMatrix, FloatTable, Kernel, KeyValues, LANES, Line, Rows,
-    Selection,
+    Activation, AlignedBuffer, AttentionScratch, FloatMatrix, FloatTable, Kernel, KeyValues, LANES, Line, Ranking,
+    Rows, Selection,
 };
 use neroli_testkit::property_config;
 use proptest::collection::vec;
@@ -109,16 +111,32 @@ fn attention() {
                 first_head = shares;
             }
         }
-        check(&[expected, first_head].concat(), |kernel| {
+        check(&[expected.clone(), first_head].concat(), |kernel| {
             let (mut memory, mut scratch) = (KeyValues::default(), AttentionScratch::default());
-            memory.reset(heads, width, tokens % 23);
-            memory.extend(&keys, &values, 0..tokens / 3);
-            memory.extend(&keys, &values, tokens / 3..tokens);
+            // What an earlier sentence left behind must not show.
+            kernel.remember(&queries, &queries, 0..count, heads, &mut memory);
+            kernel.remember(&keys, &values, 0..tokens, heads, &mut memory);
             let (mut together, mut alone) = (Rows::zeroed(count, width), Rows::zeroed(count, width));
-            kernel.attend(&queries, 0..count, &memory, &mut scratch, &mut together);
-            (0..count).for_each(|row| kernel.attend(&queries, row..row + 1, &memory, &mut scratch, &mut alone));
-            assert_eq!(flat(&together), flat(&alone), "{kernel}");
-            flat(&together).into_iter().chain(scratch.first_head()).collect()
+            kernel.attend(&queries, 0..count, &memory, None, &mut scratch, &mut together);
+            let shares: Vec<f32> = scratch.first_head(count - 1).collect();
+            for row in 0..count {
+                kernel.attend(&queries, row..row + 1, &memory, Some(&memory), &mut scratch, &mut alone);
+            }
+            assert_eq!((flat(&together), &shares), (flat(&alone), &scratch.first_head(0).collect()), "{kernel}");
+            [flat(&together), shares].concat()
+        });
+
+        let by_head = |parts: &[&[f32]]| {
+            let mut rows = Rows::zeroed(parts.len() * heads, head_width);
+            parts.concat().chunks(head_width).enumerate().for_each(|(row, head)| rows.row_mut(row).copy_from_slice(head));
+            rows
+        };
+        let step = |token| Arc::new(by_head(&[queries.row(0), keys.row(token), values.row(token)]));
+        let steps: Vec<_> = (0..tokens).map(step).collect();
+        check(&expected[..width], |kernel| {
+            let (mut output, scratch) = (vec![0.0; width], &mut AttentionScratch::default());
+            kernel.attend_to_past(&by_head(&[queries.row(0)]), &steps, &steps[1..], heads, scratch, &mut output);
+            output
         });
     });
 }
@@ -153,11 +171,42 @@ fn float_products() {
 #[test]
 fn logit_reductions() {
     // Few distinct values, so that ties are common.
-    proptest!(property_config(50), |(values in vec((-40..10_i8).prop_map(f32::from), 1..300))| {
+    let values = vec((-40..10_i8).prop_map(f32::from), 1..300);
+    proptest!(property_config(100), |(values in values, wanted in 1..20_usize, part in 1..8_usize, excluded in 0..40_usize)| {
         let mut lines = vec![Line([f32::NEG_INFINITY; LANES]); values.len().div_ceil(LANES)];
         bytemuck::cast_slice_mut(&mut lines)[..values.len()].copy_from_slice(&values);
-        let first_best = values.iter().position(|value| values.iter().all(|other| other <= value)).unwrap();
+        let mut best: Vec<usize> = (0..values.len()).filter(|&column| column != excluded).collect();
+        best.sort_by(|&one, &other| values[other].total_cmp(&values[one]));
         let total = doubles(&values).iter().map(|value| value.exp()).sum::<f64>().ln();
-        check(&[first_best as f64, total], |kernel| vec![kernel.arg_max(&lines) as f32, kernel.log_sum_exp(&lines)]);
+        let expected: Vec<f64> = best.iter().take(wanted).map(|&column| column as f64).chain([total; 2]).collect();
+        check(&expected, |kernel| {
+            let mut ranking = Ranking::default();
+            ranking.reset(wanted, true, [excluded].into_iter());
+            for (index, lines) in lines.clone().chunks_mut(part).enumerate() {
+                kernel.rank(lines, index * part * LANES, &mut ranking);
+            }
+            let columns = ranking.best().iter().map(|&(column, _)| column as f32);
+            columns.chain([ranking.normalizer().unwrap(), kernel.log_sum_exp(&lines)]).collect()
+        });
+    });
+}
+
+#[test]
+fn float_weights_are_rounded_and_transposed() {
+    proptest!(property_config(40), |(rows in 1..40_usize, columns in 1..40_usize, seed: u64)| {
+        let mut weights = flat(&random(&mut Rng::with_seed(seed), rows, columns, 3.0));
+        let multiplier = 127.0 / weights.iter().fold(0.0, |largest, weight| weight.abs().max(largest));
+        let byte = |index: usize| (weights[index] * multiplier).round_ties_even() as i8 as u8;
+        let plain: Vec<u8> = (0..weights.len()).map(byte).collect();
+        let turned: Vec<u8> = (0..weights.len()).map(|index| byte(index % rows * columns + index / rows)).collect();
+        let mut output = vec![0; weights.len()];
+        for kernel in Kernel::available() {
+            for (columns, expected) in [(None, &plain), (Some(columns), &turned)] {
+                assert_eq!(kernel.quantize_weights(bytemuck::cast_slice(&weights), columns, &mut output), Some(multiplier));
+                assert_eq!(&output, expected, "{kernel}");
+            }
+        }
+        weights[rows - 1] = f32::NAN;
+        assert_eq!(Kernel::best().quantize_weights(bytemuck::cast_slice(&weights), None, &mut output), None);
     });
 }

@@ -3,7 +3,10 @@
 use std::cell::RefCell;
 
 use fastrand::Rng;
-use neroli_kernels::{AlignedBuffer, Int8Tensor, Kernel, QuantizedRows, RectifiedRows, Rows, Scaling, Selection};
+use neroli_kernels::{
+    AlignedBuffer, Int8Tensor, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, RectifiedRows, Rows, Scaling,
+    Selection, Sweep,
+};
 use neroli_testkit::property_config;
 use proptest::prelude::{Just, Strategy, any, prop_oneof};
 use proptest::test_runner::TestRunner;
@@ -117,7 +120,7 @@ fn rectified_products_are_rounded_and_clamped_and_sparse_ones_exact() {
             let rectify = |column| (first.expected(row, column) * multiplier).round_ties_even().clamp(0.0, 127.0) / 4.0;
             input.row_mut(row).copy_from_slice(&(0..inputs).map(rectify).collect::<Vec<_>>());
         }
-        let bias = vec![0.0; if rng.bool() { 256 } else { rng.usize(1..200) }];
+        let bias = vec![0.0; [256, 384, rng.usize(1..200), rng.usize(1..200)][rng.usize(..4)]];
         let second = Case { inputs, weights: (0..inputs * bias.len()).map(|_| draw(rng)).collect(), bias, input };
         kernel.pack_sparse(second.tensor(), &second.bias).unwrap().multiply(&mut hidden, &mut output);
         for row in 0..second.input.count() {
@@ -134,12 +137,41 @@ fn table_products_are_exact() {
         let ids: Vec<u32> = (0..rng.usize(1..70)).map(|_| rng.u32(..case.bias.len() as u32)).collect();
         let rows = rng.usize(..case.input.count())..case.input.count();
         let selection = Selection::new(&ids, &case.bias);
-        kernel.table(case.tensor()).unwrap().multiply(&case.quantized(kernel), rows.clone(), &selection, &mut output);
+        let projection = Projection { rows: rows.clone(), selection: &selection, output: &mut output };
+        kernel.table(case.tensor()).unwrap().multiply(&case.quantized(kernel), &mut [projection]);
         for (index, row) in rows.enumerate() {
             let expected: Vec<f32> = ids.iter().map(|&id| case.expected(row, id as usize)).collect();
             assert_eq!(output.row(index), expected, "{kernel}");
         }
     });
+}
+
+fn assert_sweeps(kernel: Kernel, case: &Case, first_row: usize) {
+    let (table, input, rows) =
+        (kernel.table(case.tensor()).unwrap(), case.quantized(kernel), first_row..case.input.count());
+    let mut bias = vec![Line([f32::NEG_INFINITY; LANES]); case.bias.len().div_ceil(LANES)];
+    bytemuck::cast_slice_mut(&mut bias)[..case.bias.len()].copy_from_slice(&case.bias);
+    let (mut sweep, mut output, mut rankings) =
+        (Sweep::default(), Rows::default(), vec![Ranking::default(); rows.len()]);
+    rankings.iter_mut().for_each(|ranking| ranking.reset(2, false, [0].into_iter()));
+    table.rank_all(&input, rows.clone(), &bias, &mut sweep, &mut output, &mut rankings);
+    table.multiply_all(&input, rows.clone(), &bias, &mut sweep, &mut output);
+    for (index, row) in rows.enumerate() {
+        let expected: Vec<f32> = (0..case.bias.len()).map(|column| case.expected(row, column)).collect();
+        assert_eq!(output.row(index), expected, "{kernel}");
+        let mut best: Vec<(usize, f32)> = expected.into_iter().enumerate().skip(1).collect();
+        best.sort_by(|one, other| other.1.total_cmp(&one.1));
+        assert_eq!(rankings[index].best(), &best[..best.len().min(2)], "{kernel}");
+    }
+}
+
+#[test]
+fn sweeps_are_exact_and_find_the_best_for_any_number_of_rows() {
+    for_all_cases(|kernel, case, rng| assert_sweeps(kernel, case, rng.usize(..case.input.count().min(3))));
+    for (width, rows) in [(256, 18), (384, 3), (512, 2), (40, 43), (64, 83)] {
+        let case = Case::new(&mut Rng::with_seed(1), (width, 2500, rows), DRAWS[1], DRAWS[0]);
+        Kernel::available().into_iter().for_each(|kernel| assert_sweeps(kernel, &case, 1));
+    }
 }
 
 /// Parallel vectors meet the Cauchy–Schwarz bound, so these sums cross the edge of 16 bits exactly where it does.
