@@ -4,6 +4,7 @@ use neroli_kernels::{Kernel, Ranking};
 
 use crate::Shortlist;
 use crate::network::{Activations, Decoded, MAX_TARGET_TOKENS};
+use crate::phrases::Phrase;
 use crate::scoring::{Member, Scorer};
 use crate::search::{Decoding, Rules, Search};
 
@@ -15,6 +16,16 @@ pub struct Engine {
     members: Vec<Member>,
     shortlist: Option<Shortlist>,
     rules: Rules,
+}
+
+/// What to translate, and how.
+pub struct Sentence<'a> {
+    /// From 1 to [`MAX_SOURCE_TOKENS`] ids of the source vocabulary, the end token last.
+    pub tokens: &'a [u32],
+    /// The search's settings.
+    pub search: Search,
+    /// What the translation must contain. They need a beam and alignments.
+    pub phrases: &'a [Phrase],
 }
 
 /// One thread's working memory, for any engine.
@@ -57,21 +68,27 @@ impl Engine {
         Some(self.shortlist.as_ref()?.candidates(source, also, self.members[0].transformer.target_tokens()))
     }
 
-    /// Encodes sentences. Each has from 1 to [`MAX_SOURCE_TOKENS`] ids of the source vocabulary, the end token last.
-    pub fn start(&self, sentences: &[(&[u32], Search)], workspace: &mut Workspace) -> Vec<Decoding> {
-        let sources: Vec<&[u32]> = sentences.iter().map(|&(source, _)| source).collect();
+    /// Encodes sentences.
+    pub fn start(&self, sentences: &[Sentence], workspace: &mut Workspace) -> Vec<Decoding> {
+        let sources: Vec<&[u32]> = sentences.iter().map(|sentence| sentence.tokens).collect();
         let encode = |member: &Member| member.transformer.encode(&sources, &mut workspace.activations).into_iter();
         let mut encoded: Vec<_> = self.members.iter().map(encode).collect();
-        let begin = |&(source, search): &(&[u32], Search)| {
+        let begin = |&Sentence { tokens: source, search, phrases }: &Sentence| {
             let mut selections = Vec::new();
             if search.shortlist
-                && let Some(ids) = self.candidates(source)
+                && let Some(mut ids) = self.candidates(source)
             {
+                for &token in phrases.iter().flat_map(|phrase| &phrase.spellings).flatten() {
+                    if let Err(place) = ids.binary_search(&token) {
+                        ids.insert(place, token);
+                    }
+                }
                 selections.extend(self.members.iter().map(|member| member.transformer.output_layer().select(&ids)));
             }
             let limit = (self.rules.length_factor * source.len() as f32).ceil() as usize;
+            let limit = limit + phrases.iter().flat_map(|phrase| phrase.spellings.first()).map(Vec::len).sum::<usize>();
             let memories = encoded.iter_mut().filter_map(Iterator::next).collect();
-            Decoding::new(search, limit.clamp(1, MAX_TARGET_TOKENS), memories, selections)
+            Decoding::new(search, limit.clamp(1, MAX_TARGET_TOKENS), memories, selections, phrases)
         };
         sentences.iter().map(begin).collect()
     }

@@ -4,6 +4,11 @@ use neroli_kernels::{KeyValues, Ranking, Selection};
 
 use crate::loops::{Loop, next_loop};
 use crate::network::{DecoderRow, DecoderState};
+use crate::phrases::{MOST_PHRASES, Phrase, Progress, attention_on_phrases};
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}
 
 /// The settings of search that belong to the model.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +70,7 @@ struct Live {
     hypothesis: Hypothesis,
     /// One for each member.
     states: Vec<DecoderState>,
+    progress: Progress,
 }
 
 /// A sentence on its way through the decoder.
@@ -79,6 +85,7 @@ pub struct Decoding {
     finished: Vec<Hypothesis>,
     /// Positions, each with a token that led into a loop there.
     dead_ends: Vec<(usize, u32)>,
+    phrases: Vec<Phrase>,
 }
 
 /// A way to extend a hypothesis.
@@ -88,6 +95,7 @@ struct Choice {
     token: u32,
     log_probability: f32,
     total: f32,
+    progress: Progress,
 }
 
 impl Decoding {
@@ -96,10 +104,15 @@ impl Decoding {
         most_steps: usize,
         memories: Vec<Vec<KeyValues>>,
         selections: Vec<Selection>,
+        phrases: &[Phrase],
     ) -> Self {
         let state = DecoderState::new(search.beam == 1 && search.most_repeats.is_some());
-        let live = vec![Live { hypothesis: Hypothesis::default(), states: vec![state; memories.len()] }];
-        Self { search, steps_left: most_steps, memories, selections, live, finished: Vec::new(), dead_ends: Vec::new() }
+        let states = vec![state; memories.len()];
+        let live = vec![Live { hypothesis: Hypothesis::default(), states, progress: Progress::default() }];
+        let phrases =
+            phrases.iter().take(MOST_PHRASES).filter(|_| search.beam > 1 && search.alignments).cloned().collect();
+        let (finished, dead_ends) = (Vec::new(), Vec::new());
+        Self { search, steps_left: most_steps, memories, selections, live, finished, dead_ends, phrases }
     }
 
     /// Whether the search has ended.
@@ -123,7 +136,7 @@ impl Decoding {
 
     pub(crate) fn rows(&mut self, member: usize) -> impl Iterator<Item = DecoderRow<'_>> {
         let (source, aligned) = (&self.memories[member], self.search.alignments && member == 0);
-        self.live.iter_mut().map(move |Live { hypothesis, states }| DecoderRow {
+        self.live.iter_mut().map(move |Live { hypothesis, states, .. }| DecoderRow {
             tokens: &hypothesis.tokens,
             source,
             state: &mut states[member],
@@ -135,11 +148,15 @@ impl Decoding {
     /// Readies a ranking for each live hypothesis. A greedy search needs no softmax unless scores were asked for.
     pub(crate) fn reset_rankings(&self, rankings: &mut [Ranking], are_logits: bool, rules: &Rules) {
         let is_normalised = are_logits && (self.search.scores || self.search.beam > 1);
-        for (Live { hypothesis, .. }, ranking) in self.live.iter().zip(rankings) {
+        for (Live { hypothesis, progress, .. }, ranking) in self.live.iter().zip(rankings) {
             let looping = if self.search.beam > 1 { self.next_loop(hypothesis) } else { None };
             let dead_ends = self.dead_ends.iter().filter(|&&(position, _)| position == hypothesis.tokens.len());
             let excluded = dead_ends.map(|&(_, token)| token).chain(rules.forbidden).chain(looping.map(|at| at.token));
             ranking.reset(self.width(), is_normalised, excluded.filter_map(|token| self.column_of(token)));
+            if !self.phrases.is_empty() {
+                let next = progress.next_tokens(&self.phrases, None);
+                ranking.watch(next.into_iter().filter_map(|(token, _)| self.column_of(token)));
+            }
         }
     }
 
@@ -185,26 +202,62 @@ impl Decoding {
         let mut best: Vec<Choice> = Vec::with_capacity(self.width() + 1);
         for (parent, (live, ranking)) in self.live.iter().zip(rankings).enumerate() {
             let normalizer = ranking.normalizer();
-            for &(column, value) in ranking.best() {
+            let choice = |(column, value): (usize, f32), progress: Progress| {
                 let log_probability = match weight {
                     Some(weight) => normalizer.map_or(0.0, |normalizer| weight * (value - normalizer)),
                     None => value,
                 };
                 let token = self.selection(0).map_or(column as u32, |selection| selection.ids()[column]);
-                let total = live.hypothesis.score + log_probability;
-                let place = best.partition_point(|choice| choice.total >= total);
-                best.insert(place, Choice { parent, token, log_probability, total });
-                best.truncate(self.width());
+                Choice { parent, token, log_probability, total: live.hypothesis.score + log_probability, progress }
+            };
+            if self.phrases.is_empty() {
+                for &ranked in ranking.best() {
+                    insert_by_total(&mut best, choice(ranked, live.progress));
+                    best.truncate(self.width());
+                }
+                continue;
             }
+
+            let alignments = &live.hypothesis.alignments;
+            let attention = &alignments[alignments.len() - alignments.len() / (live.hypothesis.tokens.len() + 1)..];
+            let next = live.progress.next_tokens(&self.phrases, Some(attention));
+            for &(token, progress) in &next {
+                if let Some(watched) = self.column_of(token).and_then(|column| Some((column, ranking.watched(column)?)))
+                {
+                    let mut forced = choice(watched, progress);
+                    forced.total += (knob("KF", 1.0) - 1.0) * forced.log_probability;
+                    insert_by_total(&mut best, forced);
+                }
+            }
+            for &ranked in ranking.best().iter().filter(|_| !live.progress.is_inside_phrase()) {
+                let mut free = choice(ranked, live.progress);
+                let is_early = free.token == rules.end && !live.progress.is_complete(&self.phrases);
+                // Another word for a phrase's source would stand beside the phrase.
+                free.total -=
+                    knob("KP", 8.0) * (attention_on_phrases(attention, &self.phrases) - knob("KT", 0.5)).max(0.0);
+                if !is_early && !next.iter().any(|&(token, _)| token == free.token) {
+                    insert_by_total(&mut best, free);
+                }
+            }
+        }
+        if !self.phrases.is_empty() {
+            best = share_among_stages(best, self.width());
         }
         if best.is_empty() {
             // Damaged weights can give logits that are not numbers.
-            best.push(Choice { parent: 0, token: rules.end, log_probability: 0.0, total: f32::MIN });
+            best.push(Choice {
+                parent: 0,
+                token: rules.end,
+                log_probability: 0.0,
+                total: f32::MIN,
+                progress: Progress::default(),
+            });
         }
         best
     }
 
     fn extend(&mut self, mut live: Live, choice: Choice, rules: &Rules) {
+        live.progress = choice.progress;
         let hypothesis = &mut live.hypothesis;
         hypothesis.tokens.push(choice.token);
         hypothesis.score = choice.total;
@@ -213,7 +266,12 @@ impl Decoding {
         }
         if choice.token == rules.end || self.steps_left == 0 {
             let length = hypothesis.tokens.len() as f32;
-            hypothesis.score = (hypothesis.score - rules.word_penalty * length) / libm::powf(length, rules.normalize);
+            hypothesis.score = if self.phrases.is_empty() {
+                (hypothesis.score - rules.word_penalty * length) / libm::powf(length, rules.normalize)
+            } else {
+                // A mean would reward padding, which dilutes what the phrases cost.
+                hypothesis.score + knob("KL", 0.3) * length
+            };
             self.finished.push(live.hypothesis);
         } else {
             self.live.push(live);
@@ -235,4 +293,21 @@ impl Decoding {
         live.states.iter_mut().for_each(|state| state.go_back(kept));
         self.live.push(live);
     }
+}
+
+fn insert_by_total(choices: &mut Vec<Choice>, choice: Choice) {
+    choices.insert(choices.partition_point(|other| other.total >= choice.total), choice);
+}
+
+/// The best of each stage, then the second best of each, and so on. Later stages go first.
+fn share_among_stages(choices: Vec<Choice>, width: usize) -> Vec<Choice> {
+    let mut taken = [0_usize; 2 * MOST_PHRASES + 1];
+    let mut turns = Vec::with_capacity(choices.len());
+    for choice in choices {
+        let stage = choice.progress.stage() as usize;
+        turns.push((taken[stage] * taken.len() + taken.len() - stage, choice));
+        taken[stage] += 1;
+    }
+    turns.sort_unstable_by_key(|&(turn, _)| turn);
+    turns.into_iter().take(width).map(|(_, choice)| choice).collect()
 }

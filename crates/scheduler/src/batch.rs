@@ -7,10 +7,11 @@ use neroli_engine::Decoding;
 use crate::job::{Job, SharedEngine};
 use crate::queue::{Queue, Taken};
 
-/// A batch is full when its sentences hold this many bytes for each weight that a step reads. So a larger model gets a
-/// larger batch to share its weights, and a small one stays in the caches.
-const BYTES_PER_WEIGHT: f32 = 1.4;
-const LEAST_BATCH_BYTES: usize = 2 << 20;
+/// A batch is full when its sentences hold this many bytes for each weight that a step reads from beyond the caches.
+/// So a larger model gets a larger batch to share its weights, and a small one stays in the caches.
+const BYTES_PER_WEIGHT: f32 = 1.5;
+const CACHED_WEIGHTS: usize = 1 << 20;
+const LEAST_BATCH_BYTES: usize = 7 << 18;
 /// It is also full at this many source tokens. More would hardly widen the products, but spill from the caches.
 const BATCH_TOKENS: usize = 1024;
 /// It is also full at this many hypotheses.
@@ -75,7 +76,8 @@ impl Batch {
 /// The part of a batch that a job takes up.
 fn share(engine: &SharedEngine, job: &Job) -> f32 {
     let share = |amount: usize, limit: usize| amount as f32 / limit as f32;
-    let most_bytes = LEAST_BATCH_BYTES.max((engine.weights_per_step(job.search) as f32 * BYTES_PER_WEIGHT) as usize);
+    let uncached = engine.weights_per_step(job.search).saturating_sub(CACHED_WEIGHTS);
+    let most_bytes = LEAST_BATCH_BYTES.max((uncached as f32 * BYTES_PER_WEIGHT) as usize);
     let (tokens, bytes) = (job.tokens.len(), engine.footprint(job.tokens.len(), job.search));
     share(bytes, most_bytes).max(share(tokens, BATCH_TOKENS)).max(share(job.search.beam, BATCH_ROWS))
 }

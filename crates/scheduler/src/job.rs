@@ -4,13 +4,21 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use neroli_engine::{Engine, Hypothesis, Search};
+use neroli_engine::{Engine, Hypothesis, Phrase, Search, Sentence};
 
 /// One sentence for an engine.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Job {
     pub tokens: Arc<[u32]>,
     pub search: Search,
+    /// What the translation must contain.
+    pub phrases: Vec<Phrase>,
+}
+
+impl Job {
+    pub(crate) fn sentence(&self) -> Sentence<'_> {
+        Sentence { tokens: &self.tokens, search: self.search, phrases: &self.phrases }
+    }
 }
 
 /// A sentence's translations, best first.

@@ -99,8 +99,8 @@ impl Worker {
 
     fn encode(&mut self, priority: usize, engine: &SharedEngine, jobs: Vec<Taken>, pool: &Pool, endings: &mut Endings) {
         let stopwatch = Stopwatch::start();
-        let sentences: Vec<_> = jobs.iter().map(|taken| (&*taken.job.tokens, taken.job.search)).collect();
-        let (count, tokens) = (jobs.len(), sentences.iter().map(|(tokens, _)| tokens.len()).sum::<usize>());
+        let sentences: Vec<_> = jobs.iter().map(|taken| taken.job.sentence()).collect();
+        let (count, tokens) = (jobs.len(), sentences.iter().map(|sentence| sentence.tokens.len()).sum::<usize>());
         let Ok(decodings) = guarded(|| engine.start(&sentences, &mut self.workspace)) else {
             return jobs.into_iter().for_each(|taken| self.run_alone(engine.clone(), taken, pool, endings));
         };
@@ -138,7 +138,7 @@ impl Worker {
     fn run_alone(&mut self, engine: SharedEngine, taken: Taken, pool: &Pool, endings: &mut Endings) {
         self.workspace = Workspace::default();
         let translated = guarded(|| {
-            let mut decoding = engine.start(&[(&taken.job.tokens, taken.job.search)], &mut self.workspace).remove(0);
+            let mut decoding = engine.start(&[taken.job.sentence()], &mut self.workspace).remove(0);
             while !decoding.is_finished() {
                 engine.step(&mut [&mut decoding], &mut self.workspace);
             }

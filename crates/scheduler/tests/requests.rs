@@ -47,7 +47,7 @@ fn run(scheduler: &Scheduler, engine: &SharedEngine, jobs: Vec<Job>) -> Receiver
 }
 
 fn job(tokens: &[u32]) -> Job {
-    Job { tokens: tokens.into(), search: GREEDY }
+    Job { tokens: tokens.into(), search: GREEDY, phrases: Vec::new() }
 }
 
 /// How many turns pass until the request has ended.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use icu_properties::props::{EmojiModifier, GeneralCategory, GeneralCategoryGroup, Script};
+use icu_properties::props::{EmojiModifier, GeneralCategory, GeneralCategoryGroup, QuotationMark, Script};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 /// An invisible place where a word may be hyphenated.
@@ -103,6 +103,30 @@ pub fn is_combining(character: char) -> bool {
 /// The sign of a currency. `¤` stands for any.
 pub(crate) fn is_currency(character: char) -> bool {
     character == '$' || (!character.is_ascii() && category(character) == GeneralCategory::CurrencySymbol)
+}
+
+/// Which end of a pair a bracket is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bracket {
+    /// `(`, `[`, `【`
+    Opening,
+    /// `)`, `]`, `】`
+    Closing,
+}
+
+/// Unicode files a few quotation marks as brackets. They are none here.
+pub fn bracket(character: char) -> Option<Bracket> {
+    match category(character) {
+        _ if is_quotation_mark(character) => None,
+        GeneralCategory::OpenPunctuation => Some(Bracket::Opening),
+        GeneralCategory::ClosePunctuation => Some(Bracket::Closing),
+        _ => None,
+    }
+}
+
+/// A quotation mark of any language, or an apostrophe.
+pub fn is_quotation_mark(character: char) -> bool {
+    CodePointSetData::new::<QuotationMark>().contains(character)
 }
 
 /// A syllable of Korean.

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod characters;
+pub mod figures;
 mod glossary;
 pub mod languages;
 mod name;
@@ -17,7 +18,9 @@ mod split;
 mod vocabulary;
 mod wrap;
 
-pub use characters::{SOFT_HYPHEN, is_combining, is_raised, is_unspaced, is_word_character, reading_length, words};
+pub use characters::{
+    Bracket, SOFT_HYPHEN, bracket, is_combining, is_quotation_mark, is_raised, is_unspaced, is_word_character, reading_length, words,
+};
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};

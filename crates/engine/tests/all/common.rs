@@ -1,4 +1,4 @@
-use neroli_engine::{Engine, Hypothesis, Rules, Search, Workspace};
+use neroli_engine::{Engine, Hypothesis, Rules, Search, Sentence, Workspace};
 
 pub const RULES: Rules = Rules {
     end: 0,
@@ -13,7 +13,7 @@ pub const FULL: Search = Search { scores: true, alignments: true, ..Search::GREE
 
 pub fn translate(engine: &Engine, sources: &[Vec<u32>], search: Search) -> Vec<Vec<Hypothesis>> {
     let workspace = &mut Workspace::default();
-    let sentences: Vec<_> = sources.iter().map(|source| (source.as_slice(), search)).collect();
+    let sentences: Vec<_> = sources.iter().map(|source| Sentence { tokens: source, search, phrases: &[] }).collect();
     let mut decodings = engine.start(&sentences, workspace);
     loop {
         let mut live: Vec<_> = decodings.iter_mut().filter(|decoding| !decoding.is_finished()).collect();

@@ -11,6 +11,7 @@ pub struct Ranking {
     is_normalised: bool,
     excluded: Vec<usize>,
     best: Vec<(usize, f32)>,
+    watched: Vec<(usize, f32)>,
     /// `Σ e^logit` is `total · e^peak`.
     peak: f32,
     total: f32,
@@ -21,8 +22,19 @@ impl Ranking {
     pub fn reset(&mut self, wanted: usize, is_normalised: bool, excluded: impl Iterator<Item = usize>) {
         (self.wanted, self.is_normalised, self.peak, self.total) = (wanted, is_normalised, f32::NEG_INFINITY, 0.0);
         self.best.clear();
+        self.watched.clear();
         self.excluded.clear();
         self.excluded.extend(excluded);
+    }
+
+    /// Keeps the logits of these columns, however low. The ranking must be normalised, so that it sees them all.
+    pub fn watch(&mut self, columns: impl Iterator<Item = usize>) {
+        self.watched.extend(columns.map(|column| (column, f32::NEG_INFINITY)));
+    }
+
+    /// The logit of a column that was watched.
+    pub fn watched(&self, column: usize) -> Option<f32> {
+        self.watched.iter().find(|&&(own, logit)| own == column && logit.is_finite()).map(|&(_, logit)| logit)
     }
 
     /// Columns and their logits, best first. Ties go to the lowest column, and minus infinity is never listed.
@@ -70,6 +82,13 @@ operation! {
                 total = total + exp(V::load(line) - V::splat(peak));
             }
             (ranking.total, ranking.peak) = (ranking.total * libm::expf(ranking.peak - peak) + total.sum(), peak);
+        }
+        for (column, logit) in &mut ranking.watched {
+            if let Some(place) = column.checked_sub(first_column)
+                && let Some(line) = logits.get(place / LANES)
+            {
+                *logit = line.0[place % LANES];
+            }
         }
         for column in ranking.excluded.iter().filter_map(|column| column.checked_sub(first_column)) {
             if let Some(line) = logits.get_mut(column / LANES) {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Kind, Segment, find_protected, find_terms, is_word_character};
+use neroli_text::{ATOM, Glossary, Kind, Segment, find_protected, find_terms, is_word_character};
 
+use super::fact::Fact;
+use super::pairs::Enclosure;
 use crate::Options;
 
 /// A name longer than this is unlikely to be copied well, and would cost many tokens to try.
@@ -27,12 +29,23 @@ pub(super) enum Rule {
     Ornament,
     /// The same, but it takes the place of a number.
     Quantity,
-    /// Its digits and currency sign, with any separators.
+    /// A number that no sentence or field may end in. Masking reads it as a figure, unless it is too long to show.
     Digits,
+    /// Its value, unit and currency, or its time of day, in the target's form.
+    Figure(Box<Fact>),
+    /// A bracket or quotation mark of a pair, or one of the target's in its place.
+    Sign(Enclosure),
     /// A glossary's translation.
-    Term(String),
+    Term(Wanted),
     /// Nothing. But a mark divides this word, and can only keep its place if the word comes back.
     Optional,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Wanted {
+    pub translation: String,
+    /// The glossary's own spelling, if the translation has its capital only from the source.
+    pub uncapitalised: Option<String>,
 }
 
 impl Atom {
@@ -66,12 +79,14 @@ pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Optio
                 range: found.range,
                 rule: Rule::Exact,
             }),
+            // In `$25<sup>99</sup>` the mark is the separator.
+            Kind::Amount | Kind::Number if divides_digits(segment, range.start, &found.range) => {
+                others.push(Atom::hidden(found.range, Rule::Quantity));
+            }
             Kind::Amount | Kind::Number => others.push(Atom::tried(found.range, Rule::Digits)),
         }
     }
-    let terms = options.glossary.iter().flat_map(|glossary| find_terms(glossary, text));
-    let mut terms: Vec<_> =
-        terms.map(|term| Atom::hidden(term.range, term.translation.map_or(Rule::Exact, Rule::Term))).collect();
+    let mut terms = options.glossary.as_ref().map_or_else(Vec::new, |glossary| terms(glossary, text));
     // A term inside an address or a path is not that term, but one that holds a whole literal is.
     terms.retain(|term| {
         touching(&literals, &term.range)
@@ -88,6 +103,34 @@ pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Optio
         atom.range = range.start + atom.range.start..range.start + atom.range.end;
     }
     atoms
+}
+
+fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
+    let mut atoms = Vec::new();
+    for term in find_terms(glossary, text) {
+        let Some(translation) = term.translation else {
+            atoms.push(Atom::hidden(term.range, Rule::Exact));
+            continue;
+        };
+        let (own, lower) = (&text[term.range.clone()], text[term.range.clone()].to_lowercase());
+        let plain = find_terms(glossary, &lower).pop().filter(|plain| plain.range.len() == lower.len());
+        let is_capitalised = own != lower && own.contains(char::is_lowercase);
+        let uncapitalised = plain
+            .and_then(|plain| plain.translation)
+            .filter(|plain| is_capitalised && plain.to_lowercase() == translation.to_lowercase());
+        atoms.push(Atom::hidden(term.range, Rule::Term(Wanted { translation, uncapitalised })));
+    }
+    atoms
+}
+
+/// Whether a mark starts or ends among the digits of `number`, which counts from `start` in the segment.
+fn divides_digits(segment: &Segment, start: usize, number: &Range<usize>) -> bool {
+    let (text, edges) = (segment.text(), segment.edges());
+    let number = start + number.start..start + number.end;
+    let first = edges.partition_point(|&edge| segment.position(edge) <= number.start);
+    let has_digit = |part: &str| part.contains(|character: char| character.is_ascii_digit());
+    let mut inside = edges[first..].iter().map(|&edge| segment.position(edge)).take_while(|&at| at < number.end);
+    inside.any(|at| has_digit(&text[number.start..at]) && has_digit(&text[at..number.end]))
 }
 
 /// The atom that has text on both sides of `at`.
@@ -122,10 +165,9 @@ fn divided_words(segment: &Segment, range: &Range<usize>) -> Vec<Atom> {
         let is_new = words.last().is_none_or(|word| word.range.end <= at);
         if is_new && text[..at].ends_with(is_word_character) && text[at..].starts_with(is_word_character) {
             let start = text[..at].trim_end_matches(is_word_character).len();
-            words.push(Atom::tried(
-                start..text.len() - text[at..].trim_start_matches(is_word_character).len(),
-                Rule::Optional,
-            ));
+            let word = start..text.len() - text[at..].trim_start_matches(is_word_character).len();
+            let is_number = text[word.clone()].bytes().all(|byte| byte.is_ascii_digit());
+            words.push(Atom::tried(word, if is_number { Rule::Exact } else { Rule::Optional }));
         }
     }
     words.retain(|word| !word.hidden);

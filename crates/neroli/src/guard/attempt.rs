@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::mask::{Masked, Style};
+use super::atoms::Rule;
+use super::judge::{Verdict, judge};
+use super::mask::Masked;
 use super::restore::{Restored, restore};
+use super::stand_in::Style;
 use super::wording;
 use crate::RepairKind;
 use crate::translation::Translation;
@@ -13,14 +16,14 @@ pub(crate) struct Attempt<'a> {
     masked: Masked,
     /// Best first.
     ranked: Vec<Translation>,
-    /// The atoms that the best does not have.
-    lost: Vec<usize>,
+    /// On the best.
+    verdict: Verdict,
     repairs: Vec<(RepairKind, Range<usize>)>,
 }
 
 impl<'a> Attempt<'a> {
     pub fn new(sentence: &'a str, masked: Masked, ranked: Vec<Translation>) -> Self {
-        Self { sentence, lost: masked.lost_atoms(&ranked[0].text), masked, ranked, repairs: Vec::new() }
+        Self { sentence, verdict: judge(&masked, &ranked[0]), masked, ranked, repairs: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -31,19 +34,53 @@ impl<'a> Attempt<'a> {
         &self.masked
     }
 
-    /// The sentence with the atoms hidden that did not come back, if there are any.
-    pub fn hiding_lost_atoms(&self, style: Style) -> Option<Masked> {
-        (!self.lost.is_empty()).then(|| self.masked.hiding(self.sentence, &self.lost, style))
+    /// Whether the model chose other words for a glossary's term.
+    pub fn lacks_term(&self) -> bool {
+        self.lost_terms(&self.verdict) > 0
     }
 
-    /// Takes the translation of another mask, unless it loses more.
+    fn lost_terms(&self, verdict: &Verdict) -> usize {
+        let lost = verdict.lost.iter().map(|&atom| &self.masked.atoms[atom]);
+        lost.filter(|atom| !atom.hidden && matches!(atom.rule, Rule::Term(_))).count()
+    }
+
+    /// Takes the translations of a search that was made to use the terms, if they do.
+    pub fn choose_with_terms(&mut self, mut candidates: Vec<Translation>) {
+        let masked = &self.masked;
+        candidates.retain(|candidate| {
+            candidate.ended
+                && wording::is_sound(&masked.text, candidate)
+                && self.lost_terms(&judge(masked, candidate)) == 0
+        });
+        candidates.truncate(self.ranked.len());
+        if let Some(best) = candidates.first() {
+            (self.verdict, self.ranked) = (judge(masked, best), candidates);
+        }
+    }
+
+    /// The sentence with the atoms hidden that did not come back, if there are any.
+    pub fn hiding_lost_atoms(&self, style: Style) -> Option<Masked> {
+        let suspects = self.suspects();
+        (!suspects.is_empty()).then(|| self.masked.hiding(self.sentence, &suspects, style))
+    }
+
+    /// A figure that was added is most likely a piece of one that the model saw.
+    fn suspects(&self) -> Vec<usize> {
+        if self.verdict.additions.is_empty() {
+            return self.verdict.lost.clone();
+        }
+        let has_digits = |&atom: &usize| self.masked.text[self.masked.shown[atom].clone()].contains(char::is_numeric);
+        (0..self.masked.atoms.len()).filter(has_digits).collect()
+    }
+
+    /// Takes the translation of another mask, unless it has more faults.
     pub fn keep_unless_worse(&mut self, masked: Masked, ranked: Vec<Translation>) {
-        let lost = masked.lost_atoms(&ranked[0].text);
-        if lost.len() <= self.lost.len() {
-            for &atom in &self.lost {
+        let verdict = judge(&masked, &ranked[0]);
+        if verdict.faults() <= self.verdict.faults() {
+            for atom in self.suspects() {
                 self.repairs.push((RepairKind::Retranslated, self.masked.atoms[atom].range.clone()));
             }
-            (self.masked, self.ranked, self.lost) = (masked, ranked, lost);
+            (self.masked, self.ranked, self.verdict) = (masked, ranked, verdict);
         }
     }
 
@@ -56,13 +93,13 @@ impl<'a> Attempt<'a> {
     pub fn choose_sound(&mut self, fault: RepairKind, candidates: Vec<Translation>) {
         let masked = &self.masked;
         let is_sound = |candidate: &Translation| {
-            wording::is_sound(&masked.text, candidate) && masked.lost_atoms(&candidate.text).len() <= self.lost.len()
+            wording::is_sound(&masked.text, candidate) && judge(masked, candidate).faults() <= self.verdict.faults()
         };
         // A beam favours long translations, which is the very fault when a model invents.
         let length =
             |candidate: &Translation| if fault == RepairKind::Invention { candidate.boundaries.len() } else { 0 };
         if let Some(sound) = candidates.into_iter().filter(is_sound).min_by_key(length) {
-            self.lost = masked.lost_atoms(&sound.text);
+            self.verdict = judge(masked, &sound);
             self.ranked[0] = sound;
             self.repairs.push((fault, masked.origins.range(0..masked.text.len())));
         }

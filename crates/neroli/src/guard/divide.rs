@@ -16,16 +16,22 @@ const WEAK_SEPARATORS: [&str; 6] = ["-", "–", "—", "»", ">", "/"];
 const SHORTEST_RULE: usize = 4;
 
 /// The fields of `sentence`. All that lies between them is copied.
-pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) -> Vec<Range<usize>> {
+pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom], is_plain: bool) -> Vec<Range<usize>> {
     let text = segment.text();
-    let mut dividers = dividers(&text[sentence.clone()]);
+    let mut dividers = dividers(&text[sentence.clone()], is_plain);
     dividers.iter_mut().for_each(|divider| *divider = sentence.start + divider.start..sentence.start + divider.end);
     dividers.retain(|divider| {
-        touching(atoms, divider).iter().all(|atom| atom.rule == Rule::Ornament && atom.range == *divider)
+        touching(atoms, divider)
+            .iter()
+            .all(|atom| matches!(atom.rule, Rule::Ornament | Rule::Exact) && atom.range == *divider)
     });
     // Elements that touch, as in `<b>Name</b><i>Date</i>`, are kept apart by their style.
     let edges = &segment.edges()[segment.edges().partition_point(|&edge| segment.position(edge) <= sentence.start)..];
     let positions = edges.iter().map(|&edge| segment.position(edge)).take_while(|&at| at < sentence.end);
+    let has_two_edges = |at: usize| {
+        let first = edges.partition_point(|&edge| segment.position(edge) < at);
+        edges.get(first + 1).is_some_and(|&edge| segment.position(edge) == at)
+    };
     let is_seam = |&at: &usize| {
         let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
         let is_lower = |character: Option<char>| character.is_some_and(char::is_lowercase);
@@ -33,6 +39,7 @@ pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) 
             && is_lower(before.next())
             && after.next().is_some_and(char::is_uppercase)
             && is_lower(after.next())
+            && (has_two_edges(at) || !is_inside_name(&text[sentence.start..at]))
     };
     let is_free =
         |&at: &usize| touching(atoms, &(at..at + 1)).iter().all(|atom| !atom.hidden || atom.range.start == at);
@@ -48,7 +55,16 @@ pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) 
     fields
 }
 
-fn dividers(text: &str) -> Vec<Range<usize>> {
+/// Whether `before` ends with the first part of a name such as `MacBook`, rather than with a label.
+fn is_inside_name(before: &str) -> bool {
+    let mut words = before.rsplit(is_space);
+    let last = words.next().unwrap_or_default();
+    let is_mid_sentence = words.next().is_some_and(|word| word.starts_with(char::is_lowercase));
+    last.starts_with(char::is_uppercase) && (is_mid_sentence || last.chars().nth(3).is_none())
+}
+
+/// Spaces lay out columns only in plain text.
+fn dividers(text: &str, is_plain: bool) -> Vec<Range<usize>> {
     let mut dividers = Vec::new();
     let is_title = !text.ends_with(['.', '!', '?', ':', ';', ',', '"', '”']) && !text.starts_with(char::is_lowercase);
     let (mut start, mut indents) = (0, false);
@@ -64,7 +80,14 @@ fn dividers(text: &str) -> Vec<Range<usize>> {
             let is_spaced = text[..start].ends_with(is_space) && rest.starts_with(is_space);
             let starts_part = || rest.trim_start().starts_with(char::is_uppercase);
             let sign = &text[run.clone()];
-            if (character == '\t' && !indents)
+            let starts_column =
+                sign.len() > 2 || (sign.len() == 2 && is_title && !rest.starts_with(char::is_lowercase));
+            let is_gap = is_plain && character == ' ' && starts_column && !rest.starts_with(is_line_end);
+            // A written line break after a sentence ends it, as a real one would.
+            if sign == "\\" && rest.starts_with(['n', 'N']) && text[..start].trim_end().ends_with(['.', '!', '?', ':'])
+            {
+                dividers.push(start..run.end + 1);
+            } else if ((character == '\t' || is_gap) && !indents)
                 || (!is_space(character) && character != ATOM && sign.len() >= SHORTEST_RULE * character.len_utf8())
                 || (is_spaced
                     && (SEPARATORS.contains(&sign) || (is_title && WEAK_SEPARATORS.contains(&sign) && starts_part())))
@@ -77,7 +100,7 @@ fn dividers(text: &str) -> Vec<Range<usize>> {
     dividers
 }
 
-/// Takes spaces, ornaments, bullets and other lone signs off both ends. Nothing is left of a field without words.
+/// Takes spaces, ornaments, bullets and other lone signs off both ends. Nothing is left of a field without words or amounts.
 fn trim(text: &str, mut field: Range<usize>, atoms: &[Atom]) -> Option<Range<usize>> {
     let is_decoration = |part: &Range<usize>| {
         let signs = &text[part.clone()];
@@ -113,5 +136,9 @@ fn trim(text: &str, mut field: Range<usize>, atoms: &[Atom]) -> Option<Range<usi
             || text[start..atom.range.start.max(start)].contains(char::is_alphabetic);
         start = atom.range.end.min(field.end);
     }
+    // An amount on its own takes the target's form, as those in sentences do.
+    let is_amount =
+        |atom: &Atom| atom.rule == Rule::Digits && !atom.hidden && text[atom.range.clone()].contains(['.', ',']);
+    has_words |= touching(atoms, &field).iter().any(is_amount);
     (has_words || text[start..field.end].contains(char::is_alphabetic)).then_some(field)
 }

@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
+use neroli_engine::MOST_PHRASES;
 use neroli_text::{OffsetMap, is_space, is_unspaced};
 
-use super::atoms::{Atom, Rule, merge, touching};
+use super::atoms::{Atom, Rule, Wanted, merge, touching};
 use super::case::{self, Shouting};
+use super::fact::Languages;
+use super::facts::find_facts;
+use super::fuse::fuse;
 use super::rewrite::{Edit, rewrite};
+use super::stand_in::{Style, stand_in};
 use super::typography;
 use crate::Route;
 use crate::model::Lexicon;
@@ -21,18 +26,6 @@ pub(crate) struct Passage<'a> {
     pub has_marks: bool,
     /// The language token that its line starts with, and how many of its own bytes that takes.
     pub target_token: Option<(u32, usize)>,
-}
-
-/// The shapes of stand-in that models copy in 97 % of sentences or more.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Style {
-    /// `X1`
-    #[default]
-    Lettered,
-    /// `A1B`
-    Framed,
-    /// `7341`
-    Numeric,
 }
 
 #[derive(Clone, Default)]
@@ -53,6 +46,7 @@ pub(crate) struct Masked {
     /// Whether typographic signs were made plain.
     pub simplified: bool,
     pub target_token: Option<u32>,
+    pub(super) languages: Languages,
     spellings: Vec<Edit>,
     style: Style,
 }
@@ -88,6 +82,13 @@ impl Masked {
     pub fn new(passage: &Passage, route: &Route, raw: bool) -> Self {
         let mut masked = Self { atoms: passage.atoms.clone(), ..Self::default() };
         if !raw {
+            masked.languages = Languages {
+                source: route.first().parts.source_conventions.clone(),
+                // A language token chooses another language than the model's own.
+                target: route.last().parts.target_conventions.clone().filter(|_| passage.target_token.is_none()),
+            };
+            masked.atoms = find_facts(passage.text, masked.atoms, &masked.languages);
+            masked.show_terms(passage.text, route);
             masked.respell_words(passage.text, route.first().parts.source_vocabulary());
             masked.respell_signs(passage.text, route);
         }
@@ -96,17 +97,25 @@ impl Masked {
             masked.atoms.retain(|atom| atom.range.start >= len);
             masked.spellings.push((0..len, String::new()));
         }
-        masked.aligned = passage.has_marks || !masked.atoms.is_empty() || !masked.shouting.words.is_empty();
+        masked.aligned = passage.has_marks || !masked.shouting.words.is_empty();
         masked.write(passage.text);
         masked.has_words |= raw && masked.atoms.is_empty();
         masked
     }
 
-    /// The same sentence with the given atoms hidden. If a stand-in was lost, all of them change to `style`.
+    /// The same sentence with the given atoms hidden, or first spelt more plainly. If a stand-in was lost, all of
+    /// them change to `style`.
     pub fn hiding(&self, sentence: &str, lost: &[usize], style: Style) -> Self {
         let mut masked = self.clone();
-        for &atom in lost {
-            if std::mem::replace(&mut masked.atoms[atom].hidden, true) {
+        for &index in lost {
+            let atom = &mut masked.atoms[index];
+            if let Rule::Figure(fact) = &atom.rule
+                && let Some(plain) = fact.respelling()
+                && !masked.spellings.iter().any(|(range, _)| *range == atom.range)
+                && !atom.hidden
+            {
+                masked.spellings.push((atom.range.clone(), plain.to_owned()));
+            } else if std::mem::replace(&mut atom.hidden, true) {
                 masked.style = style;
             }
         }
@@ -115,7 +124,45 @@ impl Masked {
     }
 
     fn is_free(&self, range: &Range<usize>) -> bool {
-        touching(&self.atoms, range).iter().all(|atom| atom.rule == Rule::Optional)
+        let is_free = |atom: &Atom| atom.rule == Rule::Optional || (matches!(atom.rule, Rule::Sign(_)) && !atom.hidden);
+        touching(&self.atoms, range).iter().all(is_free)
+    }
+
+    /// Shows the model the glossary's terms, so that it can choose the words around them. A pivot's second model
+    /// could not be told where they went.
+    fn show_terms(&mut self, sentence: &str, route: &Route) {
+        let (source, target) = (route.first().parts.source_vocabulary(), route.last().parts.target_vocabulary());
+        let has_words = words(sentence).any(|word| self.is_free(&word));
+        let terms = self.atoms.iter_mut().filter(|atom| matches!(atom.rule, Rule::Term(_)));
+        for atom in terms.take(MOST_PHRASES) {
+            let Rule::Term(wanted) = &mut atom.rule else { continue };
+            let own = &sentence[atom.range.clone()];
+            if !sentence[..atom.range.start].contains(char::is_alphabetic)
+                && let Some(plain) = wanted.uncapitalised.take()
+            {
+                wanted.translation = plain;
+            }
+            atom.hidden = route.is_pivot()
+                || !has_words
+                || !own.contains(char::is_lowercase)
+                || wanted.translation.contains(is_unspaced)
+                || coverage(own, source) != Coverage::Known
+                || coverage(&wanted.translation, target) == Coverage::Unknown;
+        }
+    }
+
+    /// The terms that the model sees, each with its place in `text` and the ways to spell its translation.
+    pub fn shown_terms(&self) -> Vec<(Range<usize>, Vec<String>)> {
+        let mut terms = Vec::new();
+        for (atom, shown) in self.atoms.iter().zip(&self.shown).filter(|(atom, _)| !atom.hidden) {
+            if let Rule::Term(Wanted { translation, .. }) = &atom.rule {
+                let may_be_first = translation.starts_with(char::is_lowercase)
+                    && self.text[..shown.start].split_whitespace().count() <= 1;
+                let capitalised = may_be_first.then(|| case::capitalize(translation));
+                terms.push((shown.clone(), [translation.clone()].into_iter().chain(capitalised).collect()));
+            }
+        }
+        terms
     }
 
     /// Adds atoms that take the place of optional ones.
@@ -188,7 +235,7 @@ impl Masked {
                     self.spellings.push(edit);
                     self.simplified = true;
                 }
-                _ if self.is_free(&range) => {
+                _ if touching(&self.atoms, &range).iter().all(|atom| atom.rule == Rule::Optional) => {
                     found.push(Atom { range, rule: Rule::Exact, hidden: known == Coverage::Unknown })
                 }
                 _ if known == Coverage::Unknown => {
@@ -207,7 +254,7 @@ impl Masked {
         let mut numbers = 0..;
         let mut edits: Vec<Edit> = Vec::new();
         for atom in self.atoms.iter().filter(|atom| atom.hidden) {
-            let is_number = matches!(atom.rule, Rule::Digits | Rule::Quantity);
+            let is_number = matches!(atom.rule, Rule::Digits | Rule::Figure(_) | Rule::Quantity);
             let style = if is_number && self.style == Style::Lettered { Style::Numeric } else { self.style };
             let mut names = numbers.by_ref().map(|number| stand_in(style, number));
             let name = names
@@ -238,50 +285,18 @@ impl Masked {
         };
         self.shown = self.atoms.iter().map(place).collect();
         self.shouted = new.places[shouted].to_vec();
-        let is_letter = |&(at, character): &(usize, char)| character.is_alphabetic() && self.is_free(&(at..at + 1));
-        self.has_words = sentence.char_indices().any(|letter| is_letter(&letter));
+        // A figure's unit is a word too, and a term that is shown may be all that a retry leaves.
+        let has_word = |atom: &Atom| match &atom.rule {
+            Rule::Figure(fact) => {
+                !atom.hidden && fact.figure.unit.is_some() && sentence[atom.range.clone()].contains(char::is_alphabetic)
+            }
+            rule => !atom.hidden && matches!(rule, Rule::Term(_)),
+        };
+        let is_letter = |(at, character): (usize, char)| character.is_alphabetic() && self.is_free(&(at..at + 1));
+        self.has_words = sentence.char_indices().any(is_letter) || self.atoms.iter().any(has_word);
+        // Figures and signs that are shown are found without an alignment.
+        self.aligned |=
+            self.atoms.iter().any(|atom| atom.hidden || !matches!(atom.rule, Rule::Figure(_) | Rule::Sign(_)));
         (self.text, self.origins) = (new.text, new.backward);
     }
-}
-
-fn stand_in(style: Style, number: usize) -> String {
-    let (round, digit) = (number / 9, number % 9 + 1);
-    let suffix = if round < 6 { String::new() } else { round.to_string() };
-    match style {
-        Style::Lettered => format!("{}{digit}{suffix}", ["X", "Y", "Z", "Q", "W", "K"][round % 6]),
-        Style::Framed => format!("A{digit}{suffix}{}", ["B", "C", "D", "F", "G", "H"][round % 6]),
-        Style::Numeric => (7341 + 112 * number).to_string(),
-    }
-}
-
-/// Lets hidden atoms take in the affixes and names that they touch, and joins those that only spaces separate.
-fn fuse(text: &str, atoms: Vec<Atom>) -> Vec<Atom> {
-    let is_copied = |atom: &Atom| atom.hidden && !matches!(atom.rule, Rule::Term(_));
-    let is_affix = |word: &str| word.chars().count() <= 2 || !word.starts_with(char::is_lowercase);
-    let starts: Vec<usize> = atoms.iter().skip(1).map(|atom| atom.range.start).chain([text.len()]).collect();
-    let mut fused: Vec<Atom> = Vec::with_capacity(atoms.len());
-    for (mut atom, next) in atoms.into_iter().zip(starts) {
-        let previous = fused.last().map_or(0, |last| last.range.end);
-        if is_copied(&atom) && atom.rule != Rule::Ornament {
-            let start = previous + text[previous..atom.range.start].trim_end_matches(is_word_character).len();
-            let end = next - text[atom.range.end..next].trim_start_matches(is_word_character).len();
-            let (before, after) = (&text[start..atom.range.start], &text[atom.range.end..end]);
-            atom.range = if is_affix(before) { start } else { atom.range.start }..if is_affix(after) {
-                end
-            } else {
-                atom.range.end
-            };
-        }
-        match fused.last_mut() {
-            Some(last)
-                if is_copied(last)
-                    && is_copied(&atom)
-                    && text[previous..atom.range.start].trim_matches(' ').is_empty() =>
-            {
-                last.range.end = atom.range.end;
-            }
-            _ => fused.push(atom),
-        }
-    }
-    fused
 }

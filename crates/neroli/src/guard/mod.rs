@@ -1,22 +1,29 @@
 //! Keeps intact what models damage: protected spans, rare characters, capitals, and the length of short text.
 //!
-//! A sentence is *masked*, its translation is checked, and then *restored*. All of it is pure functions of the texts:
+//! A sentence is *masked*, its translation is *judged*, and then *restored*. All of it is pure functions of the texts:
 //! the pipeline runs the model.
 
 mod atoms;
 mod attempt;
 mod case;
 mod divide;
+mod fact;
+mod facts;
+mod fuse;
+mod judge;
 mod mask;
+mod pairs;
 mod restore;
 mod rewrite;
+mod stand_in;
 mod typography;
 mod wording;
 
 pub(crate) use self::atoms::{Atom, atom_across, find_atoms, touching};
 pub(crate) use self::attempt::Attempt;
 pub(crate) use self::divide::divide;
-pub(crate) use self::mask::{Masked, Passage, Style};
+pub(crate) use self::mask::{Masked, Passage};
 pub(crate) use self::restore::Restored;
 pub(crate) use self::rewrite::{Edit, rewrite};
+pub(crate) use self::stand_in::Style;
 pub(crate) use self::wording::most_repeats;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::atoms::{Atom, Rule, overlap};
+use super::atoms::{Atom, Rule, Wanted, overlap};
+use super::judge::{Verdict, judge};
 use super::mask::Masked;
 use super::rewrite::{Edit, edit, move_boundaries};
 use super::{case, typography, wording};
@@ -16,76 +17,6 @@ pub(crate) struct Restored {
     /// The ranges of the translation that are copies of the source, each with its origin, in order.
     pub copies: Vec<(Range<usize>, Range<usize>)>,
     pub repairs: Vec<(RepairKind, Range<usize>)>,
-}
-
-impl Masked {
-    /// The atoms that `target` does not have exactly once.
-    pub(super) fn lost_atoms(&self, target: &str) -> Vec<usize> {
-        let found = self.find_atoms(target);
-        (0..self.atoms.len())
-            .filter(|&atom| found[atom].len() != 1 && self.atoms[atom].rule != Rule::Optional)
-            .collect()
-    }
-
-    /// For each atom, where `target` has it. Only a stand-in can be found more than once.
-    fn find_atoms(&self, target: &str) -> Vec<Vec<Range<usize>>> {
-        if self.atoms.is_empty() {
-            return Vec::new();
-        }
-        let lower = target.to_ascii_lowercase();
-        let (mut found, mut claimed) = (vec![Vec::new(); self.atoms.len()], Vec::<Range<usize>>::new());
-        let mut order: Vec<usize> = (0..self.atoms.len()).collect();
-        order.sort_by_key(|&atom| !self.atoms[atom].hidden);
-        for index in order {
-            let (atom, shown) = (&self.atoms[index], &self.text[self.shown[index].clone()]);
-            let mut places = if atom.rule == Rule::Digits && !atom.hidden {
-                numbers_like(shown, target)
-            } else {
-                occurrences(shown, &lower, atom.hidden)
-            };
-            places.retain(|place| !claimed.iter().any(|other| overlap(place, other)));
-            if !atom.hidden {
-                places.truncate(1);
-            }
-            claimed.extend(places.iter().cloned());
-            found[index] = places;
-        }
-        found
-    }
-}
-
-/// Where `lower` has `shown`, in any case. A stand-in may touch letters, but nothing may run on into more digits.
-fn occurrences(shown: &str, lower: &str, is_stand_in: bool) -> Vec<Range<usize>> {
-    let joins = |edge: Option<char>, neighbour: Option<char>| match edge.zip(neighbour) {
-        Some((edge, neighbour)) if is_stand_in => edge.is_ascii_digit() && neighbour.is_ascii_digit(),
-        Some((edge, neighbour)) => is_word_character(edge) && is_word_character(neighbour),
-        None => false,
-    };
-    let wanted = shown.to_ascii_lowercase();
-    let places = lower.match_indices(&wanted).map(|(at, _)| at..at + shown.len());
-    let is_apart = |place: &Range<usize>| {
-        !joins(shown.chars().next(), lower[..place.start].chars().next_back())
-            && !joins(shown.chars().next_back(), lower[place.end..].chars().next())
-    };
-    places.filter(|_| !shown.is_empty()).filter(is_apart).collect()
-}
-
-/// The numbers in `target` with the digits of `shown`, provided that its currency sign is there too.
-fn numbers_like(shown: &str, target: &str) -> Vec<Range<usize>> {
-    let is_separator = |character: char| ".,' \u{A0}\u{202F}’".contains(character);
-    if shown.chars().any(|sign| !sign.is_alphanumeric() && !is_separator(sign) && !target.contains(sign)) {
-        return Vec::new();
-    }
-    let digits: Vec<char> = shown.chars().filter(char::is_ascii_digit).collect();
-    let is_digit = |character: char| character.is_ascii_digit();
-    let number_at = |start: usize| {
-        let mut rest = &target[start..];
-        for (index, &digit) in digits.iter().enumerate() {
-            rest = rest.strip_prefix(is_separator).filter(|_| index > 0).unwrap_or(rest).strip_prefix(digit)?;
-        }
-        (!rest.starts_with(is_digit) && !target[..start].ends_with(is_digit)).then(|| start..target.len() - rest.len())
-    };
-    target.match_indices(is_digit).filter_map(|(start, _)| number_at(start)).collect()
 }
 
 pub(super) fn restore(
@@ -125,12 +56,20 @@ fn restore_atoms(
     translation: &mut Translation,
     repairs: &mut Vec<(RepairKind, Range<usize>)>,
 ) -> Vec<(Range<usize>, Range<usize>)> {
-    let found = masked.find_atoms(&translation.text);
+    let Verdict { places: found, lost, rewrites: mut edits, leaks, additions } = judge(masked, translation);
+    if !additions.is_empty() {
+        repairs.push((RepairKind::Changed, 0..sentence.len()));
+    }
     let mut taken = found.concat();
-    let (mut edits, mut copied) = (Vec::<Edit>::new(), Vec::new());
-    for ((atom, shown), mut places) in masked.atoms.iter().zip(&masked.shown).zip(found) {
-        let is_intact = places.len() == 1;
-        if (is_intact && atom.rule == Rule::Digits && !atom.hidden) || (!is_intact && atom.rule == Rule::Optional) {
+    taken.extend(edits.iter().map(|(place, _)| place.clone()));
+    let mut copied = Vec::new();
+    for (index, ((atom, shown), mut places)) in masked.atoms.iter().zip(&masked.shown).zip(found).enumerate() {
+        let is_intact = lost.binary_search(&index).is_err();
+        if !is_intact && !atom.hidden && matches!(atom.rule, Rule::Figure(_) | Rule::Sign(_)) {
+            repairs.push((RepairKind::Changed, atom.range.clone()));
+            continue;
+        }
+        if is_intact && places.is_empty() {
             continue;
         }
         if !is_intact {
@@ -143,17 +82,16 @@ fn restore_atoms(
             None => insertion(translation, masked, shown, &taken),
         };
         taken.push(place.clone());
-        edits.extend(
-            places
-                .into_iter()
-                .map(|extra| (translation.text[..extra.start].trim_end().len()..extra.end, String::new())),
-        );
-        let own = if let Rule::Term(term) = &atom.rule { term } else { &sentence[atom.range.clone()] };
-        if !matches!(atom.rule, Rule::Term(_)) {
+        edits.extend(places.into_iter().map(|extra| removal(&translation.text, extra)));
+        let is_first = !translation.text[..place.start].contains(char::is_alphabetic);
+        let own = spelling(sentence, atom, is_first);
+        if own == sentence[atom.range.clone()] {
             copied.push((edits.len(), before.len(), atom.range.clone()));
         }
-        edits.push((place, [before, own, after].concat()));
+        edits.push((place, [before, &own, after].concat()));
     }
+    let leaks = leaks.into_iter().filter(|leak| !taken.iter().any(|place| overlap(place, leak)));
+    edits.extend(leaks.map(|leak| removal(&translation.text, leak)));
     let places = edit(translation, &edits);
     let copy = |(edit, skip, origin): (usize, usize, Range<usize>)| {
         (places[edit].start + skip..places[edit].start + skip + origin.len(), origin)
@@ -161,6 +99,32 @@ fn restore_atoms(
     let mut copies: Vec<_> = copied.into_iter().map(copy).collect();
     copies.sort_by_key(|(place, _)| place.start);
     copies
+}
+
+fn removal(target: &str, word: Range<usize>) -> Edit {
+    (target[..word.start].trim_end().len()..word.end, String::new())
+}
+
+/// What the translation gets for an atom. `is_first` if no word comes before it there.
+fn spelling(sentence: &str, atom: &Atom, is_first: bool) -> String {
+    match &atom.rule {
+        Rule::Term(Wanted { translation, .. }) => {
+            let starts_sentence = is_first
+                && sentence.trim_start_matches(|first: char| !first.is_alphabetic()).starts_with(char::is_uppercase);
+            let has_own_case = translation.split(' ').next().is_some_and(|first| first.contains(char::is_uppercase));
+            match words(translation).next().filter(|_| starts_sentence && !has_own_case) {
+                Some(first) => [
+                    &translation[..first.start],
+                    &case::capitalize(&translation[first.clone()]),
+                    &translation[first.end..],
+                ]
+                .concat(),
+                None => translation.clone(),
+            }
+        }
+        Rule::Figure(fact) => fact.whole.clone(),
+        _ => sentence[atom.range.clone()].to_owned(),
+    }
 }
 
 /// Takes in the spaces that were put between a stand-in and the words that its atom touched.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
 use neroli_kernels::{AlignedBuffer, Kernel};
 use neroli_scheduler::SharedEngine;
+use neroli_text::figures::Conventions;
 use neroli_text::{Splitter, Vocabulary, VocabularyError};
 
 use super::lexicon::PieceList;
@@ -47,7 +48,10 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
         word_penalty: config.word_penalty,
     };
     let regression = File::gather("quality model", bundle.quality_model, &paths.quality_model)?.pop();
+    let languages = config.languages.as_ref();
     Ok(Parts {
+        source_conventions: languages.and_then(|(source, _)| Conventions::of(source)).map(Arc::new),
+        target_conventions: languages.and_then(|(_, target)| Conventions::of(target)).map(Arc::new),
         engine: SharedEngine::new(Engine::new(members(transformers, &config.ensemble_weights)?, shortlist, rules)),
         target_token: target_token(config, source)?,
         vocabularies,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub(crate) use lexicon::Lexicon;
 use neroli_engine::MAX_SOURCE_TOKENS;
 use neroli_scheduler::{SharedEngine, Stopwatch};
+use neroli_text::figures::Conventions;
 use neroli_text::{SplitMode, Splitter};
 
 use crate::quality::Regression;
@@ -36,6 +37,9 @@ pub(crate) struct Parts {
     /// What every source starts with, in a model that writes several languages.
     pub target_token: Option<u32>,
     pub splitter: Splitter,
+    /// How its two languages write figures, if that is known.
+    pub source_conventions: Option<Arc<Conventions>>,
+    pub target_conventions: Option<Arc<Conventions>>,
     pub regression: Option<Regression>,
     pub config: Config,
 }

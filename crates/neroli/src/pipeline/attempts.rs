@@ -10,6 +10,9 @@ use crate::translation::Translation;
 /// How many translations are searched for one that is not empty and does not invent.
 const CANDIDATES: usize = 6;
 
+/// The width of the search for one with a glossary's terms. It is shared by hypotheses at each stage of writing them.
+const TERM_BEAM: usize = 12;
+
 /// For each passage, its translations, best first. There is at least one.
 pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -> Result<Vec<Vec<Restored>>> {
     let Context { dispatcher, route, options, .. } = context;
@@ -24,6 +27,7 @@ pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -
         attempts.push(Attempt::new(passage.text, masked, ranked));
     }
 
+    require_terms(context, &mut attempts).await?;
     for style in [Style::Framed, Style::Numeric] {
         retry_lost_atoms(context, &mut attempts, style).await?;
     }
@@ -37,6 +41,23 @@ pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -
         restored.push(attempt.restore(options.raw));
     }
     Ok(restored)
+}
+
+/// Searches again where the model chose other words for a glossary's terms, now among translations that have them.
+async fn require_terms(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> Result<()> {
+    let lacking: Vec<_> = attempts.iter_mut().filter(|attempt| attempt.lacks_term()).collect();
+    let terms: Vec<_> = lacking.iter().map(|attempt| attempt.masked().shown_terms()).collect();
+    let inputs: Vec<_> = lacking
+        .iter()
+        .zip(&terms)
+        .map(|(attempt, terms)| Input { terms, ..input(context, attempt.masked()) })
+        .collect();
+    let results = pivot::translate(context, &inputs, context.options.alternatives.max(TERM_BEAM - 1)).await?;
+    for (attempt, candidates) in lacking.into_iter().zip(results) {
+        context.dispatcher.pace(attempt.len() * candidates.len()).await;
+        attempt.choose_with_terms(candidates);
+    }
+    Ok(())
 }
 
 async fn retry_lost_atoms(context: &Context<'_>, attempts: &mut [Attempt<'_>], style: Style) -> Result<()> {
@@ -75,16 +96,7 @@ async fn retry_wording(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> R
 
 /// Sends to the model what has words, and passes the rest through.
 async fn run(context: &Context<'_>, masks: Vec<&Masked>, alternatives: usize) -> Result<Vec<Vec<Translation>>> {
-    let is_aligned = context.options.alignments || context.options.word_links;
-    let mut inputs = Vec::new();
-    for masked in masks.iter().filter(|masked| masked.has_words) {
-        inputs.push(Input {
-            text: &masked.text,
-            aligned: masked.aligned || is_aligned,
-            target_token: masked.target_token,
-            most_repeats: if context.options.raw { None } else { most_repeats(&masked.text) },
-        });
-    }
+    let inputs: Vec<_> = masks.iter().filter(|masked| masked.has_words).map(|masked| input(context, masked)).collect();
     let mut translated = pivot::translate(context, &inputs, alternatives).await?.into_iter();
     let mut all = Vec::with_capacity(masks.len());
     for masked in masks {
@@ -92,4 +104,14 @@ async fn run(context: &Context<'_>, masks: Vec<&Masked>, alternatives: usize) ->
         all.push(ranked.unwrap_or_else(|| vec![Translation::identity(&masked.text)]));
     }
     Ok(all)
+}
+
+fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
+    Input {
+        text: &masked.text,
+        aligned: masked.aligned || context.options.alignments || context.options.word_links,
+        target_token: masked.target_token,
+        most_repeats: if context.options.raw { None } else { most_repeats(&masked.text) },
+        terms: &[],
+    }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use neroli_engine::{Hypothesis, Search};
+use neroli_engine::{Hypothesis, Phrase, Search};
 use neroli_scheduler::{Dispatcher, Job};
 use neroli_text::wrap;
 
 use crate::Model;
+use crate::model::Lexicon;
 use crate::translation::Translation;
 
 pub(super) struct Input<'a> {
@@ -17,6 +18,8 @@ pub(super) struct Input<'a> {
     pub target_token: Option<u32>,
     /// How often its translation may say a phrase in a row, unless its own tokens do so more often.
     pub most_repeats: Option<usize>,
+    /// Ranges of the text, each with the spellings of what it must be translated as. They need an alignment.
+    pub terms: &'a [(Range<usize>, Vec<String>)],
 }
 
 /// For each input, its best translations, from one to `count` of them.
@@ -41,6 +44,7 @@ pub(super) async fn translate(
             tokens:
                 prefix.into_iter().chain(tokens.ids[part.clone()].iter().copied()).chain([source.end_id()]).collect(),
             search: Search { alignments: input.aligned, most_repeats: most_repeats(part), ..search },
+            phrases: phrases(input, &tokens.boundaries[part.start..=part.end], usize::from(prefix.is_some()), target),
         }));
         tokens.boundaries.truncate(tokens.ids.len());
         if let Some(first) = tokens.boundaries.first_mut() {
@@ -65,6 +69,20 @@ pub(super) async fn translate(
         translations.push((0..count.min(available)).map(translation).collect());
     }
     translations
+}
+
+/// The terms that start among the tokens with these `boundaries`, which come after `skipped` others.
+fn phrases(input: &Input, boundaries: &[usize], skipped: usize, target: &Lexicon) -> Vec<Phrase> {
+    let mut phrases = Vec::new();
+    for (range, spellings) in input.terms {
+        if (boundaries[0]..boundaries[boundaries.len() - 1]).contains(&range.start) {
+            let first = boundaries.partition_point(|&boundary| boundary <= range.start) - 1;
+            let end = boundaries.partition_point(|&boundary| boundary < range.end).min(boundaries.len() - 1);
+            let spellings = spellings.iter().map(|spelling| target.encode(spelling).ids).collect();
+            phrases.push(Phrase { source: skipped + first..skipped + end, spellings });
+        }
+    }
+    phrases
 }
 
 /// Joins the translations of a sentence's parts, which had the source tokens `parts`, as if it had been one.

@@ -151,7 +151,7 @@ impl<'a> Finder<'a> {
 }
 
 fn parts(context: &Context, segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) -> Vec<(Range<usize>, usize)> {
-    let fields = if context.options.raw { vec![sentence] } else { divide(segment, sentence, atoms) };
+    let fields = if context.options.raw { vec![sentence] } else { divide(segment, sentence, atoms, context.is_plain) };
     fields.into_iter().flat_map(|field| cut_to_size(segment.text(), field, context.route.first(), atoms)).collect()
 }
 

@@ -54,6 +54,8 @@ pub enum RepairKind {
     Invention,
     /// The translation was empty. If no other could be found, the source was kept.
     Omission,
+    /// A figure, a bracket or a quotation mark is still missing or changed, or a figure was added.
+    Changed,
     /// The translation is far too short for its source.
     Short,
     /// Nothing in the translation aligns to this stretch of the source, so it may be missing.

@@ -1,0 +1,65 @@
+//! The judge: compares a source with its translation, and says what was lost, added or changed among the things that
+//! are not words. It uses Unicode's and CLDR's data, and no word of one language.
+//!
+//! It must pass what a good translator writes, so it allows whatever keeps the fact: a small number in words, another
+//! scale (3.5 million, 350万), the other clock, a currency's name for its sign, other quotation marks.
+
+mod figures;
+mod signs;
+mod spans;
+
+use std::ops::Range;
+
+use self::figures::Figures;
+use super::atoms::Rule;
+use super::mask::Masked;
+use super::rewrite::Edit;
+use crate::translation::Translation;
+
+/// What a translation has made of a sentence's atoms.
+#[derive(Default)]
+pub(super) struct Verdict {
+    /// For each atom that must be written back, where it is. Only a stand-in can be in several places.
+    pub places: Vec<Vec<Range<usize>>>,
+    /// The atoms that are missing, changed or doubled.
+    pub lost: Vec<usize>,
+    /// Figures that are right, in the form that they should have.
+    pub rewrites: Vec<Edit>,
+    /// Stand-ins that stand for nothing.
+    pub leaks: Vec<Range<usize>>,
+    /// Long figures that nothing in the source accounts for.
+    pub additions: Vec<Range<usize>>,
+}
+
+impl Verdict {
+    pub fn faults(&self) -> usize {
+        self.lost.len() + self.additions.len()
+    }
+}
+
+pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
+    if masked.atoms.is_empty() {
+        return Verdict::default();
+    }
+    let mut figures = Figures::new(&translation.text, masked.languages.target.as_deref());
+    let places = spans::find(masked, translation, &figures);
+    let taken = places.concat();
+    let leaks = spans::leaks(masked, &translation.text, &taken);
+    taken.iter().chain(&leaks).for_each(|place| figures.claim(place));
+
+    let mut verdict = Verdict { places, leaks, ..Verdict::default() };
+    for (index, atom) in masked.atoms.iter().enumerate() {
+        let is_judged_apart = !atom.hidden && matches!(atom.rule, Rule::Figure(_) | Rule::Sign(_));
+        let may_be_absent = atom.rule == Rule::Optional || spans::may_be_transcribed(masked, index, &translation.text);
+        if !is_judged_apart && !may_be_absent && verdict.places[index].len() != 1 {
+            verdict.lost.push(index);
+        }
+    }
+    verdict.lost.extend(figures.find_all(masked, &mut verdict.rewrites));
+    verdict.lost.extend(signs::lost(masked, &translation.text));
+    verdict.lost.sort_unstable();
+    if verdict.lost.is_empty() {
+        verdict.additions = figures.additions(&masked.text);
+    }
+    verdict
+}

@@ -1,0 +1,103 @@
+"""Writes crates/text/src/figures/cldr.txt, the part of CLDR that the judge needs. It takes CLDR from Babel.
+
+ICU4X has the same data, but its unit names alone are several times the size of the WebAssembly module.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_cldr_version
+
+SOURCE = Path(__file__).resolve().parents[2] / "crates/text/src"
+# The other languages get their separators alone, since no model for them is known.
+WORDED = (
+    "ar az be bg bn bs ca cs da de el en es et fa fi fr gu he hi hr hu id is it ja kn ko lt lv ml ms nb nl nn pl pt "
+    "ro ru sk sl sq sr sv ta te th tr uk vi zh zh-Hant"
+)
+UNITS = {
+    "length": "mile yard foot inch kilometer meter centimeter millimeter",
+    "mass": "pound ounce kilogram gram milligram",
+    "volume": "gallon liter milliliter",
+    "area": "acre hectare",
+}
+CURRENCIES = {"$": ["USD"], "€": ["EUR"], "£": ["GBP"], "¥": ["JPY", "CNY"], "₹": ["INR"]}
+NAMESAKES = {"USD": "CAD", "GBP": "EGP", "INR": "PKR"}
+NOON = 12 * 3600
+
+
+def listed(words: Iterable[str]) -> str:
+    return "|".join(dict.fromkeys(re.sub(r"\s", " ", word).strip().lower() for word in words if word.strip()))
+
+
+def day_periods(locale: Locale) -> Iterator[str]:
+    halves: dict[str, list[str]] = {"am": [], "pm": []}
+    for width in ("abbreviated", "wide"):
+        for period, word in locale.day_periods["format"][width].items():
+            if period in halves:
+                halves[period].append(word)
+            for rule in locale.day_period_rules.get(None, {}).get(period, []):
+                start, end = rule.get("from", rule.get("at", 0)), rule.get("before", rule.get("at", 0) + 1)
+                if start < NOON or end < start:
+                    halves["am"].append(word)
+                if end > NOON or end < start:
+                    halves["pm"].append(word)
+    return (f"{half} {listed(words)}" for half, words in halves.items())
+
+
+def scales(locale: Locale) -> Iterator[str]:
+    words: dict[int, list[str]] = {}
+    for patterns in locale.compact_decimal_formats["long"].values():
+        for size, pattern in patterns.items():
+            if found := re.fullmatch(r"(0+)\s*([^0]+)", pattern.pattern.replace("'", "")):
+                words.setdefault(len(size) - len(found[1]), []).append(found[2])
+    return (f"scale {power} {listed(sorted(own))}" for power, own in sorted(words.items()))
+
+
+def units(locale: Locale) -> Iterator[str]:
+    patterns: Any = locale._data["unit_patterns"]
+    for kind, names in UNITS.items():
+        for name in names.split():
+            forms = patterns.get(f"{kind}-{name}", {}).get("long", {})
+            # The singular comes first, and then the usual plural.
+            words = [forms[count] for count in ("one", "other", "few", "many") if forms.get(count, "").startswith("{0}")]
+            if words:
+                yield f"unit {name} {listed(word.removeprefix('{0}') for word in words)}"
+
+
+def currency_words(locale: Locale, currency: str) -> list[str]:
+    """Of "US dollar", the word that other dollars share."""
+    words = locale.currencies[currency].lower().split()
+    shared = locale.currencies.get(NAMESAKES.get(currency, ""), "").lower()
+    return [word for word in words if word in shared] or words
+
+
+def section(code: str) -> Iterator[str]:
+    try:
+        locale = Locale.parse(code, sep="-")
+    except UnknownLocaleError:
+        return
+    symbols = locale.number_symbols["latn"]
+    yield f"[{code}]"
+    yield f"separators {symbols['decimal']}|{symbols['group']}|"
+    if code in WORDED.split():
+        yield from day_periods(locale)
+        yield from scales(locale)
+        yield from units(locale)
+        for sign, currencies in CURRENCIES.items():
+            yield f"currency {sign} {listed(word for own in currencies for word in currency_words(locale, own))}"
+
+
+def main() -> None:
+    codes = [line.split("|")[0].split()[0] for line in (SOURCE / "languages/table.txt").read_text().splitlines()]
+    lines = [f"From Unicode CLDR {get_cldr_version()}, © Unicode, Inc., under the Unicode License v3."]
+    lines.append("Written by scripts/data/write_conventions.py.")
+    for code in dict.fromkeys("zh" if code == "zh-Hans" else code for code in codes if code != "pt-BR"):
+        lines += section(code)
+    (SOURCE / "figures/cldr.txt").write_text("\n".join(lines) + "\n")
+
+
+if __name__ == "__main__":
+    main()
