@@ -3,6 +3,7 @@
 use neroli_text::{MAX_TEXT_BYTES, Segment, TranslatedSegment};
 
 use crate::error::DocumentError;
+use crate::hints::Hints;
 use crate::slots::{self, Spelling};
 use crate::splice::{Rendered, splice};
 use crate::{Format, html, plain};
@@ -31,6 +32,11 @@ enum Layout {
 impl Document {
     /// Finds the segments of `source`. Plain text, HTML and Markdown fail only at a limit.
     pub fn parse(source: &str, format: Format) -> Result<Self, DocumentError> {
+        Self::parse_with(source, format, Hints::default())
+    }
+
+    /// The same, for a caller that knows more about the document.
+    pub fn parse_with(source: &str, format: Format, hints: Hints) -> Result<Self, DocumentError> {
         fn new<T>((segments, layout): (Vec<Segment>, T), wrap: fn(T) -> Layout) -> Document {
             Document { segments, layout: wrap(layout) }
         }
@@ -38,14 +44,14 @@ impl Document {
             return Err(DocumentError { line: 1, cause: "the document is larger than 1 GiB; divide it".to_owned() });
         }
         Ok(match format {
-            Format::Text => Self { segments: plain::parse(source), layout: Layout::Plain },
-            Format::Html => new(html::parse(source), Layout::Html),
+            Format::Text => Self { segments: plain::parse(source, hints), layout: Layout::Plain },
+            Format::Html => new(html::parse(source, hints), Layout::Html),
             #[cfg(feature = "documents")]
-            Format::Markdown => new(markdown::parse(source)?, Layout::Markdown),
+            Format::Markdown => new(markdown::parse(source, hints)?, Layout::Markdown),
             #[cfg(feature = "documents")]
-            Format::Srt => new(subtitles::parse(source, subtitles::Dialect::Srt)?, Layout::Subtitles),
+            Format::Srt => new(subtitles::parse(source, subtitles::Dialect::Srt, hints)?, Layout::Subtitles),
             #[cfg(feature = "documents")]
-            Format::Vtt => new(subtitles::parse(source, subtitles::Dialect::WebVtt)?, Layout::Subtitles),
+            Format::Vtt => new(subtitles::parse(source, subtitles::Dialect::WebVtt, hints)?, Layout::Subtitles),
             #[cfg(feature = "documents")]
             Format::Po => new(po::parse(source)?, Layout::Po),
             #[cfg(not(feature = "documents"))]

@@ -1,5 +1,7 @@
 //! Language codes as documents write them.
 
+use neroli_text::languages::KnownLanguage;
+
 /// A BCP 47 tag.
 pub(crate) struct LanguageTag(String);
 
@@ -25,6 +27,16 @@ impl LanguageTag {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Whether both name one language, whatever their regions and scripts.
+    pub fn has_language_of(&self, other: &Self) -> bool {
+        self.language() == other.language()
+    }
+
+    fn language(&self) -> &str {
+        let code = self.0.split('-').next().unwrap_or_default();
+        KnownLanguage::find(code).map_or(code, |known| known.code())
     }
 
     pub fn is_right_to_left(&self) -> bool {

@@ -100,6 +100,11 @@ pub fn is_combining(character: char) -> bool {
     }
 }
 
+/// An invisible mark, embedding or isolate that sets the direction of writing.
+pub fn is_direction_mark(character: char) -> bool {
+    matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// The sign of a currency. `¤` stands for any.
 pub(crate) fn is_currency(character: char) -> bool {
     character == '$' || (!character.is_ascii() && category(character) == GeneralCategory::CurrencySymbol)

@@ -32,6 +32,12 @@ pub(super) fn characters(
     })
 }
 
+/// The character that `text`, a whole reference such as `&eacute;`, shows in running text.
+pub(crate) fn decode_reference(text: &str) -> Option<char> {
+    let (character, spelling) = characters(text, 0..text.len(), Reading::Flowing).next()?;
+    (spelling.len() == text.len()).then_some(character)
+}
+
 /// The meaning and the length of the character reference that `text` starts with, if it is one.
 fn reference(text: &str, reading: Reading) -> Option<(char, usize)> {
     let name = text[1..].bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();

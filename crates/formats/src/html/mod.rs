@@ -5,22 +5,29 @@ mod characters;
 mod declarations;
 mod elements;
 mod escape;
+mod not_prose;
 mod runs;
 mod segments;
+mod templates;
 mod tokens;
 mod tree;
 
 use std::ops::Range;
 
 use neroli_text::Segment;
+use neroli_text::placeholders::TemplateRole;
 
+use crate::hints::Hints;
 use crate::inline::{Inline, Kind};
 use crate::language::LanguageTag;
 use crate::slots::{self, Slot, Spelling};
+#[cfg(feature = "documents")]
+pub(crate) use characters::decode_reference;
 use characters::{Reading, characters};
 use declarations::Declaration;
 pub(crate) use declarations::UTF8;
 pub(crate) use escape::Quoting;
+use templates::Page;
 use tree::Node;
 
 const TRANSLATED_ATTRIBUTES: [&str; 4] = ["alt", "aria-label", "placeholder", "title"];
@@ -33,9 +40,10 @@ pub(crate) struct Layout {
     declarations: Vec<(Range<usize>, Declaration)>,
 }
 
-pub(crate) fn parse(source: &str) -> (Vec<Segment>, Layout) {
-    let nodes = tree::parse(source);
-    let declarations = declarations::find_all(source, &nodes);
+pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
+    let page = Page::new(source);
+    let (source, nodes) = (&*page.text, tree::parse(&page, hints.language.and_then(LanguageTag::new)));
+    let declarations = find_declarations(&page, &nodes);
     let mut found = Vec::new();
     runs::for_each_run(source, &nodes, |run| {
         segments::divide(run, |segment| found.push((segment, Quoting::BetweenTags)));
@@ -45,10 +53,7 @@ pub(crate) fn parse(source: &str) -> (Vec<Segment>, Layout) {
         for attribute in attributes::attributes(source, element.start_tag.range()) {
             let Some(quoting) = attribute.quoting else { continue };
             if element.translate && TRANSLATED_ATTRIBUTES.iter().any(|name| attribute.is(name)) {
-                let inlines: Vec<_> = characters(source, attribute.source, Reading::Attribute)
-                    .map(|(character, source)| Inline::new(Kind::Character(character), source))
-                    .collect();
-                found.extend(segments::segment(source, &inlines).map(|segment| (segment, quoting)));
+                found.extend(value_segments(&page, attribute.source, quoting).map(|segment| (segment, quoting)));
             }
         }
     }
@@ -57,9 +62,37 @@ pub(crate) fn parse(source: &str) -> (Vec<Segment>, Layout) {
     (segments, Layout { quotings, declarations })
 }
 
+/// The segments of an attribute's value, which a template's statements divide.
+fn value_segments(page: &Page, value: Range<usize>, quoting: Quoting) -> impl Iterator<Item = Segment> {
+    let inlines = |range| {
+        characters(&page.text, range, Reading::Attribute).map(|(it, source)| Inline::new(Kind::Character(it), source))
+    };
+    let (mut segments, mut part, mut start) = (Vec::new(), Vec::new(), value.start);
+    for (tag, role) in page.tags_in(&value) {
+        part.extend(inlines(start..tag.start));
+        // Quotes can only be added around a whole value.
+        if *role == TemplateRole::Control && quoting != Quoting::Unquoted {
+            segments.extend(segments::segment(&page.text, &std::mem::take(&mut part)));
+        } else {
+            part.push(Inline::new(Kind::Atom, tag.clone()));
+        }
+        start = tag.end;
+    }
+    part.extend(inlines(start..value.end));
+    segments.into_iter().chain(segments::segment(&page.text, &part))
+}
+
+/// Those that a template does not fill in.
+fn find_declarations(page: &Page, nodes: &[Node]) -> Vec<(Range<usize>, Declaration)> {
+    let mut declarations = declarations::find_all(&page.text, nodes);
+    declarations.retain(|(range, _)| page.tags_in(range).is_empty());
+    declarations
+}
+
 /// Where a page names an encoding other than UTF-8, in order.
 pub(crate) fn other_encodings(source: &str) -> Vec<Range<usize>> {
-    let declarations = declarations::find_all(source, &tree::parse(source)).into_iter();
+    let page = Page::new(source);
+    let declarations = find_declarations(&page, &tree::parse(&page, None)).into_iter();
     declarations.filter(|(_, kind)| matches!(kind, Declaration::Encoding)).map(|(label, _)| label).collect()
 }
 

@@ -6,12 +6,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use html5gum::State;
+use neroli_text::placeholders::TemplateRole;
 use neroli_text::{CompactRange, narrow};
 
 use super::attributes::translation_switch;
 use super::characters::Reading;
 use super::elements::{self, ImpliedEnd, Role};
+use super::not_prose;
+use super::templates::Page;
 use super::tokens::{Token, tokens};
+use crate::language::LanguageTag;
 
 pub(super) enum Node {
     /// Text to translate.
@@ -48,7 +52,10 @@ impl Element {
 #[derive(Clone, Copy, Default)]
 struct Context {
     switched_off: bool,
+    other_language: bool,
     verbatim: bool,
+    /// Inside the element that a highlighter puts around a `pre`.
+    in_highlighter: bool,
     preformatted: bool,
     /// Inside SVG or MathML.
     foreign: bool,
@@ -58,7 +65,7 @@ struct Context {
 
 impl Context {
     fn is_translated(self) -> bool {
-        !self.switched_off && !self.verbatim && matches!(self.state, None | Some(State::RcData))
+        !self.switched_off && !self.other_language && !self.verbatim && matches!(self.state, None | Some(State::RcData))
     }
 }
 
@@ -94,6 +101,8 @@ enum Ending {
 
 struct Builder<'a> {
     source: &'a str,
+    page: &'a Page<'a>,
+    language: Option<LanguageTag>,
     nodes: Vec<Node>,
     open: Vec<OpenElement>,
     /// For each name, its entry in `namesakes`.
@@ -101,12 +110,21 @@ struct Builder<'a> {
     namesakes: Vec<Namesakes>,
 }
 
-pub(super) fn parse(source: &str) -> Vec<Node> {
+/// Elements that declare a language other than `language` are left alone.
+pub(super) fn parse(page: &Page, language: Option<LanguageTag>) -> Vec<Node> {
+    let source = &*page.text;
     // The tokenizer joins CR LF into one character; this keeps its positions simple.
     let input = source.replace('\r', "\n");
     let mut tokenizer = tokens(&input);
-    let mut builder =
-        Builder { source, nodes: Vec::new(), open: Vec::new(), names: HashMap::new(), namesakes: Vec::new() };
+    let mut builder = Builder {
+        source,
+        page,
+        language,
+        nodes: Vec::new(),
+        open: Vec::new(),
+        names: HashMap::new(),
+        namesakes: Vec::new(),
+    };
     let mut at = 0;
     while let Some(Ok((token, range))) = tokenizer.next() {
         if matches!(token, Token::Text(_)) {
@@ -153,13 +171,27 @@ impl Builder<'_> {
     }
 
     fn text(&mut self, mut range: Range<usize>) {
-        let context = self.context();
-        if !context.is_translated() {
+        if !self.context().is_translated() {
             if !range.is_empty() {
                 self.nodes.push(Node::Leaf(range.into(), Role::Boundary));
             }
             return;
         }
+        for (tag, role) in self.page.tags_in(&range) {
+            self.prose(range.start..tag.start);
+            let role = match role {
+                TemplateRole::Value => Role::Term,
+                TemplateRole::Control => Role::Boundary,
+                TemplateRole::Comment => Role::Silent,
+            };
+            self.leaf(tag.clone(), role);
+            range.start = tag.end;
+        }
+        self.prose(range);
+    }
+
+    fn prose(&mut self, mut range: Range<usize>) {
+        let context = self.context();
         let reading = if context.preformatted { Reading::Preformatted } else { Reading::Flowing };
         // Browsers drop `</>`, and the tokenizer does not report it.
         while let Some(at) = self.source[range.clone()].find("</>").filter(|_| context.state.is_none()) {
@@ -194,9 +226,19 @@ impl Builder<'_> {
         let (outer, switch) = (self.context(), translation_switch(self.source, tag.clone()));
         let foreign = outer.foreign || matches!(name.as_str(), "math" | "svg");
         let is_program = matches!(name.as_str(), "script" | "style");
+        let is_icon = not_prose::is_icon(self.source, &name, &tag);
+        let in_highlighter = not_prose::is_highlighter(self.source, &tag);
+        let is_code = name == "pre"
+            && (in_highlighter || outer.in_highlighter || not_prose::has_coloured_spans(&self.source[tag.end..]));
+        let is_verbatim = outer.verbatim || is_icon || is_code || elements::is_verbatim(&name);
+        // The caller says what language the page as a whole is in, and pages often declare that wrongly.
+        let language = self.language.as_ref().filter(|_| !matches!(name.as_str(), "html" | "body"));
+        let other_language = language.and_then(|own| not_prose::is_other_language(self.source, &tag, own));
         let context = Context {
+            other_language: switch != Some(true) && other_language.unwrap_or(outer.other_language),
+            in_highlighter,
             switched_off: switch.map_or(outer.switched_off, |on| !on),
-            verbatim: is_program || switch != Some(true) && (outer.verbatim || elements::is_verbatim(&name)),
+            verbatim: is_program || switch != Some(true) && is_verbatim,
             preformatted: outer.preformatted || elements::keeps_line_ends(&name),
             foreign: foreign && !elements::holds_html(&name),
             state: elements::text_state(&name).filter(|_| !foreign),
@@ -205,6 +247,7 @@ impl Builder<'_> {
             _ if !outer.is_translated() => Role::Boundary,
             // Text that moved before this tag would fall into the elements that it ends.
             _ if self.open.len() < depth => Role::Boundary,
+            Role::Mark if is_icon && context.verbatim => Role::Object,
             Role::Mark if !context.is_translated() => Role::Term,
             role => role,
         };
@@ -213,7 +256,7 @@ impl Builder<'_> {
         let name = self.entry_of(name);
         self.namesakes[name].open.push(self.open.len());
         self.open.push(OpenElement { node: self.nodes.len(), name, context, holds_boundary: false, tangled: false });
-        let translate = !context.switched_off;
+        let translate = !context.switched_off && !context.other_language;
         let (start_tag, end_tag) = (tag.into(), end.clone().into());
         self.nodes.push(Node::Element(Element { start_tag, end_tag, end: 0, role, translate }));
         if is_void {

@@ -8,6 +8,7 @@ mod write;
 use neroli_text::{Segment, TranslatedSegment};
 
 use crate::error::DocumentError;
+use crate::hints::Hints;
 use crate::plain::Plain;
 use crate::prose::lines;
 use crate::slots::{Spelling, is_changed};
@@ -29,7 +30,7 @@ enum Surroundings {
     Html(html::Quoting),
 }
 
-pub(crate) fn parse(source: &str) -> Result<(Vec<Segment>, Layout), DocumentError> {
+pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {
     tables::check(source)?;
     let mut found = Vec::new();
     let reading = read::read(source, body_start(source), &Labels::default(), &mut |run| {
@@ -41,7 +42,7 @@ pub(crate) fn parse(source: &str) -> Result<(Vec<Segment>, Layout), DocumentErro
     for block in reading.html_blocks {
         // The tag that opens a block must stay first, or the rest would be read as Markdown.
         let first_tag = source[block.clone()].find('<').unwrap_or(0);
-        let (segments, layout) = html::parse(&source[block.clone()]);
+        let (segments, layout) = html::parse(&source[block.clone()], hints);
         for (segment, quoting) in segments.into_iter().zip(layout.quotings) {
             if segment.extent().start > first_tag {
                 found.push((segment.shifted(block.start), Surroundings::Html(quoting)));

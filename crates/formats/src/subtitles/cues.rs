@@ -55,6 +55,9 @@ pub(super) fn find(source: &str, dialect: Dialect) -> Result<Vec<Cue>, DocumentE
         match cues.last_mut() {
             _ if in_note => {}
             _ if resembles_timing(line.text) => return Err(dialect.expected(&line)),
+            Some(cue) if starts_block && !cue.lines.is_empty() && !is_identifier && starts_with_time(line.text) => {
+                return Err(dialect.expected(&line));
+            }
             _ if is_identifier => {}
             cue if is_number && starts_block && cue.as_ref().is_none_or(|cue| !cue.lines.is_empty()) => {
                 return Err(dialect.expected(next.unwrap_or(&line)));
@@ -86,10 +89,16 @@ pub(super) fn time(text: &str) -> Option<u64> {
     Some(fields.iter().fold(0, |seconds, field| seconds * 60 + field) * 1000 + number(fraction)?.min(999))
 }
 
-/// Whether a line is meant as a timing, well written or not.
+/// Whether a line is meant as a timing, well written or not. Words after a time, or one short time, are a cue's text.
 fn resembles_timing(line: &str) -> bool {
-    let first = line.split(|next: char| !next.is_ascii_digit() && !":,.".contains(next)).next().unwrap_or_default();
-    let is_precise = first.contains([',', '.']) && !first.ends_with([',', '.']);
-    (is_precise && time(first).is_some())
+    const FULL_TIME_LEN: usize = "00:00:00,000".len();
+    let is_only_times = line.len() >= FULL_TIME_LEN && !line.contains(char::is_alphabetic);
+    (starts_with_time(line) && (is_only_times || line.contains("->")))
         || (line.contains("-->") && line.contains(':') && line.contains(|digit: char| digit.is_ascii_digit()))
+}
+
+/// Whether a line starts with a time that has a fraction of a second.
+fn starts_with_time(line: &str) -> bool {
+    let first = line.split(|next: char| !next.is_ascii_digit() && !":,.".contains(next)).next().unwrap_or_default();
+    first.contains([',', '.']) && !first.ends_with([',', '.']) && time(first).is_some()
 }

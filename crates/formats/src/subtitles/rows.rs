@@ -2,20 +2,25 @@
 
 use std::ops::Range;
 
-use neroli_text::CompactRange;
+use neroli_text::{CompactRange, is_direction_mark};
 
-use super::cues::{Cue, Dialect, time};
+use super::cues::{Cue, time};
+use crate::html::decode_reference;
 use crate::inline::{self, Inline, Kind};
 
 /// The longest tag or entity, in bytes.
 const LONGEST_TAG: usize = 256;
-const ENTITIES: [(&str, char); 4] = [("&amp;", '&'), ("&lt;", '<'), ("&gt;", '>'), ("&nbsp;", '\u{A0}')];
+const REMARK_OPENERS: [char; 4] = ['[', '(', '（', '【'];
+const REMARK_CLOSERS: [char; 4] = [']', ')', '）', '】'];
+const NOTES: [char; 2] = ['♪', '♫'];
 
 pub(super) struct Row<'a> {
     pub cue: usize,
     pub text: CompactRange,
-    /// Its part of the list that all rows share.
+    /// Its part of the list that all rows share, without the `dots`.
     pub inlines: CompactRange,
+    /// The ellipsis that ends it.
+    pub dots: Option<CompactRange>,
     /// Whether another speaker, a line of a song or a remark in brackets starts here.
     pub starts_turn: bool,
     /// The tag that names its speaker.
@@ -24,9 +29,12 @@ pub(super) struct Row<'a> {
     pub open_marks: usize,
     /// Whether its words have times of their own, as in karaoke.
     pub is_timed: bool,
+    /// Whether its cue repeats rows of a neighbour. Such a row is translated alone, and so alike in both.
+    pub is_rolling: bool,
     pub has_letters: bool,
+    pub has_small_letters: bool,
     pub first_letter: Option<char>,
-    /// The last character inside any quotation marks, with three dots as one.
+    /// The last character inside any quotation marks, with three dots as one. A closing note counts.
     pub last_sign: char,
 }
 
@@ -36,7 +44,20 @@ impl Row<'_> {
     }
 
     pub fn is_remark(&self) -> bool {
-        "])）】".contains(self.last_sign)
+        REMARK_CLOSERS.contains(&self.last_sign) || NOTES.contains(&self.last_sign) || self.last_sign == '*'
+    }
+
+    pub fn starts_small(&self) -> bool {
+        !self.first_letter.is_some_and(char::is_uppercase)
+    }
+
+    pub fn is_shouted(&self) -> bool {
+        !self.starts_small() && !self.has_small_letters
+    }
+
+    /// Whether it has no punctuation at its end.
+    pub fn stops_bare(&self) -> bool {
+        self.last_sign.is_alphanumeric()
     }
 }
 
@@ -49,25 +70,19 @@ fn last_sign(characters: impl DoubleEndedIterator<Item = char>) -> char {
 }
 
 /// The rows of all `cues`, and the list of their inlines.
-pub(super) fn find<'a>(source: &'a str, cues: &[Cue], dialect: Dialect) -> (Vec<Row<'a>>, Vec<Inline>) {
+pub(super) fn find<'a>(source: &'a str, cues: &[Cue]) -> (Vec<Row<'a>>, Vec<Inline>) {
     let (mut rows, mut shared) = (Vec::new(), Vec::new());
     for (index, cue) in cues.iter().enumerate() {
-        add_cue(source, (index, cue), dialect, &mut rows, &mut shared);
+        add_cue(source, (index, cue), &mut rows, &mut shared);
     }
     (rows, shared)
 }
 
-fn add_cue<'a>(
-    source: &'a str,
-    (index, cue): (usize, &Cue),
-    dialect: Dialect,
-    rows: &mut Vec<Row<'a>>,
-    shared: &mut Vec<Inline>,
-) {
+fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<'a>>, shared: &mut Vec<Inline>) {
     let (mut inlines, mut lines) = (Vec::new(), Vec::new());
-    for line in &cue.lines {
+    for line in cue.lines.iter().flat_map(|line| split_at_hard_breaks(source, line.range())) {
         let start = inlines.len();
-        scan(source, line.range(), dialect, &mut inlines);
+        scan(source, line, &mut inlines);
         lines.push(start..inlines.len());
     }
     let mut is_inner = vec![false; inlines.len()];
@@ -76,8 +91,9 @@ fn add_cue<'a>(
             Kind::Character(character) => !is_decoration(character, false),
             kind => kind == Kind::Atom,
         };
-        let is_start = |at: &usize| {
-            is_text(at) && !matches!(inlines[*at].kind, Kind::Character(first) if is_decoration(first, true))
+        let is_start = |&at: &usize| {
+            let is_sign = matches!(inlines[at].kind, Kind::Character(first) if is_decoration(first, true));
+            is_text(&at) && !is_sign && !is_in_ellipsis(source, inlines[at])
         };
         if let Some((first, last)) = line.clone().find(is_start).zip(line.clone().rfind(is_text)) {
             is_inner[first..=last].fill(true);
@@ -95,35 +111,75 @@ fn add_cue<'a>(
         let count = |kind| own.iter().filter(|inline| inline.kind == kind).count();
         open_marks = open_marks + count(Kind::Open) - count(Kind::Close);
         let lead = &source[inlines[line.start].source().start..inlines[first].source().start];
-        let has_sign = inlines[line.start..first]
-            .iter()
-            .any(|inline| matches!(inline.kind, Kind::Character(sign) if !sign.is_whitespace()));
+        let is_sign = |sign: char| !sign.is_whitespace() && !is_direction_mark(sign) && !".…".contains(sign);
+        let has_sign = inlines[line.start..first].iter().filter_map(|inline| inline.character()).any(is_sign);
+        let note = inlines[last..line.end].iter().filter_map(|inline| inline.character()).find(|it| NOTES.contains(it));
         let (text, start) = (inlines[first].source().start..inlines[last].source().end, shared.len());
-        // Rows never touch, so the first is not joined to the row before.
-        own.iter().for_each(|&inline| inline::push_joined(source, shared, inline));
+        let (words, dots) =
+            own.split_at(own.iter().rposition(|&it| !is_in_ellipsis(source, it)).map_or(0, |at| at + 1));
+        let remark_end = leading_remark_end(words);
+        for (at, &inline) in words.iter().enumerate() {
+            let inline =
+                if Some(at) == remark_end { Inline::new(Kind::Character('\n'), inline.source()) } else { inline };
+            // Rows never touch, so the first is not joined to the row before.
+            inline::push_joined(source, shared, inline);
+        }
         let characters = || own.iter().filter_map(|inline| inline.character());
         rows.push(Row {
             cue: index,
             starts_turn: has_sign || names_speaker(&source[text.clone()]),
+            dots: dots.first().map(|first| (first.source().start..text.end).into()),
             text: text.into(),
             inlines: (start..shared.len()).into(),
             voice: lead.find("<v").and_then(|at| lead[at..].split('>').next()),
             open_marks,
             is_timed: own.iter().any(|inline| is_timestamp(&source[inline.source()])),
+            is_rolling: false,
+            has_small_letters: characters().any(char::is_lowercase),
             has_letters: characters().any(char::is_alphanumeric),
             first_letter: characters().find(|character| character.is_alphabetic()),
-            last_sign: last_sign(characters()),
+            last_sign: note.unwrap_or_else(|| last_sign(characters())),
         });
     }
 }
 
+/// The parts of a line between the `\N` that many players show as line ends.
+fn split_at_hard_breaks(source: &str, line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let text = &source[line.clone()];
+    // As in `C:\News`.
+    let follows_drive = |at: usize| matches!(text.as_bytes()[..at], [_, b':'] | [.., b' ', b'A'..=b'Z', b':']);
+    let ends = text.match_indices("\\N").map(|(at, _)| at).filter(move |&at| !follows_drive(at)).chain([text.len()]);
+    let mut start = line.start;
+    ends.map(move |end| std::mem::replace(&mut start, line.start + end + 2)..line.start + end)
+}
+
+fn is_in_ellipsis(source: &str, inline: Inline) -> bool {
+    let range = inline.source();
+    match &source[range.clone()] {
+        "…" => true,
+        "." => source[..range.start].ends_with('.') || source[range.end..].starts_with('.'),
+        _ => false,
+    }
+}
+
+/// The index of the space between a remark that starts a row, as in `(sighs) Fine.`, and the speech after it.
+fn leading_remark_end(inlines: &[Inline]) -> Option<usize> {
+    let is_among = |inline: &Inline, signs: [char; 4]| inline.character().is_some_and(|sign| signs.contains(&sign));
+    inlines.first().filter(|first| is_among(first, REMARK_OPENERS))?;
+    let space = inlines.iter().position(|inline| is_among(inline, REMARK_CLOSERS))? + 1;
+    (inlines.get(space)?.character() == Some(' ')).then_some(space)
+}
+
 fn is_decoration(character: char, leading: bool) -> bool {
-    character.is_whitespace() || "♪♫\u{200E}\u{200F}".contains(character) || (leading && "-‐–—>#".contains(character))
+    character.is_whitespace()
+        || NOTES.contains(&character)
+        || is_direction_mark(character)
+        || (leading && "-‐–—>#".contains(character))
 }
 
 fn names_speaker(text: &str) -> bool {
     let name = text.split_once(": ").map_or("", |(name, _)| name);
-    text.starts_with(['[', '(', '（', '【'])
+    text.starts_with(REMARK_OPENERS)
         || (name.len() > 1 && name.contains(char::is_uppercase) && !name.contains(char::is_lowercase))
 }
 
@@ -132,7 +188,7 @@ pub(super) fn is_timestamp(tag: &str) -> bool {
 }
 
 /// Tags come out as silent inlines.
-fn scan(source: &str, mut line: Range<usize>, dialect: Dialect, inlines: &mut Vec<Inline>) {
+fn scan(source: &str, mut line: Range<usize>, inlines: &mut Vec<Inline>) {
     while let Some(character) = inline::characters(source, line.clone()).next() {
         let rest = &source[line.clone()];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_TAG)];
@@ -141,11 +197,9 @@ fn scan(source: &str, mut line: Range<usize>, dialect: Dialect, inlines: &mut Ve
             [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => until('>', Kind::Silent),
             [b'<', b'0'..=b'9', ..] => until('>', Kind::Silent).filter(|(_, len)| is_timestamp(&rest[..*len])),
             [b'{', b'\\', ..] => until('}', Kind::Silent),
-            [b'&', ..] if dialect == Dialect::WebVtt => {
-                match ENTITIES.iter().find(|(name, _)| rest.starts_with(name)) {
-                    Some(&(name, decoded)) => Some((Kind::Character(decoded), name.len())),
-                    None => until(';', Kind::Atom).filter(|(_, len)| !rest[..*len].contains([' ', '<'])),
-                }
+            [b'\\', b'h', ..] => Some((Kind::Character('\u{A0}'), 2)),
+            [b'&', ..] => {
+                rest.find(';').and_then(|end| Some((Kind::Character(decode_reference(&rest[..=end])?), end + 1)))
             }
             _ => None,
         };

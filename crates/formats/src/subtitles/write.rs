@@ -2,11 +2,11 @@
 
 use neroli_text::{Segment, TranslatedSegment, is_line_end};
 
-use super::MOST_ROWS;
 use super::cues::Dialect;
 use super::rows::is_timestamp;
+use super::sentences::MOST_ROWS;
 use crate::draft::Draft;
-use crate::prose::TranslatedInline::{self, Close, Open};
+use crate::prose::TranslatedInline::{self, Close, New, Open};
 use crate::prose::{Break, lay_out, reflow};
 
 /// What a cue shows when no word is left for it. Players take an empty one for the end of the file.
@@ -29,6 +29,10 @@ pub(super) fn write(
     let mut times = (0..marks.len()).filter(|&mark| is_time(mark));
     let (mut draft, mut open, mut row_is_blank) = (Draft::default(), Vec::new(), true);
     let mut rows = 0;
+    let wraps_at_dots = |inline: &TranslatedInline| {
+        let origin = &source[inline.origin(segment).unwrap_or_default()];
+        inline.is_moved_wrap() && origin.trim_start().starts_with(['.', '…'])
+    };
     for (index, &inline) in inlines.iter().enumerate() {
         let origin = inline.origin(segment).unwrap_or_default();
         let ends_row = !inline.is_edge() && source[origin.clone()].contains(['\n', '\r']);
@@ -44,6 +48,8 @@ pub(super) fn write(
                 crossing.iter().for_each(|&mark| draft.source(0, marks[mark].opening.clone()));
                 row_is_blank = true;
             }
+            // An ellipsis is pause enough.
+            New(',') if inlines.get(index + 1).is_some_and(wraps_at_dots) => draft.spelt(inline.len(), ""),
             Open(mark) => {
                 let mark = mark as usize;
                 open.push(mark);

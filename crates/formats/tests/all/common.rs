@@ -1,10 +1,14 @@
 use fastrand::Rng;
-use neroli_formats::{Document, Format};
+use neroli_formats::{Document, Format, Hints};
 use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
 use proptest::prelude::*;
 
 /// The segments, parted by `|`, with marks in braces and `@` for an atom.
 pub fn segments(source: &str, format: Format) -> String {
+    segments_with(source, format, Hints::default())
+}
+
+pub fn segments_with(source: &str, format: Format, hints: Hints) -> String {
     let show = |segment: &Segment| -> String {
         let piece = |piece: Piece| match piece {
             Piece::Edge(Edge::Open(_)) => "{",
@@ -13,7 +17,7 @@ pub fn segments(source: &str, format: Format) -> String {
         };
         segment.untranslated().pieces.iter().map(piece).collect()
     };
-    let document = Document::parse(source, format).unwrap();
+    let document = Document::parse_with(source, format, hints).unwrap();
     document.segments().iter().map(show).collect::<Vec<_>>().join("|").replace(ATOM, "@")
 }
 

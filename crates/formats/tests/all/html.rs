@@ -1,8 +1,9 @@
 //! Which segments a page gives, and how it is written back.
 
-use crate::common::{replace_all, segments};
-use neroli_formats::{Document, Format};
+use crate::common::{replace_all, scrambled, segments, segments_with, soup, translate};
+use neroli_formats::{Document, Format, Hints};
 use neroli_text::Segment;
+use proptest::prelude::*;
 
 #[test]
 fn pages_give_the_segments_that_a_reader_sees() {
@@ -26,6 +27,59 @@ fn pages_give_the_segments_that_a_reader_sees() {
         ("中\n  文<b>字\n</b>好<ruby>漢<rt>kan</ruby>字 a\nb", "中文{字}好{漢}字 a b"),
     ] {
         assert_eq!(segments(source, Format::Html), expected, "{source}");
+    }
+}
+
+#[test]
+fn icons_highlighted_code_and_other_languages_are_left_alone() {
+    for (source, expected) in [
+        ("<button><i class='a material-icons-round' title=Bin>delete</i> Remove</button>", "Bin|Remove"),
+        (
+            "Press <mat-icon>home</mat-icon> or <i class=icon>add</i> <span class=icon>New item</span>",
+            "Press @ or @ {New item}",
+        ),
+        ("<pre>x = <span class=k>True</span></pre><pre>Dear Ana</pre>", "Dear Ana"),
+        ("<div class='highlight'><pre>make</pre>Run it</div><pre class=language-sh>ls</pre>", "Run it"),
+        (
+            "<html lang=de><p lang=EN-gb>It says <i lang=fr title=x>sortie</i>.<p lang=pt>Sim <b lang=en>yes</b>",
+            "It says @.|yes",
+        ),
+        ("<p lang=''>One<p lang=und>Two<p lang=fr translate=yes>Three", "One|Two|Three"),
+    ] {
+        let hints = Hints { language: Some("en"), ..Hints::default() };
+        assert_eq!(segments_with(source, Format::Html, hints), expected, "{source}");
+    }
+}
+
+#[test]
+fn template_tags_are_markup() {
+    for (source, expected) in [
+        ("{% if a < b %}Welcome{% else %}Go away{% endif %}", "Welcome|Go away"),
+        ("You have <%= count %> new{# <b>a</b> #} notes<% end %>", "You have @ new{} notes"),
+        ("Hi <?= $user->name ?>, <?php if ($a > 1) { ?>come in<?php } ?>", "Hi @,|come in"),
+        ("<a href=\"<?= $a->b(\"c\") ?>\" title=\"By {{ t(\"x\") }}{{#if a}}new{{/if}}\">Go</a>", "By @|new|Go"),
+        ("<p>Open with {{ here</p><p>and close with }}</p>", "Open with {{ here|and close with }}"),
+    ] {
+        assert_eq!(segments(source, Format::Html), expected, "{source}");
+    }
+    let page = |text: &str| format!("<html lang={{{{ lang }}}}>{text}");
+    assert_eq!(
+        translate(&page("<%= a && b %> cats"), Format::Html, &["gatos 0"], Some("pt")),
+        page("gatos <%= a && b %>")
+    );
+}
+
+const TEMPLATE_PARTS: &str =
+    "one ¦é¦<b>¦</b>¦<p title=\"¦<p title=¦\"¦>¦<¦{{¦}}¦{%¦%}¦{#¦#}¦<%¦%>¦<?php¦?>¦<?= a->b ?>¦{% if a<b %}¦&amp¦<pre>";
+
+proptest! {
+    #![proptest_config(neroli_testkit::property_config(5000))]
+
+    #[test]
+    fn template_tags_survive_any_translation(source in soup(TEMPLATE_PARTS), seed: u64) {
+        let output = scrambled(&source, Format::Html, "<¦new words", seed).unwrap();
+        prop_assert!(!output.contains('_'), "{:?}", output);
+        prop_assert_eq!(source.matches("<?= a->b ?>").count(), output.matches("<?= a->b ?>").count(), "{:?}", output);
     }
 }
 

@@ -5,6 +5,7 @@ mod common;
 mod html;
 mod limits;
 mod markdown;
+mod plain;
 mod po;
 mod soup;
 mod subtitles;

@@ -27,8 +27,32 @@ fn sentences_are_joined_across_cues_however_the_file_is_saved() {
 }
 
 #[test]
+fn captions_marks_and_repeated_rows_stay_out_of_sentences() {
+    let cases: [(&[&str], &str); 12] = [
+        (&["NO PARKING", "Ana will be back."], "NO PARKING|Ana will be back."),
+        (&["Paris, 1968", "Ana was born."], "Paris, 1968|Ana was born."),
+        (&["Ten years later", "My mother came."], "Ten years later|My mother came."),
+        (&["The man that", "I met left.", "NASA", "sent it."], "The man that I met left.|NASA sent it."),
+        (&["WE WENT TO", "LONDON."], "WE WENT TO LONDON."),
+        (&["(door slams) who is it?", "♪ la la ♪", "and then"], "(door slams)\nwho is it?|la la|and then"),
+        (&["We should...", "...wait…", "…Or not..."], "We should wait…|Or not..."),
+        (&["a b", "a b\nc d", "c d\ne f"], "a b|a b|c d|c d|e f"),
+        (&["\u{202B}It is\u{202C}", "&lrm;open."], "It is open."),
+        (&["It&#39;s a caf&eacute; &amp; R&D; &nosuch;"], "It's a café & R&D; &nosuch;"),
+        (&[r"It is\Nopen.\N- See C:\News"], r"It is open.|See C:\News"),
+        (&["1:23.4 is the time.", "7\n1:23.4 or less."], "1:23.4 is the time.|7 1:23.4 or less."),
+    ];
+    for (texts, expected) in cases {
+        assert_eq!(segments(&cues(texts), Srt), expected);
+        assert_eq!(segments(&format!("WEBVTT\n\n{}", cues(texts)), Vtt), expected);
+    }
+}
+
+#[test]
 fn a_translation_is_shared_out_among_its_cues() {
-    let shared: [(&[&str], &str, &[&str]); 5] = [
+    let shared: [(&[&str], &str, &[&str]); 7] = [
+        (&["If it rains...", "…we stay."], "Se chover, ficamos.", &["Se chover...", "…ficamos."]),
+        (&[r"It is\Nopen."], "Está aberta.", &[r"Está\Naberta."]),
         (
             &["<i>If it rains,</i>", "we stay\nat home."],
             "Se chover, ficamos em casa.",
@@ -57,7 +81,8 @@ fn a_malformed_file_gives_its_line() {
     }
 }
 
-const PARTS: &str = "one ¦Two¦ three.¦,¦<i>¦</i>¦<b>a</b>¦{\\an8}¦&amp;¦<00:01.000>¦♪¦中文¦\nx¦\n- y";
+const PARTS: &str =
+    "one ¦Two¦ three.¦,¦<i>¦</i>¦<b>a</b>¦{\\an8}¦&amp;¦<00:01.000>¦♪¦...¦…¦\\N¦(a) ¦\u{202B}¦中文¦\nx¦\n- y";
 
 proptest! {
     #![proptest_config(neroli_testkit::property_config(3000))]

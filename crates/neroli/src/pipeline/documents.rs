@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use neroli_formats::{Document, Format};
+use neroli_formats::{Document, Format, Hints};
 use neroli_scheduler::Dispatcher;
 use neroli_text::SplitMode;
 
 use super::assembly::{Assembly, Version, annotate};
 use super::context::Context;
 use super::flow::Flow;
-use crate::{Alternative, AnnotatedText, Error, Options, Quality, Response, Result, Route, WordLink};
+use crate::{Alternative, AnnotatedText, Error, Model, Options, Quality, Response, Result, Route, WordLink};
 
 /// Texts are parsed in groups of about this size. Those of a group share batches.
 const GROUP_BYTES: usize = 512 << 10;
@@ -22,8 +22,10 @@ pub(crate) async fn translate_texts(
     options: Options,
     mut deliver: impl FnMut(Result<Response>) + Send,
 ) -> Result<()> {
-    let is_plain = options.format == Format::Text;
-    let mode = if is_plain { options.split.unwrap_or(route.first().split_mode()) } else { SplitMode::Paragraph };
+    let is_text = options.format == Format::Text;
+    let mode = if is_text { options.split.unwrap_or(route.first().split_mode()) } else { SplitMode::Paragraph };
+    // Unless it is raw, wrapped text has markup of its own: bullets, quotes and hyphens.
+    let is_plain = is_text && (options.raw || mode != SplitMode::Wrapped);
     let context = Context { dispatcher, route: &route, options: &options, mode, is_plain };
     let mut bytes_left: usize = texts.iter().map(String::len).sum();
     let mut texts = texts.into_iter().peekable();
@@ -31,8 +33,8 @@ pub(crate) async fn translate_texts(
         let (mut group, mut bytes) = (Vec::new(), 0);
         while let Some(text) = texts.next_if(|_| bytes < GROUP_BYTES) {
             bytes += text.len();
-            let format = options.format;
-            group.push(context.dispatcher.step(text.len(), move || parse(text, format)).await);
+            let (format, raw, model) = (options.format, options.raw, route.first().clone());
+            group.push(context.dispatcher.step(text.len(), move || parse(text, format, mode, raw, &model)).await);
         }
         bytes_left -= bytes;
 
@@ -48,8 +50,15 @@ pub(crate) async fn translate_texts(
     Ok(())
 }
 
-fn parse(source: String, format: Format) -> Result<(String, Arc<Document>)> {
-    match Document::parse(&source, format) {
+fn parse(source: String, format: Format, mode: SplitMode, raw: bool, model: &Model) -> Result<(String, Arc<Document>)> {
+    let is_common_word = |word: &str| model.parts.source_vocabulary().encode(&word.to_lowercase()).ids.len() == 1;
+    let hints = Hints {
+        language: model.source_language(),
+        skips_fences: !raw && mode != SplitMode::Sentence,
+        is_wrapped: !raw && mode == SplitMode::Wrapped,
+        is_common_word: Some(&is_common_word),
+    };
+    match Document::parse_with(&source, format, hints) {
         Ok(document) => Ok((source, Arc::new(document))),
         Err(error) => Err(Error::Document { line: error.line, cause: error.cause }),
     }

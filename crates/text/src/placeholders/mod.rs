@@ -1,8 +1,10 @@
 //! The placeholders of format strings: `%s`, `{name}`, `$name`. Catalogues and running text share one grammar.
 
 mod grammar;
+mod template;
 
 pub(crate) use grammar::{Conversion, braces_len};
+pub use template::{TemplateRole, TemplateTag};
 
 /// The longest placeholder that is looked for, in bytes.
 const LONGEST: usize = 128;

@@ -1,6 +1,7 @@
 //! URLs, e-mail addresses, paths and file names. Each rule gives the length of the one that starts its text.
 
 use super::scan::{is_listed, is_word, joined, near, run, word_len};
+use super::tags::is_escape;
 use crate::characters::is_unspaced;
 
 const DOMAINS: &str = "com org net edu gov mil int info biz io dev app ai co tv xyz example onion eu uk br pt de fr \
@@ -25,15 +26,18 @@ pub(super) fn url(text: &str) -> Option<usize> {
     } else {
         return None;
     };
-    let len = tail_len(&text[start..]);
+    let len = tail_len(&text[start..], name == "file");
     (len > 0).then_some(start + len)
 }
 
 /// The rest of a URL or path, without the sentence's punctuation and the brackets that it did not open.
-fn tail_len(text: &str) -> usize {
+fn tail_len(text: &str, has_backslashes: bool) -> usize {
     let (mut end, mut depth, mut previous) = (0, 0_usize, ' ');
     for (at, character) in text.char_indices() {
         match character {
+            '\\' if !has_backslashes && is_escape("", &text[at..]) => break,
+            '[' if text[at..].starts_with("[/") => break,
+            '{' if text[at..].starts_with("{%") || text[at..].starts_with("{{ ") => break,
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' if depth == 0 => break,
             ')' | ']' | '}' => depth -= 1,
@@ -74,7 +78,8 @@ pub(super) fn domain(text: &str) -> Option<usize> {
     let is_domain = (is_listed(DOMAINS, top) && (name.len() > 1 || has_path || top == "com"))
         || (is_listed(WORD_DOMAINS, top) && (has_path || name.contains('.')))
         || is_listed("COM ORG NET", top);
-    (is_domain && name.contains(char::is_alphabetic)).then(|| host.len() + if has_path { tail_len(after) } else { 0 })
+    (is_domain && name.contains(char::is_alphabetic))
+        .then(|| host.len() + if has_path { tail_len(after, false) } else { 0 })
 }
 
 pub(super) fn drive_path(text: &str) -> Option<usize> {
@@ -83,7 +88,7 @@ pub(super) fn drive_path(text: &str) -> Option<usize> {
 
 /// The length of a path, across the spaces in folders such as `Program Files (x86)`.
 pub(super) fn path_len(text: &str) -> usize {
-    let mut len = tail_len(text);
+    let mut len = tail_len(text, true);
     let is_windows = text[..len].contains('\\');
     while is_windows && text[len..].starts_with(' ') {
         let folder = joined(&text[len..], " ()-");
@@ -93,7 +98,7 @@ pub(super) fn path_len(text: &str) -> usize {
             break;
         }
         len += folder.len();
-        len += tail_len(&text[len..]);
+        len += tail_len(&text[len..], true);
     }
     len
 }
@@ -116,23 +121,37 @@ pub(super) fn rooted_path(before: &str, text: &str) -> Option<usize> {
         }
         "/" => name.contains(char::is_alphabetic) && (is_nested || (is_open && name.starts_with(char::is_lowercase))),
         "*." => name.starts_with(char::is_lowercase),
+        ".\\" | "..\\" if !is_open && is_escape("", &text[root.len() - 1..]) => false,
         _ => name.contains(is_word) || (is_nested && name == ".."),
     };
-    is_path.then(|| root.len() + path_len(&text[root.len()..]))
+    let rest = &text[root.len()..];
+    is_path.then(|| root.len() + if root.ends_with('\\') { path_len(rest) } else { tail_len(rest, false) })
 }
 
 /// A file name, or words between slashes that are more than alternatives such as "he/she/they".
 pub(super) fn relative_path(text: &str) -> Option<usize> {
     let path = joined(text, "./\\-").split("...").next()?.trim_end_matches(['.', '-']);
-    let is_file = path.rsplit_once('.').is_some_and(|(stem, extension)| {
-        let is_shouted = extension.len() > 2 && !extension.contains(char::is_lowercase);
-        is_listed(EXTENSIONS, extension)
-            || (is_shouted && is_listed(EXTENSIONS, &extension.to_ascii_lowercase()))
-            || (matches!(extension, "c" | "h") && stem.len() > 2 && stem.ends_with(char::is_lowercase))
-    });
+    let path = before_escapes(path);
     let is_folder = path.split_once(['/', '\\']).is_some_and(|(first, others)| {
         let is_deep = others.contains(['/', '\\']);
         is_listed(FOLDERS, first) || path.contains('_') || (is_deep && (path.ends_with('/') || path.contains('\\')))
     });
-    (is_file || is_folder).then_some(path.len())
+    (is_file(path) || is_folder).then_some(path.len())
+}
+
+/// The first line of `path`, if its backslashes are escapes as in `one\ntwo`, and do not part folders.
+fn before_escapes(path: &str) -> &str {
+    let Some((first, _)) = path.split_once('\\') else { return path };
+    let all_escape = path.match_indices('\\').all(|(at, _)| is_escape("", &path[at..]));
+    let is_folder = is_listed(FOLDERS, first) || (is_file(path) && !first.contains('.'));
+    if all_escape && !is_folder { first.trim_end_matches(['.', '-']) } else { path }
+}
+
+fn is_file(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(stem, extension)| {
+        let is_shouted = extension.len() > 2 && !extension.contains(char::is_lowercase);
+        is_listed(EXTENSIONS, extension)
+            || (is_shouted && is_listed(EXTENSIONS, &extension.to_ascii_lowercase()))
+            || (matches!(extension, "c" | "h") && stem.len() > 2 && stem.ends_with(char::is_lowercase))
+    })
 }

@@ -1,7 +1,7 @@
 //! Words that are not language: identifiers, hashes, product codes and laughter.
 
 use super::scan::{digits_len, is_listed, is_word, joined, near, run, word_len};
-use super::{Kind, Reading, address};
+use super::{Kind, Reading, address, tags};
 
 /// Words that, next to a full stop, show a missing space or an abbreviation and not a dotted name.
 const PROSE: &str = "the and but he she we they it you my so if in on of to is was for that there thanks please etc vs \
@@ -66,6 +66,34 @@ pub(super) fn uuid(text: &str) -> Option<usize> {
     text.get(..36)?.bytes().enumerate().all(fits).then_some(36)
 }
 
+/// A key or token in base64, which is told from joined words by how often it changes between cases and digits.
+pub(super) fn key(text: &str) -> Option<usize> {
+    const SHORTEST: usize = 20;
+    const SHORTEST_PADDED: usize = 12;
+    const BYTES_PER_CHANGE: usize = 6;
+    let body_len = |text: &str| {
+        let len = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+/-_.".contains(byte)).count();
+        text[..len].trim_end_matches('.').len()
+    };
+    let padding = |len: usize| text[len..].bytes().take(2).take_while(|&byte| byte == b'=').count();
+    let sample = &text[..body_len(near(text))];
+    if sample.len() < SHORTEST_PADDED || !sample.contains(char::is_uppercase) || !sample.contains(char::is_lowercase) {
+        return None;
+    }
+    let is_change = |pair: &&[u8]| {
+        (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+            || (pair.iter().all(u8::is_ascii_alphanumeric) && pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
+    };
+    let changes = sample.as_bytes().windows(2).filter(is_change).count();
+    let end = sample.len() + padding(sample.len());
+    let is_padded = end > sample.len() && end.is_multiple_of(4) && !text[end..].starts_with(is_word) && changes > 1;
+    let is_random = sample.len() >= SHORTEST && has_digit(sample) && changes * BYTES_PER_CHANGE >= sample.len();
+    // An address or a path may start like a key.
+    let goes_on = text[end..].starts_with(['@', '\\', '?', '#']) && !tags::is_escape("", &text[end..]);
+    let is_address = goes_on && text[end + 1..].starts_with(is_word);
+    ((is_padded || is_random) && !is_address).then(|| body_len(text)).map(|len| len + padding(len))
+}
+
 pub(super) fn is_hash(word: &str) -> bool {
     let is_hex = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     word.strip_prefix("0x").is_some_and(is_hex)
@@ -87,7 +115,7 @@ pub(super) fn name(text: &str, word: &str) -> Option<usize> {
     let is_mixed = has_digit(word) && word.is_ascii();
     if is_mixed || word.bytes().all(|byte| byte.is_ascii_uppercase()) {
         let len = code_len(text);
-        let is_localised = word.eq_ignore_ascii_case("covid") || is_listed("m2 m3 km2 cm2 cm3 COVID19 Covid19", word);
+        let is_localised = is_listed("m2 m3 km2 cm2 cm3", word);
         return (has_digit(&text[..len]) && !is_localised).then_some(len);
     }
     let is_symbol = |c| matches!(c, '²' | '³' | '¹' | '\u{2070}'..='\u{2089}');
@@ -115,7 +143,9 @@ pub(super) fn code_len(text: &str) -> usize {
 
 fn is_camel_case(word: &str) -> bool {
     let hump = word.as_bytes().windows(2).position(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    hump.is_some_and(|at| !is_listed(SURNAME_PREFIXES, &word[..=at]) && !is_listed("PhD PhDs", word))
+    // An acronym may keep one small letter, as PhD and MoU do, and is translated as other acronyms are.
+    let is_acronym = matches!(word.as_bytes(), [b'A'..=b'Z', _, b'A'..=b'Z'] | [b'A'..=b'Z', _, b'A'..=b'Z', b's']);
+    hump.is_some_and(|at| !is_listed(SURNAME_PREFIXES, &word[..=at]) && !is_acronym)
 }
 
 fn has_digit(text: &str) -> bool {

@@ -63,11 +63,16 @@ pub(super) fn percent(before: &str, text: &str) -> Option<usize> {
         return None;
     }
     let name = word_len(rest);
+    // In "%sClose%s" the word lies between two conversions.
+    if name > 1 && rest.starts_with(['s', 'd']) && ["%s", "%d"].iter().any(|next| rest[name..].starts_with(next)) {
+        return Some(2);
+    }
     if name > 1 && rest.starts_with(char::is_alphabetic) && rest[name..].starts_with('%') {
         let after = &text[name + 2..];
         return Some(name + 2 + if after.starts_with('\\') { address::path_len(after) } else { 0 });
     }
-    match Conversion::read(rest, "-+#").filter(is_clear_in_prose) {
+    let is_numbered = digits_len(rest) > 0 && rest[digits_len(rest)..].starts_with('$');
+    match Conversion::read(rest, "-+#").filter(|conversion| is_numbered || is_clear_in_prose(conversion)) {
         Some(conversion) => Some(near(text).len() - conversion.rest.len()),
         None => (digits_len(rest) == 1 && name == 1).then_some(2),
     }
@@ -79,7 +84,7 @@ fn is_clear_in_prose(conversion: &Conversion) -> bool {
     (conversion.key.is_empty() || name.is_some_and(|name| name.chars().all(is_word)))
         && conversion.size.chars().all(|size| matches!(size, 'l' | 'z'))
         && "sdifuxXeEgGcprqv@SYmHMyBb".contains(conversion.letter)
-        && !conversion.rest.starts_with(char::is_lowercase)
+        && (name.is_some() || !conversion.rest.starts_with(char::is_lowercase))
 }
 
 pub(super) fn tag(text: &str) -> Option<usize> {

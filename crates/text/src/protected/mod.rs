@@ -9,6 +9,7 @@ mod markup;
 mod number;
 mod ornament;
 mod scan;
+mod tags;
 
 use std::ops::Range;
 
@@ -29,7 +30,8 @@ pub struct Protected {
 pub enum Kind {
     /// Always hidden from the model: addresses, paths, code, placeholders and laughter.
     Literal,
-    /// Hidden too, but with no place in the grammar: emoji, emoticons, bullets and arrows.
+    /// Hidden too, but with no place in the grammar: emoji, emoticons, bullets, arrows, BBCode, the statements of
+    /// templates, escapes such as `\n`, and marks of direction.
     Ornament,
     /// Usually copied well, so hidden only if it does not come back letter for letter: codes, versions and symbols.
     Name,
@@ -54,10 +56,11 @@ pub fn find_protected(text: &str) -> Vec<Protected> {
 type Reading = (usize, Option<Kind>);
 
 fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
-    let mut at = 0;
+    // An escape such as `\n` starts a line of its own.
+    let (mut start, mut at) = (0, 0);
     loop {
         at += plain_words_len(&line.as_bytes()[at..]);
-        let (before, rest) = line.split_at(at);
+        let (before, rest) = (&line[start..at], &line[at..]);
         let Some(first) = rest.chars().next() else { return };
         let (len, kind) = match ornament::pictures(rest) {
             Some(len) => (len, Some(Kind::Ornament)),
@@ -68,6 +71,9 @@ fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
             found.push(Protected { range: offset + at..offset + at + len, kind });
         }
         at += len;
+        if first == '\\' && kind == Some(Kind::Ornament) {
+            start = at;
+        }
     }
 }
 
@@ -86,6 +92,9 @@ fn plain_words_len(bytes: &[u8]) -> usize {
 }
 
 fn read_word(before: &str, rest: &str) -> Reading {
+    if let Some(len) = code::key(rest) {
+        return (len, Some(Kind::Literal));
+    }
     let word = &rest[..word_len(rest)];
     let mut after = rest[word.len()..].chars();
     let is_joined = after.next().is_some_and(|c| c.is_ascii_punctuation()) && after.next().is_some_and(|c| c != ' ');
@@ -111,6 +120,9 @@ fn read_word(before: &str, rest: &str) -> Reading {
 }
 
 fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
+    if let Some(tag) = tags::read(before, rest) {
+        return tag;
+    }
     let starts_word = !before.ends_with(is_word);
     let literal = match first {
         '\u{FFFC}' => Some(first.len_utf8()),
@@ -125,7 +137,9 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
         ':' if starts_word => markup::emoji_name(rest),
         '@' | '#' if starts_word => markup::handle(rest),
         '-' if starts_word => markup::flag(before, rest),
-        '/' | '\\' | '~' | '.' | '*' if starts_word => address::rooted_path(before, rest),
+        '+' => code::key(rest),
+        '/' if starts_word => code::key(rest).or_else(|| address::rooted_path(before, rest)),
+        '\\' | '~' | '.' | '*' if starts_word => address::rooted_path(before, rest),
         _ => None,
     };
     let of = |kind| move |len| (len, Some(kind));

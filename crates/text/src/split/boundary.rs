@@ -4,7 +4,8 @@
 
 use super::languages::{AFTER_ORDINAL, BEFORE_ORDINAL};
 use super::lexicon::{Lexicon, Role};
-use crate::characters::{is_combining, is_hangul_syllable, is_name_character, is_unspaced};
+use crate::characters::{is_combining, is_direction_mark, is_hangul_syllable, is_name_character, is_unspaced};
+use crate::placeholders::{TemplateRole, TemplateTag};
 use crate::punctuation::{is_closer, is_opener, is_script_stop, is_space, is_terminator, is_two_way};
 
 /// How many bytes a rule may look at on either side of a mark.
@@ -71,10 +72,12 @@ impl<'a> Stop<'a> {
         let (marks, rest) = rest.split_at(rest.len() - after.len());
         // Where no space follows a sentence, a two-way mark may as well open the next.
         let is_tight = marks.ends_with(|c| is_script_stop(c) && is_unspaced(c));
-        let closes = |c| is_closer(c) || if is_tight { c == '"' && in_quotes } else { is_two_way(c) };
+        let closes =
+            |c| is_closer(c) || is_direction_mark(c) || if is_tight { c == '"' && in_quotes } else { is_two_way(c) };
         while let Some(next) = after
             .strip_prefix(closes)
             .or_else(|| skip_footnote(after))
+            .or_else(|| skip_end_tag(after))
             .or_else(|| skip_spaced_closer(after))
             .or_else(|| skip_emoticon(after))
         {
@@ -93,7 +96,7 @@ impl<'a> Stop<'a> {
         {
             return false;
         }
-        if self.marks.contains(is_script_stop) {
+        if self.marks.contains(is_script_stop) || starts_with_control_tag(self.after) {
             return true;
         }
         if !is_spaced {
@@ -117,9 +120,9 @@ impl<'a> Stop<'a> {
         if self.is_ellipsis() {
             return next.starts_with(char::is_alphabetic);
         }
-        // "(in the U.S.) Army" and "Yahoo! News" go on.
+        // "(in the U.S.) Army" goes on.
         let word = last_word(self.before);
-        if self.marks == "." && self.closers == ")" && is_dotted_acronym(word) || word == "Yahoo" {
+        if self.marks == "." && self.closers == ")" && is_dotted_acronym(word) {
             return starts_sentence(lexicon, next);
         }
         true
@@ -213,6 +216,16 @@ fn skip_footnote(text: &str) -> Option<&str> {
     rest.strip_prefix(']').filter(|_| rest.len() < inside.len())
 }
 
+/// Skips an end tag such as "[/b]" or "</b>".
+fn skip_end_tag(text: &str) -> Option<&str> {
+    let name = text.strip_prefix("[/").or_else(|| text.strip_prefix("</"))?;
+    name.trim_start_matches(|c: char| c.is_ascii_alphanumeric()).strip_prefix([']', '>'])
+}
+
+fn starts_with_control_tag(text: &str) -> bool {
+    TemplateTag::read(within_reach(text)).is_some_and(|tag| tag.role == TemplateRole::Control)
+}
+
 /// Skips an emoticon, which comments on the sentence before it.
 fn skip_emoticon(text: &str) -> Option<&str> {
     let mouth = text.strip_prefix(' ')?.strip_prefix([':', ';'])?;
@@ -250,7 +263,7 @@ fn last_word(text: &str) -> &str {
 }
 
 /// Whether `text` starts with a word that has a capital for no other reason than that it starts a sentence.
-fn starts_sentence(lexicon: &Lexicon, text: &str) -> bool {
+pub(super) fn starts_sentence(lexicon: &Lexicon, text: &str) -> bool {
     let word = first_word(text);
     let is_initial = is_single_letter(word) && text[word.len()..].starts_with(['.', '-', '&']);
     !is_initial && lexicon.has(word, Role::Starter)

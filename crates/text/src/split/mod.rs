@@ -62,6 +62,11 @@ impl Splitter {
         self
     }
 
+    /// Whether `text` starts with a word that has a capital only at the start of a sentence, such as "The".
+    pub fn starts_sentence(&self, text: &str) -> bool {
+        boundary::starts_sentence(&self.lexicon, text)
+    }
+
     /// The byte ranges of the sentences, in order. None is empty or has whitespace at either end, and all that lies
     /// outside them is whitespace (which includes U+FEFF).
     pub fn split(&self, text: &str, mode: SplitMode) -> Vec<Range<usize>> {

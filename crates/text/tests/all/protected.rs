@@ -41,7 +41,9 @@ fn addresses_are_literal() {
 fn code_and_placeholders_are_literal() {
     assert_all(
         Kind::Literal,
-        "`git push -f` | {name} | {0} | {} | {{ x }} | ${x} | $VAR | %s | %1$s | %(n)s | %.2f | %NAME% | {% if x %}
+        "`git push -f` | {name} | {0} | {} | {{ x }} | ${x} | $VAR | %s | %1$s | %(n)s | %.2f | %NAME% | <%= a.b %>
+        | <?= $user->name ?> | {% url 'home' %} | [code]let it be[/code] | dGhpcyBpcyBhIGtleQ==
+        | +k3Jx9/Qm2Zp7Lw0aB5+tYv8Rn1Ue4Hs6Dc/Fg== | /k3Jx9Qm2Zp7Lw0aB5+tYv8 | docs\notes.txt | C:\new\table
         | :thumbs_up: | <b> | </0> | <br /> | &nbsp; | &#39; | --dry-run | snake_case | __init__ | std::mem::swap
         | os.path.join | user.name | call() | 3f9a77c0be1d | 123e4567-e89b-12d3-a456-426614174000 | \u{FFFC} | Hahaha
         | kkkkk | rsrsrs",
@@ -57,7 +59,7 @@ fn ornaments_are_whole() {
 fn codes_are_names() {
     assert_all(
         Kind::Name,
-        "camelCase | H2O | A320 | RTX-4090 | v1.2.3 | 1.2.3 | 192.168.0.1 | +55 11 91234-5678 | (555) 123-4567
+        "camelCase | COVID-19 | H2O | A320 | RTX-4090 | v1.2.3 | 1.2.3 | 192.168.0.1 | +55 11 91234-5678 | (555) 123-4567
         | 0001112-33.2031.8.26.0100 | 802.11n | ≥ | © | § | m²",
     );
 }
@@ -71,13 +73,13 @@ fn amounts_and_numbers_keep_their_separators() {
 #[test]
 fn prose_is_left_to_the_model() {
     let prose = "and/or km/h he/she/they e.g., U.S. 50% de left.The left.the #1 [sic] 24/7 McDonald banana papa \
-        25/12/2024 2024-12-25 25.12.2024 21st 1990s 10km 5pm 10h30 3D 2º COVID-19 12-year-old 100 1,000 2,000,000 \
+        25/12/2024 2024-12-25 25.12.2024 21st 1990s 10km 5pm 10h30 3D 2º PhD MoUs [music] [a, b] Monday/Tuesday/Wednesday/2nd 12-year-old 100 1,000 2,000,000 \
         10:30 11.35 pm friend(s) _very_ well--known amig@s R&D; don`t it`s 20%off a < b > c wait...what III C# \
         00:00:19,000";
     assert_eq!(found(prose), []);
 }
 
-const PARTS: &str = "a|Ab|é|図|1|000| | |\n|\r|\u{2028}|.|..|,|-|_|/|\\|:|@|#|$|€|%|{|}|(|)|<|>|&|;|`|+|'|com|http://|\
+const PARTS: &str = "[|]|n|=|?|\u{200E}|a|Ab|é|図|1|000| | |\n|\r|\u{2028}|.|..|,|-|_|/|\\|:|@|#|$|€|%|{|}|(|)|<|>|&|;|`|+|'|com|http://|\
         www|txt|s|US|🎂|\u{200D}|\u{FE0F}|\u{A0}|²|C:\\";
 
 proptest! {
@@ -102,6 +104,21 @@ fn a_list_of_dates_is_read_one_date_at_a_time() {
     // Reading to the end of the list at each date would take hours.
     let text = "01.02.2020,".repeat(400_000) + " 1.234.567 €";
     assert_eq!(found(&text), [("1.234.567 €", Kind::Amount)]);
+}
+
+#[test]
+fn markup_leaves_the_words_that_touch_it_to_the_model() {
+    let tags = r#"{% if a > b %} | {%- endif -%} | {# a note #} | {{#each users}} | {{else}} | <% end %> | [b] | [/b]
+        | <?php if ($a): ?> | [url=https://a.org/b] | [gallery size="large" columns="3"] | [*] | \n | \N | \t | &lrm;"#;
+    for tag in tags.split('|').map(str::trim).chain(["\u{200F}", "\u{202B}", "\u{2066}\u{200E}"]) {
+        for text in ["One@Two@three", "It is open.@The end@", "@Close the door (now).@Go"] {
+            assert_eq!(found(&text.replace('@', tag)), [(tag, Kind::Ornament); 2], "{text}");
+        }
+    }
+    let spans = |text| found(text).into_iter().map(|(span, _)| span).collect::<Vec<_>>().join(" ");
+    assert_eq!(spans("%sClose%s %1$sopen%2$s %(n)sfiles"), "%s %s %1$s %2$s %(n)s");
+    assert_eq!(spans(r"http://a.org/b\nSee /etc/hosts\nor a.txt\nNow"), r"http://a.org/b \n /etc/hosts \n a.txt \n");
+    assert_eq!(spans(r"[note]See www.a.org[/note]now, 2 \times \ref{}"), "[note] www.a.org [/note] {}");
 }
 
 #[test]

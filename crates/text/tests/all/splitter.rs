@@ -41,6 +41,12 @@ fn the_modes_treat_every_line_end_alike() {
 }
 
 #[test]
+fn markup_after_a_full_stop_does_not_hide_it() {
+    let cases = ["[b]It is open.[/b] |Come in.", "It is open.\u{200E} |Come in.", "It is open.|{% else %}It is shut."];
+    check_with_and_without("en", &cases);
+}
+
+#[test]
 fn abbreviations_initials_and_list_numbers_end_nothing() {
     check_with_and_without(
         "en",
