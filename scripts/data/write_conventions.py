@@ -63,6 +63,9 @@ def units(locale: Locale) -> Iterator[str]:
             forms = patterns.get(f"{kind}-{name}", {}).get("long", {})
             # The singular comes first, and then the usual plural.
             words = [forms[count] for count in ("one", "other", "few", "many") if forms.get(count, "").startswith("{0}")]
+            if locale.language == "en":
+                british: Any = Locale.parse("en_GB")._data["unit_patterns"][f"{kind}-{name}"]["long"]
+                words += [british["one"], british["other"]]
             if words:
                 yield f"unit {name} {listed(word.removeprefix('{0}') for word in words)}"
 

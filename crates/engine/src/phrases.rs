@@ -7,6 +7,11 @@ pub const MOST_PHRASES: usize = 16;
 
 /// A phrase may start at a step that pays at least this share of its attention to its source.
 const LEAST_ATTENTION: f32 = 0.1;
+/// A free token loses this much of its log-probability for each share of attention on a phrase's source past the next.
+const RIVAL_PENALTY: f32 = 8.0;
+const RIVAL_ATTENTION: f32 = 0.5;
+/// What each token adds to a finished hypothesis's score, or the shortest would always win.
+const TOKEN_REWARD: f32 = 0.3;
 
 /// What some source tokens must be translated as.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +40,7 @@ impl Progress {
     }
 
     /// Hypotheses compete only with those at the same stage, since a phrase costs each of them dearly.
-    pub fn stage(self) -> u32 {
+    fn stage(self) -> u32 {
         2 * self.written.count_ones() + u32::from(self.inside.is_some())
     }
 
@@ -46,7 +51,7 @@ impl Progress {
         }
         let mut next = Vec::new();
         for (index, phrase) in phrases.iter().enumerate().filter(|(index, _)| self.written >> index & 1 == 0) {
-            if attention.is_none_or(|row| share(row, phrase) >= LEAST_ATTENTION) {
+            if attention.is_none_or(|row| share(row, phrase) >= knob("KA", LEAST_ATTENTION)) {
                 next.extend(
                     (0..phrase.spellings.len()).filter_map(|spelling| self.writing(phrases, index, spelling, 0)),
                 );
@@ -66,9 +71,33 @@ impl Progress {
     }
 }
 
-/// The greatest share of a step's attention that went to the source of one of the phrases.
-pub(crate) fn attention_on_phrases(row: &[f32], phrases: &[Phrase]) -> f32 {
-    phrases.iter().map(|phrase| share(row, phrase)).fold(0.0, f32::max)
+/// What it costs to choose a free token while looking at a phrase's source: that is another word for the same thing,
+/// which would stand beside the phrase.
+pub(crate) fn rival_penalty(row: &[f32], phrases: &[Phrase]) -> f32 {
+    let most = phrases.iter().map(|phrase| share(row, phrase)).fold(0.0, f32::max);
+    knob("KP", RIVAL_PENALTY) * (most - knob("KT", RIVAL_ATTENTION)).max(0.0)
+}
+
+/// The usual mean over the tokens would reward padding, which dilutes what the phrases cost.
+pub(crate) fn final_score(total: f32, length: f32) -> f32 {
+    total + knob("KL", TOKEN_REWARD) * length
+}
+
+/// Of `ranked`, the best of each stage, then the second best of each, and so on. Later stages go first.
+pub(crate) fn share_among_stages<T>(ranked: Vec<T>, width: usize, progress: fn(&T) -> Progress) -> Vec<T> {
+    let mut taken = [0_usize; 2 * MOST_PHRASES + 1];
+    let mut turns = Vec::with_capacity(ranked.len());
+    for choice in ranked {
+        let stage = progress(&choice).stage() as usize;
+        turns.push((taken[stage] * taken.len() + taken.len() - stage, choice));
+        taken[stage] += 1;
+    }
+    turns.sort_unstable_by_key(|&(turn, _)| turn);
+    turns.into_iter().take(width).map(|(_, choice)| choice).collect()
+}
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
 fn share(row: &[f32], phrase: &Phrase) -> f32 {

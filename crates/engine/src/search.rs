@@ -4,11 +4,7 @@ use neroli_kernels::{KeyValues, Ranking, Selection};
 
 use crate::loops::{Loop, next_loop};
 use crate::network::{DecoderRow, DecoderState};
-use crate::phrases::{MOST_PHRASES, Phrase, Progress, attention_on_phrases};
-
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+use crate::phrases::{self, MOST_PHRASES, Phrase, Progress};
 
 /// The settings of search that belong to the model.
 #[derive(Clone, Copy, Debug)]
@@ -222,26 +218,23 @@ impl Decoding {
             let attention = &alignments[alignments.len() - alignments.len() / (live.hypothesis.tokens.len() + 1)..];
             let next = live.progress.next_tokens(&self.phrases, Some(attention));
             for &(token, progress) in &next {
-                if let Some(watched) = self.column_of(token).and_then(|column| Some((column, ranking.watched(column)?)))
+                if let Some(column) = self.column_of(token)
+                    && let Some(value) = ranking.watched(column)
                 {
-                    let mut forced = choice(watched, progress);
-                    forced.total += (knob("KF", 1.0) - 1.0) * forced.log_probability;
-                    insert_by_total(&mut best, forced);
+                    insert_by_total(&mut best, choice((column, value), progress));
                 }
             }
             for &ranked in ranking.best().iter().filter(|_| !live.progress.is_inside_phrase()) {
                 let mut free = choice(ranked, live.progress);
                 let is_early = free.token == rules.end && !live.progress.is_complete(&self.phrases);
-                // Another word for a phrase's source would stand beside the phrase.
-                free.total -=
-                    knob("KP", 8.0) * (attention_on_phrases(attention, &self.phrases) - knob("KT", 0.5)).max(0.0);
+                free.total -= phrases::rival_penalty(attention, &self.phrases);
                 if !is_early && !next.iter().any(|&(token, _)| token == free.token) {
                     insert_by_total(&mut best, free);
                 }
             }
         }
         if !self.phrases.is_empty() {
-            best = share_among_stages(best, self.width());
+            best = phrases::share_among_stages(best, self.width(), |choice| choice.progress);
         }
         if best.is_empty() {
             // Damaged weights can give logits that are not numbers.
@@ -269,8 +262,7 @@ impl Decoding {
             hypothesis.score = if self.phrases.is_empty() {
                 (hypothesis.score - rules.word_penalty * length) / libm::powf(length, rules.normalize)
             } else {
-                // A mean would reward padding, which dilutes what the phrases cost.
-                hypothesis.score + knob("KL", 0.3) * length
+                phrases::final_score(hypothesis.score, length)
             };
             self.finished.push(live.hypothesis);
         } else {
@@ -297,17 +289,4 @@ impl Decoding {
 
 fn insert_by_total(choices: &mut Vec<Choice>, choice: Choice) {
     choices.insert(choices.partition_point(|other| other.total >= choice.total), choice);
-}
-
-/// The best of each stage, then the second best of each, and so on. Later stages go first.
-fn share_among_stages(choices: Vec<Choice>, width: usize) -> Vec<Choice> {
-    let mut taken = [0_usize; 2 * MOST_PHRASES + 1];
-    let mut turns = Vec::with_capacity(choices.len());
-    for choice in choices {
-        let stage = choice.progress.stage() as usize;
-        turns.push((taken[stage] * taken.len() + taken.len() - stage, choice));
-        taken[stage] += 1;
-    }
-    turns.sort_unstable_by_key(|&(turn, _)| turn);
-    turns.into_iter().take(width).map(|(_, choice)| choice).collect()
 }

@@ -7,7 +7,7 @@ use super::judge::{Verdict, judge};
 use super::mask::Masked;
 use super::restore::{Restored, restore};
 use super::stand_in::Style;
-use super::wording;
+use super::{terms, wording};
 use crate::RepairKind;
 use crate::translation::Translation;
 
@@ -51,6 +51,7 @@ impl<'a> Attempt<'a> {
             candidate.ended
                 && wording::is_sound(&masked.text, candidate)
                 && self.lost_terms(&judge(masked, candidate)) == 0
+                && terms::says_the_same(masked, &self.ranked[0], candidate)
         });
         candidates.truncate(self.ranked.len());
         if let Some(best) = candidates.first() {

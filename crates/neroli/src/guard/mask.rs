@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use neroli_engine::MOST_PHRASES;
-use neroli_text::{OffsetMap, is_space, is_unspaced};
+use neroli_text::{OffsetMap, SOFT_HYPHEN, is_raised, is_space, is_unspaced, is_word_character, words};
 
 use super::atoms::{Atom, Rule, Wanted, merge, touching};
 use super::case::{self, Shouting};
 use super::fact::Languages;
 use super::facts::find_facts;
+use super::foreign::Stay;
 use super::fuse::fuse;
 use super::rewrite::{Edit, rewrite};
 use super::stand_in::{Style, stand_in};
 use super::typography;
 use crate::Route;
 use crate::model::Lexicon;
-use neroli_text::{SOFT_HYPHEN, is_raised, is_word_character, words};
 
 /// One sentence to translate.
 pub(crate) struct Passage<'a> {
@@ -26,6 +26,8 @@ pub(crate) struct Passage<'a> {
     pub has_marks: bool,
     /// The language token that its line starts with, and how many of its own bytes that takes.
     pub target_token: Option<(u32, usize)>,
+    /// Why it is left as it is, if it is.
+    pub stay: Option<Stay>,
 }
 
 #[derive(Clone, Default)]
@@ -47,6 +49,7 @@ pub(crate) struct Masked {
     pub simplified: bool,
     pub target_token: Option<u32>,
     pub(super) languages: Languages,
+    pub(super) stay: Option<Stay>,
     spellings: Vec<Edit>,
     style: Style,
 }
@@ -80,6 +83,11 @@ fn unstretched(word: &str, vocabulary: &Lexicon) -> Option<String> {
 
 impl Masked {
     pub fn new(passage: &Passage, route: &Route, raw: bool) -> Self {
+        if passage.stay.is_some() {
+            let mut masked = Self::default();
+            masked.write(passage.text);
+            return Self { has_words: false, stay: passage.stay, ..masked };
+        }
         let mut masked = Self { atoms: passage.atoms.clone(), ..Self::default() };
         if !raw {
             masked.languages = Languages {
@@ -100,6 +108,19 @@ impl Masked {
         masked.aligned = passage.has_marks || !masked.shouting.words.is_empty();
         masked.write(passage.text);
         masked.has_words |= raw && masked.atoms.is_empty();
+        masked
+    }
+
+    /// The sentence as a person saw it, with nothing hidden or respelt.
+    pub(super) fn as_typed(sentence: &str, atoms: Vec<Atom>, languages: Languages) -> Self {
+        let mut atoms = find_facts(sentence, atoms, &languages);
+        // A stand-in is a fair demand on a model, which knows nothing else of the atom.
+        atoms.retain(|atom| !atom.hidden || sentence[atom.range.clone()].contains(char::is_numeric));
+        for atom in atoms.iter_mut().filter(|atom| atom.hidden) {
+            (atom.hidden, atom.rule) = (false, Rule::Exact);
+        }
+        let mut masked = Self { atoms, languages, ..Self::default() };
+        masked.write(sentence);
         masked
     }
 

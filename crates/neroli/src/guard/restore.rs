@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::atoms::{Atom, Rule, Wanted, overlap};
+use super::foreign::Stay;
 use super::judge::{Verdict, judge};
 use super::mask::Masked;
 use super::rewrite::{Edit, edit, move_boundaries};
@@ -29,6 +30,9 @@ pub(super) fn restore(
     if !raw && masked.has_words {
         repairs.extend(wording::mend(&masked.text, &mut translation).into_iter().map(|kind| (kind, 0..sentence.len())));
         restore_spelling(sentence, masked, &mut translation);
+    }
+    if masked.stay == Some(Stay::WithParagraph) && sentence.contains(char::is_alphabetic) {
+        repairs.push((RepairKind::Untranslated, 0..sentence.len()));
     }
     let copies = restore_atoms(sentence, masked, &mut translation, &mut repairs);
     move_boundaries(&mut translation.source_boundaries, &masked.origins, sentence.len());

@@ -55,9 +55,12 @@ pub(crate) fn most_repeats(source: &str) -> Option<usize> {
 fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
     let items = word_items(&translation.text);
     let natural = if is_short(source, SHORT) { 1 } else { NATURAL_REPEATS };
-    let mut excess = repetitions(&items, natural).1;
+    let (most, mut excess) = repetitions(&items, natural);
     if !excess.is_empty() {
         excess = repetitions(&items, repetitions(&word_items(source), usize::MAX).0.max(natural)).1;
+    }
+    if most <= NATURAL_REPEATS {
+        excess.retain(|again| is_restart(&translation.text, again));
     }
     // A loop inside a word, or in a script without spaces, shows in the tokens, and runs to the length limit.
     if excess.is_empty() && !translation.ended {
@@ -68,6 +71,15 @@ fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
         excess = repetitions(&tokens.collect::<Vec<_>>(), 3).1;
     }
     excess
+}
+
+/// Whether a phrase that is said `again` is the model starting over. Languages double a word by their grammar ("nous
+/// nous souvenons", "anak-anak"), but then the second has no capital, and a hyphen ties it or the sentence goes on.
+fn is_restart(text: &str, again: &Range<usize>) -> bool {
+    let second = &text[again.clone()];
+    let is_tied = second.starts_with(['-', '\u{2010}', '\u{2011}']);
+    let is_last = !text[again.end..].contains(char::is_alphanumeric);
+    !is_tied && (is_last || words(second).nth(1).is_some() || second.trim_start().starts_with(char::is_uppercase))
 }
 
 fn invents(source: &str, translation: &Translation) -> bool {

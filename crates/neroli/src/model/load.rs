@@ -7,6 +7,7 @@ use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
 use neroli_kernels::{AlignedBuffer, Kernel};
 use neroli_scheduler::SharedEngine;
 use neroli_text::figures::Conventions;
+use neroli_text::languages::Traits;
 use neroli_text::{Splitter, Vocabulary, VocabularyError};
 
 use super::lexicon::PieceList;
@@ -52,6 +53,8 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
     Ok(Parts {
         source_conventions: languages.and_then(|(source, _)| Conventions::of(source)).map(Arc::new),
         target_conventions: languages.and_then(|(_, target)| Conventions::of(target)).map(Arc::new),
+        source_traits: languages.and_then(|(source, _)| Traits::of(source)),
+        target_traits: languages.and_then(|(_, target)| Traits::of(target)),
         engine: SharedEngine::new(Engine::new(members(transformers, &config.ensemble_weights)?, shortlist, rules)),
         target_token: target_token(config, source)?,
         vocabularies,

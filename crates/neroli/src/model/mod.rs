@@ -11,6 +11,7 @@ pub(crate) use lexicon::Lexicon;
 use neroli_engine::MAX_SOURCE_TOKENS;
 use neroli_scheduler::{SharedEngine, Stopwatch};
 use neroli_text::figures::Conventions;
+use neroli_text::languages::Traits;
 use neroli_text::{SplitMode, Splitter};
 
 use crate::quality::Regression;
@@ -40,6 +41,9 @@ pub(crate) struct Parts {
     /// How its two languages write figures, if that is known.
     pub source_conventions: Option<Arc<Conventions>>,
     pub target_conventions: Option<Arc<Conventions>>,
+    /// What shows a text to be in each of them, likewise.
+    pub source_traits: Option<Traits>,
+    pub target_traits: Option<Traits>,
     pub regression: Option<Regression>,
     pub config: Config,
 }

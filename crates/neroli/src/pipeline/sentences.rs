@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
             }
             if let Some((range, tokens)) = self.parts.pop() {
                 weight += SENTENCE_WEIGHT + range.len() + tokens * tokens / CELLS_PER_WEIGHT;
-                self.add(segment, range, &stretch.atoms, &mut window);
+                self.add(segment, range, &stretch, &mut window);
             }
             if !stretch.sentences.is_empty() || !self.parts.is_empty() {
                 self.stretch = Some(stretch);
@@ -130,7 +130,7 @@ impl<'a> Finder<'a> {
         self.context.dispatcher.expect_jobs(self.earlier_jobs + sentences as usize * legs);
     }
 
-    fn add(&mut self, segment: &'a Segment, range: Range<usize>, atoms: &[Atom], window: &mut Window<'a>) {
+    fn add(&mut self, segment: &'a Segment, range: Range<usize>, stretch: &Stretch, window: &mut Window<'a>) {
         let (text, model) = (segment.text(), self.context.route.first());
         if let Some(own) = model.parts.source_vocabulary().target_token_at(&text[range.clone()]) {
             self.line_token = Some(own);
@@ -142,9 +142,11 @@ impl<'a> Finder<'a> {
         let edges = inner_edges(segment, &range);
         window.passages.push(Passage {
             text: &text[range.clone()],
-            atoms: touching(atoms, &range).iter().map(|atom| atom.within(&range)).collect(),
+            atoms: touching(&stretch.atoms, &range).iter().map(|atom| atom.within(&range)).collect(),
             has_marks: !edges.is_empty(),
             target_token: self.line_token,
+            // A language token chooses another language than the model's own.
+            stay: stretch.stay_at(range.start).filter(|_| self.line_token.is_none()),
         });
         window.locations.push(Location { text: self.position.0, segment: self.position.1, range, edges });
     }

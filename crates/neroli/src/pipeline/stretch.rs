@@ -5,7 +5,7 @@ use std::ops::Range;
 use neroli_text::{Segment, is_line_end, is_space, is_unspaced, is_word_character};
 
 use super::context::Context;
-use crate::guard::{Atom, atom_across, find_atoms};
+use crate::guard::{Atom, Stay, atom_across, find_atoms, find_staying};
 
 /// How much is looked at to find a stretch. A line that is shorter than this is never divided.
 const PROBE_BYTES: usize = 16 << 10;
@@ -13,6 +13,8 @@ const PROBE_BYTES: usize = 16 << 10;
 pub(super) struct Stretch {
     pub sentences: Vec<Range<usize>>,
     pub atoms: Vec<Atom>,
+    /// The sentences that are in the target language already, in order.
+    pub staying: Vec<(Range<usize>, Stay)>,
     /// Where the next starts.
     pub end: usize,
 }
@@ -33,8 +35,13 @@ impl Stretch {
             }
             joins
         });
+        let traits = context.route.first().parts.source_traits.as_ref();
+        let staying = match traits.zip(context.route.last().parts.target_traits.as_ref()) {
+            Some((source, target)) if !context.options.raw => find_staying(text, &sentences, source, target),
+            _ => Vec::new(),
+        };
         if probe.end == text.len() || sentences.is_empty() {
-            return Self { sentences, atoms, end: probe.end };
+            return Self { sentences, atoms, staying, end: probe.end };
         }
 
         // The last sentence may go on past the probe, and the one before it was ended without seeing all that follows.
@@ -42,11 +49,11 @@ impl Stretch {
         let kept = (1..sentences.len()).rfind(starts_line).unwrap_or(sentences.len().saturating_sub(2).max(1));
         if let Some(end) = sentences.get(kept).map(|next| next.start) {
             sentences.truncate(kept);
-            return Self { sentences, atoms, end };
+            return Self { sentences, atoms, staying, end };
         }
         let only = sentences.remove(0);
         if only.start > start {
-            return Self { sentences, atoms, end: only.start };
+            return Self { sentences, atoms, staying, end: only.start };
         }
         let end = cut_inside_sentence(text, start..text.floor_char_boundary(start + PROBE_BYTES * 3 / 4), &atoms);
         let Some(end) = end else {
@@ -54,10 +61,16 @@ impl Stretch {
             let from = text.floor_char_boundary(start + PROBE_BYTES * 3 / 4);
             let from = atom_across(&atoms, from).map_or(from, |atom| atom.range.end);
             let len = text[from..].find(|character| is_space(character) || is_unspaced(character));
-            return Self { sentences, atoms, end: len.map_or(text.len(), |len| from + len) };
+            return Self { sentences, atoms, staying, end: len.map_or(text.len(), |len| from + len) };
         };
         sentences.push(start..start + text[start..end].trim_end_matches(is_space).len());
-        Self { sentences, atoms, end }
+        Self { sentences, atoms, staying, end }
+    }
+
+    /// Why the sentence that has the byte `at` is left as it is, if it is.
+    pub fn stay_at(&self, at: usize) -> Option<Stay> {
+        let (range, stay) = self.staying.get(self.staying.partition_point(|(range, _)| range.end <= at))?;
+        range.contains(&at).then_some(*stay)
     }
 }
 

@@ -1,7 +1,9 @@
 //! The known languages, and the pairs of them that models' names state.
 
+mod evidence;
 mod pair;
 
+pub use evidence::{Evidence, Traits};
 pub use pair::{joined_pair, separated_pair};
 
 /// A line a language: its codes, then its names after `|`. The first of each is the one shown.
