@@ -3,6 +3,7 @@
 ICU4X has the same data, but its unit names alone are several times the size of the WebAssembly module.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -72,9 +73,14 @@ def units(locale: Locale) -> Iterator[str]:
 
 def currency_words(locale: Locale, currency: str) -> list[str]:
     """Of "US dollar", the word that other dollars share."""
-    words = locale.currencies[currency].lower().split()
-    shared = locale.currencies.get(NAMESAKES.get(currency, ""), "").lower()
-    return [word for word in words if word in shared] or words
+    name = locale.currencies[currency].lower()
+    namesake = locale.currencies.get(NAMESAKES.get(currency, ""), "").lower()
+    words = re.split(r"[\s-]+", name)
+    if shared := [word for word in words if word in namesake and len(word) > 2]:
+        return shared
+    # In a script without spaces, it is the end of the name.
+    ending = os.path.commonprefix([name[::-1], namesake[::-1]])[::-1]
+    return [ending] if ending and len(words) == 1 else words
 
 
 def section(code: str) -> Iterator[str]:

@@ -27,6 +27,8 @@ pub(crate) struct Translation {
     pub left_loop: bool,
     /// The source tokens that the model seems to have passed over.
     pub skipped: Option<Range<usize>>,
+    /// The attention that each source token got in all. It is empty if no model was asked.
+    pub coverage: Vec<f32>,
 }
 
 /// The attention that some target text paid to the source.
@@ -80,6 +82,7 @@ impl Translation {
             score: 0.0,
             left_loop: false,
             skipped: None,
+            coverage: Vec::new(),
         }
     }
 
@@ -98,6 +101,14 @@ impl Translation {
         Attention { source_boundaries: &self.source_boundaries, before }
     }
 
+    /// The mean attention that the source tokens in these bytes got. A translated token gets about 1.
+    pub fn coverage_of(&self, source: &Range<usize>) -> f32 {
+        let first = self.source_boundaries.partition_point(|&boundary| boundary <= source.start).saturating_sub(1);
+        let end = self.source_boundaries.partition_point(|&boundary| boundary < source.end);
+        let tokens = self.coverage.get(first..end).filter(|tokens| !tokens.is_empty());
+        tokens.map_or(1.0, |tokens| tokens.iter().sum::<f32>() / tokens.len() as f32)
+    }
+
     pub fn decode(source: &str, source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Lexicon) -> Self {
         let Decoded { text, boundaries } = vocabulary.decode(&hypothesis.tokens);
         Self {
@@ -111,6 +122,7 @@ impl Translation {
             source_boundaries,
             score: hypothesis.score,
             left_loop: hypothesis.left_loop,
+            coverage: hypothesis.coverage,
         }
     }
 }

@@ -3,7 +3,7 @@
 use neroli_text::figures::{Reading, find_figures};
 use neroli_text::is_word_character;
 
-use super::atoms::{Atom, Rule, merge};
+use super::atoms::{Atom, Rule, merge, touching};
 use super::fact::{Fact, Languages};
 use super::pairs::{Enclosure, Pair, find_pairs};
 
@@ -14,13 +14,16 @@ pub(super) fn find_facts(sentence: &str, mut atoms: Vec<Atom>, languages: &Langu
     atoms.retain(|atom| atom.hidden || atom.rule != Rule::Digits);
     let (optional, others) = atoms.into_iter().partition(|atom| atom.rule == Rule::Optional);
     let pairs = find_pairs(sentence);
-    let found = [labels(sentence, &pairs), figures(sentence, languages), signs(sentence, &pairs), optional];
-    join_lists(sentence, found.into_iter().fold(others, merge))
+    let atoms = merge(others, labels(sentence, &pairs));
+    let found = [figures(sentence, &atoms, languages), signs(sentence, &pairs), optional];
+    found.into_iter().fold(atoms, merge)
 }
 
-fn figures(sentence: &str, languages: &Languages) -> Vec<Atom> {
+fn figures(sentence: &str, taken: &[Atom], languages: &Languages) -> Vec<Atom> {
     let mut atoms: Vec<Atom> = Vec::new();
-    for figure in find_figures(sentence, languages.source.as_deref()) {
+    for mut figure in find_figures(sentence, languages.source.as_deref()) {
+        // A unit such as `km²` is an atom of its own.
+        figure.unit = figure.unit.filter(|&(_, end)| touching(taken, &(figure.range.end..end)).is_empty());
         // Digits inside a word, as in `H2O` or `mp3`, are that word's.
         let is_in_word = figure.currency.is_none()
             && sentence[..figure.range.start].ends_with(|last: char| last.is_ascii_alphabetic());
@@ -47,6 +50,9 @@ fn labels(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
                 last.range.end = closing.end
             }
             _ if sentence[..start].ends_with(is_word_character) => {}
+            // An editor's `[w]hile`.
+            _ if sentence[opening.start..].starts_with('[')
+                && sentence[closing.end..].starts_with(is_word_character) => {}
             _ if is_letter || is_numeral || (is_number && start < opening.start) => {
                 atoms.push(Atom::tried(start..closing.end, Rule::Exact))
             }
@@ -74,7 +80,7 @@ fn signs(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
 }
 
 /// Models mix up the items of a list of dates, addresses or codes, so it is hidden whole.
-fn join_lists(sentence: &str, atoms: Vec<Atom>) -> Vec<Atom> {
+pub(super) fn join_lists(sentence: &str, atoms: Vec<Atom>) -> Vec<Atom> {
     let is_item = |atom: &Atom| match &atom.rule {
         Rule::Figure(fact) => fact.figure.reading == Reading::Code && fact.figure.groups.len() > 2,
         Rule::Exact => sentence[atom.range.clone()].bytes().filter(u8::is_ascii_digit).nth(3).is_some(),

@@ -8,7 +8,7 @@ use neroli_text::{OffsetMap, SOFT_HYPHEN, is_raised, is_space, is_unspaced, is_w
 use super::atoms::{Atom, Rule, Wanted, merge, touching};
 use super::case::{self, Shouting};
 use super::fact::Languages;
-use super::facts::find_facts;
+use super::facts::{find_facts, join_lists};
 use super::foreign::Stay;
 use super::fuse::fuse;
 use super::rewrite::{Edit, rewrite};
@@ -95,7 +95,7 @@ impl Masked {
                 // A language token chooses another language than the model's own.
                 target: route.last().parts.target_conventions.clone().filter(|_| passage.target_token.is_none()),
             };
-            masked.atoms = find_facts(passage.text, masked.atoms, &masked.languages);
+            masked.atoms = join_lists(passage.text, find_facts(passage.text, masked.atoms, &masked.languages));
             masked.show_terms(passage.text, route);
             masked.respell_words(passage.text, route.first().parts.source_vocabulary());
             masked.respell_signs(passage.text, route);

@@ -48,8 +48,10 @@ pub(super) fn count_signs(text: &str, kind: Enclosure) -> usize {
     let is_sign = |&(at, character): &(usize, char)| match kind {
         Enclosure::Brackets => bracket(character).is_some(),
         Enclosure::Quotes => {
+            // Scripts without case, such as Korean, attach endings to a closing mark.
             let is_inside_word = text[..at].ends_with(is_word_character)
-                && text[at + character.len_utf8()..].starts_with(is_word_character);
+                && text[at + character.len_utf8()..]
+                    .starts_with(|next: char| next.is_lowercase() || next.is_uppercase());
             (is_quotation_mark(character) && !(is_inside_word && "'’".contains(character)))
                 || "《》〈〉—".contains(character)
         }

@@ -14,6 +14,8 @@ const SHORT: usize = 3;
 const NATURAL_REPEATS: usize = 2;
 /// The longest phrase, in words or tokens, whose repetition is looked for.
 const LONGEST_PERIOD: usize = 12;
+/// What a translation may spend on prepositions and the like, as in "tipus de lletra" for "font".
+const SPARE_LETTERS: usize = 8;
 /// A source with fewer letters may well be one word in another language.
 const SHORTEST_MEASURED: usize = 30;
 
@@ -74,10 +76,10 @@ fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
 }
 
 /// Whether a phrase that is said `again` is the model starting over. Languages double a word by their grammar ("nous
-/// nous souvenons", "anak-anak"), but then the second has no capital, and a hyphen ties it or the sentence goes on.
+/// nous souvenons", "anak-anak"), but then the second has no capital, and a sign ties it or the sentence goes on.
 fn is_restart(text: &str, again: &Range<usize>) -> bool {
     let second = &text[again.clone()];
-    let is_tied = second.starts_with(['-', '\u{2010}', '\u{2011}']);
+    let is_tied = !second.contains(char::is_whitespace);
     let is_last = !text[again.end..].contains(char::is_alphanumeric);
     !is_tied && (is_last || words(second).nth(1).is_some() || second.trim_start().starts_with(char::is_uppercase))
 }
@@ -86,7 +88,7 @@ fn invents(source: &str, translation: &Translation) -> bool {
     let text = &translation.text;
     is_short(source, SHORT - 1)
         && words(text).count() > 2 * words(source).count()
-        && reading_length(text) > 2 * reading_length(source)
+        && reading_length(text) > 2 * reading_length(source) + SPARE_LETTERS
 }
 
 /// Between any two languages, a translator's sentence has more than two fifths of the length of its source.
@@ -134,8 +136,12 @@ pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKin
 fn gloss(source: &str, target: &str) -> Option<Range<usize>> {
     let end = target.trim_end_matches('.').strip_suffix(')')?.len() + 1;
     let start = target[..target.rfind('(').filter(|&at| at < end)?].trim_end().len();
+    let (remark, lower) = (target[start..end].to_lowercase(), source.to_lowercase());
     let is_called_for = source.contains(|sign: char| !sign.is_alphanumeric() && !" .'!?".contains(sign))
-        || words(&target[start..end]).any(|word| word.len() > 2 && source.contains(&target[start..][word]));
+        || words(&remark).any(|word| word.len() > 2 && lower.contains(&remark[word]))
+        // An ending, or words that the rest of the translation lacks.
+        || remark.starts_with('(')
+        || (words(&target[..start]).count() < words(source).count() && 4 * reading_length(&target[..start]) < 3 * reading_length(source));
     let end = if target[..start].ends_with('.') { target.len() } else { end };
     (start > 0 && is_short(source, 2 * SHORT) && !is_called_for).then_some(start..end)
 }
@@ -146,6 +152,7 @@ fn run_on(source: &str, translation: &Translation) -> Option<Range<usize>> {
     let at = text.find([',', '(']).filter(|_| is_short(source, SHORT - 1) && !source.contains([',', ';', ':', '(']))?;
     let follows_word =
         text[..at].contains(char::is_alphabetic) && !text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
-    let dangles = text.ends_with(',') || text[at..].starts_with('(') || invents(source, translation);
+    let is_left_open = text[at..].starts_with('(') && !text[at..].contains(')');
+    let dangles = text.ends_with(',') || is_left_open || invents(source, translation);
     (follows_word && dangles).then(|| text[..at].trim_end().len()..text.trim_end_matches(['.', '!', '?']).len())
 }

@@ -39,6 +39,7 @@ pub(super) async fn translate(
             // What the second model skipped is a part of the middle text, so it counts for the whole source.
             let whole = translation.skipped.take().map(|_| 0..middle[0].source_boundaries.len() - 1);
             translation.skipped = middle[0].skipped.clone().or(whole);
+            translation.coverage.clone_from(&middle[0].coverage);
             translation.source_boundaries.clone_from(&middle[0].source_boundaries);
         }
     }

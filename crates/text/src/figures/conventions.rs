@@ -122,7 +122,12 @@ impl Conventions {
 
     /// Whether `text` has the name of a currency with this sign.
     pub fn mentions_currency(&self, text: &str, sign: char) -> bool {
-        self.currencies.iter().filter(|(own, _)| own.starts_with(sign)).any(|(_, words)| mentions(text, words))
+        let lower = text.to_lowercase();
+        // It may be declined, or the start of a compound.
+        let starts_word =
+            |name: &str| lower.match_indices(name).any(|(at, _)| !lower[..at].ends_with(char::is_lowercase));
+        let mut names = self.currencies.iter().filter(|(own, _)| own.starts_with(sign));
+        names.any(|(_, words)| mentions(text, words) || words.split('|').any(starts_word))
     }
 }
 

@@ -5,7 +5,8 @@ use super::{Kind, Reading, code};
 use crate::characters::is_currency;
 
 const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
-const CAPITAL_UNITS: &str = "D K M B G V W L C F AM PM ST ND RD TH KB MB GB TB KM KG Hz kHz MHz GHz kW MW kWh mAh Mbps";
+const CAPITAL_UNITS: &str = "D K M B G V W L C F AM PM ST ND RD TH KB MB GB TB KM KG Hz kHz MHz GHz Mhz Ghz kW MW kWh \
+    mAh Mbps Gbps Mbit Gbit kB Kb Mb Gb KiB MiB GiB TiB dB mA mL kV";
 
 /// The length of a currency sign with its country, as in `US$`, `Cr$` and `$US`.
 fn sign_len(text: &str) -> Option<usize> {

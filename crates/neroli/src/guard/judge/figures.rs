@@ -3,26 +3,18 @@
 use std::ops::Range;
 
 use neroli_text::figures::{
-    Conventions, Figure, Half, Measure, Reading, Run, currency_beside, is_neutral_group, is_point, marker_after,
-    measure_after, runs,
+    Figure, Half, Measure, Reading, currency_beside, is_neutral_group, is_point, measure_after, runs,
 };
 use neroli_text::is_unspaced;
 
-use crate::guard::atoms::{Rule, overlap};
+use super::numbers::Numbers;
+use crate::guard::atoms::Rule;
 use crate::guard::fact::Fact;
 use crate::guard::mask::Masked;
 use crate::guard::rewrite::Edit;
 
 /// A figure with fewer digits than this, zeros at its end aside, may be spelt in words.
 const SHORTEST_DEMANDED: usize = 3;
-
-/// The runs of digits in a translation. Each accounts for one thing in the source at most.
-pub(super) struct Figures<'a> {
-    text: &'a str,
-    conventions: Option<&'a Conventions>,
-    runs: Vec<Run>,
-    claimed: Vec<bool>,
-}
 
 /// How closely digits must agree with a figure. All figures look for their closest match first.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,27 +27,7 @@ enum Likeness {
     Value,
 }
 
-impl<'a> Figures<'a> {
-    pub fn new(text: &'a str, conventions: Option<&'a Conventions>) -> Self {
-        let runs = runs(text);
-        Self { text, conventions, claimed: vec![false; runs.len()], runs }
-    }
-
-    pub fn claim(&mut self, place: &Range<usize>) {
-        for (run, claimed) in self.runs.iter().zip(&mut self.claimed) {
-            *claimed |= overlap(&run.range, place);
-        }
-    }
-
-    /// Where the translation has these digits, with at most one separator among them.
-    pub fn with_digits(&self, digits: &str) -> Vec<Range<usize>> {
-        let spans = (0..self.runs.len()).flat_map(|first| [first..first + 1, first..first + 2]);
-        let is_joined = |span: &Range<usize>| {
-            span.len() == 1 || (span.end <= self.runs.len() && self.is_inside_number(span.start + 1))
-        };
-        spans.filter(is_joined).filter(|span| self.digits(span) == digits).map(|span| self.range(&span)).collect()
-    }
-
+impl Numbers<'_> {
     /// Returns the atoms whose figures are missing or changed, and adds the forms that the others should have.
     pub fn find_all(&mut self, masked: &Masked, rewrites: &mut Vec<Edit>) -> Vec<usize> {
         let mut open: Vec<(usize, &Fact)> = Vec::new();
@@ -92,41 +64,7 @@ impl<'a> Figures<'a> {
             let is_repeated = span.len() == 1 && own.iter().any(|run| run.digits == self.runs[span.start].digits);
             significant(&self.digits(span)).len() >= SHORTEST_DEMANDED && !is_repeated
         };
-        self.free_numbers().filter(is_added).map(|span| self.range(&span)).collect()
-    }
-
-    fn separator_before(&self, run: usize) -> &str {
-        &self.text[self.runs[run - 1].range.end..self.runs[run].range.start]
-    }
-
-    /// Whether the run continues the number before it.
-    fn is_inside_number(&self, run: usize) -> bool {
-        if run == 0 || run >= self.runs.len() {
-            return false;
-        }
-        let separator = self.separator_before(run);
-        matches!(separator, "." | ",") || (self.runs[run].digits.len() == 3 && is_neutral_group(separator))
-    }
-
-    fn digits(&self, span: &Range<usize>) -> String {
-        self.runs[span.clone()].iter().map(|run| run.digits.as_str()).collect()
-    }
-
-    fn range(&self, span: &Range<usize>) -> Range<usize> {
-        self.runs[span.start].range.start..self.runs[span.end - 1].range.end
-    }
-
-    fn free_numbers(&self) -> impl Iterator<Item = Range<usize>> {
-        let starts = (0..self.runs.len()).filter(|&run| !self.is_inside_number(run));
-        let whole = |first: usize| first..(first + 1..).find(|&run| !self.is_inside_number(run)).unwrap_or(first + 1);
-        starts.map(whole).filter(|span| !self.claimed[span.clone()].contains(&true))
-    }
-
-    fn scale_after(&self, end: usize) -> Option<usize> {
-        match measure_after(self.text, end, self.conventions?)? {
-            (Measure::Scale(power), _) => Some(power),
-            (Measure::Unit(_), _) => None,
-        }
+        self.free().filter(is_added).map(|span| self.range(&span)).collect()
     }
 
     /// The spans of free runs that could be `figure`.
@@ -191,24 +129,22 @@ impl<'a> Figures<'a> {
                 digits.replace('0', "") == wanted.replace('0', "") && (is_rescaled || scale.is_none())
             }
             // 2.50 is 2.5, and 05 is 5.
-            Likeness::Value => {
-                let has_fraction =
-                    matches!(figure.reading, Reading::Amount { has_fraction: true } | Reading::AmountOrLabel);
-                let whole = figure.groups[..figure.groups.len() - usize::from(has_fraction)].concat();
-                let (own, is_zero) =
-                    (self.runs[span.start..span.end - 1].iter().map(|run| run.digits.as_str()), |d: &str| {
-                        d.bytes().all(|b| b == b'0')
-                    });
-                let last = &self.runs[span.end - 1].digits;
-                let fraction = if has_fraction { figure.groups[figure.groups.len() - 1].as_str() } else { "" };
-                let is_same = |one: &str, other: &str| one.trim_start_matches('0') == other.trim_start_matches('0');
-                (is_same(&digits, &whole) && is_zero(fraction))
-                    || (span.len() > 1
-                        && last.len() != 3
-                        && is_same(&own.collect::<String>(), &whole)
-                        && last.trim_end_matches('0') == fraction.trim_end_matches('0'))
-            }
+            Likeness::Value => self.differs_by_zeros(figure, span),
         }
+    }
+
+    /// 2.50 is 2.5, 3.0 is 3, and 05 is 5.
+    fn differs_by_zeros(&self, figure: &Figure, span: &Range<usize>) -> bool {
+        let has_fraction = matches!(figure.reading, Reading::Amount { has_fraction: true } | Reading::AmountOrLabel);
+        let (whole, fraction) = figure.groups.split_at(figure.groups.len() - usize::from(has_fraction));
+        let (whole, fraction) = (whole.concat(), fraction.concat());
+        let is_same = |own_whole: &str, own_fraction: &str| {
+            own_whole.trim_start_matches('0') == whole.trim_start_matches('0')
+                && own_fraction.trim_end_matches('0') == fraction.trim_end_matches('0')
+        };
+        let last = &self.runs[span.end - 1].digits;
+        is_same(&self.digits(span), "")
+            || (span.len() > 1 && last.len() != 3 && is_same(&self.digits(&(span.start..span.end - 1)), last))
     }
 
     /// Whether the same digits also have the same unit, scale and currency.
@@ -219,18 +155,11 @@ impl<'a> Figures<'a> {
             (Some((Measure::Unit(unit), _)), Some((own, _)), _) => unit == own,
             // Some languages say "thousand million".
             (Some((Measure::Scale(power), end)), _, Some(own)) if likeness != Likeness::Value => {
-                power == own
-                    || (power < own
-                        && self.text[end..].trim_start().starts_with(char::is_alphabetic)
-                        && self.has_scale_near(end))
+                power == own || (power < own && self.scale_after(end).is_some())
             }
             _ => true,
         };
         is_same && fact.currency.as_deref().is_none_or(|currency| self.keeps_currency(currency, &range))
-    }
-
-    fn has_scale_near(&self, end: usize) -> bool {
-        self.scale_after(end).is_some()
     }
 
     /// A bare dollar sign may gain a "US", but no other country.
@@ -258,48 +187,11 @@ impl<'a> Figures<'a> {
         (written != fact.number && !is_in_own_digits && !is_label).then(|| (range, fact.number.clone()))
     }
 
-    /// Whether the translation has the time, on either clock.
-    fn claim_time(&mut self, figure: &Figure) -> bool {
-        let Reading::Time { hour, minute, is_sure } = figure.reading else { return false };
-        let number = |run: usize| {
-            self.runs.get(run).filter(|_| !self.claimed[run]).and_then(|run| run.digits.parse::<usize>().ok())
-        };
-        let found = (0..self.runs.len()).find_map(|first| {
-            let written = number(first).filter(|&written| written <= 24 && written % 12 == hour % 12)?;
-            let is_close =
-                first + 1 < self.runs.len() && self.separator_before(first + 1).split_whitespace().count() <= 2;
-            let has_minutes = is_close && number(first + 1) == Some(minute);
-            let has_other_minutes = is_close && matches!(self.separator_before(first + 1), ":" | "h" | ".");
-            if !has_minutes && (minute > 0 || has_other_minutes) {
-                return None;
-            }
-            let span = first..first + 1 + usize::from(has_minutes);
-            (!is_sure || self.is_in_half(written, hour, self.range(&span).end)).then_some(span)
-        });
-        found.map(|span| self.claimed[span].fill(true)).is_some()
-    }
-
-    fn is_in_half(&self, written: usize, hour: usize, end: usize) -> bool {
-        let half = if hour < 12 { Half::Morning } else { Half::Afternoon };
-        match marker_after(self.text, end) {
-            Some((marked, _)) => marked == half,
-            None if written % 24 == hour => {
-                hour >= 12 || hour == 0 || self.mentions(half) || !self.mentions(Half::Afternoon)
-            }
-            None => written <= 12 && self.mentions(half),
-        }
-    }
-
-    fn mentions(&self, half: Half) -> bool {
-        self.conventions.is_some_and(|conventions| conventions.mentions_half(self.text, half))
-    }
-
     /// Whether a figure that was not found can have become words, rather than other digits or nothing.
     fn may_be_in_words(&self, figure: &Figure) -> bool {
         match figure.reading {
             Reading::Time { hour, minute: 0, .. } => {
-                self.free_numbers().next().is_none()
-                    && self.mentions(if hour < 12 { Half::Morning } else { Half::Afternoon })
+                self.free().next().is_none() && self.mentions(if hour < 12 { Half::Morning } else { Half::Afternoon })
             }
             Reading::Amount { has_fraction: false } => {
                 let digits = figure.groups.concat();
@@ -313,10 +205,12 @@ impl<'a> Figures<'a> {
                         || (digits.len() > 1 && significant(&self.digits(&span)) == significant(&digits))
                 };
                 let is_year = digits.len() == 4 && figure.groups.len() == 1 && !digits.ends_with('0');
-                significant(&digits).len() < SHORTEST_DEMANDED && !is_year && !self.free_numbers().any(is_measured)
-                    || (digits.len() == 4
-                        && digits.ends_with('0')
-                        && self.runs.iter().any(|run| run.digits == digits[2..]))
+                let is_small = significant(&digits).len() < SHORTEST_DEMANDED && !is_year;
+                // The 1980s are the 80s, and 1200 hours is 12.
+                let is_shortened = digits.len() == 4
+                    && digits.ends_with('0')
+                    && self.runs.iter().any(|run| run.digits == digits[2..] || format!("{}00", run.digits) == digits);
+                (is_small && !self.free().any(is_measured)) || is_shortened
             }
             _ => false,
         }

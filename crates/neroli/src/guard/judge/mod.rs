@@ -5,12 +5,14 @@
 //! scale (3.5 million, 350万), the other clock, a currency's name for its sign, other quotation marks.
 
 mod figures;
+mod numbers;
 mod signs;
 mod spans;
+mod times;
 
 use std::ops::Range;
 
-use self::figures::Figures;
+use self::numbers::Numbers;
 use super::atoms::Rule;
 use super::mask::Masked;
 use super::rewrite::Edit;
@@ -41,11 +43,11 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
     if masked.atoms.is_empty() {
         return Verdict::default();
     }
-    let mut figures = Figures::new(&translation.text, masked.languages.target.as_deref());
-    let places = spans::find(masked, translation, &figures);
+    let mut numbers = Numbers::new(&translation.text, masked.languages.target.as_deref());
+    let places = spans::find(masked, translation, &numbers);
     let taken = places.concat();
     let leaks = spans::leaks(masked, &translation.text, &taken);
-    taken.iter().chain(&leaks).for_each(|place| figures.claim(place));
+    taken.iter().chain(&leaks).for_each(|place| numbers.claim(place));
 
     let mut verdict = Verdict { places, leaks, ..Verdict::default() };
     for (index, atom) in masked.atoms.iter().enumerate() {
@@ -55,11 +57,11 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
             verdict.lost.push(index);
         }
     }
-    verdict.lost.extend(figures.find_all(masked, &mut verdict.rewrites));
-    verdict.lost.extend(signs::lost(masked, &translation.text));
+    verdict.lost.extend(numbers.find_all(masked, &mut verdict.rewrites));
+    verdict.lost.extend(signs::lost(masked, translation));
     verdict.lost.sort_unstable();
     if verdict.lost.is_empty() {
-        verdict.additions = figures.additions(&masked.text);
+        verdict.additions = numbers.additions(&masked.text);
     }
     verdict
 }

@@ -1,32 +1,60 @@
-//! Checks that brackets and quotation marks come back in pairs, and hold something.
+//! Checks that brackets and quotation marks come back in pairs, with what they hold.
+
+use neroli_text::{is_quotation_mark, is_word_character, reading_length};
 
 use crate::guard::atoms::Rule;
 use crate::guard::mask::Masked;
 use crate::guard::pairs::{Enclosure, Pair, count_signs, find_pairs};
+use crate::translation::Translation;
 
-/// The signs of the pairs that `target` lacks.
-pub(super) fn lost(masked: &Masked, target: &str) -> Vec<usize> {
+/// In running prose of more letters than this, a translator may work a remark or a quotation into the sentence. In a
+/// label or a message, its signs set a value apart.
+const LONGEST_STRICT: usize = 70;
+/// Text is taken as translated if its tokens got this much attention on average.
+const LEAST_COVERAGE: f32 = 0.6;
+
+/// The signs of the pairs that `translation` lacks.
+pub(super) fn lost(masked: &Masked, translation: &Translation) -> Vec<usize> {
     let mut lost = Vec::new();
     for kind in [Enclosure::Brackets, Enclosure::Quotes] {
         let is_own = |&index: &usize| !masked.atoms[index].hidden && masked.atoms[index].rule == Rule::Sign(kind);
         let own: Vec<usize> = (0..masked.atoms.len()).filter(is_own).collect();
-        if own.is_empty() {
-            continue;
-        }
-        let (before, after) = (find_pairs(&masked.text), find_pairs(target));
-        let count = |pairs: &[Pair], text: &str, is_empty: bool| {
-            let is_blank = |pair: &&Pair| text[pair.opening.end..pair.closing.start].trim().is_empty();
-            pairs.iter().filter(|pair| pair.kind == kind && is_blank(pair) == is_empty).count()
-        };
-        let is_emptied = count(&after, target, true) > count(&before, &masked.text, true);
-        let is_short_of_signs = match kind {
-            Enclosure::Brackets => count(&after, target, false) < count(&before, &masked.text, false),
-            // Languages differ in which marks open and close, and in whether two quotations become one.
-            Enclosure::Quotes => count_signs(target, kind) < 2,
-        };
-        if is_emptied || is_short_of_signs {
+        if !own.is_empty() && !keeps(kind, &masked.text, translation) {
             lost.extend(own);
         }
     }
     lost
+}
+
+fn keeps(kind: Enclosure, source: &str, translation: &Translation) -> bool {
+    let target = &translation.text;
+    let pairs = |text: &str| -> (Vec<Pair>, Vec<Pair>) {
+        find_pairs(text).into_iter().filter(|pair| pair.kind == kind).partition(|pair| is_blank(text, pair))
+    };
+    let ((blank_before, before), (blank_after, after)) = (pairs(source), pairs(target));
+    if blank_after.len() > blank_before.len() {
+        return false;
+    }
+    let signs = count_signs(target, kind);
+    let has_signs = match kind {
+        // A dash sets a remark apart as well.
+        Enclosure::Brackets => after.len() + usize::from(has_dash(target) && !has_dash(source)) >= before.len(),
+        // Languages differ in which marks open and close, and in whether two quotations become one.
+        Enclosure::Quotes => signs >= 2,
+    };
+    let is_left_open = signs % 2 == 1 && count_signs(source, kind).is_multiple_of(2);
+    let is_translated =
+        |pair: &Pair| translation.coverage_of(&(pair.opening.end..pair.closing.start)) >= LEAST_COVERAGE;
+    has_signs || (reading_length(source) > LONGEST_STRICT && !is_left_open && before.iter().all(is_translated))
+}
+
+/// Quotation marks that touch a word or more such marks are doubled, not empty.
+fn is_blank(text: &str, pair: &Pair) -> bool {
+    let joins = |neighbour: char| is_word_character(neighbour) || is_quotation_mark(neighbour);
+    let is_doubled = text[..pair.opening.start].ends_with(joins) || text[pair.closing.end..].starts_with(joins);
+    text[pair.opening.end..pair.closing.start].trim().is_empty() && !(pair.kind == Enclosure::Quotes && is_doubled)
+}
+
+fn has_dash(text: &str) -> bool {
+    text.contains(" — ") || text.contains(" – ")
 }

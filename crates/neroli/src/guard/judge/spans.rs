@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use neroli_text::figures::{Run, runs};
 use neroli_text::{is_word_character, words};
 
-use super::figures::Figures;
+use super::numbers::Numbers;
 use crate::guard::atoms::{Rule, overlap};
 use crate::guard::mask::Masked;
 use crate::guard::stand_in::looks_like_stand_in;
@@ -12,9 +13,10 @@ use crate::translation::Translation;
 
 /// A term counts where it pays at least this share of its attention to the source's term.
 const LEAST_TERM_SHARE: f32 = 0.25;
+const LONGEST_ENDING: usize = 4;
 
 /// For each such atom, where the translation has it.
-pub(super) fn find(masked: &Masked, translation: &Translation, figures: &Figures) -> Vec<Vec<Range<usize>>> {
+pub(super) fn find(masked: &Masked, translation: &Translation, numbers: &Numbers) -> Vec<Vec<Range<usize>>> {
     let lower = fold_case(&translation.text);
     let (mut found, mut claimed) = (vec![Vec::new(); masked.atoms.len()], Vec::<Range<usize>>::new());
     let mut order: Vec<usize> = (0..masked.atoms.len()).collect();
@@ -24,7 +26,7 @@ pub(super) fn find(masked: &Masked, translation: &Translation, figures: &Figures
         let (atom, shown) = (&masked.atoms[index], &masked.text[masked.shown[index].clone()]);
         let mut places = match &atom.rule {
             // A model may put a separator into a number that stands in.
-            _ if atom.hidden && shown.bytes().all(|byte| byte.is_ascii_digit()) => figures.with_digits(shown),
+            _ if atom.hidden && shown.bytes().all(|byte| byte.is_ascii_digit()) => numbers.with_digits(shown),
             _ if atom.hidden => occurrences(shown, &lower, true),
             Rule::Figure(_) | Rule::Sign(_) => continue,
             Rule::Term(wanted) => {
@@ -32,7 +34,10 @@ pub(super) fn find(masked: &Masked, translation: &Translation, figures: &Figures
                 places.retain(|place| translation.attention(place).share(&masked.shown[index]) >= LEAST_TERM_SHARE);
                 places
             }
-            _ => occurrences(shown, &lower, false),
+            _ => {
+                let whole = occurrences(shown, &lower, false);
+                if whole.is_empty() && atom.rule == Rule::Exact { inflected(shown, &translation.text) } else { whole }
+            }
         };
         places.retain(|place| !claimed.iter().any(|other| overlap(place, other)));
         if !atom.hidden {
@@ -69,6 +74,19 @@ fn occurrences(wanted: &str, lower: &str, is_stand_in: bool) -> Vec<Range<usize>
     places.filter(|_| !wanted.is_empty()).filter(is_apart).collect()
 }
 
+/// Where `target` has a name with an ending in lower case, as many languages decline names.
+fn inflected(name: &str, target: &str) -> Vec<Range<usize>> {
+    let is_plain_name = name.contains(char::is_uppercase) && name.chars().all(char::is_alphabetic);
+    let has_ending = |word: &Range<usize>| {
+        let ending = target[word.clone()].strip_prefix(name);
+        ending.is_some_and(|ending| ending.chars().count() <= LONGEST_ENDING && ending.chars().all(char::is_lowercase))
+    };
+    words(target)
+        .filter(|word| is_plain_name && has_ending(word))
+        .map(|word| word.start..word.start + name.len())
+        .collect()
+}
+
 /// A Latin letter, a digit or a sign. Greek is the first other script.
 fn is_latin(character: char) -> bool {
     character < '\u{370}' || ('\u{1E00}'..='\u{1EFF}').contains(&character)
@@ -84,9 +102,9 @@ pub(super) fn may_be_transcribed(masked: &Masked, atom: usize, target: &str) -> 
     }
     let (latin, other): (Vec<char>, Vec<char>) =
         target.chars().filter(|c| c.is_alphabetic()).partition(|&c| is_latin(c));
-    let digits = neroli_text::figures::runs(target);
-    let has = |run: &neroli_text::figures::Run| digits.iter().any(|own| own.digits == run.digits);
-    other.len() > latin.len() && neroli_text::figures::runs(name).iter().all(has)
+    let digits = runs(target);
+    let has = |run: &Run| digits.iter().any(|own| own.digits == run.digits);
+    other.len() > latin.len() && runs(name).iter().all(has)
 }
 
 /// Words that look like stand-ins, but are neither `taken` for one nor the source's own.
