@@ -1,7 +1,8 @@
 """Gives the guards people's translations in many languages, as if a model had written them, and prints a table.
 
-It fails if they would alter more than 1 % in any language, number formats aside. They alter a translation when they
-cut it, add to it, or have its sentence translated again.
+It fails if they would alter more than 1 % of FLORES from English into any language, number formats aside. They alter
+a translation when they cut it, add to it, or have its sentence translated again. Message catalogues differ between
+machines, so their shares are only printed.
 """
 
 import argparse
@@ -96,8 +97,8 @@ def main() -> int:
 
     for folder in sorted(arguments.catalogues.glob("*")) if arguments.catalogues else []:
         if len(pairs := messages(folder)) >= FEWEST_MESSAGES and not folder.name.startswith("en"):
-            shares.append(share(run(f"messages en-{folder.name}", pairs, ["en", folder.name])))
-            print(f"{folder.name}: {shares[-1]:.2%} of {len(pairs)} messages")
+            altered = share(run(f"messages en-{folder.name}", pairs, ["en", folder.name]))
+            print(f"{folder.name}: {altered:.2%} of {len(pairs)} messages")
     return int(max(shares) > MOST_ALTERED)
 
 

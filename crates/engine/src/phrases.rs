@@ -78,6 +78,12 @@ pub(crate) fn rival_penalty(row: &[f32], phrases: &[Phrase]) -> f32 {
     knob("KP", RIVAL_PENALTY) * (most - knob("KT", RIVAL_ATTENTION)).max(0.0)
 }
 
+/// What a phrase's token costs beyond its log-probability. The model prefers the article of its own word to the
+/// phrase's, so how well the phrase follows must count for more.
+pub(crate) fn emphasis(log_probability: f32, before: Progress) -> f32 {
+    (if before.is_inside_phrase() { knob("KI", 0.0) } else { knob("KF", 0.0) }) * log_probability
+}
+
 /// The usual mean over the tokens would reward padding, which dilutes what the phrases cost.
 pub(crate) fn final_score(total: f32, length: f32) -> f32 {
     total + knob("KL", TOKEN_REWARD) * length

@@ -221,7 +221,9 @@ impl Decoding {
                 if let Some(column) = self.column_of(token)
                     && let Some(value) = ranking.watched(column)
                 {
-                    insert_by_total(&mut best, choice((column, value), progress));
+                    let mut forced = choice((column, value), progress);
+                    forced.total += phrases::emphasis(forced.log_probability, live.progress);
+                    insert_by_total(&mut best, forced);
                 }
             }
             for &ranked in ranking.best().iter().filter(|_| !live.progress.is_inside_phrase()) {

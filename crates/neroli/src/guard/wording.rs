@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{is_unspaced, reading_length, words};
+use neroli_text::{is_unspaced, is_word_character, reading_length, words};
 
 use super::rewrite::Edit;
 use crate::RepairKind;
@@ -14,8 +14,8 @@ const SHORT: usize = 3;
 const NATURAL_REPEATS: usize = 2;
 /// The longest phrase, in words or tokens, whose repetition is looked for.
 const LONGEST_PERIOD: usize = 12;
-/// What a translation may spend on prepositions and the like, as in "tipus de lletra" for "font".
-const SPARE_LETTERS: usize = 8;
+/// What a translation may spend on prepositions and the like, as in "tipos de letra" for "fonts".
+const SPARE_LETTERS: usize = 4;
 /// A source with fewer letters may well be one word in another language.
 const SHORTEST_MEASURED: usize = 30;
 
@@ -136,14 +136,23 @@ pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKin
 fn gloss(source: &str, target: &str) -> Option<Range<usize>> {
     let end = target.trim_end_matches('.').strip_suffix(')')?.len() + 1;
     let start = target[..target.rfind('(').filter(|&at| at < end)?].trim_end().len();
-    let (remark, lower) = (target[start..end].to_lowercase(), source.to_lowercase());
-    let is_called_for = source.contains(|sign: char| !sign.is_alphanumeric() && !" .'!?".contains(sign))
-        || words(&remark).any(|word| word.len() > 2 && lower.contains(&remark[word]))
-        // An ending, or words that the rest of the translation lacks.
-        || remark.starts_with('(')
-        || (words(&target[..start]).count() < words(source).count() && 4 * reading_length(&target[..start]) < 3 * reading_length(source));
-    let end = if target[..start].ends_with('.') { target.len() } else { end };
-    (start > 0 && is_short(source, 2 * SHORT) && !is_called_for).then_some(start..end)
+    if start == 0 || !is_short(source, 2 * SHORT) || is_called_for(source, &target[..start], &target[start..end]) {
+        return None;
+    }
+    Some(start..if target[..start].ends_with('.') { target.len() } else { end })
+}
+
+/// Whether a `remark` in brackets may say something of the source that the `rest` of its translation does not.
+fn is_called_for(source: &str, rest: &str, remark: &str) -> bool {
+    let has_signs =
+        |text: &str, plain: &str| text.contains(|sign: char| !is_word_character(sign) && !plain.contains(sign));
+    let (lower_source, lower_remark) = (source.to_lowercase(), remark.to_lowercase());
+    let quotes_source = words(&lower_remark).any(|word| word.len() > 2 && lower_source.contains(&lower_remark[word]));
+    let is_ending = remark.starts_with('(');
+    let is_acronym = remark.contains(char::is_uppercase) && !remark.contains(char::is_lowercase);
+    let is_rest_short =
+        words(rest).count() < words(source).count() && 4 * reading_length(rest) < 3 * reading_length(source);
+    has_signs(source, " .'!?") || has_signs(remark, " ()-") || quotes_source || is_ending || is_acronym || is_rest_short
 }
 
 /// The clause that a model adds after a word or two, as if a sentence had begun.

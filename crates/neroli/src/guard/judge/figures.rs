@@ -62,7 +62,10 @@ impl Numbers<'_> {
         let own = runs(source);
         let is_added = |span: &Range<usize>| {
             let is_repeated = span.len() == 1 && own.iter().any(|run| run.digits == self.runs[span.start].digits);
-            significant(&self.digits(span)).len() >= SHORTEST_DEMANDED && !is_repeated
+            let digits = self.digits(span);
+            let is_decade =
+                digits.len() == 4 && digits.ends_with('0') && own.iter().any(|run| run.digits == digits[2..]);
+            significant(&digits).len() >= SHORTEST_DEMANDED && !is_repeated && !is_decade
         };
         self.free().filter(is_added).map(|span| self.range(&span)).collect()
     }

@@ -7,7 +7,7 @@ use super::numbers::Numbers;
 impl Numbers<'_> {
     /// Whether the translation has the time, on either clock.
     pub fn claim_time(&mut self, figure: &Figure) -> bool {
-        let Reading::Time { hour, minute, is_sure } = figure.reading else { return false };
+        let Some((hour, minute, is_sure)) = as_time(figure, self.text) else { return false };
         let number = |run: usize| {
             self.runs.get(run).filter(|_| !self.claimed[run]).and_then(|run| run.digits.parse::<usize>().ok())
         };
@@ -39,5 +39,18 @@ impl Numbers<'_> {
 
     pub fn mentions(&self, half: Half) -> bool {
         self.conventions.is_some_and(|conventions| conventions.mentions_half(self.text, half))
+    }
+}
+
+/// The hour, the minute, and whether the half of the day is sure. Some languages write 22.08, which is read as a code,
+/// and may become a time if the `target` does not keep it.
+fn as_time(figure: &Figure, target: &str) -> Option<(usize, usize, bool)> {
+    match (figure.reading, figure.groups.as_slice()) {
+        (Reading::Time { hour, minute, is_sure }, _) => Some((hour, minute, is_sure)),
+        (Reading::Code, [hour, minute]) if minute.len() == 2 && target.contains(&format!(":{minute}")) => {
+            let (hour, minute) = (hour.parse().ok()?, minute.parse().ok()?);
+            (hour < 24 && minute < 60).then_some((hour, minute, hour > 12))
+        }
+        _ => None,
     }
 }
