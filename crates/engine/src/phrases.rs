@@ -6,10 +6,10 @@ use std::ops::Range;
 pub const MOST_PHRASES: usize = 16;
 
 /// A phrase may start at a step that pays at least this share of its attention to its source.
-const LEAST_ATTENTION: f32 = 0.1;
+const LEAST_ATTENTION: f32 = 0.3;
 /// A free token loses this much of its log-probability for each share of attention on a phrase's source past the next.
-const RIVAL_PENALTY: f32 = 8.0;
-const RIVAL_ATTENTION: f32 = 0.5;
+const RIVAL_PENALTY: f32 = 14.0;
+const RIVAL_ATTENTION: f32 = 0.55;
 /// What each token adds to a finished hypothesis's score, or the shortest would always win.
 const TOKEN_REWARD: f32 = 0.3;
 
@@ -51,7 +51,7 @@ impl Progress {
         }
         let mut next = Vec::new();
         for (index, phrase) in phrases.iter().enumerate().filter(|(index, _)| self.written >> index & 1 == 0) {
-            if attention.is_none_or(|row| share(row, phrase) >= knob("KA", LEAST_ATTENTION)) {
+            if attention.is_none_or(|row| share(row, phrase) >= LEAST_ATTENTION) {
                 next.extend(
                     (0..phrase.spellings.len()).filter_map(|spelling| self.writing(phrases, index, spelling, 0)),
                 );
@@ -75,18 +75,12 @@ impl Progress {
 /// which would stand beside the phrase.
 pub(crate) fn rival_penalty(row: &[f32], phrases: &[Phrase]) -> f32 {
     let most = phrases.iter().map(|phrase| share(row, phrase)).fold(0.0, f32::max);
-    knob("KP", RIVAL_PENALTY) * (most - knob("KT", RIVAL_ATTENTION)).max(0.0)
-}
-
-/// What a phrase's token costs beyond its log-probability. The model prefers the article of its own word to the
-/// phrase's, so how well the phrase follows must count for more.
-pub(crate) fn emphasis(log_probability: f32, before: Progress) -> f32 {
-    (if before.is_inside_phrase() { knob("KI", 0.0) } else { knob("KF", 0.0) }) * log_probability
+    RIVAL_PENALTY * (most - RIVAL_ATTENTION).max(0.0)
 }
 
 /// The usual mean over the tokens would reward padding, which dilutes what the phrases cost.
 pub(crate) fn final_score(total: f32, length: f32) -> f32 {
-    total + knob("KL", TOKEN_REWARD) * length
+    total + TOKEN_REWARD * length
 }
 
 /// Of `ranked`, the best of each stage, then the second best of each, and so on. Later stages go first.
@@ -100,10 +94,6 @@ pub(crate) fn share_among_stages<T>(ranked: Vec<T>, width: usize, progress: fn(&
     }
     turns.sort_unstable_by_key(|&(turn, _)| turn);
     turns.into_iter().take(width).map(|(_, choice)| choice).collect()
-}
-
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
 fn share(row: &[f32], phrase: &Phrase) -> f32 {

@@ -221,9 +221,7 @@ impl Decoding {
                 if let Some(column) = self.column_of(token)
                     && let Some(value) = ranking.watched(column)
                 {
-                    let mut forced = choice((column, value), progress);
-                    forced.total += phrases::emphasis(forced.log_probability, live.progress);
-                    insert_by_total(&mut best, forced);
+                    insert_by_total(&mut best, choice((column, value), progress));
                 }
             }
             for &ranked in ranking.best().iter().filter(|_| !live.progress.is_inside_phrase()) {

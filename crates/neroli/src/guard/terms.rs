@@ -19,23 +19,30 @@ const TERM_SHARE: f32 = 0.5;
 struct Content {
     for_terms: Vec<String>,
     others: Vec<String>,
+    /// How many are a term's words once more.
+    doubled: usize,
 }
 
 impl Content {
     fn new(masked: &Masked, translation: &Translation) -> Self {
-        let (mut sources, mut wanted) = (Vec::new(), String::new());
+        let (mut sources, mut wanted) = (Vec::new(), Vec::new());
         for (atom, shown) in masked.atoms.iter().zip(&masked.shown) {
             if let Rule::Term(term) = &atom.rule {
                 sources.push(shown);
-                wanted += &format!("{} ", term.translation.to_lowercase());
+                wanted.extend(words(&term.translation).map(|word| term.translation[word].to_lowercase()));
             }
         }
-        let mut content = Self::default();
+        let (mut content, mut unseen) = (Self::default(), wanted.clone());
         for range in words(&translation.text) {
             let word = translation.text[range.clone()].to_lowercase();
-            if reading_length(&word) < SHORTEST_CONTENT_WORD || words(&wanted).any(|own| wanted[own] == word) {
+            if let Some(index) = unseen.iter().position(|own| *own == word) {
+                unseen.swap_remove(index);
                 continue;
             }
+            if reading_length(&word) < SHORTEST_CONTENT_WORD {
+                continue;
+            }
+            content.doubled += usize::from(wanted.contains(&word));
             let attention = translation.attention(&range);
             if sources.iter().any(|source| attention.share(source) >= TERM_SHARE) {
                 content.for_terms.push(word);
@@ -60,6 +67,7 @@ pub(super) fn says_the_same(masked: &Masked, free: &Translation, forced: &Transl
     let (count, slack) = (before.others.len(), before.others.len() / 8);
     let sentence_ends = |text: &str| text.matches(['.', '!', '?']).count();
     !keeps_own_choice
+        && after.doubled <= before.doubled
         && (count - slack..=count + slack + 1).contains(&all_after().count())
         && sentence_ends(&forced.text) <= sentence_ends(&free.text).max(sentence_ends(&masked.text))
 }

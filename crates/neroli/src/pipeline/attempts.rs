@@ -11,7 +11,7 @@ use crate::translation::Translation;
 const CANDIDATES: usize = 6;
 
 /// The width of the search for one with a glossary's terms. It is shared by hypotheses at each stage of writing them.
-const TERM_BEAM: usize = 12;
+const TERM_BEAM: usize = 24;
 
 /// For each passage, its translations, best first. There is at least one.
 pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -> Result<Vec<Vec<Restored>>> {
