@@ -1,7 +1,7 @@
 """Measures the figures of docs/performance.md. Run it on an idle machine, after `cargo build --release`.
 
-KIT is the benchmark kit: a folder with models/, data/flores/ and tools/ (compare_speed.py and bergamot_peer.py).
-Bergamot runs in the Python at $PEERS/bin/python.
+KIT is the benchmark kit: a folder with models/, data/flores/ and tools/ (compare_*.py and the peers).
+The peers run in the Python at $PEERS/bin/python.
 """
 
 import argparse
@@ -11,13 +11,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from scripts.program import NEROLI
 
 PEER_PYTHON = Path(os.environ.get("PEERS", Path.home() / ".cache/neroli-peers"), "bin/python")
-AVX2_ONLY = {"NEROLI_KERNEL": "avx2", "INTGEMM_CPUID": "AVX2"}
+AVX2_ONLY = {"NEROLI_KERNEL": "avx2", "INTGEMM_CPUID": "AVX2", "CT2_FORCE_CPU_ISA": "AVX2"}
+AVX2_ONLY |= {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+SPEEDS = [
+    ["throughput"],
+    ["throughput", "--threads", "2"],
+    ["throughput", "--words", "3"],
+    ["throughput", "--no-shortlist"],
+    ["throughput", "--beam", "4"],
+    ["latency"],
+    ["latency", "--no-shortlist"],
+]
 
 
 class Bench:
@@ -34,21 +43,26 @@ class Bench:
         print(label, end="", flush=True)
         subprocess.run(list(map(str, command)), env=os.environ | (environment or {}), check=True)
 
+    def speeds(self, label: str, environment: dict[str, str]) -> None:
+        for measure, *more in SPEEDS:
+            self.compare(f"{label}{' '.join(more)} ", measure, *more, environment=environment)
+
     def headline(self) -> None:
-        for measure in ("throughput", "latency", "cold-start", "memory"):
-            self.compare("", measure)
-        self.compare("", "throughput", "--threads", 2)
+        self.speeds("", {})
+        self.compare("", "cold-start")
+        self.compare("", "memory")
 
     def avx2(self) -> None:
-        for measure in ("throughput", "latency"):
-            self.compare("both held to AVX2: ", measure, environment=AVX2_ONLY)
+        self.speeds("both held to AVX2: ", AVX2_ONLY)
 
-    def small(self) -> None:
-        words = " ".join(self.lines).split()
-        strings = self.scratch / "strings"
-        strings.write_text("".join(" ".join(words[at : at + 3]) + "\n" for at in range(0, 9000, 3)))
-        self.compare("strings of three words: ", "throughput", "--text", strings)
+    def opus(self) -> None:
+        for label, environment in (("", {}), ("both held to AVX2: ", AVX2_ONLY)):
+            for beam in ("1", "4"):
+                print(label, end="", flush=True)
+                command = [PEER_PYTHON, self.kit / "tools/compare_ctranslate2.py", "--beam", beam]
+                subprocess.run(list(map(str, command)), env=os.environ | environment, check=True)
 
+    def paragraph(self) -> None:
         paragraphs = [" ".join(self.lines[at : at + 5]) for at in range(0, 200, 5)]
         peer = [str(PEER_PYTHON), str(self.kit / "tools/bergamot_peer.py"), str(self.model), "--each-line"]
         ratios = [
@@ -64,20 +78,28 @@ class Bench:
             subprocess.run([*command, "--threads", str(threads)], input=text, stdout=subprocess.DEVNULL, check=True)
 
     def larger(self) -> None:
-        # Random weights loop on every sentence, which the guards would answer with a beam search each time.
+        # Random weights copy no number and no name, so the guards translate many sentences again.
         raw = self.scratch / "neroli-raw"
         raw.write_text(f'#!/bin/sh\nexec {NEROLI} "$@" --raw\n')
         raw.chmod(0o755)
-        for shape, tokens in (("base-memory", 32000), ("base", 32000), ("base-memory", 64000)):
-            folder = self.scratch / f"{shape}-{tokens}"
-            generate = ["cargo", "run", "--quiet", "--package", "neroli-testkit", "--example", "generate"]
-            subprocess.run([*generate, shape, str(tokens), folder], check=True)
-            if tokens == 32000:
-                for pattern, name in (("vocab*", "vocab.spm"), ("lex*", "lex.bin")):
-                    (folder / name).write_bytes(next(self.model.glob(pattern)).read_bytes())
-            lines = 100 if tokens == 32000 else 30
-            label = f"generated {shape}, {tokens} tokens: "
-            self.compare(label, "throughput", "--neroli", raw, "--model", folder, "--lines", lines)
+        folder = self.scratch / "base-memory"
+        generate = ["cargo", "run", "--quiet", "--package", "neroli-testkit", "--example", "generate"]
+        subprocess.run([*generate, "base-memory", "32000", folder], check=True)
+        for pattern, name in (("vocab*", "vocab.spm"), ("lex*", "lex.bin")):
+            (folder / name).write_bytes(next(self.model.glob(pattern)).read_bytes())
+        for label, program in (("base-memory", NEROLI), ("base-memory --raw", raw)):
+            for more in ([], ["--no-shortlist"]):
+                options = ["--neroli", program, "--model", folder, "--lines", 100, *more]
+                self.compare(f"{label} {' '.join(more)} ", "throughput", *options)
+
+    def guards(self) -> None:
+        def seconds(*more: str) -> float:
+            start, command = time.perf_counter(), [*self.ours, "--threads", "1", "--log-level", "error", *more]
+            subprocess.run(command, input=self.text.read_bytes(), stdout=subprocess.DEVNULL, check=True)
+            return time.perf_counter() - start
+
+        ratios = [seconds() / seconds("--raw") for _ in range(3 * self.rounds)]
+        print(f"with the guards: {statistics.median(ratios):.3f}x the time of --raw")
 
     def wasm(self) -> None:
         def run(script: Path) -> tuple[bytes, float]:
@@ -105,9 +127,7 @@ def median_latency(command: list[str], lines: list[str]) -> float:
     return statistics.median(times[1:])
 
 
-PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (Bench.headline, Bench.avx2, Bench.small, Bench.scaling, Bench.larger, Bench.wasm)
-}
+PARTS = ["headline", "avx2", "opus", "larger", "guards", "paragraph", "scaling", "wasm"]
 
 
 def main() -> None:
@@ -115,11 +135,11 @@ def main() -> None:
     parser.add_argument("kit", type=Path)
     parser.add_argument("--pair", default="en-pt")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for part in args.parts:
-            PARTS[part](Bench(args.kit, args.pair, args.rounds, Path(scratch)))
+            getattr(Bench(args.kit, args.pair, args.rounds, Path(scratch)), part)()
 
 
 if __name__ == "__main__":

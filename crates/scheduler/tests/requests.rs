@@ -10,8 +10,14 @@ use neroli_testkit::model::{Shape, Weights};
 const GREEDY: Search = Search::GREEDY;
 
 fn engine() -> SharedEngine {
-    let file = Weights::generate(Shape::SMALL, 1).to_binary();
-    let transformer = Transformer::load(file.as_slice().into(), Kernel::best(), true).unwrap();
+    ensemble(&[Shape::SMALL])
+}
+
+fn ensemble(shapes: &[Shape]) -> SharedEngine {
+    let member = |&shape: &Shape| {
+        let file = Weights::generate(shape, 1).to_binary();
+        Member { transformer: Transformer::load(file.as_slice().into(), Kernel::best(), true).unwrap(), weight: 1.0 }
+    };
     let rules = Rules {
         end: 0,
         forbidden: None,
@@ -20,7 +26,7 @@ fn engine() -> SharedEngine {
         normalize: 1.0,
         word_penalty: 0.0,
     };
-    SharedEngine::new(Engine::new(vec![Member { transformer, weight: 1.0 }], None, rules))
+    SharedEngine::new(Engine::new(shapes.iter().map(member).collect(), None, rules))
 }
 
 fn scheduler(threads: usize) -> Scheduler {
@@ -62,10 +68,11 @@ fn a_panic_fails_its_own_request_alone() {
     let expected = sound();
     while scheduler.work() {}
     let expected = expected.recv().unwrap().unwrap();
-    // The first panics in the encoder, the second in the search.
-    for guilty in [job(&[u32::MAX, 0]), Job { search: Search { beam: 0, ..GREEDY }, ..job(&[5, 0]) }] {
+    let mismatched = ensemble(&[Shape::SMALL, Shape { tokens: 16, ..Shape::SMALL }]);
+    // The first panics in the encoder, the second in the decoder.
+    for (own_engine, guilty) in [(&engine, job(&[u32::MAX, 0])), (&mismatched, job(&[5, 6, 7, 8, 0]))] {
         let before = sound();
-        let in_engine = run(&scheduler, &engine, vec![guilty]);
+        let in_engine = run(&scheduler, own_engine, vec![guilty]);
         let in_task = submit::<(), _>(&scheduler, async |_| panic!("on purpose"));
         let after = sound();
         while scheduler.work() {}

@@ -12,9 +12,13 @@ pub const RULES: Rules = Rules {
 pub const FULL: Search = Search { scores: true, alignments: true, ..Search::GREEDY };
 
 pub fn translate(engine: &Engine, sources: &[Vec<u32>], search: Search) -> Vec<Vec<Hypothesis>> {
-    let workspace = &mut Workspace::default();
     let sentences: Vec<_> = sources.iter().map(|source| Sentence { tokens: source, search, phrases: &[] }).collect();
-    let mut decodings = engine.start(&sentences, workspace);
+    run(engine, &sentences)
+}
+
+pub fn run(engine: &Engine, sentences: &[Sentence]) -> Vec<Vec<Hypothesis>> {
+    let workspace = &mut Workspace::default();
+    let mut decodings = engine.start(sentences, workspace);
     loop {
         let mut live: Vec<_> = decodings.iter_mut().filter(|decoding| !decoding.is_finished()).collect();
         if live.is_empty() {

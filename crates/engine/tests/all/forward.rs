@@ -2,8 +2,10 @@
 
 use std::io::Cursor;
 
-use crate::common::{FULL, RULES, translate};
-use neroli_engine::{Engine, Hypothesis, Member, Rules, Search, Shortlist, Transformer, most_repeats};
+use crate::common::{FULL, RULES, run, translate};
+use neroli_engine::{
+    Engine, Hypothesis, Member, Phrase, Rules, Search, Sentence, Shortlist, Transformer, most_repeats,
+};
 use neroli_kernels::Kernel;
 use neroli_testkit::model::{Shape, Weights};
 use neroli_testkit::{reference, shortlist};
@@ -124,10 +126,12 @@ fn a_search_leaves_a_loop_and_goes_on_as_the_formulas_say() {
         let (mut weights, sources) = (Weights::generate(shape, 9), sources(8));
         weights.values_mut("decoder_ff_logit_out_b")[5..7].fill(6.0);
         let engine = Engine::new(vec![member(&weights, Kernel::best(), 1.0)], None, RULES);
-        let longest_run =
-            |search| translate(&engine, &sources, search).iter().map(|all| most_repeats(&all[0].tokens)).max().unwrap();
+        // At its last step a search cannot go back.
+        let before_last = |all: &Vec<Hypothesis>| most_repeats(&all[0].tokens[..all[0].tokens.len() - 1]);
+        let longest_run = |search| translate(&engine, &sources, search).iter().map(before_last).max().unwrap();
         let limited = Search { beam, most_repeats: Some(2), ..FULL };
-        assert!(longest_run(Search { beam, ..FULL }) > 5 && longest_run(limited) <= 5);
+        let runs = [longest_run(Search { beam, ..FULL }), longest_run(limited)];
+        assert!(runs[0] > 5 && runs[1] <= 5, "{runs:?} with a beam of {beam}");
         let results = translate(&engine, &sources, limited);
         assert_eq!(results.iter().any(|all| all[0].left_loop), beam == 1);
         for (source, all) in sources.iter().zip(&results) {
@@ -205,5 +209,24 @@ fn an_ensemble_adds_its_members_weighted_scores() {
         let [first, second] = [&first, &second].map(|weights| expected_scores(weights, source, &hypotheses[0]));
         let expected: Vec<f64> = first.iter().zip(second).map(|(first, second)| 0.75 * first + 0.5 * second).collect();
         assert_close(&hypotheses[0].log_probabilities, &expected, 0.1);
+    }
+}
+
+#[test]
+fn a_search_writes_its_phrases_even_from_outside_the_shortlist() {
+    let engine = shortlisted(&ending(3), Kernel::best());
+    for source in sources(12) {
+        let candidates = engine.candidates(&source).unwrap();
+        let rare: Vec<u32> = (2..).filter(|token| !candidates.contains(token)).take(3).collect();
+        let phrases =
+            [&rare[..2], &rare[2..]].map(|tokens| Phrase { source: 0..source.len(), spellings: vec![tokens.into()] });
+        let sentence = Sentence { tokens: &source, search: Search { beam: 8, ..FULL }, phrases: &phrases };
+        let all = run(&engine, &[sentence]).remove(0);
+        let has = |tokens: &[u32], phrase: &Phrase| {
+            tokens.windows(phrase.spellings[0].len()).any(|run| run == phrase.spellings[0])
+        };
+        let is_whole = |hypothesis: &Hypothesis| phrases.iter().all(|phrase| has(&hypothesis.tokens, phrase));
+        assert!(all.iter().any(is_whole));
+        assert!(all.iter().filter(|hypothesis| hypothesis.tokens.last() == Some(&0)).all(is_whole));
     }
 }

@@ -11,6 +11,8 @@ const LONGEST_PAUSE_MS: u64 = 3000;
 pub(super) const MOST_ROWS: usize = 12;
 /// The most rows that rolling captions carry from one cue into the next.
 const MOST_ROLLED: usize = 3;
+/// A longer word that may start a sentence, such as "later", may as well end a caption.
+const LONGEST_LEAD: usize = 4;
 
 pub(super) struct Joiner<'a> {
     pub source: &'a str,
@@ -62,7 +64,7 @@ impl Joiner<'_> {
         let mut last_word = text.rsplit(' ').next().unwrap_or_default().chars();
         let capitalised: String = last_word.next().into_iter().flat_map(char::to_uppercase).chain(last_word).collect();
         // "The", "and" or "that" leads into more.
-        let leads_on = self.splitter.starts_sentence(&capitalised);
+        let leads_on = capitalised.chars().count() <= LONGEST_LEAD && self.splitter.starts_sentence(&capitalised);
         let is_title = row.has_small_letters && !text.split(' ').any(|word| word.starts_with(char::is_lowercase));
         !row.starts_small() && !leads_on && (is_title || self.splitter.starts_sentence(next))
     }

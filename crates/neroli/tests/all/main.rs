@@ -1,6 +1,7 @@
 //! One binary for all tests, since each takes seconds to link.
 
 mod intact;
+mod judge;
 mod long_texts;
 mod models;
 mod real_models;

@@ -1,6 +1,6 @@
 //! The library on the real models.
 
-use neroli::{Bundle, Config, Format, Model, Options, RepairKind, Response, Route, Service};
+use neroli::{Bundle, Config, Format, Glossary, Model, Options, RepairKind, Response, Route, Service};
 use neroli_testkit::real_model;
 
 fn translate(route: impl Into<Route>, text: &str, options: &Options) -> Response {
@@ -54,7 +54,15 @@ fn the_scalar_kernel_gives_the_same_response() {
 fn guards_mend_what_the_model_damages() {
     let models = ["en-pt", "pt-en"].map(|pair| Model::open(real_model(pair)).unwrap());
     for (model, text, expected) in [
-        (0, "The fee is $111.10 a month.", "$111.10"),
+        (0, "The fee is $111.10 a month.", "$111,10"),
+        (0, "The airport is 5 miles from the hotel.", "5 milhas"),
+        (0, "The call is at 10:35 PM.", "22:35"),
+        (0, "It ran on 2020-02-02, 2020-02-16, 2020-03-01 in town.", "2020-02-02, 2020-02-16, 2020-03-01"),
+        (
+            0,
+            "Good morning.\nEla disse que não vem para a festa.\nGood night.",
+            "\nEla disse que não vem para a festa.\nBoa",
+        ),
         (0, "He said “good night” — and left…", "“boa noite” — e saiu…"),
         (0, "DO NOT FEED THE ANIMALS", "OS ANIMAIS"),
         (0, "The FBI found the STOLEN CAR today.", "O FBI encontrou o CARRO ROUBADO hoje."),
@@ -86,4 +94,14 @@ fn marks_follow_their_words_also_through_a_pivot() {
     assert_eq!(links(&response)[1..3], [("car", "carro"), ("red", "vermelho")]);
     let pivoted = translate(Route::pivot(&back, &there), "O <i>gato</i> <b>preto</b> dorme muito bem.", &options);
     assert!(pivoted.target.text().contains("<i>gato</i> <b>preto</b>"), "{}", pivoted.target);
+}
+
+#[test]
+#[ignore = "needs the real models: run scripts/test"]
+fn the_words_around_a_term_agree_with_it() {
+    let model = Model::open(real_model("en-pt")).unwrap();
+    let glossary = Glossary::parse("meeting,encontro\ncontract,escritura".as_bytes()).unwrap();
+    let options = Options::new().glossary(glossary);
+    let response = translate(&model, "The meeting was cancelled. The contract must be signed.", &options);
+    assert_eq!(response.target.text(), "O encontro foi cancelado. A escritura deve ser assinada.");
 }

@@ -43,7 +43,7 @@ fn code_and_placeholders_are_literal() {
         Kind::Literal,
         "`git push -f` | {name} | {0} | {} | {{ x }} | ${x} | $VAR | %s | %1$s | %(n)s | %.2f | %NAME% | <%= a.b %>
         | <?= $user->name ?> | {% url 'home' %} | [code]let it be[/code] | dGhpcyBpcyBhIGtleQ==
-        | +k3Jx9/Qm2Zp7Lw0aB5+tYv8Rn1Ue4Hs6Dc/Fg== | /k3Jx9Qm2Zp7Lw0aB5+tYv8 | docs\notes.txt | C:\new\table
+        | +k3Jx9/Qm2Zp7Lw0aB5+tYv8Rn1Ue4Hs6Dc/Fg== | /k3Jx9Qm2Zp7Lw0aB5+tYv8 | docs\\notes.txt | C:\\new\\table
         | :thumbs_up: | <b> | </0> | <br /> | &nbsp; | &#39; | --dry-run | snake_case | __init__ | std::mem::swap
         | os.path.join | user.name | call() | 3f9a77c0be1d | 123e4567-e89b-12d3-a456-426614174000 | \u{FFFC} | Hahaha
         | kkkkk | rsrsrs",
