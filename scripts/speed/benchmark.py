@@ -40,8 +40,10 @@ class Bench:
     def compare(self, label: str, measure: str, *more: object, environment: dict[str, str] | None = None) -> None:
         command = [sys.executable, self.kit / "tools/compare_speed.py", measure, "--rounds", self.rounds]
         command += ["--model", self.model, "--text", self.text, *more]
-        print(label, end="", flush=True)
-        subprocess.run(list(map(str, command)), env=os.environ | (environment or {}), check=True)
+        done = subprocess.run(list(map(str, command)), env=os.environ | (environment or {}), capture_output=True)
+        if done.returncode:
+            sys.exit(done.stderr.decode())
+        print(label, done.stdout.decode(), end="", flush=True)
 
     def speeds(self, label: str, environment: dict[str, str]) -> None:
         for measure, *more in SPEEDS:

@@ -10,6 +10,8 @@ use crate::model::Lexicon;
 
 /// An alignment grows with the square of the tokens.
 const MOST_IDENTITY_TOKENS: usize = 128;
+/// A translated token gets about 1.
+const LEAST_COVERAGE: f32 = 0.6;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Translation {
@@ -101,12 +103,12 @@ impl Translation {
         Attention { source_boundaries: &self.source_boundaries, before }
     }
 
-    /// The mean attention that the source tokens in these bytes got. A translated token gets about 1.
-    pub fn coverage_of(&self, source: &Range<usize>) -> f32 {
+    /// Whether the source tokens in these bytes got enough attention to have been translated.
+    pub fn covers(&self, source: &Range<usize>) -> bool {
         let first = self.source_boundaries.partition_point(|&boundary| boundary <= source.start).saturating_sub(1);
         let end = self.source_boundaries.partition_point(|&boundary| boundary < source.end);
         let tokens = self.coverage.get(first..end).filter(|tokens| !tokens.is_empty());
-        tokens.map_or(1.0, |tokens| tokens.iter().sum::<f32>() / tokens.len() as f32)
+        tokens.is_none_or(|tokens| tokens.iter().sum::<f32>() >= LEAST_COVERAGE * tokens.len() as f32)
     }
 
     pub fn decode(source: &str, source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Lexicon) -> Self {

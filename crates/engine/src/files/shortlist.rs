@@ -1,7 +1,6 @@
 //! The lexical shortlist: for each source token, the target tokens worth scoring.
 
-use std::ops::Range;
-
+use bytemuck::cast_slice;
 use neroli_kernels::AlignedBuffer;
 
 use super::Reader;
@@ -10,15 +9,33 @@ use crate::error::malformed;
 
 const MAGIC: u64 = 0xF11A_48D5_0134_17F5;
 
-/// A checked shortlist, read in place.
+/// A checked shortlist.
 pub struct Shortlist {
-    bytes: AlignedBuffer,
-    /// Where in `bytes` each source token's list starts, as `u64`, and where the last one ends.
-    offsets: Range<usize>,
-    /// The lists, as `u32`.
-    targets: Range<usize>,
+    /// Where among the targets each source token's list starts, and where the last one ends.
+    offsets: Vec<u64>,
+    targets: Targets,
     /// This many of the lowest ids are always candidates.
     first: usize,
+}
+
+/// Nearly every vocabulary's ids fit in half the room that the file gives them.
+enum Targets {
+    Narrow(Vec<u16>),
+    Wide(Vec<u32>),
+}
+
+impl Targets {
+    fn new(ids: &[u32], largest: u32) -> Self {
+        if u16::try_from(largest).is_ok() {
+            Self::Narrow(ids.iter().map(|&id| id as u16).collect())
+        } else {
+            Self::Wide(ids.to_vec())
+        }
+    }
+}
+
+fn largest(ids: &[u32]) -> u32 {
+    ids.iter().fold(0, |largest, &id| id.max(largest))
 }
 
 /// How much of a text shortlist is kept.
@@ -59,19 +76,20 @@ impl Shortlist {
             malformed!("its checksum does not match its contents");
         }
 
-        let shortlist = Self { bytes, offsets, targets, first: first.min(target_tokens as u64) as usize };
-        if !shortlist.offsets().is_sorted() || shortlist.offsets().last() != Some(&target_count) {
+        let (offsets, ids): (&[u64], &[u32]) = (cast_slice(&bytes[offsets]), cast_slice(&bytes[targets]));
+        if !offsets.is_sorted() || offsets.last() != Some(&target_count) {
             malformed!("its offsets do not rise to the number of its entries");
         }
-        let sources = shortlist.offsets().len() - 1;
-        let targets = u64::from(shortlist.targets().iter().fold(0, |largest, &id| id.max(largest))) + 1;
+        let (sources, largest) = (offsets.len() - 1, largest(ids));
+        let targets = u64::from(largest) + 1;
         if sources > source_tokens || targets > target_tokens as u64 {
             return Err(FormatError::Mismatch(format!(
                 "it is for {sources} source and at least {targets} target tokens, \
                  but the model has {source_tokens} and {target_tokens}"
             )));
         }
-        Ok(shortlist)
+        let first = first.min(target_tokens as u64) as usize;
+        Ok(Self { offsets: offsets.to_vec(), targets: Targets::new(ids, largest), first })
     }
 
     /// Reads Marian's text form: a target piece, a source piece and a probability on each line.
@@ -111,10 +129,7 @@ impl Shortlist {
             targets.extend(list.iter().take(limits.best).map(|&(_, _, target)| target));
             offsets.push(targets.len() as u64);
         }
-        let bytes: AlignedBuffer =
-            [bytemuck::cast_slice::<_, u8>(&offsets), bytemuck::cast_slice(&targets)].concat().into();
-        let middle = size_of_val(offsets.as_slice());
-        Ok(Self { offsets: 0..middle, targets: middle..bytes.len(), bytes, first: limits.first })
+        Ok(Self { offsets, targets: Targets::new(&targets, largest(&targets)), first: limits.first })
     }
 
     /// Whether `bytes` start as the binary form does.
@@ -133,8 +148,11 @@ impl Shortlist {
         };
         (0..self.first.min(target_tokens) as u32).chain(also).for_each(&mut choose);
         for &token in source {
-            if let Some(&[start, end, ..]) = self.offsets().get(token as usize..) {
-                self.targets()[start as usize..end as usize].iter().copied().for_each(&mut choose);
+            let Some(&[start, end, ..]) = self.offsets.get(token as usize..) else { continue };
+            let list = start as usize..end as usize;
+            match &self.targets {
+                Targets::Narrow(ids) => ids[list].iter().for_each(|&id| choose(id.into())),
+                Targets::Wide(ids) => ids[list].iter().for_each(|&id| choose(id)),
             }
         }
 
@@ -160,14 +178,6 @@ impl Shortlist {
             hash ^ u64::from_le_bytes(word).wrapping_add(0x9E37_79B9).wrapping_add(hash << 6).wrapping_add(hash >> 2)
         })
     }
-
-    fn offsets(&self) -> &[u64] {
-        bytemuck::cast_slice(&self.bytes[self.offsets.clone()])
-    }
-
-    fn targets(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.bytes[self.targets.clone()])
-    }
 }
 
 #[cfg(test)]
@@ -184,6 +194,12 @@ mod tests {
             "\u{FEFF}t70 t5 0.5\r\n\r\nt80\tt5 0.2\nt90 t5 0.2\nNULL t5 0.9\nt99 t7 0.001\nt66 t2 1\nother t2 1\n";
         let shortlist = Shortlist::from_text(text, TextLimits { first: 2, best: 2, threshold: 0.01 }, id, id).unwrap();
         assert_eq!(shortlist.candidates(&[5, 7, 30], [4].into_iter(), 100), [0, 1, 2, 3, 4, 5, 70, 90]);
+    }
+
+    #[test]
+    fn ids_past_sixteen_bits_are_kept() {
+        let shortlist = Shortlist::from_text("t70000 t1 1", TextLimits { first: 7, ..TextLimits::default() }, id, id);
+        assert_eq!(shortlist.unwrap().candidates(&[1], [].into_iter(), 80_000), [0, 1, 2, 3, 4, 5, 6, 70_000]);
     }
 
     #[test]

@@ -67,7 +67,28 @@ pub fn find_figures(text: &str, conventions: Option<&Conventions>) -> Vec<Figure
             figures.push(read(text, part, conventions));
         }
     }
+    for next in 1..figures.len() {
+        if let Some(time) = start_of_period(text, &figures[next - 1], &figures[next]) {
+            figures[next - 1].reading = time;
+        }
+    }
     figures
+}
+
+/// In "10:00-11:00 pm" and "11-2 pm", the end shows which half of the day the start is in.
+fn start_of_period(text: &str, start: &Figure, end: &Figure) -> Option<Reading> {
+    let Reading::Time { hour: last, is_sure: true, .. } = end.reading else { return None };
+    let between = text.get(start.range.end..end.range.start)?.trim();
+    let is_dash = matches!(between, "-" | "–" | "—");
+    let is_one_word = !between.is_empty() && between.chars().all(char::is_lowercase);
+    let (hour, minute) = match (start.reading, start.groups.as_slice()) {
+        _ if !text[end.range.clone()].ends_with(['m', 'M', '.']) || start.currency.is_some() => return None,
+        (Reading::Time { hour, minute, is_sure: false }, _) if is_dash || is_one_word => (hour, minute),
+        (Reading::Amount { .. }, [hour]) if is_dash => (hour.parse().ok().filter(|hour| (1..=12).contains(hour))?, 0),
+        _ => return None,
+    };
+    let hours_before = (last + 12 - hour) % 12;
+    Some(Reading::Time { hour: (last + 24 - hours_before) % 24, minute, is_sure: true })
 }
 
 fn read(text: &str, runs: &[Run], conventions: Option<&Conventions>) -> Figure {

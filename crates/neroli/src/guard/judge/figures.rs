@@ -12,6 +12,7 @@ use crate::guard::atoms::Rule;
 use crate::guard::fact::Fact;
 use crate::guard::mask::Masked;
 use crate::guard::rewrite::Edit;
+use crate::translation::Translation;
 
 /// A figure with fewer digits than this, zeros at its end aside, may be spelt in words.
 const SHORTEST_DEMANDED: usize = 3;
@@ -29,7 +30,7 @@ enum Likeness {
 
 impl Numbers<'_> {
     /// Returns the atoms whose figures are missing or changed, and adds the forms that the others should have.
-    pub fn find_all(&mut self, masked: &Masked, rewrites: &mut Vec<Edit>) -> Vec<usize> {
+    pub fn find_all(&mut self, masked: &Masked, translation: &Translation, rewrites: &mut Vec<Edit>) -> Vec<usize> {
         let mut open: Vec<(usize, &Fact)> = Vec::new();
         for (index, atom) in masked.atoms.iter().enumerate().filter(|(_, atom)| !atom.hidden) {
             if let Rule::Figure(fact) = &atom.rule {
@@ -53,7 +54,11 @@ impl Numbers<'_> {
                 false
             });
         }
-        lost.extend(open.iter().filter(|(_, fact)| !self.may_be_in_words(&fact.figure)).map(|&(index, _)| index));
+        for (index, fact) in open {
+            if !self.may_be_in_words(&fact.figure) || !translation.covers(&masked.shown[index]) {
+                lost.push(index);
+            }
+        }
         lost
     }
 

@@ -57,9 +57,11 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
             verdict.lost.push(index);
         }
     }
-    verdict.lost.extend(numbers.find_all(masked, &mut verdict.rewrites));
+    verdict.lost.extend(numbers.find_all(masked, translation, &mut verdict.rewrites));
     verdict.lost.extend(signs::lost(masked, translation));
+    verdict.lost.extend(signs::emptied(masked, &translation.text, &verdict.places));
     verdict.lost.sort_unstable();
+    verdict.lost.dedup();
     if verdict.lost.is_empty() {
         verdict.additions = numbers.additions(&masked.text);
     }

@@ -1,5 +1,7 @@
 //! Checks that brackets and quotation marks come back in pairs, with what they hold.
 
+use std::ops::Range;
+
 use neroli_text::{is_quotation_mark, is_word_character, reading_length};
 
 use crate::guard::atoms::Rule;
@@ -10,8 +12,6 @@ use crate::translation::Translation;
 /// In running prose of more letters than this, a translator may work a remark or a quotation into the sentence. In a
 /// label or a message, its signs set a value apart.
 const LONGEST_STRICT: usize = 70;
-/// Text is taken as translated if its tokens got this much attention on average.
-const LEAST_COVERAGE: f32 = 0.6;
 
 /// The signs of the pairs that `translation` lacks.
 pub(super) fn lost(masked: &Masked, translation: &Translation) -> Vec<usize> {
@@ -21,6 +21,23 @@ pub(super) fn lost(masked: &Masked, translation: &Translation) -> Vec<usize> {
         let own: Vec<usize> = (0..masked.atoms.len()).filter(is_own).collect();
         if !own.is_empty() && !keeps(kind, &masked.text, translation) {
             lost.extend(own);
+        }
+    }
+    lost
+}
+
+/// The atoms between two hidden signs that have come back with nothing between them, or else those signs.
+pub(super) fn emptied(masked: &Masked, target: &str, places: &[Vec<Range<usize>>]) -> Vec<usize> {
+    let is_hidden_sign =
+        |&index: &usize| masked.atoms[index].hidden && matches!(masked.atoms[index].rule, Rule::Sign(_));
+    let signs: Vec<usize> = (0..masked.atoms.len()).filter(is_hidden_sign).collect();
+    let mut lost = Vec::new();
+    for pair in signs.windows(2) {
+        let (Some(first), Some(second)) = (places[pair[0]].first(), places[pair[1]].first()) else { continue };
+        let held = &masked.text[masked.shown[pair[0]].end..masked.shown[pair[1]].start];
+        let is_empty = target.get(first.end..second.start).is_some_and(|between| between.trim().is_empty());
+        if is_empty && held.contains(char::is_alphanumeric) {
+            lost.extend(if pair[1] > pair[0] + 1 { pair[0] + 1..pair[1] } else { pair[0]..pair[1] + 1 });
         }
     }
     lost
@@ -43,8 +60,7 @@ fn keeps(kind: Enclosure, source: &str, translation: &Translation) -> bool {
         Enclosure::Quotes => signs >= 2,
     };
     let is_left_open = signs % 2 == 1 && count_signs(source, kind).is_multiple_of(2);
-    let is_translated =
-        |pair: &Pair| translation.coverage_of(&(pair.opening.end..pair.closing.start)) >= LEAST_COVERAGE;
+    let is_translated = |pair: &Pair| translation.covers(&(pair.opening.end..pair.closing.start));
     has_signs || (reading_length(source) > LONGEST_STRICT && !is_left_open && before.iter().all(is_translated))
 }
 
