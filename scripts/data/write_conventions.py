@@ -45,7 +45,10 @@ def day_periods(locale: Locale) -> Iterator[str]:
                     halves["am"].append(word)
                 if end > NOON or end < start:
                     halves["pm"].append(word)
-    return (f"{half} {listed(words)}" for half, words in halves.items())
+    for half, words in halves.items():
+        # These belong to the number before them, and say nothing of the others in a sentence.
+        if own := [word for word in words if re.sub(r"\W", "", word.lower()) not in halves]:
+            yield f"{half} {listed(own)}"
 
 
 def scales(locale: Locale) -> Iterator[str]:

@@ -19,6 +19,7 @@ fn what_keeps_the_facts_is_left_alone() {
         pt|It starts at 8 pm.|Começa às 8 da noite.
         pt|Open 10:00-11:00 pm.|Aberto das 22:00 às 23:00.
         pt|Open 11-2 pm.|Aberto das 11:00 às 14:00.
+        pt|Open 9-5 pm.|Aberto 9-5 pm.
         pt|Use Python 3.11 or later.|Use o Python 3.11 ou posterior.
         de|It costs $45 million.|Es kostet 45 Millionen US-Dollar.
         fi|It ended on September 17, 1939.|Se päättyi 17.9.1939.
@@ -46,6 +47,7 @@ fn a_changed_fact_is_tried_again_and_reported() {
         pt|Call at 10:35 PM.|Ligue às 10:35.
         pt|Call at 10:35.|Ligue às 10:00.
         pt|Open 10:00-11:00 pm.|Aberto 10:00-23:00.
+        pt|Open at 5 pm and at 7:30 pm.|Aberto às 5 pm e às 7:30.
         pt|We sold 48,213 units.|Vendemos 48.231 unidades.
         pt|On 2020-02-02 and 2020-02-16.|Em 2020-02-02 e 2020-02.
         pt|We met in 1989.|Nós nos conhecemos em 1989 e 1937.

@@ -1,6 +1,6 @@
 //! Finds a time of day in a translation.
 
-use neroli_text::figures::{Figure, Half, Reading, marker_after};
+use neroli_text::figures::{Figure, Half, Reading, find_figures, marker_after};
 
 use super::numbers::Numbers;
 
@@ -11,6 +11,8 @@ impl Numbers<'_> {
         let number = |run: usize| {
             self.runs.get(run).filter(|_| !self.claimed[run]).and_then(|run| run.digits.parse::<usize>().ok())
         };
+        let is_same_time = |own: &Figure| own.reading == figure.reading;
+        let as_written: Vec<Figure> = find_figures(self.text, None).into_iter().filter(is_same_time).collect();
         let found = (0..self.runs.len()).find_map(|first| {
             let written = number(first).filter(|&written| written <= 24 && written % 12 == hour % 12)?;
             let is_close =
@@ -21,7 +23,8 @@ impl Numbers<'_> {
                 return None;
             }
             let span = first..first + 1 + usize::from(has_minutes);
-            (!is_sure || self.is_in_half(written, hour, self.range(&span).end)).then_some(span)
+            let is_as_written = as_written.iter().any(|own| own.range.start == self.runs[first].range.start);
+            (!is_sure || is_as_written || self.is_in_half(written, hour, self.range(&span).end)).then_some(span)
         });
         found.map(|span| self.claimed[span].fill(true)).is_some()
     }
