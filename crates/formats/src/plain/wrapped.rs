@@ -70,7 +70,8 @@ impl Paragraph<'_> {
             starts_list || self.is_item || last.text.ends_with([':', '.', ';'])
         });
         let leaves_item = self.is_item && line.indent <= first.indent && line.text.starts_with(char::is_uppercase);
-        line.depth == last.depth && !starts_item && !leaves_item && !(first.is_field() && line.is_field())
+        let is_next_field = first.is_field() && line.is_field();
+        line.depth == last.depth && !starts_item && !leaves_item && !is_next_field
     }
 
     fn segment(&self, hints: Hints) -> Segment {

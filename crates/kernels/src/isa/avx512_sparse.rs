@@ -32,6 +32,7 @@ pub(super) fn multiply<V: Vector>(input: &mut RectifiedRows, matrix: Strips, epi
 }
 
 #[inline(always)]
+#[expect(clippy::redundant_closure, reason = "a function with target features is no `Fn`")]
 fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
     input: &mut RectifiedRows,
     matrix: Strips,

@@ -44,7 +44,7 @@ impl<'a> Numbers<'a> {
             return false;
         }
         match self.separator_before(run) {
-            "." => !self.starts_date(run - 1) && !(run > 1 && self.starts_date(run - 2)),
+            "." => !(self.starts_date(run - 1) || (run > 1 && self.starts_date(run - 2))),
             "," => true,
             other => self.runs[run].digits.len() == 3 && is_neutral_group(other),
         }
