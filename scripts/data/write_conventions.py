@@ -66,7 +66,9 @@ def units(locale: Locale) -> Iterator[str]:
         for name in names.split():
             forms = patterns.get(f"{kind}-{name}", {}).get("long", {})
             # The singular comes first, and then the usual plural.
-            words = [forms[count] for count in ("one", "other", "few", "many") if forms.get(count, "").startswith("{0}")]
+            words = [
+                forms[count] for count in ("one", "other", "few", "many") if forms.get(count, "").startswith("{0}")
+            ]
             if locale.language == "en":
                 british: Any = Locale.parse("en_GB")._data["unit_patterns"][f"{kind}-{name}"]["long"]
                 words += [british["one"], british["other"]]

@@ -40,7 +40,8 @@ class Bench:
     def compare(self, label: str, measure: str, *more: object, environment: dict[str, str] | None = None) -> None:
         command = [sys.executable, self.kit / "tools/compare_speed.py", measure, "--rounds", self.rounds]
         command += ["--model", self.model, "--text", self.text, *more]
-        done = subprocess.run(list(map(str, command)), env=os.environ | (environment or {}), capture_output=True)
+        variables = os.environ | (environment or {})
+        done = subprocess.run(list(map(str, command)), env=variables, capture_output=True, check=False)
         if done.returncode:
             sys.exit(done.stderr.decode())
         print(label, done.stdout.decode(), end="", flush=True)
