@@ -40,22 +40,24 @@ pub struct Translations<T> {
 
 /// Watches or cancels a request, from any thread. Dropping it does nothing.
 #[derive(Clone)]
-pub struct Ticket(pub(super) neroli_scheduler::Ticket);
+pub struct Ticket {
+    pub(super) request: neroli_scheduler::Ticket,
+}
 
 impl Ticket {
     /// Ends the request with [`Error::Cancelled`] at once, unless it has ended already.
     pub fn cancel(&self) {
-        self.0.cancel();
+        self.request.cancel();
     }
 
     /// How far the request has come.
     pub fn progress(&self) -> Progress {
-        self.0.progress()
+        self.request.progress()
     }
 
     /// Whether the request has its result.
     pub fn is_finished(&self) -> bool {
-        self.0.is_finished()
+        self.request.is_finished()
     }
 }
 
@@ -100,6 +102,12 @@ impl Future for Handle {
     }
 }
 
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
 impl<T> Translations<T> {
     /// The next result, without blocking the thread.
     pub async fn next_async(&mut self) -> Option<Result<T>> {
@@ -108,12 +116,12 @@ impl<T> Translations<T> {
 
     /// The next result if it is there, in the form that a `Stream` needs.
     pub fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Option<Result<T>>> {
-        self.inbox.poll(&self.ticket.0, context)
+        self.inbox.poll(&self.ticket.request, context)
     }
 
     /// Blocks until `next` would return at once, but for no longer than `timeout`, and says whether it would.
     pub fn wait_for(&self, timeout: Duration) -> bool {
-        self.inbox.block(&self.ticket.0, Instant::now().checked_add(timeout));
+        self.inbox.block(&self.ticket.request, Instant::now().checked_add(timeout));
         self.inbox.is_ready()
     }
 
@@ -127,7 +135,7 @@ impl<T> Iterator for Translations<T> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Result<T>> {
-        self.inbox.take(&self.ticket.0)
+        self.inbox.take(&self.ticket.request)
     }
 }
 

@@ -164,7 +164,7 @@ impl Service {
             pipeline::translate_texts(dispatcher, route, vec![text], options, |result| only = result).await?;
             only
         };
-        self.scheduler.submit(admission, start, on_end).map(Ticket)
+        self.scheduler.submit(admission, start, on_end).map(|request| Ticket { request })
     }
 
     fn submit_texts(
@@ -187,8 +187,8 @@ impl Service {
         let inbox = Arc::new(Inbox::new());
         let (filled, closed) = (Arc::clone(&inbox), Arc::clone(&inbox));
         let on_end = move |result: Result<()>| closed.close(result.err().map(Err));
-        let ticket = self.scheduler.submit(admission, |dispatcher| start(dispatcher, filled), on_end)?;
-        Ok(Translations { ticket: Ticket(ticket), inbox })
+        let request = self.scheduler.submit(admission, |dispatcher| start(dispatcher, filled), on_end)?;
+        Ok(Translations { ticket: Ticket { request }, inbox })
     }
 }
 
@@ -198,6 +198,12 @@ fn admission(options: &Options, bytes: usize, when_full: WhenFull) -> Admission 
 
 fn admitted<T>(result: Result<T, Busy>) -> T {
     result.expect("a request that waits for room is never refused")
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.scheduler.finish();
+    }
 }
 
 impl std::fmt::Debug for Service {
