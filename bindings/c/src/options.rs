@@ -22,6 +22,7 @@ pub extern "C" fn neroli_options_new() -> Box<NeroliOptions> {
 /// Sets one option by its name.
 ///
 /// - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
+/// - "columns": of CSV or TSV, the headers or numbers of those to translate, with commas between them
 /// - "split": "paragraph", "sentence" or "wrapped"
 /// - "priority": "low", "normal" or "high"
 /// - "raw", "shortlist", "alignments", "quality": "true" or "false"
@@ -39,6 +40,7 @@ pub unsafe extern "C" fn neroli_options_set(
         let before = options.clone();
         *options = match name {
             "format" => before.format(parse(name, value)?),
+            "columns" => before.columns(value.split(',').filter(|column| !column.is_empty())),
             "split" => before.split(parse(name, value)?),
             "priority" => before.priority(parse(name, value)?),
             "raw" => before.raw(parse(name, value)?),

@@ -14,6 +14,7 @@ pub struct NeroliResponse {
     response: Response,
     source: Side,
     target: Side,
+    warnings: Vec<CString>,
     json: OnceLock<CString>,
 }
 
@@ -79,7 +80,9 @@ impl Side {
 impl NeroliResponse {
     pub(crate) fn new(response: Response) -> Self {
         let (source, target) = (Side::new(&response.source), Side::new(&response.target));
-        Self { response, source, target, json: OnceLock::new() }
+        let warning = |text: &String| CString::new(text.replace('\0', "")).unwrap_or_default();
+        let warnings = response.warnings.iter().map(warning).collect();
+        Self { response, source, target, warnings, json: OnceLock::new() }
     }
 }
 
@@ -93,6 +96,22 @@ pub extern "C" fn neroli_response_source(response: Option<&NeroliResponse>) -> O
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_response_target(response: Option<&NeroliResponse>) -> Option<&NeroliText> {
     Some(&response?.target.view)
+}
+
+/// The translation as a file, whose length is put in `len`. An office document or a book has only this, and no texts.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_file(response: Option<&NeroliResponse>, len: Option<&mut usize>) -> *const u8 {
+    let bytes = response.map(|found| found.response.bytes());
+    if let Some(len) = len {
+        *len = bytes.map_or(0, <[u8]>::len);
+    }
+    bytes.map_or(ptr::null(), <[u8]>::as_ptr)
+}
+
+/// What the user of a translated file should know, by its index from 0. It is NULL after the last.
+#[unsafe(no_mangle)]
+pub extern "C" fn neroli_response_warning(response: Option<&NeroliResponse>, index: usize) -> *const c_char {
+    response.and_then(|found| found.warnings.get(index)).map_or(ptr::null(), |warning| warning.as_ptr())
 }
 
 /// For each source token of a sentence, the probability that the target token came from it.

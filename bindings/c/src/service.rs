@@ -86,6 +86,27 @@ pub unsafe extern "C" fn neroli_translate(
     })
 }
 
+/// Translates a file's `len` bytes, and waits for the response, whose neroli_response_file is the translated file.
+///
+/// Office documents and EPUB are known by their content. Any other file is text in the "format" of `options`, which
+/// may be NULL. A file that is encrypted, damaged or of a kind that is not read gives NEROLI_STATUS_DOCUMENT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn neroli_translate_file(
+    service: Option<&NeroliService>,
+    model: Option<&NeroliModel>,
+    data: *const c_void,
+    len: usize,
+    options: Option<&NeroliOptions>,
+    out: Option<&mut *mut NeroliResponse>,
+) -> NeroliStatus {
+    create(out, || {
+        // SAFETY: the header demands a valid pointer.
+        let file = unsafe { bytes(data, len, "data") }?;
+        let (service, model) = (required(service, "service")?, required(model, "model")?);
+        Ok(NeroliResponse::new(service.0.translate_file(&model.0, file, &chosen(options)).wait()?))
+    })
+}
+
 /// Submits a copy of the text, and returns at once unless the queue is full. `options` and `out` may be NULL.
 ///
 /// If this succeeds, `callback` runs exactly once, on the thread that finishes or cancels the request. It should be

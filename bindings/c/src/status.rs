@@ -19,7 +19,7 @@ pub enum NeroliStatus {
     Model = 3,
     /// Lent memory does not start at a multiple of NEROLI_ALIGNMENT.
     Misaligned = 4,
-    /// A document or a glossary is not valid in its format.
+    /// A document or a glossary is not valid in its format, passes a limit, or is of a kind that is not read.
     Document = 5,
     Cancelled = 6,
     /// The system refused memory or a thread.
@@ -45,7 +45,7 @@ impl From<Error> for Failure {
             Error::Setting(_) | Error::WaitInCallback => NeroliStatus::Argument,
             Error::Io { .. } => NeroliStatus::Io,
             Error::File { .. } => NeroliStatus::Model,
-            Error::Document { .. } => NeroliStatus::Document,
+            Error::Document { .. } | Error::Unreadable(_) | Error::TooLarge(_) => NeroliStatus::Document,
             Error::Cancelled => NeroliStatus::Cancelled,
             Error::Spawn(_) | Error::Busy => NeroliStatus::Resources,
             _ => NeroliStatus::Internal,

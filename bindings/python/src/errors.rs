@@ -15,6 +15,7 @@ pub fn of_library(error: neroli::Error) -> PyErr {
     match error {
         Io { .. } | File { .. } => class::ModelError::new_err(message),
         Document { line, .. } => class::DocumentError::new_err((message, line)),
+        Unreadable(_) | TooLarge(_) => class::DocumentError::new_err(message),
         Setting(_) => class::SettingError::new_err(message),
         _ => class::Error::new_err(message),
     }
@@ -25,6 +26,7 @@ pub fn of_hub(error: neroli_hub::Error) -> PyErr {
     let message = error.to_string();
     match error {
         Model(error) => of_library(error),
+        Encoding(cause) => class::DocumentError::new_err((message, cause.line)),
         UnknownLanguage { .. } | Undetected | NoRoute { .. } => class::LanguageError::new_err(message),
         Offline { .. } | Unreachable { .. } | Refused { .. } => class::DownloadError::new_err(message),
         Setting(_) => class::SettingError::new_err(message),

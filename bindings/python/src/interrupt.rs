@@ -25,6 +25,14 @@ pub fn receive<T: Send>(py: Python<'_>, receiver: &mut Receiver<T>) -> PyResult<
     }
 }
 
+/// Calls `wait_for` until it says that its wait is over.
+pub fn until(py: Python<'_>, wait_for: impl Fn(Duration) -> bool + Sync) -> PyResult<()> {
+    while !py.detach(|| wait_for(SIGNAL_CHECKS)) {
+        py.check_signals()?;
+    }
+    Ok(())
+}
+
 /// Runs `work` on a thread, which is left to finish by itself after Ctrl-C.
 pub fn run<T: Send + 'static>(py: Python<'_>, work: impl FnOnce() -> T + Send + 'static) -> PyResult<T> {
     let (sender, mut receiver) = mpsc::channel();

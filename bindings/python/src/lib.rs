@@ -1,6 +1,7 @@
 //! `neroli._native`: what the Python package is built on. Its interface is in `python/neroli/_native.pyi`.
 
 mod errors;
+mod file;
 mod hub;
 mod interrupt;
 mod options;
@@ -12,6 +13,8 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::file::File;
+    #[pymodule_export]
     use crate::hub::Hub;
     #[pymodule_export]
     use crate::options::{Glossary, Options};
@@ -22,9 +25,10 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    /// Those that a text can have.
     #[pyfunction]
     fn formats() -> Vec<&'static str> {
-        neroli::Format::all().map(neroli::Format::name).collect()
+        neroli::Format::all().filter(|format| !format.is_package()).map(neroli::Format::name).collect()
     }
 
     #[pyfunction]

@@ -27,7 +27,8 @@ pub struct Options(pub neroli::Options);
 impl Options {
     #[new]
     #[pyo3(signature = (*, format = "text", split = None, priority = "normal", raw = false, glossary = None,
-        beam_size = None, alternatives = 0, alignments = false, quality = false, text_only = false, shortlist = true))]
+        beam_size = None, alternatives = 0, alignments = false, quality = false, text_only = false, shortlist = true,
+        columns = None))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         format: &str,
@@ -41,9 +42,11 @@ impl Options {
         quality: bool,
         text_only: bool,
         shortlist: bool,
+        columns: Option<Vec<String>>,
     ) -> PyResult<Self> {
         let mut options = neroli::Options::new().raw(raw).shortlist(shortlist).alignments(alignments).quality(quality);
         options = options.format(format.parse().map_err(of_setting)?).priority(priority.parse().map_err(of_setting)?);
+        options = options.columns(columns.unwrap_or_default());
         if let Some(mode) = split {
             options = options.split(mode.parse().map_err(of_setting)?);
         }

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::{mem, process, thread};
 
 use neroli::{Response, Ticket};
-use neroli_hub::{Direction, Translator, TranslatorBuilder};
+use neroli_hub::{Direction, Language, Translator, TranslatorBuilder};
 use pyo3::prelude::*;
 
 use crate::errors::{class, of_hub, of_library, of_setting};
+use crate::file::File;
 use crate::hub::Hub;
 use crate::interrupt;
 use crate::options::{Options, count};
@@ -130,6 +131,29 @@ impl Service {
             Some(translator.service().translate_then(route, text, &options.0, deliver))
         })?;
         Ok(Request(Mutex::new(Inherited::new(Pending { ticket, result }))))
+    }
+
+    /// The translated file and its warnings. Without a `route`, the language is detected if there is a `target`.
+    fn translate_file(
+        &self,
+        py: Python<'_>,
+        route: Option<&Route>,
+        target: Option<&str>,
+        file: &File,
+        options: &Options,
+    ) -> PyResult<(Vec<u8>, Vec<String>)> {
+        let direction = match (route, target) {
+            (Some(Route(route)), _) => Direction::from(route.clone()),
+            (None, Some(target)) => Direction::detecting(target.parse().map_err(of_hub)?),
+            (None, None) => Direction::new(Language::english(), Language::english()),
+        };
+        let translator = self.with_threads(|threads| Arc::clone(&threads.translator))?;
+        let (file, options) = (file.0.clone(), options.0.clone());
+        let job = interrupt::run(py, move || translator.translate_file(&direction, file, &options))?.map_err(of_hub)?;
+        interrupt::until(py, |patience| job.wait_for(patience))?;
+        let mut response = job.wait().map_err(of_library)?;
+        let warnings = mem::take(&mut response.warnings);
+        Ok((response.into_bytes(), warnings))
     }
 }
 

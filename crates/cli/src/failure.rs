@@ -16,8 +16,9 @@ pub enum Failure {
     Write { name: String, cause: io::Error },
     #[error("{name}: {cause}")]
     Input { name: String, cause: String },
-    #[error("{failed} of {total} files failed; the others were written")]
-    Files { failed: usize, total: usize },
+    /// With the summary of a folder's run.
+    #[error("{0}")]
+    Files(String),
     #[error("cannot serve on {address}: {cause}; give another --port or --host")]
     Serve { address: String, cause: io::Error },
 }
@@ -49,9 +50,14 @@ impl Failure {
     /// Names the input in a failure that is about its content.
     pub fn of_input(self, name: &str) -> Self {
         match self {
-            Self::Library(neroli::Error::Document { .. })
+            Self::Hub(neroli_hub::Error::Model(error)) => Self::Library(error).of_input(name),
+            Self::Library(
+                neroli::Error::Document { .. } | neroli::Error::Unreadable(_) | neroli::Error::TooLarge(_),
+            )
             | Self::Hub(neroli_hub::Error::Undetected | neroli_hub::Error::Encoding(_)) => {
-                Self::Input { name: name.to_owned(), cause: self.to_string() }
+                // The library knows no options.
+                let cause = self.to_string().replace("the format \"", "--format \"");
+                Self::Input { name: name.to_owned(), cause }
             }
             other => other,
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use neroli_hub::Encoding;
@@ -49,6 +49,14 @@ impl Input {
 
     pub fn decoded(self, encoding: Option<Encoding>) -> Self {
         Self { reader: Box::new(encoding.unwrap_or_default().reader(self.reader)), ..self }
+    }
+
+    /// The first bytes, as many as one read gives. They are still to be read.
+    pub fn peek(&mut self, most: usize) -> Result<Vec<u8>, Failure> {
+        let mut reader = BufReader::with_capacity(most, std::mem::replace(&mut self.reader, Box::new(io::empty())));
+        let head = reader.fill_buf().map_err(Failure::read(&self.name))?.to_vec();
+        self.reader = Box::new(reader);
+        Ok(head)
     }
 
     pub fn read_bytes(&mut self) -> Result<Vec<u8>, Failure> {

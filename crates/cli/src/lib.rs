@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod chunks;
 mod failure;
+mod format;
 mod input;
 mod models;
 mod output;

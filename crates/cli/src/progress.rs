@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use log::LevelFilter;
-use neroli::Repair;
+use neroli::Response;
 use neroli_hub::{Detection, Job};
 
 /// Work that ends sooner than this shows no bar.
@@ -30,7 +30,7 @@ impl Progress {
     }
 
     /// Waits for the translation of the next `bytes` of the input.
-    pub fn wait<T>(&mut self, job: Job<T>, bytes: usize) -> neroli::Result<(T, Vec<Repair>)> {
+    pub fn wait(&mut self, job: Job, bytes: usize) -> neroli::Result<Response> {
         let mut finished = !self.enabled;
         while !finished {
             let start = Instant::now();
@@ -42,7 +42,7 @@ impl Progress {
             }
         }
         self.done += bytes as u64;
-        job.wait_with_repairs()
+        job.wait()
     }
 
     /// Runs `write` with the bar out of its way.
@@ -69,6 +69,20 @@ pub fn tell(note: fmt::Arguments<'_>) {
         let _ = writeln!(stderr(), "neroli: {note}");
     } else {
         log::info!("{note}");
+    }
+}
+
+/// Shows what must not be missed, unless only errors are wanted.
+pub fn alert(note: fmt::Arguments<'_>) {
+    if log::max_level() >= LevelFilter::Warn {
+        // A note is not worth failing for.
+        let _ = writeln!(stderr(), "neroli: {note}");
+    }
+}
+
+pub fn tell_warnings(file: &str, response: &Response) {
+    for warning in &response.warnings {
+        log::warn!("{file}: {warning}");
     }
 }
 

@@ -1,14 +1,13 @@
 //! Tells of the sentences that had repairs: in one line on stderr and, for `--report`, on a page.
 
-use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 
-use log::LevelFilter;
 use neroli::{Repair, RepairKind};
 
 use crate::arguments::Translate;
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::progress;
 
 const PAGE_START: &str = include_str!("report.html");
 
@@ -51,9 +50,8 @@ impl Report {
             page.finish()?;
             advice = format!("see {}", path.display());
         }
-        if has_repairs && log::max_level() >= LevelFilter::Warn {
-            // A note is not worth failing for.
-            let _ = writeln!(stderr(), "neroli: {summary}; {advice}");
+        if has_repairs {
+            progress::alert(format_args!("{summary}; {advice}"));
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 use neroli::{Format, Glossary, Options, Repair, SplitMode};
-use neroli_hub::{Direction, SourceFile, Translator};
+use neroli_hub::{Direction, Translator};
 
 use crate::arguments::Translate;
 use crate::chunks::Chunks;
@@ -15,7 +15,7 @@ use crate::input::Input;
 use crate::output::{self, Output};
 use crate::progress::{self, Progress};
 use crate::report::Report;
-use crate::{source, tree};
+use crate::{format, source, tree};
 
 /// The translation of one input that is not a folder.
 struct Run {
@@ -32,22 +32,30 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
     if let Some(folder) = arguments.input.as_deref().filter(|path| path.is_dir()) {
         return tree::run(folder, &arguments, &translator, &options);
     }
+    if !arguments.include.is_empty() || !arguments.exclude.is_empty() {
+        return Err(Failure::Usage("--include and --exclude choose files in a folder, so give one with -i".to_owned()));
+    }
     output::check_distinct(arguments.input.as_deref(), arguments.output.as_deref())?;
     let typed = arguments.text.is_some() || (arguments.input.is_none() && stdin().is_terminal());
     // Text from an argument gets a line end, as `echo` would give it.
     let line_end =
         arguments.json || arguments.text.as_ref().is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"));
-    let input = match arguments.text.take() {
+    let mut input = match arguments.text.take() {
         Some(text) => Input::from_argument(text),
         None => Input::undecoded(arguments.input.as_deref())?,
     };
-    let format = arguments.format.or_else(|| Format::from_path(arguments.input.as_ref()?)).unwrap_or_default();
     let mut report = Report::open(&arguments)?;
     let mut output = Output::open(arguments.output.as_deref())?;
     let (direction, shows_progress) = (arguments.engine.direction(&translator)?, !(typed && stdout().is_terminal()));
+    if input.len.is_none() && arguments.engine.detects_into().is_none() {
+        // A pipe may be slow to start, so its models are made ready first.
+        translator.plan(&direction, "", Format::Text)?.route()?;
+    }
+    let format = if typed { arguments.format.unwrap_or_default() } else { format::find(&arguments, &mut input)? };
+    let options = options.columns(&arguments.columns);
     let run = Run { arguments, translator, direction, options, shows_progress };
 
-    if run.arguments.json || format != Format::Text {
+    if run.arguments.json || format != Format::Text || !run.arguments.columns.is_empty() {
         let name = input.name.clone();
         let translated = if run.arguments.json { run.json(input, format) } else { run.file(input, format) };
         let (bytes, repairs) = translated.map_err(|failure| failure.of_input(&name))?;
@@ -67,10 +75,13 @@ impl Run {
     fn file(&self, mut input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
         let bytes = input.read_bytes()?;
         let len = bytes.len();
-        let file = SourceFile::new(bytes).format(format).encoding(self.arguments.encoding.unwrap_or_default());
+        let file = self.arguments.source_file(bytes, None, Some(format));
         let job = self.translator.translate_file(&self.direction, file, &self.options)?;
         progress::tell_detected(job.detected());
-        Ok(Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?)
+        let mut response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
+        progress::tell_warnings(&input.name, &response);
+        let repairs = std::mem::take(&mut response.repairs);
+        Ok((response.into_bytes(), repairs))
     }
 
     fn json(&self, input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
@@ -79,12 +90,12 @@ impl Run {
         let job = self.translator.translate_text(&self.direction, text, format, &self.options)?;
         progress::tell_detected(job.detected());
         let is_unchanged = job.is_unchanged();
-        let (response, repairs) = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
+        let response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
         if is_unchanged {
             // This one was released with its keys sorted.
-            return Ok((serde_json::json!(response).to_string().into_bytes(), repairs));
+            return Ok((serde_json::json!(response).to_string().into_bytes(), response.repairs));
         }
-        Ok((serde_json::to_vec(&response).expect("a response has only strings for keys"), repairs))
+        Ok((serde_json::to_vec(&response).expect("a response has only strings for keys"), response.repairs))
     }
 
     /// A second thread reads and submits, so that waiting for input never holds back an answer.
@@ -115,9 +126,9 @@ impl Run {
         thread::Builder::new().name("reader".to_owned()).spawn(read).map_err(neroli::Error::Spawn)?;
         for submitted in receiver {
             let (bytes, job) = submitted?;
-            let (response, repairs) = progress.wait(job, bytes)?;
+            let response = progress.wait(job, bytes)?;
             progress.suspend(|| output.write(response.target.text().as_bytes()))?;
-            report.add(None, &repairs)?;
+            report.add(None, &response.repairs)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::slots::{self, Spelling};
 use crate::splice::{Rendered, splice};
 use crate::{Format, html, plain};
 #[cfg(feature = "documents")]
-use crate::{markdown, po, subtitles};
+use crate::{csv, markdown, po, subtitles};
 
 /// The segments of a document, and what its format needs to put their translations back.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ enum Layout {
     Subtitles(subtitles::Layout),
     #[cfg(feature = "documents")]
     Po(po::Layout),
+    #[cfg(feature = "documents")]
+    Table(csv::Layout),
 }
 
 impl Document {
@@ -54,6 +56,15 @@ impl Document {
             Format::Vtt => new(subtitles::parse(source, subtitles::Dialect::WebVtt, hints)?, Layout::Subtitles),
             #[cfg(feature = "documents")]
             Format::Po => new(po::parse(source)?, Layout::Po),
+            #[cfg(feature = "documents")]
+            Format::Csv => new(csv::parse(source, None, hints)?, Layout::Table),
+            #[cfg(feature = "documents")]
+            Format::Tsv => new(csv::parse(source, Some(b'\t'), hints)?, Layout::Table),
+            #[cfg(feature = "documents")]
+            _ => {
+                let cause = format!("{} is a format of files and not of text; translate it as a file", format.name());
+                return Err(DocumentError { line: 1, cause });
+            }
             #[cfg(not(feature = "documents"))]
             _ => return Err(DocumentError { line: 1, cause: "this build reads only text and HTML".to_owned() }),
         })
@@ -84,6 +95,8 @@ impl Document {
             Layout::Subtitles(layout) => layout.spell(index, source, &segments[index], &translated[index]),
             #[cfg(feature = "documents")]
             Layout::Po(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            #[cfg(feature = "documents")]
+            Layout::Table(layout) => layout.spell(index, &segments[index], &translated[index]),
         };
         splice(source, segments, translated, slots, &spell)
     }

@@ -41,6 +41,11 @@ impl Encoding {
         Ok(text)
     }
 
+    /// Whether it is UTF-16, whose text has bytes that are controls in the others.
+    pub(crate) fn is_wide(self) -> bool {
+        self.0 == encoding_rs::UTF_16LE || self.0 == encoding_rs::UTF_16BE
+    }
+
     /// Reads `bytes` as UTF-8. Bad bytes give a [`DecodeError`] of kind `InvalidData`, after the text before them.
     pub fn reader(self, bytes: impl Read) -> impl Read {
         Reader { bytes, decoding: Decoding::new(self), ready: Cursor::default(), end: None }

@@ -18,6 +18,24 @@ pub enum Format {
     Vtt,
     /// A gettext catalogue or template. Empty translations are filled, and marked fuzzy.
     Po,
+    /// A table with commas, semicolons, tabs or bars between its cells. Only cells with prose change.
+    Csv,
+    /// The same, with tabs.
+    Tsv,
+    /// A Word document. This and the formats after it are [packages](Self::is_package).
+    Docx,
+    /// A PowerPoint presentation.
+    Pptx,
+    /// An Excel workbook.
+    Xlsx,
+    /// An OpenDocument text.
+    Odt,
+    /// An OpenDocument presentation.
+    Odp,
+    /// An OpenDocument spreadsheet.
+    Ods,
+    /// An EPUB book.
+    Epub,
 }
 
 struct Row {
@@ -38,6 +56,15 @@ const TABLE: &[Row] = &[
     Row { format: Format::Srt, name: "srt", extensions: &["srt"], aliases: &[], description: "SubRip subtitles" },
     Row { format: Format::Vtt, name: "vtt", extensions: &["vtt"], aliases: &["webvtt"], description: "WebVTT subtitles" },
     Row { format: Format::Po, name: "po", extensions: &["po", "pot"], aliases: &[], description: "A gettext catalogue" },
+    Row { format: Format::Csv, name: "csv", extensions: &["csv"], aliases: &[], description: "A table with separators" },
+    Row { format: Format::Tsv, name: "tsv", extensions: &["tsv"], aliases: &[], description: "A table with tabs" },
+    Row { format: Format::Docx, name: "docx", extensions: &["docx", "docm", "dotx"], aliases: &[], description: "A Word document" },
+    Row { format: Format::Pptx, name: "pptx", extensions: &["pptx", "pptm", "ppsx", "potx"], aliases: &[], description: "A PowerPoint presentation" },
+    Row { format: Format::Xlsx, name: "xlsx", extensions: &["xlsx", "xlsm", "xltx"], aliases: &[], description: "An Excel workbook" },
+    Row { format: Format::Odt, name: "odt", extensions: &["odt", "ott"], aliases: &[], description: "An OpenDocument text" },
+    Row { format: Format::Odp, name: "odp", extensions: &["odp", "otp"], aliases: &[], description: "An OpenDocument presentation" },
+    Row { format: Format::Ods, name: "ods", extensions: &["ods", "ots"], aliases: &[], description: "An OpenDocument spreadsheet" },
+    Row { format: Format::Epub, name: "epub", extensions: &["epub"], aliases: &[], description: "An EPUB book" },
 ];
 
 // `row` indexes by variant.
@@ -69,6 +96,16 @@ impl Format {
     /// A few words for a list of formats.
     pub fn description(self) -> &'static str {
         self.row().description
+    }
+
+    /// Whether its files are zip archives. Those are translated as files, and never as texts.
+    pub fn is_package(self) -> bool {
+        self as usize >= Self::Docx as usize
+    }
+
+    /// Whether it is a table whose columns can be chosen.
+    pub fn has_columns(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
     }
 
     /// The extensions of its files, without their dots.

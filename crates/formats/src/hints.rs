@@ -11,4 +11,8 @@ pub struct Hints<'a> {
     pub is_wrapped: bool,
     /// Whether a word is a common one of the language. It tells `well-known` from `trans-port` at the end of a line.
     pub is_common_word: Option<&'a dyn Fn(&str) -> bool>,
+    /// The columns of a table to translate, by their headers or their numbers. With none, all are.
+    pub columns: &'a [String],
+    /// Whether a page is known to be well-formed XML, in which any element may end itself.
+    pub is_xml: bool,
 }

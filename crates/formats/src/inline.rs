@@ -100,7 +100,7 @@ pub(crate) fn segment(source: &str, inlines: impl IntoIterator<Item = Inline>) -
     (segment, wraps)
 }
 
-fn push_character(segment: &mut Segment, character: char, source: Range<usize>) {
+pub(crate) fn push_character(segment: &mut Segment, character: char, source: Range<usize>) {
     if source.len() == character.len_utf8() {
         segment.push_text(character.encode_utf8(&mut [0; 4]), source.start);
     } else {

@@ -2,21 +2,27 @@
 //! translations are spliced into its original bytes.
 
 #![forbid(unsafe_code)]
-#![cfg_attr(not(feature = "documents"), allow(dead_code))]
+#![cfg_attr(not(feature = "files"), allow(dead_code))]
 
 mod charset;
+#[cfg(feature = "documents")]
+mod csv;
 mod document;
 mod draft;
-#[cfg(feature = "encodings")]
+#[cfg(feature = "files")]
 mod encoding;
 mod error;
 mod format;
 mod hints;
 mod html;
 mod inline;
+#[cfg(feature = "files")]
+mod kind;
 mod language;
 #[cfg(feature = "documents")]
 mod markdown;
+#[cfg(feature = "files")]
+mod package;
 mod parts;
 mod plain;
 #[cfg(feature = "documents")]
@@ -27,12 +33,18 @@ mod slots;
 mod splice;
 #[cfg(feature = "documents")]
 mod subtitles;
+#[cfg(feature = "files")]
+mod xml;
 
 pub use charset::declare_utf8;
 pub use document::Document;
-#[cfg(feature = "encodings")]
+#[cfg(feature = "files")]
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use error::DocumentError;
 pub use format::Format;
 pub use hints::Hints;
+#[cfg(feature = "files")]
+pub use kind::{HEAD_BYTES, UnreadKind, is_for_a_program};
+#[cfg(feature = "files")]
+pub use package::{MOST_MARKUP_BYTES, Package, PackageError, PackageSettings, WrittenPackage};
 pub use splice::Rendered;

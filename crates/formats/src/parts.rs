@@ -21,6 +21,7 @@ impl Format {
                 lines() + count(b"*_~`[]<>&\\|$!\0") + bullets + missing_cells + html::count_translated_attributes(text)
             }
             Self::Po => lines() + count(b"%{$~\\") + count(b"\"") / 2,
+            Self::Csv | Self::Tsv => lines() + count(b",;\t|") + count(b"\"") / 2,
             _ => lines() + count(b"<{&"),
         }
     }

@@ -93,7 +93,7 @@ pub(crate) fn guess(text: &str, format: Format, installed: &[ModelInfo]) -> Dete
 }
 
 /// The first words, without addresses and numbers.
-fn sample<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn sample<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let is_prose = |word: &&str| word.contains(char::is_alphabetic) && !word.contains("://") && !word.contains('@');
     let mut sample = String::new();
     for word in texts.into_iter().flat_map(str::split_whitespace).filter(is_prose) {

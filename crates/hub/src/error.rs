@@ -115,7 +115,7 @@ pub enum Error {
     /// A file is not text in its encoding.
     #[error(transparent)]
     Encoding(#[from] DecodeError),
-    /// An installed model does not load, or the workers do not start.
+    /// An installed model does not load, the workers do not start, or a file cannot be read.
     #[error(transparent)]
     Model(#[from] neroli::Error),
 }

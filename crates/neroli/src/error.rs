@@ -41,6 +41,12 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
+    /// A file to translate is encrypted, damaged, or of a kind that is not read.
+    #[error("{0}")]
+    Unreadable(String),
+    /// A file to translate passes a limit.
+    #[error("{0}")]
+    TooLarge(String),
     /// A setting or an option has a value that cannot be honoured, or one that is needed is missing.
     #[error("{0}")]
     Setting(String),
@@ -102,6 +108,24 @@ impl Fault {
 impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { path: path.into(), cause }
+    }
+}
+
+#[cfg(feature = "files")]
+impl From<neroli_formats::PackageError> for Error {
+    fn from(error: neroli_formats::PackageError) -> Self {
+        match error {
+            neroli_formats::PackageError::Unreadable(cause) => Self::Unreadable(cause),
+            neroli_formats::PackageError::TooLarge(_) => Self::TooLarge(error.to_string()),
+            neroli_formats::PackageError::Unsound(_) => Self::Internal(error.to_string()),
+        }
+    }
+}
+
+#[cfg(feature = "files")]
+impl From<neroli_formats::UnreadKind> for Error {
+    fn from(kind: neroli_formats::UnreadKind) -> Self {
+        Self::Unreadable(kind.to_string())
     }
 }
 

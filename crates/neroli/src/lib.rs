@@ -15,7 +15,7 @@
 //!
 //! - A [`Model`] comes from a folder, or from a [`Config`] and a [`Bundle`] of bytes. Two make a pivot [`Route`].
 //! - A [`Service`] batches the sentences of all its requests, on threads of its own or on the caller's.
-//! - It takes texts in a [`Format`], or [`Segment`]s from a caller that has a document model of its own.
+//! - It takes texts in a [`Format`], files such as Word documents, or [`Segment`]s from a caller that has a document model of its own.
 //! - A [`Handle`] can be waited on, awaited, watched or cancelled.
 //! - A [`Response`] holds both texts with their sentences and tokens, and whatever else [`Options`] asked for.
 //!

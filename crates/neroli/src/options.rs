@@ -3,6 +3,8 @@
 use neroli_formats::Format;
 use neroli_text::{Glossary, SplitMode};
 
+use crate::{Error, Result};
+
 /// The widest beam, and so one more than the most alternatives.
 pub const MAX_BEAM_SIZE: usize = 64;
 
@@ -14,7 +16,9 @@ pub const MAX_BEAM_SIZE: usize = 64;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) format: Format,
+    pub(crate) format: Option<Format>,
+    pub(crate) columns: Vec<String>,
+    pub(crate) markup_limit: Option<usize>,
     pub(crate) raw: bool,
     pub(crate) ignores_shortlist: bool,
     pub(crate) glossary: Option<Glossary>,
@@ -59,7 +63,24 @@ impl Options {
 
     /// Sets the format of the text. Only its prose is translated, and every other byte stays.
     pub fn format(mut self, format: Format) -> Self {
-        self.format = format;
+        self.format = Some(format);
+        self
+    }
+
+    pub(crate) fn text_format(&self) -> Format {
+        self.format.unwrap_or_default()
+    }
+
+    /// Chooses the columns of a CSV or TSV table to translate, by their headers or by their numbers from 1. A header
+    /// that names them stays as it is.
+    pub fn columns(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.columns = columns.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Lowers the limit of 256 MiB on the XML that an office document or a book unpacks to. Memory grows with that.
+    pub fn markup_limit(mut self, bytes: usize) -> Self {
+        self.markup_limit = Some(bytes);
         self
     }
 
@@ -119,6 +140,19 @@ impl Options {
     pub fn text_only(mut self, text_only: bool) -> Self {
         self.text_only = text_only;
         self
+    }
+
+    /// Refuses columns for a format that has none.
+    pub(crate) fn check_columns(&self, format: Format) -> Result<()> {
+        if self.columns.is_empty() || format.has_columns() {
+            return Ok(());
+        }
+        Err(Error::Setting(format!("columns can be chosen only in CSV and TSV, and this is {}", format.name())))
+    }
+
+    /// Whether more than the text and its repairs is asked for.
+    pub(crate) fn wants_extras(&self) -> bool {
+        self.alternatives > 0 || self.alignments || self.word_links || self.quality
     }
 
     pub(crate) fn wants_tokens(&self) -> bool {

@@ -106,13 +106,13 @@ async function translateFile(chosen) {
   for (const [name, value] of Object.entries(fields)) body.append(name, value);
   download.hidden = true;
   tell(`Translating ${chosen.name}…`);
-  const { translatedFileUrl } = await ask("translate_file", { method: "POST", body });
+  const { translatedFileUrl, warnings = [] } = await ask("translate_file", { method: "POST", body });
   // Relative, so that it also works below a proxy's prefix.
   download.href = translatedFileUrl.slice(translatedFileUrl.indexOf("download_file/"));
   download.textContent = `Download ${chosen.name}, translated`;
   download.hidden = false;
   download.focus();
-  tell();
+  tell(warnings.length ? `Note: ${warnings.join("; ")}.` : "");
 }
 
 async function copyTranslation() {

@@ -68,7 +68,7 @@ impl Languages {
         Ok((plan, route))
     }
 
-    pub async fn submit_file(&self, pair: &Pair, file: SourceFile, options: Options) -> Result<Job<Vec<u8>>, Refusal> {
+    pub async fn submit_file(&self, pair: &Pair, file: SourceFile, options: Options) -> Result<Job, Refusal> {
         let direction = pair.direction();
         let job = self.blocking(move |translator| translator.translate_file(&direction, file, &options)).await?;
         if job.is_unchanged() {

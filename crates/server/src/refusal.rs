@@ -44,7 +44,10 @@ impl From<neroli::Error> for Refusal {
     fn from(error: neroli::Error) -> Self {
         match error {
             neroli::Error::Busy => Self::busy(),
-            neroli::Error::Document { .. } | neroli::Error::Setting(_) => Self::invalid(error),
+            neroli::Error::Document { .. } | neroli::Error::Unreadable(_) | neroli::Error::Setting(_) => {
+                Self::invalid(error)
+            }
+            neroli::Error::TooLarge(_) => Self(StatusCode::PAYLOAD_TOO_LARGE, format!("Invalid request: {error}")),
             _ => Self::internal(error),
         }
     }
@@ -58,6 +61,9 @@ impl From<neroli_hub::Error> for Refusal {
             }
             neroli_hub::Error::TooManyParts { .. } => {
                 Self(StatusCode::PAYLOAD_TOO_LARGE, format!("Invalid request: {error}"))
+            }
+            neroli_hub::Error::Model(error @ (neroli::Error::Unreadable(_) | neroli::Error::TooLarge(_))) => {
+                error.into()
             }
             _ => Self::internal(error),
         }

@@ -7,7 +7,7 @@ print(translator.translate("The weather is nice today."))
 """
 
 from ._native import VERSION
-from .errors import DocumentError, DownloadError, Error, ForkError, LanguageError, ModelError, SettingError
+from .errors import DocumentError, DocumentWarning, DownloadError, Error, ForkError, LanguageError, ModelError, SettingError
 from .options import DetailOptions, Glossary, Options
 from .response import Alternative, AnnotatedText, Quality, Repair, Response, Sentence, Span, WordLink, WordQuality
 from .translator import Translator
@@ -18,6 +18,7 @@ __all__ = [
     "AnnotatedText",
     "DetailOptions",
     "DocumentError",
+    "DocumentWarning",
     "DownloadError",
     "Error",
     "ForkError",

@@ -63,6 +63,9 @@ class Engine:
         """It is None if the text needs no translation."""
         return self.service.route(None, self.detects.target, text, format) if self.detects else self._route
 
+    def translate_file(self, file: _native.File, options: _native.Options) -> tuple[bytes, list[str]]:
+        return self.service.translate_file(self._route, self.detects.target if self.detects else None, file, options)
+
     def _load(self, leg: Files | Languages, is_first: bool) -> _native.Route | None:
         if isinstance(leg, Files):
             return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token)

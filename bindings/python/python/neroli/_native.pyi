@@ -4,7 +4,7 @@ from typing import final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "Glossary", "Hub", "Options", "Request", "Route", "Service", "formats", "run"]
+__all__ = ["VERSION", "File", "Glossary", "Hub", "Options", "Request", "Route", "Service", "formats", "run"]
 
 VERSION: str
 
@@ -25,6 +25,10 @@ class Hub:
     def code(language: str) -> str: ...
     def models(self, available: bool) -> list[tuple[str, list[str], str, str | None, Path | None]]: ...
     def download(self, name: str) -> bool: ...
+
+@final
+class File:
+    def __new__(cls, content: bytes, name: str | None, format: str | None, encoding: str | None) -> Self: ...
 
 @final
 class Glossary:
@@ -48,6 +52,7 @@ class Options:
         quality: bool = False,
         text_only: bool = False,
         shortlist: bool = True,
+        columns: Sequence[str] | None = None,
     ) -> Self: ...
 
 @final
@@ -66,3 +71,6 @@ class Service:
     def submit(
         self, route: Route | None, text: str, options: Options, on_finished: Callable[[], object] | None = None
     ) -> Request: ...
+    def translate_file(
+        self, route: Route | None, target: str | None, file: File, options: Options
+    ) -> tuple[bytes, list[str]]: ...

@@ -22,7 +22,7 @@ class DownloadError(Error):
 
 
 class DocumentError(Error, ValueError):
-    """A document is not valid in its format. `line` counts from 1."""
+    """A document is not valid in its format, is encrypted, or is of a kind that is not read. `line` counts from 1."""
 
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message)
@@ -31,3 +31,7 @@ class DocumentError(Error, ValueError):
 
 class ForkError(Error):
     """A child process asked for a translation that its parent had started."""
+
+
+class DocumentWarning(UserWarning):
+    """What the user of a translated file should know, such as text that had to stay as it was."""

@@ -38,8 +38,10 @@ class Glossary:
 class Options(TypedDict, total=False):
     """The keywords of every translation."""
 
-    format: Literal["text", "html", "markdown", "srt", "vtt", "po"]
+    format: Literal["text", "html", "markdown", "srt", "vtt", "po", "csv", "tsv"]
     """Only the prose is translated, and every other byte stays. The default is "text"."""
+    columns: Iterable[str | int] | None
+    """In CSV and TSV, those to translate: their headers, or their numbers from 1."""
     split: Literal["paragraph", "sentence", "wrapped"] | None
     """What line ends in plain text mean. The default is the model's setting."""
     raw: bool
@@ -67,4 +69,6 @@ def _compile(options: Mapping[str, Any], allowed: frozenset[str], text_only: boo
     glossary = options.get("glossary")
     if glossary is not None:
         glossary = (glossary if isinstance(glossary, Glossary) else Glossary(glossary))._index
-    return _native.Options(**{**options, "glossary": glossary}, text_only=text_only)
+    columns = options.get("columns") or []
+    columns = [str(column) for column in ([columns] if isinstance(columns, str | int) else columns)]
+    return _native.Options(**{**options, "glossary": glossary, "columns": columns}, text_only=text_only)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
 from ._call import Call
 from ._engine import Engine, Files, Languages, Recipe, create, share
-from .errors import SettingError
+from .errors import DocumentError, DocumentWarning, SettingError
 from .options import DetailOptions, Options
 from .response import Response
 
@@ -157,6 +159,35 @@ class Translator:
     async def translate_detailed_async(self, text: str | Iterable[str], **options: Unpack[DetailOptions]) -> Any:
         """`translate_detailed` for asyncio."""
         return await self._call(options, detailed=True).run_async(text)
+
+    def translate_file(
+        self,
+        file: str | os.PathLike[str] | Buffer,
+        output: str | os.PathLike[str] | None = None,
+        *,
+        encoding: str | None = None,
+        **options: Unpack[Options],
+    ) -> bytes:
+        """Translates a file, given by its path or as bytes, and writes the result to `output` too if that is given.
+
+        Office documents and EPUB are known by their content, and other files by their extension or by `format`.
+        Text comes back in UTF-8. What its user should know is raised as a `DocumentWarning`.
+        """
+        name = os.fspath(file) if isinstance(file, str | os.PathLike) else None
+        if name and output and os.path.exists(output) and os.path.samefile(name, output):
+            raise SettingError(f"{name} is both the input and the output; give another output")
+        content = Path(file).read_bytes() if isinstance(file, str | os.PathLike) else memoryview(file).tobytes()
+        source, call = _native.File(content, name, options.get("format"), encoding), self._call(options, detailed=False)
+        place = f"{name}: " if name else ""
+        try:
+            translated, notes = call.engine.translate_file(source, call.options)
+        except DocumentError as error:
+            raise DocumentError(f"{place}{error}", error.line) from None
+        for note in notes:
+            warnings.warn(place + note, DocumentWarning, stacklevel=2)
+        if output is not None:
+            Path(output).write_bytes(translated)
+        return translated
 
     def __getstate__(self) -> dict[str, Recipe]:
         return {"_recipe": self._recipe}

@@ -1,12 +1,12 @@
 //! The arguments of `neroli translate`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use neroli::{Format, MAX_BEAM_SIZE, SplitMode};
-use neroli_hub::Encoding;
+use neroli_hub::{Encoding, SourceFile};
 
 use super::{Engine, from_one_to};
 
@@ -24,9 +24,18 @@ pub struct Translate {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub engine: Engine,
-    /// The input's format [default: by the extension of the input file, else text]
+    /// The input's format [default: by the file's extension and content, else text]
     #[arg(long, ignore_case = true, value_parser = formats())]
     pub format: Option<Format>,
+    /// In CSV and TSV, translate only these columns: their headers, or their numbers from 1
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// In a folder, translate only the files that match, even CSV and programs' lists; the others are copied
+    #[arg(long, value_name = "GLOB", requires = "input")]
+    pub include: Vec<String>,
+    /// In a folder, copy the files that match instead of translating them
+    #[arg(long, value_name = "GLOB", requires = "input")]
+    pub exclude: Vec<String>,
     /// The encoding of input without a byte-order mark; the output is UTF-8 [default: utf-8]
     #[arg(long, value_name = "NAME", conflicts_with = "text")]
     pub encoding: Option<Encoding>,
@@ -63,6 +72,20 @@ pub struct Translate {
     /// Add this many other translations to the JSON
     #[arg(long, value_name = "N", requires = "json", value_parser = from_one_to(MAX_BEAM_SIZE - 1))]
     pub alternatives: Option<usize>,
+}
+
+impl Translate {
+    /// `bytes` in the encoding that was asked for.
+    pub fn source_file(&self, bytes: Vec<u8>, name: Option<&Path>, format: Option<Format>) -> SourceFile {
+        let mut file = SourceFile::new(bytes).encoding(self.encoding.unwrap_or_default());
+        if let Some(name) = name {
+            file = file.named(name);
+        }
+        if let Some(format) = format {
+            file = file.format(format);
+        }
+        file
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

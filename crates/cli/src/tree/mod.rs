@@ -1,5 +1,7 @@
 //! `neroli translate -i FOLDER -o FOLDER`.
 
+mod choice;
+mod summary;
 mod target;
 
 use std::collections::VecDeque;
@@ -11,6 +13,8 @@ use neroli::{Format, Options};
 use neroli_hub::{Direction, Job, SourceFile, Translator};
 use walkdir::WalkDir;
 
+use self::choice::Choice;
+use self::summary::Summary;
 use self::target::Target;
 use crate::arguments::Translate;
 use crate::failure::Failure;
@@ -24,12 +28,13 @@ const BYTES_AHEAD: usize = 32 << 10;
 
 struct Tree<'a> {
     target: Target,
+    choice: Choice,
     arguments: &'a Translate,
     progress: Progress,
     report: Report,
     /// Each with its path in the tree, and its length.
-    pending: VecDeque<(PathBuf, usize, Job<Vec<u8>>)>,
-    failed: usize,
+    pending: VecDeque<(PathBuf, usize, Job)>,
+    summary: Summary,
 }
 
 pub fn run(folder: &Path, arguments: &Translate, translator: &Translator, options: &Options) -> Result<(), Failure> {
@@ -39,12 +44,14 @@ pub fn run(folder: &Path, arguments: &Translate, translator: &Translator, option
             folder.display()
         )));
     };
+    let choice = Choice::new(arguments)?;
     let direction = arguments.engine.direction(translator)?;
     let (target, progress) = (Target::create(folder, output)?, Progress::new(None, false));
     let report = Report::open(arguments)?;
-    let mut tree = Tree { target, arguments, progress, report, pending: VecDeque::new(), failed: 0 };
+    let mut tree =
+        Tree { target, choice, arguments, progress, report, pending: VecDeque::new(), summary: Summary::default() };
     let (names, text_bytes) = tree.list();
-    let (total, workers) = (names.len() + tree.failed, translator.service().workers());
+    let workers = translator.service().workers();
     tree.progress = Progress::new(Some(text_bytes), true);
     for name in names {
         let started = tree.start(&name, translator, &direction, options);
@@ -59,13 +66,11 @@ pub fn run(folder: &Path, arguments: &Translate, translator: &Translator, option
     }
     drop(tree.progress);
     tree.report.finish()?;
-    if tree.failed > 0 { Err(Failure::Files { failed: tree.failed, total }) } else { Ok(()) }
-}
-
-/// It is `None` for a file that is only copied. macOS keeps the binary metadata of `a.txt` in `._a.txt`.
-fn format_of(path: &Path) -> Option<Format> {
-    let is_metadata = path.file_name()?.as_encoded_bytes().starts_with(b"._");
-    if is_metadata { None } else { Format::from_path(path) }
+    if tree.summary.failed > 0 {
+        return Err(Failure::Files(tree.summary.to_string()));
+    }
+    progress::alert(format_args!("{}", tree.summary));
+    Ok(())
 }
 
 impl Tree<'_> {
@@ -81,8 +86,11 @@ impl Tree<'_> {
         for entry in walk.filter_entry(|entry| !(entry.file_type().is_dir() && is_left_out(entry))) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => {
-                    bytes += format_of(entry.path()).and_then(|_| entry.metadata().ok()).map_or(0, |file| file.len());
-                    names.extend(entry.path().strip_prefix(&source).map(Path::to_owned));
+                    let name = entry.path().strip_prefix(&source).unwrap_or(entry.path());
+                    if self.choice.is_translated(name) {
+                        bytes += entry.metadata().map_or(0, |file| file.len());
+                    }
+                    names.push(name.to_owned());
                     self.target.linked.extend(fs::canonicalize(entry.path()).ok().filter(|real| real != entry.path()));
                 }
                 Ok(_) => {}
@@ -103,13 +111,21 @@ impl Tree<'_> {
         options: &Options,
     ) -> Result<(), Failure> {
         let path = self.target.source.join(name);
-        let Some(own_format) = format_of(name) else {
-            return self.target.write(name, File::open(&path).map_err(Failure::read(path.display()))?);
-        };
+        if !self.choice.is_translated(name) {
+            self.target.write(name, File::open(&path).map_err(Failure::read(path.display()))?)?;
+            self.summary.add_copy(name);
+            return Ok(());
+        }
         let bytes = Input::file(&path)?.read_bytes()?;
-        let (len, format) = (bytes.len(), self.arguments.format.unwrap_or(own_format));
-        let file = SourceFile::new(bytes).format(format).encoding(self.arguments.encoding.unwrap_or_default());
-        let job = translator.translate_file(direction, file, options)?;
+        // A format for the folder's text files is none for its packages.
+        let format = match Format::from_path(name) {
+            Some(own) if own.is_package() => None,
+            _ if SourceFile::is_for_a_program(name) => self.arguments.format.or(Some(Format::Text)),
+            _ => self.arguments.format,
+        };
+        let (len, file) = (bytes.len(), self.arguments.source_file(bytes, Some(name), format));
+        let columns = if file.find_format()?.has_columns() { &self.arguments.columns[..] } else { &[] };
+        let job = translator.translate_file(direction, file, &options.clone().columns(columns))?;
         progress::tell_detected(job.detected());
         self.pending.push_back((name.to_owned(), len, job));
         Ok(())
@@ -118,16 +134,18 @@ impl Tree<'_> {
     fn finish_first(&mut self) {
         let Some((name, len, job)) = self.pending.pop_front() else { return };
         let translated = self.progress.wait(job, len).map_err(Failure::from);
-        let written = translated.and_then(|(bytes, repairs)| {
-            self.target.write(&name, Cursor::new(bytes))?;
-            self.report.add(Some(&name), &repairs)
+        let written = translated.and_then(|response| {
+            self.progress.suspend(|| progress::tell_warnings(&name.display().to_string(), &response));
+            self.target.write(&name, Cursor::new(response.bytes()))?;
+            self.report.add(Some(&name), &response.repairs)
         });
+        self.summary.translated += usize::from(written.is_ok());
         self.tell_failure(&name, written);
     }
 
     fn tell_failure(&mut self, name: &Path, result: Result<(), Failure>) {
         if let Err(failure) = result {
-            self.failed += 1;
+            self.summary.failed += 1;
             let failure = failure.of_input(&self.target.source.join(name).display().to_string());
             // The exit status says it too.
             let _ = self.progress.suspend(|| writeln!(stderr(), "neroli: {failure}"));

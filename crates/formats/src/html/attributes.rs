@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::escape::Quoting;
 
-pub(super) struct Attribute<'a> {
-    name: &'a str,
+pub(crate) struct Attribute<'a> {
+    pub name: &'a str,
+    /// Where its name starts.
+    pub start: usize,
     /// Not decoded, and without its quotes.
     pub value: &'a str,
     pub source: Range<usize>,
@@ -13,13 +15,18 @@ pub(super) struct Attribute<'a> {
     pub quoting: Option<Quoting>,
 }
 
-impl Attribute<'_> {
+impl<'a> Attribute<'a> {
+    /// Its name in XML, without any prefix.
+    pub fn local_name(&self) -> &'a str {
+        self.name.split_once(':').map_or(self.name, |(_, name)| name)
+    }
+
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 }
 
-pub(super) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item = Attribute<'_>> {
+pub(crate) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item = Attribute<'_>> {
     let bytes = &source.as_bytes()[..tag.end - 1];
     let skip = move |from: usize, skipped: &dyn Fn(u8) -> bool| {
         (from..bytes.len()).find(|&at| !skipped(bytes[at])).unwrap_or(bytes.len())
@@ -33,7 +40,7 @@ pub(super) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item 
         let name = &source[start..at];
         at = skip(at, &|byte| byte.is_ascii_whitespace());
         if bytes.get(at) != Some(&b'=') {
-            return Some(Attribute { name, value: "", source: at..at, quoting: None });
+            return Some(Attribute { name, start, value: "", source: at..at, quoting: None });
         }
         at = skip(at + 1, &|byte| byte.is_ascii_whitespace());
         let (value, quoting) = match bytes.get(at) {
@@ -42,7 +49,7 @@ pub(super) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item 
             _ => (at..skip(at, &|byte| !byte.is_ascii_whitespace()), Quoting::Unquoted),
         };
         at = value.end + 1;
-        Some(Attribute { name, value: &source[value.clone()], source: value, quoting: Some(quoting) })
+        Some(Attribute { name, start, value: &source[value.clone()], source: value, quoting: Some(quoting) })
     })
 }
 

@@ -21,6 +21,8 @@ use crate::hints::Hints;
 use crate::inline::{Inline, Kind};
 use crate::language::LanguageTag;
 use crate::slots::{self, Slot, Spelling};
+#[cfg(feature = "files")]
+pub(crate) use attributes::{Attribute, attributes};
 #[cfg(feature = "documents")]
 pub(crate) use characters::decode_reference;
 use characters::{Reading, characters};
@@ -41,7 +43,7 @@ pub(crate) struct Layout {
 }
 
 pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
-    let page = Page::new(source);
+    let page = if hints.is_xml { Page::of_xml(source) } else { Page::new(source) };
     let (source, nodes) = (&*page.text, tree::parse(&page, hints.language.and_then(LanguageTag::new)));
     let declarations = find_declarations(&page, &nodes);
     let mut found = Vec::new();

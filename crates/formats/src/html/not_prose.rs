@@ -52,3 +52,10 @@ pub(super) fn is_other_language(source: &str, tag: &Range<usize>, own: &Language
     let declared = LanguageTag::new(declared.value.trim()).filter(|tag| !matches!(tag.as_str(), "und" | "mul"))?;
     Some(!declared.has_language_of(own))
 }
+
+/// Whether a book says that the element holds the number of a note or of a printed page.
+pub(super) fn is_reference_mark(source: &str, tag: &Range<usize>) -> bool {
+    let roles = attributes(source, tag.clone()).filter(|it| it.is("epub:type") || it.is("role"));
+    let mut roles = roles.flat_map(|it| it.value.split_ascii_whitespace());
+    roles.any(|role| matches!(role.trim_start_matches("doc-"), "noteref" | "pagebreak"))
+}

@@ -13,16 +13,33 @@ pub(super) struct Page<'a> {
     /// It has the offsets of the source.
     pub text: Cow<'a, str>,
     tags: Vec<(Range<usize>, TemplateRole)>,
+    /// Whether it is known to be well-formed XML.
+    pub is_xml: bool,
 }
 
 impl<'a> Page<'a> {
     pub fn new(source: &'a str) -> Self {
-        let tags = find(source);
+        Self::without(source, find(source), false)
+    }
+
+    /// XML is no template, but HTML would misread its CDATA sections in the same way. They are left as they are.
+    pub fn of_xml(source: &'a str) -> Self {
+        let (mut sections, mut end) = (Vec::new(), 0);
+        while let Some(start) = source[end..].find("<![CDATA[").map(|at| end + at)
+            && let Some(len) = source[start..].find("]]>")
+        {
+            end = start + len + "]]>".len();
+            sections.push((start..end, TemplateRole::Value));
+        }
+        Self::without(source, sections, true)
+    }
+
+    fn without(source: &'a str, tags: Vec<(Range<usize>, TemplateRole)>, is_xml: bool) -> Self {
         let mut text = Cow::Borrowed(source);
         for (range, _) in &tags {
             text.to_mut().replace_range(range.clone(), &"_".repeat(range.len()));
         }
-        Self { text, tags }
+        Self { text, tags, is_xml }
     }
 
     /// The tags that start in `range`.

@@ -213,11 +213,11 @@ impl Builder<'_> {
     }
 
     fn start_tag(&mut self, name: String, tag: Range<usize>, self_closing: bool) {
-        let depth = self.open.len();
-        while self.context().foreign && elements::ends_foreign_content(&name) {
+        let (depth, is_xml) = (self.open.len(), self.page.is_xml);
+        while !is_xml && self.context().foreign && elements::ends_foreign_content(&name) {
             self.close(tag.start..tag.start, Ending::ByStartTag);
         }
-        if !self.context().foreign {
+        if !is_xml && !self.context().foreign {
             let paragraph = elements::ends_paragraph(&name).then_some(&elements::PARAGRAPH_END);
             for implied in elements::implied_ends(&name).iter().chain(paragraph) {
                 self.imply_end(implied, tag.start);
@@ -248,10 +248,11 @@ impl Builder<'_> {
             // Text that moved before this tag would fall into the elements that it ends.
             _ if self.open.len() < depth => Role::Boundary,
             Role::Mark if is_icon && context.verbatim => Role::Object,
+            Role::Mark if is_xml && not_prose::is_reference_mark(self.source, &tag) => Role::Silent,
             Role::Mark if !context.is_translated() => Role::Term,
             role => role,
         };
-        let is_void = if foreign { self_closing } else { elements::is_void(&name) };
+        let is_void = if foreign || is_xml { self_closing } else { elements::is_void(&name) };
         let end = tag.end..tag.end;
         let name = self.entry_of(name);
         self.namesakes[name].open.push(self.open.len());

@@ -5,7 +5,8 @@ use neroli_formats::{Document, Format, Hints};
 use neroli_text::Segment;
 use proptest::prelude::*;
 
-const FENCED: Hints = Hints { language: None, skips_fences: true, is_wrapped: false, is_common_word: None };
+const FENCED: Hints =
+    Hints { language: None, skips_fences: true, is_wrapped: false, is_common_word: None, columns: &[], is_xml: false };
 const WRAPPED: Hints = Hints {
     is_wrapped: true,
     is_common_word: Some(&|word| ["well", "known", "to", "day", "today"].contains(&word)),

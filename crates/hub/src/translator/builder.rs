@@ -47,7 +47,7 @@ impl TranslatorBuilder {
     }
 
     /// Refuses a file with more parts (tags, lines, escapes) than this, before parsing it. Each part takes up to a
-    /// few hundred bytes of memory. The default is no limit.
+    /// few hundred bytes of memory. In a package, 80 bytes of XML count as a part. The default is no limit.
     pub fn part_limit(mut self, parts: usize) -> Self {
         self.part_limit = Some(parts);
         self

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
-use neroli::{Handle, Progress, Repair, Response};
+use neroli::{Handle, Progress, Response};
 
 use super::plan::Plan;
 use crate::Detection;
@@ -12,10 +12,9 @@ use crate::Detection;
 /// A submitted file or text. Wait on it, or `.await` it on any runtime. Dropping it cancels the work.
 #[derive(Debug)]
 #[must_use = "dropping a job cancels it"]
-pub struct Job<T> {
+pub struct Job {
     state: State,
     plan: Plan,
-    finish: fn(Response) -> T,
 }
 
 #[derive(Debug)]
@@ -24,13 +23,13 @@ enum State {
     Finished(Box<Response>),
 }
 
-impl<T> Job<T> {
-    pub(super) fn running(handle: Handle, plan: Plan, finish: fn(Response) -> T) -> Self {
-        Self { state: State::Running(handle), plan, finish }
+impl Job {
+    pub(super) fn running(handle: Handle, plan: Plan) -> Self {
+        Self { state: State::Running(handle), plan }
     }
 
-    pub(super) fn finished(response: Response, plan: Plan, finish: fn(Response) -> T) -> Self {
-        Self { state: State::Finished(Box::new(response)), plan, finish }
+    pub(super) fn finished(response: Response, plan: Plan) -> Self {
+        Self { state: State::Finished(Box::new(response)), plan }
     }
 
     /// The source language, if it was detected or guessed.
@@ -44,21 +43,11 @@ impl<T> Job<T> {
     }
 
     /// Blocks until the result is there.
-    pub fn wait(self) -> neroli::Result<T> {
+    pub fn wait(self) -> neroli::Result<Response> {
         match self.state {
-            State::Running(handle) => handle.wait().map(self.finish),
-            State::Finished(response) => Ok((self.finish)(*response)),
+            State::Running(handle) => handle.wait(),
+            State::Finished(response) => Ok(*response),
         }
-    }
-
-    /// Blocks until the result is there, and gives its repairs too.
-    pub fn wait_with_repairs(self) -> neroli::Result<(T, Vec<Repair>)> {
-        let response = match self.state {
-            State::Running(handle) => handle.wait()?,
-            State::Finished(response) => *response,
-        };
-        let repairs = response.repairs.clone();
-        Ok(((self.finish)(response), repairs))
     }
 
     /// Blocks until the result is there, but for no longer than `timeout`, and says whether it is.
@@ -78,14 +67,13 @@ impl<T> Job<T> {
     }
 }
 
-impl<T> Future for Job<T> {
-    type Output = neroli::Result<T>;
+impl Future for Job {
+    type Output = neroli::Result<Response>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let finish = self.finish;
         match &mut self.state {
-            State::Running(handle) => Pin::new(handle).poll(context).map_ok(finish),
-            State::Finished(response) => Poll::Ready(Ok(finish(take(&mut **response)))),
+            State::Running(handle) => Pin::new(handle).poll(context),
+            State::Finished(response) => Poll::Ready(Ok(take(&mut **response))),
         }
     }
 }

@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use neroli::{Format, Options, Response, Service};
+use neroli_formats::{Package, PackageSettings};
 
 pub use self::builder::TranslatorBuilder;
 use self::catalogue::Catalogue;
@@ -25,6 +26,9 @@ pub use self::plan::Plan;
 pub use self::source::SourceFile;
 use crate::{Detection, Error, Language, Result, detect};
 
+/// How much of a package's XML counts as one part.
+const MARKUP_BYTES_PER_PART: usize = 80;
+
 /// Translates files and texts between languages: it decodes them, detects their language, and finds, downloads and
 /// loads their models. Threads may share one.
 ///
@@ -35,7 +39,7 @@ use crate::{Detection, Error, Language, Result, detect};
 /// let translator = Translator::builder().build()?;
 /// let page = SourceFile::new(std::fs::read("page.html")?).named("page.html");
 /// let job = translator.translate_file(&Direction::detecting("French".parse()?), page, &Options::new())?;
-/// std::fs::write("page.fr.html", job.wait()?)?;
+/// std::fs::write("page.fr.html", job.wait()?.bytes())?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
@@ -53,31 +57,40 @@ impl Translator {
         TranslatorBuilder::default()
     }
 
-    /// Submits a file, and blocks only to find and load its models. A translation that is text is UTF-8.
+    /// Submits a file, and blocks only to find and load its models. [`Response::into_bytes`] gives the translated
+    /// file, which is UTF-8 if it is text.
     ///
     /// The file's format takes the place of the one in `options`.
-    pub fn translate_file(&self, direction: &Direction, file: SourceFile, options: &Options) -> Result<Job<Vec<u8>>> {
-        let format = file.format;
-        let text = file.into_text()?;
+    pub fn translate_file(&self, direction: &Direction, file: SourceFile, options: &Options) -> Result<Job> {
+        let (format, options) = (file.find_format()?, options.clone().text_only(true));
+        if format.is_package() {
+            return self.translate_package(direction, file.bytes, options.format(format));
+        }
+        let text = file.encoding.decode(&file.bytes)?;
+        drop(file);
         if let Some(limit) = self.part_limit
             && let parts = format.count_parts(&text)
             && parts > limit
         {
             return Err(Error::TooManyParts { parts, limit });
         }
-        let finish = |response: Response| response.target.into_text().into_bytes();
-        self.submit(direction, text, format, options.clone().text_only(true), finish)
+        self.translate_text(direction, text, format, &options)
     }
 
-    /// Submits a text as [`translate_file`](Self::translate_file) does, for a whole [`Response`].
+    /// Submits a text as [`translate_file`](Self::translate_file) does, with the ranges of its sentences and tokens.
     pub fn translate_text(
         &self,
         direction: &Direction,
         text: impl Into<String>,
         format: Format,
         options: &Options,
-    ) -> Result<Job<Response>> {
-        self.submit(direction, text.into(), format, options.clone(), |response| response)
+    ) -> Result<Job> {
+        let (text, options) = (text.into(), options.clone().format(format));
+        let plan = self.plan(direction, &text, format)?;
+        Ok(match plan.route()? {
+            Some(route) => Job::running(self.service.translate(route, text, &options), plan),
+            None => Job::finished(Response::unchanged(text, &options), plan),
+        })
     }
 
     /// Chooses the models for `text`, which matters only if its language is to be detected.
@@ -143,18 +156,21 @@ impl Translator {
         Ok(Plan::of_models(self.loaded.lease(self.catalogue.hub()?, models), found))
     }
 
-    fn submit<T>(
-        &self,
-        direction: &Direction,
-        text: String,
-        format: Format,
-        options: Options,
-        finish: fn(Response) -> T,
-    ) -> Result<Job<T>> {
-        let (plan, options) = (self.plan(direction, &text, format)?, options.format(format));
+    fn translate_package(&self, direction: &Direction, bytes: Vec<u8>, mut options: Options) -> Result<Job> {
+        let mut settings = PackageSettings::default();
+        if let Some(limit) = self.part_limit {
+            settings.most_markup_bytes = limit.saturating_mul(MARKUP_BYTES_PER_PART);
+            options = options.markup_limit(settings.most_markup_bytes);
+        }
+        let mut sample = String::new();
+        if matches!(direction.0, Way::Detecting(_) | Way::Guessing(_)) {
+            let package = Package::open(bytes.clone(), settings).map_err(neroli::Error::from)?;
+            sample = detect::sample(package.main_segments().iter().map(|segment| segment.text()));
+        }
+        let plan = self.plan(direction, &sample, Format::Text)?;
         Ok(match plan.route()? {
-            Some(route) => Job::running(self.service.translate(route, text, &options), plan, finish),
-            None => Job::finished(Response::unchanged(text, &options), plan, finish),
+            Some(route) => Job::running(self.service.translate_file(route, bytes, &options), plan),
+            None => Job::finished(Response::unchanged_package(bytes), plan),
         })
     }
 }

@@ -28,7 +28,9 @@ fn a_file_gives_the_same_bytes_in_any_encoding_and_with_its_language_detected() 
     let store = tempfile::tempdir().unwrap();
     let translator = translator(store.path(), &["de-en", "en-fr"]).build().unwrap();
     let translate = |direction: &Direction, file: SourceFile| {
-        translator.translate_file(direction, file.named("a.HTML"), &Options::new()).map(|job| job.wait().unwrap())
+        translator
+            .translate_file(direction, file.named("a.HTML"), &Options::new())
+            .map(|job| job.wait().unwrap().into_bytes())
     };
     let page = format!("<p id=a>{GERMAN}</p>");
     let expected = translate(&between("de", "fr"), SourceFile::new(page.clone())).unwrap();
@@ -64,7 +66,7 @@ fn a_file_in_the_target_language_declares_the_encoding_that_it_is_written_in() {
         let latin: Vec<u8> = text.replace('@', "latin1").chars().map(|character| character as u8).collect();
         let file = SourceFile::new(latin).encoding("latin1".parse().unwrap()).named(name);
         let job = translator.translate_file(&between("de", "de"), file, &Options::new()).unwrap();
-        assert_eq!(String::from_utf8(job.wait().unwrap()).unwrap(), text.replace('@', utf8));
+        assert_eq!(job.wait().unwrap().target.text(), text.replace('@', utf8));
     }
 }
 

@@ -22,7 +22,8 @@ pub(crate) async fn translate_texts(
     options: Options,
     mut deliver: impl FnMut(Result<Response>) + Send,
 ) -> Result<()> {
-    let is_text = options.format == Format::Text;
+    options.check_columns(options.text_format())?;
+    let is_text = options.text_format() == Format::Text;
     let mode = if is_text { options.split.unwrap_or(route.first().split_mode()) } else { SplitMode::Paragraph };
     // Unless it is raw, wrapped text has markup of its own: bullets, quotes and hyphens.
     let is_plain = is_text && (options.raw || mode != SplitMode::Wrapped);
@@ -33,8 +34,8 @@ pub(crate) async fn translate_texts(
         let (mut group, mut bytes) = (Vec::new(), 0);
         while let Some(text) = texts.next_if(|_| bytes < GROUP_BYTES) {
             bytes += text.len();
-            let (format, raw, model) = (options.format, options.raw, route.first().clone());
-            group.push(context.dispatcher.step(text.len(), move || parse(text, format, mode, raw, &model)).await);
+            let (options, model) = (options.clone(), route.first().clone());
+            group.push(context.dispatcher.step(text.len(), move || parse(text, &options, mode, &model)).await);
         }
         bytes_left -= bytes;
 
@@ -50,15 +51,17 @@ pub(crate) async fn translate_texts(
     Ok(())
 }
 
-fn parse(source: String, format: Format, mode: SplitMode, raw: bool, model: &Model) -> Result<(String, Arc<Document>)> {
+fn parse(source: String, options: &Options, mode: SplitMode, model: &Model) -> Result<(String, Arc<Document>)> {
     let is_common_word = |word: &str| model.parts.source_vocabulary().encode(&word.to_lowercase()).ids.len() == 1;
     let hints = Hints {
         language: model.source_language(),
-        skips_fences: !raw && mode != SplitMode::Sentence,
-        is_wrapped: !raw && mode == SplitMode::Wrapped,
+        skips_fences: !options.raw && mode != SplitMode::Sentence,
+        is_wrapped: !options.raw && mode == SplitMode::Wrapped,
         is_common_word: Some(&is_common_word),
+        columns: &options.columns,
+        is_xml: false,
     };
-    match Document::parse_with(&source, format, hints) {
+    match Document::parse_with(&source, options.text_format(), hints) {
         Ok(document) => Ok((source, Arc::new(document))),
         Err(error) => Err(Error::Document { line: error.line, cause: error.cause }),
     }

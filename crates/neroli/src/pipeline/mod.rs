@@ -4,7 +4,7 @@
 //! It is `async` so that it reads from top to bottom. Workers poll it: it pauses while its sentences are in the pool,
 //! and now and then during long work, so that other requests get a turn.
 //!
-//! - `documents`: texts in a format to segments, and their translations to responses
+//! - `documents`: texts in a format to segments, and their translations to responses; `files`: the same for bytes
 //! - `flow`: a bounded number of windows of sentences in flight, so that working memory does not grow with the text
 //! - `sentences`, `stretch`: what goes to the model, as opposed to the gaps that are copied
 //! - `attempts`: a first try, and others where the guards find fault; `pivot` and `leg`: two models, and one
@@ -14,6 +14,8 @@ mod assembly;
 mod attempts;
 mod context;
 mod documents;
+#[cfg(feature = "files")]
+mod files;
 mod flow;
 mod leg;
 mod marks;
@@ -25,6 +27,8 @@ use neroli_scheduler::Dispatcher;
 
 use self::context::Context;
 pub(crate) use self::documents::translate_texts;
+#[cfg(feature = "files")]
+pub(crate) use self::files::translate_file;
 use self::flow::Flow;
 use crate::{Error, Options, Result, Route, Segment, TranslatedSegment};
 
@@ -36,7 +40,7 @@ pub(crate) async fn translate_segments(
     options: Options,
     mut deliver: impl FnMut(TranslatedSegment) + Send,
 ) -> Result<()> {
-    if options.alternatives > 0 || options.alignments || options.word_links || options.quality {
+    if options.wants_extras() {
         let cause = "segments come back without alternatives, alignments or quality scores; translate a text for those";
         return Err(Error::Setting(cause.to_owned()));
     }

@@ -43,6 +43,12 @@ pub struct Response {
     /// The second-best translation, the third-best and so on, if asked for.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub alternatives: Vec<Alternative>,
+    /// What the user of a translated file should know, such as text that had to stay as it was.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub warnings: Vec<String>,
+    /// A translated package. Both texts are then empty.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) package: Option<Vec<u8>>,
     /// For each sentence, if they were asked for by themselves.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) links: Vec<Vec<WordLink>>,
@@ -64,8 +70,24 @@ impl Response {
     /// where the format of `options` names an encoding.
     pub fn unchanged(text: impl Into<String>, options: &Options) -> Self {
         let source = AnnotatedText::from_text(text.into());
-        let target = AnnotatedText::from_text(neroli_formats::declare_utf8(source.text(), options.format).into_owned());
+        let target =
+            AnnotatedText::from_text(neroli_formats::declare_utf8(source.text(), options.text_format()).into_owned());
         Self { source, target, ..Self::default() }
+    }
+
+    /// The same for a [package](crate::Format::is_package).
+    pub fn unchanged_package(bytes: Vec<u8>) -> Self {
+        Self { package: Some(bytes), ..Self::default() }
+    }
+
+    /// The translation as a file: a package, or text in UTF-8.
+    pub fn bytes(&self) -> &[u8] {
+        self.package.as_deref().unwrap_or(self.target.text().as_bytes())
+    }
+
+    /// The same, without a copy.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.package.unwrap_or_else(|| self.target.into_text().into_bytes())
     }
 
     /// For each target word of a sentence, the source word that it most probably came from.

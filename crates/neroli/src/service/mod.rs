@@ -67,6 +67,21 @@ impl Service {
         admitted(self.submit_text(route.into(), text.into(), options, WhenFull::Wait, callback))
     }
 
+    /// Submits a file's bytes, as [`translate`](Self::translate) does a text. [`Response::into_bytes`] gives the
+    /// translated file, and [`Response::warnings`] what its user should know.
+    ///
+    /// Office documents and books are known by their content. Any other file is text in the format of `options`, in
+    /// UTF-8 or with a byte-order mark. A kind that is not read, such as a PDF, is [`Error::Unreadable`].
+    #[cfg(feature = "files")]
+    pub fn translate_file(&self, route: impl Into<Route>, bytes: impl Into<Vec<u8>>, options: &Options) -> Handle {
+        let (route, bytes) = (route.into(), bytes.into());
+        let inbox = Arc::new(Inbox::new());
+        let (admission, closed) = (admission(options, bytes.len(), WhenFull::Wait), Arc::clone(&inbox));
+        let start = |dispatcher| pipeline::translate_file(dispatcher, route, bytes, options.clone());
+        let ticket = admitted(self.scheduler.submit(admission, start, move |result| closed.close(Some(result))));
+        Handle(Translations { ticket: Ticket(ticket), inbox })
+    }
+
     /// Submits `segments` as one request, and streams their translations. Every other call is built on the same path.
     ///
     /// This returns at once, unless the queue is full. [`Options::format`] has no part in it.

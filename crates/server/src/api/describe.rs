@@ -40,6 +40,7 @@ pub async fn settings(State(server): State<Arc<Server>>) -> Result<Json<Value>, 
 /// The OpenAPI document, with the names of the formats filled in.
 pub async fn openapi() -> Result<Json<Value>, Refusal> {
     let mut document: Value = serde_json::from_str(include_str!("openapi.json")).map_err(Refusal::internal)?;
-    document["components"]["schemas"]["Format"]["enum"] = Format::all().map(Format::name).collect();
+    document["components"]["schemas"]["Format"]["enum"] =
+        Format::all().filter(|format| !format.is_package()).map(Format::name).collect();
     Ok(Json(document))
 }

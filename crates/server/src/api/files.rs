@@ -27,26 +27,33 @@ pub async fn translate(
 ) -> Result<Response, Refusal> {
     let (name, bytes) = request.parameters.file.take().ok_or_else(|| missing("file"))?;
     let (stem, extension) = name.rsplit(['/', '\\']).next().and_then(|name| name.rsplit_once('.')).unwrap_or_default();
-    let format = Format::from_extension(extension).ok_or_else(|| Refusal::invalid("file format not supported"))?;
-    let mut file = SourceFile::new(bytes).format(format);
+    let mut file = SourceFile::new(bytes).named(format!("upload.{extension}"));
     if let Some(label) = request.parameters.text("encoding")? {
         file = file.encoding(label.parse().map_err(|_| Refusal::unsupported(label, " encoding"))?);
     }
+    if Format::from_extension(extension).is_none() {
+        let kind = file.find_format().err().map(|kind| format!(": {kind}")).unwrap_or_default();
+        return Err(Refusal::invalid(format!("file format not supported{kind}")));
+    }
     let pair = Pair::read(&request.parameters)?;
     let shortlist = request.parameters.switch("shortlist", server.shortlist)?;
-    let job = server
-        .languages
-        .submit_file(&pair, file, Options::new().shortlist(shortlist).priority(request.priority(1)))
-        .await?;
+    let columns = request.parameters.text("columns")?.unwrap_or_default().split(',').filter(|name| !name.is_empty());
+    let options = Options::new().shortlist(shortlist).columns(columns).priority(request.priority(1));
+    let job = server.languages.submit_file(&pair, file, options).await?;
     let mut tally = server.metrics.texts.start(usize::from(!job.is_unchanged()));
-    let translated = tally.count(job.await)?;
+    let mut response = tally.count(job.await)?;
+    let warnings = std::mem::take(&mut response.warnings);
 
     let name = format!("{}_{}.{extension}", &stem[..stem.floor_char_boundary(LONGEST_NAME)], pair.target);
-    let id = server.downloads.add(name, extension, translated.into())?;
+    let id = server.downloads.add(name, extension, response.into_bytes().into())?;
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
     let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
     let origin = header("host").map(|host| format!("{scheme}://{host}")).unwrap_or_default();
-    Ok(request.reply(Reply::of(&json!({ "translatedFileUrl": format!("{origin}/download_file/{id}") }))))
+    let mut reply = json!({ "translatedFileUrl": format!("{origin}/download_file/{id}") });
+    if !warnings.is_empty() {
+        reply["warnings"] = warnings.into();
+    }
+    Ok(request.reply(Reply::of(&reply)))
 }
 
 /// Always as an attachment, so that a translated page never runs on this server's origin.

@@ -1,0 +1,44 @@
+//! The format of one input, and whether the output suits it.
+
+use std::io::{IsTerminal, stdout};
+use std::path::Path;
+
+use neroli::Format;
+use neroli_hub::SourceFile;
+
+use crate::arguments::Translate;
+use crate::failure::Failure;
+use crate::input::Input;
+
+pub fn find(arguments: &Translate, input: &mut Input) -> Result<Format, Failure> {
+    let name = arguments.input.as_deref().filter(|&path| path != "-");
+    let head = arguments.source_file(input.peek(SourceFile::HEAD_BYTES)?, name, arguments.format);
+    let format = head.find_format().map_err(|error| Failure::from(error).of_input(&input.name))?;
+    if format.is_package() {
+        check_output_of_package(arguments)?;
+    }
+    Ok(format)
+}
+
+/// A package comes back in its own format, whatever the output is called.
+fn check_output_of_package(arguments: &Translate) -> Result<(), Failure> {
+    let refuse = |cause: &str| Err(Failure::Usage(cause.to_owned()));
+    let output = match arguments.output.as_deref().filter(|&path| path != "-") {
+        _ if arguments.json => return refuse("--json is for text, and not for office documents or books"),
+        None if stdout().is_terminal() => return refuse("the translation is no text, so name a file for it with -o"),
+        None => return Ok(()),
+        Some(output) => output,
+    };
+    let extension = |path: &Path| path.extension().map(|extension| extension.to_ascii_lowercase());
+    let input = arguments.input.as_deref().unwrap_or(Path::new(""));
+    let own = Format::from_path(input).filter(|format| format.is_package());
+    let is_other_kind = match Format::from_path(output) {
+        _ if extension(input) == extension(output) => false,
+        Some(format) => !format.is_package() || own.is_some_and(|own| own != format),
+        None => SourceFile::new([]).named(output).find_format().is_err(),
+    };
+    if is_other_kind {
+        return refuse("a document keeps its format, so give the output the extension of the input");
+    }
+    Ok(())
+}

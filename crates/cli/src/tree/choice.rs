@@ -1,0 +1,68 @@
+//! Which files of a folder are translated. All others are copied.
+
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use neroli::Format;
+use neroli_hub::SourceFile;
+
+use crate::arguments::Translate;
+use crate::failure::Failure;
+
+/// macOS keeps the metadata of `a.txt` in `._a.txt`, and Office marks an open `a.docx` with `~$a.docx`.
+const COMPANION_PREFIXES: [&str; 2] = ["._", "~$"];
+
+pub struct Choice {
+    include: GlobSet,
+    exclude: GlobSet,
+    /// Whether a format was given, which files with any extension can then be read in.
+    has_format: bool,
+}
+
+impl Choice {
+    pub fn new(arguments: &Translate) -> Result<Self, Failure> {
+        Ok(Self {
+            include: globs(&arguments.include)?,
+            exclude: globs(&arguments.exclude)?,
+            has_format: arguments.format.is_some(),
+        })
+    }
+
+    /// `name` is the file's path within the folder.
+    pub fn is_translated(&self, name: &Path) -> bool {
+        let file = name.file_name().unwrap_or_default().as_encoded_bytes();
+        if COMPANION_PREFIXES.iter().any(|prefix| file.starts_with(prefix.as_bytes())) || matches(&self.exclude, name) {
+            return false;
+        }
+        if !self.include.is_empty() {
+            // `docs/**` means the documents there and not the pictures, unless they are forced to be text.
+            let has_format = self.has_format || Format::from_path(name).is_some();
+            return (has_format && self.include.is_match(name)) || (is_prose(name) && matches(&self.include, name));
+        }
+        is_prose(name)
+    }
+}
+
+/// Most tables in a project are data for a program.
+fn is_prose(name: &Path) -> bool {
+    Format::from_path(name).is_some_and(|format| !format.has_columns()) && !SourceFile::is_for_a_program(name)
+}
+
+/// Whether a file, or a folder that it lies in, matches.
+fn matches(globs: &GlobSet, name: &Path) -> bool {
+    name.ancestors().any(|path| path != "" && globs.is_match(path))
+}
+
+/// As in `.gitignore`, a pattern without a slash matches a name at any depth, and `*` stops at a slash.
+fn globs(patterns: &[String]) -> Result<GlobSet, Failure> {
+    let build = || {
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns.iter().map(|pattern| pattern.trim_end_matches('/')) {
+            let depth = if pattern.contains('/') { "" } else { "**/" };
+            let pattern = format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
+            set.add(GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build()?);
+        }
+        set.build()
+    };
+    build().map_err(|error: globset::Error| Failure::Usage(error.to_string()))
+}

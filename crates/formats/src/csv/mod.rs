@@ -1,0 +1,109 @@
+//! CSV and TSV. Each cell with prose is a segment, and separators, quoting and all other cells stay.
+
+mod cells;
+mod columns;
+mod separator;
+
+use neroli_text::{Segment, TranslatedSegment};
+
+use self::cells::{Cell, OpenQuote, rows};
+use crate::draft::Draft;
+use crate::error::DocumentError;
+use crate::hints::Hints;
+use crate::slots::Spelling;
+
+/// A spreadsheet runs a cell that starts with one of these.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+/// What programs write for a value, or for the lack of one.
+const VALUES: [&str; 8] = ["true", "false", "null", "nil", "nan", "na", "n/a", "inf"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    separator: char,
+    /// One for each segment.
+    is_quoted: Vec<bool>,
+}
+
+/// Without a `separator`, it is found in the text.
+pub(crate) fn parse(
+    source: &str,
+    separator: Option<u8>,
+    hints: Hints,
+) -> Result<(Vec<Segment>, Layout), DocumentError> {
+    let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
+    let (separator, start) = match (separator::declared(source, start), separator) {
+        (Some(declared), _) => declared,
+        (None, Some(separator)) => (separator, start),
+        (None, None) => (separator::guess(source, start).map_err(ambiguous)?, start),
+    };
+    let choice = columns::choose(source, rows(source, start, separator).map_while(Result::ok), hints.columns);
+    let (mut segments, mut is_quoted) = (Vec::new(), Vec::new());
+    for (index, row) in rows(source, start, separator).enumerate() {
+        let row = row.map_err(|OpenQuote(at)| DocumentError {
+            line: 1 + source[..at].matches('\n').count().max(source[..at].matches('\r').count()),
+            cause: "a quoted cell does not end; close it, and double the quotation marks inside it".to_owned(),
+        })?;
+        let Some(choice) = choice.as_ref().ok().filter(|choice| index >= choice.first_row) else { continue };
+        for (column, cell) in row.iter().enumerate() {
+            if (choice.columns.is_empty() || choice.columns.contains(&column)) && is_prose(&source[cell.text.clone()]) {
+                segments.push(segment(source, cell));
+                is_quoted.push(cell.is_quoted);
+            }
+        }
+    }
+    choice.map_err(|cause| DocumentError { line: 1, cause })?;
+    Ok((segments, Layout { separator: separator.into(), is_quoted }))
+}
+
+fn ambiguous(signs: [u8; 2]) -> DocumentError {
+    let [one, other] = signs.map(char::from);
+    let cause =
+        format!("either {one:?} or {other:?} may separate the cells; say which in a first line, as in sep={other}");
+    DocumentError { line: 1, cause }
+}
+
+/// Formulas, codes, dates and values are none.
+fn is_prose(cell: &str) -> bool {
+    let text = cell.trim();
+    let is_one_word = !text.contains(char::is_whitespace);
+    let calls_function = text.split_once('(').is_some_and(|(name, _)| !name.contains(char::is_whitespace));
+    let is_formula = text.starts_with('=') || (text.starts_with(FORMULA_STARTS) && (is_one_word || calls_function));
+    let is_code = is_one_word && text.is_ascii() && (text.starts_with('#') || text.contains(char::is_numeric));
+    let is_value = VALUES.iter().any(|value| text.eq_ignore_ascii_case(value));
+    text.contains(char::is_alphabetic) && !is_formula && !is_code && !is_value
+}
+
+fn segment(source: &str, cell: &Cell) -> Segment {
+    let (mut segment, mut at) = (Segment::default(), cell.text.start);
+    while let Some(len) = source[at..cell.text.end].find("\"\"").filter(|_| cell.is_quoted) {
+        segment.push_text(&source[at..at + len], at);
+        segment.push_decoded('"', at + len..at + len + 2);
+        at += len + 2;
+    }
+    segment.push_text(&source[at..cell.text.end], at);
+    segment.shrink_to_fit();
+    segment
+}
+
+impl Layout {
+    pub fn spell(&self, index: usize, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+        let (before, text, was_quoted) = (segment.text(), &translated.text, self.is_quoted[index]);
+        let first = |text: &str| text.trim_start().chars().next();
+        let gains_quote = text.contains('"') && (self.separator != '\t' || first(text) == Some('"'));
+        let adds_quotes = !was_quoted && text != before && (gains_quote || text.contains([self.separator, '\n', '\r']));
+        let quote = if adds_quotes { "\"" } else { "" };
+        let mut draft = Draft::default();
+        draft.spelt(0, quote);
+        if text.trim_start().starts_with(FORMULA_STARTS) && first(text) != first(before) {
+            draft.spelt(0, "'");
+        }
+        for character in text.chars() {
+            match character {
+                '"' if was_quoted || adds_quotes => draft.spelt(1, "\"\""),
+                _ => draft.plain(character),
+            }
+        }
+        draft.spelt(0, quote);
+        Spelling::Draft(draft)
+    }
+}
