@@ -19,6 +19,7 @@ mod inline;
 #[cfg(feature = "files")]
 mod kind;
 mod language;
+mod line_breaks;
 #[cfg(feature = "documents")]
 mod markdown;
 #[cfg(feature = "files")]

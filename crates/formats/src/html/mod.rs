@@ -15,6 +15,7 @@ mod tree;
 use std::ops::Range;
 
 use neroli_text::Segment;
+use neroli_text::languages::Traits;
 use neroli_text::placeholders::TemplateRole;
 
 use crate::hints::Hints;
@@ -47,8 +48,16 @@ pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
     let (source, nodes) = (&*page.text, tree::parse(&page, hints.language.and_then(LanguageTag::new)));
     let declarations = find_declarations(&page, &nodes);
     let mut found = Vec::new();
+    let language = hints.language.filter(|_| hints.is_xml).and_then(Traits::of);
     runs::for_each_run(source, &nodes, |run| {
-        segments::divide(run, |segment| found.push((segment, Quoting::BetweenTags)));
+        segments::divide(run, |inlines| {
+            // A book breaks lines inside its sentences, where a page mostly does so to lay things out.
+            let segment = match hints.is_xml {
+                true => segments::segment(source, &segments::across_line_breaks(source, inlines, language.as_ref())),
+                false => segments::segment(source, inlines),
+            };
+            found.extend(segment.map(|segment| (segment, Quoting::BetweenTags)));
+        });
     });
     for node in nodes {
         let Node::Element(element) = node else { continue };

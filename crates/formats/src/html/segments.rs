@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use neroli_text::languages::Traits;
 use neroli_text::{Segment, is_unspaced};
 
 use super::runs::{Content, Run};
 use crate::inline::{self, Inline, Kind};
+use crate::line_breaks;
 
-/// Calls `take` with each segment of `run`.
-pub(super) fn divide(run: &Run, mut take: impl FnMut(Segment)) {
+/// Calls `take` with the inlines of each part of `run` that may be a segment.
+pub(super) fn divide(run: &Run, mut take: impl FnMut(&[Inline])) {
     let mut parts = Vec::new();
     parts.push(0..run.inlines.len());
     while let Some(part) = parts.pop() {
@@ -20,8 +22,8 @@ pub(super) fn divide(run: &Run, mut take: impl FnMut(Segment)) {
         if is_wrapped || is_menu {
             let marks = siblings(run, part).filter(|(sibling, _)| sibling.len() > 1);
             parts.extend(marks.map(|(mark, _)| mark.start + 1..mark.end - 1));
-        } else if let Some(segment) = segment(run.source, &run.inlines[part]) {
-            take(segment);
+        } else {
+            take(&run.inlines[part]);
         }
     }
 }
@@ -46,6 +48,31 @@ fn trim(run: &Run, part: Range<usize>) -> Range<usize> {
 pub(super) fn segment(source: &str, inlines: &[Inline]) -> Option<Segment> {
     let has_word = inlines.iter().filter_map(|inline| inline.character()).any(char::is_alphanumeric);
     has_word.then(|| inline::segment(source, without_unspaced_wraps(source, inlines)).0)
+}
+
+/// The `inlines`, with each `<br>` inside a sentence as a space, and as markup that stays after its word.
+pub(super) fn across_line_breaks(source: &str, inlines: &[Inline], language: Option<&Traits>) -> Vec<Inline> {
+    let is_break = |inline: &Inline| inline.kind == Kind::Character('\n') && source[inline.source()].starts_with('<');
+    let text = |line: &[Inline]| line.iter().filter_map(|inline| inline.character()).collect();
+    let lines: Vec<String> = inlines.split(is_break).map(text).collect();
+    let (mut is_inside, mut joined) = (line_breaks::inside_sentences(&lines, language).into_iter(), Vec::new());
+    for inline in inlines {
+        if !is_break(inline) || is_inside.next() != Some(true) {
+            joined.push(*inline);
+            continue;
+        }
+        let mut markup = inline.source();
+        while let Some(space) = joined.pop_if(|before| before.kind == Kind::Character(' ')) {
+            markup.start = space.source().start;
+        }
+        // A line that is an element of its own takes the break along.
+        match joined.pop_if(|before| before.kind == Kind::Close) {
+            Some(close) => joined.push(Inline::new(Kind::Close, close.source().start..markup.end)),
+            None => joined.push(Inline::new(Kind::Silent, markup.clone())),
+        }
+        joined.push(Inline::new(Kind::Character(' '), markup.end..markup.end));
+    }
+    joined
 }
 
 /// The `inlines`, less the line ends that a browser does not show as spaces.

@@ -61,7 +61,7 @@ fn paragraph(element: Element) -> Paragraph {
                 let run = paragraph.add_run(run(child, text));
                 paragraph.push(Role::Text(text.content().into()), text.whole(), Some(run));
             }
-            ("br", _) => paragraph.push(Role::Break, child.whole(), None),
+            ("br", _) => paragraph.push(Role::LineBreak, child.whole(), None),
             // A field or an equation.
             _ => paragraph.push(Role::Atom, child.whole(), None),
         }

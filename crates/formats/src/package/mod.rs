@@ -20,11 +20,13 @@ mod word;
 
 use std::collections::HashMap;
 
+use neroli_text::languages::Traits;
 use neroli_text::{Segment, TranslatedSegment};
 
 use self::archive::Archive;
 pub use self::error::PackageError;
 use self::family::{PartKind, Survey};
+use self::paragraph::Clues;
 use self::part::{Layout, Part};
 use self::reading::{Findings, Languages, Reading};
 use self::styles::Styles;
@@ -77,7 +79,7 @@ struct Reader<'a> {
     source_language: Option<&'a str>,
     styles: Styles<'a>,
     most_markup_bytes: usize,
-    fonts_mark_code: bool,
+    clues: Clues,
 }
 
 impl Package {
@@ -95,14 +97,14 @@ impl Package {
             source_language: settings.source_language,
             styles: Styles::default(),
             most_markup_bytes,
-            fonts_mark_code: true,
+            clues: Clues { fonts_mark_code: true, language: settings.source_language.and_then(Traits::of) },
         };
         reader.read_styles(&mut archive, &survey)?;
         let (mut parts, mut findings) = reader.read_all(&mut archive, &survey)?;
         // A document that is nearly all monospaced, as a screenplay or a court's record is, is no code.
         if 5 * findings.tally.monospaced_letters > 4 * findings.tally.letters {
             drop((parts, findings));
-            reader.fonts_mark_code = false;
+            reader.clues.fonts_mark_code = false;
             (parts, findings) = reader.read_all(&mut archive, &survey)?;
         }
         archive.check_the_rest()?;
@@ -216,7 +218,7 @@ impl Reader<'_> {
             index,
             languages: self.languages.as_ref(),
             styles: own_styles.as_ref().unwrap_or(&self.styles),
-            fonts_mark_code: self.fonts_mark_code,
+            clues: &self.clues,
             most_pieces,
             findings,
             paragraphs: Vec::new(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use neroli_text::Segment;
 
-use super::paragraph::{Dialect, Paragraph, Tally};
+use super::paragraph::{Clues, Dialect, Paragraph, Tally};
 use super::references::References;
 use super::styles::Styles;
 use crate::language::LanguageTag;
@@ -43,7 +43,7 @@ pub(super) struct Reading<'a> {
     pub index: usize,
     pub languages: Option<&'a Languages>,
     pub styles: &'a Styles<'a>,
-    pub fonts_mark_code: bool,
+    pub clues: &'a Clues,
     pub most_pieces: usize,
     pub findings: &'a mut Findings,
     /// One for each segment that this part added.
@@ -59,7 +59,7 @@ impl Reading<'_> {
             findings.pieces = self.most_pieces + 1;
             return false;
         }
-        let Some(segment) = paragraph.segment(self.source, self.fonts_mark_code, &mut findings.tally) else {
+        let Some(segment) = paragraph.segment(self.source, self.clues, &mut findings.tally) else {
             return false;
         };
         findings.pieces += 1 + paragraph.leaves.len();

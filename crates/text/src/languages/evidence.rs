@@ -48,7 +48,8 @@ impl Traits {
         Some(traits)
     }
 
-    fn has(&self, word: &str) -> bool {
+    /// Whether a word in lower case is one of the commonest, which are articles, prepositions and the like.
+    pub fn has(&self, word: &str) -> bool {
         self.words.binary_search(&word).is_ok()
     }
 }

@@ -44,7 +44,8 @@ impl<'a> Flattener<'a> {
             "ruby" if let Some(base) = element.child("ruby-base") => return self.add_content(base, run),
             "a" | "meta" | "meta-field" if !element.content().is_empty() => return self.add_container(element, run),
             "s" if matches!(element.value("c"), "" | "1") => Role::Character(' '),
-            "s" | "tab" | "line-break" | "number" => Role::Break,
+            "line-break" => Role::LineBreak,
+            "s" | "tab" | "number" => Role::Break,
             "note" => Role::Silent,
             // A field shows a value, and a marker nothing.
             _ if element.content().is_empty() => Role::Silent,

@@ -15,7 +15,7 @@ use std::ops::Range;
 use neroli_text::{CompactRange, Segment, TranslatedSegment, narrow};
 
 pub(super) use self::dialect::{Dialect, decode_cell};
-pub(super) use self::segment::Tally;
+pub(super) use self::segment::{Clues, Tally};
 use super::styles::{Look, Traits};
 
 /// The part that a leaf plays in the text.
@@ -31,6 +31,8 @@ pub(super) enum Role {
     Object,
     /// No sentence crosses it, so it never changes places with another.
     Break,
+    /// A line break. Inside a sentence it reads as a space, and stays after its word. Elsewhere it is a break.
+    LineBreak,
     /// It stays beside its neighbouring word.
     Silent,
     Open,

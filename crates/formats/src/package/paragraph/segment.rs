@@ -2,14 +2,23 @@
 
 use std::collections::HashMap;
 
+use neroli_text::languages;
 use neroli_text::{Segment, is_space};
 
 use super::{Leaf, Paragraph, Role, pairs};
 use crate::inline::push_character;
+use crate::line_breaks;
 use crate::package::styles::{Look, Traits};
 
 /// The longest word that is taken for a unit or a variable, whose raised figure is no note's number.
 const SYMBOL_LEN: usize = 3;
+
+/// What tells prose from code, and where its sentences end.
+pub(in crate::package) struct Clues {
+    /// Whether monospaced text is code.
+    pub fonts_mark_code: bool,
+    pub language: Option<languages::Traits>,
+}
 
 /// How much of a document is code.
 #[derive(Clone, Copy, Default)]
@@ -22,9 +31,9 @@ pub(in crate::package) struct Tally {
 }
 
 impl Paragraph {
-    /// It is `None` if there is nothing to translate. `fonts_mark_code` says whether monospaced text is code.
-    pub fn segment(&mut self, source: &str, fonts_mark_code: bool, tally: &mut Tally) -> Option<Segment> {
-        let has_code = self.set_aside(source, fonts_mark_code, tally);
+    /// It is `None` if there is nothing to translate.
+    pub fn segment(&mut self, source: &str, clues: &Clues, tally: &mut Tally) -> Option<Segment> {
+        let has_code = self.set_aside(source, clues.fonts_mark_code, tally);
         let is_prose = |leaf: &Leaf| self.letters(source, leaf) > 0;
         let Some(first) = self.leaves.iter().position(is_prose) else {
             tally.code_paragraphs += usize::from(has_code);
@@ -36,6 +45,7 @@ impl Paragraph {
                 leaf.role = Role::Break;
             }
         }
+        self.settle_line_breaks(source, clues.language.as_ref());
         pairs::pair(&mut self.leaves);
         let segment = self.build(source);
         self.leaves.shrink_to_fit();
@@ -90,6 +100,23 @@ impl Paragraph {
         has_code
     }
 
+    /// Leaves only those that are inside sentences.
+    fn settle_line_breaks(&mut self, source: &str, language: Option<&languages::Traits>) {
+        if self.leaves.iter().all(|leaf| leaf.role != Role::LineBreak) {
+            return;
+        }
+        // Any other break ends what could be joined.
+        let text = |leaf| self.text(source, leaf).chain((leaf.role == Role::Break).then_some('\0'));
+        let lines = self.leaves.split(|leaf| leaf.role == Role::LineBreak);
+        let lines: Vec<String> = lines.map(|line| line.iter().flat_map(text).collect()).collect();
+        let breaks = self.leaves.iter_mut().filter(|leaf| leaf.role == Role::LineBreak);
+        for (leaf, is_inside) in breaks.zip(line_breaks::inside_sentences(&lines, language)) {
+            if !is_inside {
+                leaf.role = Role::Break;
+            }
+        }
+    }
+
     /// The run that formats most of the letters that lie directly in the paragraph (`None`), and in each element or
     /// range, by the leaf that opens it.
     fn base_runs(&self, source: &str) -> HashMap<Option<usize>, (usize, Option<u32>)> {
@@ -124,7 +151,7 @@ impl Paragraph {
             let joined = self.leaves[index + 1..].iter().take_while(|next| next.role == Role::Joined);
             let bytes = leaf.source.start()..joined.last().unwrap_or(leaf).source.end();
             let look = match leaf.role {
-                Role::Silent | Role::Character(_) => marked_look,
+                Role::Silent | Role::LineBreak | Role::Character(_) => marked_look,
                 // A lone space has no look of its own.
                 Role::Text(_) if self.text(source, leaf).eq([' ']) => marked_look
                     .filter(|&look| self.leaves.get(index + 1).is_some_and(|it| self.look_of(it.run) == look)),
@@ -150,10 +177,13 @@ impl Paragraph {
                 Role::Character(character) => segment.push_decoded(character, bytes),
                 Role::Break => segment.push_decoded('\n', bytes),
                 Role::Atom | Role::Object | Role::Joined => segment.push_atom(bytes),
-                Role::Silent => {
+                Role::Silent | Role::LineBreak => {
                     segment.open(bytes.clone());
                     segment.close(bytes.end..bytes.end);
                     mark_runs.push(base);
+                    if leaf.role == Role::LineBreak && !segment.text().ends_with(' ') {
+                        segment.push_decoded(' ', bytes.end..bytes.end);
+                    }
                 }
                 Role::Open => {
                     outer_bases.push(base);

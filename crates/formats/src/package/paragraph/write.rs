@@ -19,6 +19,8 @@ struct Writer<'a> {
     runs: Vec<Option<u32>>,
     /// The starts of ranges that have been written.
     started: HashSet<usize>,
+    /// Whether a line break inside a sentence came last, which takes the place of a space.
+    starts_line: bool,
 }
 
 impl Paragraph {
@@ -32,6 +34,7 @@ impl Paragraph {
             text: String::new(),
             runs: vec![self.base_run],
             started: HashSet::new(),
+            starts_line: false,
         };
         for piece in translated.pieces.iter() {
             match piece {
@@ -54,6 +57,9 @@ impl Paragraph {
 
 impl Writer<'_> {
     fn character(&mut self, character: char) {
+        if std::mem::take(&mut self.starts_line) && character == ' ' {
+            return;
+        }
         match self.paragraph.dialect.escape(character) {
             Some(escape) => self.text += escape,
             None => self.text.push(character),
@@ -64,8 +70,8 @@ impl Writer<'_> {
         for (offset, character) in segment.text()[original.clone()].char_indices() {
             let start = original.start + offset;
             let origin = segment.origins().range(start..start + character.len_utf8());
-            let leaf = self.paragraph.leaves[self.leaf_at(origin.start)];
-            if !matches!(leaf.role, Role::Text(_)) {
+            let leaf = self.paragraph.leaves.get(self.leaf_at(origin.start)).filter(|_| !origin.is_empty());
+            if leaf.is_some_and(|leaf| !matches!(leaf.role, Role::Text(_))) {
                 self.leaves(origin);
             } else if matches!(character, '\n' | ATOM) {
                 self.text += &self.source[origin];
@@ -91,6 +97,7 @@ impl Writer<'_> {
             let is_start = twin != index && self.started.insert(index.min(twin));
             let leaf = self.paragraph.leaves[if is_start { index.min(twin) } else { index.max(twin) }];
             self.in_run(leaf.run, |draft| draft.source(0, leaf.source.range()));
+            self.starts_line = leaf.role == Role::LineBreak;
         }
     }
 

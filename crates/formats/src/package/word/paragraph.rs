@@ -91,6 +91,7 @@ impl<'a> Flattener<'a> {
                     base.children().for_each(|run| self.add(run));
                     continue;
                 }
+                "br" if matches!(child.value("type"), "" | "textWrapping") => Role::LineBreak,
                 "tab" | "ptab" | "br" | "cr" => Role::Break,
                 "noBreakHyphen" => Role::Character('-'),
                 "softHyphen" => Role::Character(SOFT_HYPHEN),
