@@ -2,5 +2,6 @@
 
 pub mod cost;
 pub mod models;
+pub mod packages;
 pub mod seeds;
 pub mod texts;

@@ -1,10 +1,12 @@
 //! The inputs that each target starts from.
 
 use neroli_testkit::model::{Shape, Weights};
+use neroli_testkit::package;
 use neroli_testkit::vocabulary::{Builder, Kind, character_map};
 use neroli_testkit::{shortlist, vocabulary};
 
 use crate::models::SHAPE;
+use crate::texts::TEXT_FORMATS;
 
 const PROSE: &str = "Dr. A. Smith paid $1,111.10 (see https://a.org/b_c?d=1, @me #tag). \"Why?!\" he asked…\r\n\
     - RUN `a.b` {x} %1$s 🦀 :-)\n\n猫だ。「はい！」 यह है। مرحبا؟ No. 5, z.B. a@b.co";
@@ -15,6 +17,23 @@ const MARKDOWN: &str = include_str!("../../crates/formats/tests/samples/guide.md
 const SRT: &str = include_str!("../../crates/formats/tests/samples/film.srt");
 const VTT: &str = include_str!("../../crates/formats/tests/samples/talk.vtt");
 const PO: &str = include_str!("../../crates/formats/tests/samples/app.pot");
+const CSV: &str = "Name,Notes\r\nRed car,\"Big, \"\"old\"\"\nand slow\"\r\n=A1,12\r\n";
+/// One for each kind of package.
+const MARKUP: [&str; 5] = [
+    "<w:p><w:pPr><w:bidi/></w:pPr><w:bookmarkStart w:id='1'/><w:r><w:rPr><w:b/></w:rPr><w:t>A &amp; b</w:t><w:br/></w:r>\
+     <w:r><w:fldChar w:fldCharType='begin'/><w:instrText>REF</w:instrText><w:fldChar w:fldCharType='separate'/></w:r>\
+     <w:ins><w:r><w:t>c.</w:t><w:fldChar w:fldCharType='end'/></w:r></w:ins><w:bookmarkEnd w:id='1'/><m:oMath/>\
+     <w:sdt><w:sdtPr><w:dataBinding/></w:sdtPr><w:sdtContent><w:r><w:t>d</w:t><w:drawing><docPr descr='e'/>\
+     <w:p><w:r><w:t>f</w:t></w:r></w:p></w:drawing></w:r></w:sdtContent></w:sdt></w:p>",
+    "<a:p><a:pPr algn='l'/><a:r><a:rPr b='1'/><a:t>a</a:t></a:r><a:br/><a:fld/><a:r><a:t>b</a:t></a:r></a:p>\
+     <c:strCache><c:v>c</c:v></c:strCache>",
+    "<si><t>a_x000D_b</t></si><si><r><rPr><b/></rPr><t>c</t></r></si><tableColumn name='c'/><c><f>T[c]=\"a\"</f></c>\
+     <oddHeader>&amp;LPage &amp;P</oddHeader><dataValidation error='d'/>",
+    "<text:p>a <text:span text:style-name='S'>b<text:a>c</text:a></text:span><text:s/><text:line-break/><text:note>\
+     <text:p><![CDATA[d]]></text:p></text:note></text:p><table:table-cell office:string-value='e'><text:p>e</text:p>\
+     </table:table-cell>",
+    "<p lang='en' title='a'>b <b>c<br/>d.</b><a id='e'/><![CDATA[f]]><img alt='g'/></p><script/><pre>h</pre>",
+];
 
 pub fn of(target: &str) -> Vec<Vec<u8>> {
     let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect();
@@ -39,11 +58,16 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
         "markdown" => texts(&[MARKDOWN, PAGE, "A\n=\n1. [[b]] $c$ [d][] ![e\nf][d] <i>g</i>\\\n   h\n\n[d]: <i> 'j'"]),
         "subtitles" => texts(&[SRT, VTT]),
         "po" => texts(&[PO]),
+        "csv" => texts(&[CSV, "sep=;\na;b c\n", "a\tb\n"]),
+        "package" => (0..).zip(MARKUP).map(|(kind, markup)| [&[kind], markup.as_bytes()].concat()).collect(),
+        "archive" => package::Kind::ALL.into_iter().zip(MARKUP).map(|(kind, markup)| kind.file(markup)).collect(),
         "glossary" => texts(&["source,target\r\ncat,gato\n\"a, b\",\n", "New York\tNova Iorque", "sep=;\na;b"]),
-        _ => [PROSE, PAGE, &MARKDOWN[30..], SRT, VTT, &PO[150..290]]
+        _ => [PROSE, PAGE, &MARKDOWN[30..], SRT, VTT, &PO[150..290], CSV]
             .into_iter()
             .enumerate()
-            .map(|(format, text)| format!("{text}{}", " ".repeat((format + 6 - text.len() % 6) % 6)).into_bytes())
+            .map(|(format, text)| {
+                format!("{text}{}", " ".repeat(format + TEXT_FORMATS - text.len() % TEXT_FORMATS)).into_bytes()
+            })
             .collect(),
     }
 }

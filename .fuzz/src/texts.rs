@@ -4,10 +4,13 @@ use std::sync::LazyLock;
 
 use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
 use neroli_formats::Document;
-use neroli_text::{Segment, Splitter, find_protected, find_terms};
+use neroli_text::{Segment, Splitter, TranslatedSegment, find_protected, find_terms};
 
 use crate::cost;
 use crate::models::{sound_bundle, translate};
+
+/// How many formats, from the first, the whole pipeline is run on.
+pub(crate) const TEXT_FORMATS: usize = 7;
 
 pub fn splitter(text: &str) {
     let (prefixes, text) = text.split_once('\0').unwrap_or(("", text));
@@ -24,15 +27,19 @@ pub fn splitter(text: &str) {
     assert!(find_protected(text).into_iter().all(|span| !text[span.range].is_empty()));
 }
 
+pub(crate) fn scrambled(segments: &[Segment], seed: usize) -> Vec<TranslatedSegment> {
+    let rng = &mut fastrand::Rng::with_seed(seed as u64);
+    let added = ["word", " ", "<", "&", "*", "[", "\"", "\\", "%", "\n", "-->", "猫猫"];
+    segments.iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect()
+}
+
 fn document(source: &str, format: Format) {
     let Ok(document) = Document::parse(source, format) else { return };
     let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
     let same = document.render(source, &untranslated, None).text;
     assert!(format == Format::Po || same == neroli_formats::declare_utf8(source, format));
 
-    let rng = &mut fastrand::Rng::with_seed(source.len() as u64);
-    let added = ["word", " ", "<", "&", "*", "[", "\"", "\\", "%", "\n", "-->", "猫猫"];
-    let translated: Vec<_> = document.segments().iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect();
+    let translated = scrambled(document.segments(), source.len());
     let rendered = document.render(source, &translated, Some(["ar", "ja", "pt"][source.len() % 3]));
     for (map, translated) in rendered.maps.iter().zip(&translated) {
         assert_eq!(map.end_of_text(), translated.text.len());
@@ -58,6 +65,11 @@ pub fn po(source: &str) {
     document(source, Format::Po);
 }
 
+pub fn csv(source: &str) {
+    document(source, Format::Csv);
+    document(source, Format::Tsv);
+}
+
 pub fn glossary(file: &[u8]) {
     if let Ok(glossary) = Glossary::parse(file) {
         find_terms(&glossary, &String::from_utf8_lossy(file));
@@ -66,7 +78,7 @@ pub fn glossary(file: &[u8]) {
 
 /// The whole pipeline, with its guards. A model of random weights loses every atom, so each repair runs.
 pub fn translation(text: &str) {
-    let format = Format::all().nth(text.len() % 6).unwrap_or_default();
+    let format = Format::all().nth(text.len() % TEXT_FORMATS).unwrap_or_default();
     cost::check_text(&text[..text.floor_char_boundary(400)], cost::TRANSLATING, |text| translate_as(text, format));
 }
 

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+from scripts.limits.packages import PACKAGES, write_package
 from scripts.program import NEROLI, resident_mib, serve
 
 # Ten times the input may cost this many times as much, which leaves room for noise and for sorting.
@@ -71,10 +72,16 @@ def refusals(models: Path, scratch: Path) -> None:
         vocabulary = next((models / "en-pt").glob("vocab*"))
         return file(name, f"vocabs: [{vocabulary}, {vocabulary}]\n{extra}")
 
+    def bomb(name: str, part: str, mebibytes: int) -> Path:
+        write_package(scratch / name, "docx", "", {part: b" " * (mebibytes << 20)})
+        return scratch / name
+
     weights = f"models: [{next((models / 'en-pt').glob('model*.bin'))}]\n"
     for limit, *arguments in (
-        ("256 MiB", "-i", file("huge.html", 1 << 40)),
-        ("256 MiB", "-i", "/dev/zero"),
+        ("256 MiB", "-i", file("huge.html", 1 << 40), "--format", "text"),
+        ("256 MiB", "-i", "/dev/zero", "--format", "text"),
+        ("256 MiB", "-i", bomb("markup.docx", "main.xml", 257), "-o", scratch / "out.docx"),
+        ("1 GiB", "-i", bomb("pictures.docx", "a.png", 1025), "-o", scratch / "out.docx"),
         ("256 MiB", "--glossary", "/dev/zero"),
         ("500 characters", "--glossary", file("long.csv", "a" * 501 + ",b")),
         ("1000000 terms", "--glossary", file("many.csv", repeat("t{},b\n", 1_000_001))),
@@ -105,17 +112,21 @@ def growth(models: Path, scratch: Path) -> None:
 
 
 def shapes(models: Path, scratch: Path) -> None:
-    """Each entry of shapes.json is a `start` and `count` times a `unit`, with seeded {digit}s and {number}s in it."""
+    """Each entry of shapes.json is a `start`, `count` times a `unit` with seeded {digit}s and {number}s, and any `end`."""
     failed, file = [], scratch / "shape"
     for shape in json.loads(Path(__file__).with_name("shapes.json").read_text()):
         results = []
         for count in (shape["count"] // 10, shape["count"]):
             draw = random.Random(1).randrange
             units = "".join(shape["unit"].format(digit=draw(10), number=draw(250)) for _ in range(count))
-            file.write_bytes(f"{shape['start']}{units}\n".encode())
+            text = f"{shape['start']}{units}{shape.get('end', '')}\n"
+            if shape["format"] in PACKAGES:
+                write_package(file, shape["format"], text, {})
+            else:
+                file.write_bytes(text.encode())
             results.append(run(models, "--format", shape["format"], "-i", file, threads=1))
         (first_status, _, seconds, _), (status, message, more_seconds, peak) = results
-        size = file.stat().st_size / 2**20
+        size = len(text.encode()) / 2**20
         in_proportion = more_seconds <= 15 * seconds + 0.5 and peak <= 80 + 40 * size
         figures = f"{size:.2f} MiB in {more_seconds:.2f} s and {peak:.0f} MiB; a tenth of it, {seconds:.2f} s"
         print(f"{shape['name']}: {figures} {message}", flush=True)

@@ -1,4 +1,4 @@
-// Errors, pivots, callbacks and cancellation. usage: calls EN_PT_FOLDER PT_EN_FOLDER
+// Errors, files, pivots, callbacks and cancellation. usage: calls EN_PT_FOLDER PT_EN_FOLDER
 
 #undef NDEBUG
 #include <assert.h>
@@ -97,6 +97,25 @@ static void each_callback_runs_once(const NeroliModel *model, int workers) {
   assert(finished.calls == 1 && finished.status == NEROLI_STATUS_OK && strstr(finished.text, "Thank"));
 }
 
+static void files(const NeroliModel *model) {
+  NeroliService *service;
+  OK(neroli_service_new(1, 0, &service));
+  NeroliOptions *options = neroli_options_new();
+  OK(neroli_options_set(options, "format", "csv"));
+  OK(neroli_options_set(options, "columns", "2"));
+
+  NeroliResponse *response;
+  FAILS(neroli_translate_file(service, model, "%PDF-1.7", 8, NULL, &response), DOCUMENT, "a PDF");
+  FAILS(neroli_translate_file(service, model, "PK\3\4", 4, NULL, &response), DOCUMENT, "damaged");
+  OK(neroli_translate_file(service, model, "Black,The red car", 17, options, &response));
+  size_t len;
+  const uint8_t *file = neroli_response_file(response, &len);
+  assert(len == 22 && !memcmp(file, "Black,O carro vermelho", len) && !neroli_response_warning(response, 0));
+  neroli_response_free(response);
+  neroli_options_free(options);
+  neroli_service_free(service);
+}
+
 int main(int count, char **arguments) {
   assert(count == 3 && strchr(neroli_version(), '.'));
   bad_models_are_codes_with_a_message();
@@ -104,6 +123,7 @@ int main(int count, char **arguments) {
   OK(neroli_model_open(arguments[1], &there));
   OK(neroli_model_open(arguments[2], &back));
   options_and_bad_text(there);
+  files(there);
   OK(neroli_model_pivot(there, back, &pivot));
   FAILS(neroli_model_pivot(pivot, there, &third), ARGUMENT, "two models");
   neroli_model_free(there);

@@ -22,7 +22,8 @@ pub(crate) fn inside_sentences(lines: &[String], language: Option<&Traits>) -> V
         let is_unfinished = language.is_some_and(|traits| traits.has(last_word));
         let is_open = !line.is_empty() && !ends_sentence(line) && !line.ends_with(':');
         let starts_text = next.starts_with(|first: char| first.is_alphanumeric() || "\"'“‘«".contains(first));
-        let starts_item = first_word.ends_with(')') || (first_word.len() < 3 && next[first_word.len()..].starts_with('.'));
+        let starts_item =
+            first_word.ends_with(')') || (first_word.len() < 3 && next[first_word.len()..].starts_with('.'));
         is_open && starts_text && !starts_item && is_prose && (starts_mid_sentence || is_clause || is_unfinished)
     };
     lines.windows(2).map(goes_on).collect()

@@ -1,6 +1,7 @@
-//! Small seeded models in the real file formats, for Neroli's tests.
+//! Small seeded models and documents in the real file formats, for Neroli's tests.
 
 pub mod model;
+pub mod package;
 pub mod reference;
 pub mod registry;
 mod scramble;

@@ -15,11 +15,10 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The output of a run that must have succeeded in silence, but for the line about repairs.
+    /// The output of a run that must have succeeded in silence, but for the lines about repairs and a folder's files.
     pub fn text(self) -> String {
-        let tells_of_repairs =
-            self.stderr.lines().count() == 1 && self.stderr.ends_with("--report FILE to see which\n");
-        assert!(self.status == Some(0) && (self.stderr.is_empty() || tells_of_repairs), "{self:?}");
+        let is_summary = |line: &str| line.ends_with("--report FILE to see which") || line.contains(", failed 0");
+        assert!(self.status == Some(0) && self.stderr.lines().all(is_summary), "{self:?}");
         self.stdout
     }
 }

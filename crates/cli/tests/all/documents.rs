@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::common::{Outcome, run};
+use neroli_testkit::package::Kind;
 use neroli_testkit::real_model;
 
 fn translate(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
@@ -61,7 +62,10 @@ fn a_tree_is_translated_around_a_bad_file_and_never_into_itself() {
     }
     for _ in 0..2 {
         let outcome = translate(&["-i", &path(""), "-o", &path("pt")], "");
-        assert!(outcome.stderr.contains("bad.srt: line 2: ") && outcome.stderr.contains("1 of 3 files"), "{outcome:?}");
+        assert!(
+            outcome.stderr.contains("bad.srt: line 2: ") && outcome.stderr.contains("translated 1, copied 1, failed 1"),
+            "{outcome:?}"
+        );
         assert_eq!(outcome.status, Some(1));
     }
     assert_eq!(fs::read_to_string(path("pt/a/b.MD")).unwrap(), "# O carro vermelho\n");
@@ -77,4 +81,35 @@ fn a_tree_is_translated_around_a_bad_file_and_never_into_itself() {
         assert!(translate(&["-i", &path("a"), "-o", &path("linked")], "").stderr.contains("leads into the input"));
     }
     assert_eq!(fs::read(path("a/b.MD")).unwrap(), files[0].1);
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn each_package_is_translated_and_keeps_its_format() {
+    let root = tempfile::tempdir().unwrap();
+    let path = |name: &str| root.path().join(name).to_str().unwrap().to_owned();
+    let word =
+        "<w:p><w:r><w:t>The </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>red</w:t></w:r><w:r><w:t> car</w:t></w:r></w:p>";
+    for (kind, extension, markup, expected) in [
+        (Kind::Word, "docx", word, ">vermelho</w:t>"),
+        (Kind::Slide, "PPTX", "<a:p><a:r><a:t>The red car</a:t></a:r></a:p>", ">O carro vermelho<"),
+        (Kind::Sheet, "xlsx", "<si><t>The red car</t></si>", ">O carro vermelho<"),
+        (Kind::OpenDocument, "odt", "<text:p>The red car</text:p>", ">O carro vermelho<"),
+        (Kind::Book, "epub", "<p>The <b>red</b> car</p>", "<p>O carro <b>vermelho</b></p>"),
+    ] {
+        let (input, output) = (path(&format!("a.{extension}")), path(&format!("b.{extension}")));
+        fs::write(&input, kind.file(markup)).unwrap();
+        translate(&["-i", &input, "-o", &output, "--encoding", "windows-1252"], "").text();
+        let translated = kind.markup(&fs::read(output).unwrap());
+        assert!(translated.contains(expected), "{translated}");
+        assert_eq!(translate(&["-i", &input, "-o", &path("b.pdf")], "").status, Some(2));
+    }
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn only_the_chosen_columns_change() {
+    let table = "Name;Notes\r\nBlack;The red car\r\n";
+    let translated = translate(&["--format", "csv", "--columns", "notes"], table).text();
+    assert_eq!(translated, "Name;Notes\r\nBlack;O carro vermelho\r\n");
 }

@@ -130,3 +130,32 @@ fn a_signal_leaves_the_old_output_and_no_temporary_file() {
         assert_eq!((listed().len(), site.read("out/a.txt")), (1, b"Old.".into()));
     }
 }
+
+#[test]
+fn files_for_programs_are_copied_unless_they_are_included() {
+    let site = Site::new();
+    let names = ["a.txt", "old/b.txt", "c.csv", "requirements.txt", "d.pdf"];
+    for name in names {
+        site.write(&format!("in/{name}"), "black cat", 0o644);
+    }
+    let run = |flags: &[&str]| {
+        let outcome = finish(site.command("in", "out").args(flags).spawn().unwrap(), "");
+        let changed: Vec<_> =
+            names.into_iter().filter(|name| site.read(&format!("out/{name}")) != b"black cat").collect();
+        (changed, outcome.stderr.lines().last().unwrap().to_owned())
+    };
+    let (changed, summary) = run(&[]);
+    assert_eq!(changed, ["a.txt", "old/b.txt"]);
+    assert!(summary.ends_with("translated 2, copied 3, failed 0; only copied: 1 .csv, 1 .pdf, 1 requirements.txt"));
+    assert_eq!(run(&["--exclude", "old"]).0, ["a.txt"]);
+    assert_eq!(run(&["--include", "*.csv", "--include", "a.*"]).0, ["a.txt", "c.csv"]);
+}
+
+#[test]
+fn a_kind_that_is_not_read_leaves_no_output_whatever_the_encoding() {
+    let site = Site::new();
+    site.write("a.txt", b"%PDF-1.7\n\xE2\xE3", 0o644);
+    let outcome = finish(site.command("a.txt", "b.txt").args(["--encoding", "windows-1252"]).spawn().unwrap(), "");
+    assert!(outcome.status == Some(1) && outcome.stderr.contains("a.txt: it is a PDF"), "{outcome:?}");
+    assert!(!site.path("b.txt").exists());
+}

@@ -5,6 +5,7 @@ use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Command};
 use std::time::{Duration, Instant};
 
+use neroli_testkit::package::Kind;
 use neroli_testkit::real_model;
 use neroli_testkit::registry::Mirror;
 use serde_json::{Value, json};
@@ -133,6 +134,26 @@ fn every_way_to_ask() {
 
 #[test]
 #[ignore = "needs the real models"]
+fn an_office_document_comes_back_with_its_warnings() {
+    let server = Server::start(&[]);
+    let file = Kind::Sheet.file("<si><t>The red car</t></si><c r='B1'><f>A1=\"The red car\"</f></c>");
+    let body = [b"--b\r\nContent-Disposition: form-data; name=file; filename=a.xlsx\r\n\r\n", &file[..], b"\r\n--b--"]
+        .concat();
+    let (line, media_type) = ("POST /translate_file?source=en&target=pt", "multipart/form-data; boundary=b");
+    let mut upload = server.send(line, media_type, "", body.len());
+    upload.write_all(&body).unwrap();
+    let (_, answer) = reply(upload);
+    assert!(answer["warnings"][0].as_str().unwrap().contains("in B1"), "{answer}");
+
+    let path = answer["translatedFileUrl"].as_str().unwrap().split_once(&server.address).unwrap().1;
+    let mut download = Vec::new();
+    server.send(&format!("GET {path}"), "", "", 0).read_to_end(&mut download).unwrap();
+    let start = download.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
+    assert!(Kind::Sheet.markup(&download[start..]).contains(">O carro vermelho<"));
+}
+
+#[test]
+#[ignore = "needs the real models"]
 fn refusals_have_libretranslates_words() {
     let server = Server::start(&["--api-key", "one,two", "--max-text", "5", "--max-body", "1", "--read-timeout", "1"]);
     let sound = with(english("Hello"), "api_key", "two");
@@ -192,7 +213,7 @@ fn values_that_no_parameter_could_be_are_passed_over_or_refused() {
     let latin = server.ask("POST /translate", "application/x-www-form-urlencoded", "q=caf%E9&source=en&target=pt");
     assert_eq!(latin.1["error"], "Invalid request: a parameter is not UTF-8");
     let formats = &server.ask("GET /spec", "", "").1["components"]["schemas"]["Format"]["enum"];
-    assert_eq!(formats.as_array().unwrap().len(), neroli::Format::all().count());
+    assert_eq!(formats.as_array().unwrap().len(), neroli::Format::all().filter(|format| !format.is_package()).count());
 }
 
 #[test]

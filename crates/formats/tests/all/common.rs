@@ -9,6 +9,10 @@ pub fn segments(source: &str, format: Format) -> String {
 }
 
 pub fn segments_with(source: &str, format: Format, hints: Hints) -> String {
+    show(Document::parse_with(source, format, hints).unwrap().segments())
+}
+
+pub fn show(segments: &[Segment]) -> String {
     let show = |segment: &Segment| -> String {
         let piece = |piece: Piece| match piece {
             Piece::Edge(Edge::Open(_)) => "{",
@@ -17,8 +21,7 @@ pub fn segments_with(source: &str, format: Format, hints: Hints) -> String {
         };
         segment.untranslated().pieces.iter().map(piece).collect()
     };
-    let document = Document::parse_with(source, format, hints).unwrap();
-    document.segments().iter().map(show).collect::<Vec<_>>().join("|").replace(ATOM, "@")
+    segments.iter().map(show).collect::<Vec<_>>().join("|").replace(ATOM, "@")
 }
 
 pub fn replace_all(source: &str, format: Format, text: &str, language: Option<&str>) -> String {
@@ -48,10 +51,15 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
     Some(rendered.text)
 }
 
-/// Gives the segments these translations, where `{` and `}` are the next mark's edges and a digit is that atom.
+/// Gives the segments these [`translations`].
 pub fn translate(source: &str, format: Format, texts: &[&str], language: Option<&str>) -> String {
     let document = Document::parse(source, format).unwrap();
-    assert_eq!(document.segments().len(), texts.len(), "{}", segments(source, format));
+    document.render(source, &translations(document.segments(), texts), language).text
+}
+
+/// In the texts, `{` and `}` are the next mark's edges and a digit is that atom.
+pub fn translations(segments: &[Segment], texts: &[&str]) -> Vec<TranslatedSegment> {
+    assert_eq!(segments.len(), texts.len(), "{}", show(segments));
     let build = |(segment, text): (&Segment, &&str)| {
         let (mut translated, mut edges) = (TranslatedSegment::default(), segment.edges().iter());
         let atoms: Vec<_> = segment.text().match_indices(ATOM).map(|(at, atom)| at..at + atom.len()).collect();
@@ -64,5 +72,5 @@ pub fn translate(source: &str, format: Format, texts: &[&str], language: Option<
         }
         translated
     };
-    document.render(source, &document.segments().iter().zip(texts).map(build).collect::<Vec<_>>(), language).text
+    segments.iter().zip(texts).map(build).collect()
 }

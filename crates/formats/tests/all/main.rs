@@ -2,9 +2,12 @@
 
 mod charset;
 mod common;
+mod csv;
 mod html;
+mod kinds;
 mod limits;
 mod markdown;
+mod packages;
 mod plain;
 mod po;
 mod soup;

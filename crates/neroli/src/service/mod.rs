@@ -79,7 +79,7 @@ impl Service {
         let (admission, closed) = (admission(options, bytes.len(), WhenFull::Wait), Arc::clone(&inbox));
         let start = |dispatcher| pipeline::translate_file(dispatcher, route, bytes, options.clone());
         let ticket = admitted(self.scheduler.submit(admission, start, move |result| closed.close(Some(result))));
-        Handle(Translations { ticket: Ticket(ticket), inbox })
+        Handle(Translations { ticket: Ticket { request: ticket }, inbox })
     }
 
     /// Submits `segments` as one request, and streams their translations. Every other call is built on the same path.

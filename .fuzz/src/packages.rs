@@ -1,0 +1,22 @@
+//! Office documents and books.
+
+use neroli_formats::{Package, PackageError, PackageSettings};
+use neroli_testkit::package::Kind;
+
+use crate::texts::scrambled;
+
+/// The first character picks the kind of package, so that the fuzzer spends no time on the archive's sums.
+pub fn markup(text: &str) {
+    let mut characters = text.chars();
+    let kind = Kind::ALL[characters.next().unwrap_or_default() as usize % Kind::ALL.len()];
+    archive(&kind.file(characters.as_str()));
+}
+
+pub fn archive(file: &[u8]) {
+    let target_language = Some(["ar", "ja", "pt"][file.len() % 3]);
+    let settings = PackageSettings { source_language: Some("en"), target_language, most_markup_bytes: 8 << 20 };
+    let Ok(package) = Package::open(file.to_vec(), settings) else { return };
+    let translated = scrambled(package.segments(), file.len());
+    let written = package.write(translated);
+    assert!(!matches!(written, Err(PackageError::Unsound(_))), "{:?}", written.err());
+}

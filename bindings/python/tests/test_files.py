@@ -1,0 +1,29 @@
+import zipfile
+
+import pytest
+
+import neroli
+
+
+def test_a_workbook_is_translated_with_its_warnings(translator, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as book:
+        book.writestr("[Content_Types].xml", "<Types/>")
+        book.writestr("_rels/.rels", '<a><b Type="r/officeDocument" Target="sheet.xml"/></a>')
+        namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+        book.writestr("sheet.xml", f'<a xmlns="{namespace}"><si><t>The red car</t></si><f>A1="The red car"</f></a>')
+    with pytest.warns(neroli.DocumentWarning, match="a.xlsx: formulas compare"):
+        translated = translator.translate_file(tmp_path / "a.xlsx", tmp_path / "b.xlsx")
+    assert translated == (tmp_path / "b.xlsx").read_bytes()
+    assert b">O carro vermelho<" in zipfile.ZipFile(tmp_path / "b.xlsx").read("sheet.xml")
+
+
+def test_columns_are_chosen(translator):
+    table = "Café,Notes\nBlack,The red car\n".encode("latin-1")
+    translated = translator.translate_file(table, format="csv", encoding="latin-1", columns=["Notes"])
+    assert translated.decode() == "Café,Notes\nBlack,O carro vermelho\n"
+
+
+def test_a_kind_that_is_not_read_is_refused(translator, tmp_path):
+    with pytest.raises(neroli.DocumentError, match="a PDF"):
+        translator.translate_file(b"%PDF-1.7", tmp_path / "b.pdf")
+    assert not (tmp_path / "b.pdf").exists()
