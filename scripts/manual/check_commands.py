@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from scripts.limits.packages import write_package
 from scripts.program import NEROLI, serve
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
@@ -34,7 +35,10 @@ def prepare(folder: Path, models: Path) -> None:
                 (folder / pair / f"{file.name.split('.')[0]}{file.suffix}").symlink_to(file)
     shutil.copytree(SAMPLES, folder / "site")
     shutil.copytree(SAMPLES, folder, dirs_exist_ok=True)
-    (folder / "in.txt").write_text("The weather is nice today, and we are going for a walk.\n")
+    sentence = "The weather is nice today, and we are going for a walk."
+    (folder / "in.txt").write_text(f"{sentence}\n")
+    (folder / "products.csv").write_text("id,name,description\n1,Red car,It is fast.\n")
+    write_package(folder / "contract.docx", "docx", f"<p><r><t>{sentence}</t></r></p>", {})
     (folder / "config.yml").write_text("models: [en-pt/model.bin]\nvocabs: [en-pt/vocab.spm, en-pt/vocab.spm]\n")
 
 

@@ -32,7 +32,7 @@ typedef enum NeroliStatus {
   NEROLI_STATUS_MODEL = 3,
   // Lent memory does not start at a multiple of NEROLI_ALIGNMENT.
   NEROLI_STATUS_MISALIGNED = 4,
-  // A document or a glossary is not valid in its format.
+  // A document or a glossary is not valid in its format, passes a limit, or is of a kind that is not read.
   NEROLI_STATUS_DOCUMENT = 5,
   NEROLI_STATUS_CANCELLED = 6,
   // The system refused memory or a thread.
@@ -149,6 +149,7 @@ struct NeroliOptions *neroli_options_new(void);
 // Sets one option by its name.
 //
 // - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
+// - "columns": of CSV or TSV, the headers or numbers of those to translate, with commas between them
 // - "split": "paragraph", "sentence" or "wrapped"
 // - "priority": "low", "normal" or "high"
 // - "raw", "shortlist", "alignments", "quality": "true" or "false"
@@ -165,6 +166,12 @@ const struct NeroliText *neroli_response_source(const struct NeroliResponse *res
 
 // Its translation.
 const struct NeroliText *neroli_response_target(const struct NeroliResponse *response);
+
+// The translation as a file, whose length is put in `len`. An office document or a book has only this, and no texts.
+const uint8_t *neroli_response_file(const struct NeroliResponse *response, size_t *len);
+
+// What the user of a translated file should know, by its index from 0. It is NULL after the last.
+const char *neroli_response_warning(const struct NeroliResponse *response, size_t index);
 
 // For each source token of a sentence, the probability that the target token came from it.
 //
@@ -199,6 +206,17 @@ enum NeroliStatus neroli_translate(const struct NeroliService *service,
                                    size_t len,
                                    const struct NeroliOptions *options,
                                    struct NeroliResponse **out);
+
+// Translates a file's `len` bytes, and waits for the response, whose neroli_response_file is the translated file.
+//
+// Office documents and EPUB are known by their content. Any other file is text in the "format" of `options`, which
+// may be NULL. A file that is encrypted, damaged or of a kind that is not read gives NEROLI_STATUS_DOCUMENT.
+enum NeroliStatus neroli_translate_file(const struct NeroliService *service,
+                                        const struct NeroliModel *model,
+                                        const void *data,
+                                        size_t len,
+                                        const struct NeroliOptions *options,
+                                        struct NeroliResponse **out);
 
 // Submits a copy of the text, and returns at once unless the queue is full. `options` and `out` may be NULL.
 //

@@ -56,7 +56,7 @@ pub(super) fn across_line_breaks(source: &str, inlines: &[Inline], language: Opt
     let text = |line: &[Inline]| line.iter().filter_map(|inline| inline.character()).collect();
     let lines: Vec<String> = inlines.split(is_break).map(text).collect();
     let (mut is_inside, mut joined) = (line_breaks::inside_sentences(&lines, language).into_iter(), Vec::new());
-    for inline in inlines {
+    for (index, inline) in inlines.iter().enumerate() {
         if !is_break(inline) || is_inside.next() != Some(true) {
             joined.push(*inline);
             continue;
@@ -70,7 +70,9 @@ pub(super) fn across_line_breaks(source: &str, inlines: &[Inline], language: Opt
             Some(close) => joined.push(Inline::new(Kind::Close, close.source().start..markup.end)),
             None => joined.push(Inline::new(Kind::Silent, markup.clone())),
         }
-        joined.push(Inline::new(Kind::Character(' '), markup.end..markup.end));
+        if inlines.get(index + 1).is_none_or(|next| next.kind != Kind::Character(' ')) {
+            joined.push(Inline::new(Kind::Character(' '), markup.end..markup.end));
+        }
     }
     joined
 }

@@ -76,7 +76,7 @@ fn a_bound_control_is_unbound_with_a_warning() {
 fn text_boxes_and_descriptions_are_segments_of_their_own() {
     let inside = paragraph(&[&run("In the box")]);
     let drawing =
-        format!(r#"<w:r><w:drawing><docPr descr="A cat"/><w:txbxContent>{inside}</w:txbxContent></w:drawing></w:r>"#);
+        format!(r#"<w:r><w:drawing><p:docPr descr="A cat"/><w:txbxContent>{inside}</w:txbxContent></w:drawing></w:r>"#);
     let source = paragraph(&[&run("Around"), &drawing]);
     let expected = source.replace("Around", "a").replace("A cat", "&quot;b").replace("In the box", "c");
     assert_eq!(translate(Word, &source, &["a{}", "\"b", "c"], None), expected);
