@@ -47,7 +47,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn dispatch(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
-        Some(Command::Translate(translate)) => translate::run(translate),
+        Some(Command::Translate(translate)) => translate::run(*translate),
         Some(Command::Serve(serve)) => serve::run(serve),
         Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Models(models)) => models::run(&models),

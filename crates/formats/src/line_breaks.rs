@@ -24,7 +24,14 @@ pub(crate) fn inside_sentences(lines: &[String], language: Option<&Traits>) -> V
         let starts_text = next.starts_with(|first: char| first.is_alphanumeric() || "\"'“‘«".contains(first));
         let starts_item =
             first_word.ends_with(')') || (first_word.len() < 3 && next[first_word.len()..].starts_with('.'));
-        is_open && starts_text && !starts_item && is_prose && (starts_mid_sentence || is_clause || is_unfinished)
+        let is_wrapped = match is_prose {
+            true => starts_mid_sentence || is_clause || is_unfinished,
+            // A heading over two lines. More lines in lower case are as likely a list.
+            false => {
+                starts_mid_sentence && (is_unfinished || (lines.len() == 2 && line.starts_with(char::is_uppercase)))
+            }
+        };
+        is_open && starts_text && !starts_item && is_wrapped
     };
     lines.windows(2).map(goes_on).collect()
 }

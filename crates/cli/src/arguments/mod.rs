@@ -34,7 +34,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Translate text, a file, a folder or standard input
-    Translate(Translate),
+    Translate(Box<Translate>),
     /// Serve a web page and LibreTranslate's API
     Serve(Serve),
     /// Measure a model's speed and memory on this machine

@@ -27,7 +27,7 @@ pub(super) fn choose(source: &str, rows: impl Iterator<Item = Vec<Cell>>, wanted
     let filled = rows.enumerate().filter(|(_, row)| row.iter().any(|cell| !text(cell).is_empty()));
     let top: Vec<(usize, Vec<String>)> =
         filled.take(HEADER_WITHIN).map(|(index, row)| (index, row.iter().map(text).collect())).collect();
-    let width = top.iter().map(|(_, row)| row.len()).max().unwrap_or(0);
+    let width = top.iter().map(|(_, row)| row.len()).max().ok_or("the file has no rows, so no column can be chosen")?;
     let number =
         |name: &String| name.trim().parse::<usize>().ok().filter(|it| (1..=width).contains(it)).map(|it| it - 1);
     if let Some(columns) = wanted.iter().map(number).collect() {

@@ -12,7 +12,8 @@ const UNSEEN: [&str; 10] = ["lang", "altLang", "dirty", "err", "noProof", "smtCl
 pub(super) fn visit(element: Element, reading: &mut Reading) -> bool {
     match element.kind() {
         (Namespace::Drawing, "p") => {
-            if reading.add(paragraph(element)) {
+            let has_prose = reading.add(paragraph(element));
+            if has_prose {
                 add_language(element, reading);
             }
         }

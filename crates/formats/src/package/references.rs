@@ -226,7 +226,7 @@ fn list(items: Vec<String>) -> Option<String> {
     let named = items[..items.len().min(MOST_NAMED)].join(", ");
     match items.len() {
         0 => None,
-        ..=MOST_NAMED => Some(named),
+        1..=MOST_NAMED => Some(named),
         count => Some(format!("{named} and {} more", count - MOST_NAMED)),
     }
 }

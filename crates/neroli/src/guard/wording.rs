@@ -72,7 +72,13 @@ fn loops(source: &str, translation: &Translation) -> Vec<Range<usize>> {
             .map(|pair| (pair[0]..pair[1], translation.text[pair[0]..pair[1]].to_owned()));
         excess = repetitions(&tokens.collect::<Vec<_>>(), 3).1;
     }
-    excess
+    excess.into_iter().map(|again| with_closing_bracket(&translation.text, again)).collect()
+}
+
+/// In "Word (Word)", the bracket that closes goes with the one that opens.
+fn with_closing_bracket(text: &str, again: Range<usize>) -> Range<usize> {
+    let is_left_open = text[again.clone()].contains('(') && !text[again.clone()].contains(')');
+    again.start..again.end + usize::from(is_left_open && text[again.end..].starts_with(')'))
 }
 
 /// Whether a phrase that is said `again` is the model starting over. Languages double a word by their grammar ("nous
@@ -132,10 +138,14 @@ pub(super) fn mend(source: &str, translation: &mut Translation) -> Vec<RepairKin
     repairs
 }
 
-/// A closing remark in brackets that nothing in a short source calls for, such as Wikipedia's "(in English)".
+/// A closing remark in brackets that nothing in a short source calls for, such as Wikipedia's "(in English)". The
+/// model may break off inside it.
 fn gloss(source: &str, target: &str) -> Option<Range<usize>> {
-    let end = target.trim_end_matches('.').strip_suffix(')')?.len() + 1;
-    let start = target[..target.rfind('(').filter(|&at| at < end)?].trim_end().len();
+    let (opening, end) = (target.rfind('(')?, target.trim_end_matches('.').len());
+    if target[opening..].find(')').is_some_and(|closing| opening + closing + 1 < end) {
+        return None;
+    }
+    let start = target[..opening].trim_end().len();
     if start == 0 || !is_short(source, 2 * SHORT) || is_called_for(source, &target[..start], &target[start..end]) {
         return None;
     }
@@ -152,7 +162,8 @@ fn is_called_for(source: &str, rest: &str, remark: &str) -> bool {
     let is_acronym = remark.contains(char::is_uppercase) && !remark.contains(char::is_lowercase);
     let is_rest_short =
         words(rest).count() < words(source).count() && 4 * reading_length(rest) < 3 * reading_length(source);
-    has_signs(source, " .'!?") || has_signs(remark, " ()-") || quotes_source || is_ending || is_acronym || is_rest_short
+    let has_remark = has_signs(source, " .'!?-") || source.contains(" -") || source.contains("- ");
+    has_remark || has_signs(remark, " ()-") || quotes_source || is_ending || is_acronym || is_rest_short
 }
 
 /// The clause that a model adds after a word or two, as if a sentence had begun.

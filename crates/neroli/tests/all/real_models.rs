@@ -70,11 +70,15 @@ fn guards_mend_what_the_model_damages() {
         (0, "Zoë has 40 m² of land 🌱 near Łódź.", "m² de terra 🌱 perto de Łódź."),
         (0, "The cake is sooooo good.", "tão bom"),
         (0, "Chapter one . . . . . . 5", " . . . . . . 5"),
+        (0, "The first edition of this ebook was released on December 6, 2023, 8:52 p.m.", "de 2023, 8:52"),
         (1, "Último aviso", "Last "),
         (1, "A bi\u{AD}blio\u{AD}te\u{AD}ca fechou.", "The library"),
     ] {
         let target = translate(&models[model], text, &Options::new()).target.into_text();
         assert!(target.contains(expected), "{text:?} → {target:?}");
+    }
+    for name in ["Blisters", "Kansas Saloon Smashers"] {
+        assert_eq!(translate(&models[0], name, &Options::new()).target.text(), name);
     }
     for (text, expected, kind) in [("Olá", "Hello", RepairKind::Invention), ("sim", "Yes", RepairKind::Repetition)] {
         let response = translate(&models[1], text, &Options::new());

@@ -88,6 +88,8 @@ fn a_line_break_ends_a_sentence_only_between_lines_that_stand_alone() {
         |first: &str, second: &str| segments(Word, &paragraph(&[&run(first), "<w:r><w:br/></w:r>", &run(second)]));
     assert_eq!(lines("Ann Lee", "Main Street"), "Ann Lee\nMain Street");
     assert_eq!(lines("We sell the", "red car."), "We sell the{} red car.");
+    assert_eq!(lines("Yearly operating", "profit"), "Yearly operating{} profit");
+    assert_eq!(lines("white flour", "brown sugar"), "white flour\nbrown sugar");
 }
 
 #[test]

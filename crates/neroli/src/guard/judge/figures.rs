@@ -66,13 +66,25 @@ impl Numbers<'_> {
     pub fn additions(&self, source: &str) -> Vec<Range<usize>> {
         let own = runs(source);
         let is_added = |span: &Range<usize>| {
-            let is_repeated = span.len() == 1 && own.iter().any(|run| run.digits == self.runs[span.start].digits);
+            let is_repeated = span.len() == 1
+                && own.iter().any(|run| run.digits == self.runs[span.start].digits)
+                && !self.is_stutter(span.start);
             let digits = self.digits(span);
             let is_decade =
                 digits.len() == 4 && digits.ends_with('0') && own.iter().any(|run| run.digits == digits[2..]);
             significant(&digits).len() >= SHORTEST_DEMANDED && !is_repeated && !is_decade
         };
         self.free().filter(is_added).map(|span| self.range(&span)).collect()
+    }
+
+    /// A translator may say a figure again, but not beside itself with no word between.
+    fn is_stutter(&self, run: usize) -> bool {
+        let echoes = |second: usize| {
+            (1..self.runs.len()).contains(&second)
+                && self.runs[second].digits == self.runs[second - 1].digits
+                && !self.separator_before(second).contains(char::is_alphabetic)
+        };
+        echoes(run) || echoes(run + 1)
     }
 
     /// The spans of free runs that could be `figure`.
