@@ -7,7 +7,16 @@ print(translator.translate("The weather is nice today."))
 """
 
 from ._native import VERSION
-from .errors import DocumentError, DocumentWarning, DownloadError, Error, ForkError, LanguageError, ModelError, SettingError
+from .errors import (
+    DocumentError,
+    DocumentWarning,
+    DownloadError,
+    Error,
+    ForkError,
+    LanguageError,
+    ModelError,
+    SettingError,
+)
 from .options import DetailOptions, Glossary, Options
 from .response import Alternative, AnnotatedText, Quality, Repair, Response, Sentence, Span, WordLink, WordQuality
 from .translator import Translator
