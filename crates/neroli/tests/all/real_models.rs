@@ -70,7 +70,7 @@ fn guards_mend_what_the_model_damages() {
         (0, "Zoë has 40 m² of land 🌱 near Łódź.", "m² de terra 🌱 perto de Łódź."),
         (0, "The cake is sooooo good.", "tão bom"),
         (0, "Chapter one . . . . . . 5", " . . . . . . 5"),
-        (0, "The first edition of this ebook was released on December 6, 2023, 8:52 p.m.", "de 2023, 8:52"),
+        (0, "The first edition of this ebook was released on December 6, 2023, 8:52 p.m.", "6, 2023, 20:52"),
         (1, "Último aviso", "Last "),
         (1, "A bi\u{AD}blio\u{AD}te\u{AD}ca fechou.", "The library"),
     ] {
