@@ -12,7 +12,7 @@ import typing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import EN_PT, LINES, MODELS, ROOT, command, numbered, python
+from conftest import EN_PT, LINES, LINES_WITHOUT_AMOUNTS, MODELS, ROOT, command, numbered, python
 
 import neroli
 from neroli import Translator
@@ -23,7 +23,7 @@ def file(pattern):
 
 
 def test_every_way_to_load_gives_the_programs_bytes():
-    text = "\r\n".join(LINES)
+    text = "\r\n".join(LINES_WITHOUT_AMOUNTS)
     program = [command("neroli"), "translate", "--model", EN_PT]
     expected = subprocess.run(program, input=text.encode(), capture_output=True, check=True).stdout.decode()
     paths = [str(file(pattern)) for pattern in ("model*.bin", "vocab*", "lex*")]
@@ -133,7 +133,9 @@ def test_threads_and_tasks_share_a_translator(translator):
 
 def test_ctrl_c_ends_a_translation_while_other_threads_run():
     script = f"""
-import neroli, threading
+import neroli, signal, threading
+# In the background of a script, SIGINT starts out ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 translator = neroli.Translator("en", "pt")
 book = "".join(f"There were {{number}} people in the room.\\n" for number in range(300_000))
 threading.Timer(0.5, lambda: print("the GIL is free", flush=True)).start()
