@@ -71,16 +71,16 @@ impl Format {
         encoding: Encoding,
     ) -> Result<Self, UnreadKind> {
         let head = &head[..head.len().min(HEAD_BYTES)];
-        match given.or(name.and_then(Self::from_path)) {
-            Some(Self::Text) if given.is_some() => Ok(Self::Text),
-            Some(format) if format.is_package() => Ok(format),
+        match (given.or(name.and_then(Self::from_path)), by_content(head, encoding)) {
+            (Some(Self::Text), _) if given.is_some() => Ok(Self::Text),
+            (Some(format), _) if format.is_package() => Ok(format),
             _ if is_zip(head) => Ok(Self::Docx),
             _ if head.starts_with(COMPOUND_FILE) => Err(name.and_then(by_extension).unwrap_or(OLD_OFFICE)),
-            _ if let Some(kind) = by_content(head, encoding) => Err(kind),
-            Some(Self::Text) if name.is_some_and(is_for_a_program) => Err(FOR_A_PROGRAM),
-            Some(format) => Ok(format),
+            (_, Some(kind)) => Err(kind),
+            (Some(Self::Text), _) if name.is_some_and(is_for_a_program) => Err(FOR_A_PROGRAM),
+            (Some(format), _) => Ok(format),
             // What has no name is as likely a sentence that only looks like data.
-            None => name.and_then(|name| by_extension(name).or(by_syntax(head))).map_or(Ok(Self::Text), Err),
+            (None, _) => name.and_then(|name| by_extension(name).or(by_syntax(head))).map_or(Ok(Self::Text), Err),
         }
     }
 }

@@ -30,8 +30,10 @@ pub(super) fn visit(element: Element, reading: &mut Reading) -> bool {
             }
             return false;
         }
-        (Namespace::Chart, "tx" | "txData") if let Some(label) = element.child("v") => {
-            reading.add_content(label, Dialect::Lines);
+        (Namespace::Chart, "tx" | "txData") => {
+            if let Some(label) = element.child("v") {
+                reading.add_content(label, Dialect::Lines);
+            }
         }
         (Namespace::Presentation, "text") => reading.add_content(element, Dialect::Lines),
         (_, "docPr" | "cNvPr") => {

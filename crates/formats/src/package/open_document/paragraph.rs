@@ -41,7 +41,10 @@ impl<'a> Flattener<'a> {
                 return self.add_content(element, Some(span));
             }
             // A guide to the pronunciation has no use beside other words.
-            "ruby" if let Some(base) = element.child("ruby-base") => return self.add_content(base, run),
+            "ruby" => match element.child("ruby-base") {
+                Some(base) => return self.add_content(base, run),
+                None => Role::Silent,
+            },
             "a" | "meta" | "meta-field" if !element.content().is_empty() => return self.add_container(element, run),
             "s" if matches!(element.value("c"), "" | "1") => Role::Character(' '),
             "line-break" => Role::LineBreak,

@@ -44,9 +44,10 @@ impl<'a> Flattener<'a> {
                 return self.add_container(element, element);
             }
             (Namespace::Word, "sdt") if element.find(&["sdtPr", "checkbox"]).is_some() => Role::Object,
-            (Namespace::Word, "sdt") if let Some(content) = element.child("sdtContent") => {
-                return self.add_container(element, content);
-            }
+            (Namespace::Word, "sdt") => match element.child("sdtContent") {
+                Some(content) => return self.add_container(element, content),
+                None => Role::Silent,
+            },
             (Namespace::Word, "fldSimple") | (Namespace::Equation, "oMath") => Role::Atom,
             (Namespace::Equation, _) => Role::Break,
             _ => Role::Silent,
@@ -87,8 +88,8 @@ impl<'a> Flattener<'a> {
                 "t" if !child.has_children() => Role::Text(child.content().into()),
                 "lastRenderedPageBreak" => continue,
                 // A guide to the pronunciation has no use beside other words.
-                "ruby" if let Some(base) = child.child("rubyBase") => {
-                    base.children().for_each(|run| self.add(run));
+                "ruby" if child.child("rubyBase").is_some() => {
+                    child.child("rubyBase").into_iter().flat_map(Element::children).for_each(|run| self.add(run));
                     continue;
                 }
                 "br" if matches!(child.value("type"), "" | "textWrapping") => Role::LineBreak,
