@@ -11,11 +11,13 @@ mod output;
 mod progress;
 mod report;
 mod serve;
+mod site;
 mod source;
 mod table;
 mod temporary;
 mod translate;
 mod tree;
+mod update;
 
 use std::ffi::OsString;
 use std::io::Write;

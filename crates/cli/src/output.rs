@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
 use crate::failure::Failure;
 use crate::temporary::Temporary;
 
@@ -103,4 +105,11 @@ pub fn check_distinct(input: Option<&Path>, output: Option<&Path>) -> Result<(),
         }
         _ => Ok(()),
     }
+}
+
+/// SHA-256, in hexadecimal.
+pub fn hash(mut content: impl Read) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut content, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
 }

@@ -15,7 +15,7 @@ use crate::input::Input;
 use crate::output::{self, Output};
 use crate::progress::{self, Progress};
 use crate::report::Report;
-use crate::{format, source, tree};
+use crate::{format, site, source, tree, update};
 
 /// The translation of one input that is not a folder.
 struct Run {
@@ -34,6 +34,13 @@ pub fn run(mut arguments: Translate) -> Result<(), Failure> {
     }
     if !arguments.include.is_empty() || !arguments.exclude.is_empty() {
         return Err(Failure::Usage("--include and --exclude choose files in a folder, so give one with -i".to_owned()));
+    }
+    let options = match &arguments.input {
+        Some(path) => options.site(site::read(path, std::iter::empty::<&Path>())),
+        None => options,
+    };
+    if arguments.update {
+        return update::run(&arguments, &translator, &options);
     }
     output::check_distinct(arguments.input.as_deref(), arguments.output.as_deref())?;
     let typed = arguments.text.is_some() || (arguments.input.is_none() && stdin().is_terminal());

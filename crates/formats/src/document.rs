@@ -8,7 +8,7 @@ use crate::slots::{self, Spelling};
 use crate::splice::{Rendered, splice};
 use crate::{Format, html, plain};
 #[cfg(feature = "documents")]
-use crate::{csv, markdown, po, subtitles};
+use crate::{catalogues, csv, markdown, message, po, subtitles};
 
 /// The segments of a document, and what its format needs to put their translations back.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ enum Layout {
     #[cfg(feature = "documents")]
     Subtitles(subtitles::Layout),
     #[cfg(feature = "documents")]
-    Po(po::Layout),
+    Messages(message::Layout),
     #[cfg(feature = "documents")]
     Table(csv::Layout),
 }
@@ -46,6 +46,10 @@ impl Document {
             return Err(DocumentError { line: 1, cause: "the document is larger than 1 GiB; divide it".to_owned() });
         }
         Ok(match format {
+            #[cfg(feature = "documents")]
+            Format::Text if hints.reads_messages && !hints.is_wrapped && message::count_choices(source) > 0 => {
+                new(message::among_lines(source, plain::parse(source, hints), hints), Layout::Messages)
+            }
             Format::Text => Self { segments: plain::parse(source, hints), layout: Layout::Plain },
             Format::Html => new(html::parse(source, hints), Layout::Html),
             #[cfg(feature = "documents")]
@@ -55,7 +59,9 @@ impl Document {
             #[cfg(feature = "documents")]
             Format::Vtt => new(subtitles::parse(source, subtitles::Dialect::WebVtt, hints)?, Layout::Subtitles),
             #[cfg(feature = "documents")]
-            Format::Po => new(po::parse(source)?, Layout::Po),
+            Format::Po => new(po::parse(source, hints)?, Layout::Messages),
+            #[cfg(feature = "documents")]
+            _ if format.has_keys() => new(catalogues::parse(source, format, hints)?, Layout::Messages),
             #[cfg(feature = "documents")]
             Format::Csv => new(csv::parse(source, None, hints)?, Layout::Table),
             #[cfg(feature = "documents")]
@@ -81,9 +87,11 @@ impl Document {
     pub fn render(&self, source: &str, translated: &[TranslatedSegment], target_language: Option<&str>) -> Rendered {
         let segments = &self.segments[..];
         let slots = match &self.layout {
-            Layout::Html(layout) => layout.slots(segments, target_language),
+            Layout::Html(layout) => layout.slots(segments, translated, target_language),
             #[cfg(feature = "documents")]
-            Layout::Po(layout) => layout.slots(translated.len() >= segments.len(), target_language),
+            Layout::Messages(layout) => layout.slots(segments, translated),
+            #[cfg(feature = "documents")]
+            Layout::Markdown(layout) => layout.slots(segments, translated),
             _ => slots::in_place(segments),
         };
         let spell = |index: usize| match &self.layout {
@@ -94,7 +102,7 @@ impl Document {
             #[cfg(feature = "documents")]
             Layout::Subtitles(layout) => layout.spell(index, source, &segments[index], &translated[index]),
             #[cfg(feature = "documents")]
-            Layout::Po(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            Layout::Messages(layout) => layout.spell(index, source, &segments[index], &translated[index]),
             #[cfg(feature = "documents")]
             Layout::Table(layout) => layout.spell(index, &segments[index], &translated[index]),
         };

@@ -8,3 +8,12 @@ pub struct DocumentError {
     pub line: usize,
     pub cause: String,
 }
+
+impl DocumentError {
+    /// In the line that has this `offset`.
+    pub(crate) fn at(source: &str, offset: usize, cause: impl Into<String>) -> Self {
+        let before = &source[..source.floor_char_boundary(offset)];
+        let line_ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        Self { line: line_ends + 1, cause: cause.into() }
+    }
+}

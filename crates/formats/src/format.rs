@@ -10,7 +10,7 @@ pub enum Format {
     /// An HTML document or fragment: whatever a browser accepts. Inline elements follow their words, and code,
     /// scripts and elements with `translate="no"` are left alone.
     Html,
-    /// CommonMark with GitHub's extensions. Code, link targets, labels and front matter are left alone.
+    /// CommonMark, and the dialects of GitHub and of site generators. Code, link targets and labels are left alone.
     Markdown,
     /// SubRip subtitles. A sentence that spans several cues is translated whole, and shared out among them.
     Srt,
@@ -22,6 +22,19 @@ pub enum Format {
     Csv,
     /// The same, with tabs.
     Tsv,
+    /// A program's messages in JSON: i18next's, flat or nested, Chrome's `messages.json` and Flutter's ARB. In this and
+    /// the next five formats only values change, and the language that the file names.
+    Json,
+    /// Messages in YAML, as Rails has them.
+    Yaml,
+    /// Android's `strings.xml`.
+    Android,
+    /// Java's `.properties`.
+    Properties,
+    /// Apple's `.strings`.
+    Strings,
+    /// XLIFF 1.2 or 2. Each source that needs a target gets one.
+    Xliff,
     /// A Word document. This and the formats after it are [packages](Self::is_package).
     Docx,
     /// A PowerPoint presentation.
@@ -52,12 +65,18 @@ struct Row {
 const TABLE: &[Row] = &[
     Row { format: Format::Text, name: "text", extensions: &["txt", "text"], aliases: &[], description: "Plain text" },
     Row { format: Format::Html, name: "html", extensions: &["html", "htm"], aliases: &[], description: "HTML" },
-    Row { format: Format::Markdown, name: "markdown", extensions: &["md", "markdown"], aliases: &[], description: "Markdown" },
+    Row { format: Format::Markdown, name: "markdown", extensions: &["md", "markdown", "mdx"], aliases: &[], description: "Markdown" },
     Row { format: Format::Srt, name: "srt", extensions: &["srt"], aliases: &[], description: "SubRip subtitles" },
     Row { format: Format::Vtt, name: "vtt", extensions: &["vtt"], aliases: &["webvtt"], description: "WebVTT subtitles" },
     Row { format: Format::Po, name: "po", extensions: &["po", "pot"], aliases: &[], description: "A gettext catalogue" },
     Row { format: Format::Csv, name: "csv", extensions: &["csv"], aliases: &[], description: "A table with separators" },
     Row { format: Format::Tsv, name: "tsv", extensions: &["tsv"], aliases: &[], description: "A table with tabs" },
+    Row { format: Format::Json, name: "json", extensions: &["json", "arb"], aliases: &[], description: "Messages in JSON" },
+    Row { format: Format::Yaml, name: "yaml", extensions: &["yml", "yaml"], aliases: &[], description: "Messages in YAML" },
+    Row { format: Format::Android, name: "android", extensions: &["xml"], aliases: &[], description: "Android's strings" },
+    Row { format: Format::Properties, name: "properties", extensions: &["properties"], aliases: &[], description: "Java's messages" },
+    Row { format: Format::Strings, name: "strings", extensions: &["strings"], aliases: &[], description: "Apple's messages" },
+    Row { format: Format::Xliff, name: "xliff", extensions: &["xlf", "xliff"], aliases: &[], description: "XLIFF 1.2 or 2" },
     Row { format: Format::Docx, name: "docx", extensions: &["docx", "docm", "dotx"], aliases: &[], description: "A Word document" },
     Row { format: Format::Pptx, name: "pptx", extensions: &["pptx", "pptm", "ppsx", "potx"], aliases: &[], description: "A PowerPoint presentation" },
     Row { format: Format::Xlsx, name: "xlsx", extensions: &["xlsx", "xlsm", "xltx"], aliases: &[], description: "An Excel workbook" },
@@ -101,6 +120,11 @@ impl Format {
     /// Whether its files are zip archives. Those are translated as files, and never as texts.
     pub fn is_package(self) -> bool {
         self as usize >= Self::Docx as usize
+    }
+
+    /// Whether it holds a program's messages under keys. Most such files in a project are settings, and not messages.
+    pub fn has_keys(self) -> bool {
+        matches!(self, Self::Json | Self::Yaml | Self::Android | Self::Properties | Self::Strings | Self::Xliff)
     }
 
     /// Whether it is a table whose columns can be chosen.

@@ -107,3 +107,10 @@ pub(crate) fn push_character(segment: &mut Segment, character: char, source: Ran
         segment.push_decoded(character, source);
     }
 }
+
+/// A part of the document as it is spelt.
+pub(crate) fn spelling(source: &str, part: Range<usize>) -> Segment {
+    let mut segment = Segment::default();
+    segment.push_text(&source[part.clone()], part.start);
+    segment
+}

@@ -33,7 +33,7 @@ const PICTURE: UnreadKind = kind("a picture", "get its text with an OCR program 
 const RECORDING: UnreadKind = kind("sound or video", "translate its subtitles or a transcript");
 const ARCHIVE: UnreadKind = kind("an archive", "unpack it, and translate the folder");
 const EBOOK: UnreadKind = kind("a Kindle book", "convert it to .epub");
-const JSON: UnreadKind = kind("JSON", AS_TEXT);
+const JSON: UnreadKind = kind("a kind of JSON", "give the format \"json\" if it holds a program's messages");
 const XML: UnreadKind = kind("XML", AS_TEXT);
 const FOR_A_PROGRAM: UnreadKind = kind("a list for a program", AS_TEXT);
 const BINARY: UnreadKind = kind("binary data", "export its text, or name its encoding if it is text in UTF-16");
@@ -42,14 +42,13 @@ const BINARY: UnreadKind = kind("binary data", "export its text, or name its enc
 const BY_EXTENSION: &[(&str, UnreadKind)] = &[
     ("pdf", PDF), ("rtf", RTF), ("doc dot xls xlt ppt pps", OLD_OFFICE), ("eml mbox msg emlx mht mhtml", MAIL),
     ("png jpg jpeg gif webp bmp tif tiff heic avif ico", PICTURE), ("mobi azw azw3", EBOOK),
-    ("json jsonl ndjson json5 jsonc geojson ipynb arb", JSON),
-    ("xml svg xlf xliff tmx resx plist rss atom xsl xsd dita ttml dfxp fb2 xaml", XML),
+    ("jsonl ndjson json5 jsonc geojson ipynb", JSON),
+    ("svg tmx resx plist rss atom xsl xsd dita ttml dfxp fb2 xaml", XML),
     ("xhtml", kind("XHTML", "give the format \"html\"")),
-    ("mdx rmd qmd", kind("a dialect of Markdown", "give the format \"markdown\", and check its special syntax")),
+    ("rmd qmd", kind("a dialect of Markdown", "give the format \"markdown\", and check its special syntax")),
     ("fodt fods fodp", kind("flat OpenDocument", "save it as .odt, .ods or .odp")),
     ("ass ssa sbv sub smi", kind("a kind of subtitles", "convert it to .srt or .vtt")),
-    ("yaml yml", kind("YAML", AS_TEXT)),
-    ("toml ini cfg conf env lock properties strings ftl desktop", kind("a program's settings or messages", AS_TEXT)),
+    ("toml ini cfg conf env lock ftl desktop", kind("a program's settings or messages", AS_TEXT)),
     ("tex bib rst adoc asciidoc org typ texi pod", kind("a markup language's source", "convert it to Markdown or HTML, or give the format \"text\"")),
     ("ics vcf", kind("a calendar or an address card", AS_TEXT)),
     ("py js mjs cjs ts tsx jsx rs c h cc cpp hpp java kt go rb php swift lua sh bat ps1 css scss sql vue svelte", kind("source code", AS_TEXT)),
@@ -78,6 +77,7 @@ impl Format {
             _ if head.starts_with(COMPOUND_FILE) => Err(name.and_then(by_extension).unwrap_or(OLD_OFFICE)),
             (_, Some(kind)) => Err(kind),
             (Some(Self::Text), _) if name.is_some_and(is_for_a_program) => Err(FOR_A_PROGRAM),
+            (Some(Self::Android), _) if given.is_none() && !is_android(head) => Err(XML),
             (Some(format), _) => Ok(format),
             // What has no name is as likely a sentence that only looks like data.
             (None, _) => name.and_then(|name| by_extension(name).or(by_syntax(head))).map_or(Ok(Self::Text), Err),
@@ -92,6 +92,12 @@ pub fn is_for_a_program(path: &Path) -> bool {
     let names_packages = stem.split(['-', '_', '.']).any(|word| matches!(word, "requirements" | "constraints"));
     let is_list = names_packages || PROGRAMS_LISTS.contains(&stem.as_str()) || stem.ends_with("sums");
     lower(path.extension()) == "txt" && (is_list || folder == "requirements" || folder.ends_with(".egg-info"))
+}
+
+/// A long comment may push the root out of sight, so the parser has the last word.
+fn is_android(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head).replace('\0', "");
+    text.contains("<resources") || text.is_empty() || text.rfind("<!--") > text.rfind("-->")
 }
 
 pub(crate) fn is_zip(head: &[u8]) -> bool {

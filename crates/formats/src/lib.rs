@@ -4,6 +4,8 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "files"), allow(dead_code))]
 
+#[cfg(feature = "documents")]
+mod catalogues;
 mod charset;
 #[cfg(feature = "documents")]
 mod csv;
@@ -22,6 +24,8 @@ mod language;
 mod line_breaks;
 #[cfg(feature = "documents")]
 mod markdown;
+#[cfg(feature = "documents")]
+mod message;
 #[cfg(feature = "files")]
 mod package;
 mod parts;
@@ -35,6 +39,8 @@ mod splice;
 #[cfg(feature = "documents")]
 mod subtitles;
 #[cfg(feature = "files")]
+pub mod update;
+#[cfg(feature = "files")]
 mod xml;
 
 pub use charset::declare_utf8;
@@ -43,7 +49,7 @@ pub use document::Document;
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use error::DocumentError;
 pub use format::Format;
-pub use hints::Hints;
+pub use hints::{Hints, Site};
 #[cfg(feature = "files")]
 pub use kind::{HEAD_BYTES, UnreadKind, is_for_a_program};
 #[cfg(feature = "files")]

@@ -1,8 +1,12 @@
 //! How much markup a document has, found without parsing it.
 
-#[cfg(feature = "documents")]
-use crate::markdown;
 use crate::{Format, html};
+#[cfg(feature = "documents")]
+use crate::{markdown, message};
+
+/// A plural or a select makes several sentences.
+#[cfg(feature = "documents")]
+const PARTS_PER_CHOICE: usize = 16;
 
 impl Format {
     /// Counts what may start a segment, a mark, an atom or an escape in `text`: tags, entities, lines and signs. It
@@ -20,7 +24,11 @@ impl Format {
                 let missing_cells: usize = markdown::missing_cells(text).map(|(_, cells)| cells).sum();
                 lines() + count(b"*_~`[]<>&\\|$!\0") + bullets + missing_cells + html::count_translated_attributes(text)
             }
-            Self::Po => lines() + count(b"%{$~\\") + count(b"\"") / 2,
+            #[cfg(feature = "documents")]
+            _ if self == Self::Po || self.has_keys() => {
+                let entries = if self == Self::Po { lines() + count(b"\"") / 2 } else { 2 * lines() + count(b"\"',") };
+                entries + count(b"%{$~\\<*[|`\t") + PARTS_PER_CHOICE * message::count_choices(text)
+            }
             Self::Csv | Self::Tsv => lines() + count(b",;\t|") + count(b"\"") / 2,
             _ => lines() + count(b"<{&"),
         }

@@ -46,10 +46,8 @@ pub(crate) struct Slot {
 pub(crate) enum Content {
     /// The segment with this index.
     Segment(usize),
-    /// The text of that segment's draft once more. Its offsets lead to the first time.
-    Again(usize),
-    /// Nothing, but that segment's offsets lead here.
-    Omitted(usize),
+    /// The document's own bytes, to which the offsets of that segment lead.
+    Kept(usize),
     Literal(Cow<'static, str>),
 }
 
@@ -77,4 +75,11 @@ pub(crate) fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> b
         Piece::Edge(edge) => edges.next() == Some(&edge) && segment.position(edge) == at,
     });
     !in_place || at != segment.text().len()
+}
+
+/// Whether any of the segments that start in a `part` of the document is changed. They must be in order.
+pub(crate) fn is_any_changed(segments: &[Segment], translated: &[TranslatedSegment], part: &Range<usize>) -> bool {
+    let first = segments.partition_point(|segment| segment.extent().start < part.start);
+    let pairs = segments[first..].iter().zip(translated.get(first..).unwrap_or_default());
+    pairs.take_while(|(segment, _)| segment.extent().start < part.end).any(|(one, other)| is_changed(one, other))
 }

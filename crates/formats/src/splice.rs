@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, OffsetMap, Piece, Segment, TranslatedSegment};
+use neroli_text::{CompactRange, Edge, OffsetMap, Piece, Segment, TranslatedSegment};
 
 use crate::draft::{Draft, DraftPart};
 use crate::slots::{Content, Slot, Spelling, Syntax, is_changed};
@@ -13,6 +13,8 @@ pub struct Rendered {
     pub text: String,
     /// For each segment, from offsets in its [`TranslatedSegment::text`] to offsets in `text`.
     pub maps: Vec<OffsetMap>,
+    /// For each segment, its bytes in `text`, with its markup.
+    pub places: Vec<CompactRange>,
 }
 
 /// Copies `source`, filling the slots. A segment with no entry in `translated` stays as it is.
@@ -23,7 +25,9 @@ pub(crate) fn splice<'a>(
     mut slots: Vec<Slot>,
     spell: &dyn Fn(usize) -> Spelling<'a>,
 ) -> Rendered {
-    slots.retain(|slot| !matches!(slot.content, Content::Segment(index) if index >= translated.len()));
+    slots.retain(
+        |slot| !matches!(slot.content, Content::Segment(index) | Content::Kept(index) if index >= translated.len()),
+    );
     slots.sort_by_key(|slot| slot.source.start());
     let mut splicer = Splicer {
         source,
@@ -33,9 +37,10 @@ pub(crate) fn splice<'a>(
         spell: &|index| spell(index),
         text: String::with_capacity(source.len()),
         maps: vec![OffsetMap::default(); segments.len()],
+        places: vec![CompactRange::default(); segments.len()],
     };
     splicer.write();
-    Rendered { text: splicer.text, maps: splicer.maps }
+    Rendered { text: splicer.text, maps: splicer.maps, places: splicer.places }
 }
 
 struct Splicer<'a> {
@@ -46,20 +51,44 @@ struct Splicer<'a> {
     spell: &'a dyn Fn(usize) -> Spelling<'a>,
     text: String,
     maps: Vec<OffsetMap>,
+    places: Vec<CompactRange>,
 }
 
 /// What is still to be written. Segments nest as deeply as a document likes, so these are kept on a stack.
 enum Step<'a> {
     /// Bytes of the document, with the slots among them from the one with index `slot` on.
-    Source { range: Range<usize>, slot: usize },
+    Source {
+        range: Range<usize>,
+        slot: usize,
+    },
     /// The pieces of a segment from `piece` on.
-    Pieces { within: Within<'a>, piece: usize },
+    Pieces {
+        within: Within<'a>,
+        piece: usize,
+    },
     /// The parts of a segment's draft from `part` on.
-    Draft { segment: usize, draft: Draft, part: usize, next_slot: usize },
+    Draft {
+        segment: usize,
+        draft: Draft,
+        part: usize,
+        next_slot: usize,
+    },
     /// The rest of a `Copy`.
-    Copy { within: Within<'a>, original: Range<usize> },
+    Copy {
+        within: Within<'a>,
+        original: Range<usize>,
+    },
+    EndOfSegment {
+        segment: usize,
+        start: usize,
+    },
     /// The end of an atom or another indivisible character, `len` bytes long in its segment.
-    EndOfCharacter { segment: usize, len: usize, start: usize, terminator: &'static str },
+    EndOfCharacter {
+        segment: usize,
+        len: usize,
+        start: usize,
+        terminator: &'static str,
+    },
 }
 
 /// The segment that is being written.
@@ -83,6 +112,7 @@ impl<'a> Splicer<'a> {
                     self.write_draft(segment, draft, part, next_slot, &mut steps)
                 }
                 Step::Copy { within, original } => self.write_copy(within, original, &mut steps),
+                Step::EndOfSegment { segment, start } => self.places[segment] = (start..self.text.len()).into(),
                 Step::EndOfCharacter { segment, len, start, terminator } => {
                     self.text += terminator;
                     self.maps[segment].push_whole(len, start..self.text.len());
@@ -93,12 +123,19 @@ impl<'a> Splicer<'a> {
 
     fn write_source(&mut self, range: Range<usize>, first: usize, steps: &mut Vec<Step<'a>>) {
         let index = first + self.slots[first..].partition_point(|slot| slot.source.start() < range.start);
-        let Some(slot) = self.slots.get(index).filter(|slot| slot.source.end() <= range.end) else {
+        // An empty slot at the end of a segment's markup belongs to what follows the segment.
+        let is_inside =
+            |slot: &&Slot| slot.source.end() <= range.end && (steps.is_empty() || slot.source.start() < range.end);
+        let Some(slot) = self.slots.get(index).filter(is_inside) else {
             self.text += &self.source[range];
             return;
         };
         self.text += &self.source[range.start..slot.source.start()];
         steps.push(Step::Source { range: slot.source.end()..range.end, slot: index + 1 });
+        let start = self.text.len();
+        if let Content::Segment(segment) | Content::Kept(segment) = slot.content {
+            steps.push(Step::EndOfSegment { segment, start });
+        }
         match slot.content {
             Content::Literal(ref text) => self.text += text,
             Content::Segment(segment) => match (self.spell)(segment) {
@@ -112,13 +149,9 @@ impl<'a> Splicer<'a> {
                     steps.push(Step::Pieces { within, piece: 0 });
                 }
             },
-            Content::Again(segment) => {
-                if let Spelling::Draft(draft) = (self.spell)(segment) {
-                    self.text += &draft.text;
-                }
-            }
-            Content::Omitted(segment) => {
-                self.maps[segment].push_whole(self.translated[segment].text.len(), self.text.len()..self.text.len());
+            Content::Kept(segment) => {
+                self.text += &self.source[slot.source.range()];
+                self.maps[segment].push_whole(self.translated[segment].text.len(), start..self.text.len());
             }
         }
     }

@@ -1,6 +1,8 @@
 //! What one request asks for.
 
-use neroli_formats::Format;
+use std::sync::Arc;
+
+use neroli_formats::{Format, Hints, Site};
 use neroli_text::{Glossary, SplitMode};
 
 use crate::{Error, Result};
@@ -18,6 +20,7 @@ pub const MAX_BEAM_SIZE: usize = 64;
 pub struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) columns: Vec<String>,
+    pub(crate) site: Option<Arc<Site>>,
     pub(crate) markup_limit: Option<usize>,
     pub(crate) raw: bool,
     pub(crate) ignores_shortlist: bool,
@@ -76,6 +79,26 @@ impl Options {
     pub fn columns(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = columns.into_iter().map(Into::into).collect();
         self
+    }
+
+    /// For the program's folders. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn site(mut self, site: Arc<Site>) -> Self {
+        self.site = Some(site);
+        self
+    }
+
+    /// All but what the models know. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn hints(&self, mode: SplitMode) -> Hints<'_> {
+        Hints {
+            skips_fences: !self.raw && mode != SplitMode::Sentence,
+            is_wrapped: !self.raw && mode == SplitMode::Wrapped,
+            reads_messages: !self.raw,
+            columns: &self.columns,
+            site: self.site.as_deref(),
+            ..Hints::default()
+        }
     }
 
     /// Lowers the limit of 256 MiB on the XML that an office document or a book unpacks to. Memory grows with that.

@@ -89,6 +89,10 @@ impl OffsetMap {
         self.spans.last().map_or(0, Span::end_in_text)
     }
 
+    pub(crate) fn is_linear(&self) -> bool {
+        self.spans.len() <= 1 && self.spans.iter().all(|span| span.linear)
+    }
+
     /// The next `to.len()` bytes correspond one to one with `to`.
     pub fn push_linear(&mut self, to: Range<usize>) {
         let from_end = narrow(self.end_of_text() + to.len());

@@ -27,7 +27,7 @@ struct Markup {
     marks: Vec<Mark>,
     edges: Vec<Edge>,
     open: Vec<usize>,
-    numbers: Vec<usize>,
+    numbers: Vec<(usize, Option<u8>)>,
 }
 
 /// A span of a segment. One with no text, such as a comment or an anchor, stays beside its neighbouring word.
@@ -68,13 +68,21 @@ impl Segment {
         self.push_decoded(ATOM, source);
     }
 
-    /// Says that the atom at this offset stands for a number, as `%d` does. Offsets must rise.
-    pub fn set_number(&mut self, at: usize) {
-        self.markup.get_or_insert_default().numbers.push(at);
+    /// Says that the atom at this offset stands for a number, as `%d` does. Offsets must rise. The words around it are
+    /// to agree with the `sample`, if there is one.
+    pub fn set_number(&mut self, at: usize, sample: Option<u8>) {
+        self.markup.get_or_insert_default().numbers.push((at, sample));
     }
 
-    pub fn is_number(&self, at: usize) -> bool {
-        self.markup.as_ref().is_some_and(|markup| markup.numbers.binary_search(&at).is_ok())
+    /// What was set for the atom at this offset, if it is a number.
+    pub fn number(&self, at: usize) -> Option<Option<u8>> {
+        let numbers = &self.markup.as_ref()?.numbers;
+        Some(numbers[numbers.binary_search_by_key(&at, |&(own, _)| own).ok()?].1)
+    }
+
+    /// Whether it is just a stretch of its document, with nothing decoded or left out.
+    pub fn is_plain(&self) -> bool {
+        self.markup.is_none() && self.origins.is_linear()
     }
 
     /// Opens a mark, and returns its index. It must be closed before the segment is translated.

@@ -1,5 +1,6 @@
 //! The arguments that choose models.
 
+use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -122,5 +123,32 @@ impl Engine {
         }
         models.push(Model::new(&config, Bundle::new())?);
         Ok(Route::chain(models)?)
+    }
+}
+
+/// A direction whose models are not loaded until it is asked for.
+pub struct LazyDirection<'a> {
+    engine: &'a Engine,
+    translator: &'a Translator,
+    direction: OnceCell<Direction>,
+    was_asked: Cell<bool>,
+}
+
+impl<'a> LazyDirection<'a> {
+    pub fn new(engine: &'a Engine, translator: &'a Translator) -> Self {
+        Self { engine, translator, direction: OnceCell::new(), was_asked: Cell::new(false) }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.was_asked.get() && self.direction.get().is_none()
+    }
+
+    pub fn get(&self) -> Result<&Direction, Failure> {
+        if let Some(direction) = self.direction.get() {
+            return Ok(direction);
+        }
+        self.was_asked.set(true);
+        let direction = self.engine.direction(self.translator)?;
+        Ok(self.direction.get_or_init(|| direction))
     }
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-pub use engine::{Engine, Store};
+pub use engine::{Engine, LazyDirection, Store};
 use log::LevelFilter;
 pub use models::{Models, ModelsCommand, Selection};
 pub use serve::Serve;

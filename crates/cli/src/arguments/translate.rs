@@ -30,12 +30,15 @@ pub struct Translate {
     /// In CSV and TSV, translate only these columns: their headers, or their numbers from 1
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<String>,
-    /// In a folder, translate only the files that match, even CSV and programs' lists; the others are copied
+    /// In a folder, translate only the files that match, even CSV, JSON and other messages; the others are copied
     #[arg(long, value_name = "GLOB", requires = "input")]
     pub include: Vec<String>,
     /// In a folder, copy the files that match instead of translating them
     #[arg(long, value_name = "GLOB", requires = "input")]
     pub exclude: Vec<String>,
+    /// Translate only what changed since the last run, and keep what a person corrected in the output
+    #[arg(long, requires = "input", requires = "output", conflicts_with = "json")]
+    pub update: bool,
     /// The encoding of input without a byte-order mark; the output is UTF-8 [default: utf-8]
     #[arg(long, value_name = "NAME", conflicts_with = "text")]
     pub encoding: Option<Encoding>,
@@ -118,7 +121,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 fn list_of_formats() -> String {
     let line = |format: Format| {
-        format!("\n  {:<10}{} (.{})", format.name(), format.description(), format.extensions().join(", ."))
+        format!("\n  {:<12}{} (.{})", format.name(), format.description(), format.extensions().join(", ."))
     };
     format!("Formats:{}", Format::all().map(line).collect::<String>())
 }

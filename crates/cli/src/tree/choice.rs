@@ -1,5 +1,6 @@
 //! Which files of a folder are translated. All others are copied.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -36,16 +37,27 @@ impl Choice {
         }
         if !self.include.is_empty() {
             // `docs/**` means the documents there and not the pictures, unless they are forced to be text.
-            let has_format = self.has_format || Format::from_path(name).is_some();
+            let has_format =
+                self.has_format || Format::from_path(name).is_some_and(|it| it != Format::Android || has_strings(name));
             return (has_format && self.include.is_match(name)) || (is_prose(name) && matches(&self.include, name));
         }
         is_prose(name)
     }
 }
 
-/// Most tables in a project are data for a program.
+/// Whether a file of XML may hold Android's strings, and is no layout or manifest.
+fn has_strings(name: &Path) -> bool {
+    let starts = |part: Option<&OsStr>, start: &str| part.is_some_and(|own| own.to_string_lossy().starts_with(start));
+    starts(name.parent().and_then(Path::file_name), "values")
+        || ["string", "plural", "array"]
+            .iter()
+            .any(|word| name.file_name().unwrap_or_default().to_string_lossy().contains(word))
+}
+
+/// Most tables, JSON and YAML in a project are data for a program.
 fn is_prose(name: &Path) -> bool {
-    Format::from_path(name).is_some_and(|format| !format.has_columns()) && !SourceFile::is_for_a_program(name)
+    Format::from_path(name).is_some_and(|format| !format.has_columns() && !format.has_keys())
+        && !SourceFile::is_for_a_program(name)
 }
 
 /// Whether a file, or a folder that it lies in, matches.

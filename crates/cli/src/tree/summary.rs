@@ -13,6 +13,8 @@ const MOST_KINDS: usize = 12;
 pub struct Summary {
     pub translated: usize,
     pub failed: usize,
+    /// The files that an update found up to date.
+    pub unchanged: usize,
     /// How many files of each kind.
     copied: BTreeMap<String, usize>,
 }
@@ -32,6 +34,9 @@ impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let copied: usize = self.copied.values().sum();
         write!(formatter, "translated {}, copied {copied}, failed {}", self.translated, self.failed)?;
+        if self.unchanged > 0 {
+            write!(formatter, ", up to date {}", self.unchanged)?;
+        }
         let mut kinds: Vec<(&String, usize)> = self.copied.iter().map(|(kind, &count)| (kind, count)).collect();
         kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         for (index, (kind, count)) in kinds.iter().take(MOST_KINDS).enumerate() {

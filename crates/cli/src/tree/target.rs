@@ -5,10 +5,11 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{Output, hash};
+use crate::update::stored;
 
 /// The extended attribute that holds the hash of what a run wrote into a folder within its input.
 #[cfg(unix)]
@@ -37,8 +38,8 @@ impl Target {
         Ok(Self { source, root, linked: HashSet::new() })
     }
 
-    /// Writes the counterpart of the input's file `name`.
-    pub fn write(&self, name: &Path, mut content: impl Read + Seek) -> Result<(), Failure> {
+    /// Writes the counterpart of the input's file `name`. If it `is_recorded`, what it replaces is an earlier output.
+    pub fn write(&self, name: &Path, mut content: impl Read + Seek, is_recorded: bool) -> Result<(), Failure> {
         let (source, path) = (self.source.join(name), self.root.join(name));
         let real = path.ancestors().find_map(|path| fs::canonicalize(path).ok()).unwrap_or_default();
         let is_in_input = real.starts_with(&self.source);
@@ -49,7 +50,9 @@ impl Target {
         if is_in_input {
             let hashed = hash(&mut content).and_then(|hash| content.rewind().map(|()| hash));
             let hashed = hashed.map_err(Failure::read(source.display()))?;
-            check_replaceable(&path, &hashed)?;
+            if !is_recorded {
+                check_replaceable(&path, &hashed)?;
+            }
             new_hash = Some(hashed);
         }
 
@@ -65,6 +68,20 @@ impl Target {
         }
         output.finish()
     }
+
+    /// Warns of the updated files whose sources are gone. They may hold corrections, so they are never removed.
+    pub fn tell_orphans(&self) {
+        for record in WalkDir::new(&self.root).sort_by_file_name().into_iter().flatten() {
+            let Some(name) = stored::output_of(record.path()).filter(|name| !name.is_empty()) else { continue };
+            let output = record.path().with_file_name(name);
+            if output.exists() && output.strip_prefix(&self.root).is_ok_and(|own| !self.source.join(own).exists()) {
+                log::warn!(
+                    "{}: its source is gone; move it and its record after the source, or remove them",
+                    output.display()
+                );
+            }
+        }
+    }
 }
 
 /// A file within the input is the user's own, unless it is as a run left it, or as this run would.
@@ -79,12 +96,6 @@ fn check_replaceable(path: &Path, new_hash: &str) -> Result<(), Failure> {
     let cause = "it lies in the input and is not known to be an earlier output, so it is left alone; \
                  remove it, or give an output folder outside the input";
     Err(Failure::Input { name: path.display().to_string(), cause: cause.to_owned() })
-}
-
-fn hash(mut content: impl Read) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut content, &mut hasher)?;
-    Ok(format!("{:x}", hasher.finalize()))
 }
 
 #[cfg(unix)]

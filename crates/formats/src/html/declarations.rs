@@ -58,7 +58,7 @@ fn of_root(attribute: &Attribute) -> Option<Declaration> {
 }
 
 /// The encoding in an opening `<?xml version="1.0" encoding="…"?>`.
-fn find_in_xml_declaration(source: &str) -> Option<(Range<usize>, Declaration)> {
+pub(super) fn find_in_xml_declaration(source: &str) -> Option<(Range<usize>, Declaration)> {
     let text = source.trim_start_matches(neroli_text::is_space);
     text.strip_prefix("<?xml").filter(|rest| rest.starts_with(char::is_whitespace))?;
     let start = source.len() - text.len();

@@ -34,6 +34,16 @@ pub(super) fn role(name: &str) -> Role {
     }
 }
 
+#[cfg(feature = "documents")]
+pub(crate) fn is_block_element(name: &str) -> bool {
+    role(name) == Role::Boundary
+}
+
+/// Whether this element of SVG holds text for a reader.
+pub(super) fn is_drawn_text(name: &str) -> bool {
+    matches!(name, "desc" | "foreignobject" | "text" | "title")
+}
+
 #[rustfmt::skip]
 pub(super) fn ends_paragraph(name: &str) -> bool {
     matches!(

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod characters;
+mod controls;
 mod declarations;
 mod elements;
 mod escape;
@@ -14,9 +15,9 @@ mod tree;
 
 use std::ops::Range;
 
-use neroli_text::Segment;
 use neroli_text::languages::Traits;
 use neroli_text::placeholders::TemplateRole;
+use neroli_text::{Segment, TranslatedSegment};
 
 use crate::hints::Hints;
 use crate::inline::{Inline, Kind};
@@ -27,19 +28,27 @@ pub(crate) use attributes::{Attribute, attributes};
 #[cfg(feature = "documents")]
 pub(crate) use characters::decode_reference;
 use characters::{Reading, characters};
+pub(crate) use controls::OptionValue;
 use declarations::Declaration;
 pub(crate) use declarations::UTF8;
+#[cfg(feature = "documents")]
+pub(crate) use elements::is_block_element;
 pub(crate) use escape::Quoting;
 use templates::Page;
-use tree::Node;
+use tree::{Element, Node};
 
 const TRANSLATED_ATTRIBUTES: [&str; 4] = ["alt", "aria-label", "placeholder", "title"];
+/// These are prose on some elements.
+const OTHER_ATTRIBUTES: [&str; 3] = ["content", "label", "value"];
+/// The `meta` elements that search engines and previews show.
+const SHOWN_META: [&str; 5] = ["description", "og:description", "og:title", "twitter:description", "twitter:title"];
 
 /// The parts of a page that are written anew.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     /// One for each segment.
     pub quotings: Vec<Quoting>,
+    pub options: Vec<OptionValue>,
     declarations: Vec<(Range<usize>, Declaration)>,
 }
 
@@ -47,7 +56,7 @@ pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
     let page = if hints.is_xml { Page::of_xml(source) } else { Page::new(source) };
     let (source, nodes) = (&*page.text, tree::parse(&page, hints.language.and_then(LanguageTag::new)));
     let declarations = find_declarations(&page, &nodes);
-    let mut found = Vec::new();
+    let (mut found, options) = (Vec::new(), controls::find_options(source, &nodes));
     let language = hints.language.filter(|_| hints.is_xml).and_then(Traits::of);
     runs::for_each_run(source, &nodes, |run| {
         segments::divide(run, |inlines| {
@@ -63,14 +72,29 @@ pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
         let Node::Element(element) = node else { continue };
         for attribute in attributes::attributes(source, element.start_tag.range()) {
             let Some(quoting) = attribute.quoting else { continue };
-            if element.translate && TRANSLATED_ATTRIBUTES.iter().any(|name| attribute.is(name)) {
+            if element.translate && is_prose(source, &element, &attribute) {
                 found.extend(value_segments(&page, attribute.source, quoting).map(|segment| (segment, quoting)));
             }
         }
     }
     found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
     let (segments, quotings) = found.into_iter().unzip();
-    (segments, Layout { quotings, declarations })
+    (segments, Layout { quotings, options, declarations })
+}
+
+fn is_prose(source: &str, element: &Element, attribute: &attributes::Attribute) -> bool {
+    let is_shown = |own: attributes::Attribute| {
+        (own.is("name") || own.is("property")) && SHOWN_META.iter().any(|name| own.value.eq_ignore_ascii_case(name))
+    };
+    if attribute.is("content") {
+        element.is(source, "meta") && attributes::attributes(source, element.start_tag.range()).any(is_shown)
+    } else if attribute.is("label") {
+        element.is(source, "optgroup") || element.is(source, "option")
+    } else if attribute.is("value") {
+        element.is(source, "input") && controls::value_is_label(source, element)
+    } else {
+        TRANSLATED_ATTRIBUTES.iter().any(|name| attribute.is(name))
+    }
 }
 
 /// The segments of an attribute's value, which a template's statements divide.
@@ -107,20 +131,34 @@ pub(crate) fn other_encodings(source: &str) -> Vec<Range<usize>> {
     declarations.filter(|(_, kind)| matches!(kind, Declaration::Encoding)).map(|(label, _)| label).collect()
 }
 
+/// The same for any XML.
+pub(crate) fn other_xml_encoding(source: &str) -> Option<Range<usize>> {
+    declarations::find_in_xml_declaration(source).map(|(label, _)| label)
+}
+
 /// At least the number of attributes that are translated.
 pub(crate) fn count_translated_attributes(source: &str) -> usize {
     let ends_with_name = |before: &&str| {
         let before = before.as_bytes().trim_ascii_end();
         let end = |len: usize| &before[before.len().saturating_sub(len)..];
-        TRANSLATED_ATTRIBUTES.iter().any(|name| end(name.len()).eq_ignore_ascii_case(name.as_bytes()))
+        TRANSLATED_ATTRIBUTES
+            .iter()
+            .chain(&OTHER_ATTRIBUTES)
+            .any(|name| end(name.len()).eq_ignore_ascii_case(name.as_bytes()))
     };
     source.split('=').filter(ends_with_name).count()
 }
 
 impl Layout {
-    pub fn slots(&self, segments: &[Segment], target_language: Option<&str>) -> Vec<Slot> {
+    pub fn slots(
+        &self,
+        segments: &[Segment],
+        translated: &[TranslatedSegment],
+        target_language: Option<&str>,
+    ) -> Vec<Slot> {
         let language = target_language.and_then(LanguageTag::new);
         let mut slots = slots::in_place(segments);
+        slots.extend(self.options.iter().filter_map(|option| option.slot(segments, translated)));
         for (range, declaration) in &self.declarations {
             slots.extend(
                 declaration.value(language.as_ref()).map(|value| Slot::literal(range.clone(), value.to_owned())),

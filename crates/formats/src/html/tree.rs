@@ -9,8 +9,9 @@ use html5gum::State;
 use neroli_text::placeholders::TemplateRole;
 use neroli_text::{CompactRange, narrow};
 
-use super::attributes::translation_switch;
+use super::attributes::{attributes, translation_switch};
 use super::characters::Reading;
+use super::controls;
 use super::elements::{self, ImpliedEnd, Role};
 use super::not_prose;
 use super::templates::Page;
@@ -54,6 +55,8 @@ struct Context {
     switched_off: bool,
     other_language: bool,
     verbatim: bool,
+    /// Whether it is verbatim only for being the shapes of an SVG.
+    in_drawing: bool,
     /// Inside the element that a highlighter puts around a `pre`.
     in_highlighter: bool,
     preformatted: bool,
@@ -230,13 +233,18 @@ impl Builder<'_> {
         let in_highlighter = not_prose::is_highlighter(self.source, &tag);
         let is_code = name == "pre"
             && (in_highlighter || outer.in_highlighter || not_prose::has_coloured_spans(&self.source[tag.end..]));
-        let is_verbatim = outer.verbatim || is_icon || is_code || elements::is_verbatim(&name);
+        let is_label = outer.in_drawing && elements::is_drawn_text(&name);
+        // Only plain text can be copied into the value that keeps what an option submits.
+        let is_submitted = controls::submits_its_text(self.source, &name, &tag) && !self.is_plain_text(tag.end);
+        let is_verbatim =
+            (outer.verbatim && !is_label) || is_icon || is_code || is_submitted || elements::is_verbatim(&name);
         // The caller says what language the page as a whole is in, and pages often declare that wrongly.
         let language = self.language.as_ref().filter(|_| !matches!(name.as_str(), "html" | "body"));
         let other_language = language.and_then(|own| not_prose::is_other_language(self.source, &tag, own));
         let context = Context {
             other_language: switch != Some(true) && other_language.unwrap_or(outer.other_language),
             in_highlighter,
+            in_drawing: !is_program && !is_label && (outer.in_drawing || (name == "svg" && !outer.verbatim)),
             switched_off: switch.map_or(outer.switched_off, |on| !on),
             verbatim: is_program || switch != Some(true) && is_verbatim,
             preformatted: outer.preformatted || elements::keeps_line_ends(&name),
@@ -247,6 +255,12 @@ impl Builder<'_> {
             _ if !outer.is_translated() => Role::Boundary,
             // Text that moved before this tag would fall into the elements that it ends.
             _ if self.open.len() < depth => Role::Boundary,
+            // With a place of its own, it is a line of its own.
+            Role::Mark
+                if name == "tspan" && attributes(self.source, tag.clone()).any(|it| it.is("x") || it.is("y")) =>
+            {
+                Role::Boundary
+            }
             Role::Mark if is_icon && context.verbatim => Role::Object,
             Role::Mark if is_xml && not_prose::is_reference_mark(self.source, &tag) => Role::Silent,
             Role::Mark if !context.is_translated() => Role::Term,
@@ -263,6 +277,13 @@ impl Builder<'_> {
         if is_void {
             self.close(end, Ending::OwnTag);
         }
+    }
+
+    /// Whether the content of the option that starts at `start` has no tags, of HTML or of a template.
+    fn is_plain_text(&self, start: usize) -> bool {
+        let end = self.source[start..].find('<').map_or(self.source.len(), |at| start + at);
+        let name = self.source[end..].trim_start_matches(['<', '/']).get(..3).unwrap_or("opt").to_ascii_lowercase();
+        self.page.tags_in(&(start..end)).is_empty() && matches!(name.as_str(), "opt" | "sel" | "dat")
     }
 
     fn entry_of(&mut self, name: String) -> usize {

@@ -1,18 +1,22 @@
-//! Markdown: CommonMark with GitHub's extensions, footnotes, formulas and front matter.
+//! Markdown: CommonMark with GitHub's extensions, footnotes, formulas, front matter and the [`dialects`] of sites.
 
-mod inline_html;
+mod anchors;
+mod dialects;
+mod front_matter;
 mod read;
 mod tables;
+mod titles;
 mod write;
 
 use neroli_text::{Segment, TranslatedSegment};
 
 use crate::error::DocumentError;
 use crate::hints::Hints;
+use crate::message::{Sentence, Value};
 use crate::plain::Plain;
-use crate::prose::lines;
-use crate::slots::{Spelling, is_changed};
+use crate::slots::{Content, Slot, Spelling, is_any_changed, is_changed};
 use crate::{html, inline};
+use anchors::Anchor;
 use read::{Context, Labels};
 pub(crate) use tables::missing_cells;
 
@@ -21,24 +25,37 @@ pub(crate) use tables::missing_cells;
 pub(crate) struct Layout {
     surroundings: Vec<Surroundings>,
     labels: Labels,
+    anchors: Vec<Anchor>,
+    options: Vec<html::OptionValue>,
 }
 
 /// What a segment lies in.
 #[derive(Clone, Debug)]
 enum Surroundings {
-    Markdown { context: Context, wraps: Box<[usize]> },
+    Markdown {
+        context: Context,
+        wraps: Box<[usize]>,
+    },
     Html(html::Quoting),
+    /// A value of the front matter, or a title in quotes.
+    Value(Box<Sentence>),
 }
 
 pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {
     tables::check(source)?;
-    let mut found = Vec::new();
-    let reading = read::read(source, body_start(source), &Labels::default(), &mut |run| {
+    let (mut found, mut options) = (Vec::new(), Vec::new());
+    let (start, mut values) = front_matter::read(source);
+    let mut reading = read::read(source, start, &Labels::default(), &mut |run| {
         if inline::has_letters(source, &run.inlines) {
             let (segment, wraps) = inline::segment(source, run.inlines);
             found.push((segment, Surroundings::Markdown { context: run.context, wraps: wraps.into() }));
         }
     });
+    values.append(&mut reading.titles);
+    for value in values.into_iter().filter(|value: &Value| value.text.text().contains(char::is_alphabetic)) {
+        let (segment, sentence) = Sentence::of_prose(value);
+        found.push((segment, Surroundings::Value(Box::new(sentence))));
+    }
     for block in reading.html_blocks {
         // The tag that opens a block must stay first, or the rest would be read as Markdown.
         let first_tag = source[block.clone()].find('<').unwrap_or(0);
@@ -48,30 +65,38 @@ pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout)
                 found.push((segment.shifted(block.start), Surroundings::Html(quoting)));
             }
         }
+        options.extend(layout.options.into_iter().map(|option| option.shifted(block.start)));
     }
     found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
     let (segments, surroundings) = found.into_iter().unzip();
-    Ok((segments, Layout { surroundings, labels: reading.labels }))
-}
-
-/// The offset after the byte-order mark and the front matter, in YAML or TOML.
-fn body_start(source: &str) -> usize {
-    let mut lines = lines(source);
-    let fence = lines.next().map(|line| line.text).filter(|&text| matches!(text, "---" | "+++"));
-    let is_end = |text: &str| Some(text) == fence || text == "...";
-    // Between two rules there is prose, where front matter starts with a key.
-    let has_key = fence.is_some()
-        && lines.by_ref().find(|line| !line.text.is_empty() && !line.text.starts_with('#')).is_some_and(|line| {
-            line.text.split_once([':', '=', ']']).is_some_and(|(key, _)| key.split_whitespace().count() <= 3)
-        });
-    let end = has_key.then(|| lines.find(|line| is_end(line.text))).flatten();
-    end.map_or(source.len() - source.trim_start_matches('\u{FEFF}').len(), |line| line.range().end)
+    let anchors = anchors::find(source, &reading.headings, hints.site);
+    Ok((segments, Layout { surroundings, labels: reading.labels, anchors, options }))
 }
 
 impl Layout {
+    pub fn slots(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot> {
+        let mut slots: Vec<Slot> = self.options.iter().filter_map(|option| option.slot(segments, translated)).collect();
+        for Anchor { heading, at, markup } in &self.anchors {
+            if is_any_changed(segments, translated, heading) {
+                slots.push(Slot::literal(*at..*at, markup.clone()));
+            }
+        }
+        for (index, (segment, translated)) in segments.iter().zip(translated).enumerate() {
+            slots.push(match &self.surroundings[index] {
+                Surroundings::Value(sentence) if is_changed(segment, translated) => {
+                    Slot::new(sentence.place(), Content::Segment(index))
+                }
+                Surroundings::Value(sentence) => Slot::new(sentence.place(), Content::Kept(index)),
+                _ => Slot::new(segment.extent(), Content::Segment(index)),
+            });
+        }
+        slots
+    }
+
     pub fn spell(&self, index: usize, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
         match &self.surroundings[index] {
             Surroundings::Html(quoting) => Spelling::Escaped(quoting),
+            Surroundings::Value(sentence) => Spelling::Draft(sentence.write_delimited(source, segment, translated)),
             _ if !is_changed(segment, translated) => Spelling::Escaped(&Plain),
             Surroundings::Markdown { context, wraps } => {
                 let writer = write::Writer { source, segment, context: *context, wraps, labels: &self.labels };

@@ -1,12 +1,18 @@
 //! Finds the runs of inline content, as inlines that tile their bytes.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use neroli_text::placeholders::TemplateTag;
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::inline_html::pair_tags;
+use super::anchors::Heading;
+use super::dialects::{self, Role, Span};
+use super::titles;
 use crate::inline::{Inline, Kind};
+use crate::message::Value;
+use crate::prose::pair_tags;
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -21,7 +27,7 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 pub(super) enum Context {
     #[default]
     Paragraph,
-    /// One that starts with `#`.
+    /// One that starts with `#`, or a directive's title.
     Heading,
     TableCell,
     ImageText,
@@ -44,21 +50,64 @@ pub(super) struct Run {
 pub(super) struct Reading {
     pub html_blocks: Vec<Range<usize>>,
     pub labels: Labels,
+    pub headings: Vec<Heading>,
+    pub titles: Vec<Value>,
 }
 
 /// Reads `source` from `start` on, as if it also defined the `known` labels, and calls `take` with each run.
 pub(super) fn read(source: &str, start: usize, known: &Labels, take: &mut dyn FnMut(Run)) -> Reading {
-    // The parser takes a lone carriage return for a line end in some places only.
-    let mut body = source[start..].to_owned();
-    for (at, _) in source[start..].match_indices('\r').filter(|(at, _)| !source[start + at..].starts_with("\r\n")) {
-        body.replace_range(at..=at, "\n");
+    let mut reading = Reading::default();
+    let titles = read_part(source, start..source.len(), false, known, &mut reading, take);
+    if !titles.is_empty() {
+        let labels = std::mem::take(&mut reading.labels);
+        for title in titles {
+            read_part(source, title, true, &labels, &mut reading, take);
+        }
+        reading.labels = labels;
     }
-    let resolve = |link: BrokenLink| known.0.contains(&fold(&link.reference)).then(|| ("".into(), "".into()));
-    let mut events = Parser::new_with_broken_link_callback(&body, EXTENSIONS, Some(resolve)).into_offset_iter();
-    let mut reader = Reader { source, done: start, ..Reader::default() };
-    reader.reading.labels.0 = events.reference_definitions().iter().map(|(label, _)| fold(label)).collect();
-    let mut events = events.by_ref().map(|(event, range)| (event, range.start + start..range.end + start));
+    reading
+}
+
+/// Gives the titles of the directives in it, which are yet to be read.
+fn read_part(
+    source: &str,
+    part: Range<usize>,
+    is_title: bool,
+    known: &Labels,
+    reading: &mut Reading,
+    take: &mut dyn FnMut(Run),
+) -> Vec<Range<usize>> {
+    // No block can start within a heading.
+    let prefix = if is_title { "# " } else { "" };
+    let in_source = |range: Range<usize>| {
+        let [start, end] = [range.start, range.end].map(|at| part.start + at.saturating_sub(prefix.len()));
+        start..end
+    };
+    let text =
+        if is_title { format!("{prefix}{}", &source[part.clone()]).into() } else { Cow::from(&source[part.clone()]) };
+    let mut disguise = dialects::disguise(&text);
+    for span in &mut disguise.spans {
+        span.range = in_source(span.range.clone());
+        if let Role::Lines(Some(title)) = &mut span.role {
+            *title = in_source(title.clone());
+        }
+    }
+    let resolve = |link: BrokenLink| {
+        let is_found = known.0.contains(&fold(&link.reference)) || is_defined_elsewhere(&link, &disguise.text);
+        is_found.then(|| ("".into(), "".into()))
+    };
+    let mut events =
+        Parser::new_with_broken_link_callback(&disguise.text, EXTENSIONS, Some(resolve)).into_offset_iter();
+    let mut reader = Reader { source, is_title, spans: &disguise.spans, done: part.start, ..Reader::default() };
+    reader.reading = std::mem::take(reading);
+    for (label, definition) in events.reference_definitions().iter() {
+        reader.reading.labels.0.insert(fold(label));
+        let title = definition.title.as_ref().and_then(|_| titles::of_link(source, in_source(definition.span.clone())));
+        reader.reading.titles.extend(title);
+    }
+    let mut events = events.by_ref().map(|(event, range)| (event, in_source(range)));
     while let Some((event, range)) = events.next() {
+        reader.note_titles(&event, &range);
         match event {
             Event::Start(tag) if is_opaque(&tag) => {
                 let mut depth = 1;
@@ -75,7 +124,15 @@ pub(super) fn read(source: &str, start: usize, known: &Labels, take: &mut dyn Fn
     }
     reader.end_run();
     reader.runs.into_iter().for_each(take);
-    reader.reading
+    *reading = reader.reading;
+    reader.directive_titles
+}
+
+/// Plugins and included files define labels too, so `[text][label]` is a link even if the page does not.
+fn is_defined_elsewhere(link: &BrokenLink, page: &str) -> bool {
+    let is_index = page[..link.span.start].ends_with(|last: char| last.is_alphanumeric() || last == ']');
+    let has_more = page[link.span.end..].trim_start_matches("[]").starts_with(['[', '(']);
+    matches!(link.link_type, LinkType::Reference | LinkType::Collapsed) && !is_index && !has_more
 }
 
 /// Whether the content is no part of the text around it.
@@ -91,6 +148,12 @@ fn is_opaque(tag: &Tag) -> bool {
 #[derive(Default)]
 struct Reader<'a> {
     source: &'a str,
+    is_title: bool,
+    /// The dialects' syntax that is yet to come.
+    spans: &'a [Span],
+    directive_titles: Vec<Range<usize>>,
+    heading: Option<Heading>,
+    open_marks: usize,
     reading: Reading,
     /// Those that have ended, and are yet to be taken.
     runs: Vec<Run>,
@@ -100,15 +163,16 @@ struct Reader<'a> {
     done: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn read(&mut self, event: Event, range: Range<usize>) {
         let delimiter = |tag: TagEnd| match tag {
             TagEnd::Strong => 2,
             TagEnd::Strikethrough if self.source[range.clone()].starts_with("~~") => 2,
             _ => 1,
         };
+        self.note_heading(&event, &range);
         match event {
-            Event::Text(text) => self.read_text(&text, range),
+            Event::Text(text) => self.read_disguised(&text, range),
             Event::SoftBreak => self.push(Kind::Wrap, range),
             Event::HardBreak => self.push(Kind::Character('\n'), range),
             Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::InlineHtml(_) => {
@@ -129,10 +193,99 @@ impl Reader<'_> {
                 self.end_run();
                 self.context = match block {
                     Event::Start(Tag::TableCell) => Context::TableCell,
-                    Event::Start(Tag::Heading { .. }) if is_hashed(&self.source[range]) => Context::Heading,
+                    Event::Start(Tag::Heading { .. }) if self.is_title || is_hashed(&self.source[range]) => {
+                        Context::Heading
+                    }
                     _ => Context::Paragraph,
                 };
             }
+        }
+    }
+
+    fn note_titles(&mut self, event: &Event, range: &Range<usize>) {
+        match event {
+            Event::Start(Tag::Link { link_type, title, .. } | Tag::Image { link_type, title, .. })
+                if *link_type == LinkType::Inline && !title.is_empty() =>
+            {
+                self.reading.titles.extend(titles::of_link(self.source, range.clone()))
+            }
+            Event::InlineHtml(_) => self.reading.titles.extend(titles::of_tag(self.source, range.clone())),
+            _ => {}
+        }
+    }
+
+    fn note_heading(&mut self, event: &Event, range: &Range<usize>) {
+        match (event, &mut self.heading) {
+            (Event::Start(Tag::Heading { id, classes, attrs, .. }), _) if !self.is_title => {
+                if let Some(span) = self.next_span(range).filter(|span| span.range.start <= range.start) {
+                    return self.read_span(span);
+                }
+                let has_id =
+                    id.is_some() || attrs.iter().any(|(name, _)| name.starts_with(":#") || name.as_ref() == "id");
+                let has_attributes = !classes.is_empty() || !attrs.is_empty();
+                self.heading = Some(Heading { start: usize::MAX, has_id, has_attributes, ..Heading::default() });
+            }
+            (Event::End(TagEnd::Heading(_)), Some(heading)) => {
+                let rest = &self.source[self.done..];
+                heading.start = self.inlines.first().map_or(heading.start, |it| it.source().start.min(heading.start));
+                heading.end = self.done + rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())].trim_end().len();
+                self.reading.headings.extend(self.heading.take().filter(|heading| heading.start <= heading.end));
+            }
+            (_, Some(heading)) => {
+                heading.start = heading.start.min(range.start);
+                if let Event::Text(text) | Event::Code(text) | Event::InlineMath(text) = event {
+                    heading.text += text;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The first span that overlaps `range`. Those before it lay in code, or in the target of a link.
+    fn next_span(&mut self, range: &Range<usize>) -> Option<&'a Span> {
+        self.spans = &self.spans[self.spans.partition_point(|span| span.range.end <= range.start)..];
+        self.spans.first().filter(|span| span.range.start < range.end)
+    }
+
+    fn read_disguised(&mut self, text: &str, mut range: Range<usize>) {
+        let (start, is_literal) = (range.start, text.len() == range.len());
+        let part = |own: &Range<usize>| text.get(own.start - start..own.end - start).unwrap_or_default();
+        while let Some(span) = self.next_span(&range).filter(|_| is_literal) {
+            if range.start < span.range.start {
+                self.read_text(part(&(range.start..span.range.start)), range.start..span.range.start);
+            }
+            self.read_span(span);
+            range.start = span.range.end.min(range.end);
+        }
+        // A span that starts an indented line may have reached further than its disguise shows.
+        range.start = range.start.max(self.done.min(range.end));
+        if !range.is_empty() {
+            self.read_text(if is_literal { part(&range) } else { text }, range);
+        }
+    }
+
+    fn read_span(&mut self, span: &'a Span) {
+        let range = span.range.clone();
+        self.spans = &self.spans[1..];
+        match (&span.role, self.inlines.last_mut()) {
+            (Role::Attributes, Some(last))
+                if matches!(last.kind, Kind::Close | Kind::Atom) && self.done == range.start =>
+            {
+                *last = Inline::new(last.kind, last.source().start..range.end);
+                self.done = range.end;
+            }
+            (Role::Statement | Role::Lines(_) | Role::Attributes, _) if self.open_marks == 0 => {
+                self.end_run();
+                self.done = range.end;
+                if let Role::Lines(Some(title)) = &span.role {
+                    self.directive_titles.push(title.clone());
+                    return self.reading.titles.extend(titles::of_tag(self.source, range.start..title.start));
+                }
+            }
+            _ => self.push(Kind::Atom, range.clone()),
+        }
+        if self.source[range.clone()].starts_with(['<', '{', ':']) {
+            self.reading.titles.extend(titles::of_tag(self.source, first_tag(self.source, range)));
         }
     }
 
@@ -181,6 +334,13 @@ impl Reader<'_> {
             // In the other kinds of image, the text is the label.
             Tag::Image { link_type: LinkType::Inline | LinkType::Reference, .. } => {
                 let mut text = Reader { source: self.source, context: Context::ImageText, ..Reader::default() };
+                // A template fills in some of this one.
+                if self
+                    .next_span(&range)
+                    .is_some_and(|span| !self.source[range.start..span.range.start.max(range.start)].contains(']'))
+                {
+                    return self.push(Kind::Atom, range);
+                }
                 for (event, part) in inside {
                     if !matches!(event, Event::Text(_) | Event::SoftBreak) {
                         return self.push(Kind::Atom, self.with_empty_label(range));
@@ -204,18 +364,48 @@ impl Reader<'_> {
                 *last = Inline::new(last.kind, last.source().start..start)
             }
             Some(_) => start = self.done,
+            // A run that follows a statement leaves its spaces with that.
+            None if is_space(self.source, Inline::new(kind, range.clone())) => {
+                self.done = range.end;
+                return;
+            }
             None => {}
         }
+        self.open_marks =
+            self.open_marks + usize::from(kind == Kind::Open) - usize::from(kind == Kind::Close && self.open_marks > 0);
         self.done = range.end.max(start);
         self.inlines.push(Inline::new(kind, start..self.done));
     }
 
     fn end_run(&mut self) {
+        // The spaces before a statement stay with it too.
+        while let Some(last) = self.inlines.pop() {
+            let range = last.source();
+            let end = range.start + self.source[range.clone()].trim_end_matches(' ').len();
+            if !is_space(self.source, last) && (last.kind != Kind::Text || end > range.start) {
+                self.inlines.push(if last.kind == Kind::Text {
+                    Inline::new(last.kind, range.start..end)
+                } else {
+                    last
+                });
+                break;
+            }
+        }
         if !self.inlines.is_empty() {
-            pair_tags(self.source, &mut self.inlines);
+            pair_tags(&mut self.inlines, |range| &self.source[range]);
             self.runs.push(Run { context: self.context, inlines: std::mem::take(&mut self.inlines) });
         }
     }
+}
+
+/// One that is spelt as an entity is meant as text, and so does not count.
+fn is_space(source: &str, inline: Inline) -> bool {
+    matches!(inline.kind, Kind::Wrap | Kind::Character(' ' | '\n')) && !source[inline.source()].starts_with('&')
+}
+
+/// Without any code that it encloses.
+fn first_tag(source: &str, span: Range<usize>) -> Range<usize> {
+    span.start..TemplateTag::read(&source[span.clone()]).map_or(span.end, |tag| span.start + tag.len)
 }
 
 fn is_hashed(heading: &str) -> bool {

@@ -11,6 +11,7 @@ use super::read::{Context, Labels, read};
 use crate::draft::Draft;
 use crate::inline::{Kind, one_by_one};
 use crate::prose::TranslatedInline::{self, Close, Copied, New, Open};
+use crate::prose::tags::is_end_tag;
 use crate::prose::{Break, lay_out, reflow};
 
 #[derive(Clone, Copy)]
@@ -192,6 +193,8 @@ impl Writer<'_> {
         let mark = &self.segment.marks()[mark as usize];
         let opening = &self.source[mark.opening.clone()];
         let tag = match opening {
+            // Attributes follow its closing signs.
+            _ if mark.closing.len() != opening.len() => None,
             "*" | "_" => Some("em"),
             "**" | "__" => Some("strong"),
             "~" | "~~" => Some("del"),
@@ -230,9 +233,25 @@ impl Writer<'_> {
         match text {
             // Stand-ins for what a probe lacks: an image's text and a footnote's definition.
             _ if text.starts_with("![") => out.probe += "![](a)",
+            // Alone in a line, or without the page's imports, a tag of a dialect may not read as it does in the page.
+            _ if is_dialect(text) => {
+                out.probe += if len > 0 {
+                    "<http://a>"
+                } else if is_end_tag(text) {
+                    "</x>"
+                } else {
+                    "<x>"
+                }
+            }
             _ if text.starts_with("[^") && len == 0 => out.probe += "&#32;<!---->",
             _ => out.probe.extend(text.chars().map(|next| if matches!(next, '\n' | '\r') { ' ' } else { next })),
         }
         out.draft.source(len, origin);
     }
+}
+
+fn is_dialect(markup: &str) -> bool {
+    let is_jsx =
+        markup.strip_prefix('<').is_some_and(|tag| tag.trim_start_matches('/').starts_with(char::is_uppercase));
+    is_jsx || markup.starts_with(['{', '\\']) && markup.len() > 2 || markup.starts_with('<') && markup.contains("={")
 }

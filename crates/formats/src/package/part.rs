@@ -64,7 +64,7 @@ impl Part {
                 splice(&self.source, segments, translated, slots, &spell)
             }
             Layout::Chapter(layout) => {
-                slots.extend(layout.slots(segments, None));
+                slots.extend(layout.slots(segments, translated, None));
                 let syntaxes: Vec<Xhtml> = layout.quotings.iter().copied().map(Xhtml).collect();
                 splice(&self.source, segments, translated, slots, &|at| Spelling::Escaped(&syntaxes[at]))
             }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use neroli_text::{Segment, is_line_end};
 
 use crate::hints::Hints;
+use crate::inline::spelling;
 use crate::slots::Syntax;
 
 pub(crate) struct Plain;
@@ -24,10 +25,12 @@ pub(crate) fn parse(source: &str, hints: Hints) -> Vec<Segment> {
     for block in code.into_iter().chain(std::iter::once(source.len()..source.len())) {
         if hints.is_wrapped {
             wrapped::add_paragraphs(source, start..block.start, hints, &mut segments);
+        } else if hints.divides_lines {
+            segments.extend(
+                lines(source, start..block.start).filter(|line| !line.is_empty()).map(|line| spelling(source, line)),
+            );
         } else {
-            let mut segment = Segment::default();
-            segment.push_text(&source[start..block.start], start);
-            segments.push(segment);
+            segments.push(spelling(source, start..block.start));
         }
         start = block.end;
     }

@@ -11,8 +11,10 @@ use crate::prose::{Line, lines};
 /// Twice what any language has. Each is filled with a copy of the translation.
 const MOST_STATED_FORMS: usize = 12;
 
-pub(super) struct Entry {
-    pub has_context: bool,
+pub(crate) struct Entry {
+    /// The offset of its first comment, or else of its first keyword.
+    pub start: usize,
+    pub context: Option<Field>,
     pub id: Field,
     pub plural: Option<Field>,
     /// At least one.
@@ -23,12 +25,17 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn is_header(&self) -> bool {
-        self.id.inlines.is_empty() && !self.has_context
+        self.id.inlines.is_empty() && self.context.is_none()
+    }
+
+    /// From its first `msgstr` to its end.
+    pub fn translation(&self) -> Range<usize> {
+        self.forms[0].keyword..self.forms[self.forms.len() - 1].strings.end
     }
 }
 
 /// A keyword and its strings.
-pub(super) struct Field {
+pub(crate) struct Field {
     pub keyword: usize,
     /// From the first quotation mark to the last.
     pub strings: Range<usize>,
@@ -37,24 +44,25 @@ pub(super) struct Field {
 
 /// An entry's flags, with the offset where `fuzzy` would go.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Flags {
+pub(crate) enum Flags {
     Fuzzy,
     Others(usize),
     None(usize),
 }
 
-pub(super) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), DocumentError> {
+pub(crate) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), DocumentError> {
     let mut reader = Reader { source, lines: lines(source).filter(|line| !line.text.is_empty()).peekable() };
     loop {
-        let (mut flags, mut syntax) = (None, MessageSyntax::default());
+        let (mut start, mut flags, mut syntax) = (None, None, MessageSyntax::default());
         while let Some(line) = reader.lines.next_if(|line| line.text.starts_with('#')) {
+            start = start.or(Some(line.start));
             if let Some(names) = line.text.strip_prefix("#,") {
                 let mut names = names.split([',', ' ']);
                 syntax = names.clone().find_map(MessageSyntax::of_flag).unwrap_or(syntax);
                 let is_fuzzy = matches!(flags, Some(Flags::Fuzzy)) || names.any(|name| name == "fuzzy");
                 flags = Some(if is_fuzzy { Flags::Fuzzy } else { Flags::Others(line.start + 2) });
             } else if line.text.starts_with("#~") {
-                (flags, syntax) = (None, MessageSyntax::default());
+                (start, flags, syntax) = (None, None, MessageSyntax::default());
             } else if line.text.starts_with("#|") {
                 flags = flags.or(Some(Flags::None(line.start)));
             }
@@ -63,7 +71,7 @@ pub(super) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), 
         if reader.field("domain")?.is_some() {
             continue;
         }
-        let has_context = reader.field("msgctxt")?.is_some();
+        let context = reader.field("msgctxt")?;
         let id = reader.field("msgid")?.ok_or_else(|| reader.expected("msgid", first))?;
         let plural = reader.field("msgid_plural")?;
         let keyword = |index: usize| if plural.is_some() { format!("msgstr[{index}]") } else { "msgstr".to_owned() };
@@ -78,7 +86,8 @@ pub(super) fn for_each(source: &str, mut take: impl FnMut(Entry)) -> Result<(), 
             }
             forms.push(form);
         }
-        take(Entry { has_context, id, plural, forms, flags: flags.unwrap_or(Flags::None(first.start)), syntax });
+        let (start, flags) = (start.unwrap_or(first.start), flags.unwrap_or(Flags::None(first.start)));
+        take(Entry { start, context, id, plural, forms, flags, syntax });
     }
 }
 

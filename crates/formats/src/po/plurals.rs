@@ -1,7 +1,13 @@
-//! The plural forms of languages.
+//! The plural forms of a catalogue: the rule for its language, and the numbers that each form serves.
 
+use super::expression::evaluate;
 use crate::language::LanguageTag;
+use crate::message::{Form, Plurals};
 
+/// No language has more.
+const MOST_FORMS: usize = 6;
+
+/// Catalogues follow these for the listed languages, even where CLDR counts differently.
 const RULES: [(&str, &str); 13] = [
     ("id ja ko ms th vi zh", "nplurals=1; plural=0;"),
     (
@@ -24,19 +30,31 @@ const RULES: [(&str, &str); 13] = [
     ("ar", "nplurals=6; plural=(n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : n%100>=11 ? 4 : 5);"),
 ];
 
-/// The value of a language's `Plural-Forms`.
+/// The value of a language's `Plural-Forms`. One that is not listed gets the rule that divides numbers as CLDR does.
 pub(super) fn rule(language: &LanguageTag) -> Option<&'static str> {
     let find = |code: &str| RULES.iter().find(|(codes, _)| codes.split(' ').any(|known| known == code));
-    find(language.as_str()).or_else(|| find(language.as_str().split('-').next()?)).map(|(_, rule)| *rule)
+    let like_cldr = || {
+        let categories = Plurals::of(language.as_str())?.of_numbers;
+        RULES.iter().find(|(_, rule)| {
+            let forms = forms_of_numbers(rule).unwrap_or_default();
+            let first_like = |of_numbers: &[usize], at: usize| of_numbers.iter().position(|own| *own == of_numbers[at]);
+            (0..categories.len()).all(|at| first_like(&forms, at) == first_like(&categories, at))
+        })
+    };
+    let listed = find(language.as_str()).or_else(|| find(language.as_str().split('-').next()?));
+    listed.or_else(like_cldr).map(|(_, rule)| *rule)
 }
 
-/// Whether a form, of `count`, translates the singular. With three or more, the form for 1 often serves 21 too, so it
-/// must show the number.
-pub(super) fn is_singular(form: usize, count: usize, singular_has_number: bool) -> bool {
-    match count {
-        1 => false,
-        2 => form == 0,
-        6 => form == 1,
-        _ => form == 0 && singular_has_number,
-    }
+/// The forms of a rule. One that no small number takes, or whose rule cannot be read, is `None`.
+pub(super) fn forms(rule: &str) -> Option<Vec<Option<Form>>> {
+    let digits = rule.split_once("nplurals")?.1.trim_start_matches([' ', '=']).split([';', ' ']).next()?;
+    let count = digits.parse().ok().filter(|count| (1..=MOST_FORMS).contains(count))?;
+    let of_numbers = forms_of_numbers(rule).unwrap_or_else(|| (0..=u8::MAX).map(|n| usize::from(n != 1)).collect());
+    let form = |index| Form::of(|number| of_numbers[usize::from(number)].min(count - 1) == index);
+    Some((0..count).map(form).collect())
+}
+
+fn forms_of_numbers(rule: &str) -> Option<Vec<usize>> {
+    let expression = rule.split(';').find_map(|part| part.trim().strip_prefix("plural")?.trim().strip_prefix('='))?;
+    (0..=u8::MAX).map(|number| usize::try_from(evaluate(expression, number.into())?).ok()).collect()
 }

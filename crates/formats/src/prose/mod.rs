@@ -1,11 +1,13 @@
-//! What the formats that people type share: Markdown, subtitles and PO.
+//! What the formats that people type share: Markdown, subtitles and messages.
 //!
 //! A segment's translation is laid out as [`TranslatedInline`]s, and a writer spells each with its neighbours in view.
 
 mod lines;
 mod reflow;
+pub(crate) mod tags;
 mod translated;
 
-pub(crate) use lines::{Line, lines};
+pub(crate) use lines::{Line, line_end, lines};
 pub(crate) use reflow::{Break, reflow};
+pub(crate) use tags::pair_tags;
 pub(crate) use translated::{TranslatedInline, lay_out};

@@ -93,6 +93,15 @@ impl Translator {
         })
     }
 
+    /// For the program's updates. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn translate_parsed(&self, plan: Plan, segments: Vec<neroli_text::Segment>, options: &Options) -> Result<Job> {
+        Ok(match plan.route()? {
+            Some(route) => Job::running(self.service.translate_parsed(route, segments, options), plan),
+            None => Job::finished(Response::default(), plan),
+        })
+    }
+
     /// Chooses the models for `text`, which matters only if its language is to be detected.
     ///
     /// This may read the models folder and the registry's list, but loads nothing.

@@ -27,8 +27,8 @@ pub(super) enum Rule {
     Exact,
     /// The same, but it plays no part in the sentence.
     Ornament,
-    /// The same, but it takes the place of a number.
-    Quantity,
+    /// The same, but it takes the place of a number, which may be given.
+    Quantity(Option<u8>),
     /// A number that no sentence or field may end in. Masking reads it as a figure, unless it is too long to show.
     Digits,
     /// Its value, unit and currency, or its time of day, in the target's form.
@@ -81,7 +81,7 @@ pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Optio
             }),
             // In `$25<sup>99</sup>` the mark is the separator.
             Kind::Amount | Kind::Number if divides_digits(segment, range.start, &found.range) => {
-                others.push(Atom::hidden(found.range, Rule::Quantity));
+                others.push(Atom::hidden(found.range, Rule::Quantity(None)));
             }
             Kind::Amount | Kind::Number => others.push(Atom::tried(found.range, Rule::Digits)),
         }
@@ -95,7 +95,7 @@ pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Optio
     });
 
     let from_format = text.match_indices(ATOM).filter(|_| !(options.raw && is_plain));
-    let rule = |at| if segment.is_number(range.start + at) { Rule::Quantity } else { Rule::Exact };
+    let rule = |at| segment.number(range.start + at).map_or(Rule::Exact, Rule::Quantity);
     let from_format = from_format.map(|(at, atom)| Atom::hidden(at..at + atom.len(), rule(at))).collect();
     literals.retain(|literal| !text[literal.range.clone()].chars().eq([ATOM]));
     let mut atoms = [literals, from_format, others, divided_words(segment, &range)].into_iter().fold(terms, merge);

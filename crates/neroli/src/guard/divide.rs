@@ -15,6 +15,9 @@ const WEAK_SEPARATORS: [&str; 6] = ["-", "–", "—", "»", ">", "/"];
 /// A run of this many equal signs is a rule, a leader or an outcry.
 const SHORTEST_RULE: usize = 4;
 
+/// In words.
+const LONGEST_LABEL: usize = 3;
+
 /// The fields of `sentence`. All that lies between them is copied.
 pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom], is_plain: bool) -> Vec<Range<usize>> {
     let text = segment.text();
@@ -100,6 +103,12 @@ fn dividers(text: &str, is_plain: bool) -> Vec<Range<usize>> {
     dividers
 }
 
+/// A label such as `Edit…` without its dots. With them, a model takes it for a word that is cut off.
+fn without_ellipsis(text: &str) -> &str {
+    let is_label = |label: &&str| label.ends_with(char::is_alphabetic) && label.split(' ').nth(LONGEST_LABEL).is_none();
+    text.strip_suffix('…').or_else(|| text.strip_suffix("...")).filter(is_label).unwrap_or(text)
+}
+
 /// Takes spaces, ornaments, bullets and other lone signs off both ends. Nothing is left of a field without words or amounts.
 fn trim(text: &str, mut field: Range<usize>, atoms: &[Atom]) -> Option<Range<usize>> {
     let is_decoration = |part: &Range<usize>| {
@@ -126,6 +135,7 @@ fn trim(text: &str, mut field: Range<usize>, atoms: &[Atom]) -> Option<Range<usi
             Some(atom) => atom.range.start.max(field.start),
             None if rest.ends_with(is_space) => field.start + rest.trim_end_matches(is_space).len(),
             None if is_decoration(&last()) => last().start,
+            None if without_ellipsis(rest) != rest => field.start + without_ellipsis(rest).len(),
             None => break,
         };
     }

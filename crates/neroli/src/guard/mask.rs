@@ -275,9 +275,13 @@ impl Masked {
         let mut numbers = 0..;
         let mut edits: Vec<Edit> = Vec::new();
         for atom in self.atoms.iter().filter(|atom| atom.hidden) {
-            let is_number = matches!(atom.rule, Rule::Digits | Rule::Figure(_) | Rule::Quantity);
+            let is_number = matches!(atom.rule, Rule::Digits | Rule::Figure(_) | Rule::Quantity(_));
             let style = if is_number && self.style == Style::Lettered { Style::Numeric } else { self.style };
-            let mut names = numbers.by_ref().map(|number| stand_in(style, number));
+            let sample = match atom.rule {
+                Rule::Quantity(Some(sample)) if self.style == Style::Lettered => Some(sample.to_string()),
+                _ => None,
+            };
+            let mut names = sample.into_iter().chain(numbers.by_ref().map(|number| stand_in(style, number)));
             let name = names
                 .find(|name| !sentence.contains(name) && !sentence.contains(&name.to_lowercase()))
                 .unwrap_or_default();

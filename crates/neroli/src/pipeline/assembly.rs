@@ -74,7 +74,7 @@ impl<'a> Assembler<'a> {
             } else {
                 marks::write(segment, &location.range, edges, restored, output);
             }
-            if self.context.is_plain {
+            if self.context.is_plain && segment.is_plain() {
                 // Copies and new text are written alike, so one piece serves however many sentences there are.
                 output.pieces.clear();
                 output.pieces.push(Piece::Text { text: 0..output.text.len() });

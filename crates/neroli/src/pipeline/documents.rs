@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use neroli_formats::{Document, Format, Hints};
+use neroli_formats::{Document, Hints};
 use neroli_scheduler::Dispatcher;
 use neroli_text::SplitMode;
 
 use super::assembly::{Assembly, Version, annotate};
 use super::context::Context;
 use super::flow::Flow;
-use crate::{Alternative, AnnotatedText, Error, Model, Options, Quality, Response, Result, Route, WordLink};
+use crate::{Alternative, AnnotatedText, Error, Options, Quality, Response, Result, Route, WordLink};
 
 /// Texts are parsed in groups of about this size. Those of a group share batches.
 const GROUP_BYTES: usize = 512 << 10;
@@ -23,19 +23,16 @@ pub(crate) async fn translate_texts(
     mut deliver: impl FnMut(Result<Response>) + Send,
 ) -> Result<()> {
     options.check_columns(options.text_format())?;
-    let is_text = options.text_format() == Format::Text;
-    let mode = if is_text { options.split.unwrap_or(route.first().split_mode()) } else { SplitMode::Paragraph };
-    // Unless it is raw, wrapped text has markup of its own: bullets, quotes and hyphens.
-    let is_plain = is_text && (options.raw || mode != SplitMode::Wrapped);
-    let context = Context { dispatcher, route: &route, options: &options, mode, is_plain };
+    let context = Context::of_format(dispatcher, &route, &options);
+    let mode = context.mode;
     let mut bytes_left: usize = texts.iter().map(String::len).sum();
     let mut texts = texts.into_iter().peekable();
     while texts.peek().is_some() {
         let (mut group, mut bytes) = (Vec::new(), 0);
         while let Some(text) = texts.next_if(|_| bytes < GROUP_BYTES) {
             bytes += text.len();
-            let (options, model) = (options.clone(), route.first().clone());
-            group.push(context.dispatcher.step(text.len(), move || parse(text, &options, mode, &model)).await);
+            let (options, route) = (options.clone(), route.clone());
+            group.push(context.dispatcher.step(text.len(), move || parse(text, &options, mode, &route)).await);
         }
         bytes_left -= bytes;
 
@@ -51,15 +48,14 @@ pub(crate) async fn translate_texts(
     Ok(())
 }
 
-fn parse(source: String, options: &Options, mode: SplitMode, model: &Model) -> Result<(String, Arc<Document>)> {
+fn parse(source: String, options: &Options, mode: SplitMode, route: &Route) -> Result<(String, Arc<Document>)> {
+    let model = route.first();
     let is_common_word = |word: &str| model.parts.source_vocabulary().encode(&word.to_lowercase()).ids.len() == 1;
     let hints = Hints {
         language: model.source_language(),
-        skips_fences: !options.raw && mode != SplitMode::Sentence,
-        is_wrapped: !options.raw && mode == SplitMode::Wrapped,
+        target_language: route.last().target_language(),
         is_common_word: Some(&is_common_word),
-        columns: &options.columns,
-        is_xml: false,
+        ..options.hints(mode)
     };
     match Document::parse_with(&source, options.text_format(), hints) {
         Ok(document) => Ok((source, Arc::new(document))),

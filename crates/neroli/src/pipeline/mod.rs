@@ -25,12 +25,13 @@ mod stretch;
 
 use neroli_scheduler::Dispatcher;
 
+use self::assembly::Assembly;
 use self::context::Context;
 pub(crate) use self::documents::translate_texts;
 #[cfg(feature = "files")]
 pub(crate) use self::files::translate_file;
 use self::flow::Flow;
-use crate::{Error, Options, Result, Route, Segment, TranslatedSegment};
+use crate::{Error, Options, Response, Result, Route, Segment, TranslatedSegment};
 
 /// Hands each segment's translation to `deliver`, in order.
 pub(crate) async fn translate_segments(
@@ -53,4 +54,18 @@ pub(crate) async fn translate_segments(
         deliver(TranslatedSegment::new(&assembly.versions[0].segments[0], &atoms, assembly.response.repairs));
     }
     Ok(())
+}
+
+/// Translates segments that a format has found already.
+pub(crate) async fn translate_parsed(
+    dispatcher: Dispatcher,
+    route: Route,
+    segments: Vec<neroli_text::Segment>,
+    options: Options,
+) -> Result<Response> {
+    let options = options.text_only(true);
+    let context = Context::of_format(dispatcher, &route, &options);
+    let Assembly { mut response, mut versions, .. } = Flow::new(&context, vec![&segments], 0).next_text().await?;
+    response.segments = versions.swap_remove(0).segments;
+    Ok(response)
 }

@@ -52,6 +52,9 @@ pub struct Response {
     /// For each sentence, if they were asked for by themselves.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) links: Vec<Vec<WordLink>>,
+    /// The translations of segments that were submitted as such. Both texts are then empty.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) segments: Vec<neroli_text::TranslatedSegment>,
 }
 
 /// The whole text with each sentence's n-th best translation, or its last one if it has fewer.
@@ -88,6 +91,12 @@ impl Response {
     /// The same, without a copy.
     pub fn into_bytes(self) -> Vec<u8> {
         self.package.unwrap_or_else(|| self.target.into_text().into_bytes())
+    }
+
+    /// For the program's updates. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn take_segments(&mut self) -> Vec<neroli_text::TranslatedSegment> {
+        std::mem::take(&mut self.segments)
     }
 
     /// For each target word of a sentence, the source word that it most probably came from.

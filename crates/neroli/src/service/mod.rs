@@ -75,11 +75,17 @@ impl Service {
     #[cfg(feature = "files")]
     pub fn translate_file(&self, route: impl Into<Route>, bytes: impl Into<Vec<u8>>, options: &Options) -> Handle {
         let (route, bytes) = (route.into(), bytes.into());
-        let inbox = Arc::new(Inbox::new());
-        let (admission, closed) = (admission(options, bytes.len(), WhenFull::Wait), Arc::clone(&inbox));
-        let start = |dispatcher| pipeline::translate_file(dispatcher, route, bytes, options.clone());
-        let ticket = admitted(self.scheduler.submit(admission, start, move |result| closed.close(Some(result))));
-        Handle(Translations { ticket: Ticket { request: ticket }, inbox })
+        self.submit_whole(options, bytes.len(), |dispatcher| {
+            pipeline::translate_file(dispatcher, route, bytes, options.clone())
+        })
+    }
+
+    /// For the program's updates. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn translate_parsed(&self, route: Route, segments: Vec<neroli_text::Segment>, options: &Options) -> Handle {
+        self.submit_whole(options, segments.iter().map(|segment| segment.text().len()).sum(), |dispatcher| {
+            pipeline::translate_parsed(dispatcher, route, segments, options.clone())
+        })
     }
 
     /// Submits `segments` as one request, and streams their translations. Every other call is built on the same path.
@@ -150,6 +156,18 @@ impl Service {
     /// Totals since the service started.
     pub fn stats(&self) -> Stats {
         self.scheduler.stats()
+    }
+
+    fn submit_whole<F: Future<Output = Result<Response>> + Send + 'static>(
+        &self,
+        options: &Options,
+        bytes: usize,
+        start: impl FnOnce(Dispatcher) -> F,
+    ) -> Handle {
+        let inbox = Arc::new(Inbox::new());
+        let (admission, closed) = (admission(options, bytes, WhenFull::Wait), Arc::clone(&inbox));
+        let request = admitted(self.scheduler.submit(admission, start, move |result| closed.close(Some(result))));
+        Handle(Translations { ticket: Ticket { request }, inbox })
     }
 
     fn submit_awaited(

@@ -1,13 +1,23 @@
 //! How placeholders are spelt. Whether a spelling is meant as one is for the callers to say.
 
 /// The length of the balanced braces that start `text`.
-pub(crate) fn braces_len(text: &str) -> Option<usize> {
+pub fn braces_len(text: &str) -> Option<usize> {
     let mut depth = 1;
     let close = text.strip_prefix('{')?.bytes().position(|byte| {
         depth += i32::from(byte == b'{') - i32::from(byte == b'}');
         depth == 0
     })?;
     Some(close + 2)
+}
+
+/// The length of a name such as Laravel's `:count`, if one starts `text` and stands apart from what is `before` it.
+pub fn colon_name_len(before: &str, text: &str) -> Option<usize> {
+    let name = text.strip_prefix(':').filter(|name| name.starts_with(|first: char| first.is_ascii_alphabetic()))?;
+    let len = name.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let is_apart =
+        before.is_empty() || before.ends_with([' ', '(', '"', '\'', '“', '‘', '«', '/', '>', '#', '-', '\n']);
+    let goes_on = name[len..].starts_with(|next: char| next.is_alphabetic() || next == ':');
+    (len > 1 && is_apart && !goes_on).then_some(1 + len)
 }
 
 /// A conversion of `printf` or one of its descendants, such as `%2$-5ld` or `%(name)s`.

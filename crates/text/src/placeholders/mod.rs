@@ -1,9 +1,12 @@
 //! The placeholders of format strings: `%s`, `{name}`, `$name`. Catalogues and running text share one grammar.
 
+mod formula;
 mod grammar;
 mod template;
 
-pub(crate) use grammar::{Conversion, braces_len};
+pub use formula::formula_len;
+pub(crate) use grammar::Conversion;
+pub use grammar::{braces_len, colon_name_len};
 pub use template::{TemplateRole, TemplateTag};
 
 /// The longest placeholder that is looked for, in bytes.

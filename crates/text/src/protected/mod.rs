@@ -13,8 +13,9 @@ mod tags;
 
 use std::ops::Range;
 
+use crate::placeholders::{colon_name_len, formula_len};
 use crate::punctuation::is_line_end;
-use scan::{is_word, word_len};
+use scan::{is_word, near, word_len};
 
 /// A span that must survive translation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,11 +131,12 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
         '`' => return markup::backticks(rest),
         '_' => return code::underscored(rest),
         '{' => markup::braces(rest),
-        '$' => markup::variable(before, rest),
+        '$' => formula_len(near(rest)).or_else(|| markup::variable(before, rest)),
+        '\\' if rest[1..].starts_with(['(', '[']) => formula_len(near(rest)),
         '%' => markup::percent(before, rest),
         '<' => markup::tag(rest),
         '&' => markup::entity(rest),
-        ':' if starts_word => markup::emoji_name(rest),
+        ':' if starts_word => markup::emoji_name(rest).or_else(|| colon_name_len(before, near(rest))),
         '@' | '#' if starts_word => markup::handle(rest),
         '-' if starts_word => markup::flag(before, rest),
         '+' => code::key(rest),

@@ -1,4 +1,6 @@
-//! HTML tags within Markdown's text: a start tag and its end tag are a mark, as they are in a page.
+//! Tags within running text: a start tag and its end tag are a mark, as they are in a page.
+
+use std::ops::Range;
 
 use crate::inline::{Inline, Kind};
 
@@ -8,26 +10,27 @@ const CODE: [&str; 9] = ["code", "kbd", "math", "samp", "script", "style", "svg"
 const REACH: usize = 32;
 
 /// Turns the atoms that are tags into marks, line ends and longer atoms.
-pub(super) fn pair_tags(source: &str, inlines: &mut Vec<Inline>) {
+pub(crate) fn pair_tags<'a>(inlines: &mut Vec<Inline>, spelling: impl Fn(Range<usize>) -> &'a str) {
     // The output is never longer than what has been read, so it takes its place.
     let mut written = 0;
     // Where each start tag is in the output. One of Markdown's own marks has no name, and no tag pairs across it.
     let mut open: Vec<(usize, Option<&str>)> = Vec::new();
     for index in 0..inlines.len() {
         let mut inline = inlines[index];
-        let text = &source[inline.source()];
+        let text = if inline.kind == Kind::Atom { spelling(inline.source()) } else { "" };
         match (inline.kind, name(text)) {
             (Kind::Open, _) => open.push((written, None)),
             (Kind::Close, _) => open.truncate(open.iter().rposition(|(_, name)| name.is_none()).unwrap_or(0)),
             (Kind::Atom, None) if text.starts_with("<!--") => inline.kind = Kind::Silent,
             (Kind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => inline.kind = Kind::Character('\n'),
-            (Kind::Atom, Some(name)) if !text.starts_with("</") => open.push((written, Some(name))),
+            (Kind::Atom, Some(_)) if text.ends_with("/>") => {}
+            (Kind::Atom, Some(name)) if !is_end_tag(text) => open.push((written, Some(name))),
             (Kind::Atom, Some(name)) => {
                 let mut names = open.iter().rev().take(REACH).map_while(|(_, name)| *name);
                 if let Some(depth) = names.position(|other| other.eq_ignore_ascii_case(name)) {
                     let (start, _) = open[open.len() - 1 - depth];
                     open.truncate(open.len() - 1 - depth);
-                    if is_left_alone(name, &source[inlines[start].source()]) {
+                    if is_left_alone(name, spelling(inlines[start].source())) {
                         inline = Inline::new(inline.kind, inlines[start].source().start..inline.source().end);
                         written = start;
                     } else {
@@ -43,13 +46,23 @@ pub(super) fn pair_tags(source: &str, inlines: &mut Vec<Inline>) {
     inlines.truncate(written);
 }
 
-fn name(tag: &str) -> Option<&str> {
-    let rest = tag.strip_prefix('<')?.trim_start_matches('/');
-    let (name, after) = rest.split_at(rest.find(|next: char| !next.is_ascii_alphanumeric() && next != '-')?);
-    (!name.is_empty() && after.starts_with(|next: char| next.is_whitespace() || "/>".contains(next))).then_some(name)
+/// What follows the `<` of a tag, or the `{{<` or `{{%` of a shortcode.
+fn inside(tag: &str) -> Option<&str> {
+    let shortcode = tag.strip_prefix("{{").and_then(|rest| rest.strip_prefix(['<', '%']));
+    shortcode.map(str::trim_start).or_else(|| tag.strip_prefix('<'))
 }
 
-fn is_left_alone(name: &str, start_tag: &str) -> bool {
+pub(crate) fn is_end_tag(tag: &str) -> bool {
+    inside(tag).is_some_and(|rest| rest.starts_with('/'))
+}
+
+pub(crate) fn name(tag: &str) -> Option<&str> {
+    let rest = inside(tag)?.trim_start_matches('/');
+    let (name, after) = rest.split_at(rest.find(|next: char| !next.is_ascii_alphanumeric() && !"-_.".contains(next))?);
+    (!name.is_empty() && after.starts_with(|next: char| next.is_whitespace() || "/>%".contains(next))).then_some(name)
+}
+
+pub(crate) fn is_left_alone(name: &str, start_tag: &str) -> bool {
     let plain = start_tag.to_ascii_lowercase().replace(['"', '\''], "");
     CODE.iter().any(|code| code.eq_ignore_ascii_case(name))
         || plain.contains("translate=no")

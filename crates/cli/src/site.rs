@@ -1,0 +1,38 @@
+//! What pages of Markdown must know of the site that they belong to.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use neroli::Format;
+use neroli_formats::Site;
+
+use crate::input::Input;
+
+/// The files that show a site to be Hugo's, Zola's or Docusaurus's, which all read `{#id}` after a heading.
+#[rustfmt::skip]
+const SIGNS_OF_HEADING_IDS: [&str; 10] = [
+    "_index.md", "config/_default", "archetypes", "hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json",
+    "docusaurus.config.js", "docusaurus.config.mjs", "docusaurus.config.ts",
+];
+
+/// `files` are all that the `input` holds.
+pub fn read(input: &Path, files: impl Iterator<Item = impl AsRef<Path>>) -> Arc<Site> {
+    let mut site = Site::default();
+    for folder in std::path::absolute(input).unwrap_or_default().ancestors() {
+        site.needs_heading_ids |= SIGNS_OF_HEADING_IDS.iter().any(|name| folder.join(name).exists());
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    for file in files {
+        let path = file.as_ref();
+        site.needs_heading_ids |= SIGNS_OF_HEADING_IDS.iter().any(|name| path.ends_with(name));
+        // One that cannot be read is reported when its turn comes.
+        if matches!(Format::from_path(path), Some(Format::Markdown | Format::Html))
+            && let Ok(bytes) = Input::file(path).and_then(|mut page| page.read_bytes())
+        {
+            site.add_links(&String::from_utf8_lossy(&bytes));
+        }
+    }
+    Arc::new(site)
+}

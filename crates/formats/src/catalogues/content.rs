@@ -1,0 +1,58 @@
+//! A message that is the content of an XML element.
+
+use std::ops::Range;
+
+use neroli_text::Segment;
+
+use crate::error::DocumentError;
+use crate::inline::push_character;
+use crate::xml::{Element, Tree, XmlError, characters};
+
+pub(super) fn parse_xml(source: &str) -> Result<Tree<'_>, DocumentError> {
+    Tree::parse(source, usize::MAX).map_err(|error| match error {
+        XmlError::Malformed { offset, cause } => {
+            DocumentError::at(source, offset, format!("it is not well-formed XML ({cause}); mend it there"))
+        }
+        XmlError::TooDeep(limit) | XmlError::TooManyElements(limit) => {
+            DocumentError::at(source, 0, format!("it passes the limit of {limit} nested elements; flatten it"))
+        }
+    })
+}
+
+/// The text in a `part` of an element. Each tag is an atom, as is a comment, and a whole element that `is_code`.
+pub(super) fn text_of(element: Element, part: Range<usize>, is_code: fn(Element) -> bool) -> Segment {
+    let mut text = Segment::default();
+    add_content(element, part, is_code, &mut text);
+    text
+}
+
+fn add_content(element: Element, mut part: Range<usize>, is_code: fn(Element) -> bool, text: &mut Segment) {
+    for child in element.children() {
+        add_characters(element.source(), part.start..child.whole().start, text);
+        if is_code(child) || child.content().is_empty() {
+            text.push_atom(child.whole());
+        } else {
+            text.push_atom(child.start_tag());
+            add_content(child, child.content(), is_code, text);
+            text.push_atom(child.end_tag());
+        }
+        part.start = child.whole().end;
+    }
+    add_characters(element.source(), part, text);
+}
+
+fn add_characters(source: &str, part: Range<usize>, text: &mut Segment) {
+    let keep_comment = |skipped: Range<usize>, text: &mut Segment| {
+        let spelt = &source[skipped.clone()];
+        if let Some((start, end)) = spelt.find("<!--").zip(spelt.rfind("-->")).filter(|(start, end)| start < end) {
+            text.push_atom(skipped.start + start..skipped.start + end + "-->".len());
+        }
+    };
+    let mut done = part.start;
+    for (character, spelling) in characters(source, part.clone()) {
+        keep_comment(done..spelling.start, text);
+        done = spelling.end;
+        push_character(text, character, spelling);
+    }
+    keep_comment(done..part.end, text);
+}

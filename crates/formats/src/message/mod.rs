@@ -1,0 +1,195 @@
+//! A program's messages, whichever kind of file holds them.
+//!
+//! A file's reader decodes each message into a [`Value`]. Here it becomes one segment, or one for each of its
+//! [`choices`], and a list of what to write in its place.
+
+mod accelerator;
+mod choices;
+mod columns;
+mod decode;
+mod escapes;
+mod patterns;
+mod plurals;
+mod read;
+mod tokens;
+mod value;
+mod write;
+
+use std::ops::Range;
+
+use neroli_text::{CompactRange, Segment, TranslatedSegment};
+
+use crate::hints::Hints;
+use crate::inline::spelling;
+use crate::plain::Plain;
+use crate::prose::lines;
+use crate::slots::{Content, Slot, Spelling, is_changed};
+pub(crate) use choices::count_choices;
+pub(crate) use decode::unescape;
+pub(crate) use escapes::{Escapes, is_yaml_word};
+pub(crate) use plurals::{CATEGORIES, Form, Plurals};
+pub(crate) use read::Sentence;
+pub(crate) use value::Value;
+
+/// The parts of a file that are written anew.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    /// One for each segment, unless that is plain text.
+    sentences: Vec<Option<Sentence>>,
+    rewrites: Vec<Rewrite>,
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+struct Rewrite {
+    source: CompactRange,
+    first_part: usize,
+    /// If not, the source's own bytes stay unless a translation differs from them.
+    is_forced: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Literal(Box<str>),
+    Segment(usize),
+}
+
+/// Gathers the segments and the layout of a file. Rewrites must not overlap.
+pub(crate) struct Builder<'a> {
+    pub source: &'a str,
+    pub plurals: Option<Plurals>,
+    segments: Vec<Segment>,
+    layout: Layout,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(source: &'a str, target_language: Option<&str>) -> Self {
+        let plurals = target_language.and_then(Plurals::of);
+        Self { source, plurals, segments: Vec::new(), layout: Layout::default() }
+    }
+
+    /// Translates a value where it stands, if it has words.
+    pub fn in_place(&mut self, value: &Value, form: Option<Form>) {
+        if value.text.text().contains(char::is_alphabetic) {
+            self.begin(value.source.clone(), false);
+            self.message(value, form);
+        }
+    }
+
+    /// Translates text that is no message, and has nothing to escape.
+    fn plain(&mut self, segment: Segment) {
+        if !segment.text().is_empty() {
+            self.begin(segment.extent(), true);
+            self.add(segment, None);
+        }
+    }
+
+    /// What is added from now on takes the place of `source`.
+    pub fn rewrite(&mut self, source: Range<usize>) {
+        self.begin(source, true);
+    }
+
+    pub fn replace(&mut self, source: Range<usize>, text: &str) {
+        self.rewrite(source);
+        self.literal(text);
+    }
+
+    pub fn literal(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.layout.parts.push(Part::Literal(text.into()));
+        }
+    }
+
+    /// Adds the translation of `value`, with its delimiters. `form` is the plural form that it is for.
+    pub fn message(&mut self, value: &Value, form: Option<Form>) {
+        let Some(steps) = choices::spell_out(value, self.plurals.as_ref()) else {
+            self.literal(&value.escapes.opening(value.text.text()));
+            let (segment, sentence) = Sentence::read(self.source, value.clone(), form.map(|form| ("", form)), false);
+            self.add(segment, Some(sentence));
+            return self.literal(value.escapes.closing());
+        };
+        let escapes = value.escapes.for_any_text();
+        self.literal(&escapes.opening(""));
+        for step in steps {
+            match step {
+                choices::Step::Syntax(text) => self.literal(&escapes.spell(&text)),
+                choices::Step::Sentence(text, count) => {
+                    let branch = Value { text, escapes: escapes.clone(), ..value.without_text() };
+                    let (segment, sentence) = Sentence::read(self.source, branch, count, true);
+                    self.add(segment, Some(sentence));
+                }
+            }
+        }
+        self.literal(escapes.closing());
+        if let Some(rewrite) = self.layout.rewrites.last_mut() {
+            rewrite.is_forced |= self.plurals.is_some();
+        }
+    }
+
+    pub fn finish(self) -> (Vec<Segment>, Layout) {
+        (self.segments, self.layout)
+    }
+
+    fn begin(&mut self, source: Range<usize>, is_forced: bool) {
+        self.layout.rewrites.push(Rewrite { source: source.into(), first_part: self.layout.parts.len(), is_forced });
+    }
+
+    fn add(&mut self, segment: Segment, sentence: Option<Sentence>) {
+        self.layout.parts.push(Part::Segment(self.segments.len()));
+        self.layout.sentences.push(sentence);
+        self.segments.push(segment);
+    }
+}
+
+/// The segments of plain `text`, but with each line that has a choice as a message.
+pub(crate) fn among_lines(source: &str, text: Vec<Segment>, hints: Hints) -> (Vec<Segment>, Layout) {
+    let mut builder = Builder::new(source, hints.target_language);
+    for segment in text {
+        let Range { start, end } = segment.extent();
+        let mut done = start;
+        for line in lines(segment.text()).filter(|line| choices::has_choice(line.text)) {
+            let place = start + line.start..start + line.range().end;
+            builder.plain(spelling(source, done..place.start));
+            done = place.end;
+            builder.in_place(&Value::new(place.clone(), spelling(source, place), Escapes::None), None);
+        }
+        builder.plain(spelling(source, done..end));
+    }
+    builder.finish()
+}
+
+impl Layout {
+    pub fn slots(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot> {
+        let mut slots = Vec::new();
+        for (index, rewrite) in self.rewrites.iter().enumerate() {
+            let end = self.rewrites.get(index + 1).map_or(self.parts.len(), |next| next.first_part);
+            let (parts, source) = (&self.parts[rewrite.first_part..end], rewrite.source.range());
+            let own = parts.iter().filter_map(|part| if let Part::Segment(own) = part { Some(*own) } else { None });
+            if own.clone().any(|own| own >= translated.len()) {
+                continue;
+            }
+            let after = source.end..source.end;
+            if !rewrite.is_forced && !own.clone().any(|own| is_changed(&segments[own], &translated[own])) {
+                let places = [source].into_iter().chain(std::iter::repeat(after));
+                slots.extend(places.zip(own).map(|(place, own)| Slot::new(place, Content::Kept(own))));
+                continue;
+            }
+            let places = [source].into_iter().chain(std::iter::repeat(after));
+            slots.extend(places.zip(parts).map(|(place, part)| match part {
+                Part::Literal(text) => Slot::literal(place, text.to_string()),
+                Part::Segment(own) => Slot::new(place, Content::Segment(*own)),
+            }));
+            if parts.is_empty() {
+                slots.push(Slot::literal(rewrite.source.range(), ""));
+            }
+        }
+        slots
+    }
+
+    pub fn spell(&self, index: usize, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+        match &self.sentences[index] {
+            Some(sentence) => Spelling::Draft(sentence.write(source, segment, translated)),
+            None => Spelling::Escaped(&Plain),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The plural forms of a language, from CLDR.
+
+use icu_plurals::{PluralCategory, PluralRules};
+use neroli_text::languages::KnownLanguage;
+
+/// In CLDR's order.
+pub(crate) const CATEGORIES: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
+
+/// One of a language's plural forms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    /// A number that takes it. The model sees that, and so inflects the words around it.
+    pub sample: u8,
+    /// Whether it is the form for 1, in a language that has others.
+    is_for_one: bool,
+    /// Whether it serves numbers past 1, as the form for 1 serves 21 in Russian.
+    has_more: bool,
+}
+
+impl Form {
+    /// The form of the numbers that it `takes`, if there are any. Forms for millions or fractions alone have none.
+    pub fn of(takes: impl Fn(u8) -> bool) -> Option<Self> {
+        let is_for_one = takes(1) && !(2..=u8::MAX).all(&takes);
+        // A model may spell out a small number, so those come last.
+        let mut numbers = [37, 23].into_iter().chain(2..=u8::MAX).chain([0]);
+        let sample = if is_for_one { 1 } else { numbers.find(|&number| takes(number))? };
+        Some(Self { sample, is_for_one, has_more: (2..=u8::MAX).any(&takes) })
+    }
+
+    /// Whether it translates the source's singular. One that says "one file" cannot serve for 21.
+    pub fn is_singular(self, singular_shows_number: bool) -> bool {
+        self.is_for_one && (singular_shows_number || !self.has_more)
+    }
+}
+
+/// The categories that a language needs, in CLDR's order. `other` is always the last.
+#[derive(Clone, Debug)]
+pub(crate) struct Plurals {
+    pub cardinal: Vec<(&'static str, Option<Form>)>,
+    pub ordinal: Vec<(&'static str, Option<Form>)>,
+    /// The category of each small number, by its index in `CATEGORIES`.
+    pub of_numbers: Vec<usize>,
+}
+
+impl Plurals {
+    pub fn of(code: &str) -> Option<Self> {
+        let code = code.replace('_', "-");
+        KnownLanguage::find(code.to_ascii_lowercase().split('-').next()?)?;
+        let locale: icu_locale_core::Locale = code.parse().ok()?;
+        let of_numbers = categories(&PluralRules::try_new_cardinal((&locale).into()).ok()?);
+        let ordinal = forms(&categories(&PluralRules::try_new_ordinal((&locale).into()).ok()?));
+        Some(Self { cardinal: forms(&of_numbers), ordinal, of_numbers })
+    }
+}
+
+fn categories(rules: &PluralRules) -> Vec<usize> {
+    let index = |number: u8| match rules.category_for(number) {
+        PluralCategory::Zero => 0,
+        PluralCategory::One => 1,
+        PluralCategory::Two => 2,
+        PluralCategory::Few => 3,
+        PluralCategory::Many => 4,
+        PluralCategory::Other => 5,
+    };
+    (0..=u8::MAX).map(index).collect()
+}
+
+fn forms(of_numbers: &[usize]) -> Vec<(&'static str, Option<Form>)> {
+    let form = |(index, name)| (name, Form::of(|number| of_numbers[usize::from(number)] == index));
+    CATEGORIES.into_iter().enumerate().map(form).filter(|(name, form)| form.is_some() || *name == "other").collect()
+}

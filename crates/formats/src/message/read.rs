@@ -1,0 +1,212 @@
+//! One message, or one branch of it, as a segment.
+
+use std::ops::Range;
+
+use neroli_text::placeholders::is_number;
+use neroli_text::{ATOM, CompactRange, Segment, narrow};
+
+use super::accelerator::{self, Accelerator};
+use super::columns::{Gap, find_gaps};
+use super::decode::copy;
+use super::patterns::is_date_pattern;
+use super::plurals::Form;
+use super::tokens::{self, Token};
+use super::value::Value;
+use crate::inline::{Inline, Kind, push_joined};
+use crate::prose::pair_tags;
+
+/// How many unclosed signs a closing one looks past, which keeps the time linear.
+const REACH: usize = 8;
+
+/// What is needed to write a message's segment. All its ranges count in the text of its value.
+#[derive(Clone, Debug)]
+pub(crate) struct Sentence {
+    pub(super) value: Value,
+    /// Each character of the segment that stands for something else, by its offset: atoms, gaps and doubled signs.
+    pub(super) stand_ins: Box<[(u32, CompactRange)]>,
+    /// What opens and closes each mark.
+    pub(super) marks: Box<[[CompactRange; 2]]>,
+    pub(super) accelerator: Option<Accelerator>,
+    pub(super) is_branch: bool,
+}
+
+impl Sentence {
+    /// A value in which nothing is syntax, such as a page's title.
+    pub fn of_prose(value: Value) -> (Segment, Self) {
+        let text = value.text.text();
+        let (mut inlines, mut at) = (Vec::new(), 0);
+        // In a block of YAML, a line end goes with the indent after it.
+        while let Some(start) = text[at..].find(['\n', '\r']).map(|offset| at + offset) {
+            let end = text.len() - text[start..].trim_start().len();
+            let goes_on = text[start..end].matches('\n').count() == 1 && text[end..].starts_with(char::is_lowercase);
+            let kind = if goes_on { Kind::Wrap } else { Kind::Character('\n') };
+            inlines.extend([Inline::new(Kind::Text, at..start), Inline::new(kind, start..end)]);
+            at = end;
+        }
+        inlines.push(Inline::new(Kind::Text, at..text.len()));
+        Self::new(value, inlines, None, false)
+    }
+
+    /// `count` is the name of the argument that chose this message, if that is known, and the form for it.
+    pub(super) fn read(source: &str, value: Value, count: Option<(&str, Form)>, is_branch: bool) -> (Segment, Self) {
+        let text = value.text.text();
+        let mut reader = Reader { value: &value, is_branch, inlines: Vec::new(), open: Vec::new() };
+        let accelerator = match is_date_pattern(text) {
+            true => {
+                reader.inlines.push(Inline::new(Kind::Character('\n'), 0..text.len()));
+                None
+            }
+            false => reader.read(),
+        };
+        let mut inlines = reader.inlines;
+        pair_tags(&mut inlines, |range| tag_of(source, &value.text, range));
+        let (mut segment, sentence) = Self::new(value, inlines, accelerator, is_branch);
+        sentence.set_numbers(&mut segment, count);
+        (segment, sentence)
+    }
+
+    fn new(value: Value, inlines: Vec<Inline>, accelerator: Option<Accelerator>, is_branch: bool) -> (Segment, Self) {
+        let (mut segment, mut stand_ins) = (Segment::default(), Vec::new());
+        let (mut marks, mut open): (Vec<[CompactRange; 2]>, Vec<usize>) = (Vec::new(), Vec::new());
+        for inline in inlines {
+            let (range, at) = (inline.source(), narrow(segment.text().len()));
+            let origin = value.text.origins().range(range.clone());
+            let character = match inline.kind {
+                Kind::Text => {
+                    let atoms = value.text.text()[range.clone()].match_indices(ATOM);
+                    let own = |offset: usize| (range.start + offset..range.start + offset + ATOM.len_utf8()).into();
+                    stand_ins.extend(atoms.map(|(offset, _)| (at + narrow(offset), own(offset))));
+                    copy(&value.text, range, &mut segment);
+                    continue;
+                }
+                Kind::Open => {
+                    open.push(segment.open(origin));
+                    marks.push([range.into(); 2]);
+                    continue;
+                }
+                Kind::Close => {
+                    segment.close(origin);
+                    if let Some(mark) = open.pop() {
+                        marks[mark][1] = range.into();
+                    }
+                    continue;
+                }
+                Kind::Character(character) => character,
+                Kind::Wrap => ' ',
+                Kind::Atom | Kind::Object | Kind::Silent => ATOM,
+            };
+            segment.push_decoded(character, origin);
+            stand_ins.push((at, range.into()));
+        }
+        segment.shrink_to_fit();
+        (segment, Self { value, stand_ins: stand_ins.into(), marks: marks.into(), accelerator, is_branch })
+    }
+
+    fn set_numbers(&self, segment: &mut Segment, count: Option<(&str, Form)>) {
+        let is_counted = |spelling: &str| {
+            let name = spelling.trim_matches(['{', '}']).split(',').next().unwrap_or_default().trim();
+            spelling == "#" || count.is_some_and(|(counted, _)| !name.is_empty() && counted == name)
+        };
+        let spelt = self.stand_ins.iter().map(|&(at, range)| (at as usize, &self.value.text.text()[range.range()]));
+        let is_quantity = |&(at, spelling): &(usize, &str)| {
+            segment.text()[at..].starts_with(ATOM) && (is_counted(spelling) || is_number(spelling))
+        };
+        let numbers: Vec<(usize, &str)> = spelt.filter(is_quantity).collect();
+        let counted = numbers.iter().find(|(_, spelling)| is_counted(spelling) || spelling.contains("count"));
+        let counted = counted.or(numbers.first().filter(|_| numbers.len() == 1)).map(|&(at, _)| at);
+        for (at, _) in numbers {
+            segment.set_number(at, count.filter(|_| counted == Some(at)).map(|(_, form)| form.sample));
+        }
+    }
+}
+
+/// How an atom is spelt as a tag. XLIFF's start and end of a pair are elements of their own.
+fn tag_of<'a>(source: &'a str, decoded: &'a Segment, range: Range<usize>) -> &'a str {
+    let text = &decoded.text()[range.clone()];
+    if !text.chars().eq([ATOM]) {
+        return text;
+    }
+    let tag = &source[decoded.origins().range(range)];
+    match tag.split([' ', '>', '/']).next() {
+        Some("<bpt" | "<bx" | "<sc") => "<pair>",
+        Some("<ept" | "<ex" | "<ec") => "</pair>",
+        // Angular's tags are placeholders.
+        Some("<x") if tag.contains("id=\"START_") => "<pair>",
+        Some("<x") if tag.contains("id=\"CLOSE_") => "</pair>",
+        _ => tag,
+    }
+}
+
+struct Reader<'a> {
+    value: &'a Value,
+    is_branch: bool,
+    inlines: Vec<Inline>,
+    /// The signs of Markdown that may yet open a mark, by their indices.
+    open: Vec<usize>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self) -> Option<Accelerator> {
+        let (text, syntax) = (self.value.text.text(), self.value.syntax);
+        let (candidate, mut accelerator) = (accelerator::find(text), None);
+        let (mut gaps, mut at) = (find_gaps(text).into_iter().peekable(), 0);
+        while let Some(first) = text[at..].chars().next() {
+            let (before, rest) = text.split_at(at);
+            // A token may have reached into a gap.
+            while gaps.next_if(|gap| gap.range.end <= at).is_some() {}
+            let mut len = first.len_utf8();
+            let is_doubled = syntax.doubles(first) || (self.is_branch && first == '\'');
+            if let Some(Gap { range, is_wrap }) = gaps.next_if(|gap| gap.range.start <= at) {
+                len = range.end - at;
+                self.push(if is_wrap { Kind::Wrap } else { Kind::Character('\n') }, at..at + len);
+            } else if is_doubled && rest[len..].starts_with(first) {
+                len = 2;
+                self.push(Kind::Character(first), at..at + len);
+            } else if self.is_branch && matches!(rest.as_bytes(), [b'\'', b'{' | b'}' | b'#', b'\'', ..]) {
+                len = 3;
+                self.push(Kind::Atom, at..at + len);
+            } else if first == ATOM || (first == '#' && self.is_branch) {
+                self.push(Kind::Atom, at..at + len);
+            } else if let Some((_, found)) = candidate.filter(|&(offset, _)| offset == at) {
+                accelerator = Some(found);
+            } else if let Some((token, own_len)) = tokens::read(before, rest, syntax) {
+                len = own_len;
+                self.push_token(token, at..at + len);
+            } else if self.open.last().is_some_and(|&sign| sign + 1 == self.inlines.len()) {
+                self.push(Kind::Text, at..at + len);
+            } else {
+                push_joined(text, &mut self.inlines, Inline::new(Kind::Character(first), at..at + len));
+            }
+            at += len;
+        }
+        accelerator
+    }
+
+    fn push(&mut self, kind: Kind, range: Range<usize>) {
+        self.inlines.push(Inline::new(kind, range));
+    }
+
+    fn push_token(&mut self, token: Token, range: Range<usize>) {
+        let text = self.value.text.text();
+        let closes = |opening: &str| match token {
+            Token::Emphasis { can_close, .. } => can_close && *opening == text[range.clone()],
+            _ => token == Token::LinkEnd && opening.ends_with('['),
+        };
+        let depth = self.open.iter().rev().take(REACH).position(|&index| closes(&text[self.inlines[index].source()]));
+        if let Some(depth) = depth {
+            let start = self.open[self.open.len() - 1 - depth];
+            self.open.truncate(self.open.len() - 1 - depth);
+            self.inlines[start].kind = Kind::Open;
+            return self.push(Kind::Close, range);
+        }
+        if matches!(token, Token::LinkStart | Token::Emphasis { can_open: true, .. }) {
+            self.open.push(self.inlines.len());
+        }
+        let kind = match token {
+            Token::Atom => Kind::Atom,
+            Token::Break => Kind::Character('\n'),
+            _ => Kind::Text,
+        };
+        self.push(kind, range);
+    }
+}

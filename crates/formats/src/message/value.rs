@@ -1,0 +1,57 @@
+//! A message as the program gets it.
+
+use std::ops::Range;
+
+use neroli_text::Segment;
+use neroli_text::placeholders::MessageSyntax;
+
+use super::decode::unescape;
+use super::escapes::Escapes;
+use crate::inline::spelling;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Value {
+    /// Its bytes in the file, with the delimiters that its escapes write.
+    pub source: Range<usize>,
+    /// Decoded, and without marks. An atom is something that only the file can spell, such as an XML tag.
+    pub text: Segment,
+    pub escapes: Escapes,
+    pub syntax: MessageSyntax,
+}
+
+impl Value {
+    pub fn new(source: Range<usize>, text: Segment, escapes: Escapes) -> Self {
+        Self { source, text, escapes, syntax: MessageSyntax::Unknown }
+    }
+
+    /// The string in double quotes at `start`, in which a backslash escapes, unless it is never closed.
+    pub fn quoted(source: &str, start: usize, escapes: Escapes) -> Option<Self> {
+        let mut is_escaped = false;
+        let len = source[start..].strip_prefix('"')?.bytes().position(|byte| {
+            let ends = byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+            ends
+        })?;
+        Some(Self::new(start..start + len + 2, unescape(&spelling(source, start + 1..start + 1 + len)), escapes))
+    }
+
+    /// Gives it this `syntax` if it has a placeholder of that kind. Otherwise the program never formats it.
+    pub fn formatted_as(mut self, syntax: MessageSyntax) -> Self {
+        let text = self.text.text();
+        let is_formatted = match syntax {
+            MessageSyntax::Java => {
+                let is_numbered = |rest: &str| rest.starts_with(|next: char| next.is_ascii_digit());
+                text.split('{').skip(1).any(is_numbered) && !text.replace("''", "").contains('\'')
+            }
+            _ => text.match_indices('%').any(|(at, _)| MessageSyntax::Unknown.placeholder_len(&text[at..]).is_some()),
+        };
+        if is_formatted {
+            self.syntax = syntax;
+        }
+        self
+    }
+
+    pub(super) fn without_text(&self) -> Self {
+        Self { source: self.source.clone(), text: Segment::default(), escapes: self.escapes.clone(), ..*self }
+    }
+}
