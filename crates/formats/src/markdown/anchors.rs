@@ -30,13 +30,19 @@ pub(super) struct Anchor {
 }
 
 impl Site {
-    /// Notes what follows the `#` in anything that may be a link, in Markdown, HTML or a shortcode.
+    /// Notes what follows the `#` in anything that may be a link to another page, in Markdown, HTML or a shortcode.
     pub fn add_links(&mut self, page: &str) {
+        self.add_fragments(page, |before| {
+            before.ends_with(|last: char| last.is_alphanumeric() || "/._-".contains(last))
+        });
+    }
+
+    /// A `#` counts if what is before it `leads_here`.
+    fn add_fragments(&mut self, page: &str, leads_here: impl Fn(&str) -> bool) {
         let is_part = |next: char| next.is_alphanumeric() || "-_%.".contains(next);
         for (before, after) in page.split('#').zip(page.split('#').skip(1)) {
             let fragment = after[..after.find(|next| !is_part(next)).unwrap_or(after.len())].trim_end_matches('.');
-            let follows_address = before.ends_with(|last: char| last.is_alphanumeric() || "(\"'/<=".contains(last));
-            if fragment.is_empty() || !(follows_address || before.trim_end_matches(' ').ends_with("]:")) {
+            if fragment.is_empty() || !leads_here(before) {
                 continue;
             }
             let id = percent_decode_str(fragment).decode_utf8_lossy();
@@ -66,7 +72,10 @@ pub(super) fn find(source: &str, headings: &[Heading], site: Option<&Site>) -> V
     }
     let nth = |id: &str, rank: usize| by_slug.get(id).or_else(|| by_letters.get(&letters(id)))?.get(rank).copied();
     let (mut own, taken) = (Site::default(), given_ids(source));
-    own.add_links(source);
+    own.add_fragments(source, |before| {
+        before.trim_end_matches(' ').ends_with("]:")
+            || before.ends_with(|last: char| !last.is_whitespace() && !"#{&".contains(last))
+    });
     let mut ids: Vec<BTreeSet<&str>> = vec![BTreeSet::new(); headings.len()];
     for site in [&own].into_iter().chain(site) {
         let linked = by_letters.keys().filter_map(|letters| site.fragments.get(letters)).flatten();

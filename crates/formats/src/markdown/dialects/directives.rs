@@ -48,6 +48,12 @@ pub(super) fn read(text: &str, column: usize, is_quoted: bool) -> Option<Block> 
     }
 }
 
+/// `[label]: address`, with no title.
+pub(super) fn is_link_definition(text: &str) -> bool {
+    let definition = text.strip_prefix('[').and_then(|rest| rest[..line_len(rest)].split_once("]:"));
+    definition.is_some_and(|(label, address)| !label.contains(['^', ']']) && address.split_whitespace().count() == 1)
+}
+
 /// `:::note Title`, `:::note[Title]{.wide}`, `::: {.note}`, the closing `:::`, and `::: package.module`.
 fn container(text: &str, line: &str, column: usize) -> Block {
     let rest = line.trim_start_matches(':').trim_start();

@@ -59,7 +59,7 @@ impl Block {
 /// What the line before was.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Previous {
-    /// Or syntax, or a heading.
+    /// Or syntax, or a heading, or the definition of a link.
     Blank,
     UnfinishedSentence,
     TableRow,
@@ -95,9 +95,24 @@ pub(super) fn disguise(source: &str) -> Disguise {
     Disguise { text, spans: scanner.spans }
 }
 
+impl Previous {
+    fn is_prose(self) -> bool {
+        matches!(self, Self::UnfinishedSentence | Self::Other)
+    }
+}
+
+/// The length of the marker of a list item or a definition, with the spaces after it.
+fn item_marker_len(line: &str) -> usize {
+    let digits = line.bytes().take(9).take_while(u8::is_ascii_digit).count();
+    let signs: &[char] = if digits > 0 { &['.', ')'] } else { &['-', '*', '+', ':'] };
+    let content = line[digits..].strip_prefix(signs).filter(|rest| rest.starts_with([' ', '\t']));
+    content.map_or(0, |rest| line.len() - rest.trim_start_matches([' ', '\t']).len())
+}
+
 fn kind_of_line(line: &str, previous: Previous) -> Previous {
     match line.chars().next() {
         None | Some('#') => Previous::Blank,
+        _ if is_fence(line) || line.starts_with('[') && line.contains("]:") => Previous::Blank,
         Some('|') => Previous::TableRow,
         Some('{') if previous == Previous::TableRow => previous,
         _ if line.ends_with(|last: char| last.is_alphanumeric() || last == ',') => Previous::UnfinishedSentence,
@@ -140,11 +155,17 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     /// Disguises the block whose first word is at `start`, if there is one, and gives the end of its last line.
     fn read_block(&mut self, line_start: usize, start: usize, previous: Previous) -> Option<usize> {
-        let (text, column) = (&self.source[start..], indent(&self.source[line_start..start]));
-        if text.starts_with(": ") || text.starts_with(":\t") {
+        let marker_len = item_marker_len(&self.source[start..]);
+        let column = indent(&self.source[line_start..start]) + marker_len;
+        if marker_len > 0 && self.source[start..].starts_with(':') {
             // A definition holds what a list item does.
             self.bytes[start] = b'-';
-            return None;
+        }
+        let (start, previous) = (start + marker_len, if marker_len > 0 { Previous::Blank } else { previous });
+        let text = &self.source[start..];
+        if previous.is_prose() && directives::is_link_definition(text) {
+            // CommonMark takes it for more of the paragraph, and Python-Markdown does not.
+            return Some(self.hide(start, column, Block::new(0)));
         }
         let is_quoted = self.source[line_start..start].contains('>');
         let script = || (start == line_start && previous == Previous::Blank).then(|| scripts::statement_len(text))?;
@@ -155,7 +176,11 @@ impl Scanner<'_> {
             }
             None => directives::read(text, column, is_quoted).or_else(|| self.tags.read_lines(text, previous))?,
         };
-        let end = start + block.len + line_len(&text[block.len..]);
+        Some(self.hide(start, column, block))
+    }
+
+    fn hide(&mut self, start: usize, column: usize, block: Block) -> usize {
+        let end = start + block.len + line_len(&self.source[start + block.len..]);
         let body = later_lines(&self.source[end..]).find(|(line, _)| !line.trim_matches([' ', '\t', '>']).is_empty());
         let depth = body.map_or(0, |(line, _)| indent(line).saturating_sub(column));
         let depth =
@@ -165,7 +190,7 @@ impl Scanner<'_> {
         self.bytes[start..start + marker.len()].copy_from_slice(marker.as_bytes());
         let title = block.title.map(|title| start + title.start..start + title.end);
         self.spans.push(Span { range: start..end, role: Role::Lines(title) });
-        Some(end)
+        end
     }
 
     /// Disguises the syntax within a line, and gives its end. A tag may go on to a later line.

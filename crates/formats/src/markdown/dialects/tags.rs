@@ -29,13 +29,15 @@ const VERBATIM: [&str; 14] = [
 pub(super) struct Tags {
     /// Whether the page has shown itself to be MDX, in which HTML holds Markdown.
     pub is_mdx: bool,
+    /// Whether an element has said that it holds Markdown. What follows an end tag is then Markdown too.
+    has_markdown_element: bool,
     /// How many more bytes may be searched in vain. It keeps the time linear, and no real page uses it up.
     patience: usize,
 }
 
 impl Tags {
     pub fn new(source: &str) -> Self {
-        Self { is_mdx: false, patience: 64 * LONGEST + 32 * source.len() }
+        Self { is_mdx: false, has_markdown_element: false, patience: 64 * LONGEST + 32 * source.len() }
     }
 
     /// The tags that fill the line which starts `text`, or that enclose all its words.
@@ -154,7 +156,9 @@ impl Tags {
         let tag = &near[..len?];
         let has_markdown =
             tag.split([' ', '>']).any(|word| matches!(word, "markdown" | "markdown=\"1\"" | "markdown=\"block\""));
-        let holds_markdown = starts_line && (has_markdown || (self.is_mdx && is_html_block(tag)));
+        self.has_markdown_element |= has_markdown;
+        let is_in_markdown = self.is_mdx || (self.has_markdown_element && is_end_tag(tag));
+        let holds_markdown = starts_line && (has_markdown || (is_in_markdown && is_html_block(tag)));
         let has_expression =
             tag.match_indices("={").any(|(at, _)| !tag[at + 2..].starts_with(['%', '#'])) && self.is_mdx;
         let is_prose = !is_left_alone(name(tag)?, tag) && name(tag) != Some("pre");
