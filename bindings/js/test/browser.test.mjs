@@ -12,7 +12,7 @@ test("the demo page is translated in place, and comes back", async (context) => 
   await page.getByText("Translated in").waitFor();
   await page.screenshot({ path: `${root}/../../target/js/demo.png`, caret: "initial" });
   assert.equal(await page.innerText("b"), "flores brancas");
-  assert.match(await page.innerText("ul"), /\$111\.10 🍊\n.*grower@example\.org.* order --bottles 2 /);
+  assert.match(await page.innerText("ul"), /\$111,10 🍊\n.*grower@example\.org.* order --bottles 2 /);
   assert.match(await page.getAttribute("input", "placeholder"), /pergunta/);
   const kept = () => [...document.querySelectorAll("main *")].every((element) => window.elements.includes(element));
   assert(await page.evaluate(kept));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{CompactRange, Edge, OffsetMap, Piece, Segment, TranslatedSegment};
+use neroli_text::{CompactRange, Edge, OffsetMap, Piece, Segment, TranslatedSegment, sort_by_numbers};
 
 use crate::draft::{Draft, DraftPart};
 use crate::slots::{Content, Slot, Spelling, Syntax, is_changed};
@@ -28,7 +28,7 @@ pub(crate) fn splice<'a>(
     slots.retain(
         |slot| !matches!(slot.content, Content::Segment(index) | Content::Kept(index) if index >= translated.len()),
     );
-    slots.sort_by_key(|slot| slot.source.start());
+    sort_by_numbers(&mut slots, |slot| (slot.source.start(), 0));
     let mut splicer = Splicer {
         source,
         segments,

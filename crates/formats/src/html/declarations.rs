@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use neroli_text::sort_by_numbers;
+
 use super::attributes::{Attribute, attributes};
 use super::tree::{Element, Node};
 use crate::language::LanguageTag;
@@ -45,7 +47,7 @@ pub(super) fn find_all(source: &str, nodes: &[Node]) -> Vec<(Range<usize>, Decla
             }
         }
     }
-    found.sort_unstable_by_key(|(range, _)| range.start);
+    sort_by_numbers(&mut found, |(range, _)| (range.start, 0));
     found
 }
 

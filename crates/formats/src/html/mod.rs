@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use neroli_text::languages::Traits;
 use neroli_text::placeholders::TemplateRole;
-use neroli_text::{Segment, TranslatedSegment};
+use neroli_text::{Segment, TranslatedSegment, sort_by_numbers};
 
 use crate::hints::Hints;
 use crate::inline::{Inline, Kind};
@@ -77,7 +77,7 @@ pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
             }
         }
     }
-    found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
+    sort_by_numbers(&mut found, |(segment, _)| (segment.extent().start, 0));
     let (segments, quotings) = found.into_iter().unzip();
     (segments, Layout { quotings, options, declarations })
 }

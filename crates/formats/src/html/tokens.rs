@@ -1,9 +1,10 @@
 //! The one use of the tokenizer. Each other type of callback would add 150 KB to the WebAssembly module.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use html5gum::emitters::callback::{Callback, CallbackEmitter, CallbackEvent};
-use html5gum::{Span, StringReader, Tokenizer};
+use html5gum::{Reader, Span, Tokenizer};
 
 pub(super) enum Token {
     Start {
@@ -19,10 +20,35 @@ pub(super) enum Token {
     Text(String),
 }
 
-pub(super) type Tokens<'a> = Tokenizer<StringReader<'a>, CallbackEmitter<Events, (Token, Range<usize>), usize>>;
+pub(super) type Tokens<'a> = Tokenizer<Bytes<'a>, CallbackEmitter<Events, (Token, Range<usize>), usize>>;
 
 pub(super) fn tokens(source: &str) -> Tokens<'_> {
-    Tokenizer::new_with_emitter(source, CallbackEmitter::new(Events::default()))
+    Tokenizer::new_with_emitter(Bytes(source.as_bytes()), CallbackEmitter::new(Events::default()))
+}
+
+/// The tokenizer's own reader copies its search into each of twenty states, which adds 60 KB to that module.
+pub(super) struct Bytes<'a>(&'a [u8]);
+
+impl Reader for Bytes<'_> {
+    type Error = Infallible;
+
+    fn read_byte(&mut self) -> Result<Option<u8>, Infallible> {
+        Ok(self.0.split_off_first().copied())
+    }
+
+    #[inline(never)]
+    fn try_read_string(&mut self, wanted: &[u8], is_exact: bool) -> Result<bool, Infallible> {
+        let is_same = |own: &[u8]| own == wanted || (!is_exact && own.eq_ignore_ascii_case(wanted));
+        let is_found = self.0.get(..wanted.len()).is_some_and(is_same);
+        self.0 = &self.0[if is_found { wanted.len() } else { 0 }..];
+        Ok(is_found)
+    }
+
+    #[inline(never)]
+    fn read_until<'b>(&'b mut self, ends: &[u8], _: &'b mut [u8; 4]) -> Result<Option<&'b [u8]>, Infallible> {
+        let len = self.0.iter().position(|byte| ends.contains(byte)).unwrap_or(self.0.len());
+        Ok(self.0.split_off(..len.max(1)))
+    }
 }
 
 #[derive(Default)]

@@ -5,9 +5,13 @@ use std::ops::Range;
 use super::dialects::is_phrase;
 use crate::inline::spelling;
 use crate::message::{Escapes, Value};
+use crate::prose::tags::name;
 
 const PROSE_ATTRIBUTES: [&str; 8] =
     ["alt", "aria-label", "caption", "description", "header", "label", "summary", "title"];
+
+/// Their title may be given without its name.
+const TITLED_SHORTCODES: [&str; 7] = ["admonition", "alert", "callout", "details", "expand", "notice", "tab"];
 
 /// The title at the end of a link's target, or of a definition.
 pub(super) fn of_link(source: &str, link: Range<usize>) -> Option<Value> {
@@ -25,6 +29,7 @@ pub(super) fn of_tag(source: &str, tag: Range<usize>) -> Vec<Value> {
     if source[tag.clone()].contains("translate=\"no\"") {
         return values;
     }
+    let has_title = name(&source[tag.clone()]).is_some_and(|name| TITLED_SHORTCODES.contains(&name));
     while let Some(start) = source[at..tag.end].find(['"', '\'']).map(|offset| at + offset) {
         let Some(len) = source[start + 1..tag.end].find(&source[start..=start]) else { break };
         let name = source[at..start].strip_suffix('=').and_then(|before| before.rsplit(char::is_whitespace).next());
@@ -35,7 +40,7 @@ pub(super) fn of_tag(source: &str, tag: Range<usize>) -> Vec<Value> {
             Some(name) => {
                 PROSE_ATTRIBUTES.contains(&name) && (text.contains(' ') || text.starts_with(char::is_uppercase))
             }
-            None => false,
+            None => has_title && text.starts_with(char::is_uppercase) && is_phrase(text),
         };
         values.extend(is_prose.then(|| value(source, start + 1..start + 1 + len)).flatten());
         at = start + len + 2;

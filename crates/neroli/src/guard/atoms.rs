@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Glossary, Kind, Segment, find_protected, find_terms, is_word_character};
+use neroli_text::{ATOM, Glossary, Kind, Segment, find_protected, find_terms, is_word_character, sort_by_numbers};
 
 use super::fact::Fact;
 use super::pairs::Enclosure;
@@ -152,7 +152,7 @@ pub(crate) fn touching<'a>(atoms: &'a [Atom], range: &Range<usize>) -> &'a [Atom
 pub(super) fn merge(mut atoms: Vec<Atom>, mut weaker: Vec<Atom>) -> Vec<Atom> {
     weaker.retain(|atom| touching(&atoms, &atom.range).is_empty());
     atoms.append(&mut weaker);
-    atoms.sort_by_key(|atom| atom.range.start);
+    sort_by_numbers(&mut atoms, |atom| (atom.range.start, 0));
     atoms
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Segment, is_line_end, is_space};
+use neroli_text::{ATOM, Segment, is_line_end, is_space, sort_by_numbers};
 
 use super::atoms::{Atom, Rule, touching};
 
@@ -47,7 +47,7 @@ pub(crate) fn divide(segment: &Segment, sentence: Range<usize>, atoms: &[Atom], 
     let is_free =
         |&at: &usize| touching(atoms, &(at..at + 1)).iter().all(|atom| !atom.hidden || atom.range.start == at);
     dividers.extend(positions.filter(is_seam).filter(is_free).map(|at| at..at));
-    dividers.sort_by_key(|divider| divider.start);
+    sort_by_numbers(&mut dividers, |divider| (divider.start, 0));
 
     let mut start = sentence.start;
     let mut fields = Vec::new();

@@ -1,7 +1,7 @@
 //! Adds to a sentence's atoms what the judge compares: figures, labels, lists of codes, brackets and quotations.
 
 use neroli_text::figures::{Reading, find_figures};
-use neroli_text::is_word_character;
+use neroli_text::{is_word_character, sort_by_numbers};
 
 use super::atoms::{Atom, Rule, merge, touching};
 use super::fact::{Fact, Languages};
@@ -75,7 +75,7 @@ fn signs(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
             atoms.extend([opening, closing].map(|sign| Atom::tried(sign.clone(), Rule::Sign(*kind))));
         }
     }
-    atoms.sort_by_key(|atom| atom.range.start);
+    sort_by_numbers(&mut atoms, |atom| (atom.range.start, 0));
     atoms
 }
 

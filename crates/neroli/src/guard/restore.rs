@@ -10,13 +10,15 @@ use super::rewrite::{Edit, edit, move_boundaries};
 use super::{case, typography, wording};
 use crate::RepairKind;
 use crate::translation::Translation;
-use neroli_text::{is_word_character, words};
+use neroli_text::{is_word_character, sort_by_numbers, words};
 
 /// A finished translation. Its source offsets, and those here, count in the original sentence.
 pub(crate) struct Restored {
     pub translation: Translation,
     /// The ranges of the translation that are copies of the source, each with its origin, in order.
     pub copies: Vec<(Range<usize>, Range<usize>)>,
+    /// The same for a glossary's terms.
+    pub terms: Vec<(Range<usize>, Range<usize>)>,
     pub repairs: Vec<(RepairKind, Range<usize>)>,
 }
 
@@ -34,10 +36,10 @@ pub(super) fn restore(
     if masked.stay == Some(Stay::WithParagraph) && sentence.contains(char::is_alphabetic) {
         repairs.push((RepairKind::Untranslated, 0..sentence.len()));
     }
-    let copies = restore_atoms(sentence, masked, &mut translation, &mut repairs);
+    let [copies, terms] = restore_atoms(sentence, masked, &mut translation, &mut repairs);
     move_boundaries(&mut translation.source_boundaries, &masked.origins, sentence.len());
     repairs.dedup();
-    Restored { translation, copies, repairs }
+    Restored { translation, copies, terms, repairs }
 }
 
 fn restore_spelling(sentence: &str, masked: &Masked, translation: &mut Translation) {
@@ -59,14 +61,14 @@ fn restore_atoms(
     masked: &Masked,
     translation: &mut Translation,
     repairs: &mut Vec<(RepairKind, Range<usize>)>,
-) -> Vec<(Range<usize>, Range<usize>)> {
+) -> [Vec<(Range<usize>, Range<usize>)>; 2] {
     let Verdict { places: found, lost, rewrites: mut edits, leaks, additions } = judge(masked, translation);
     if !additions.is_empty() {
         repairs.push((RepairKind::Changed, 0..sentence.len()));
     }
     let mut taken = found.concat();
     taken.extend(edits.iter().map(|(place, _)| place.clone()));
-    let mut copied = Vec::new();
+    let (mut copied, mut terms) = (Vec::new(), Vec::new());
     for (index, ((atom, shown), mut places)) in masked.atoms.iter().zip(&masked.shown).zip(found).enumerate() {
         let is_intact = lost.binary_search(&index).is_err();
         if !is_intact && !atom.hidden && matches!(atom.rule, Rule::Figure(_) | Rule::Sign(_)) {
@@ -79,7 +81,8 @@ fn restore_atoms(
         if !is_intact {
             repairs.push((RepairKind::Placed, atom.range.clone()));
             let share = |place: &Range<usize>| translation.attention(place).share(shown);
-            places.sort_by(|one, other| share(one).total_cmp(&share(other)));
+            // The bits of a number that is not negative rise as it does.
+            sort_by_numbers(&mut places, |place| (share(place).max(0.0).to_bits() as usize, 0));
         }
         let (place, [before, after]) = match places.pop().or_else(|| remains(translation, masked, shown, &taken)) {
             Some(place) => (rejoined(sentence, atom, &translation.text, place), ["", ""]),
@@ -91,6 +94,8 @@ fn restore_atoms(
         let own = spelling(sentence, atom, is_first);
         if own == sentence[atom.range.clone()] {
             copied.push((edits.len(), before.len(), atom.range.clone()));
+        } else if matches!(atom.rule, Rule::Term(_)) {
+            terms.push((edits.len(), atom.range.clone()));
         }
         edits.push((place, [before, &own, after].concat()));
     }
@@ -101,8 +106,8 @@ fn restore_atoms(
         (places[edit].start + skip..places[edit].start + skip + origin.len(), origin)
     };
     let mut copies: Vec<_> = copied.into_iter().map(copy).collect();
-    copies.sort_by_key(|(place, _)| place.start);
-    copies
+    sort_by_numbers(&mut copies, |(place, _)| (place.start, 0));
+    [copies, terms.into_iter().map(|(edit, origin)| (places[edit].clone(), origin)).collect()]
 }
 
 fn removal(target: &str, word: Range<usize>) -> Edit {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::OffsetMap;
+use neroli_text::{OffsetMap, sort_by_numbers};
 
 use crate::translation::Translation;
 
@@ -23,7 +23,7 @@ pub(crate) struct Rewritten {
 /// Applies `edits`. One that overlaps an earlier one replaces only what is left of its range.
 pub(crate) fn rewrite(text: &str, edits: &[Edit]) -> Rewritten {
     let mut order: Vec<usize> = (0..edits.len()).collect();
-    order.sort_by_key(|&index| (edits[index].0.start, edits[index].0.end));
+    sort_by_numbers(&mut order, |&index| (edits[index].0.start, edits[index].0.end));
     let mut new = Rewritten { places: vec![0..0; edits.len()], ..Rewritten::default() };
     let mut done = 0;
     for index in order {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced, is_word_character};
+use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced, is_word_character, sort_by_numbers};
 
 use crate::guard::Restored;
 use crate::translation::Attention;
@@ -26,15 +26,19 @@ struct Markable<'a> {
 
 enum Origin<'a> {
     Copied(Range<usize>),
+    /// A word of the glossary's term for this.
+    Term(&'a Range<usize>),
     Attended(Attention<'a>),
 }
 
 impl Markable<'_> {
     fn share(&self, source: &Range<usize>) -> f32 {
+        let inside = |own: &Range<usize>| {
+            own.end.min(source.end).saturating_sub(own.start.max(source.start)) as f32 / own.len() as f32
+        };
         match &self.origin {
-            Origin::Copied(own) => {
-                own.end.min(source.end).saturating_sub(own.start.max(source.start)) as f32 / own.len() as f32
-            }
+            Origin::Copied(own) => inside(own),
+            Origin::Term(own) => inside(own),
             Origin::Attended(attention) => attention.share(source) / attention.total().max(0.25),
         }
     }
@@ -166,7 +170,14 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Markable<'a>> {
             start = unit.end;
             if !is_space(first) {
                 let weight = if first.is_alphanumeric() { 1.0 } else { PUNCTUATION_WEIGHT };
-                units.push(Markable { origin: Origin::Attended(translation.attention(&unit)), text: unit, weight });
+                // The model attends to anything while it is made to write a term.
+                let term = restored.terms.iter().find(|(place, _)| place.contains(&unit.start));
+                let attended = || Origin::Attended(translation.attention(&unit));
+                units.push(Markable {
+                    origin: term.map_or_else(attended, |(_, own)| Origin::Term(own)),
+                    text: unit,
+                    weight,
+                });
             }
         }
         let Some((copy, origin)) = copy else { break };
@@ -195,8 +206,8 @@ fn place(mut nodes: Vec<Node>, units: &[Markable], source: &Visible, restored: &
         let (room, bounds) = (nodes[parent].units.clone(), nodes[parent].text.clone());
         let mut children = std::mem::take(&mut nodes[parent].children);
         // Marks that are tied to an end of the sentence choose first, and then the short, which have the least choice.
-        children.sort_by_key(|&child| {
-            (nodes[child].open.is_some() && nodes[child].close.is_some(), nodes[child].source.len())
+        sort_by_numbers(&mut children, |&child| {
+            (usize::from(nodes[child].open.is_some() && nodes[child].close.is_some()), nodes[child].source.len())
         });
         let mut taken = vec![false; room.len()];
         for &child in &children {
@@ -212,14 +223,10 @@ fn place(mut nodes: Vec<Node>, units: &[Markable], source: &Visible, restored: &
             };
             node.text = node.open.map_or(bounds.start, |_| start)..node.close.map_or(bounds.end, |_| end);
         }
-        children.sort_by_key(|&child| {
-            (
-                nodes[child].open.is_some(),
-                nodes[child].close.is_none(),
-                nodes[child].text.start,
-                nodes[child].text.end,
-                child,
-            )
+        sort_by_numbers(&mut children, |&child| (nodes[child].text.end, child));
+        sort_by_numbers(&mut children, |&child| {
+            let rank = 2 * usize::from(nodes[child].open.is_some()) + usize::from(nodes[child].close.is_none());
+            (rank, nodes[child].text.start)
         });
         nodes[parent].children = children;
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use neroli_text::figures::{
     Figure, Half, Measure, Reading, currency_beside, is_neutral_group, is_point, measure_after, runs,
 };
-use neroli_text::is_unspaced;
+use neroli_text::{is_unspaced, sort_by_numbers};
 
 use super::numbers::Numbers;
 use crate::guard::atoms::Rule;
@@ -37,7 +37,7 @@ impl Numbers<'_> {
                 open.push((index, fact));
             }
         }
-        open.sort_by_key(|(_, fact)| usize::MAX - fact.figure.groups.concat().len());
+        sort_by_numbers(&mut open, |(_, fact)| (usize::MAX - fact.figure.groups.concat().len(), 0));
         open.retain(|(_, fact)| !self.claim_time(&fact.figure));
         let mut lost = Vec::new();
         for likeness in [Likeness::Groups, Likeness::Digits, Likeness::Value] {

@@ -13,6 +13,8 @@ mod times;
 use std::ops::Range;
 
 use self::numbers::Numbers;
+use neroli_text::sort_by_numbers;
+
 use super::atoms::Rule;
 use super::mask::Masked;
 use super::rewrite::Edit;
@@ -60,7 +62,7 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
     verdict.lost.extend(numbers.find_all(masked, translation, &mut verdict.rewrites));
     verdict.lost.extend(signs::lost(masked, translation));
     verdict.lost.extend(signs::emptied(masked, &translation.text, &verdict.places));
-    verdict.lost.sort_unstable();
+    sort_by_numbers(&mut verdict.lost, |&atom| (atom, 0));
     verdict.lost.dedup();
     if verdict.lost.is_empty() {
         verdict.additions = numbers.additions(&masked.text);

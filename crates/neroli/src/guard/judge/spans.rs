@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use neroli_text::figures::{Run, runs};
-use neroli_text::{is_word_character, words};
+use neroli_text::{is_word_character, sort_by_numbers, words};
 
 use super::numbers::Numbers;
 use crate::guard::atoms::{Rule, overlap};
@@ -21,7 +21,9 @@ pub(super) fn find(masked: &Masked, translation: &Translation, numbers: &Numbers
     let (mut found, mut claimed) = (vec![Vec::new(); masked.atoms.len()], Vec::<Range<usize>>::new());
     let mut order: Vec<usize> = (0..masked.atoms.len()).collect();
     // A longer name goes first, as it may hold a shorter one.
-    order.sort_by_key(|&atom| (!masked.atoms[atom].hidden, usize::MAX - masked.shown[atom].len()));
+    sort_by_numbers(&mut order, |&atom| {
+        (usize::from(!masked.atoms[atom].hidden), usize::MAX - masked.shown[atom].len())
+    });
     for index in order {
         let (atom, shown) = (&masked.atoms[index], &masked.text[masked.shown[index].clone()]);
         let mut places = match &atom.rule {
