@@ -14,6 +14,17 @@ const PAGE: &str = "<!doctype html><html lang=en dir=ltr><meta charset=latin1><t
     <a href=x>two <b>three</a></b><br><code>d</code><!-- e --><pre>f\ng</pre><table><td translate=no>h<svg><title>i\
     </svg><select><option>j</select><ruby>猫<rt>k</ruby><img alt=l><script>m</script>";
 const MARKDOWN: &str = include_str!("../../crates/formats/tests/samples/guide.md");
+const SITE: &str = include_str!("../../crates/formats/tests/samples/site.mdx");
+const CATALOGUES: [&str; 7] = [
+    r#"{"a_one": "A {{b}} <0>c</0>", "a_other": "{n, plural, one {# d} other {**e** :f}} g", "@@locale": "en"}"#,
+    "en:\n  a: b c # d\n  e: |\n    -f  g\n     h\n  i: {one: 'j''k', other: \"%{l}\\n\"}\n  m: &n >-\n    o\n",
+    "<resources><string name='a'>\"b\\'\" <i>%s</i></string><plurals><item quantity='one'>c</item>\
+     <item quantity='other'><![CDATA[%d]]></item></plurals></resources>",
+    "# a\nb\\ c = d \\\n  {0,choice,0#e|1<\\u00e9}\n",
+    "/* a */ \"b\" = \"c %@\\U00e9\"; d;",
+    "<xliff><file><trans-unit id='a'><source>b <g>c</g><x/></source><target state='new'/></trans-unit></file></xliff>",
+    "<xliff version='2.0'><file><unit><segment state='initial'><source>a <pc>b</pc></source></segment></unit></file></xliff>",
+];
 const SRT: &str = include_str!("../../crates/formats/tests/samples/film.srt");
 const VTT: &str = include_str!("../../crates/formats/tests/samples/talk.vtt");
 const PO: &str = include_str!("../../crates/formats/tests/samples/app.pot");
@@ -55,9 +66,15 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
         }
         "splitter" => texts(&[PROSE, "Abc\nNo #NUMERIC_ONLY#\0Abc. Def. No. 1"]),
         "html" => texts(&[PAGE]),
-        "markdown" => texts(&[MARKDOWN, PAGE, "A\n=\n1. [[b]] $c$ [d][] ![e\nf][d] <i>g</i>\\\n   h\n\n[d]: <i> 'j'"]),
+        "markdown" => {
+            texts(&[MARKDOWN, SITE, PAGE, "A\n=\n1. [[b]] $c$ [d][] ![e\nf][d] <i>g</i>\\\n   h\n\n[d]: <i> 'j'"])
+        }
         "subtitles" => texts(&[SRT, VTT]),
         "po" => texts(&[PO]),
+        "catalogues" => texts(&CATALOGUES),
+        "update" => [&MARKDOWN[..300], PAGE, PO, CATALOGUES[0], CATALOGUES[1], CATALOGUES[5]]
+            .map(|text| [text, &text.replace('c', "x"), &text.replace('b', "y")].join("\0").into_bytes())
+            .into(),
         "csv" => texts(&[CSV, "sep=;\na;b c\n", "a\tb\n"]),
         "package" => (0..).zip(MARKUP).map(|(kind, markup)| [&[kind], markup.as_bytes()].concat()).collect(),
         "archive" => package::Kind::ALL.into_iter().zip(MARKUP).map(|(kind, markup)| kind.file(markup)).collect(),

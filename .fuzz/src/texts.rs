@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
-use neroli_formats::Document;
+use neroli_formats::update::{Earlier, Update};
+use neroli_formats::{Document, Hints};
 use neroli_text::{Segment, Splitter, TranslatedSegment, find_protected, find_terms};
 
 use crate::cost;
@@ -37,15 +38,20 @@ fn document(source: &str, format: Format) {
     let Ok(document) = Document::parse(source, format) else { return };
     let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
     let same = document.render(source, &untranslated, None).text;
-    assert!(format == Format::Po || same == neroli_formats::declare_utf8(source, format));
+    assert!(matches!(format, Format::Po | Format::Xliff) || same == neroli_formats::declare_utf8(source, format));
 
+    let target_language = Some(["ar", "ja", "pt"][source.len() % 3]);
+    let Ok(document) = Document::parse_with(source, format, Hints { target_language, ..Hints::default() }) else {
+        return;
+    };
     let translated = scrambled(document.segments(), source.len());
-    let rendered = document.render(source, &translated, Some(["ar", "ja", "pt"][source.len() % 3]));
+    let rendered = document.render(source, &translated, target_language);
     for (map, translated) in rendered.maps.iter().zip(&translated) {
         assert_eq!(map.end_of_text(), translated.text.len());
         assert!(rendered.text.get(map.range(0..translated.text.len())).is_some());
     }
-    assert!(format != Format::Po || Document::parse(&rendered.text, format).is_ok());
+    let can_be_malformed = format == Format::Po || format.has_keys();
+    assert!(!can_be_malformed || Document::parse(&rendered.text, format).is_ok());
 }
 
 pub fn html(source: &str) {
@@ -63,6 +69,25 @@ pub fn subtitles(source: &str) {
 
 pub fn po(source: &str) {
     document(source, Format::Po);
+}
+
+pub fn catalogues(source: &str) {
+    Format::all().filter(|format| format.has_keys()).for_each(|format| document(source, format));
+}
+
+/// Two versions of a source, and between them what a person made of the first one's translation.
+pub fn update(input: &str) {
+    let [first, edited, second] = input.splitn(3, '\0').collect::<Vec<_>>()[..] else { return };
+    for format in [Format::Markdown, Format::Html, Format::Po, Format::Json, Format::Yaml, Format::Xliff] {
+        let run = |source: &str, earlier| {
+            let hints = Hints { target_language: Some("ru"), ..Hints::default() };
+            let update = Update::new(source.to_owned(), format, hints, earlier).ok()?;
+            let translated = scrambled(&update.segments(), input.len());
+            update.finish(translated).ok()
+        };
+        let record = run(first, Earlier::default()).map(|updated| updated.record);
+        run(second, Earlier { record, output: Some(edited.to_owned()), is_stale: false });
+    }
 }
 
 pub fn csv(source: &str) {

@@ -8,12 +8,9 @@ use neroli_formats::Site;
 
 use crate::input::Input;
 
-/// The files that show a site to be Hugo's, Zola's or Docusaurus's, which all read `{#id}` after a heading.
-#[rustfmt::skip]
-const SIGNS_OF_HEADING_IDS: [&str; 10] = [
-    "_index.md", "config/_default", "archetypes", "hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json",
-    "docusaurus.config.js", "docusaurus.config.mjs", "docusaurus.config.ts",
-];
+/// The files that show a site to be Hugo's or Zola's, which read `{#id}` after a heading.
+const SIGNS_OF_HEADING_IDS: [&str; 7] =
+    ["_index.md", "config/_default", "archetypes", "hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json"];
 
 /// `files` are all that the `input` holds.
 pub fn read(input: &Path, files: impl Iterator<Item = impl AsRef<Path>>) -> Arc<Site> {

@@ -38,7 +38,22 @@ class Glossary:
 class Options(TypedDict, total=False):
     """The keywords of every translation."""
 
-    format: Literal["text", "html", "markdown", "srt", "vtt", "po", "csv", "tsv"]
+    format: Literal[
+        "text",
+        "html",
+        "markdown",
+        "srt",
+        "vtt",
+        "po",
+        "csv",
+        "tsv",
+        "json",
+        "yaml",
+        "android",
+        "properties",
+        "strings",
+        "xliff",
+    ]
     """Only the prose is translated, and every other byte stays. The default is "text"."""
     columns: Iterable[str | int] | None
     """In CSV and TSV, those to translate: their headers, or their numbers from 1."""

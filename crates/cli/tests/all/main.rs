@@ -7,4 +7,8 @@ mod folders;
 mod models;
 mod report;
 mod serve;
+#[cfg(unix)]
+mod site;
 mod translate;
+#[cfg(unix)]
+mod update;

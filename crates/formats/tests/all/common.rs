@@ -42,7 +42,10 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
     let rng = &mut Rng::with_seed(seed);
     let (document, added) = (Document::parse(source, format).ok()?, added.split('¦').collect::<Vec<_>>());
     let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
-    assert!(format == Format::Po || document.render(source, &untranslated, None).text == source, "{source:?}");
+    let gains_text = matches!(format, Format::Po | Format::Xliff);
+    assert!(gains_text || document.render(source, &untranslated, None).text == source, "{source:?}");
+    let document =
+        Document::parse_with(source, format, Hints { target_language: Some("ru"), ..Hints::default() }).unwrap();
     let translated: Vec<_> = document.segments().iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect();
     let rendered = document.render(source, &translated, Some("ru"));
     for (map, translated) in rendered.maps.iter().zip(&translated) {
@@ -53,19 +56,25 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
 
 /// Gives the segments these [`translations`].
 pub fn translate(source: &str, format: Format, texts: &[&str], language: Option<&str>) -> String {
-    let document = Document::parse(source, format).unwrap();
-    document.render(source, &translations(document.segments(), texts), language).text
+    translate_with(source, format, texts, Hints { target_language: language, ..Hints::default() })
 }
 
-/// In the texts, `{` and `}` are the next mark's edges and a digit is that atom.
+pub fn translate_with(source: &str, format: Format, texts: &[&str], hints: Hints) -> String {
+    let document = Document::parse_with(source, format, hints).unwrap();
+    document.render(source, &translations(document.segments(), texts), hints.target_language).text
+}
+
+/// In the texts, `{` and `}` are the next mark's edges, a digit is that atom, and U+0001 is the next line end.
 pub fn translations(segments: &[Segment], texts: &[&str]) -> Vec<TranslatedSegment> {
     assert_eq!(segments.len(), texts.len(), "{}", show(segments));
     let build = |(segment, text): (&Segment, &&str)| {
         let (mut translated, mut edges) = (TranslatedSegment::default(), segment.edges().iter());
         let atoms: Vec<_> = segment.text().match_indices(ATOM).map(|(at, atom)| at..at + atom.len()).collect();
+        let mut line_ends = segment.text().match_indices('\n').map(|(at, _)| at..at + 1);
         for character in text.chars() {
             match character.to_digit(10).and_then(|digit| atoms.get(digit as usize)) {
                 Some(atom) => translated.copy(segment, atom.clone(), &[]),
+                None if character == '\u{1}' => translated.copy(segment, line_ends.next().unwrap(), &[]),
                 None if "{}".contains(character) => translated.pieces.push(Piece::Edge(*edges.next().unwrap())),
                 None => translated.push_text(&character.to_string()),
             }

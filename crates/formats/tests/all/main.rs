@@ -1,5 +1,6 @@
 //! One binary for all tests, since each takes seconds to link.
 
+mod catalogues;
 mod charset;
 mod common;
 mod csv;
@@ -7,8 +8,11 @@ mod html;
 mod kinds;
 mod limits;
 mod markdown;
+mod messages;
 mod packages;
 mod plain;
 mod po;
+mod sites;
 mod soup;
 mod subtitles;
+mod update;

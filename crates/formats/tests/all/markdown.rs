@@ -5,8 +5,8 @@ use pulldown_cmark::{Event, Options, Parser};
 
 #[test]
 fn only_prose_is_found_whatever_the_line_ends() {
-    let expected = "Growing {red} tomatoes|Tomatoes need a lot of sun, and they grow best in a warm place that is \
-        sheltered from the wind. Read {the full guide} before you run @.{}|Young plants are {very} fragile, so keep them \
+    let expected = "The garden guide|Growing {red} tomatoes|Tomatoes need a lot of sun, and they grow best in a warm place that is \
+        sheltered from the wind. Read {the full guide} before you run @.{}|Guide|Young plants are {very} fragile, so keep them \
         inside until the {last frost}.|Buy the seeds|Press @ and {wait} *smile*\nThen go home.|Plant|Water each day|\
         Small tree|2 | 3 litres|A red tomato on a table|Thank you for {reading} this & more.|The soil must stay wet.";
     for end in ["\n", "\r\n", "\r"] {

@@ -5,13 +5,14 @@ use neroli_formats::{Document, Format, Hints};
 use neroli_text::Segment;
 use proptest::prelude::*;
 
-const FENCED: Hints =
-    Hints { language: None, skips_fences: true, is_wrapped: false, is_common_word: None, columns: &[], is_xml: false };
-const WRAPPED: Hints = Hints {
-    is_wrapped: true,
-    is_common_word: Some(&|word| ["well", "known", "to", "day", "today"].contains(&word)),
-    ..FENCED
-};
+fn fenced() -> Hints<'static> {
+    Hints { skips_fences: true, ..Hints::default() }
+}
+
+fn wrapped() -> Hints<'static> {
+    let is_common_word = &|word: &str| ["well", "known", "to", "day", "today"].contains(&word);
+    Hints { is_wrapped: true, is_common_word: Some(is_common_word), ..fenced() }
+}
 
 #[test]
 fn fenced_code_is_left_alone() {
@@ -21,7 +22,7 @@ fn fenced_code_is_left_alone() {
         ("```\nnever closed", "```\nnever closed"),
         ("One\n~~~\nText\nTwo\n~~~\n```a``` b\n```", "One\n~~~\nText\nTwo\n~~~\n```a``` b\n```"),
     ] {
-        assert_eq!(segments_with(source, Format::Text, FENCED), expected);
+        assert_eq!(segments_with(source, Format::Text, fenced()), expected);
     }
 }
 
@@ -41,7 +42,7 @@ fn wrapped_text_gives_its_paragraphs_and_items() {
         ("From: Ana\nSubject: Lunch\n\n>>pt<< Hi", "From: Ana|Subject: Lunch|>>pt<< Hi"),
     ] {
         for end in ["\n", "\r\n", "\r"] {
-            assert_eq!(segments_with(&source.replace('\n', end), Format::Text, WRAPPED), expected);
+            assert_eq!(segments_with(&source.replace('\n', end), Format::Text, wrapped()), expected);
         }
     }
 }
@@ -51,7 +52,7 @@ proptest! {
 
     #[test]
     fn untranslated_text_comes_back(source in soup("é¦to¦A¦-¦\u{AD}¦ ¦\n¦\n¦\r\n¦\u{2029}¦>¦1.¦• ¦```¦~~~¦:")) {
-        for hints in [FENCED, WRAPPED] {
+        for hints in [fenced(), wrapped()] {
             let document = Document::parse_with(&source, Format::Text, hints).unwrap();
             let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
             prop_assert_eq!(&document.render(&source, &untranslated, None).text, &source);

@@ -1,6 +1,6 @@
-use crate::common::{scrambled, segments, soup, translate};
-use neroli_formats::Document;
+use crate::common::{scrambled, segments, segments_with, soup, translate};
 use neroli_formats::Format::Po;
+use neroli_formats::{Document, Hints};
 use proptest::prelude::*;
 
 #[test]
@@ -9,7 +9,8 @@ fn a_template_becomes_a_catalogue_for_its_language() {
     let expected = "Open the file|One file was deleted.|@ files were deleted.|\
         Cannot read the @ file \"@\".\nThe disk is 100% full.\n|Welcome, @! Use { and } here.";
     assert_eq!(segments(&source, Po), expected);
-    let output = translate(&source, Po, &["Abrir o", "Um", "0 mais", "\"1\" 0\n%\n", "0!"], Some("ru"));
+    let output =
+        translate(&source, Po, &["Abrir o", "0 mais", "0 mais", "0 mais", "\"1\" 0\u{1}%\u{1}", "0!"], Some("ru"));
     assert_eq!(output.matches('\n').count(), output.matches("\r\n").count());
     for part in [
         "\"Language: ru\\n\"\n\"Content-Type: text/plain; charset=UTF-8\\n\"\n\"Plural-Forms: nplurals=3; plural=",
@@ -22,6 +23,26 @@ fn a_template_becomes_a_catalogue_for_its_language() {
         assert!(output.replace('\r', "").contains(part), "{part} is not in {output}");
     }
     assert_eq!(translate(&output, Po, &[], Some("ru")), output);
+}
+
+#[test]
+fn a_header_gains_what_it_lacks_and_each_form_gets_the_text_for_its_numbers() {
+    let source = "msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=utf-8\\n\"\n\nmsgid \"translator-credits\"\nmsgstr \"\"\n\n\
+        msgid \"One file\"\nmsgid_plural \"%d files\"\nmsgstr[0] \"\"\nmsgstr[1] \"\"\n";
+    for (language, code, expected) in [
+        ("cs", "cs", "One file|@ files|@ files"),
+        ("pl", "pl", "One file|@ files|@ files"),
+        ("is", "is", "@ files|@ files"),
+        ("zh-Hans", "zh_CN", "@ files"),
+        ("zh-Hant", "zh_TW", "@ files"),
+        ("kk", "kk", "One file|@ files"),
+    ] {
+        let hints = Hints { target_language: Some(language), ..Hints::default() };
+        assert_eq!(segments_with(source, Po, hints), expected, "{language}");
+        let texts = vec!["a"; expected.split('|').count()];
+        let header = format!("utf-8\\n\"\n\"Language: {code}\\n\"\n\"Plural-Forms: nplurals={};", texts.len());
+        assert!(translate(source, Po, &texts, Some(language)).contains(&header), "{language}");
+    }
 }
 
 #[test]

@@ -70,7 +70,9 @@ fn markup(html: &str) -> (BTreeMap<String, usize>, usize) {
                 if !matches!(&tag.name[..], b"br" | b"img" | b"input" | b"hr" | b"meta" | b"link" | b"wbr") {
                     open.push(tag.name.clone());
                 }
-                format!("{:?} {:?}", tag.name, tag.attributes.keys())
+                // An option gains the value that it submits.
+                let names: Vec<_> = tag.attributes.keys().filter(|name| &name[..] != b"value").collect();
+                format!("{:?} {names:?}", tag.name)
             }
             Token::EndTag(tag) => {
                 match open.iter().rposition(|name| *name == tag.name) {
