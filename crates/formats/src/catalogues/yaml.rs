@@ -244,7 +244,7 @@ fn value(source: &str, place: Range<usize>, style: TScalarStyle, is_in_flow: boo
     }
     match style {
         TScalarStyle::DoubleQuoted => Value::new(place, unescape(&text), Escapes::Json),
-        TScalarStyle::Literal | TScalarStyle::Folded => Value::new(place, text, Escapes::None),
+        TScalarStyle::Literal | TScalarStyle::Folded => Value::new(place, text, Escapes::YamlBlock),
         _ if text.text().contains('\n') => Value::new(place, text, Escapes::Json),
         TScalarStyle::SingleQuoted => Value::new(place, text, Escapes::YamlSingleQuoted),
         _ => Value::new(place, text, if is_in_flow { Escapes::Json } else { Escapes::YamlPlain }),

@@ -6,8 +6,9 @@ use neroli_text::is_line_end;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Escapes {
-    /// As in plain text or a block of YAML, where a new line would need its indent.
     None,
+    /// The start of a block of YAML, whose first line sets the indent of all.
+    YamlBlock,
     /// In double quotes, as JSON, YAML and TOML all read it.
     Json,
     /// With the line end between its strings.
@@ -58,6 +59,7 @@ impl Escapes {
     pub(super) fn escape(&self, character: char, is_first: bool) -> Option<Cow<'static, str>> {
         let in_hex = || character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
         Some(match (self, character) {
+            (Self::YamlBlock, ' ' | '\t') if is_first => "".into(),
             (Self::YamlSingleQuoted, '\'') => "''".into(),
             (Self::Unquotable, '"') => "”".into(),
             (Self::Unquotable, '\'') => "’".into(),
@@ -65,7 +67,10 @@ impl Escapes {
             (Self::Xml | Self::Android { in_cdata: false }, '&') => "&amp;".into(),
             (Self::Xml | Self::Android { in_cdata: false }, '<') => "&lt;".into(),
             (Self::Xml | Self::Android { in_cdata: false }, '>') => "&gt;".into(),
-            (Self::None | Self::YamlPlain | Self::YamlSingleQuoted | Self::Xml | Self::Unquotable, _) => return None,
+            (
+                Self::None | Self::YamlBlock | Self::YamlPlain | Self::YamlSingleQuoted | Self::Xml | Self::Unquotable,
+                _,
+            ) => return None,
             (_, '\n' | '\r' | '\t' | '\\') => character.escape_default().to_string().into(),
             (Self::Json | Self::Po(_) | Self::Apple | Self::Android { .. }, '"') => "\\\"".into(),
             (Self::Android { .. }, '\'') => "\\'".into(),

@@ -110,7 +110,8 @@ impl<'a> Builder<'a> {
         };
         let escapes = value.escapes.for_any_text();
         self.literal(&escapes.opening(""));
-        for step in steps {
+        for (index, step) in steps.into_iter().enumerate() {
+            let escapes = if index > 0 && escapes == Escapes::YamlBlock { &Escapes::None } else { &escapes };
             match step {
                 choices::Step::Syntax(text) => self.literal(&escapes.spell(&text)),
                 choices::Step::Sentence(text, count) => {

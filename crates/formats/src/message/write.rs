@@ -146,8 +146,6 @@ impl Writer<'_> {
         let is_first = self.draft.text.is_empty();
         let escape = |character: char| self.escapes.escape(character, is_first);
         match text.parse::<char>() {
-            // The first line of a block of YAML sets the indent of all.
-            Ok(' ') if is_first && *self.escapes == Escapes::None => self.draft.spelt(len, ""),
             Ok(same) if same.len_utf8() == len && escape(same).is_none() => self.draft.plain(same),
             _ => {
                 let spelling: String = text.chars().map(|own| escape(own).unwrap_or(own.to_string().into())).collect();

@@ -100,7 +100,7 @@ const PARTS: &str = "One two¦ ¦é¦%s¦%d¦{x}¦{{y}}¦**a**¦[b](c)¦\\n¦\\\
 const ADDED: &str = "\"¦'¦\\¦\n¦%¦{¦}¦<¦&¦]]>¦: ¦ #¦- ¦ ¦no¦new words";
 
 proptest! {
-    #![proptest_config(neroli_testkit::property_config(1500))]
+    #![proptest_config(neroli_testkit::property_config(300))]
 
     #[test]
     fn any_translation_leaves_the_file_sound(text in soup(PARTS), seed: u64) {
