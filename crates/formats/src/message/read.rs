@@ -103,9 +103,12 @@ impl Sentence {
     }
 
     fn set_numbers(&self, segment: &mut Segment, count: Option<(&str, Form)>) {
+        let has_bars = self.value.text.text().contains('|');
         let is_counted = |spelling: &str| {
             let name = spelling.trim_matches(['{', '}']).split(',').next().unwrap_or_default().trim();
-            spelling == "#" || count.is_some_and(|(counted, _)| !name.is_empty() && counted == name)
+            // Vue's variants for each number are parted by bars.
+            let is_variants = spelling == "{0}" && has_bars;
+            spelling == "#" || is_variants || count.is_some_and(|(counted, _)| !name.is_empty() && counted == name)
         };
         let spelt = self.stand_ins.iter().map(|&(at, range)| (at as usize, &self.value.text.text()[range.range()]));
         let is_quantity = |&(at, spelling): &(usize, &str)| {

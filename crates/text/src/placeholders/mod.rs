@@ -84,9 +84,13 @@ fn after_braces(text: &str) -> Option<&str> {
 
 /// Whether a placeholder stands for a number, by its conversion or its name.
 pub fn is_number(placeholder: &str) -> bool {
-    let name = placeholder.split(|next: char| !next.is_alphabetic()).find(|word| !word.is_empty());
+    const NAMES: &str = "count n num number total limit max min quantity seconds minutes hours days PRIu PRId";
+    let name = placeholder.split(|next: char| !next.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
     (placeholder.starts_with('%') && placeholder.ends_with(['d', 'i', 'u', 'f']))
-        || matches!(name, Some("count" | "n" | "num" | "number" | "total" | "PRIu" | "PRId"))
+        || NAMES.split(' ').any(|own| own == name)
+        || name.ends_with("Count")
+        || placeholder.contains("_count")
+        || placeholder.contains(", number")
 }
 
 /// Whether a placeholder takes the next argument, rather than one by its name or number.

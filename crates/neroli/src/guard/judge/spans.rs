@@ -27,6 +27,11 @@ pub(super) fn find(masked: &Masked, translation: &Translation, numbers: &Numbers
     for index in order {
         let (atom, shown) = (&masked.atoms[index], &masked.text[masked.shown[index].clone()]);
         let mut places = match &atom.rule {
+            // A model may make an ordinal of a small number.
+            Rule::Quantity(Some(sample)) if *shown == sample.to_string() => {
+                let is_apart = |place: &Range<usize>| !translation.text[place.end..].starts_with(is_ordinal_sign);
+                numbers.with_digits(shown).into_iter().filter(is_apart).collect()
+            }
             // A model may put a separator into a number that stands in.
             _ if atom.hidden && shown.bytes().all(|byte| byte.is_ascii_digit()) => numbers.with_digits(shown),
             _ if atom.hidden => occurrences(shown, &lower, true),
@@ -49,6 +54,10 @@ pub(super) fn find(masked: &Masked, translation: &Translation, numbers: &Numbers
         found[index] = places;
     }
     found
+}
+
+fn is_ordinal_sign(character: char) -> bool {
+    character.is_ascii_alphabetic() || "ºª°".contains(character)
 }
 
 /// Lower case, wherever that keeps the offsets.
