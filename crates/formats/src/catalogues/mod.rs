@@ -91,9 +91,7 @@ fn add_plural<'a>(builder: &mut Builder, entry: &Entry, item: &PluralItem, find:
             builder.literal(&item.separator);
         }
     }
-    let shows_number = |entry: &Entry| entry.value.text.text().contains(['%', '{', '$', neroli_text::ATOM]);
-    if item.category == "one" && form.is_some_and(|form| !form.is_singular(shows_number(entry) || !shows_number(other)))
-    {
+    if item.category == "one" && form.is_some_and(|form| !form.is_singular(entry.value.shows_number(&other.value))) {
         builder.rewrite(item.keyword.end..item.whole.end);
         return add_other(builder, form);
     }

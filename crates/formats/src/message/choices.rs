@@ -252,7 +252,9 @@ impl<'a> Writer<'a, '_> {
         let has_exact_one = find("=1").is_some();
         for &(name, form) in forms {
             let one = find("one").or(find("=1")).filter(|_| choice.kind == "plural");
-            let is_singular = |one: &&[Item]| form.is_some_and(|form| form.is_singular(self.shows_number(one)));
+            let is_singular = |one: &&[Item]| {
+                form.is_some_and(|form| form.is_singular(self.placeholders(one) >= self.placeholders(other)))
+            };
             if name == "one" && has_exact_one && find("one").is_none() && form.is_some_and(|it| it.is_singular(false)) {
                 continue;
             }
@@ -262,11 +264,13 @@ impl<'a> Writer<'a, '_> {
         branches
     }
 
-    fn shows_number(&self, items: &[Item]) -> bool {
-        items.iter().any(|item| match item {
-            Item::Text(range) => self.text.text()[range.clone()].contains('{'),
-            _ => true,
-        })
+    fn placeholders(&self, items: &[Item]) -> usize {
+        let count = |item: &Item| match item {
+            Item::Text(range) => self.text.text()[range.clone()].matches('{').count(),
+            Item::Count(..) => 1,
+            Item::Choice(choice) => choice.branches.iter().map(|(_, items)| self.placeholders(items)).sum(),
+        };
+        items.iter().map(count).sum()
     }
 
     fn write_sentence(&mut self, items: &[&Item<'a>], counting: Option<Counting<'a>>) {

@@ -60,10 +60,12 @@ fn fields(text: &str, line: Range<usize>) -> Vec<Field> {
     let indent = own.len() - own.trim_start().len();
     let (mut fields, mut at) = (Vec::<Field>::new(), indent + leading_code_len(&own[indent..], indent > 0));
     let end = own.trim_end().len();
+    // Laravel and Symfony say which numbers each variant is for, as in `{0} None|[1,*] Some`.
+    let has_ranges = ["|[", "|]", "|{1} ", "|{2} "].iter().any(|start| own.contains(start));
     while at < end {
-        at += divider_len(own, at..end, 0);
+        at += divider_len(own, at..end, 0, has_ranges);
         let (start, mut depth) = (at, 0_usize);
-        while at < end && (at == start || divider_len(own, at..end, depth) == 0) {
+        while at < end && (at == start || divider_len(own, at..end, depth, has_ranges) == 0) {
             match own.as_bytes()[at] {
                 b'(' | b'[' | b'{' => depth += 1,
                 b')' | b']' | b'}' => depth = depth.saturating_sub(1),
@@ -103,7 +105,7 @@ fn leading_code_len(line: &str, is_indented: bool) -> usize {
 }
 
 /// The length of what divides two fields at the start of `part`, within `depth` brackets.
-fn divider_len(line: &str, part: Range<usize>, depth: usize) -> usize {
+fn divider_len(line: &str, part: Range<usize>, depth: usize, has_ranges: bool) -> usize {
     let (before, mut rest) = (&line[..part.start], &line[part.clone()]);
     let (mut divides, mut follows_bar) = (false, before.is_empty());
     loop {
@@ -119,9 +121,8 @@ fn divider_len(line: &str, part: Range<usize>, depth: usize) -> usize {
             [b'*', b'.', ..] if follows_bar && !before.is_empty() => {
                 after_spaces.find('|').unwrap_or(after_spaces.len())
             }
-            // Laravel and Symfony say which numbers a variant is for.
-            [b'{', b'0'..=b'9', b'}', b' ', ..] if follows_bar && (!before.is_empty() || has_variant(rest)) => 3,
-            [b'[' | b']', b'0'..=b'9', ..] if follows_bar => interval_len(after_spaces),
+            [b'{', b'0'..=b'9', b'}', b' ', ..] if follows_bar && has_ranges => 3,
+            [b'[' | b']', b'0'..=b'9', ..] if follows_bar && has_ranges => interval_len(after_spaces),
             _ => 0,
         };
         if len == 0 {
@@ -136,10 +137,6 @@ const REACH: usize = 256;
 
 fn closed_len(text: &str, closer: char) -> usize {
     text[..text.floor_char_boundary(REACH)].find(closer).map_or(0, |at| at + 1)
-}
-
-fn has_variant(text: &str) -> bool {
-    text.contains("|{") || text.contains("|[") || text.contains("|]")
 }
 
 /// `[2,*]` or `]1,Inf[`.

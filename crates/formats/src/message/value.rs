@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use neroli_text::Segment;
 use neroli_text::placeholders::MessageSyntax;
+use neroli_text::{ATOM, Segment};
 
 use super::decode::unescape;
 use super::escapes::Escapes;
@@ -49,6 +49,12 @@ impl Value {
             self.syntax = syntax;
         }
         self
+    }
+
+    /// Whether this singular has the number that its `plural` has, as opposed to saying "one".
+    pub fn shows_number(&self, plural: &Self) -> bool {
+        let placeholders = |value: &Self| value.text.text().matches(['%', '{', '$', '~', ATOM]).count();
+        placeholders(self) >= placeholders(plural)
     }
 
     pub(super) fn without_text(&self) -> Self {

@@ -83,8 +83,7 @@ fn fill(builder: &mut Builder, entry: &Entry, forms: Option<&[Option<Form>]>, li
         return builder.message(&value(&entry.id), None);
     };
     let singular = value(&entry.id);
-    let placeholders = |value: &Value| value.text.text().matches(['%', '{', '$', '~']).count();
-    let shows_number = placeholders(&singular) >= placeholders(&plural);
+    let shows_number = singular.shows_number(&plural);
     let add = |builder: &mut Builder, index: usize| {
         let form = forms.and_then(|forms| *forms.get(index)?);
         let is_singular =

@@ -21,6 +21,7 @@ fn markup_follows_words_and_layout_is_left_out() {
             "\nprint less, as with @\nShow all\n",
         ),
         ("Images (*.png *.jpg);;Text|*.txt|All|*.*", "Images\nText\nAll\n"),
+        ("{0} cat|{0} cats", "@ cat\n@ cats"),
         ("{0} None|[1,*] Some", "\nNone\nSome"),
         ("dddd, MMMM Do [at] h:mm a", "\n"),
         ("Add a day", "Add a day"),
