@@ -37,6 +37,7 @@ def prepare(folder: Path, models: Path) -> None:
     shutil.copytree(SAMPLES, folder, dirs_exist_ok=True)
     sentence = "The weather is nice today, and we are going for a walk."
     (folder / "in.txt").write_text(f"{sentence}\n")
+    (folder / "en.json").write_text(f'{{"weather": "{sentence}"}}')
     (folder / "products.csv").write_text("id,name,description\n1,Red car,It is fast.\n")
     write_package(folder / "contract.docx", "docx", f"<p><r><t>{sentence}</t></r></p>", {})
     (folder / "config.yml").write_text("models: [en-pt/model.bin]\nvocabs: [en-pt/vocab.spm, en-pt/vocab.spm]\n")
@@ -50,7 +51,7 @@ def main(models: str) -> None:
         for page in PAGES:
             check_links(page)
             blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
-            for command in re.findall(r"^(?:neroli (?!serve)|curl 127|msgfmt ).*", blocks, re.MULTILINE):
+            for command in re.findall(r"^ *((?:neroli (?!serve)|curl 127|msgfmt |msgmerge ).*)", blocks, re.MULTILINE):
                 words = ["bash", "-ec", command.replace("127.0.0.1:5000", f"--silent --fail {url}")]
                 done = subprocess.run(
                     words, cwd=scratch, env=environment, stdout=subprocess.PIPE, text=True, check=True
