@@ -5,6 +5,7 @@ use std::ops::Range;
 use neroli_text::{Segment, TranslatedSegment};
 
 use super::attributes::attributes;
+use super::not_prose::submits_its_text;
 use super::tree::{Element, Node};
 use crate::slots::{Slot, is_any_changed};
 
@@ -25,11 +26,6 @@ impl OptionValue {
         let place = self.content.start - 1..self.content.start;
         is_any_changed(segments, translated, &self.content).then(|| Slot::literal(place, self.attribute.clone()))
     }
-}
-
-/// Whether this is an `option` that submits its text.
-pub(super) fn submits_its_text(source: &str, name: &str, tag: &Range<usize>) -> bool {
-    name == "option" && !attributes(source, tag.clone()).any(|attribute| attribute.is("value"))
 }
 
 pub(super) fn find_options(source: &str, nodes: &[Node]) -> Vec<OptionValue> {

@@ -59,3 +59,8 @@ pub(super) fn is_reference_mark(source: &str, tag: &Range<usize>) -> bool {
     let mut roles = roles.flat_map(|it| it.value.split_ascii_whitespace());
     roles.any(|role| matches!(role.trim_start_matches("doc-"), "noteref" | "pagebreak"))
 }
+
+/// Whether this is an `option` that submits its text.
+pub(super) fn submits_its_text(source: &str, name: &str, tag: &Range<usize>) -> bool {
+    name == "option" && !attributes(source, tag.clone()).any(|attribute| attribute.is("value"))
+}

@@ -11,7 +11,6 @@ use neroli_text::{CompactRange, narrow};
 
 use super::attributes::{attributes, translation_switch};
 use super::characters::Reading;
-use super::controls;
 use super::elements::{self, ImpliedEnd, Role};
 use super::not_prose;
 use super::templates::Page;
@@ -235,7 +234,7 @@ impl Builder<'_> {
             && (in_highlighter || outer.in_highlighter || not_prose::has_coloured_spans(&self.source[tag.end..]));
         let is_label = outer.in_drawing && elements::is_drawn_text(&name);
         // Only plain text can be copied into the value that keeps what an option submits.
-        let is_submitted = controls::submits_its_text(self.source, &name, &tag) && !self.is_plain_text(tag.end);
+        let is_submitted = not_prose::submits_its_text(self.source, &name, &tag) && !self.is_plain_text(tag.end);
         let is_verbatim =
             (outer.verbatim && !is_label) || is_icon || is_code || is_submitted || elements::is_verbatim(&name);
         // The caller says what language the page as a whole is in, and pages often declare that wrongly.
