@@ -21,7 +21,7 @@ fn each_format_keeps_all_but_its_prose() {
     for (name, parts) in [
         (
             "guide.md",
-            &["title: The garden guide", "**vermelhos** {#tomatoes}", "geada][last frost]", "`water --daily`"][..],
+            &["title: O guia do jardim", "**vermelhos** {#tomatoes}", "geada][last frost]", "`water --daily`"][..],
         ),
         ("film.srt", &["antiga,</i>\n\n2\n00:00:03,200 --> 00:00:06,000\n<i>ninguém", "Y2:50\n- Você", "♪ A noite"]),
         ("talk.vtt", &["NOTE This is not translated.", "align:start\n<v Ana>Gatos", "<c.loud>melhores</c>"]),

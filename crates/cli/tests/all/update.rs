@@ -51,12 +51,10 @@ fn a_folder_keeps_corrections_and_with_no_change_needs_no_model() {
     assert_eq!(site.inodes("in/pt"), before);
     fs::rename(site.path("away"), site.path("my-new-model")).unwrap();
 
-    site.write("in/a.md", "# The cat\n\nThe dog.\n\nThe new end.\n", 0o644);
-    assert!(
-        site.update("in", "in/pt").stderr.contains("translated 1,")
-            && site.text("in/pt/a.md").contains("\nCorrigido\n")
-    );
-    site.write("in/a.md", "# The cat\n\nThe big dog.\n\nThe new end.\n", 0o644);
+    site.write("in/a.md", "# The cat\n\nThe dog.\n\nThe end.\n\nMore.\n", 0o644);
+    let (told, page) = (site.update("in", "in/pt").stderr, site.text("in/pt/a.md"));
+    assert!(told.contains("translated 1,") && page.contains("\nCorrigido\n"), "{told}{page}");
+    site.write("in/a.md", "# The cat\n\nThe big dog.\n\nThe end.\n\nMore.\n", 0o644);
     site.write("in/d.png", "a new picture", 0o644);
     fs::remove_file(site.path("in/b.md")).unwrap();
     let told = site.update("in", "in/pt").stderr;
