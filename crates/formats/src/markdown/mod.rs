@@ -4,6 +4,7 @@ mod anchors;
 mod dialects;
 mod front_matter;
 mod read;
+mod runs;
 mod tables;
 mod titles;
 mod write;
@@ -17,7 +18,8 @@ use crate::plain::Plain;
 use crate::slots::{Content, Slot, Spelling, is_any_changed, is_changed};
 use crate::{html, inline};
 use anchors::Anchor;
-use read::{Context, Labels};
+use read::Labels;
+use runs::Context;
 pub(crate) use tables::missing_cells;
 
 /// What is needed to write each segment.
@@ -45,7 +47,7 @@ pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout)
     tables::check(source)?;
     let (mut found, mut options) = (Vec::new(), Vec::new());
     let (start, mut values) = front_matter::read(source);
-    let mut reading = read::read(source, start, &Labels::default(), &mut |run| {
+    let (mut reading, labels) = read::read(source, start, &Labels::default(), &mut |run| {
         if inline::has_letters(source, &run.inlines) {
             let (segment, wraps) = inline::segment(source, run.inlines);
             found.push((segment, Surroundings::Markdown { context: run.context, wraps: wraps.into() }));
@@ -70,7 +72,7 @@ pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout)
     found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
     let (segments, surroundings) = found.into_iter().unzip();
     let anchors = anchors::find(source, &reading.headings, hints.site);
-    Ok((segments, Layout { surroundings, labels: reading.labels, anchors, options }))
+    Ok((segments, Layout { surroundings, labels, anchors, options }))
 }
 
 impl Layout {

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use neroli_text::{ATOM, Segment, TranslatedSegment, is_line_end};
 
-use super::read::{Context, Labels, read};
+use super::read::{Labels, read};
+use super::runs::Context;
 use crate::draft::Draft;
 use crate::inline::{Kind, one_by_one};
 use crate::prose::TranslatedInline::{self, Close, Copied, New, Open};

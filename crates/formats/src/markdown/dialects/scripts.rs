@@ -24,7 +24,8 @@ pub(super) fn statement_len(text: &str) -> Option<usize> {
         |line: &str| line.matches(['(', '[', '{']).count() as i64 - line.matches([')', ']', '}']).count() as i64;
     let (mut depth, mut len) = (opened(rest), line_len(text));
     for (line, end) in later_lines(text) {
-        if is_fence(line) || (depth <= 0 && line.trim().is_empty()) {
+        let is_next = depth > 0 && (line.starts_with("export ") || line.starts_with("import "));
+        if is_fence(line) || is_next || (depth <= 0 && line.trim().is_empty()) {
             break;
         }
         (depth, len) = (depth + opened(line), end);

@@ -37,7 +37,8 @@ pub(super) struct Tags {
 
 impl Tags {
     pub fn new(source: &str) -> Self {
-        Self { is_mdx: false, has_markdown_element: false, patience: 64 * LONGEST + 32 * source.len() }
+        let patience = source.len().saturating_mul(512).min(1024 * LONGEST + source.len().saturating_mul(32));
+        Self { is_mdx: false, has_markdown_element: false, patience }
     }
 
     /// The tags that fill the line which starts `text`, or that enclose all its words.
@@ -142,7 +143,9 @@ impl Tags {
             _ => return None,
         };
         let Some((len, role)) = found.filter(|&(len, _)| is_one_piece(&near[..len], starts_line)) else {
-            self.spend(near.len());
+            // Code is full of braces that are no syntax, and those are soon closed.
+            let is_plain_brace = !near.starts_with("{%") && !near.starts_with("{#") && !near.starts_with("{{");
+            self.spend(is_plain_brace.then(|| braces_len(near)).flatten().unwrap_or(near.len()));
             return None;
         };
         self.spend(len);
