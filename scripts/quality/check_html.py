@@ -21,6 +21,8 @@ class StartTags(HTMLParser):
         self.close()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        # An option gains the value that it submits.
+        attrs = [(name, value) for name, value in attrs if (tag, name) != ("option", "value")]
         self.tags[f"{tag} {[(name, name in TRANSLATED_ATTRIBUTES or value) for name, value in attrs]}"] += 1
 
 
