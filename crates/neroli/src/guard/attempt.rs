@@ -51,11 +51,12 @@ impl<'a> Attempt<'a> {
             candidate.ended
                 && wording::is_sound(&masked.text, candidate)
                 && self.lost_terms(&judge(masked, candidate)) == 0
-                && terms::says_the_same(masked, &self.ranked[0], candidate)
         });
-        candidates.truncate(self.ranked.len());
-        if let Some(best) = candidates.first() {
-            (self.verdict, self.ranked) = (judge(masked, best), candidates);
+        // Alternatives are meant to say it differently, so they only need the terms.
+        if let Some(best) = candidates.iter().position(|one| terms::says_the_same(masked, &self.ranked[0], one)) {
+            candidates.rotate_left(best);
+            candidates.truncate(self.ranked.len());
+            (self.verdict, self.ranked) = (judge(masked, &candidates[0]), candidates);
         }
     }
 

@@ -49,12 +49,12 @@ impl Dialect {
         std::iter::from_fn(move || {
             let (character, mut spelling) = spelt.next()?;
             let (rest, is_bare) = (&source[spelling.start..end], spelling.len() == 1);
+            let has_escapes = matches!(self, Self::Sheet | Self::SheetValue | Self::SheetHeader | Self::Drawing);
+            let escaped = if character == '_' && has_escapes { office_escape(rest) } else { None };
             let read = match character {
-                '_' if matches!(self, Self::Sheet | Self::SheetValue | Self::SheetHeader | Self::Drawing)
-                    && let Some(escaped) = office_escape(rest) =>
-                {
+                _ if escaped.is_some() => {
                     spelling.end = spelling.start + ESCAPE_LEN;
-                    if escaped.is_whitespace() { '\n' } else { ATOM }
+                    if escaped.is_some_and(char::is_whitespace) { '\n' } else { ATOM }
                 }
                 '&' if self == Self::SheetHeader && !is_bare => {
                     let (read, code_end) = header_code(source, spelling.end..end);
