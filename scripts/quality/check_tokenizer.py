@@ -6,6 +6,7 @@ Run `cargo build --examples` first.
 """
 
 import argparse
+import gzip
 import json
 import random
 import subprocess
@@ -27,6 +28,8 @@ TRAINING_VARIANTS: dict[str, dict[str, Any]] = {
     "byte-fallback": {"byte_fallback": True, "split_digits": True},
     "user-defined": {"user_defined_symbols": ["__sep__", "__source__", "__", "\ufb01", "th", "he", "the", "e", "ing"]},
     "both": {"byte_fallback": True, "user_defined_symbols": ["__sep__", "\xbd"], "control_symbols": ["<mask>"]},
+    "bpe": {"model_type": "bpe"},
+    "bpe-both": {"model_type": "bpe", "byte_fallback": True, "user_defined_symbols": ["__sep__", "th", "e"]},
     "identity": {"normalization_rule_name": "identity"},
     "case-folding": {"normalization_rule_name": "nmt_nfkc_cf", "unk_surface": "?"},
     "no-prefix": {"add_dummy_prefix": False},
@@ -49,6 +52,13 @@ def train_variants(lines: list[str], folder: Path) -> list[Path]:
             **options,
         )
     return [folder / f"{name}.model" for name in TRAINING_VARIANTS]
+
+
+def unpacked(path: Path, folder: Path) -> Path:
+    if path.suffix != ".gz":
+        return path
+    (folder / path.stem).write_bytes(gzip.decompress(path.read_bytes()))
+    return folder / path.stem
 
 
 def awkward_texts(lines: list[str], rng: random.Random) -> list[str]:
@@ -108,11 +118,11 @@ def count_differences(vocabulary: Path, texts: list[str], rng: random.Random) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path, help="vocabularies (*.spm) and UTF-8 text files")
+    parser.add_argument("files", nargs="+", type=Path, help="vocabularies (*.spm, *.spm.gz) and UTF-8 text files")
     parser.add_argument("--train", action="store_true", help="also check small vocabularies trained on the text")
     arguments = parser.parse_args()
-    vocabularies = [path for path in arguments.files if path.suffix == ".spm"]
-    text_files = [path for path in arguments.files if path.suffix != ".spm"]
+    vocabularies = [path for path in arguments.files if path.name.endswith((".spm", ".spm.gz"))]
+    text_files = [path for path in arguments.files if path not in vocabularies]
     lines = [line for path in text_files for line in path.read_text(encoding="utf-8").splitlines()]
     if arguments.train and not lines:
         parser.error("--train needs a text file")
@@ -122,6 +132,7 @@ def main() -> None:
     rng = random.Random(1)
     texts = lines + awkward_texts(lines, rng)
     with tempfile.TemporaryDirectory() as folder:
+        vocabularies = [unpacked(path, Path(folder)) for path in vocabularies]
         if arguments.train:
             vocabularies += train_variants(lines, Path(folder))
         differences = sum(count_differences(vocabulary, texts, rng) for vocabulary in vocabularies)

@@ -1,6 +1,6 @@
 //! `neroli models`.
 
-use neroli_hub::{Hub, Language, ModelInfo};
+use neroli_hub::{Hub, Language, ModelInfo, Update};
 use serde_json::{Value, json};
 
 use crate::arguments::{Models, ModelsCommand, Selection};
@@ -16,23 +16,27 @@ pub fn run(arguments: &Models) -> Result<(), Failure> {
         false => Output::open(None)?.write(text.as_bytes()),
     };
     match &arguments.command {
-        ModelsCommand::List { available, from, to } => {
+        ModelsCommand::List { available, outdated, from, to } => {
+            let is_listed =
+                |model: &ModelInfo| is_between(model, from.as_ref(), to.as_ref()) && arguments.store.allows(model);
+            if *outdated {
+                let mut updates = hub.updates()?;
+                updates.retain(|update| is_listed(&update.installed));
+                return print_updates(&updates, arguments.json);
+            }
             let mut models = if *available { hub.available()? } else { hub.installed()? };
             if models.is_empty() && !available && !arguments.json {
                 let folder = hub.models_dir().display();
                 tell(format_args!("no models are in {folder}; see `neroli models list --available`"));
             }
-            let is = |wanted: &Option<Language>, language: &Language| {
-                wanted
-                    .as_ref()
-                    .is_none_or(|wanted| wanted.code().split('-').next() == language.code().split('-').next())
-            };
-            models.retain(|model| {
-                model.sources.iter().any(|source| is(from, source))
-                    && is(to, &model.target)
-                    && arguments.store.allows(model)
-            });
+            models.retain(is_listed);
             print(&models, overview(&models, *available))
+        }
+        ModelsCommand::Update { names } => {
+            let (named, mut updates) = (find_installed(&hub, arguments, names)?, hub.updates()?);
+            updates.retain(|update| names.is_empty() || named.contains(&update.installed));
+            updates.retain(|update| arguments.store.allows(&update.installed));
+            update(&hub, updates, arguments.json)
         }
         ModelsCommand::Download(selection) => {
             let chosen = select(&hub, selection)?;
@@ -53,6 +57,58 @@ pub fn run(arguments: &Models) -> Result<(), Failure> {
             verify(&hub, &models, arguments.json)
         }
     }
+}
+
+/// A region or a script is no reason to leave a model out of a list.
+fn is_between(model: &ModelInfo, from: Option<&Language>, to: Option<&Language>) -> bool {
+    let is = |wanted: &Language, own: &Language| wanted.code().split('-').next() == own.code().split('-').next();
+    from.is_none_or(|from| model.reads(from) || model.sources.iter().any(|source| is(from, source)))
+        && to.is_none_or(|to| is(to, &model.target))
+}
+
+/// One that fails does not hold up the others.
+fn update(hub: &Hub, updates: Vec<Update>, as_json: bool) -> Result<(), Failure> {
+    let (count, mut done) = (updates.len(), Vec::new());
+    for mut update in updates {
+        match hub.update(&update) {
+            Ok(installed) => {
+                update.replacement = installed;
+                done.push(update);
+            }
+            Err(error) => tell(format_args!("{} stays as it is: {error}", update.installed.name)),
+        }
+    }
+    if done.len() == count || !done.is_empty() || as_json {
+        print_updates(&done, as_json)?;
+    }
+    match count - done.len() {
+        0 => Ok(()),
+        failed => Err(Failure::Input {
+            name: hub.models_dir().display().to_string(),
+            cause: format!("{failed} of {count} models could not be updated"),
+        }),
+    }
+}
+
+fn print_updates(updates: &[Update], as_json: bool) -> Result<(), Failure> {
+    if as_json {
+        let entry = |update: &Update| {
+            let mut entry = to_json(&update.installed);
+            entry["replacement"] = to_json(&update.replacement);
+            entry
+        };
+        return print_json(updates.iter().map(entry).collect());
+    }
+    if updates.is_empty() {
+        tell(format_args!("no model is out of date"));
+        return Ok(());
+    }
+    let mut rows = vec![["OUT OF DATE", "REPLACEMENT", "STATUS", "SIZE"].map(str::to_owned).to_vec()];
+    for Update { installed, replacement, .. } in updates {
+        let [name, .., status, size] = cells(replacement);
+        rows.push(vec![installed.name.clone(), name, status, size]);
+    }
+    Output::open(None)?.write(table::render(&rows).as_bytes())
 }
 
 /// The models with the given names, or else those that translating a pair would use.

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use neroli::{Format, Model, Route};
 
+use crate::detect::Expectation;
 use crate::registry::Registry;
 use crate::store::{self, Store};
 use crate::transfer::Client;
-use crate::{Detection, Error, Language, ModelInfo, Result, Status, choice, detect};
+use crate::{Detection, Error, Language, ModelInfo, Result, Status, choice};
 
 /// A models folder, and the registry that fills it.
 ///
@@ -28,7 +29,7 @@ impl Hub {
 
     /// The models in the models folder, by name.
     pub fn installed(&self) -> Result<Vec<ModelInfo>> {
-        self.store.scan()
+        Ok(self.store.scan()?.models)
     }
 
     /// The models that the registry offers, by name. Those that are installed have their path.
@@ -117,7 +118,7 @@ impl Hub {
     ///
     /// The languages that installed models read need less evidence than others. This never uses the network.
     pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
-        detect::decide(text, format, &self.installed()?).ok_or(Error::Undetected)
+        Expectation { installed: &self.installed()?, target: None }.decide(text, format).ok_or(Error::Undetected)
     }
 }
 

@@ -27,6 +27,29 @@ pub struct ModelInfo {
     /// Its folder, if it is installed.
     pub path: Option<PathBuf>,
     pub(crate) package: Option<Package>,
+    /// Tells apart the versions that a hub installed under one name.
+    pub(crate) revision: Option<String>,
+}
+
+impl ModelInfo {
+    /// Whether it translates from `language`, in any region. A model for `hbs` reads Bosnian, Croatian and Serbian.
+    pub fn reads(&self, language: &Language) -> bool {
+        self.sources.iter().any(|source| source.covers(language))
+    }
+
+    pub(crate) fn has_languages_of(&self, other: &Self) -> bool {
+        self.sources == other.sources && self.target == other.target
+    }
+}
+
+/// An installed model, and what its registry offers in its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Update {
+    /// The model that is out of date.
+    pub installed: ModelInfo,
+    /// Its successor, which may have another name.
+    pub replacement: ModelInfo,
 }
 
 /// How far Mozilla has released a model. Where a pair has several, the first in this order is chosen.

@@ -63,8 +63,20 @@ impl Language {
         Some(Self(code))
     }
 
-    pub(crate) fn from_table(known: &KnownLanguage) -> Self {
-        Self(known.code().to_owned())
+    /// A code that is spelt as the table shows it.
+    pub(crate) fn from_own_code(code: &str) -> Self {
+        Self(code.to_owned())
+    }
+
+    /// The languages that are filed under this one's code, as well as itself.
+    pub(crate) fn members(&self) -> impl Iterator<Item = Self> + use<> {
+        let codes: &[&str] = if self.base() == "hbs" { &["bs", "hr", "sr"] } else { &[] };
+        codes.iter().map(|code| Self::from_own_code(code))
+    }
+
+    /// Whether a model for this language serves `other`.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        self.is_like(other) || self.members().any(|member| member.is_like(other))
     }
 
     /// Whether the two differ at most in a region or a variant, or in a script that only one of them states.

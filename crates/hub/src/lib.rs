@@ -30,12 +30,13 @@ mod registry;
 mod store;
 mod transfer;
 mod translator;
+mod update;
 
 pub use builder::HubBuilder;
 pub use detect::{Detection, detect};
 pub use error::{Error, Result};
 pub use hub::Hub;
-pub use info::{ModelInfo, Status};
+pub use info::{ModelInfo, Status, Update};
 pub use language::Language;
 pub use neroli_formats::{DecodeError, Encoding, UnknownEncoding};
 pub use transfer::Progress;

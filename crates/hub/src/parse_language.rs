@@ -28,7 +28,7 @@ impl FromStr for Language {
         let wanted = letters(&lower);
         let distance =
             |row: &KnownLanguage| row.names().map(|name| strsim::osa_distance(&letters(name), &wanted)).min();
-        match KnownLanguage::all().filter_map(|row| Some((distance(&row)?, Self::from_table(&row)))).min() {
+        match KnownLanguage::all().filter_map(|row| Some((distance(&row)?, Self::from_own_code(row.code())))).min() {
             Some((0, language)) => Ok(language),
             nearest => Err(unknown(nearest.filter(|(edits, _)| edits * 3 <= wanted.len()).map(|(_, meant)| meant))),
         }

@@ -45,7 +45,7 @@ pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};
 // For the project's own checks. It is no part of the public interface.
 #[doc(hidden)]
-pub use guard::review;
+pub use guard::{rare_parts, review};
 pub use model::{Model, ModelId};
 pub use neroli_formats::Format;
 pub use neroli_kernels::{AlignedBuffer, Misaligned};

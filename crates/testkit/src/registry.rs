@@ -48,7 +48,11 @@ impl Mirror {
 
     pub fn add(&mut self, pair: &str, architecture: &str, status: Value) {
         let (source, target) = pair.split_once('-').unwrap();
-        let run = format!("{pair}/{architecture}");
+        // An entry that is added again has other weights, at another path.
+        let mut run = format!("{pair}/{architecture}");
+        while self.path().join(&run).exists() {
+            run.push('2');
+        }
         let folder = self.path().join(&run);
         write_model(&folder, Shape::SMALL, run.bytes().map(u64::from).sum()).unwrap();
         let publish = |name: &str, as_name: String| {

@@ -23,6 +23,9 @@ pub enum ModelsCommand {
         /// List those that the registry offers instead
         #[arg(short, long)]
         available: bool,
+        /// Only those that the registry has replaced
+        #[arg(long, conflicts_with = "available")]
+        outdated: bool,
         /// Only those that read this language
         #[arg(short, long, value_name = "LANG")]
         from: Option<Language>,
@@ -32,6 +35,12 @@ pub enum ModelsCommand {
     },
     /// Install models for later use
     Download(Selection),
+    /// Replace installed models that are out of date
+    Update {
+        /// Names from `neroli models list`, or pairs such as de-en [default: all]
+        #[arg(value_name = "MODEL")]
+        names: Vec<String>,
+    },
     /// Describe models, or those that a pair would use
     Info(Selection),
     /// Delete models that Neroli installed

@@ -8,13 +8,13 @@ use serde_json::Value;
 struct Fixture {
     server: Server,
     store: tempfile::TempDir,
-    _mirror: Mirror,
+    mirror: Mirror,
 }
 
 impl Fixture {
     fn new() -> Self {
         let mirror = Mirror::new(&["de-en", "en-fr"]);
-        Self { server: Server::new(mirror.path()), store: tempfile::tempdir().unwrap(), _mirror: mirror }
+        Self { server: Server::new(mirror.path()), store: tempfile::tempdir().unwrap(), mirror }
     }
 
     fn spawn(&self, line: &str) -> std::process::Child {
@@ -76,9 +76,24 @@ fn models_are_listed_described_verified_and_removed() {
 }
 
 #[test]
+fn a_model_is_updated_only_when_asked() {
+    let mut fixture = Fixture::new();
+    let translate = "translate --from de --to en --raw Hallo";
+    let before = fixture.run(translate).text();
+    assert_eq!(fixture.run("models list --outdated --json").text(), "[]\n");
+    fixture.mirror.edit(|list| list["models"]["de-en"] = Value::Array(Vec::new()));
+    fixture.mirror.add("de-en", "base", "Release".into());
+    assert!(fixture.run("models list --outdated").text().contains("de-en-tiny   de-en-base"));
+    assert_eq!(fixture.run("models update --offline").status, Some(1));
+    assert_eq!(fixture.run(translate).text(), before);
+    assert!(fixture.run("models update").text().contains("de-en-base"));
+    assert_eq!(fixture.installed(), ["de-en-base"]);
+}
+
+#[test]
 fn failures_say_what_to_do() {
     let fixture = Fixture::new();
-    fixture.server.spoil("models.json", &[Fault::Status(503); 2]);
+    fixture.server.spoil("models.json", &[Fault::Status(400)]);
     for (line, status, advice) in [
         ("translate --from de --to fr Hallo", 1, "--model"),
         ("translate --from de --to Frensh Hallo", 2, "did you mean French"),

@@ -111,7 +111,7 @@ fn every_way_to_ask() {
     assert_eq!(server.ask("POST /detect", form, "q=Bom+dia,+como+vai?").1[0]["language"], "pt");
     assert_eq!(
         server.ask("GET /languages", form, "a=b").1[1],
-        json!({ "code": "pt", "name": "Portuguese", "targets": ["en", "pt"] })
+        json!({ "code": "pt", "name": "Portuguese", "targets": ["en", "pt", "pt-BR"] })
     );
     assert_eq!(server.ask("GET /frontend/settings", "", "").1["language"]["target"]["code"], "pt");
     assert_eq!(server.ask("OPTIONS /translate", "", "").0, 200);

@@ -45,8 +45,7 @@ impl Registry {
         if let Some(list) = self.list.get() {
             return Ok(list);
         }
-        let fetched = client.list(&self.places, models_dir).and_then(|(place, bytes)| List::parse(place, bytes));
-        let list = fetched.or_else(|error| {
+        let list = self.fetch(client, models_dir).or_else(|error| {
             let saved = self.places.iter().find_map(|place| List::parse(place, saved(place)?).ok());
             if saved.is_some() && !matches!(error, Error::Offline { .. }) {
                 log::warn!("using the list of models from the last download: {error}");
@@ -54,6 +53,11 @@ impl Registry {
             saved.ok_or(error)
         })?;
         Ok(self.list.get_or_init(|| list))
+    }
+
+    /// The list as it is now.
+    pub fn fetch(&self, client: &Client, models_dir: &Path) -> Result<List> {
+        client.list(&self.places, models_dir).and_then(|(place, bytes)| List::parse(place, bytes))
     }
 
     /// The list's address and bytes, if it came from a server.

@@ -40,6 +40,7 @@ pub fn model(entry: &Value, root: &Location) -> Option<ModelInfo> {
         status: Some(status),
         size: files["model"]["uncompressedSize"].as_u64(),
         path: None,
+        revision: None,
         package: Some(Package::Files(downloads.collect::<Option<_>>()?)),
     })
 }

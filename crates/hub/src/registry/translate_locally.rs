@@ -39,5 +39,6 @@ pub fn describe(entry: &Value) -> Option<ModelInfo> {
         size: None,
         path: None,
         package: None,
+        revision: None,
     })
 }

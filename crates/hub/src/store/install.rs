@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::manifest::Manifest;
 use super::unpack::Unpacker;
-use super::{Store, fingerprint, load};
+use super::{Store, fingerprint, load, swap};
 use crate::transfer::{Client, Package};
 use crate::{Error, ModelInfo, Result};
 
@@ -15,10 +15,7 @@ impl Store {
         if let Some(installed) = self.installed_as(model) {
             return Ok(installed);
         }
-        for download in package.downloads() {
-            client.check_allowed(&download.place, &model.name, &self.root)?;
-        }
-        let _lock = self.lock(&model.name)?;
+        let _lock = self.begin(model, package, client)?;
         if let Some(installed) = self.installed_as(model) {
             return Ok(installed);
         }
@@ -26,7 +23,31 @@ impl Store {
         if folder.symlink_metadata().is_ok() {
             return Err(Error::Foreign { path: folder });
         }
+        self.fetch(model, package, client)
+    }
 
+    /// As `install`, but another version of the same name is replaced.
+    pub fn renew(&self, model: &ModelInfo, package: &Package, client: &Client) -> Result<ModelInfo> {
+        let _lock = self.begin(model, package, client)?;
+        if let Some(installed) = self.installed_as(model).filter(|_| self.has_files_of(model)) {
+            return Ok(installed);
+        }
+        let folder = self.root.join(&model.name);
+        if folder.symlink_metadata().is_ok() {
+            self.check_own(&folder)?;
+        }
+        self.fetch(model, package, client)
+    }
+
+    fn begin(&self, model: &ModelInfo, package: &Package, client: &Client) -> Result<File> {
+        for download in package.downloads() {
+            client.check_allowed(&download.place, &model.name, &self.root)?;
+        }
+        self.lock(&model.name)
+    }
+
+    fn fetch(&self, model: &ModelInfo, package: &Package, client: &Client) -> Result<ModelInfo> {
+        let folder = self.root.join(&model.name);
         log::info!("downloading {} to {}", model.name, folder.display());
         let work = self.work_folder().join(format!("{}.partial", model.name));
         let (resumed, staged) = (work.exists(), work.join("model"));
@@ -35,7 +56,7 @@ impl Store {
             // What an earlier run left may be the start of another version of a file.
             result = clear(&work).and_then(|()| stage(model, package, client, &work, &staged));
         }
-        let result = result.and_then(|()| fs::rename(&staged, &folder).map_err(Error::io(&folder)));
+        let result = result.and_then(|()| swap::into_place(&staged, &folder).map_err(Error::io(&folder)));
         // Only an interrupted transfer is worth resuming.
         let leftovers = if matches!(result, Err(Error::Unreachable { .. })) { &staged } else { &work };
         if let Err(error) = clear(leftovers) {
@@ -83,7 +104,7 @@ fn stage(model: &ModelInfo, package: &Package, client: &Client, work: &Path, sta
         neroli::Error::Setting(_) => Error::Model(error),
         _ => Error::refused(&model.name, format!("it does not load ({error})")),
     })?;
-    Manifest::write(staged, model, package.downloads().first().map(|download| download.place.to_string()))
+    Manifest::write(staged, model, package)
 }
 
 fn clear(folder: &Path) -> Result<()> {

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{read_at_most, sha256};
+use super::{fingerprint, read_at_most, sha256};
+use crate::transfer::Package;
 use crate::{Error, Language, ModelInfo, Result, Status};
 
 pub const NAME: &str = "neroli.json";
@@ -24,19 +25,24 @@ pub struct Manifest {
     pub architecture: Option<String>,
     pub status: Option<Status>,
     origin: Option<String>,
+    /// The hash that the list gave for the origin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    checksum: Option<String>,
     /// Each file's SHA-256.
     pub files: BTreeMap<String, String>,
 }
 
 impl Manifest {
-    pub fn write(folder: &Path, model: &ModelInfo, origin: Option<String>) -> Result<()> {
+    pub fn write(folder: &Path, model: &ModelInfo, package: &Package) -> Result<()> {
         let hashed = |name: String| {
             let path = folder.join(&name);
             Ok((name, sha256(&path).map_err(Error::io(&path))?))
         };
         let files = file_names(folder)?.into_iter().map(hashed).collect::<Result<_>>()?;
         let ModelInfo { sources, target, architecture, status, .. } = model.clone();
-        let manifest = Self { layout: LAYOUT, sources, target, architecture, status, origin, files };
+        let first = package.downloads().first();
+        let (origin, checksum) = (first.map(|file| file.place.to_string()), first.and_then(|file| file.sha256.clone()));
+        let manifest = Self { layout: LAYOUT, sources, target, architecture, status, origin, checksum, files };
         let path = folder.join(NAME);
         let write = || {
             let mut file = File::create(&path)?;
@@ -61,6 +67,25 @@ impl Manifest {
         serde_json::from_value(value).map(Some).map_err(damaged)
     }
 
+    pub fn revision(&self) -> String {
+        fingerprint(&format!("{:?}", self.files))
+    }
+
+    /// Hashes decide where the list has them, since a mirror has the same files at other addresses.
+    pub fn is_from(&self, package: &Package) -> bool {
+        let has_same_origin = package.downloads().first().is_some_and(|first| match (&first.sha256, &self.checksum) {
+            (Some(listed), Some(own)) => listed == own,
+            (Some(_), None) if matches!(package, Package::Files(_)) => true,
+            _ => self.origin.as_deref().is_some_and(|origin| tail(origin) == tail(&first.place.to_string())),
+        });
+        let Package::Files(files) = package else { return has_same_origin };
+        has_same_origin
+            && files.len() == self.files.len()
+            && files.iter().all(|file| {
+                self.files.get(&file.name).is_some_and(|own| file.sha256.as_ref().is_none_or(|listed| listed == own))
+            })
+    }
+
     pub fn check(&self, folder: &Path) -> Result<()> {
         let present = file_names(folder)?;
         for (name, expected) in &self.files {
@@ -74,6 +99,12 @@ impl Manifest {
         }
         Ok(())
     }
+}
+
+/// An address without its host.
+fn tail(place: &str) -> &str {
+    let path = place.split_once("://").and_then(|(_, rest)| rest.split_once('/'));
+    path.map_or(place, |(_, path)| path)
 }
 
 /// Everything in `folder` but the manifest.

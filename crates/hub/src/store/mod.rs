@@ -3,6 +3,7 @@
 mod install;
 mod manifest;
 mod scan;
+mod swap;
 mod unpack;
 
 use std::fs::{self, File};
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use manifest::Manifest;
 use neroli::{Bundle, Config, Model};
+pub use scan::Scan;
 use sha2::{Digest, Sha256};
 
 use crate::transfer::{Location, MAX_LIST_BYTES};
@@ -29,17 +31,23 @@ impl Store {
         &self.root
     }
 
-    pub fn scan(&self) -> Result<Vec<ModelInfo>> {
+    pub fn scan(&self) -> Result<Scan> {
         scan::models(&self.root)
     }
 
     /// The installed model that has the name and the languages of `offer`.
     pub fn installed_as(&self, offer: &ModelInfo) -> Option<ModelInfo> {
-        scan::model(&self.root.join(&offer.name), &offer.name)
-            .filter(|found| found.target == offer.target && found.sources == offer.sources)
+        scan::model(&self.root.join(&offer.name), &offer.name).filter(|found| found.has_languages_of(offer))
     }
 
-    pub fn remove(&self, folder: &Path) -> Result<()> {
+    /// Whether the model that is installed under the name of `offer` was made from the files that it lists.
+    pub fn has_files_of(&self, offer: &ModelInfo) -> bool {
+        let manifest = Manifest::read(&self.root.join(&offer.name)).ok().flatten();
+        manifest.zip(offer.package.as_ref()).is_some_and(|(manifest, package)| manifest.is_from(package))
+    }
+
+    /// Refuses a folder that holds anything which a hub did not put there.
+    pub fn check_own(&self, folder: &Path) -> Result<()> {
         let foreign = |path: &Path| Error::Foreign { path: path.to_owned() };
         if folder.is_symlink() || !folder.starts_with(&self.root) {
             return Err(foreign(folder));
@@ -48,6 +56,11 @@ impl Store {
         if let Some(other) = manifest::file_names(folder)?.iter().find(|&name| !manifest.files.contains_key(name)) {
             return Err(foreign(&folder.join(other)));
         }
+        Ok(())
+    }
+
+    pub fn remove(&self, folder: &Path) -> Result<()> {
+        self.check_own(folder)?;
         // Moving it away first leaves no half model if the deletion is cut short.
         let work = self.work_folder();
         let bin = fs::create_dir_all(&work).and_then(|()| tempfile::tempdir_in(&work)).map_err(Error::io(&work))?;
@@ -76,6 +89,18 @@ impl Store {
 }
 
 pub fn load(model: &ModelInfo, folder: &Path) -> neroli::Result<Model> {
+    // An update may swap the folder between two of its files.
+    let revision = || Manifest::read(folder).ok().flatten().map(|manifest| manifest.revision());
+    loop {
+        let before = revision();
+        let loaded = load_files(model, folder);
+        if revision() == before {
+            return loaded;
+        }
+    }
+}
+
+fn load_files(model: &ModelInfo, folder: &Path) -> neroli::Result<Model> {
     let mut config = Config::open(folder)?;
     if let Some(source) = model.sources.first() {
         config = config.languages(source.code(), model.target.code());

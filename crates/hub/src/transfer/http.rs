@@ -3,15 +3,27 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use ureq::http::Uri;
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
 use super::Location;
 use crate::Error;
+
+/// The system's certificates, which hold those of a company's proxy. A bare container has none, and gets Mozilla's.
+static ROOTS: LazyLock<RootCerts> = LazyLock::new(|| {
+    let found = rustls_native_certs::load_native_certs();
+    for error in found.errors {
+        log::warn!("cannot read the system's certificates: {error}");
+    }
+    match found.certs.is_empty() {
+        true => RootCerts::WebPki,
+        false => found.certs.iter().map(|certificate| Certificate::from_der(certificate).to_owned()).into(),
+    }
+});
 
 /// The bytes of a file from `start` on.
 pub struct Body {
@@ -55,6 +67,9 @@ pub fn open(place: &Location, offset: u64, timeout: Duration) -> Result<Body, Mi
             Miss::Lasting(error.to_string())
         }
         ureq::Error::Timeout(_) => Miss::Passing(format!("no answer in {timeout:?}"), None),
+        ureq::Error::Io(error) if error.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()) => Miss::Lasting(
+            format!("{error}; behind a proxy, add its certificate to the system's, or name it with SSL_CERT_FILE"),
+        ),
         ureq::Error::Io(error) => Miss::Passing(error.to_string(), None),
         _ => Miss::Passing(error.to_string(), None),
     })?;
@@ -82,10 +97,11 @@ fn agent(uri: &Uri, timeout: Duration) -> Agent {
     let is_loopback = host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
     #[allow(deprecated, reason = "it lacks post-quantum key exchange, which public files do not need")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let is_secure = uri.scheme_str() == Some("https");
     Agent::config_builder()
         .proxy(if is_loopback { None } else { Proxy::try_from_env() })
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
-        .https_only(uri.scheme_str() == Some("https"))
+        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(ROOTS.clone()).build())
+        .https_only(is_secure)
         .http_status_as_error(false)
         .user_agent(concat!("neroli/", env!("CARGO_PKG_VERSION")))
         .timeout_resolve(Some(timeout))

@@ -21,10 +21,11 @@ use crate::{Error, Result};
 pub const MAX_MODEL_BYTES: u64 = 2 << 30;
 pub const MAX_LIST_BYTES: u64 = 16 << 20;
 
-/// The list is the first contact, so its failure must be told within seconds.
-const LIST: Patience = Patience { timeout: Duration::from_secs(4), attempts: 2, longest_pause: Duration::from_secs(2) };
-const FILE: Patience =
-    Patience { timeout: Duration::from_secs(20), attempts: 5, longest_pause: Duration::from_secs(30) };
+/// How long a server may be silent. The list is the first contact, so its failure must be told soon.
+const LIST_TIMEOUT: Duration = Duration::from_secs(4);
+const FILE_TIMEOUT: Duration = Duration::from_secs(20);
+const ATTEMPTS: u32 = 5;
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
 /// How far the download of one of a model's files has come.
@@ -49,12 +50,6 @@ pub struct Client {
     pub observer: Option<Observer>,
 }
 
-struct Patience {
-    timeout: Duration,
-    attempts: u32,
-    longest_pause: Duration,
-}
-
 impl Client {
     pub fn check_allowed(&self, place: &Location, what: &str, models_dir: &Path) -> Result<()> {
         if self.offline && place.is_remote() {
@@ -69,12 +64,12 @@ impl Client {
         for place in places {
             self.check_allowed(place, "the list of models", models_dir)?;
             let read = || {
-                let body = http::open(place, 0, self.timeout.unwrap_or(LIST.timeout))?;
+                let body = http::open(place, 0, self.timeout.unwrap_or(LIST_TIMEOUT))?;
                 let mut bytes = Vec::new();
                 body.reader.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes).map_err(broke_off)?;
                 check_length(place, bytes.len() as u64, MAX_LIST_BYTES).map(|()| bytes)
             };
-            match LIST.retry(read, || 0) {
+            match retry(read, || 0) {
                 Ok(bytes) => return Ok((place, bytes)),
                 Err(miss @ Miss::Absent(_)) => absent = absent.or(Some(failure(place, miss))),
                 Err(miss) => return Err(failure(place, miss)),
@@ -93,7 +88,7 @@ impl Client {
         let length = || path.metadata().map_or(0, |metadata| metadata.len());
         let local = |cause| Miss::Local(Error::io(path)(cause));
         let attempt = || {
-            let mut body = http::open(&download.place, length(), self.timeout.unwrap_or(FILE.timeout))?;
+            let mut body = http::open(&download.place, length(), self.timeout.unwrap_or(FILE_TIMEOUT))?;
             check_length(&download.place, body.total.unwrap_or(0), MAX_MODEL_BYTES)?;
             let mut file = File::options().create(true).write(true).truncate(false).open(path).map_err(local)?;
             file.set_len(body.start).and_then(|()| file.seek(SeekFrom::End(0))).map_err(local)?;
@@ -112,28 +107,26 @@ impl Client {
             report(done, Some(done));
             Ok(())
         };
-        FILE.retry(attempt, length).map_err(|miss| failure(&download.place, miss))
+        retry(attempt, length).map_err(|miss| failure(&download.place, miss))
     }
 }
 
-impl Patience {
-    /// An attempt that got further than any before starts the count anew, so a poor line still finishes.
-    fn retry<T>(&self, attempt: impl Fn() -> Result<T, Miss>, reached: impl Fn() -> u64) -> Result<T, Miss> {
-        let (mut failures, mut furthest) = (0, reached());
-        loop {
-            let (cause, asked) = match attempt() {
-                Err(Miss::Passing(cause, asked)) => (cause, asked),
-                settled => return settled,
-            };
-            failures = if reached() > furthest { 1 } else { failures + 1 };
-            furthest = furthest.max(reached());
-            let pause = asked.unwrap_or(FIRST_PAUSE * (1 << (failures - 1)));
-            if failures >= self.attempts || pause > self.longest_pause {
-                return Err(Miss::Lasting(cause));
-            }
-            log::info!("{cause}; trying again in {pause:?}");
-            thread::sleep(pause);
+/// An attempt that got further than any before starts the count anew, so a poor line still finishes.
+fn retry<T>(attempt: impl Fn() -> Result<T, Miss>, reached: impl Fn() -> u64) -> Result<T, Miss> {
+    let (mut failures, mut furthest) = (0, reached());
+    loop {
+        let (cause, asked) = match attempt() {
+            Err(Miss::Passing(cause, asked)) => (cause, asked),
+            settled => return settled,
+        };
+        failures = if reached() > furthest { 1 } else { failures + 1 };
+        furthest = furthest.max(reached());
+        let pause = asked.unwrap_or(FIRST_PAUSE * (1 << (failures - 1)));
+        if failures >= ATTEMPTS || pause > LONGEST_PAUSE {
+            return Err(Miss::Lasting(cause));
         }
+        log::info!("{cause}; trying again in {pause:?}");
+        thread::sleep(pause);
     }
 }
 

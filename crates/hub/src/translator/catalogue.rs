@@ -1,9 +1,10 @@
-//! The models to choose from, remembered so that most requests need no disk.
+//! The models to choose from, remembered until their folder changes.
 
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::lock;
+use crate::store::Scan;
 use crate::{Hub, Language, ModelInfo, Result};
 
 /// A model that is installed or removed is noticed after this long.
@@ -13,13 +14,8 @@ pub struct Catalogue {
     /// The default one is made on first use, since fixed models need no home folder.
     hub: OnceLock<Arc<Hub>>,
     installed_only: bool,
-    scan: Mutex<Option<Scan>>,
-}
-
-#[derive(Clone)]
-struct Scan {
-    made: Instant,
-    models: Arc<[ModelInfo]>,
+    /// With the time when it was last seen to be current.
+    scan: Mutex<Option<(Arc<Scan>, Instant)>>,
 }
 
 impl Catalogue {
@@ -35,13 +31,13 @@ impl Catalogue {
         Ok(self.hub.get_or_init(|| hub.into()))
     }
 
-    pub fn installed(&self) -> Result<Arc<[ModelInfo]>> {
-        self.fresh_scan().map_or_else(|| self.scan_again(), |scan| Ok(scan.models))
+    pub fn installed(&self) -> Result<Arc<Scan>> {
+        self.fresh_scan().map_or_else(|| self.current_scan(), Ok)
     }
 
     /// The installed models, and those that may be downloaded.
     pub fn usable(&self) -> Result<Vec<ModelInfo>> {
-        let mut models = self.installed()?.to_vec();
+        let mut models = self.installed()?.models.clone();
         if !self.installed_only {
             match self.hub()?.available() {
                 Ok(offered) => models.extend(offered),
@@ -56,28 +52,29 @@ impl Catalogue {
         self.hub.get()?.choose(&self.fresh_scan()?.models, from, to).ok()
     }
 
-    /// A pair is never refused or downloaded on the word of a scan from before `start`.
-    pub fn choose(&self, from: &Language, to: &Language, start: Instant) -> Result<Vec<ModelInfo>> {
+    /// A pair is never refused or downloaded on the word of an outdated scan.
+    pub fn choose(&self, from: &Language, to: &Language) -> Result<Vec<ModelInfo>> {
         if let Some(models) = self.remembered_choice(from, to) {
             return Ok(models);
         }
-        let installed = match self.fresh_scan() {
-            Some(scan) if scan.made >= start => scan.models,
-            _ => self.scan_again()?,
-        };
+        let installed = &self.current_scan()?.models;
         match self.installed_only {
-            true => self.hub()?.choose(&installed, from, to),
-            false => self.hub()?.choose_or_offer(&installed, from, to),
+            true => self.hub()?.choose(installed, from, to),
+            false => self.hub()?.choose_or_offer(installed, from, to),
         }
     }
 
-    fn fresh_scan(&self) -> Option<Scan> {
-        lock(&self.scan).clone().filter(|scan| scan.made.elapsed() < FRESH_FOR)
+    fn fresh_scan(&self) -> Option<Arc<Scan>> {
+        lock(&self.scan).clone().filter(|(_, checked)| checked.elapsed() < FRESH_FOR).map(|(scan, _)| scan)
     }
 
-    fn scan_again(&self) -> Result<Arc<[ModelInfo]>> {
-        let models: Arc<[ModelInfo]> = self.hub()?.installed()?.into();
-        *lock(&self.scan) = Some(Scan { made: Instant::now(), models: Arc::clone(&models) });
-        Ok(models)
+    fn current_scan(&self) -> Result<Arc<Scan>> {
+        let (now, last) = (Instant::now(), lock(&self.scan).clone());
+        let scan = match last {
+            Some((scan, _)) if scan.is_current() => scan,
+            _ => Arc::new(self.hub()?.store.scan()?),
+        };
+        *lock(&self.scan) = Some((Arc::clone(&scan), now));
+        Ok(scan)
     }
 }

@@ -19,8 +19,8 @@ type Slots = HashMap<String, (Arc<Slot>, Instant)>;
 
 #[derive(Default)]
 struct Slot {
-    /// With the size of its files.
-    model: OnceLock<(Model, u64)>,
+    /// With what was known of it when it was loaded.
+    model: OnceLock<(Model, ModelInfo)>,
     loading: Mutex<()>,
 }
 
@@ -41,6 +41,10 @@ impl Loaded {
         let hold = |info: ModelInfo| {
             let (slot, used) = slots.entry(info.name.clone()).or_insert_with(|| (Arc::default(), Instant::now()));
             *used = Instant::now();
+            let is_updated = |(_, loaded): &(Model, ModelInfo)| info.path.is_some() && loaded.revision != info.revision;
+            if slot.model.get().is_some_and(is_updated) {
+                *slot = Arc::default();
+            }
             (info, Arc::clone(slot))
         };
         Lease { loaded: Arc::clone(self), hub: Arc::clone(hub), models: models.into_iter().map(hold).collect() }
@@ -67,7 +71,7 @@ impl Loaded {
 }
 
 fn sizes(slots: &Slots) -> impl Iterator<Item = u64> {
-    slots.values().filter_map(|(slot, _)| slot.model.get()).map(|(_, size)| *size)
+    slots.values().filter_map(|(slot, _)| slot.model.get()).filter_map(|(_, info)| info.size)
 }
 
 impl Lease {
@@ -91,7 +95,7 @@ impl Lease {
         self.loaded.trim(info.size.unwrap_or(0));
         let installed = self.hub.download(info)?;
         let model = self.hub.load(&installed)?;
-        Ok(&slot.model.get_or_init(|| (model, installed.size.unwrap_or(0))).0)
+        Ok(&slot.model.get_or_init(|| (model, installed)).0)
     }
 }
 

@@ -11,7 +11,6 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use neroli::{Format, Options, Response, Service};
 use neroli_formats::{Package, PackageSettings};
@@ -24,7 +23,8 @@ pub use self::job::Job;
 use self::loaded::Loaded;
 pub use self::plan::Plan;
 pub use self::source::SourceFile;
-use crate::{Detection, Error, Language, Result, detect};
+use crate::detect::{self, Expectation};
+use crate::{Detection, Error, Language, Result};
 
 /// How much of a package's XML counts as one part.
 const MARKUP_BYTES_PER_PART: usize = 80;
@@ -43,7 +43,7 @@ const MARKUP_BYTES_PER_PART: usize = 80;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// A model that is installed or removed meanwhile is noticed within two seconds.
+/// A model that is installed, updated or removed meanwhile is noticed within two seconds.
 pub struct Translator {
     service: Service,
     catalogue: Catalogue,
@@ -106,17 +106,18 @@ impl Translator {
     ///
     /// This may read the models folder and the registry's list, but loads nothing.
     pub fn plan(&self, direction: &Direction, text: &str, format: Format) -> Result<Plan> {
-        let start = Instant::now();
         let has_words = || text.contains(char::is_alphabetic);
         let (found, to) = match &direction.0 {
             Way::Fixed(route) => return Ok(Plan::fixed(Some(route.clone()), None)),
-            Way::Between(from, to) => return self.plan_between(from, to, None, start),
+            Way::Between(from, to) => return self.plan_between(from, to, None),
             Way::Detecting(_) if !has_words() => return Ok(Plan::fixed(None, None)),
             Way::Guessing(_) if !has_words() => return Ok(Plan::fixed(None, Some(self.guess(text, format)?))),
-            Way::Detecting(to) => (self.detect(text, format)?, to),
-            Way::Guessing(to) => (self.guess(text, format)?, to),
+            Way::Detecting(to) => {
+                (self.expecting(Some(to), |known| known.decide(text, format))?.ok_or(Error::Undetected)?, to)
+            }
+            Way::Guessing(to) => (self.expecting(Some(to), |known| known.guess(text, format))?, to),
         };
-        self.plan_between(&found.language.clone(), to, Some(found), start)
+        self.plan_between(&found.language.clone(), to, Some(found))
     }
 
     /// The [`plan`](Self::plan), if it needs neither detection nor the disk. This never blocks.
@@ -134,12 +135,12 @@ impl Translator {
 
     /// The language of a document's prose, or [`Error::Undetected`] if there is doubt.
     pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
-        detect::decide(text, format, &self.catalogue.installed()?).ok_or(Error::Undetected)
+        self.expecting(None, |known| known.decide(text, format))?.ok_or(Error::Undetected)
     }
 
     /// Always an answer, however short the text: doubt falls back on the installed languages, and then on English.
     pub fn guess(&self, text: &str, format: Format) -> Result<Detection> {
-        Ok(detect::guess(text, format, &self.catalogue.installed()?))
+        self.expecting(None, |known| known.guess(text, format))
     }
 
     /// Every language that a model reads or writes, with those that it can be translated into, itself included.
@@ -157,11 +158,15 @@ impl Translator {
         &self.service
     }
 
-    fn plan_between(&self, from: &Language, to: &Language, found: Option<Detection>, start: Instant) -> Result<Plan> {
+    fn expecting<T>(&self, target: Option<&Language>, read: impl FnOnce(Expectation) -> T) -> Result<T> {
+        Ok(read(Expectation { installed: &self.catalogue.installed()?.models, target }))
+    }
+
+    fn plan_between(&self, from: &Language, to: &Language, found: Option<Detection>) -> Result<Plan> {
         if from.is_like(to) {
             return Ok(Plan::fixed(None, found));
         }
-        let models = self.catalogue.choose(from, to, start)?;
+        let models = self.catalogue.choose(from, to)?;
         Ok(Plan::of_models(self.loaded.lease(self.catalogue.hub()?, models), found))
     }
 

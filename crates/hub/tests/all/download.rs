@@ -92,9 +92,25 @@ fn entries_are_chosen_by_status_or_by_architecture() {
 }
 
 #[test]
+fn serbian_croatian_and_bosnian_get_the_released_model_of_their_group() {
+    let mut mirror = Mirror::new(&["hbs-en", "en-sr", "en-pt"]);
+    mirror.add("hr-en", "base", Value::Null);
+    mirror.add("bs-en", "tiny", json!("Nightly"));
+    let store = tempdir().unwrap();
+    let hub = builder(store.path(), mirror.path()).build().unwrap();
+    for code in ["sr", "hr", "bs", "sr-Latn", "hbs"] {
+        assert_eq!(plan(&hub, code, "en").unwrap(), ["hbs-en-tiny"], "{code}");
+    }
+    assert_eq!(plan(&hub, "hr", "sr").unwrap(), ["hbs-en-tiny", "en-sr-tiny"]);
+    let pairs = neroli_hub::Translator::builder().hub(hub).build().unwrap().pairs().unwrap();
+    let targets: Vec<&str> = pairs[&"sr".parse().unwrap()].iter().map(|target| target.code()).collect();
+    assert_eq!(targets, ["en", "pt", "pt-BR", "sr"]);
+}
+
+#[test]
 fn passing_faults_are_retried_and_cut_transfers_resume() {
     let fixture = Fixture::new(&["de-en"]);
-    fixture.server.spoil("models.json", &[Fault::Status(503)]);
+    fixture.server.spoil("models.json", &[Fault::Status(503), Fault::Cut(10), Fault::Status(429)]);
     fixture.server.spoil("model.deen", &[Fault::Status(429), Fault::Cut(1000), Fault::Stall(500), Fault::Status(500)]);
     fixture.server.spoil("vocab", &[Fault::Cut(100), Fault::IgnoreRange]);
     fixture.fetch().unwrap();
@@ -115,7 +131,7 @@ fn a_later_run_resumes_what_a_failed_one_left() {
 #[test]
 fn an_unreachable_or_senseless_list_is_named_with_the_remedy() {
     let fixture = Fixture::new(&["de-en"]);
-    fixture.server.spoil("models.json", &[Fault::Stall(3), Fault::Status(502), Fault::Status(200)]);
+    fixture.server.spoil("models.json", &[Fault::Status(502), Fault::Status(400), Fault::Status(200)]);
     assert!(fixture.refusal().contains("name a mirror with NEROLI_REGISTRY"));
     assert!(fixture.refusal().contains("it is not JSON"));
 }

@@ -5,3 +5,4 @@ mod download;
 mod languages;
 mod store;
 mod translator;
+mod update;

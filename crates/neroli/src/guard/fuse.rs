@@ -47,6 +47,9 @@ fn belongs_to(word: &str, atom: &str) -> bool {
         // A placeholder may have an ending or a unit: `{n}th`, `%dMB`.
         let is_capitalised = word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
         (is_short && !is_capitalised) || word.contains(|character: char| character.is_ascii_digit())
+    } else if word.contains(|letter: char| letter >= 'Ѐ' && !matches!(letter, 'Ḁ'..='῿')) {
+        // Beyond the Latin and Greek scripts it is a word to translate, as in `км²`.
+        false
     } else {
         // A rare character may be part of a name.
         is_short || !word.starts_with(char::is_lowercase)

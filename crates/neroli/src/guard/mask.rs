@@ -15,7 +15,7 @@ use super::rewrite::{Edit, rewrite};
 use super::stand_in::{Style, stand_in};
 use super::typography;
 use crate::Route;
-use crate::model::Lexicon;
+use crate::model::{Lexicon, Parts};
 
 /// One sentence to translate.
 pub(crate) struct Passage<'a> {
@@ -73,6 +73,11 @@ fn coverage(text: &str, vocabulary: &Lexicon) -> Coverage {
     }
 }
 
+/// A mark that ordinary writing leaves out: of stress, of a Hebrew or Arabic vowel, or to stretch an Arabic word.
+fn is_reading_aid(character: char) -> bool {
+    matches!(character, '\u{301}' | '\u{591}'..='\u{5BD}' | '\u{5C1}' | '\u{5C2}' | 'ـ' | '\u{64B}'..='\u{652}' | '\u{670}')
+}
+
 /// `soooo` as `so`, and `gooood` as `good`. A model loops on a stretched letter.
 fn unstretched(word: &str, vocabulary: &Lexicon) -> Option<String> {
     let start = word.as_bytes().windows(4).position(|run| run[0].is_ascii_lowercase() && run == [run[0]; 4])?;
@@ -97,7 +102,7 @@ impl Masked {
             };
             masked.atoms = join_lists(passage.text, find_facts(passage.text, masked.atoms, &masked.languages));
             masked.show_terms(passage.text, route);
-            masked.respell_words(passage.text, route.first().parts.source_vocabulary());
+            masked.respell_words(passage.text, &route.first().parts);
             masked.respell_signs(passage.text, route);
         }
         if let Some((token, len)) = passage.target_token {
@@ -193,7 +198,9 @@ impl Masked {
         self.atoms = merge(merge(others, found), optional);
     }
 
-    fn respell_words(&mut self, text: &str, vocabulary: &Lexicon) {
+    fn respell_words(&mut self, text: &str, model: &Parts) {
+        let vocabulary = model.source_vocabulary();
+        let is_own = |letter: char| model.source_traits.as_ref().is_some_and(|traits| traits.has_own_letter(letter));
         let free: Vec<_> = words(text).filter(|word| self.is_free(word)).collect();
         let shouting = case::find_shouting(text, &free, vocabulary);
         let mut normal = shouting.words.into_iter().peekable();
@@ -217,6 +224,15 @@ impl Masked {
                 && (range.start == 0 || shouted.is_some() || vocabulary.encode(&lower).ids.len() <= 3)
             {
                 (spelling, known) = (lower, Coverage::Known);
+            }
+            // A word in the language's own script is to be translated, however rare its letters.
+            if known != Coverage::Known && word.contains(is_own) {
+                spelling.retain(|character| !is_reading_aid(character));
+                known = if coverage(&spelling, vocabulary) == Coverage::Unknown {
+                    Coverage::Unknown
+                } else {
+                    Coverage::Known
+                };
             }
             match known {
                 Coverage::Unknown => found.push(Atom::hidden(range, Rule::Exact)),

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use neroli_text::Segment;
 use neroli_text::figures::Conventions;
 
-use super::atoms::find_atoms;
+use super::atoms::{Rule, find_atoms};
 use super::attempt::Attempt;
 use super::fact::Languages;
-use super::mask::Masked;
+use super::mask::{Masked, Passage};
 use super::stand_in::Style;
 use crate::translation::Translation;
-use crate::{Options, RepairKind};
+use crate::{Options, RepairKind, Route};
 
 /// What the guards would do if a model had written a translation.
 #[derive(Debug)]
@@ -40,4 +40,11 @@ pub fn review(source: &str, target: &str, languages: [&str; 2]) -> Review {
     let restored = attempt.restore(false).swap_remove(0);
     let repairs = restored.repairs.into_iter().map(|(kind, range)| (kind, source[range].to_owned())).collect();
     Review { text: restored.translation.text, is_retried, repairs }
+}
+
+/// The parts of a sentence that must be copied for their rare characters, each with whether it gets a stand-in at once.
+pub fn rare_parts<'a>(sentence: &'a str, route: &Route) -> Vec<(&'a str, bool)> {
+    let passage = Passage { text: sentence, atoms: Vec::new(), has_marks: false, target_token: None, stay: None };
+    let atoms = Masked::new(&passage, route, false).atoms.into_iter().filter(|atom| atom.rule == Rule::Exact);
+    atoms.map(|atom| (&sentence[atom.range], atom.hidden)).collect()
 }

@@ -64,8 +64,17 @@ fn signs(text: &str) -> impl Iterator<Item = (Sign, Range<usize>)> {
 
 /// The plain form of the typographic `character` at `at`.
 pub(super) fn simplify(text: &str, at: usize, character: char) -> Option<Edit> {
-    if matches!(character, '\u{2010}' | '\u{2011}') {
-        return Some((at..at + character.len_utf8(), "-".to_owned()));
+    let twin = match character {
+        '\u{2010}' | '\u{2011}' => "-",
+        '؟' => "?",
+        '،' => ",",
+        '؛' => ";",
+        '۔' | '।' => ".",
+        '|' if text[..at].ends_with(|last| matches!(last, 'ँ'..='ॣ')) => ".",
+        _ => "",
+    };
+    if !twin.is_empty() {
+        return Some((at..at + character.len_utf8(), twin.to_owned()));
     }
     let (sign, range) = sign(text, at, character)?;
     let plain = match sign {

@@ -1,7 +1,9 @@
 //! Atoms and markup survive even a model of random weights, which copies nothing and aligns at random.
 
-use neroli::{Format, Glossary, Model, Options, RepairKind, Response, Route, Service};
-use neroli_testkit::small_model_folder;
+use neroli::{Bundle, Config, Format, Glossary, Model, Options, RepairKind, Response, Route, Service};
+use neroli_testkit::model::Shape;
+use neroli_testkit::vocabulary::{Builder, Kind};
+use neroli_testkit::{small_model_folder, write_model};
 
 const ATOMS: [&str; 10] = [
     "https://example.org/a_b?x=1#top",
@@ -163,4 +165,23 @@ fn a_glossary_holds_even_in_raw_output_but_not_inside_an_address() {
             .text()
             .contains("https://example.org/help")
     );
+}
+
+#[test]
+fn rare_letters_keep_only_foreign_words_from_the_model() {
+    let folder = small_model_folder();
+    let letters = "бокмльшие가".chars().fold(Builder::ascii().byte_fallback(), |builder, letter| {
+        builder.piece(&letter.to_string(), -9.0, Kind::Normal)
+    });
+    let vocabulary = letters.build();
+    let tokens = neroli_text::Vocabulary::from_sentencepiece(vocabulary.clone()).unwrap().size();
+    write_model(folder.path(), Shape { tokens, ..Shape::SMALL }, 1).unwrap();
+    std::fs::write(folder.path().join("vocab.spm"), vocabulary).unwrap();
+    let rare_parts = |language| {
+        let config = Config::open(folder.path()).unwrap().languages(language, "en");
+        let route = Route::from(Model::new(&config, Bundle::new()).unwrap());
+        neroli::rare_parts("бо\u{301}льшие ёлки 5 км² 밥", &route).into_iter().map(|(part, _)| part).collect::<Vec<_>>()
+    };
+    assert_eq!(rare_parts("ru"), ["²", "밥"]);
+    assert_eq!(rare_parts("ko"), ["бо\u{301}льшие", "ёлки", "²"]);
 }

@@ -31,13 +31,17 @@ pub struct Evidence {
     words: usize,
 }
 
+/// The commonest words of the language with exactly this code, with spaces between them.
+pub fn common_words(code: &str) -> Option<&'static str> {
+    let mut lines = TABLE.lines().filter_map(|line| line.split_once('|'));
+    lines.find(|(codes, _)| codes.split(' ').any(|own| own == code)).map(|(_, words)| words)
+}
+
 impl Traits {
     /// For a code such as `pt` or `pt-BR`, if the table has its language.
     pub fn of(code: &str) -> Option<Self> {
         let known = KnownLanguage::find(code.to_ascii_lowercase().split(['-', '_']).next()?)?.code();
-        let base = known.split('-').next()?;
-        let mut lines = TABLE.lines().filter_map(|line| line.split_once('|'));
-        let (_, listed) = lines.find(|(codes, _)| codes.split(' ').any(|own| own == base))?;
+        let listed = common_words(known.split('-').next()?)?;
         let mut traits = Self { words: listed.split(' ').collect(), scripts: Vec::new() };
         traits.words.sort_unstable();
         for own in listed.chars().filter(|letter| letter.is_alphabetic()).map(script) {
@@ -46,6 +50,11 @@ impl Traits {
             }
         }
         Some(traits)
+    }
+
+    /// Whether `letter` is of a script of this language's other than Latin, which all languages borrow names from.
+    pub fn has_own_letter(&self, letter: char) -> bool {
+        script(letter) != Script::Latin && self.scripts.contains(&script(letter))
     }
 
     /// Whether a word in lower case is one of the commonest, which are articles, prepositions and the like.

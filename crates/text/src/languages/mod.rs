@@ -3,7 +3,7 @@
 mod evidence;
 mod pair;
 
-pub use evidence::{Evidence, Traits};
+pub use evidence::{Evidence, Traits, common_words};
 pub use pair::{joined_pair, separated_pair};
 
 /// A line a language: its codes, then its names after `|`. The first of each is the one shown.
@@ -20,7 +20,11 @@ impl KnownLanguage {
     }
 
     pub fn find(code: &str) -> Option<Self> {
-        Self::all().find(|language| language.codes.split(' ').any(|known| known == code))
+        Self::all().find(|language| language.codes().any(|known| known == code))
+    }
+
+    pub fn codes(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.codes.split(' ')
     }
 
     pub fn code(&self) -> &'static str {

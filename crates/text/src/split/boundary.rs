@@ -2,7 +2,7 @@
 //!
 //! Every rule looks only a word or so to either side of the mark, which keeps splitting linear.
 
-use super::languages::{AFTER_ORDINAL, BEFORE_ORDINAL};
+use super::languages::{AFTER_ORDINAL, BEFORE_ORDINAL, LETTER_NAMES, SHORT_VERBS};
 use super::lexicon::{Lexicon, Role};
 use crate::characters::{is_combining, is_direction_mark, is_hangul_syllable, is_name_character, is_unspaced};
 use crate::placeholders::{TemplateRole, TemplateTag};
@@ -35,9 +35,9 @@ pub(super) fn first_sentence_length(lexicon: &Lexicon, text: &str) -> usize {
     text.len()
 }
 
-/// The Greek question mark and the Armenian full stop, as they are usually typed.
+/// The Greek question mark, and the Armenian and Hindi full stops, as they are usually typed.
 fn is_borrowed_terminator(previous: char, mark: char) -> bool {
-    matches!((previous, mark), ('Ά'..='ώ' | 'ἀ'..='ῼ', ';') | ('Ա'..='և', ':'))
+    matches!((previous, mark), ('Ά'..='ώ' | 'ἀ'..='ῼ', ';') | ('Ա'..='և', ':') | ('ँ'..='ॣ', '|'))
 }
 
 /// Whether the colon at `position` leads from a clause into a quoted sentence, as in `Ela disse: «Não sei.»`
@@ -269,8 +269,14 @@ pub(super) fn starts_sentence(lexicon: &Lexicon, text: &str) -> bool {
     !is_initial && lexicon.has(word, Role::Starter)
 }
 
-/// One letter, unless it is a Korean syllable, which may be a whole word.
+/// One letter, or its name in Devanagari. But a Korean syllable may be a whole word, and some Indian ones are.
 fn is_single_letter(word: &str) -> bool {
+    if !word.is_ascii() {
+        let is_among = |list: &str| list.split(' ').any(|listed| listed == word);
+        if is_among(SHORT_VERBS) || is_among(LETTER_NAMES) {
+            return is_among(LETTER_NAMES);
+        }
+    }
     let mut letters = word.chars().filter(|&c| !is_combining(c));
     letters.next().is_some_and(|c| c.is_alphabetic() && !is_hangul_syllable(c)) && letters.next().is_none()
 }

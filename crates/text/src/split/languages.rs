@@ -163,3 +163,9 @@ pub(super) const LANGUAGES: &[Language] = &[
         codes: "hi mr", leading: "डॉ डा प्रो श्री पं", trailing: "", numeric: "रु सं पृ", starters: ""
     },
 ];
+
+/// Verbs of one syllable, which end most sentences in Hindi, Nepali, Gujarati and Punjabi, and look like initials.
+pub(super) const SHORT_VERBS: &str = "है हैं था थी थे थीं हो हों हूँ हूं की कीं दी दीं ली लीं दे दें दो ले लें लो छ छु छौं છે છો છું ਹੈ ਹਾਂ ਹੋ ਸੀ";
+
+/// Initials that take several letters in Devanagari.
+pub(super) const LETTER_NAMES: &str = "एफ एच आई एल एम एन आर एस एक्स वाई क्यू डब्ल्यू जेड प्रो";

@@ -1,4 +1,4 @@
-//! Text to ids: the segmentation with the highest total score.
+//! Text to ids. A unigram vocabulary takes the segmentation with the highest total score.
 
 use super::Vocabulary;
 use super::pieces::Kind;
@@ -20,11 +20,11 @@ pub struct Tokens {
 
 /// The last token of the best segmentation that ends at some byte.
 #[derive(Clone, Copy, Default)]
-struct Step {
-    total: f32,
-    id: u32,
+pub(super) struct Step {
+    pub total: f32,
+    pub id: u32,
     /// Zero until a segmentation is found.
-    length: u16,
+    pub length: u16,
 }
 
 impl Step {
@@ -40,7 +40,7 @@ impl Vocabulary {
     pub fn encode(&self, text: &str) -> Tokens {
         let normalised =
             self.normaliser.apply(&self.file, text, |rest| self.pieces.user_defined_prefix(&self.file, rest));
-        let steps = self.best_steps(&normalised.text);
+        let steps = if self.is_bpe { self.joined_steps(&normalised.text) } else { self.best_steps(&normalised.text) };
 
         // The steps link backwards, so the tokens are collected last to first.
         let mut end = normalised.text.len();

@@ -44,6 +44,7 @@ pub(super) fn read(file: Vec<u8>) -> Result<Vocabulary, VocabularyError> {
     let byte_ids = trainer.byte_ids(&list)?;
     Ok(Vocabulary {
         pieces: Pieces::new(&file, list)?,
+        is_bpe: trainer.is_bpe,
         normaliser,
         denormaliser: denormaliser.filter(Normaliser::has_rules),
         end_id: trainer.end_id as u32,
@@ -101,6 +102,7 @@ fn byte_value(text: &[u8]) -> Option<u8> {
 /// The training settings that matter when the vocabulary is used.
 struct Trainer {
     offset: usize,
+    is_bpe: bool,
     space_is_suffix: bool,
     byte_fallback: bool,
     unknown_id: i64,
@@ -112,6 +114,7 @@ impl Trainer {
     fn read(file: &[u8], range: Range<usize>) -> Result<Self, VocabularyError> {
         let mut trainer = Self {
             offset: range.start,
+            is_bpe: false,
             space_is_suffix: false,
             byte_fallback: false,
             unknown_id: 0,
@@ -121,7 +124,7 @@ impl Trainer {
         let mut message = Message::nested(file, range);
         while let Some(field) = message.next_field()? {
             match field.number {
-                3 => require_unigram(field.integer()?, field.offset)?,
+                3 => trainer.is_bpe = is_bpe(field.integer()?, field.offset)?,
                 24 => trainer.space_is_suffix = field.flag()?,
                 35 => trainer.byte_fallback = field.flag()?,
                 40 => trainer.unknown_id = field.integer()? as i64,
@@ -170,13 +173,14 @@ impl Trainer {
     }
 }
 
-fn require_unigram(model_type: u64, offset: usize) -> Result<(), VocabularyError> {
+fn is_bpe(model_type: u64, offset: usize) -> Result<bool, VocabularyError> {
     let name = match model_type {
-        1 => return Ok(()),
-        2 => "BPE",
-        3 => "word",
-        4 => "character",
+        1 => return Ok(false),
+        2 => return Ok(true),
+        3 => "words",
+        4 => "characters",
         _ => return Err(VocabularyError::damaged(offset, format!("there is no model type {model_type}"))),
     };
-    Err(VocabularyError::Unsupported { offset, cause: format!("a {name} vocabulary, where only unigram is read") })
+    let cause = format!("its pieces are whole {name}, and only unigram and BPE vocabularies are read");
+    Err(VocabularyError::Unsupported { offset, cause })
 }

@@ -1,5 +1,6 @@
-//! SentencePiece unigram vocabularies.
+//! SentencePiece vocabularies, unigram or BPE.
 
+mod byte_pairs;
 mod character_map;
 mod decode;
 mod encode;
@@ -25,6 +26,7 @@ pub struct Vocabulary {
     /// The `.spm` file, which the pieces and the character maps point into.
     file: Vec<u8>,
     pieces: Pieces,
+    is_bpe: bool,
     normaliser: Normaliser,
     denormaliser: Option<Normaliser>,
     end_id: u32,

@@ -168,3 +168,10 @@ fn long_repetitive_lines_are_split_to_their_ends() {
         assert_eq!(end, text.trim_end().len(), "{unit:?}");
     }
 }
+
+#[test]
+fn a_short_indian_verb_is_no_initial() {
+    check_with_and_without("hi", &["वह घर पर है. |डॉ. एन. के. शर्मा बाहर थे. |सब ठीक था।  |चलो"]);
+    check_with_and_without("gu", &["તે ઘરે છે. |હું બહાર છું."]);
+    assert_eq!(sentences(&Splitter::new(None), "वह घर पर है| चलो", SplitMode::Paragraph), ["वह घर पर है|", "चलो"]);
+}

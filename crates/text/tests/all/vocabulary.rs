@@ -114,12 +114,42 @@ fn a_huge_word_survives_the_round_trip() {
     assert!(vocabulary.decode(&vocabulary.encode(&text).ids).text == text);
 }
 
+fn byte_pairs() -> Builder {
+    let joins = [("ab", -2.0), ("bc", -1.0), ("aa", -3.0), ("abcd", 0.0), ("xyz", -5.0)];
+    let builder = with_everything().set(TrainerField::ModelType, 2).piece("xy", -4.0, Kind::Unused);
+    joins.iter().fold(builder, |builder, (text, score)| builder.piece(text, *score, Kind::Normal))
+}
+
+#[test]
+fn bpe_joins_the_best_pair_first_and_the_leftmost_of_equals() {
+    let vocabulary = load(&byte_pairs());
+    for (text, expected) in
+        [("abcd", "▁ a bc d"), ("aaa", "▁ aa a"), ("xyz xy", "▁ xyz ▁ x y"), ("a__sep__b", "▁ a __sep__ b")]
+    {
+        assert_eq!(pieces(&vocabulary, text), expected);
+    }
+}
+
+#[test]
+fn bpe_tiles_any_text_and_spells_what_unigram_does() {
+    let (bpe, unigram) = (load(&byte_pairs()), load(&with_everything()));
+    let check = |text: String| {
+        let tokens = bpe.encode(&text);
+        assert_tiles(&tokens.boundaries, tokens.ids.len(), &text);
+        assert_eq!(bpe.decode(&tokens.ids).text, unigram.decode(&unigram.encode(&text).ids).text);
+        Ok(())
+    };
+    TestRunner::new(neroli_testkit::property_config(300))
+        .run(&prop_oneof![awkward_text(), "[abcdxyz ]*"], check)
+        .unwrap();
+}
+
 #[test]
 fn faults_are_named() {
     let mut stray_rule = character_map(&[("a", "b")]);
     stray_rule[4..8].copy_from_slice(&0x7FFF_FC00_u32.to_le_bytes());
     for (builder, cause) in [
-        (Builder::ascii().set(TrainerField::ModelType, 2), "BPE"),
+        (Builder::ascii().set(TrainerField::ModelType, 3), "whole words"),
         (Builder::ascii().set(TrainerField::EndId, -1), "no end-of-sentence piece"),
         (Builder::ascii().set(TrainerField::EndId, 5000), "end-of-sentence id is 5000"),
         (Builder::ascii().set(TrainerField::UnknownId, 3), "unknown id is 3"),
