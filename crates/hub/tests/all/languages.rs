@@ -86,7 +86,7 @@ fn languages_without_a_model_are_known_by_a_short_sentence() {
         ("Hvar er lestarstöðin í bænum?", "is"),
         ("Ku është stacioni i trenit?", "sq"),
         ("Де знаходиться вокзал і коли поїзд?", "uk"),
-        ("Откройте приложение Microsoft Teams Desktop", "ru"),
+        ("Откройте это приложение в Microsoft Teams Desktop", "ru"),
         ("请打开 Microsoft Teams 的设置", "zh-Hans"),
         ("ایستگاه قطار کجاست", "fa"),
         ("स्टेशन कहाँ है", "hi"),
