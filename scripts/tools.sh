@@ -12,8 +12,9 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
-install_chromium() {
+install_browsers() {
   command -v "${CHROMIUM:-chromium}" >/dev/null || install_packages chromium
+  command -v "${FIREFOX:-firefox-esr}" >/dev/null || install_packages firefox-esr
 }
 
 # Python packages, in an environment that goes first on the PATH.

@@ -20,7 +20,7 @@ def main(models: str) -> None:
         argos = LibreTranslateAPI(url, "secret")
         assert argos.translate("The red car.", "en", "pt") == "O carro vermelho."
         assert argos.detect("O tempo está bom hoje, e vamos passear.")[0]["language"] == "pt"
-        assert [language["code"] for language in argos.languages()] == ["en", "pt"]
+        assert [language["code"] for language in argos.languages()] == ["en", "pt", "pt-BR"]
         deep = LibreTranslator("auto", "pt", api_key="secret", custom_url=f"{url}/")
         assert deep.translate_batch(["The red car."]) == ["O carro vermelho."]
 

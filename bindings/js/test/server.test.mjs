@@ -1,91 +1,69 @@
-// `neroli serve`, as npm's `translate` and a browser use it.
+// `neroli serve`, as npm's clients of LibreTranslate and DeepL use it.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
+import { AuthorizationError, DeepLClient, GlossaryEntries, GlossaryNotFoundError } from "deepl-node";
 import translate from "translate";
-import { models, openPage, program } from "./support.mjs";
+import { scratchFolder, startServer } from "./support.mjs";
 
-async function startServer(context, ...more) {
-  const server = spawn(program, ["serve", "--port", "0", "--offline", "--models-dir", models, ...more]);
-  context.after(() => server.kill("SIGKILL"));
-  const [line] = await once(server.stderr, "data");
-  return String(line).match(/http:\/\/127\.0\.0\.1:\d+/)[0];
-}
-
-const shows = (page, text) => page.locator("#target[aria-busy=false]", { hasText: text }).waitFor();
-const linked = (page) => page.locator(".linked").allTextContents();
+process.env.no_proxy = "127.0.0.1";
 
 test("npm's translate works", async (context) => {
   // It defaults to Google, and takes these only as properties.
   translate.engine = "libre";
-  translate.url = `${await startServer(context)}/translate`;
+  translate.url = `${(await startServer(context)).url}/translate`;
   assert.equal(await translate("The red car.", { from: "en", to: "pt" }), "O carro vermelho.");
 });
 
-test("the page translates as you type, links words, swaps and copies", async (context) => {
-  const url = await startServer(context);
-  const page = await openPage(context, "about:blank", { permissions: ["clipboard-read", "clipboard-write"] });
-  const requested = [];
-  page.on("request", (request) => requested.push(request.url()));
-  await page.goto(url);
-  await page.locator("#source").pressSequentially("🍊 The red car is fast.");
-  await shows(page, "O carro vermelho é rápido.");
-  assert.equal(await page.locator("#from option").first().textContent(), "English (detected)");
+test("DeepL's client works", async (context) => {
+  const { url } = await startServer(context, "--api-key", "one");
+  // It defaults to DeepL's host.
+  const connect = (key) => new DeepLClient(key, { serverUrl: url, maxRetries: 0, sendPlatformInfo: false });
+  const client = connect("one");
+  await assert.rejects(connect("two").getUsage(), AuthorizationError);
 
-  await page.locator("#target span", { hasText: "vermelho" }).hover();
-  assert.deepEqual(await linked(page), ["red", "vermelho"]);
-  await page.locator("#mirror span", { hasText: "fast" }).hover({ force: true });
-  assert.deepEqual(await linked(page), ["fast.", "rápido."]);
-  for (const key of ["Tab", "Tab", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
-  assert.deepEqual(await linked(page), ["car", "carro"]);
-  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
-  await page.getByText("Copied.").waitFor();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "🍊 O carro vermelho é rápido.");
-
-  await page.getByLabel("Swap languages").click();
-  await shows(page, "The red car is fast.");
-  await page.getByLabel("Swap languages").click();
-  await page.fill(
-    "#source",
-    "Neroli translates on your own machine, so your words never leave it. Its name is that of the blossom of the bitter orange, which scents the streets of Seville in spring.",
-  );
-  await shows(page, "primavera");
-  await page.locator("#target span", { hasText: "palavras" }).hover();
-  assert.ok(await page.locator("#target .doubtful").count());
-  if (process.env.SCREENSHOT)
-    await page.screenshot({ path: process.env.SCREENSHOT, clip: { x: 0, y: 0, width: 900, height: 430 } });
+  const results = await client.translateText(["The red car.\r\n", "O tempo está bom hoje."], null, "pt-BR");
   assert.deepEqual(
-    requested.filter((address) => !address.startsWith(url)),
-    [],
+    results.map(({ text, detectedSourceLang }) => [text, detectedSourceLang]),
+    [
+      ["O carro vermelho.\r\n", "en"],
+      ["O tempo está bom hoje.", "pt"],
+    ],
   );
-});
+  const tags = { tagHandling: "xml", ignoreTags: ["x", "y"], outlineDetection: false, preserveFormatting: true };
+  assert.match((await client.translateText("I like <y>the car</y>.", "en", "pt-PT", tags)).text, /gosto.*<y>the car</);
+  await assert.rejects(client.translateText("Hello", "en", "pt-BR", { formality: "less" }), /formality/);
+  assert.ok((await client.getUsage()).character.count > 0);
+  assert.deepEqual(
+    (await client.getSourceLanguages()).map(({ code }) => code),
+    ["en", "pt"],
+  );
+  assert.deepEqual(
+    (await client.getTargetLanguages()).map(({ code }) => code),
+    ["en-GB", "en-US", "pt-BR", "pt-PT"],
+  );
+  assert.equal((await client.getGlossaryLanguagePairs()).length, 2);
 
-test("on a dark phone, markup stays text and a dropped file comes back", async (context) => {
-  const url = await startServer(context, "--api-key", "secret");
-  const page = await openPage(context, url, { viewport: { width: 320, height: 700 }, colorScheme: "dark" });
-  const markup = `<img src=x onerror="document.title='run'"><script>document.title='run'</script>`;
-  await page.fill("#source", `${markup} This is the ${"long".repeat(30)} word.`);
-  await page.getByText("get an API key").waitFor();
-  await page.fill("#key", "secret");
-  await shows(page, "<script>");
-  assert.equal(await page.locator("main img, main script").count(), 0);
-  assert.equal(await page.title(), "Neroli");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
-  assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(23, 22, 20)");
+  const entries = (entries) => new GlossaryEntries({ entries });
+  const old = await client.createGlossary("Cars", "en", "pt", entries({ car: "automóvel" }));
+  assert.deepEqual((await client.getGlossaryEntries(old)).entries(), { car: "automóvel" });
+  const dictionary = (from, to, terms) => ({ sourceLangCode: from, targetLangCode: to, entries: entries(terms) });
+  const both = [dictionary("en", "pt", { house: "moradia" }), dictionary("pt", "en", { casa: "home" })];
+  const glossary = await client.createMultilingualGlossary("Homes", both);
+  await client.updateMultilingualGlossaryDictionary(glossary, dictionary("en", "pt", { dog: "cão" }));
+  await client.replaceMultilingualGlossaryDictionary(glossary, dictionary("pt", "en", { casa: "cottage" }));
+  assert.equal((await client.updateMultilingualGlossaryName(glossary, "Houses")).name, "Houses");
+  const merged = await client.getMultilingualGlossaryDictionaryEntries(glossary, "en", "pt");
+  assert.deepEqual(merged.entries.entries(), { house: "moradia", dog: "cão" });
+  assert.match((await client.translateText("A casa é bonita.", "pt", "en-US", { glossary })).text, /cottage/);
+  await client.deleteMultilingualGlossaryDictionary(glossary, "pt", "en");
+  await client.deleteMultilingualGlossary(glossary);
+  await assert.rejects(client.getMultilingualGlossary(glossary.glossaryId), GlossaryNotFoundError);
 
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["# The red car is fast\n"], "Zoë <b>.md"));
-    return transfer;
-  });
-  await page.dispatchEvent("#source", "drop", { dataTransfer });
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByText("Zoë <b>.md, translated").click(),
-  ]);
-  assert.match(download.suggestedFilename(), /^Zoë .b._pt\.md$/);
-  assert.equal(readFileSync(await download.path(), "utf8"), "# O carro vermelho é rápido\n");
+  const [input, output] = ["in.md", "out.md"].map((name) => join(scratchFolder(context), name));
+  writeFileSync(input, "# The car is fast\n");
+  assert.ok((await client.translateDocument(input, output, "en", "pt-BR", { glossary: old })).ok());
+  assert.equal(readFileSync(output, "utf8"), "# O automóvel é rápido\n");
 });

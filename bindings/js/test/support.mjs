@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import { launch } from "./browsers.mjs";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const models = process.env.NEROLI_TEST_MODELS;
@@ -43,12 +46,49 @@ export async function serve(context, find) {
 export const demoFile = (path) =>
   path.startsWith("/demo/model/") ? join(models, "en-pt", path.slice("/demo/model/".length)) : join(root, path);
 
-export async function openPage(context, url, options = {}) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--no-proxy-server"] });
-  context.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 900, height: 520 }, ...options });
-  page.on("pageerror", (error) => assert.fail(error));
-  await page.goto(url);
-  return page;
+export function scratchFolder(context) {
+  const folder = mkdtempSync(join(tmpdir(), "neroli-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  return folder;
 }
+
+/** Runs `neroli serve` on loopback. */
+export async function startServer(context, ...more) {
+  const places = ["--models-dir", models, "--glossaries-dir", scratchFolder(context)];
+  const child = spawn(program, ["serve", "--port", "0", "--offline", ...places, ...more]);
+  context.after(() => child.kill("SIGKILL"));
+  const [line] = await once(child.stderr, "data");
+  return { url: String(line).match(/http:\/\/127\.0\.0\.1:\d+/)[0], child };
+}
+
+const browsers = new Map();
+after(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())));
+
+/** Runs a test in Chromium and in Firefox. `body` gets its context and a page with storage of its own. */
+export function browserTest(title, body) {
+  for (const name of ["chromium", "firefox"]) {
+    test(`${title} (${name})`, async (context) => {
+      if (!browsers.has(name)) browsers.set(name, launch(name));
+      const profile = await (await browsers.get(name)).createBrowserContext();
+      const [page, errors] = [await profile.newPage(), []];
+      page.on("pageerror", (error) => errors.push(error.message));
+      try {
+        await page.setViewport({ width: 900, height: 620 });
+        await body(context, page, name);
+      } finally {
+        await profile.close();
+      }
+      assert.deepEqual(errors, []);
+    });
+  }
+}
+
+/** Waits until an element's text has these words. */
+export async function shows(page, selector, words) {
+  const has = (selector, words) => document.querySelector(selector)?.textContent.includes(words);
+  await page.waitForFunction(has, { polling: 20 }, selector, words).catch(async () => {
+    assert.fail(`${selector} lacks "${words}": ${await page.evaluate(() => document.body.innerText)}`);
+  });
+}
+
+export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);

@@ -7,6 +7,7 @@ mod failure;
 mod format;
 mod input;
 mod models;
+mod native;
 mod output;
 mod progress;
 mod report;
@@ -51,6 +52,7 @@ fn dispatch(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Some(Command::Translate(translate)) => translate::run(*translate),
         Some(Command::Serve(serve)) => serve::run(serve),
+        Some(Command::NativeMessaging(native)) => native::run(&native),
         Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Models(models)) => models::run(&models),
         Some(Command::Completions { shell }) => {

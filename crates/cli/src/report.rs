@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use neroli::{Repair, RepairKind};
+use neroli::Repair;
 
 use crate::arguments::Translate;
 use crate::failure::Failure;
@@ -99,7 +99,7 @@ fn resolve(path: &Path) -> Option<PathBuf> {
 /// `repairs` are those of one sentence.
 fn row(repairs: &[Repair], is_doubtful: bool) -> String {
     let mut causes: Vec<&str> = Vec::new();
-    for cause in repairs.iter().map(|repair| describe(repair.kind)) {
+    for cause in repairs.iter().map(|repair| repair.kind.describe()) {
         if !causes.contains(&cause) {
             causes.push(cause);
         }
@@ -130,20 +130,6 @@ fn marked_source(repairs: &[Repair]) -> String {
         }
     }
     html + &escape(&source[done..])
-}
-
-fn describe(kind: RepairKind) -> &'static str {
-    match kind {
-        RepairKind::Retranslated => "The marked text came back changed, so the sentence was translated again.",
-        RepairKind::Placed => "The marked text was lost and put back; check its place and the words around it.",
-        RepairKind::Repetition => "The translation repeated itself.",
-        RepairKind::Invention => "The translation said more than the source.",
-        RepairKind::Omission => "The first translation was empty.",
-        RepairKind::Short => "The translation is far shorter than the source.",
-        RepairKind::Unaligned => "The marked text seems to be missing from the translation.",
-        RepairKind::Untranslated => "It was left as it is, since its paragraph is in the target language.",
-        _ => "The translation may differ from the source in the marked text.",
-    }
 }
 
 /// For the content of an element. What a format copies, such as code or a picture, is shown as a box.

@@ -157,7 +157,7 @@ fn options(arguments: &Translate) -> Result<Options, Failure> {
     Ok(options)
 }
 
-fn read_glossary(path: &Path) -> Result<Glossary, Failure> {
+pub fn read_glossary(path: &Path) -> Result<Glossary, Failure> {
     let bytes = Input::file(path)?.read_bytes()?;
     Glossary::parse(&bytes)
         .map_err(|error| Failure::Input { name: path.display().to_string(), cause: error.to_string() })

@@ -6,6 +6,8 @@ use crate::error::DocumentError;
 use crate::hints::Hints;
 use crate::slots::{self, Spelling};
 use crate::splice::{Rendered, splice};
+#[cfg(feature = "files")]
+use crate::tagged;
 use crate::{Format, html, plain};
 #[cfg(feature = "documents")]
 use crate::{catalogues, csv, markdown, message, po, subtitles};
@@ -29,6 +31,8 @@ enum Layout {
     Messages(message::Layout),
     #[cfg(feature = "documents")]
     Table(csv::Layout),
+    #[cfg(feature = "files")]
+    Tagged(tagged::Layout),
 }
 
 impl Document {
@@ -44,6 +48,10 @@ impl Document {
         }
         if source.len() > MAX_TEXT_BYTES {
             return Err(DocumentError { line: 1, cause: "the document is larger than 1 GiB; divide it".to_owned() });
+        }
+        #[cfg(feature = "files")]
+        if let Some(rules) = hints.tags.filter(|rules| rules.is_xml) {
+            return Ok(new(tagged::parse(source, rules)?, Layout::Tagged));
         }
         Ok(match format {
             #[cfg(feature = "documents")]
@@ -105,6 +113,8 @@ impl Document {
             Layout::Messages(layout) => layout.spell(index, source, &segments[index], &translated[index]),
             #[cfg(feature = "documents")]
             Layout::Table(layout) => layout.spell(index, &segments[index], &translated[index]),
+            #[cfg(feature = "files")]
+            Layout::Tagged(layout) => layout.spell(index),
         };
         splice(source, segments, translated, slots, &spell)
     }

@@ -25,6 +25,25 @@ pub struct Hints<'a> {
     pub columns: &'a [String],
     /// Whether a page is known to be well-formed XML, in which any element may end itself.
     pub is_xml: bool,
+    /// What the caller says of a page's tags.
+    pub tags: Option<&'a TagRules>,
+}
+
+/// How to take the tags of a text, as DeepL's clients say it. All but `ignored` concern XML alone.
+#[derive(Clone, Debug, Default)]
+pub struct TagRules {
+    /// Whether the tags have no meaning but what these rules give them. Otherwise they are HTML's.
+    pub is_xml: bool,
+    /// Elements whose content stays as it is.
+    pub ignored: Vec<String>,
+    /// Elements that always start a new sentence.
+    pub splitting: Vec<String>,
+    /// Elements that are always part of a sentence.
+    pub non_splitting: Vec<String>,
+    /// Whether the children of an element without text of its own are sentences apart.
+    pub detects_outline: bool,
+    /// Whether a line end ends a sentence.
+    pub keeps_lines: bool,
 }
 
 /// What a page of Markdown must know of its site, for links to its headings to keep working.

@@ -39,6 +39,8 @@ mod splice;
 #[cfg(feature = "documents")]
 mod subtitles;
 #[cfg(feature = "files")]
+mod tagged;
+#[cfg(feature = "files")]
 pub mod update;
 #[cfg(feature = "files")]
 mod xml;
@@ -49,7 +51,7 @@ pub use document::Document;
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use error::DocumentError;
 pub use format::Format;
-pub use hints::{Hints, Site};
+pub use hints::{Hints, Site, TagRules};
 #[cfg(feature = "files")]
 pub use kind::{HEAD_BYTES, UnreadKind, is_for_a_program};
 #[cfg(feature = "files")]

@@ -76,7 +76,7 @@ impl HubBuilder {
         let models_dir = self
             .models_dir
             .or_else(|| path_variable("NEROLI_MODELS"))
-            .or_else(|| Some(data_folder()?.join("neroli").join("models")))
+            .or_else(|| Some(data_folder()?.join("models")))
             .ok_or_else(|| Error::Setting("there is no home folder to keep models in; set NEROLI_MODELS".to_owned()))?;
         let registry = self.registry.or_else(|| Some(path_variable("NEROLI_REGISTRY")?.to_string_lossy().into_owned()));
         Ok(Hub {
@@ -98,8 +98,10 @@ fn path_variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-fn data_folder() -> Option<PathBuf> {
+/// Neroli's own, within the platform's. It is no part of the public interface.
+#[doc(hidden)]
+pub fn data_folder() -> Option<PathBuf> {
     let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
     // Windows's data folder roams between machines. Its cache folder is the local one, `%LOCALAPPDATA%`.
-    Some(if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() })
+    Some(if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() }.join("neroli"))
 }

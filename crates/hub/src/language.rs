@@ -84,7 +84,9 @@ impl Language {
         self.base() == other.base() && self.script().zip(other.script()).is_none_or(|(one, other)| one == other)
     }
 
-    fn base(&self) -> &str {
+    /// Its code without a script or a region. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn base(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()
     }
 

@@ -32,7 +32,7 @@ mod transfer;
 mod translator;
 mod update;
 
-pub use builder::HubBuilder;
+pub use builder::{HubBuilder, data_folder};
 pub use detect::{Detection, detect};
 pub use error::{Error, Result};
 pub use hub::Hub;

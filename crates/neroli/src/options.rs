@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use neroli_formats::{Format, Hints, Site};
+use neroli_formats::{Format, Hints, Site, TagRules};
 use neroli_text::{Glossary, SplitMode};
 
 use crate::{Error, Result};
@@ -21,6 +21,7 @@ pub struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) columns: Vec<String>,
     pub(crate) site: Option<Arc<Site>>,
+    pub(crate) tags: Option<Arc<TagRules>>,
     pub(crate) markup_limit: Option<usize>,
     pub(crate) raw: bool,
     pub(crate) ignores_shortlist: bool,
@@ -88,6 +89,13 @@ impl Options {
         self
     }
 
+    /// For the server's HTML and XML. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn tags(mut self, rules: TagRules) -> Self {
+        self.tags = Some(Arc::new(rules));
+        self.format(Format::Html)
+    }
+
     /// All but what the models know. It is no part of the public interface.
     #[doc(hidden)]
     pub fn hints(&self, mode: SplitMode) -> Hints<'_> {
@@ -97,6 +105,7 @@ impl Options {
             reads_messages: !self.raw,
             columns: &self.columns,
             site: self.site.as_deref(),
+            tags: self.tags.as_deref(),
             ..Hints::default()
         }
     }

@@ -1,51 +1,48 @@
+// Translates as the user types, and keeps trying while the server is away.
+
+import { ask, pauseAfter, Trouble } from "./client.js";
+import { find, recall, remember } from "./elements.js";
+import { Files } from "./files.js";
+import { Glossary } from "./glossary.js";
+import { listDoubts } from "./repairs.js";
 import { Words } from "./words.js";
 
-/** How long typing must pause, in milliseconds. */
+/** How long typing must pause, and how long a translation takes before the page says so, in milliseconds. */
 const PAUSE = 150;
+const SLOW = 2000;
 /** Longer texts are shown plain, since an element for each word would slow typing down. */
 const MOST_ANNOTATED = 20_000;
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- */
-function find(id, type) {
-  const element = document.getElementById(id);
-  if (element instanceof type) return element;
-  throw new Error(`the page lacks #${id}`);
-}
 const [from, to] = ["from", "to"].map((id) => find(id, HTMLSelectElement));
-const [swap, copy, choose] = ["swap", "copy", "choose"].map((id) => find(id, HTMLButtonElement));
-const [mirror, target, status] = ["mirror", "target", "status"].map((id) => find(id, HTMLElement));
-const [key, file] = ["key", "file"].map((id) => find(id, HTMLInputElement));
+const [swap, copy] = ["swap", "copy"].map((id) => find(id, HTMLButtonElement));
+const [mirror, target, status, keyField] = ["mirror", "target", "status", "key-field"].map((id) =>
+  find(id, HTMLElement),
+);
+const key = find("key", HTMLInputElement);
 const source = find("source", HTMLTextAreaElement);
-const download = find("download", HTMLAnchorElement);
 const words = new Words(source, mirror, target);
+const glossary = new Glossary(() => translate(PAUSE), tell);
+const files = new Files(parameters, () => (keyField.hidden = false));
 
 /** @type {Map<string, { name: string, targets: string[] }>} */
 const languages = new Map();
+/** False after trouble, since the server may come back with other models or keys. */
+let knowsServer = false;
 let detected = "";
+/** The translation of exactly what the page now holds. It is empty while that is awaited. */
+let result = "";
+/** What the last swap replaced, and with what. */
+let swapped = { original: "", replacement: "" };
 let current = new AbortController();
-
-/**
- * @param {string} path
- * @param {RequestInit} [request]
- */
-async function ask(path, request) {
-  const response = await fetch(path, request).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server cannot be reached. Check that it is running.");
-  });
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
-  return reply;
-}
 
 /** @param {unknown} [news] */
 function tell(news = "") {
-  if (news instanceof Error && news.name === "AbortError") return;
   status.textContent = news instanceof Error ? news.message : String(news);
   status.classList.toggle("error", news instanceof Error);
+}
+
+function parameters() {
+  return { source: from.value, target: to.value, api_key: key.value.trim(), repairs: "true", ...glossary.parameters };
 }
 
 const sourceCode = () => (from.value === "auto" ? detected : from.value);
@@ -54,113 +51,150 @@ function showLanguages() {
   const reachable = languages.get(from.value)?.targets;
   for (const option of to.options) option.disabled = reachable?.includes(option.value) === false;
   if (to.value === from.value || to.selectedOptions[0]?.disabled) {
-    to.value = reachable?.find((code) => code !== from.value) ?? from.value;
+    to.value = reachable?.find((code) => code.split("-")[0] !== from.value.split("-")[0]) ?? from.value;
   }
   const name = from.value === "auto" && languages.get(detected)?.name;
   from.options[0].text = name ? `${name} (detected)` : "Detect language";
   swap.disabled = !languages.get(to.value)?.targets.includes(sourceCode());
   source.lang = mirror.lang = sourceCode();
   target.lang = to.value;
+  glossary.showFor(to.value);
 }
 
-/** @param {string} text */
-async function fetchTranslation(text) {
+function chooseLanguages() {
+  translate();
+  remember("from", from.value);
+  remember("to", to.value);
+}
+
+/** @param {AbortSignal} signal */
+async function learnServer(signal) {
+  const [listed, settings] = await Promise.all([ask("languages", { signal }), ask("frontend/settings", { signal })]);
+  const chosen = languages.size ? [from.value, to.value] : [recall("from"), recall("to")];
+  languages.clear();
+  for (const { code, name, targets } of listed) languages.set(code, { name, targets });
+  [from.length, to.length] = [1, 0];
+  // A region has the name of its language.
+  const label = (/** @type {string} */ code, /** @type {string} */ name) =>
+    /-[A-Z]{2}$/.test(code) ? `${name} (${code})` : name;
+  for (const [code, { name }] of [...languages].sort((one, other) => one[1].name.localeCompare(other[1].name))) {
+    for (const menu of [from, to]) menu.add(new Option(label(code, name), code));
+  }
+  from.value = languages.has(chosen[0]) ? chosen[0] : "auto";
+  to.value = languages.has(chosen[1]) ? chosen[1] : settings.language.target.code;
+  keyField.hidden = !settings.keyRequired;
+  files.configure(settings);
+  if (!languages.size)
+    throw new Trouble("This server has no models. Its operator can run: neroli models download de-en.", "time");
+  if (!settings.keyRequired || key.value) glossary.listStored(key.value.trim());
+  showLanguages();
+  knowsServer = true;
+}
+
+/**
+ * @param {string} text
+ * @param {AbortSignal} signal
+ */
+async function fetchTranslation(text, signal) {
+  if (!knowsServer) await learnServer(signal);
   if (!text.trim()) return { translatedText: "" };
   const extras = text.length <= MOST_ANNOTATED;
-  const body = {
-    q: text,
-    source: from.value,
-    target: to.value,
-    alignments: extras,
-    quality: extras,
-    api_key: key.value,
-  };
+  const body = JSON.stringify({ q: text, ...parameters(), alignments: extras, quality: extras });
   const headers = { "content-type": "application/json" };
-  return ask("translate", { method: "POST", headers, body: JSON.stringify(body), signal: current.signal });
+  return ask("translate", { method: "POST", headers, body, signal, extraTime: text.length });
 }
 
 function translate(delay = 0) {
   current.abort();
   current = new AbortController();
-  const [text, { signal }] = [source.value, current];
-  mirror.textContent = text;
+  const { signal } = current;
+  mirror.textContent = source.value;
   target.ariaBusy = "true";
+  [result, copy.disabled] = ["", true];
   showLanguages();
-  setTimeout(async () => {
-    if (signal.aborted) return;
-    const reply = await fetchTranslation(text).catch((error) => ({ translatedText: "", error }));
-    if (signal.aborted) return;
-    detected = reply.detectedLanguage?.language ?? "";
-    words.show(text, reply);
-    target.ariaBusy = "false";
-    copy.disabled = !reply.translatedText;
-    showLanguages();
-    tell(reply.error ?? (detected === to.value ? "The text is in that language already." : ""));
-  }, delay);
+  setTimeout(() => attempt(source.value, signal, 0), delay);
 }
 
-/** @param {File} chosen */
-async function translateFile(chosen) {
-  const body = new FormData();
-  const fields = { source: from.value, target: to.value, api_key: key.value, file: chosen };
-  for (const [name, value] of Object.entries(fields)) body.append(name, value);
-  download.hidden = true;
-  tell(`Translating ${chosen.name}…`);
-  const { translatedFileUrl, warnings = [] } = await ask("translate_file", { method: "POST", body });
-  // Relative, so that it also works below a proxy's prefix.
-  download.href = translatedFileUrl.slice(translatedFileUrl.indexOf("download_file/"));
-  download.textContent = `Download ${chosen.name}, translated`;
-  download.hidden = false;
-  download.focus();
-  tell(warnings.length ? `Note: ${warnings.join("; ")}.` : "");
+/**
+ * @param {string} text
+ * @param {AbortSignal} signal
+ * @param {number} tries That have failed.
+ */
+async function attempt(text, signal, tries) {
+  if (signal.aborted) return;
+  const slow = setTimeout(() => tries || signal.aborted || tell("Waiting for the server…"), SLOW);
+  const reply = await fetchTranslation(text, signal).catch((trouble) => ({ translatedText: "", trouble }));
+  clearTimeout(slow);
+  if (signal.aborted) return;
+  show(text, reply);
+  if (reply.trouble?.needs === "key") keyField.hidden = false;
+  if (reply.trouble?.needs === "time") {
+    knowsServer = false;
+    status.append(" Trying again…");
+    setTimeout(() => attempt(text, signal, tries + 1), pauseAfter(tries));
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {Awaited<ReturnType<typeof fetchTranslation>>} reply
+ */
+function show(text, reply) {
+  detected = reply.detectedLanguage?.language ?? "";
+  result = reply.translatedText;
+  words.show(text, reply);
+  find("repairs", HTMLElement).replaceChildren(...listDoubts(reply.repairs));
+  find("words-help", HTMLElement).hidden = text.length > MOST_ANNOTATED;
+  find("no-words-help", HTMLElement).hidden = text.length <= MOST_ANNOTATED;
+  target.ariaBusy = "false";
+  copy.disabled = !result;
+  showLanguages();
+  const isSame = detected && detected === to.value.replace(/-[A-Z]{2}$/, "");
+  tell(
+    reply.trouble ??
+      (isSame ? "The text seems to be in that language already. If it is not, choose its language." : ""),
+  );
+}
+
+/** The text changes only if its own translation is there. Undo, or another swap, brings it back. */
+function swapLanguages() {
+  const replacement = swapped.original && source.value === swapped.replacement ? swapped.original : result;
+  [from.value, to.value] = [to.value, sourceCode()];
+  if (replacement) {
+    const original = source.value;
+    replaceSource(replacement);
+    swapped = { original, replacement: source.value };
+  }
+  chooseLanguages();
+}
+
+/** @param {string} text */
+function replaceSource(text) {
+  source.focus();
+  source.select();
+  // No newer call joins the history of edits, but this one is slow on a long text.
+  if (text.length > MOST_ANNOTATED || !document.execCommand("insertText", false, text)) source.value = text;
+  swap.focus();
 }
 
 async function copyTranslation() {
-  // The clipboard's API is missing where the page is served over plain HTTP from another machine.
-  if (navigator.clipboard) {
-    await navigator.clipboard.writeText(target.textContent ?? "");
+  try {
+    await navigator.clipboard.writeText(result);
     tell("Copied.");
-  } else {
+  } catch {
+    // It may be forbidden, and is missing where the page is served over plain HTTP from another machine.
     getSelection()?.selectAllChildren(target);
     tell("The translation is selected: copy it with your keyboard or menu.");
   }
 }
 
-async function start() {
-  const [listed, settings] = await Promise.all([ask("languages"), ask("frontend/settings")]);
-  for (const { code, name, targets } of listed) languages.set(code, { name, targets });
-  for (const [code, { name }] of [...languages].sort((one, other) => one[1].name.localeCompare(other[1].name))) {
-    from.add(new Option(name, code));
-    to.add(new Option(name, code));
-  }
-  to.value = settings.language.target.code;
-  file.accept = settings.supportedFilesFormat.join();
-  find("key-field", HTMLElement).hidden = !settings.keyRequired;
-  if (!languages.size) throw new Error("This server has no models. Install one with: neroli models download de-en");
-  translate();
-}
-
-for (const field of [source, key]) field.addEventListener("input", () => translate(PAUSE));
-for (const menu of [from, to]) menu.addEventListener("change", () => translate());
-swap.addEventListener("click", () => {
-  [from.value, to.value] = [to.value, sourceCode()];
-  source.value = target.textContent || source.value;
-  translate();
+source.addEventListener("input", () => translate(PAUSE));
+key.addEventListener("input", () => {
+  knowsServer = false;
+  translate(PAUSE);
 });
-copy.addEventListener("click", () => copyTranslation().catch(tell));
-choose.addEventListener("click", () => file.click());
-file.addEventListener("change", () => {
-  if (file.files?.length) translateFile(file.files[0]).catch(tell);
-  file.value = "";
-});
-for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-  addEventListener(type, (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.toggle("dropping", type === "dragover");
-    const [dropped, ...more] = type === "drop" ? event.dataTransfer.files : [];
-    if (more.length) tell(new Error("Drop one file at a time."));
-    else if (dropped) translateFile(dropped).catch(tell);
-  });
-}
-start().catch(tell);
+for (const menu of [from, to]) menu.addEventListener("change", chooseLanguages);
+find("glossary", HTMLElement).addEventListener("toggle", () => glossary.listStored(key.value.trim()));
+swap.addEventListener("click", swapLanguages);
+copy.addEventListener("click", copyTranslation);
+translate();

@@ -57,7 +57,7 @@ export class Words {
       };
       pane.addEventListener("pointermove", point);
       pane.addEventListener("click", point);
-      pane.addEventListener("mouseleave", () => this.#light());
+      pane.addEventListener("pointerleave", () => this.#light());
       pane.addEventListener("blur", () => this.#light());
     }
     source.addEventListener("keyup", () => {
@@ -72,6 +72,7 @@ export class Words {
       event.preventDefault();
       const words = [...target.children];
       this.#light(words.at((Math.max(words.indexOf(this.#lit[0]), step > 0 ? -1 : 0) + step) % words.length));
+      this.#lit[0]?.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -106,5 +107,12 @@ export class Words {
     for (const old of this.#lit) old.classList.remove("linked");
     this.#lit = word ? [word, ...(this.#counterparts.get(word) ?? [])] : [];
     for (const lit of this.#lit) lit.classList.add("linked");
+    // Only the other pane scrolls, so that the word stays under the pointer.
+    const [, counterpart] = this.#lit;
+    const pane = counterpart?.closest(".scroller");
+    if (!pane) return;
+    const [inner, outer] = [counterpart.getBoundingClientRect(), pane.getBoundingClientRect()];
+    if (inner.top < outer.top || inner.bottom > outer.bottom)
+      pane.scrollTop += inner.top - outer.top - outer.height / 2;
   }
 }

@@ -3,7 +3,6 @@
 //! A key may come in the body. So a body that is not yet authorised is read on a budget of its own, and takes nothing
 //! from requests that have shown a key.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::body::{Body, HttpBody};
@@ -12,14 +11,14 @@ use axum::http::{StatusCode, header};
 use axum::response::Response;
 use http_body_util::BodyExt;
 use neroli::Priority;
-use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
+use crate::keys::{Caller, Keys};
 use crate::limits::Limits;
 use crate::memory::{Claim, Tidier};
 use crate::parameters::Parameters;
-use crate::refusal::Refusal;
+use crate::refusal::{NO_KEY, Refusal};
 use crate::reply::Reply;
 
 /// The bodies of all unfinished requests, or two of the largest if that is more. Unauthorised bodies have as much.
@@ -28,20 +27,22 @@ const QUEUE_BYTES: usize = 32 << 20;
 const FREE_BYTES: usize = 64 << 10;
 /// About a tenth of a second's work.
 const SMALL_BYTES: usize = 4 << 10;
+/// LibreTranslate's name for a key, and DeepL's.
+const KEY_PARAMETERS: [&str; 2] = ["api_key", "auth_key"];
 
 pub struct Gate {
     limits: Limits,
     places: Arc<Semaphore>,
     bytes: Arc<Semaphore>,
     unauthorised_bytes: Arc<Semaphore>,
-    /// Hashes, so that the time of a comparison says nothing of a key.
-    keys: HashSet<[u8; 32]>,
+    pub keys: Keys,
     tidier: Tidier,
 }
 
 /// A request that holds its share of the queue until its reply is sent.
 pub struct Admitted {
     pub parameters: Parameters,
+    pub caller: Caller,
     share: Share,
 }
 
@@ -70,11 +71,12 @@ impl<S: AsRef<Gate> + Send + Sync> FromRequest<Arc<S>> for Admitted {
     async fn from_request(request: Request, server: &Arc<S>) -> Result<Self, Refusal> {
         let (gate, (head, mut body)) = (S::as_ref(server), request.into_parts());
         let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
-        let bearer = header(header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
+        let header_key = header(header::AUTHORIZATION).and_then(key_in_header);
         let query = head.uri.query().unwrap_or_default();
         let mut pairs = form_urlencoded::parse(query.as_bytes());
+        let lets_in = |key: Option<&str>| gate.keys.caller(key).is_some();
         let is_authorised =
-            gate.check_key(bearer).is_ok() || pairs.any(|(name, key)| name == "api_key" && gate.knows(&key));
+            lets_in(header_key) || pairs.any(|(name, key)| KEY_PARAMETERS.contains(&&*name) && lets_in(Some(&key)));
 
         let read = timeout(gate.limits.read_time, gate.read(&mut body, query.len(), is_authorised)).await;
         let (bytes, mut share) = read.map_err(|_| gate.late())?.inspect_err(|_| {
@@ -86,31 +88,25 @@ impl<S: AsRef<Gate> + Send + Sync> FromRequest<Arc<S>> for Admitted {
         })?;
         let size = bytes.len() + query.len();
         let parameters = Parameters::read(header(header::CONTENT_TYPE).unwrap_or_default(), query, bytes).await?;
-        if gate.needs_key() {
-            gate.check_key(parameters.text("api_key")?.or(bearer))?;
-        }
+        let caller = gate.identify(&parameters, header_key)?;
         if share.place.is_none() {
             (share.place, share.bytes) = (Some(reserve(&gate.places, 1)?), reserve(&gate.bytes, size)?);
         }
-        Ok(Self { parameters, share })
+        Ok(Self { parameters, caller, share })
     }
 }
 
 impl Gate {
-    pub fn new(limits: Limits, keys: &[String], tidier: Tidier) -> Self {
+    pub fn new(limits: Limits, tidier: Tidier) -> Self {
         let budget = || Arc::new(Semaphore::new(QUEUE_BYTES.max(2 * limits.body_bytes)));
         Self {
             limits,
             places: Arc::new(Semaphore::new(limits.requests)),
             bytes: budget(),
             unauthorised_bytes: budget(),
-            keys: keys.iter().map(|key| Sha256::digest(key).into()).collect(),
+            keys: Keys::default(),
             tidier,
         }
-    }
-
-    pub fn needs_key(&self) -> bool {
-        !self.keys.is_empty()
     }
 
     pub fn requests_in_flight(&self) -> usize {
@@ -148,18 +144,22 @@ impl Gate {
         Refusal(StatusCode::REQUEST_TIMEOUT, format!("Invalid request: it exceeds the read time limit ({seconds} s)"))
     }
 
-    fn knows(&self, key: &str) -> bool {
-        self.keys.contains(&<[u8; 32]>::from(Sha256::digest(key)))
-    }
-
-    fn check_key(&self, key: Option<&str>) -> Result<(), Refusal> {
-        match key {
-            _ if !self.needs_key() => Ok(()),
-            Some(key) if self.knows(key) => Ok(()),
-            Some(_) => Err(Refusal(StatusCode::FORBIDDEN, "Invalid API key".to_owned())),
-            None => Err(Refusal::bad("Please contact the server operator to get an API key")),
+    fn identify<'a>(&self, parameters: &'a Parameters, mut key: Option<&'a str>) -> Result<Caller, Refusal> {
+        if self.keys.are_needed() {
+            for name in KEY_PARAMETERS {
+                key = parameters.text(name)?.or(key);
+            }
         }
+        self.keys.caller(key).ok_or_else(|| match key {
+            Some(_) => Refusal(StatusCode::FORBIDDEN, "Invalid API key".to_owned()),
+            None => Refusal::bad(NO_KEY),
+        })
     }
+}
+
+fn key_in_header(authorization: &str) -> Option<&str> {
+    let (scheme, key) = authorization.split_once(' ')?;
+    ["Bearer", "DeepL-Auth-Key"].iter().any(|known| known.eq_ignore_ascii_case(scheme)).then_some(key)
 }
 
 fn reserve(budget: &Arc<Semaphore>, amount: usize) -> Result<OwnedSemaphorePermit, Refusal> {

@@ -25,6 +25,7 @@ pub async fn accept(
     router: Router,
     limits: Limits,
     on_ready: impl FnOnce(),
+    on_hangup: impl Fn() + Send + Sync + 'static,
 ) -> io::Result<()> {
     // The default backlog overflows in a burst, and the clients then wait for seconds instead of hearing 429.
     socket2::SockRef::from(&listener).listen(SPARE_CONNECTIONS as i32)?;
@@ -33,6 +34,7 @@ pub async fn accept(
     let (graceful, places) = (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.requests + SPARE_CONNECTIONS)));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.read_time).max_buf_size(HEAD_BYTES);
+    call_on_hangup(on_hangup)?;
     on_ready();
     loop {
         let next = async { (Arc::clone(&places).acquire_owned().await, listener.accept().await) };
@@ -61,6 +63,23 @@ pub async fn accept(
         () = graceful.shutdown() => {}
         () = signals.next() => {}
     }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn call_on_hangup(call: impl Fn() + Send + Sync + 'static) -> io::Result<()> {
+    let mut hangups = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+    tokio::spawn(async move {
+        while hangups.recv().await.is_some() {
+            tokio::task::block_in_place(&call);
+        }
+    });
+    Ok(())
+}
+
+/// Windows has no such signal.
+#[cfg(windows)]
+fn call_on_hangup(_: impl Fn()) -> io::Result<()> {
     Ok(())
 }
 

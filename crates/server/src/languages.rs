@@ -6,23 +6,32 @@ use std::sync::Arc;
 use neroli::{Format, Options, Route};
 use neroli_hub::{Detection, Direction, Job, Language, Plan, SourceFile, Translator};
 
-use crate::parameters::Parameters;
+use crate::blocking;
+use crate::glossaries::Terms;
 use crate::refusal::Refusal;
 
 pub struct Languages(pub Arc<Translator>);
 
 /// The languages that a request names. The source is `None` for `auto`.
+#[derive(Clone)]
 pub struct Pair {
-    source: Option<Language>,
+    pub source: Option<Language>,
     pub target: Language,
 }
 
+pub fn parse_language(code: &str) -> Result<Language, Refusal> {
+    code.parse().map_err(|_| Refusal::unsupported(code, ""))
+}
+
 impl Pair {
-    pub fn read(parameters: &Parameters) -> Result<Self, Refusal> {
-        let parse = |code: &str| code.parse().map_err(|_| Refusal::unsupported(code, ""));
-        let (source, target) = (parameters.required("source")?, parameters.required("target")?);
-        let source = if source.eq_ignore_ascii_case("auto") { None } else { Some(parse(source)?) };
-        Ok(Self { source, target: parse(target)? })
+    pub fn parse(source: &str, target: &str) -> Result<Self, Refusal> {
+        let source = if source.eq_ignore_ascii_case("auto") { None } else { Some(parse_language(source)?) };
+        Ok(Self { source, target: parse_language(target)? })
+    }
+
+    /// The source that was named, or else the one that was found.
+    pub fn source_in<'a>(&'a self, plan: &'a Plan) -> &'a Language {
+        self.source.as_ref().or(plan.detected().map(|found| &found.language)).unwrap_or(&self.target)
     }
 
     fn direction(&self) -> Direction {
@@ -68,22 +77,37 @@ impl Languages {
         Ok((plan, route))
     }
 
-    pub async fn submit_file(&self, pair: &Pair, file: SourceFile, options: Options) -> Result<Job, Refusal> {
-        let direction = pair.direction();
-        let job = self.blocking(move |translator| translator.translate_file(&direction, file, &options)).await?;
+    pub async fn submit_file(
+        &self,
+        pair: &Pair,
+        file: SourceFile,
+        options: Options,
+        terms: Terms,
+    ) -> Result<Job, Refusal> {
+        let named = pair.clone();
+        let submit = move |translator: &Translator| {
+            let mut refusal = None;
+            let options = |plan: &Plan| {
+                let with_terms = terms.apply(&options, named.source_in(plan), &named.target);
+                with_terms.map_err(|cause| refusal = Some(cause)).unwrap_or_default()
+            };
+            let job = translator.translate_file_with(&named.direction(), file, options)?;
+            Ok(refusal.map_or(Ok(job), Err))
+        };
+        let job = self.blocking(submit).await??;
         if job.is_unchanged() {
             self.check_served(pair).await?;
         }
         Ok(job)
     }
 
-    /// Text goes unchanged from a language into itself, but only if that is one of the server's.
-    async fn check_served(&self, pair: &Pair) -> Result<(), Refusal> {
+    /// Refuses a language that no model reads or writes, even where no model is needed.
+    pub async fn check_served(&self, pair: &Pair) -> Result<(), Refusal> {
         let named: Vec<Language> = pair.source.iter().chain([&pair.target]).cloned().collect();
         self.blocking(move |translator| first_unserved(translator, &named)).await?.map_or(Ok(()), Err)
     }
 
-    async fn blocking<T: Send + 'static>(
+    pub async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Translator) -> neroli_hub::Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
@@ -96,7 +120,7 @@ impl Languages {
             }
             result => Ok(result?),
         };
-        tokio::task::spawn_blocking(work).await.map_err(Refusal::internal)?
+        blocking(work).await
     }
 }
 
@@ -104,4 +128,17 @@ fn first_unserved(translator: &Translator, languages: &[Language]) -> neroli_hub
     let pairs = translator.pairs()?;
     let unserved = languages.iter().find(|&language| !pairs.keys().any(|served| served.is_like(language)));
     Ok(unserved.map(|language| Refusal::unsupported(language.code(), "")))
+}
+
+/// A document is given whole, since its start may be all markup. Texts without words cannot crowd out the others.
+pub fn sample(texts: &[String]) -> String {
+    /// Enough of an array to tell its language.
+    const SAMPLE_BYTES: usize = 64 << 10;
+    let mut sample = String::new();
+    for text in texts.iter().filter(|text| text.contains(char::is_alphabetic)) {
+        if sample.len() < SAMPLE_BYTES {
+            sample.extend([text, "\n"]);
+        }
+    }
+    sample
 }

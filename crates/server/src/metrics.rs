@@ -1,20 +1,41 @@
 //! Figures for Prometheus.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use neroli_hub::Translator;
 
+use crate::keys::Caller;
 use crate::lock;
+
+/// The upper bounds of the histogram's buckets, in seconds.
+const BUCKETS: [f64; 13] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 120.0];
 
 #[derive(Default)]
 pub struct Metrics {
-    /// For each route and status, the number of requests and their time.
-    requests: Mutex<BTreeMap<(String, u16), (u64, Duration)>>,
+    /// For each route and status.
+    requests: Mutex<BTreeMap<(String, u16), Times>>,
+    /// For each key's label.
+    uses: Mutex<BTreeMap<Arc<str>, Use>>,
     pub texts: Texts,
+}
+
+#[derive(Default)]
+struct Times {
+    count: u64,
+    total: Duration,
+    /// How many took no longer than each bucket's bound.
+    within: [u64; BUCKETS.len()],
+}
+
+/// What has been translated since the server started.
+#[derive(Clone, Copy, Default)]
+pub struct Use {
+    pub requests: usize,
+    pub characters: usize,
 }
 
 /// Counts texts, where the service counts a whole array as one request.
@@ -35,8 +56,54 @@ pub struct Tally<'a> {
 impl Metrics {
     pub fn record(&self, route: &str, status: u16, time: Duration) {
         let mut all = lock(&self.requests);
-        let (count, total) = all.entry((route.to_owned(), status)).or_default();
-        (*count, *total) = (*count + 1, *total + time);
+        let times = all.entry((route.to_owned(), status)).or_default();
+        times.count += 1;
+        times.total += time;
+        for (count, bound) in times.within.iter_mut().zip(BUCKETS) {
+            *count += u64::from(time.as_secs_f64() <= bound);
+        }
+    }
+
+    pub fn count_use(&self, caller: &Caller, characters: usize) {
+        let mut all = lock(&self.uses);
+        let used = all.entry(Arc::clone(&caller.label)).or_default();
+        used.requests += 1;
+        used.characters += characters;
+    }
+
+    pub fn use_by(&self, caller: &Caller) -> Use {
+        lock(&self.uses).get(&caller.label).copied().unwrap_or_default()
+    }
+
+    fn render_times(&self) -> String {
+        let mut summary = heading("http_request_seconds", "summary", "Time to answer a request");
+        let mut histogram = heading("http_request_duration_seconds", "histogram", "Time to answer a request");
+        for ((route, status), Times { count, total, within }) in lock(&self.requests).iter() {
+            let labels = format!("route=\"{route}\",status=\"{status}\"");
+            let bounds = BUCKETS.iter().map(f64::to_string).zip(within).chain([("+Inf".to_owned(), count)]);
+            for (bound, count) in bounds {
+                histogram +=
+                    &format!("neroli_http_request_duration_seconds_bucket{{{labels},le=\"{bound}\"}} {count}\n");
+            }
+            for (text, name) in
+                [(&mut summary, "http_request_seconds"), (&mut histogram, "http_request_duration_seconds")]
+            {
+                *text += &format!("neroli_{name}_count{{{labels}}} {count}\n");
+                *text += &format!("neroli_{name}_sum{{{labels}}} {}\n", total.as_secs_f64());
+            }
+        }
+        summary + &histogram
+    }
+
+    fn render_uses(&self) -> String {
+        let mut requests = heading("key_requests_total", "counter", "Requests translated, by the label of their key");
+        let mut characters = heading("key_characters_total", "counter", "Characters in those requests");
+        for (label, used) in lock(&self.uses).iter() {
+            let label = label.replace('\\', "\\\\").replace('"', "\\\"");
+            requests += &format!("neroli_key_requests_total{{key=\"{label}\"}} {}\n", used.requests);
+            characters += &format!("neroli_key_characters_total{{key=\"{label}\"}} {}\n", used.characters);
+        }
+        requests + &characters
     }
 }
 
@@ -67,15 +134,12 @@ impl Drop for Tally<'_> {
     }
 }
 
+fn heading(name: &str, kind: &str, help: &str) -> String {
+    format!("# HELP neroli_{name} {help}.\n# TYPE neroli_{name} {kind}\n")
+}
+
 pub fn render(metrics: &Metrics, translator: &Translator, requests_in_flight: usize) -> String {
-    let heading =
-        |name: &str, kind: &str, help: &str| format!("# HELP neroli_{name} {help}.\n# TYPE neroli_{name} {kind}\n");
-    let mut text = heading("http_request_seconds", "summary", "Time to answer a request");
-    for ((route, status), (count, time)) in lock(&metrics.requests).iter() {
-        let labels = format!("{{route=\"{route}\",status=\"{status}\"}}");
-        text += &format!("neroli_http_request_seconds_count{labels} {count}\n");
-        text += &format!("neroli_http_request_seconds_sum{labels} {}\n", time.as_secs_f64());
-    }
+    let mut text = metrics.render_times() + &metrics.render_uses();
     let (stats, (models, model_bytes)) = (translator.service().stats(), translator.loaded());
     let count = |counter: &AtomicUsize| counter.load(Relaxed) as f64;
     let figures = [

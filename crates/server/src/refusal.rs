@@ -1,4 +1,4 @@
-//! Errors, in LibreTranslate's shape and, where it has them, its words.
+//! Errors, in LibreTranslate's words where it has them, and in the shape of either API.
 
 use std::fmt::Display;
 
@@ -7,6 +7,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use neroli_hub::DecodeError;
 use serde_json::json;
+
+pub const NO_KEY: &str = "Please contact the server operator to get an API key";
 
 #[derive(Clone, Debug)]
 pub struct Refusal(pub StatusCode, pub String);
@@ -20,9 +22,16 @@ impl Refusal {
         Self::bad(format!("Invalid request: {cause}"))
     }
 
-    /// `what` is the client's, so only its start is repeated.
     pub fn unsupported(what: &str, kind: &str) -> Self {
-        Self::bad(format!("{}{kind} is not supported", &what[..what.floor_char_boundary(64)]))
+        Self::bad(format!("{}{kind} is not supported", start_of(what)))
+    }
+
+    pub fn not_found(message: impl Display) -> Self {
+        Self(StatusCode::NOT_FOUND, message.to_string())
+    }
+
+    pub fn unavailable(message: impl Display) -> Self {
+        Self(StatusCode::SERVICE_UNAVAILABLE, message.to_string())
     }
 
     pub fn too_large(size: usize, limit: &str, most: usize) -> Self {
@@ -38,6 +47,16 @@ impl Refusal {
         log::error!("{cause}");
         Self(StatusCode::INTERNAL_SERVER_ERROR, "Cannot translate text: the server's log has the cause".to_owned())
     }
+
+    pub fn for_deepl(self) -> Response {
+        let status = if self.1 == NO_KEY { StatusCode::FORBIDDEN } else { self.0 };
+        respond(status, "message", &self.1)
+    }
+}
+
+/// As much of a client's value as a message repeats.
+pub fn start_of(value: &str) -> &str {
+    &value[..value.floor_char_boundary(64)]
 }
 
 impl From<neroli::Error> for Refusal {
@@ -71,11 +90,18 @@ impl From<neroli_hub::Error> for Refusal {
 }
 
 impl IntoResponse for Refusal {
+    /// The response carries the refusal, so that DeepL's routes can give it their own shape.
     fn into_response(self) -> Response {
-        let mut response = (self.0, Json(json!({ "error": self.1 }))).into_response();
-        if self.0 == StatusCode::TOO_MANY_REQUESTS {
-            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
-        }
+        let mut response = respond(self.0, "error", &self.1);
+        response.extensions_mut().insert(self);
         response
     }
+}
+
+fn respond(status: StatusCode, member: &str, message: &str) -> Response {
+    let mut response = (status, Json(json!({ member: message }))).into_response();
+    if status == StatusCode::TOO_MANY_REQUESTS {
+        response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+    }
+    response
 }

@@ -1,11 +1,12 @@
 //! The arguments that choose models.
 
 use std::cell::{Cell, OnceCell};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use neroli::{Bundle, Config, Format, Model, Route, Service};
-use neroli_hub::{Direction, Hub, Language, ModelInfo, Translator};
+use neroli_hub::{Direction, Hub, HubBuilder, Language, ModelInfo, Translator};
 
 use super::from_one_to;
 use crate::failure::Failure;
@@ -63,7 +64,11 @@ fn source(text: &str) -> Result<Source, neroli_hub::Error> {
 
 impl Store {
     pub fn hub(&self) -> Result<Hub, Failure> {
-        let mut builder = Hub::builder().offline(self.offline).on_progress(progress::downloads());
+        Ok(self.hub_builder().on_progress(progress::downloads()).build()?)
+    }
+
+    pub fn hub_builder(&self) -> HubBuilder {
+        let mut builder = Hub::builder().offline(self.offline);
         if let Some(folder) = &self.models_dir {
             builder = builder.models_dir(folder);
         }
@@ -73,7 +78,24 @@ impl Store {
         if let Some(architecture) = &self.architecture {
             builder = builder.architecture(architecture);
         }
-        Ok(builder.build()?)
+        builder
+    }
+
+    /// The same options for a later run, which may start in any folder and without this one's environment.
+    pub fn as_words(&self) -> Vec<OsString> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let absolute = |path: OsString| std::path::absolute(&path).map_or(path, Into::into);
+        let folder = self.models_dir.clone().map(OsString::from).or_else(|| variable("NEROLI_MODELS"));
+        let registry = self.registry.clone().map(OsString::from).or_else(|| variable("NEROLI_REGISTRY"));
+        let registry = registry.map(|place| if Path::new(&place).exists() { absolute(place) } else { place });
+        let architecture = self.architecture.clone().map(OsString::from);
+        let mut words = Vec::from_iter(self.offline.then(|| "--offline".into()));
+        for (name, value) in
+            [("--models-dir", folder.map(absolute)), ("--registry", registry), ("--architecture", architecture)]
+        {
+            words.extend(value.into_iter().flat_map(|value| [name.into(), value]));
+        }
+        words
     }
 
     pub fn allows(&self, model: &ModelInfo) -> bool {

@@ -2,6 +2,7 @@
 
 mod engine;
 mod models;
+mod native;
 mod serve;
 mod translate;
 
@@ -13,6 +14,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub use engine::{Engine, LazyDirection, Store};
 use log::LevelFilter;
 pub use models::{Models, ModelsCommand, Selection};
+pub use native::NativeMessaging;
 pub use serve::Serve;
 pub use translate::Translate;
 
@@ -35,8 +37,10 @@ pub struct Arguments {
 pub enum Command {
     /// Translate text, a file, a folder or standard input
     Translate(Box<Translate>),
-    /// Serve a web page and LibreTranslate's API
+    /// Serve a web page, and the APIs of LibreTranslate and DeepL
     Serve(Serve),
+    /// Translate for a browser's extension, in translateLocally's protocol
+    NativeMessaging(NativeMessaging),
     /// Measure a model's speed and memory on this machine
     Bench(Bench),
     /// List, download, check and remove models
@@ -95,6 +99,10 @@ fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
 impl Arguments {
     /// Parses the command line, where a text may start with "- " as the item of a list does.
     pub fn from_words(mut words: Vec<OsString>) -> Self {
+        // translateLocally's clients start it so.
+        if let Some(first) = words.get_mut(1).filter(|first| *first == "-p" || *first == "--plugin") {
+            *first = "native-messaging".into();
+        }
         // Allowing every leading hyphen would translate a mistyped option instead of reporting it.
         if !words.iter().any(|word| word == "--")
             && let Some(at) = words.iter().position(|word| word.as_encoded_bytes().starts_with(b"- "))

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use neroli_server::UrlPrefix;
 
 use super::{Store, from_one_to};
 
@@ -14,6 +15,9 @@ pub struct Serve {
     /// The port to listen on; 0 takes a free one
     #[arg(long, default_value_t = 5000)]
     pub port: u16,
+    /// The path that a proxy puts before the routes, such as /translation
+    #[arg(long, value_name = "PATH")]
+    pub url_prefix: Option<UrlPrefix>,
     #[command(flatten)]
     pub store: Store,
     /// Let a request download a model that is missing
@@ -22,9 +26,15 @@ pub struct Serve {
     /// Demand one of these keys
     #[arg(long, value_name = "KEY", env = "NEROLI_API_KEYS", value_delimiter = ',', hide_env_values = true)]
     pub api_key: Vec<String>,
-    /// Demand one of the keys in this file, which has one on each line
+    /// Demand one of the keys in this file, which has `KEY` or `KEY # LABEL` on each line
     #[arg(long, value_name = "FILE")]
     pub api_keys_file: Option<PathBuf>,
+    /// Terms for all requests of a pair, as in en-de=terms.csv; the file's name or header may give the pair
+    #[arg(long, value_name = "[PAIR=]FILE")]
+    pub glossary: Vec<PathBuf>,
+    /// Where clients' glossaries are kept [default: in the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "NEROLI_GLOSSARIES")]
+    pub glossaries_dir: Option<PathBuf>,
     /// Worker threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = from_one_to(1024))]
     pub threads: Option<usize>,

@@ -5,6 +5,7 @@ mod documents;
 #[cfg(unix)]
 mod folders;
 mod models;
+mod native;
 mod report;
 mod serve;
 #[cfg(unix)]

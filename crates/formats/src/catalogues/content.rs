@@ -6,17 +6,10 @@ use neroli_text::Segment;
 
 use crate::error::DocumentError;
 use crate::inline::push_character;
-use crate::xml::{Element, Tree, XmlError, characters};
+use crate::xml::{Element, Tree, characters};
 
 pub(super) fn parse_xml(source: &str) -> Result<Tree<'_>, DocumentError> {
-    Tree::parse(source, usize::MAX).map_err(|error| match error {
-        XmlError::Malformed { offset, cause } => {
-            DocumentError::at(source, offset, format!("it is not well-formed XML ({cause}); mend it there"))
-        }
-        XmlError::TooDeep(limit) | XmlError::TooManyElements(limit) => {
-            DocumentError::at(source, 0, format!("it passes the limit of {limit} nested elements; flatten it"))
-        }
-    })
+    Tree::parse(source, usize::MAX).map_err(|error| error.in_document(source))
 }
 
 /// The text in a `part` of an element. Each tag is an atom, as is a comment, and a whole element that `is_code`.

@@ -54,7 +54,7 @@ pub(crate) struct Layout {
 
 pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
     let page = if hints.is_xml { Page::of_xml(source) } else { Page::new(source) };
-    let (source, nodes) = (&*page.text, tree::parse(&page, hints.language.and_then(LanguageTag::new)));
+    let (source, nodes) = (&*page.text, tree::parse(&page, hints));
     let declarations = find_declarations(&page, &nodes);
     let (mut found, options) = (Vec::new(), controls::find_options(source, &nodes));
     let language = hints.language.filter(|_| hints.is_xml).and_then(Traits::of);
@@ -127,7 +127,7 @@ fn find_declarations(page: &Page, nodes: &[Node]) -> Vec<(Range<usize>, Declarat
 /// Where a page names an encoding other than UTF-8, in order.
 pub(crate) fn other_encodings(source: &str) -> Vec<Range<usize>> {
     let page = Page::new(source);
-    let declarations = find_declarations(&page, &tree::parse(&page, None)).into_iter();
+    let declarations = find_declarations(&page, &tree::parse(&page, Hints::default())).into_iter();
     declarations.filter(|(_, kind)| matches!(kind, Declaration::Encoding)).map(|(label, _)| label).collect()
 }
 

@@ -15,6 +15,7 @@ use super::elements::{self, ImpliedEnd, Role};
 use super::not_prose;
 use super::templates::Page;
 use super::tokens::{Token, tokens};
+use crate::hints::Hints;
 use crate::language::LanguageTag;
 
 pub(super) enum Node {
@@ -105,6 +106,7 @@ struct Builder<'a> {
     source: &'a str,
     page: &'a Page<'a>,
     language: Option<LanguageTag>,
+    ignored: &'a [String],
     nodes: Vec<Node>,
     open: Vec<OpenElement>,
     /// For each name, its entry in `namesakes`.
@@ -112,8 +114,8 @@ struct Builder<'a> {
     namesakes: Vec<Namesakes>,
 }
 
-/// Elements that declare a language other than `language` are left alone.
-pub(super) fn parse(page: &Page, language: Option<LanguageTag>) -> Vec<Node> {
+/// Elements that declare a language other than the hinted one are left alone.
+pub(super) fn parse(page: &Page, hints: Hints) -> Vec<Node> {
     let source = &*page.text;
     // The tokenizer joins CR LF into one character; this keeps its positions simple.
     let input = source.replace('\r', "\n");
@@ -121,7 +123,8 @@ pub(super) fn parse(page: &Page, language: Option<LanguageTag>) -> Vec<Node> {
     let mut builder = Builder {
         source,
         page,
-        language,
+        language: hints.language.and_then(LanguageTag::new),
+        ignored: hints.tags.map_or(&[], |rules| &rules.ignored),
         nodes: Vec::new(),
         open: Vec::new(),
         names: HashMap::new(),
@@ -225,7 +228,9 @@ impl Builder<'_> {
                 self.imply_end(implied, tag.start);
             }
         }
-        let (outer, switch) = (self.context(), translation_switch(self.source, tag.clone()));
+        let is_ignored = self.ignored.iter().any(|ignored| ignored.eq_ignore_ascii_case(&name));
+        let switch = if is_ignored { Some(false) } else { translation_switch(self.source, tag.clone()) };
+        let outer = self.context();
         let foreign = outer.foreign || matches!(name.as_str(), "math" | "svg");
         let is_program = matches!(name.as_str(), "script" | "style");
         let is_icon = not_prose::is_icon(self.source, &name, &tag);

@@ -8,4 +8,4 @@ mod tree;
 pub(crate) use characters::{characters, decode, escape};
 pub(crate) use edits::Edits;
 pub(crate) use namespace::Namespace;
-pub(crate) use tree::{Element, Tree, XmlError};
+pub(crate) use tree::{Element, MOST_DEPTH, Tree, XmlError};

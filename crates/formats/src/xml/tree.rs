@@ -8,10 +8,11 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::name::ResolveResult;
 
 use super::namespace::Namespace;
+use crate::error::DocumentError;
 use crate::html::{Attribute, attributes};
 
 /// Readers recurse, so this bounds their stacks. Tables in text boxes in tables reach about 40.
-const MOST_DEPTH: usize = 200;
+pub(crate) const MOST_DEPTH: usize = 200;
 const LONGEST_NAME: usize = u8::MAX as usize;
 
 pub(crate) struct Tree<'a> {
@@ -42,6 +43,19 @@ pub(crate) enum XmlError {
     Malformed { offset: usize, cause: String },
     TooDeep(usize),
     TooManyElements(usize),
+}
+
+impl XmlError {
+    pub fn in_document(self, source: &str) -> DocumentError {
+        match self {
+            Self::Malformed { offset, cause } => {
+                DocumentError::at(source, offset, format!("it is not well-formed XML ({cause}); mend it there"))
+            }
+            Self::TooDeep(limit) | Self::TooManyElements(limit) => {
+                DocumentError::at(source, 0, format!("it passes the limit of {limit} nested elements; flatten it"))
+            }
+        }
+    }
 }
 
 impl<'a> Tree<'a> {

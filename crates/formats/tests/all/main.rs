@@ -15,4 +15,5 @@ mod po;
 mod sites;
 mod soup;
 mod subtitles;
+mod tagged;
 mod update;

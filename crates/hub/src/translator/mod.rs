@@ -24,7 +24,7 @@ use self::loaded::Loaded;
 pub use self::plan::Plan;
 pub use self::source::SourceFile;
 use crate::detect::{self, Expectation};
-use crate::{Detection, Error, Language, Result};
+use crate::{Detection, Error, Language, ModelInfo, Result};
 
 /// How much of a package's XML counts as one part.
 const MARKUP_BYTES_PER_PART: usize = 80;
@@ -62,9 +62,21 @@ impl Translator {
     ///
     /// The file's format takes the place of the one in `options`.
     pub fn translate_file(&self, direction: &Direction, file: SourceFile, options: &Options) -> Result<Job> {
-        let (format, options) = (file.find_format()?, options.clone().text_only(true));
+        self.translate_file_with(direction, file, |_| options.clone())
+    }
+
+    /// The same, with options that depend on the language that is found. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn translate_file_with(
+        &self,
+        direction: &Direction,
+        file: SourceFile,
+        options: impl FnOnce(&Plan) -> Options,
+    ) -> Result<Job> {
+        let format = file.find_format()?;
+        let options = |plan: &Plan| options(plan).text_only(true).format(format);
         if format.is_package() {
-            return self.translate_package(direction, file.bytes, options.format(format));
+            return self.translate_package(direction, file.bytes, options);
         }
         let text = file.encoding.decode(&file.bytes)?;
         drop(file);
@@ -74,7 +86,8 @@ impl Translator {
         {
             return Err(Error::TooManyParts { parts, limit });
         }
-        self.translate_text(direction, text, format, &options)
+        let plan = self.plan(direction, &text, format)?;
+        self.submit_text(text, &options(&plan), plan)
     }
 
     /// Submits a text as [`translate_file`](Self::translate_file) does, with the ranges of its sentences and tokens.
@@ -85,12 +98,9 @@ impl Translator {
         format: Format,
         options: &Options,
     ) -> Result<Job> {
-        let (text, options) = (text.into(), options.clone().format(format));
+        let text = text.into();
         let plan = self.plan(direction, &text, format)?;
-        Ok(match plan.route()? {
-            Some(route) => Job::running(self.service.translate(route, text, &options), plan),
-            None => Job::finished(Response::unchanged(text, &options), plan),
-        })
+        self.submit_text(text, &options.clone().format(format), plan)
     }
 
     /// For the program's updates. It is no part of the public interface.
@@ -115,7 +125,7 @@ impl Translator {
             Way::Detecting(to) => {
                 (self.expecting(Some(to), |known| known.decide(text, format))?.ok_or(Error::Undetected)?, to)
             }
-            Way::Guessing(to) => (self.expecting(Some(to), |known| known.guess(text, format))?, to),
+            Way::Guessing(to) => (self.guess_for(to, text, format)?, to),
         };
         self.plan_between(&found.language.clone(), to, Some(found))
     }
@@ -141,6 +151,18 @@ impl Translator {
     /// Always an answer, however short the text: doubt falls back on the installed languages, and then on English.
     pub fn guess(&self, text: &str, format: Format) -> Result<Detection> {
         self.expecting(None, |known| known.guess(text, format))
+    }
+
+    /// The same, for a text that is to be translated into `target`. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn guess_for(&self, target: &Language, text: &str, format: Format) -> Result<Detection> {
+        self.expecting(Some(target), |known| known.guess(text, format))
+    }
+
+    /// As [`Hub::installed`](crate::Hub::installed), but remembered. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn installed(&self) -> Result<Vec<ModelInfo>> {
+        Ok(self.catalogue.installed()?.models.clone())
     }
 
     /// Every language that a model reads or writes, with those that it can be translated into, itself included.
@@ -170,11 +192,22 @@ impl Translator {
         Ok(Plan::of_models(self.loaded.lease(self.catalogue.hub()?, models), found))
     }
 
-    fn translate_package(&self, direction: &Direction, bytes: Vec<u8>, mut options: Options) -> Result<Job> {
+    fn submit_text(&self, text: String, options: &Options, plan: Plan) -> Result<Job> {
+        Ok(match plan.route()? {
+            Some(route) => Job::running(self.service.translate(route, text, options), plan),
+            None => Job::finished(Response::unchanged(text, options), plan),
+        })
+    }
+
+    fn translate_package(
+        &self,
+        direction: &Direction,
+        bytes: Vec<u8>,
+        options: impl FnOnce(&Plan) -> Options,
+    ) -> Result<Job> {
         let mut settings = PackageSettings::default();
         if let Some(limit) = self.part_limit {
             settings.most_markup_bytes = limit.saturating_mul(MARKUP_BYTES_PER_PART);
-            options = options.markup_limit(settings.most_markup_bytes);
         }
         let mut sample = String::new();
         if matches!(direction.0, Way::Detecting(_) | Way::Guessing(_)) {
@@ -182,6 +215,10 @@ impl Translator {
             sample = detect::sample(package.main_segments().iter().map(|segment| segment.text()));
         }
         let plan = self.plan(direction, &sample, Format::Text)?;
+        let mut options = options(&plan);
+        if self.part_limit.is_some() {
+            options = options.markup_limit(settings.most_markup_bytes);
+        }
         Ok(match plan.route()? {
             Some(route) => Job::running(self.service.translate_file(route, bytes, &options), plan),
             None => Job::finished(Response::unchanged_package(bytes), plan),

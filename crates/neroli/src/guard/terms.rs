@@ -67,7 +67,28 @@ pub(super) fn says_the_same(masked: &Masked, free: &Translation, forced: &Transl
     let (count, slack) = (before.others.len(), before.others.len() / 8);
     let sentence_ends = |text: &str| text.matches(['.', '!', '?']).count();
     !keeps_own_choice
+        && keeps_order(masked, free, forced)
         && after.doubled <= before.doubled
         && (count - slack..=count + slack + 1).contains(&all_after().count())
         && sentence_ends(&forced.text) <= sentence_ends(&free.text).max(sentence_ends(&masked.text))
+}
+
+/// Whether the terms come in the order of the words that the model chose for them. The search asks only that each be
+/// there, so two may have changed places.
+fn keeps_order(masked: &Masked, free: &Translation, forced: &Translation) -> bool {
+    let written = forced.text.to_lowercase();
+    let mut places: Vec<(usize, usize)> = Vec::new();
+    for (atom, shown) in masked.atoms.iter().zip(&masked.shown) {
+        let Rule::Term(term) = &atom.rule else { continue };
+        let wanted = term.translation.to_lowercase();
+        let own = words(&free.text).find(|word| free.attention(word).share(shown) >= TERM_SHARE);
+        // A term that is there twice could be either.
+        let only = written.find(&wanted).filter(|&at| !written[at + wanted.len()..].contains(&wanted));
+        let (Some(own), Some(only)) = (own, only) else { continue };
+        if places.iter().any(|&(before, after)| (before < own.start) != (after < only)) {
+            return false;
+        }
+        places.push((own.start, only));
+    }
+    true
 }

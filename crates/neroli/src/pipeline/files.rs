@@ -52,6 +52,9 @@ async fn translate_package(dispatcher: Dispatcher, route: Route, bytes: Vec<u8>,
     let Assembly { mut response, mut versions, .. } =
         Flow::new(&context, vec![package.segments()], 0).next_text().await?;
     let translated = versions.swap_remove(0).segments;
+    let texts = || package.segments().iter().map(|segment| segment.text());
+    let is_changed = texts().zip(&translated).any(|(source, target)| source != target.text);
+    response.package_text = (texts().map(|text| text.chars().count()).sum(), is_changed);
     let written = context.dispatcher.step(work, move || package.write(translated)).await?;
     (response.package, response.warnings) = (Some(written.bytes), written.warnings);
     Ok(response)

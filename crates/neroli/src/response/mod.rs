@@ -49,6 +49,9 @@ pub struct Response {
     /// A translated package. Both texts are then empty.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) package: Option<Vec<u8>>,
+    /// How many characters a package's text has, and whether any changed.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) package_text: (usize, bool),
     /// For each sentence, if they were asked for by themselves.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) links: Vec<Vec<WordLink>>,
@@ -91,6 +94,15 @@ impl Response {
     /// The same, without a copy.
     pub fn into_bytes(self) -> Vec<u8> {
         self.package.unwrap_or_else(|| self.target.into_text().into_bytes())
+    }
+
+    /// The characters that were submitted, and whether any changed. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn extent(&self) -> (usize, bool) {
+        match self.package {
+            Some(_) => self.package_text,
+            None => (self.source.text().chars().count(), self.source.text() != self.target.text()),
+        }
     }
 
     /// For the program's updates. It is no part of the public interface.

@@ -1,8 +1,9 @@
 //! The routes.
 
-mod describe;
-mod files;
-mod translate;
+mod deepl;
+mod libretranslate;
+mod repairs;
+mod upload;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -11,9 +12,10 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::{MethodRouter, get, post};
+use axum::routing::get;
 use axum::{Json, Router};
-use serde_json::json;
+use neroli::Format;
+use serde_json::{Value, json};
 
 use crate::refusal::Refusal;
 use crate::{Server, metrics};
@@ -27,6 +29,18 @@ const HEADERS: [(&str, &str); 6] = [
     ("x-content-type-options", "nosniff"),
 ];
 
+const PAGE: [(&str, &str, &str); 9] = [
+    ("/", "html", include_str!("../../page/index.html")),
+    ("/page.css", "css", include_str!("../../page/page.css")),
+    ("/page.js", "javascript", include_str!("../../page/page.js")),
+    ("/client.js", "javascript", include_str!("../../page/client.js")),
+    ("/elements.js", "javascript", include_str!("../../page/elements.js")),
+    ("/files.js", "javascript", include_str!("../../page/files.js")),
+    ("/glossary.js", "javascript", include_str!("../../page/glossary.js")),
+    ("/repairs.js", "javascript", include_str!("../../page/repairs.js")),
+    ("/words.js", "javascript", include_str!("../../page/words.js")),
+];
+
 pub fn router(server: Arc<Server>) -> Router {
     let refuse = |status, message: &'static str| move || async move { Refusal(status, message.to_owned()) };
     let metrics = |State(server): State<Arc<Server>>| async move {
@@ -35,40 +49,50 @@ pub fn router(server: Arc<Server>) -> Router {
             metrics::render(&server.metrics, &server.languages.0, server.gate.requests_in_flight()),
         )
     };
-    Router::new()
-        .route("/translate", post(translate::translate))
-        .route("/detect", post(translate::detect))
-        .route("/translate_file", post(files::translate))
-        .route("/download_file/{id}", get(files::download))
-        .route("/languages", get(describe::languages).post(describe::languages))
-        .route("/frontend/settings", get(describe::settings))
+    let ready = |State(server): State<Arc<Server>>| async move {
+        Arc::clone(&server.readiness).check().await.map(|models| Json(json!({ "status": "ready", "models": models })))
+    };
+    let mut routes = Router::new();
+    for (path, media_type, content) in PAGE {
+        let headers =
+            [("content-type", format!("text/{media_type}; charset=utf-8")), ("cache-control", "no-cache".to_owned())];
+        routes = routes.route(path, get(async move || (headers, content)));
+    }
+    let routes = routes
+        .merge(libretranslate::routes())
+        .merge(deepl::routes())
         .route("/health", get(async || Json(json!({ "status": "ok" }))))
-        .route("/suggest", post(refuse(StatusCode::FORBIDDEN, "Suggestions are disabled on this server.")))
+        .route("/ready", get(ready))
         .route("/metrics", get(metrics))
-        .route("/spec", get(describe::openapi))
-        .route("/openapi.json", get(describe::openapi))
+        .route("/spec", get(openapi))
+        .route("/openapi.json", get(openapi))
         .route("/docs", get(async || Redirect::temporary("spec")))
-        .route("/", asset("text/html; charset=utf-8", include_str!("../../page/index.html")))
-        .route("/page.css", asset("text/css; charset=utf-8", include_str!("../../page/page.css")))
-        .route("/page.js", asset("text/javascript; charset=utf-8", include_str!("../../page/page.js")))
-        .route("/words.js", asset("text/javascript; charset=utf-8", include_str!("../../page/words.js")))
         .fallback(refuse(StatusCode::NOT_FOUND, "There is no such route; /spec lists them"))
         .method_not_allowed_fallback(refuse(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method"))
         .layer(from_fn_with_state(Arc::clone(&server), around))
-        .with_state(server)
+        .with_state(Arc::clone(&server));
+    server.url_prefix.put_before(routes)
 }
 
-fn asset(media_type: &'static str, content: &'static str) -> MethodRouter<Arc<Server>> {
-    get(async move || ([("content-type", media_type), ("cache-control", "no-cache")], content))
+/// The OpenAPI document, with the names of the formats filled in.
+async fn openapi() -> Result<Json<Value>, Refusal> {
+    let mut document: Value = serde_json::from_str(include_str!("openapi.json")).map_err(Refusal::internal)?;
+    document["components"]["schemas"]["Format"]["enum"] =
+        Format::all().filter(|format| !format.is_package()).map(Format::name).collect();
+    Ok(Json(document))
 }
 
 /// Only the route's pattern is logged and counted: a path or a query string may hold the client's text.
 async fn around(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
     let (start, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
+    let is_for_deepl = deepl::has_path(request.uri().path());
     let mut response = match *request.method() {
         Method::OPTIONS => StatusCode::OK.into_response(),
         _ => next.run(request).await,
     };
+    if is_for_deepl && let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
+        response = refusal.for_deepl();
+    }
     response
         .headers_mut()
         .extend(HEADERS.map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value))));

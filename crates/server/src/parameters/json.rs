@@ -8,6 +8,7 @@ use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, SeqAcce
 /// An array's texts, and the fields of a form or an object.
 pub const MOST_ITEMS: usize = 10_000;
 
+#[derive(PartialEq)]
 pub enum Parameter {
     Null,
     Text(String),
@@ -38,12 +39,63 @@ impl<'de> Visitor<'de> for ObjectVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object, A::Error> {
         let mut fields = HashMap::new();
-        while let Some((name, value)) = map.next_entry()? {
+        while let Some(name) = map.next_key::<String>()? {
+            if name == "dictionaries" {
+                fields.extend(map.next_value::<Option<Dictionaries>>()?.unwrap_or_default().0);
+                continue;
+            }
+            let value = map.next_value()?;
             if fields.len() <= MOST_ITEMS {
                 fields.insert(name, value);
             }
         }
         Ok(Object(fields))
+    }
+}
+
+/// DeepL's one array of objects, with its fields named as in a form: `dictionaries[0].entries`.
+#[derive(Default)]
+struct Dictionaries(Vec<(String, Parameter)>);
+
+#[derive(serde::Deserialize)]
+struct Dictionary {
+    source_lang: Option<String>,
+    target_lang: Option<String>,
+    entries: Option<String>,
+    entries_format: Option<String>,
+}
+
+impl<'de> Deserialize<'de> for Dictionaries {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Dictionaries {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an array of dictionaries")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        let mut index = 0;
+        while let Some(Dictionary { source_lang, target_lang, entries, entries_format }) = items.next_element()? {
+            let fields = [
+                ("source_lang", source_lang),
+                ("target_lang", target_lang),
+                ("entries", entries),
+                ("entries_format", entries_format),
+            ];
+            if self.0.len() <= MOST_ITEMS {
+                let field = |(name, text): (&str, Option<String>)| {
+                    (format!("dictionaries[{index}].{name}"), Parameter::Text(text.unwrap_or_default()))
+                };
+                self.0.extend(fields.map(field));
+            }
+            index += 1;
+        }
+        Ok(self)
     }
 }
 

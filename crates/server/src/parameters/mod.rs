@@ -11,6 +11,12 @@ use http_body_util::{BodyExt, Full};
 use self::json::{MOST_ITEMS, Object, Parameter};
 use crate::refusal::Refusal;
 
+/// The parameters that a form may repeat.
+const LISTS: [&str; 7] =
+    ["q", "text", "glossary_ids", "ignore_tags", "splitting_tags", "non_splitting_tags", "custom_instructions"];
+/// In a list of tags or of glossaries.
+const MOST_LISTED: usize = 1000;
+
 #[derive(Default)]
 pub struct Parameters {
     values: HashMap<String, Parameter>,
@@ -27,17 +33,29 @@ impl Parameters {
             check_items(values.len())?;
             return Ok(Self { values, file: None });
         }
-        let mut parameters = Self::default();
-        parameters.add_encoded(query.as_bytes())?;
+        let (mut in_query, mut parameters) = (Self::default(), Self::default());
+        in_query.add_encoded(query.as_bytes())?;
         match multer::parse_boundary(content_type) {
             Ok(boundary) => parameters.add_multipart(body, boundary).await?,
             Err(_) => parameters.add_encoded(&body)?,
         }
-        if let Some(Parameter::Text(text)) = parameters.values.get_mut("q") {
-            let unified = text.replace("\r\n", "\n").replace('\r', "\n");
-            unified.strip_suffix('\n').unwrap_or(&unified).clone_into(text);
+        // What both say is said once.
+        parameters.values.retain(|name, value| in_query.values.get(name) != Some(value));
+        for (name, value) in parameters.values {
+            match value {
+                Parameter::Array(_, texts) => {
+                    texts.into_iter().try_for_each(|text| in_query.add(&format!("{name}[]"), text))?
+                }
+                Parameter::Text(text) => in_query.add(&name, text)?,
+                _ => {}
+            }
         }
-        Ok(parameters)
+        match in_query.values.get_mut("q") {
+            Some(Parameter::Text(text)) => unify_line_ends(text),
+            Some(Parameter::Array(_, texts)) => texts.iter_mut().for_each(unify_line_ends),
+            _ => {}
+        }
+        Ok(Self { file: parameters.file, ..in_query })
     }
 
     fn add_encoded(&mut self, pairs: &[u8]) -> Result<(), Refusal> {
@@ -57,6 +75,9 @@ impl Parameters {
             let (name, file_name) = (field.name().unwrap_or_default().to_owned(), field.file_name().map(str::to_owned));
             let bytes = field.bytes().await.map_err(malformed)?;
             match file_name {
+                Some(_) if name == "file" && self.file.is_some() => {
+                    return Err(Refusal::invalid("send one file at a time"));
+                }
                 Some(file_name) if name == "file" => self.file = Some((file_name, bytes)),
                 _ => self.add(&name, String::from_utf8(bytes.into()).map_err(|_| not_utf8())?)?,
             }
@@ -64,10 +85,47 @@ impl Parameters {
         Ok(())
     }
 
-    /// The first value of a name counts.
+    /// A list gets all the values of its name. Of any other name, the first value counts.
     fn add(&mut self, name: &str, text: String) -> Result<(), Refusal> {
-        self.values.entry(name.to_owned()).or_insert(Parameter::Text(text));
+        let (name, is_array) = name.strip_suffix("[]").map_or((name, false), |name| (name, true));
+        let value = match self.values.remove(name) {
+            None if is_array => Parameter::Array(1, vec![text]),
+            None => Parameter::Text(text),
+            Some(Parameter::Text(first)) if LISTS.contains(&name) => Parameter::Array(2, vec![first, text]),
+            Some(Parameter::Array(len, mut texts)) => {
+                check_items(len + 1)?;
+                texts.push(text);
+                Parameter::Array(len + 1, texts)
+            }
+            Some(first) => first,
+        };
+        self.values.insert(name.to_owned(), value);
         check_items(self.values.len())
+    }
+
+    /// Those that have a value.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let is_empty = |value: &Parameter| match value {
+            Parameter::Null | Parameter::Array(0, _) => true,
+            Parameter::Text(text) => text.is_empty(),
+            _ => false,
+        };
+        self.values.iter().filter(move |(_, value)| !is_empty(value)).map(|(name, _)| name.as_str())
+    }
+
+    /// The items of an array, or of a text with commas.
+    pub fn list(&self, name: &str) -> Result<Vec<String>, Refusal> {
+        let texts = match self.values.get(name) {
+            None | Some(Parameter::Null) => &[],
+            Some(Parameter::Text(text)) => std::slice::from_ref(text),
+            Some(Parameter::Array(len, texts)) if *len == texts.len() => texts,
+            Some(_) => return Err(not_texts(name)),
+        };
+        let items = || texts.iter().flat_map(|text| text.split(',')).map(str::trim).filter(|item| !item.is_empty());
+        match items().count() {
+            count if count > MOST_LISTED => Err(Refusal::too_large(count, name, MOST_LISTED)),
+            _ => Ok(items().map(str::to_owned).collect()),
+        }
     }
 
     /// An empty text counts as none.
@@ -83,16 +141,15 @@ impl Parameters {
         self.text(name)?.ok_or_else(|| missing(name))
     }
 
-    /// The texts of `q`, and whether they came as an array.
-    pub fn take_texts(&mut self, most_characters: usize) -> Result<(Vec<String>, bool), Refusal> {
-        let wrong = || Refusal::invalid("the q parameter is neither a string nor an array of strings");
-        let (texts, is_array) = match self.values.remove("q") {
-            None | Some(Parameter::Null | Parameter::Array(0, _)) => return Err(missing("q")),
-            Some(Parameter::Text(text)) if text.is_empty() => return Err(missing("q")),
+    /// The texts of `name`, and whether they came as an array.
+    pub fn take_texts(&mut self, name: &str, most_characters: usize) -> Result<(Vec<String>, bool), Refusal> {
+        let (texts, is_array) = match self.values.remove(name) {
+            None | Some(Parameter::Null | Parameter::Array(0, _)) => return Err(missing(name)),
+            Some(Parameter::Text(text)) if text.is_empty() && name == "q" => return Err(missing(name)),
             Some(Parameter::Text(text)) => (vec![text], false),
             Some(Parameter::Array(len, texts)) if len == texts.len() => (texts, true),
-            Some(Parameter::Array(len, _)) => return check_items(len).and(Err(wrong())),
-            Some(Parameter::Scalar(_) | Parameter::Object) => return Err(wrong()),
+            Some(Parameter::Array(len, _)) => return check_items(len).and(Err(not_texts(name))),
+            Some(Parameter::Scalar(_) | Parameter::Object) => return Err(not_texts(name)),
         };
         match texts.iter().map(|text| text.chars().count()).find(|&count| count > most_characters) {
             Some(count) => Err(Refusal::too_large(count, "text", most_characters)),
@@ -101,7 +158,12 @@ impl Parameters {
     }
 
     pub fn switch(&self, name: &str, default: bool) -> Result<bool, Refusal> {
-        Ok(self.parsed(name, "true or false")?.unwrap_or(default))
+        match self.parsed::<String>(name, "true or false")?.as_deref() {
+            None => Ok(default),
+            Some("true" | "1") => Ok(true),
+            Some("false" | "0") => Ok(false),
+            Some(_) => Err(Refusal::invalid(format!("{name} parameter is not true or false"))),
+        }
     }
 
     /// A number or a switch, which a form gives as text.
@@ -114,6 +176,16 @@ impl Parameters {
         };
         if text.is_empty() { Ok(None) } else { text.to_ascii_lowercase().parse().map(Some).map_err(|_| wrong()) }
     }
+}
+
+/// As LibreTranslate does to the text of a form.
+fn unify_line_ends(text: &mut String) {
+    let unified = text.replace("\r\n", "\n").replace('\r', "\n");
+    unified.strip_suffix('\n').unwrap_or(&unified).clone_into(text);
+}
+
+fn not_texts(name: &str) -> Refusal {
+    Refusal::invalid(format!("the {name} parameter is neither a string nor an array of strings"))
 }
 
 pub fn missing(name: &str) -> Refusal {

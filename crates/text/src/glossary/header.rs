@@ -33,6 +33,10 @@ pub(super) struct Columns<'a> {
 }
 
 impl Columns<'_> {
+    pub(super) fn languages(&self) -> Option<[&'static str; 2]> {
+        Some([language(self.header?.cell(self.source))?, language(self.header?.cell(self.target))?])
+    }
+
     /// A row's term and translation.
     pub(super) fn read<'r>(&self, row: &'r Row) -> Result<(&'r str, &'r str), GlossaryError> {
         let is_named = |column| self.header.is_some_and(|header| !header.cell(column).is_empty());
@@ -64,13 +68,17 @@ fn named_columns(row: &Row) -> Result<Option<(usize, usize)>, GlossaryError> {
     if let Some(columns) = roles.filter_map(|(source, target)| column_of(source).zip(column_of(target))).next() {
         return Ok(Some(columns));
     }
-    let language = |cell| LANGUAGES.split(',').position(|labels| names(labels, cell));
     let languages: Vec<_> = row.filled().filter_map(|(column, cell)| Some((column, language(cell)?))).collect();
     match languages[..] {
         [(source, from), (target, to)] if from != to => Ok(Some((source, target))),
         [_, _, _, ..] => Err(row.place.error(Cause::ManyLanguages)),
         _ => Ok(None),
     }
+}
+
+/// The code of the language that `cell` names.
+fn language(cell: &str) -> Option<&'static str> {
+    LANGUAGES.split(',').find(|labels| names(labels, cell))?.split(' ').next()
 }
 
 /// Whether `cell` is one of `labels`, alone or qualified: "Source term", "English (US)", "pt-BR".

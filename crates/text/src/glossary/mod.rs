@@ -27,7 +27,9 @@ const MAX_TERM_CHARACTERS: usize = 500;
 /// A glossary holds up to 1,000,000 terms of up to 500 characters. It is cheap to clone and to share between threads.
 #[derive(Clone, Default)]
 pub struct Glossary {
-    index: Arc<Index>,
+    /// Where two have the same term, the later one's counts.
+    layers: Vec<Arc<Index>>,
+    languages: Option<[&'static str; 2]>,
 }
 
 impl Glossary {
@@ -41,7 +43,7 @@ impl Glossary {
         for (at, (term, translation)) in entries.into_iter().enumerate() {
             index.insert(term.as_ref(), translation.as_ref(), LineOrEntry::Entry(at + 1))?;
         }
-        Ok(Self { index: Arc::new(index) })
+        Ok(Self { layers: vec![Arc::new(index)], languages: None })
     }
 
     /// Reads a CSV or TSV file with terms in the first column and translations in the second, as spreadsheets save
@@ -58,12 +60,25 @@ impl Glossary {
             let (term, translation) = columns.read(row)?;
             index.insert(term, translation, row.place)?;
         }
-        Ok(Self { index: Arc::new(index) })
+        Ok(Self { layers: vec![Arc::new(index)], languages: columns.languages() })
+    }
+
+    /// The terms of both, and this one's where they share one. It is no part of the public interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn over(&self, base: &Self) -> Self {
+        Self { layers: [&base.layers[..], &self.layers].concat(), languages: None }
+    }
+
+    /// The codes of the languages that head its file's columns. It is no part of the public interface.
+    #[doc(hidden)]
+    pub fn languages(&self) -> Option<[&'static str; 2]> {
+        self.languages
     }
 
     /// The number of different terms.
     pub fn len(&self) -> usize {
-        self.index.len()
+        self.layers.iter().map(|index| index.len()).sum()
     }
 
     /// Whether there are no terms.
@@ -93,7 +108,8 @@ pub fn find_terms(glossary: &Glossary, text: &str) -> Vec<Term> {
     let mut key = String::new();
     let mut at = 0;
     while at < text.len() && !glossary.is_empty() {
-        let term = glossary.index.longest_at(text, at, &mut key);
+        let found = glossary.layers.iter().filter_map(|index| index.longest_at(text, at, &mut key));
+        let term = found.max_by_key(|term| term.range.end);
         at = term.as_ref().map_or_else(|| at + words::unit_len(&text[at..]), |term| term.range.end);
         terms.extend(term);
     }

@@ -4,18 +4,16 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use neroli::{Options, Response};
-use neroli_hub::Detection;
-use serde_json::{Value, json};
 
+use super::{describe_guess, read_pair_and_terms};
 use crate::Server;
 use crate::admission::Admitted;
-use crate::languages::Pair;
+use crate::api::repairs;
+use crate::languages::sample;
 use crate::refusal::Refusal;
 use crate::reply::Reply;
 
 const MOST_ALTERNATIVES: usize = 10;
-/// Enough of an array to tell its language.
-const SAMPLE_BYTES: usize = 64 << 10;
 /// Writing the reply to a longer text would hold up other connections.
 const QUICK_BYTES: usize = 16 << 10;
 
@@ -31,7 +29,7 @@ pub async fn translate(
     State(server): State<Arc<Server>>,
     mut request: Admitted,
 ) -> Result<axum::response::Response, Refusal> {
-    let (texts, is_array) = request.parameters.take_texts(server.limits.text_characters)?;
+    let (texts, is_array) = request.parameters.take_texts("q", server.limits.text_characters)?;
     let parameters = &request.parameters;
     let format = parameters.text("format")?.unwrap_or("text");
     let format = format.parse().map_err(|_| Refusal::unsupported(format, " format"))?;
@@ -49,9 +47,12 @@ pub async fn translate(
         .quality(quality)
         .shortlist(parameters.switch("shortlist", server.shortlist)?)
         .priority(request.priority(1 + alternatives));
-    let (plan, route) = server.languages.route(&Pair::read(parameters)?, || sample(&texts), format).await?;
+    let (pair, terms) = read_pair_and_terms(&server, &request).await?;
+    let (plan, route) = server.languages.route(&pair, || sample(&texts), format).await?;
+    let options = if route.is_some() { terms.apply(&options, pair.source_in(&plan), &pair.target)? } else { options };
+    let characters = texts.iter().map(|text| text.chars().count()).sum();
 
-    let detected = plan.detected().map(describe);
+    let detected = plan.detected().map(describe_guess);
     let write_detected = |_: &Response, reply: &mut Reply| reply.value(&detected);
     let mut members = Vec::new();
     let mut add = |wanted: bool, name, write| {
@@ -63,6 +64,7 @@ pub async fn translate(
     add(alternatives > 0, "alternatives", &write_alternatives);
     add(detected.is_some(), "detectedLanguage", &write_detected);
     add(quality, "quality", &write_quality);
+    add(parameters.switch("repairs", false)?, "repairs", &write_repairs);
     add(true, "translatedText", &write_text);
 
     if let Some(route) = route {
@@ -76,6 +78,8 @@ pub async fn translate(
             write_members(&mut members, &Response::unchanged(text, &options));
         }
     }
+
+    server.metrics.count_use(&request.caller, characters);
 
     let mut reply = Reply::default();
     let [open, close] = if is_array { ["[", "]"] } else { ["", ""] };
@@ -92,9 +96,9 @@ pub async fn detect(
     State(server): State<Arc<Server>>,
     mut request: Admitted,
 ) -> Result<axum::response::Response, Refusal> {
-    let (texts, _) = request.parameters.take_texts(server.limits.text_characters)?;
+    let (texts, _) = request.parameters.take_texts("q", server.limits.text_characters)?;
     let guess = server.languages.guess(sample(&texts)).await?;
-    Ok(request.reply(Reply::of(&[describe(&guess)])))
+    Ok(request.reply(Reply::of(&[describe_guess(&guess)])))
 }
 
 fn write_members(members: &mut [Member], response: &Response) {
@@ -119,6 +123,10 @@ fn write_quality(response: &Response, reply: &mut Reply) {
     reply.value(&response.quality);
 }
 
+fn write_repairs(response: &Response, reply: &mut Reply) {
+    reply.array(repairs::doubtful(&response.repairs));
+}
+
 fn write_alternatives(response: &Response, reply: &mut Reply) {
     let mut distinct = vec![response.target.text()];
     for text in response.alternatives.iter().map(|alternative| alternative.target.text()) {
@@ -127,19 +135,4 @@ fn write_alternatives(response: &Response, reply: &mut Reply) {
         }
     }
     reply.array(distinct[1..].iter());
-}
-
-/// A document is given whole, since its start may be all markup. Texts without words cannot crowd out the others.
-fn sample(texts: &[String]) -> String {
-    let mut sample = String::new();
-    for text in texts.iter().filter(|text| text.contains(char::is_alphabetic)) {
-        if sample.len() < SAMPLE_BYTES {
-            sample.extend([text, "\n"]);
-        }
-    }
-    sample
-}
-
-fn describe(guess: &Detection) -> Value {
-    json!({ "language": guess.language, "confidence": (guess.confidence * 100.0).round() })
 }

@@ -1,5 +1,7 @@
 //! `neroli serve`.
 
+mod lists;
+
 use std::io::{Write, stderr};
 use std::net::TcpListener;
 use std::time::Duration;
@@ -7,9 +9,9 @@ use std::time::Duration;
 use neroli::Service;
 use neroli_server::{Limits, Settings};
 
+use self::lists::ListFiles;
 use crate::arguments::Serve;
 use crate::failure::Failure;
-use crate::input::Input;
 
 pub fn run(mut arguments: Serve) -> Result<(), Failure> {
     arguments.store.offline |= !arguments.allow_download;
@@ -20,12 +22,17 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
     if let Some(sentences) = arguments.cache_size {
         service = service.cache_size(sentences);
     }
+    let files =
+        ListFiles { keys: arguments.api_key, keys_file: arguments.api_keys_file, glossaries: arguments.glossary };
     let settings = Settings {
         hub: arguments.store.hub()?,
         service,
         allow_download: arguments.allow_download,
         shortlist: !arguments.no_shortlist,
-        api_keys: api_keys(&arguments)?,
+        lists: files.read()?,
+        reload: Box::new(move || files.read().map_err(|failure| failure.to_string())),
+        glossaries_dir: arguments.glossaries_dir.or_else(|| Some(neroli_hub::data_folder()?.join("glossaries"))),
+        url_prefix: arguments.url_prefix.unwrap_or_default(),
         limits: Limits {
             body_bytes: arguments.max_body << 10,
             text_characters: arguments.max_text,
@@ -34,25 +41,10 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
             model_bytes: u64::from(arguments.memory_budget) << 20,
         },
     };
-    if !arguments.allow_download && settings.hub.installed()?.is_empty() {
-        let folder = settings.hub.models_dir().display();
-        log::warn!("{folder} has no models; run `neroli models download de-en`, or give --allow-download");
-    }
     let failed = |cause| Failure::Serve { address: format!("{}:{}", arguments.host, arguments.port), cause };
     let listener = TcpListener::bind((arguments.host.as_str(), arguments.port)).map_err(failed)?;
-    let address = listener.local_addr().map_err(failed)?;
-    // The server goes on without a stderr.
-    let announce = || drop(writeln!(stderr(), "neroli: listening on http://{address}"));
+    let address = format!("{}{}", listener.local_addr().map_err(failed)?, settings.url_prefix.as_str());
+    // The server goes on without a stderr. One write keeps the line whole for a program that waits for it.
+    let announce = || drop(stderr().write_all(format!("neroli: listening on http://{address}\n").as_bytes()));
     neroli_server::serve(listener, settings, announce).map_err(failed)
-}
-
-fn api_keys(arguments: &Serve) -> Result<Vec<String>, Failure> {
-    let file = arguments.api_keys_file.as_deref().map(|path| Input::open(Some(path), None)?.read_all()).transpose()?;
-    let listed = file.iter().flat_map(|text| text.split(['\n', '\r', '\u{FEFF}']));
-    let keys = listed.chain(arguments.api_key.iter().map(String::as_str)).map(str::trim).filter(|key| !key.is_empty());
-    let keys: Vec<String> = keys.map(str::to_owned).collect();
-    if keys.is_empty() && (file.is_some() || !arguments.api_key.is_empty()) {
-        return Err(Failure::Usage("the list of API keys is empty; add a key, or leave the option out".to_owned()));
-    }
-    Ok(keys)
 }

@@ -1,5 +1,8 @@
 //! `neroli serve`, on loopback.
 
+mod glossaries;
+mod operation;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Command};
@@ -48,6 +51,16 @@ impl Server {
         reply(self.begin(&body))
     }
 
+    #[cfg(unix)]
+    fn hang_up(&mut self, logged: &str) {
+        Command::new("kill").args(["-HUP", &self.child.id().to_string()]).status().unwrap();
+        self.await_log(logged);
+    }
+
+    fn await_log(&mut self, words: &str) {
+        assert!(self.log.by_ref().lines().any(|line| line.unwrap().contains(words)), "no {words}");
+    }
+
     fn await_metric(&self, line: &str) {
         let start = Instant::now();
         while !self.ask("GET /metrics", "", "").1.as_str().unwrap().contains(&format!("\nneroli_{line}\n")) {
@@ -91,6 +104,9 @@ fn every_way_to_ask() {
     assert_eq!(server.translate(with(english("The red car."), "target", "PB")), (200, red.clone()));
     let form = "application/x-www-form-urlencoded";
     assert_eq!(server.ask("POST /translate?source=en", form, "q=The+red%20car.%0D%0A&target=pt").1, red);
+    assert_eq!(server.ask("POST /translate?source=en&q=The+red+car.", form, "q=The+red+car.&target=pt").1, red);
+    let both = server.ask("POST /translate?source=en&target=pt", form, "q=The+red+car.&q=Good+morning.").1;
+    assert_eq!(both["translatedText"], json!(["O carro vermelho.", "Bom dia."]));
 
     let request = json!({ "q": ["The <b>red</b> car is fast.", ""], "source": "auto", "target": "pt", "format": "html",
         "alternatives": 2, "alignments": true, "quality": "true" });

@@ -1,4 +1,4 @@
-//! `/languages`, `/frontend/settings` and `/spec`.
+//! `/languages` and `/frontend/settings`.
 
 use std::sync::Arc;
 
@@ -25,8 +25,9 @@ pub async fn settings(State(server): State<Arc<Server>>) -> Result<Json<Value>, 
     Ok(Json(json!({
         "charLimit": server.limits.text_characters,
         "frontendTimeout": 500,
-        "apiKeys": server.gate.needs_key(),
-        "keyRequired": server.gate.needs_key(),
+        "apiKeys": server.gate.keys.are_needed(),
+        "keyRequired": server.gate.keys.are_needed(),
+        "bodyLimit": server.limits.body_bytes,
         "suggestions": false,
         "filesTranslation": true,
         "supportedFilesFormat": extensions,
@@ -35,12 +36,4 @@ pub async fn settings(State(server): State<Arc<Server>>) -> Result<Json<Value>, 
             "target": { "code": target, "name": target.name() },
         },
     })))
-}
-
-/// The OpenAPI document, with the names of the formats filled in.
-pub async fn openapi() -> Result<Json<Value>, Refusal> {
-    let mut document: Value = serde_json::from_str(include_str!("openapi.json")).map_err(Refusal::internal)?;
-    document["components"]["schemas"]["Format"]["enum"] =
-        Format::all().filter(|format| !format.is_package()).map(Format::name).collect();
-    Ok(Json(document))
 }

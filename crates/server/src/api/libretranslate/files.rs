@@ -1,0 +1,81 @@
+//! `/translate_file`, `/file_status` and `/download_file`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use super::{describe_guess, read_pair_and_terms};
+use crate::admission::Admitted;
+use crate::api::upload::Upload;
+use crate::documents::{self, Translated};
+use crate::refusal::Refusal;
+use crate::reply::Reply;
+use crate::{Server, random_id};
+
+/// A client may ask for the status again as soon as it has an answer.
+const STATUS_PAUSE: Duration = Duration::from_millis(500);
+
+pub async fn translate(
+    State(server): State<Arc<Server>>,
+    headers: HeaderMap,
+    mut request: Admitted,
+) -> Result<Response, Refusal> {
+    let upload = Upload::take(&mut request.parameters)?;
+    let (id, waits) = (format!("{}.{}", random_id()?, upload.extension), request.parameters.switch("wait", true)?);
+    let (pair, terms) = read_pair_and_terms(&server, &request).await?;
+    let submitted = upload.submit(&server, &request, &pair, terms).await?;
+    let address = server.url_prefix.public_address(&headers);
+    if !waits {
+        let reply = json!({ "statusUrl": format!("{address}/file_status/{id}") });
+        submitted.finish_later(server, request, id);
+        return Ok((StatusCode::ACCEPTED, Json(reply)).into_response());
+    }
+    let file = submitted.finish(&server, &request, |_| {}).await?;
+    let reply = describe(&file, &address, &id);
+    server.documents.add(id, watch::channel(documents::State::Done(file)).1);
+    Ok(request.reply(Reply::of(&reply)))
+}
+
+/// Once the file is finished, the answer is what `/translate_file` gives to a client that waits.
+pub async fn status(
+    State(server): State<Arc<Server>>,
+    headers: HeaderMap,
+    Path(id): Path<String>,
+) -> Result<(StatusCode, Json<Value>), Refusal> {
+    match server.documents.state(&id, STATUS_PAUSE).await? {
+        documents::State::Running(progress) => {
+            Ok((StatusCode::ACCEPTED, Json(json!({ "progress": progress.fraction() }))))
+        }
+        documents::State::Done(file) => {
+            Ok((StatusCode::OK, Json(describe(&file, &server.url_prefix.public_address(&headers), &id))))
+        }
+        documents::State::Failed(refusal) => Err(refusal),
+    }
+}
+
+pub async fn download(State(server): State<Arc<Server>>, Path(id): Path<String>) -> Result<Response, Refusal> {
+    server.documents.download(&id).await
+}
+
+fn describe(file: &Translated, address: &str, id: &str) -> Value {
+    let mut reply = json!({ "translatedFileUrl": format!("{address}/download_file/{id}") });
+    if let Some(guess) = &file.detected {
+        reply["detectedLanguage"] = describe_guess(guess);
+    }
+    if !file.is_changed {
+        reply["unchanged"] = true.into();
+    }
+    if !file.warnings.is_empty() {
+        reply["warnings"] = file.warnings.clone().into();
+    }
+    if let Ok(repairs) = serde_json::from_str(&file.repairs) {
+        reply["repairs"] = repairs;
+    }
+    reply
+}

@@ -1,0 +1,115 @@
+//! A file's way from a request to the [documents](crate::documents), for either API.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use neroli::{Format, Options, Progress};
+use neroli_hub::{Job, SourceFile};
+use serde_json::Value;
+use tokio::sync::watch;
+
+use super::repairs;
+use crate::Server;
+use crate::admission::Admitted;
+use crate::documents::{State, Translated};
+use crate::glossaries::Terms;
+use crate::languages::Pair;
+use crate::parameters::{Parameters, missing};
+use crate::refusal::Refusal;
+
+const LONGEST_NAME: usize = 200;
+const PROGRESS_PAUSE: Duration = Duration::from_millis(200);
+
+pub struct Upload {
+    stem: String,
+    pub extension: String,
+    file: SourceFile,
+}
+
+/// Dropping it cancels the work.
+pub struct Submitted {
+    name: String,
+    job: Job,
+    lists_repairs: bool,
+}
+
+impl Upload {
+    pub fn take(parameters: &mut Parameters) -> Result<Self, Refusal> {
+        let (name, bytes) = parameters.file.take().ok_or_else(|| missing("file"))?;
+        let name = parameters.text("filename")?.unwrap_or(&name);
+        let (stem, extension) =
+            name.rsplit(['/', '\\']).next().and_then(|name| name.rsplit_once('.')).unwrap_or_default();
+        let mut file = SourceFile::new(bytes).named(format!("upload.{extension}"));
+        if let Some(label) = parameters.text("encoding")? {
+            file = file.encoding(label.parse().map_err(|_| Refusal::unsupported(label, " encoding"))?);
+        }
+        if Format::from_extension(extension).is_none() {
+            let kind = file.find_format().err().map(|kind| format!(": {kind}")).unwrap_or_default();
+            return Err(Refusal::invalid(format!("file format not supported{kind}")));
+        }
+        Ok(Self {
+            stem: stem[..stem.floor_char_boundary(LONGEST_NAME)].to_owned(),
+            extension: extension.to_owned(),
+            file,
+        })
+    }
+
+    pub async fn submit(
+        self,
+        server: &Server,
+        request: &Admitted,
+        pair: &Pair,
+        terms: Terms,
+    ) -> Result<Submitted, Refusal> {
+        let shortlist = request.parameters.switch("shortlist", server.shortlist)?;
+        let columns =
+            request.parameters.text("columns")?.unwrap_or_default().split(',').filter(|name| !name.is_empty());
+        let options = Options::new().shortlist(shortlist).columns(columns).priority(request.priority(1));
+        Ok(Submitted {
+            name: format!("{}_{}.{}", self.stem, pair.target, self.extension),
+            lists_repairs: request.parameters.switch("repairs", false)?,
+            job: server.languages.submit_file(pair, self.file, options, terms).await?,
+        })
+    }
+}
+
+impl Submitted {
+    pub async fn finish(
+        mut self,
+        server: &Server,
+        request: &Admitted,
+        tell: impl Fn(Progress),
+    ) -> Result<Arc<Translated>, Refusal> {
+        let mut tally = server.metrics.texts.start(usize::from(!self.job.is_unchanged()));
+        let result = loop {
+            match tokio::time::timeout(PROGRESS_PAUSE, &mut self.job).await {
+                Ok(result) => break result,
+                Err(_) => tell(self.job.progress()),
+            }
+        };
+        let mut response = tally.count(result)?;
+        let (characters, is_changed) = response.extent();
+        server.metrics.count_use(&request.caller, characters);
+        let repairs = self.lists_repairs.then(|| Value::from_iter(repairs::doubtful(&response.repairs)).to_string());
+        Ok(Arc::new(Translated {
+            name: self.name,
+            characters,
+            is_changed: is_changed && !self.job.is_unchanged(),
+            detected: self.job.detected().cloned(),
+            warnings: std::mem::take(&mut response.warnings),
+            repairs: repairs.unwrap_or_default(),
+            bytes: response.into_bytes().into(),
+        }))
+    }
+
+    /// The work goes on without the client, and keeps the request's share of the queue until it ends.
+    pub fn finish_later(self, server: Arc<Server>, request: Admitted, id: String) {
+        let (state, watcher) = watch::channel(State::Running(Progress::default()));
+        server.documents.add(id, watcher);
+        tokio::spawn(async move {
+            let result = self.finish(&server, &request, |progress| drop(state.send(State::Running(progress)))).await;
+            drop(state.send(result.map_or_else(State::Failed, State::Done)));
+            server.documents.make_room();
+        });
+    }
+}
