@@ -51,7 +51,7 @@ impl Document {
         }
         #[cfg(feature = "files")]
         if let Some(rules) = hints.tags.filter(|rules| rules.is_xml) {
-            return Ok(new(tagged::parse(source, rules)?, Layout::Tagged));
+            return Ok(new(tagged::parse(source, rules, hints.language)?, Layout::Tagged));
         }
         Ok(match format {
             #[cfg(feature = "documents")]

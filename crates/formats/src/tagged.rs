@@ -8,8 +8,9 @@ use quick_xml::events::Event;
 
 use crate::error::DocumentError;
 use crate::hints::TagRules;
-use crate::html::Quoting;
+use crate::html::{Quoting, is_other_language};
 use crate::inline::{self, Inline, Kind};
+use crate::language::LanguageTag;
 use crate::slots::{Spelling, Syntax};
 use crate::xml::{MOST_DEPTH, XmlError, characters};
 
@@ -44,8 +45,14 @@ struct Element {
 }
 
 /// A fragment will do: it may have text and several elements at its top.
-pub(crate) fn parse(source: &str, rules: &TagRules) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    let (tokens, top) = tokens(source, rules).map_err(|error| error.in_document(source))?;
+/// Elements that declare a language other than `language` are left alone.
+pub(crate) fn parse(
+    source: &str,
+    rules: &TagRules,
+    language: Option<&str>,
+) -> Result<(Vec<Segment>, Layout), DocumentError> {
+    let (tokens, top) =
+        tokens(source, rules, language.and_then(LanguageTag::new)).map_err(|error| error.in_document(source))?;
     let mut found = Found { source, run: Vec::new(), segments: Vec::new(), in_cdata: Vec::new() };
     // Each open element, and whether it is a mark.
     let mut open: Vec<(Element, bool)> = Vec::new();
@@ -87,7 +94,7 @@ pub(crate) fn parse(source: &str, rules: &TagRules) -> Result<(Vec<Segment>, Lay
 }
 
 /// With what stands for the element around them all.
-fn tokens(source: &str, rules: &TagRules) -> Result<(Vec<Token>, Element), XmlError> {
+fn tokens(source: &str, rules: &TagRules, language: Option<LanguageTag>) -> Result<(Vec<Token>, Element), XmlError> {
     let malformed = |offset, cause: &str| XmlError::Malformed { offset, cause: cause.to_owned() };
     let body = source.trim_start_matches('\u{FEFF}');
     let (mut reader, skipped) = (Reader::from_str(body), source.len() - body.len());
@@ -108,12 +115,15 @@ fn tokens(source: &str, rules: &TagRules) -> Result<(Vec<Token>, Element), XmlEr
                     return Err(malformed(start, "a < in text must be written as &lt;"));
                 }
                 let is_in = |names: &[String]| names.iter().any(|name| name == tag.name().0);
+                // The caller says what language the text as a whole is in.
+                let own = language.as_ref().filter(|_| !outer.is_empty() || current.has_text);
+                let is_foreign = own.and_then(|own| is_other_language(source, &range, own)) == Some(true);
                 let element = Element {
                     last: tokens.len(),
                     has_text: false,
                     splits: is_in(&rules.splitting),
                     never_splits: is_in(&rules.non_splitting),
-                    is_ignored: is_in(&rules.ignored),
+                    is_ignored: is_in(&rules.ignored) || is_foreign,
                 };
                 current.splits |= element.splits && !current.is_ignored;
                 if matches!(event, Event::Start(_)) {

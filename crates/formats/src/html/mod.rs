@@ -34,6 +34,8 @@ pub(crate) use declarations::UTF8;
 #[cfg(feature = "documents")]
 pub(crate) use elements::is_block_element;
 pub(crate) use escape::Quoting;
+#[cfg(feature = "files")]
+pub(crate) use not_prose::is_other_language;
 use templates::Page;
 use tree::{Element, Node};
 

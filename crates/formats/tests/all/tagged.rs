@@ -13,7 +13,7 @@ fn rules() -> TagRules {
 }
 
 fn hints(rules: &TagRules) -> Hints<'_> {
-    Hints { tags: Some(rules), ..Hints::default() }
+    Hints { tags: Some(rules), language: Some("en"), ..Hints::default() }
 }
 
 #[test]
@@ -22,6 +22,7 @@ fn tags_beside_text_are_part_of_it_and_others_divide() {
         ("<?xml version='1.0'?><a><title>One</title><script>Two <b>too</b></script></a>", "One|Two {too}"),
         ("Press <x>the <br/>key</x> or <y id='1'/> now", "Press @ or @ now"),
         ("<p>One <b>two<br/>three</b></p>", "One |two|three"),
+        ("<a xml:lang='de'><b xml:lang='en-GB'>One</b><b xml:lang='nb'>To</b></a>", "One"),
         ("<part>One </part><part>sentence</part>", "{One }{sentence}"),
         ("<p>R&D &amp; a\r\n    line&#33;</p>", "R&D & a line!"),
         ("<a><![CDATA[1 < 2 is true]]></a>", "1 < 2 is true"),

@@ -5,7 +5,7 @@ mod operation;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, ChildStderr, Command};
+use std::process::{Child, ChildStderr};
 use std::time::{Duration, Instant};
 
 use neroli_testkit::package::Kind;
@@ -53,7 +53,7 @@ impl Server {
 
     #[cfg(unix)]
     fn hang_up(&mut self, logged: &str) {
-        Command::new("kill").args(["-HUP", &self.child.id().to_string()]).status().unwrap();
+        std::process::Command::new("kill").args(["-HUP", &self.child.id().to_string()]).status().unwrap();
         self.await_log(logged);
     }
 
@@ -252,7 +252,7 @@ fn sigterm_finishes_the_requests_in_flight_and_no_text_is_logged() {
     server.ask("POST /translate?q=people&source=people&target=pt", "", "");
     let (_idle, request) = (TcpStream::connect(&server.address).unwrap(), server.begin(&book(600)));
     server.await_metric("models_loaded 1");
-    Command::new("kill").arg(server.child.id().to_string()).status().unwrap();
+    std::process::Command::new("kill").arg(server.child.id().to_string()).status().unwrap();
     let mut log = String::new();
     server.log.read_to_string(&mut log).unwrap();
     assert_eq!(reply(request).1["translatedText"].as_str().unwrap().lines().count(), 600);
