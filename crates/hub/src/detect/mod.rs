@@ -32,7 +32,7 @@ pub struct Detection {
     pub confidence: f32,
 }
 
-/// The likeliest of `candidates` for plain `text`, or of the 75 languages that can be detected if none is given.
+/// The likeliest of `candidates` for plain `text`, or of all the languages that can be detected if none is given.
 ///
 /// It is `None` if the text has no words, or none in a candidate's script. [`Hub::detect`](crate::Hub::detect) also
 /// reads documents, and refuses a doubtful verdict.
