@@ -1,5 +1,6 @@
 // Translates one sentence a line, and prints on stderr the CPU seconds that it took, the worker's included.
-// usage: node bench.mjs MODEL_DIR < in > out
+// usage: [PLAIN=1] [WORKERS=N] node bench.mjs MODEL_DIR < in > out
+// PLAIN leaves out relaxed SIMD. With WORKERS, the seconds are those of the clock.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,7 +15,8 @@ if (!folder) {
 const find = (pattern) => readdirSync(folder).flatMap((name) => (pattern.test(name) ? [join(folder, name)] : []));
 const [from, to] = /model\.(..)(..)\./.exec(find(/^model/).join())?.slice(1) ?? [];
 
-const translator = await new Engine({ cacheSize: 0 }).load({
+const { PLAIN, WORKERS } = process.env;
+const translator = await new Engine({ cacheSize: 0, relaxedSimd: !PLAIN, workers: Number(WORKERS ?? 1) }).load({
   weights: find(/^model.*\.bin$/),
   vocabulary: find(/^vocab.*\.spm$/)[0],
   shortlist: find(/^lex.*\.bin$/)[0],
@@ -24,8 +26,8 @@ const translator = await new Engine({ cacheSize: 0 }).load({
 });
 const input = readFileSync(0, "utf8");
 await translator.translate("Hello world.");
-const start = process.cpuUsage();
+const [start, clock] = [process.cpuUsage(), performance.now()];
 const { text } = await translator.translate(input, { split: "sentence" });
 const { user, system } = process.cpuUsage(start);
 process.stdout.write(text);
-console.error(((user + system) / 1e6).toFixed(3));
+console.error(translator.kernel, (WORKERS ? (performance.now() - clock) / 1e3 : (user + system) / 1e6).toFixed(3));

@@ -12,6 +12,7 @@ let translator;
 
 translate.onclick = async () => {
   translate.disabled = true;
+  status.value = "Loading the model…";
   try {
     translator ??= await engine.load(
       {
@@ -25,15 +26,18 @@ translate.onclick = async () => {
     );
     const start = performance.now();
     const page = translateElement(find("main"), translator);
+    status.value = "Translating…";
     undo.disabled = false;
     undo.onclick = () => {
       page.undo();
+      status.value = "This is the original text.";
       [translate.disabled, undo.disabled] = [false, true];
     };
     await page.done;
-    status.value = `Translated in ${(performance.now() - start).toFixed(0)} ms.`;
+    if (!undo.disabled) status.value = `Translated in ${(performance.now() - start).toFixed(0)} ms.`;
   } catch (error) {
-    status.value = String(error);
+    undo.click();
+    status.value = `Nothing was translated: ${error instanceof Error ? error.message : error}.`;
     translate.disabled = false;
   }
 };

@@ -2,6 +2,7 @@
 
 import { NeroliError } from "./error.js";
 import { startWorker, type WorkerPort } from "./platform.js";
+import type { EngineOptions } from "./types.js";
 import type { Call, Operations, Reply } from "./worker.js";
 
 interface Waiter {
@@ -10,30 +11,30 @@ interface Waiter {
   onProgress?: (fraction: number) => void;
 }
 
-type Arguments<Name extends keyof Operations> = Parameters<Operations[Name]> extends [number, ...infer A] ? A : [];
+export type Result<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
+export type Extras = { transfer?: ArrayBuffer[]; signal?: AbortSignal; onProgress?: Waiter["onProgress"] };
+export type Arguments<Name extends keyof Operations> =
+  Parameters<Operations[Name]> extends [number, ...infer A] ? A : [];
 
 export class Channel {
-  #port: WorkerPort<Reply, Call> = startWorker((cause) => this.close(`the worker failed: ${cause}`));
+  #settings: EngineOptions;
+  #port?: WorkerPort<Reply, Call>;
   #waiters = new Map<number, Waiter>();
-  #lastId = 0;
   #closed?: string;
 
-  constructor() {
-    this.#port.listen((reply) => {
-      if ("progress" in reply) return this.#waiters.get(reply.id)?.onProgress?.(reply.progress);
-      if ("value" in reply) return this.#take(reply.id)?.resolve(reply.value as never);
-      if (reply.fatal) return this.close(`the engine failed: ${reply.error}`);
-      this.#take(reply.id)?.reject(new NeroliError(reply.error));
-    });
+  constructor(settings: EngineOptions) {
+    this.#settings = settings;
+    this.#port = this.#start();
   }
 
+  /** Whatever the call makes in the worker goes by `id`. */
   call<Name extends keyof Operations>(
+    id: number,
     name: Name,
     args: Arguments<Name>,
-    extras: { transfer?: ArrayBuffer[]; signal?: AbortSignal; onProgress?: Waiter["onProgress"] } = {},
-  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    extras: Extras = {},
+  ): Promise<Result<Name>> {
     const { transfer, signal, onProgress } = extras;
-    const id = ++this.#lastId;
     const abort = () => {
       this.#take(id)?.reject(signal?.reason);
       this.release(id);
@@ -41,6 +42,7 @@ export class Channel {
     return new Promise<never>((resolve, reject) => {
       signal?.throwIfAborted();
       if (this.#closed) throw new NeroliError(`${this.#closed}; make a new Engine`);
+      this.#port ??= this.#start();
       this.#port.send({ id, name, args }, transfer);
       this.#waiters.set(id, { resolve, reject, onProgress });
       this.#port.setBusy(true);
@@ -48,21 +50,44 @@ export class Channel {
     }).finally(() => signal?.removeEventListener("abort", abort));
   }
 
-  /** Frees whatever the call with this id made. After `close` there is nothing left to free. */
+  /** Frees whatever the call with this id made. Nothing waits for the answer. */
   release(id: number): void {
-    this.call("release", [id]).catch(() => {});
+    this.#port?.send({ id: 0, name: "release", args: [id] });
   }
 
   close(reason: string): void {
     this.#closed ??= reason;
-    this.#port.stop();
+    this.#stop(reason);
+  }
+
+  #start(): WorkerPort<Reply, Call> {
+    let hasAnswered = false;
+    // A worker that never ran holds nothing, so the next call may start another.
+    const onCrash = (cause: string) =>
+      hasAnswered ? this.close(`the worker failed: ${cause}`) : this.#stop(`the worker failed: ${cause}; try again`);
+    const port = startWorker<Reply, Call>(onCrash);
+    port.listen((reply) => {
+      hasAnswered = true;
+      if ("progress" in reply) return this.#waiters.get(reply.id)?.onProgress?.(reply.progress);
+      if ("value" in reply) return this.#take(reply.id)?.resolve(reply.value as never);
+      if (reply.fatal) return this.close(`the engine failed: ${reply.error}`);
+      this.#take(reply.id)?.reject(new NeroliError(reply.error));
+    });
+    port.send(this.#settings);
+    port.setBusy(false);
+    return port;
+  }
+
+  #stop(reason: string): void {
+    this.#port?.stop();
+    this.#port = undefined;
     for (const id of this.#waiters.keys()) this.#take(id)?.reject(new NeroliError(reason));
   }
 
   #take(id: number): Waiter | undefined {
     const waiter = this.#waiters.get(id);
     this.#waiters.delete(id);
-    this.#port.setBusy(this.#waiters.size > 0);
+    this.#port?.setBusy(this.#waiters.size > 0);
     return waiter;
   }
 }

@@ -1,85 +1,96 @@
-import { Channel } from "./channel.js";
+import { type Downloads, withDownloads } from "./downloads.js";
 import { NeroliError } from "./error.js";
-import type { FileSource, LoadOptions, ModelFiles, TranslateOptions, Translation } from "./types.js";
-import { upload } from "./upload.js";
+import { Pool } from "./pool.js";
+import { findModels } from "./registry.js";
+import { Translator } from "./translator.js";
+import type { EngineOptions, FileSource, LoadOptions, ModelFiles, ModelsByLanguage } from "./types.js";
+import { isRemote, upload } from "./upload.js";
+import type { Loaded } from "./worker.js";
 
-/** One worker thread, which holds any number of models and batches the sentences of all its calls. */
+export { Translator };
+
+const ROLES = ["weights", "vocabulary", "shortlist", "qualityModel"] as const;
+
+/** Worker threads, which hold any number of models and batch the sentences of all their calls. */
 export class Engine {
-  #channel = new Channel();
+  #pool: Pool;
+  /** Loads from a registry take turns, so that a model which two of them need is fetched once. */
+  #loading = new Map<string, Promise<unknown>>();
 
-  /** `cacheSize` is how many sentences are remembered: 4,096 by default, and 0 for none. */
-  constructor(options: { cacheSize?: number } = {}) {
-    // A failure to start closes the channel, and so is reported by the next call.
-    this.#channel.call("start", [options.cacheSize]).catch(() => {});
+  constructor(options: EngineOptions = {}) {
+    this.#pool = new Pool(options);
   }
 
-  /** Loads and checks a model. */
-  async load(files: ModelFiles, { signal, onProgress }: LoadOptions = {}): Promise<Translator> {
-    const { config, from, to } = files;
-    const parts: [string, number][] = [];
+  /** Loads and checks a model, or finds the one or two for a pair of languages. */
+  async load(files: ModelFiles | ModelsByLanguage, options: LoadOptions = {}): Promise<Translator> {
     let bytes = 0;
-    const each = { signal, onProgress: (more: number) => onProgress?.((bytes += more)) };
+    const each = { ...options, onProgress: (more: number) => options.onProgress?.((bytes += more)) };
+    if ("registry" in files) return withDownloads(options, (downloads) => this.#loadPair(files, downloads, each));
+    const parts = await listParts(files);
+    const model = await withDownloads(options, (downloads) => this.#loadModel(files, parts, downloads, each));
+    return new Translator(this.#pool, [model], files.from, files.to);
+  }
+
+  /** The size of the modules' memory. It never shrinks, but what a freed model held is used again. */
+  async memoryBytes(): Promise<number> {
+    return (await this.#pool.callAll("memoryBytes", [])).reduce((sum, own) => sum + own);
+  }
+
+  /** Ends the workers, and rejects the calls that are unfinished. */
+  close(): void {
+    this.#pool.close("the engine was closed");
+  }
+
+  async #loadPair(pair: ModelsByLanguage, downloads: Downloads, options: LoadOptions): Promise<Translator> {
+    const models: Loaded[] = [];
     try {
-      for (const role of ["weights", "vocabulary", "shortlist", "qualityModel"] as const) {
-        for (const source of [files[role] ?? []].flat() as FileSource[]) {
-          parts.push([role, await upload(this.#channel, role, source, each)]);
-        }
+      for (const files of await findModels(pair, downloads)) {
+        const name = JSON.stringify(files);
+        const load = async () => {
+          const shared = await this.#pool.callAll("share", [name]);
+          return shared[0] ?? this.#loadModel(files, await listParts(files), downloads, options, name);
+        };
+        const loaded = (this.#loading.get(name) ?? Promise.resolve()).then(load, load);
+        this.#loading.set(name, loaded);
+        models.push(await loaded);
       }
-      const yaml = typeof config === "object" ? JSON.stringify(config) : config;
-      const model = await this.#channel.call("load", [parts, yaml, from, to], { signal });
-      return new Translator(this.#channel, [model], from, to);
-    } finally {
-      parts.forEach(([, file]) => this.#channel.release(file));
+      return new Translator(this.#pool, models, pair.from, pair.to);
+    } catch (error) {
+      models.forEach((model) => this.#pool.release(model.id));
+      throw error;
     }
   }
 
-  /** The size of the module's memory. It never shrinks, but what a freed model held is used again. */
-  memoryBytes(): Promise<number> {
-    return this.#channel.call("memoryBytes", []);
-  }
-
-  /** Ends the worker, and rejects the calls that are unfinished. */
-  close(): void {
-    this.#channel.close("the engine was closed");
+  async #loadModel(
+    { config, from, to }: ModelFiles,
+    parts: Parts,
+    downloads: Downloads,
+    options: LoadOptions,
+    name?: string,
+  ): Promise<Loaded> {
+    const files: [string, number][] = [];
+    try {
+      for (const [role, source] of parts)
+        files.push([role, await upload(this.#pool, role, source, downloads, options)]);
+      const yaml = typeof config === "object" ? JSON.stringify(config) : config;
+      return (await this.#pool.callAll("load", [files, { yaml, from, to, name }], { signal: options.signal }))[0];
+    } finally {
+      files.forEach(([, file]) => this.#pool.release(file));
+    }
   }
 }
 
-/** A loaded model, or two that pivot. */
-export class Translator {
-  #channel: Channel;
-  #models: number[];
-  readonly from?: string;
-  readonly to?: string;
+type Parts = [role: string, source: FileSource][];
 
-  /** @internal */
-  constructor(channel: Channel, models: number[], from?: string, to?: string) {
-    this.#channel = channel;
-    this.#models = models;
-    this.from = from;
-    this.to = to;
+/** Where there is a download, the files may be needed twice, and a stream can be read only once. */
+async function listParts(files: ModelFiles): Promise<Parts> {
+  if (!files.weights)
+    throw new NeroliError("give a model's `weights` and `vocabulary`, or `from`, `to` and `registry`");
+  const parts: Parts = ROLES.flatMap((role) =>
+    ([files[role] ?? []].flat() as FileSource[]).map((source): Parts[0] => [role, source]),
+  );
+  if (globalThis.caches && parts.some(([, source]) => isRemote(source))) {
+    for (const part of parts) if (part[1] instanceof ReadableStream) part[1] = await new Response(part[1]).blob();
   }
-
-  translate(text: string, options?: TranslateOptions): Promise<Translation>;
-  translate(texts: readonly string[], options?: TranslateOptions): Promise<Translation[]>;
-  async translate(text: string | readonly string[], { signal, onProgress, ...options }: TranslateOptions = {}) {
-    const texts = [text].flat();
-    if (texts.some((one) => typeof one !== "string")) throw new TypeError("give a string or an array of strings");
-    const call = this.#channel.call("translate", [this.#models, texts, options, !!onProgress], { signal, onProgress });
-    const translations = await call;
-    onProgress?.(1);
-    return typeof text === "string" ? translations[0] : translations;
-  }
-
-  /** Translates with this model, and its output with `second`. */
-  pivot(second: Translator): Translator {
-    if (second.#channel !== this.#channel || this.#models.length + second.#models.length > 2) {
-      throw new NeroliError("a pivot takes two single models of one Engine");
-    }
-    return new Translator(this.#channel, [...this.#models, ...second.#models], this.from, second.to);
-  }
-
-  /** Frees its models, for every translator that shares them, once the calls in progress are done. */
-  free(): void {
-    this.#models.forEach((model) => this.#channel.release(model));
-  }
+  return parts;
 }

@@ -68,6 +68,14 @@ export async function openLocal(place: string | URL): Promise<Blob | undefined> 
   return fs.openAsBlob(path);
 }
 
+/** `place` as a whole address, also if it is relative or, in Node, a path. */
+export function toUrl(place: string | URL): URL {
+  if (!node) return new URL(place, globalThis.document?.baseURI ?? location.href);
+  return /^(https?|file):/i.test(String(place))
+    ? new URL(place)
+    : node.getBuiltinModule("node:url").pathToFileURL(String(place));
+}
+
 export async function sha256(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   if (!globalThis.crypto?.subtle) throw new Error("hashes can be checked only on pages served over HTTPS");
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));

@@ -26,7 +26,28 @@ export interface ModelFiles {
   to?: string;
 }
 
+export interface ModelsByLanguage {
+  /** Codes such as `de` or `pt-BR`. */
+  from: string;
+  to: string;
+  /** A list in the schema of Mozilla's registry, or the folder that holds its `models.json`. */
+  registry: string | URL;
+  /** Only models of this kind, such as `tiny`. By default, those that Firefox has released. */
+  architecture?: string;
+}
+
+export interface EngineOptions {
+  /** How many sentences each worker remembers: 4,096 by default, and 0 for none. */
+  cacheSize?: number;
+  /** 1 by default. Each has its own copy of every model. */
+  workers?: number;
+  /** With `false`, the plain module is used even where the faster one could be. */
+  relaxedSimd?: boolean;
+}
+
 export interface LoadOptions {
+  /** How long a server may be silent, in milliseconds: 4,000 if the browser has a copy of the file, else 60,000. */
+  timeout?: number;
   signal?: AbortSignal;
   /** Called with the bytes that have arrived so far, over all the files. */
   onProgress?: (bytes: number) => void;

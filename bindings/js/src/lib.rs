@@ -1,4 +1,5 @@
-//! The library as a WebAssembly module. `lib/worker.ts` is its only caller.
+//! The library as a WebAssembly module. Only the TypeScript in `lib` calls it.
 
 mod model;
+mod segments;
 mod service;

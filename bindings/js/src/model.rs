@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use neroli::{AlignedBuffer, Bundle, Config, Model, Route};
+use neroli::{AlignedBuffer, Bundle, Config, Model, Route, SplitMode};
 use wasm_bindgen::prelude::*;
 
 /// Room for one file.
@@ -27,6 +27,7 @@ impl Bytes {
 #[derive(Default)]
 pub struct Parts {
     bundle: Bundle,
+    last_vocabulary: Option<AlignedBuffer>,
 }
 
 #[wasm_bindgen]
@@ -36,14 +37,16 @@ impl Parts {
         Self::default()
     }
 
-    /// A second vocabulary is the target's.
+    /// A second vocabulary is the target's, unless it is the first again. Bergamot's callers give no bytes for no file.
     pub fn add(&mut self, role: &str, Bytes(bytes): Bytes) -> Result<(), JsError> {
         let bundle = take(&mut self.bundle);
         self.bundle = match role {
             "weights" => bundle.weights(bytes),
+            "shortlist" | "qualityModel" if bytes.is_empty() => bundle,
             "shortlist" => bundle.shortlist(bytes),
             "qualityModel" => bundle.quality_model(&*bytes),
-            "vocabulary" => bundle.add_vocabulary(&*bytes),
+            "vocabulary" if self.last_vocabulary.as_deref() == Some(&*bytes) => bundle,
+            "vocabulary" => bundle.add_vocabulary(&**self.last_vocabulary.insert(bytes)),
             _ => return Err(JsError::new(&format!("a model has no {role}"))),
         };
         Ok(())
@@ -64,6 +67,21 @@ pub struct Models(pub(crate) Route);
 
 #[wasm_bindgen]
 impl Models {
+    /// The same models, which stay until both are freed.
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    pub fn kernel(&self) -> String {
+        self.0.first().kernel().to_owned()
+    }
+
+    /// Whether, by its config, a sentence goes on past a line end.
+    #[wasm_bindgen(js_name = isWrapped)]
+    pub fn is_wrapped(&self) -> bool {
+        self.0.first().split_mode() == SplitMode::Wrapped
+    }
+
     pub fn pivot(&self, second: &Self) -> Result<Self, JsError> {
         Ok(Self(Route::chain([&self.0, &second.0])?))
     }

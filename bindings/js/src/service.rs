@@ -4,6 +4,7 @@ use neroli::{Glossary, Handle};
 use wasm_bindgen::prelude::*;
 
 use crate::model::Models;
+use crate::segments::{self, SegmentJob};
 
 #[wasm_bindgen]
 pub struct Options(neroli::Options);
@@ -55,6 +56,11 @@ impl Service {
     pub fn submit(&self, models: &Models, texts: Vec<String>, options: Options) -> Job {
         let handles = texts.into_iter().map(|text| self.0.translate(&models.0, text, &options.0)).collect();
         Job { handles, finished: 0 }
+    }
+
+    #[wasm_bindgen(js_name = submitSegments)]
+    pub fn submit_segments(&self, models: &Models, pieces: Vec<String>, options: Options) -> SegmentJob {
+        SegmentJob(self.0.translate_segments(&models.0, segments::read(pieces), &options.0))
     }
 
     pub fn work(&self) -> bool {

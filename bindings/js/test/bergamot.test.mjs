@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as bergamot from "../dist/index.js";
+import loadBergamot from "../dist/bergamot/index.js";
 import { hashOf, modelFiles, serve } from "./support.mjs";
 
 class LocalBacking extends bergamot.TranslatorBacking {
@@ -61,4 +62,81 @@ test("a latency translator keeps only the newest request", async () => {
   stop.abort();
   await assert.rejects(aborted, bergamot.CancelledError);
   await translator.delete();
+});
+
+test("a subclass may use and wrap the backing's other members", async () => {
+  const calls = [];
+  class Wrapping extends LocalBacking {
+    async loadWorker() {
+      const { worker, exports } = await super.loadWorker();
+      const translate = (batch) => (calls.push(batch.texts[0].text), exports.translate(batch));
+      return { worker, exports: { ...exports, translate } };
+    }
+
+    findModels(from, to) {
+      return super.findModels(from.slice(0, 2), to);
+    }
+  }
+  const backing = new Wrapping();
+  const translator = new bergamot.LatencyOptimisedTranslator({}, backing);
+  const [pair, { exports }] = [{ from: "en", to: "pt" }, await translator.worker];
+  await exports.loadTranslationModel(pair, await backing.getTranslationModel(pair));
+  assert.equal(backing.getTranslationModel(pair), backing.buffers.get(JSON.stringify(pair)));
+  assert.equal((await translator.translate(request("Good morning.", { from: "en-GB" }))).target.text, "Bom dia.");
+  assert.deepEqual([calls, backing.hexToBase64("00ff4e")], [["Good morning."], "AP9O"]);
+  await translator.delete();
+});
+
+test("the synchronous classes take both forms of a model", async () => {
+  let isInitialized = false;
+  const module = await loadBergamot({ onRuntimeInitialized: () => (isInitialized = true) });
+  const memoryOf = (path) => {
+    const bytes = readFileSync(path);
+    const memory = new module.AlignedMemory(bytes.length, 64);
+    memory.getByteArrayView().set(bytes);
+    return memory;
+  };
+  const load = (from, to, languages, shortlist) => {
+    const [files, vocabularies] = [modelFiles(from, to), new module.AlignedMemoryList()];
+    const vocabulary = memoryOf(files.vocabulary);
+    vocabularies.push_back(vocabulary);
+    if (languages.length) vocabularies.push_back(vocabulary);
+    vocabulary.delete();
+    const config = "beam-size: 1\ngemm-precision: int8shiftAlphaAll\nalignment: soft\n";
+    const model = new module.TranslationModel(
+      ...languages,
+      config,
+      memoryOf(files.weights),
+      shortlist,
+      vocabularies,
+      null,
+    );
+    vocabularies.delete();
+    return model;
+  };
+  const [out, back] = [load("en", "pt", ["en", "pt"], null), load("pt", "en", [], new module.AlignedMemory(0, 64))];
+  const service = new module.BlockingService({ cacheSize: 0 });
+  const [texts, options] = [new module.VectorString(), new module.VectorResponseOptions()];
+  for (const [text, html] of [
+    ["The <b>red</b> car.", true],
+    ["It is fast. Good morning.", false],
+  ]) {
+    texts.push_back(text);
+    options.push_back({ qualityScores: false, alignment: true, html });
+  }
+  const responses = service.translate(out, texts, options);
+  assert.deepEqual(
+    [isInitialized, responses.size(), responses.get(0).getTranslatedText()],
+    [true, 2, "O carro <b>vermelho</b>."],
+  );
+  assert.deepEqual(
+    [responses.get(1).getTranslatedText(), responses.get(1).getTranslatedSentence(1)],
+    ["É rápido. Bom dia.", { begin: 12, end: 20 }],
+  );
+  assert.equal(
+    service.translateViaPivoting(out, back, texts, options).get(0).getTranslatedText(),
+    "The <b>red</b> car.",
+  );
+  for (const object of [responses, out, back]) object.delete();
+  assert.throws(() => service.translate(out, texts, options), /was deleted/);
 });

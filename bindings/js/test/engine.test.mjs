@@ -13,8 +13,10 @@ const sample = readFileSync(`${root}/../../crates/cli/src/bench_sample.txt`, "ut
 const book = Array.from({ length: 400 }, (_, page) => `The story goes on for a long time on page ${page}.`);
 
 test("the module is small, and so is its memory", async () => {
-  const module = readFileSync(`${root}/dist/wasm/neroli_bg.wasm`);
-  assert(module.length <= 1_200_000 && gzipSync(module).length <= 510_000);
+  for (const name of ["neroli", "relaxed"]) {
+    const module = readFileSync(`${root}/dist/wasm/${name}_bg.wasm`);
+    assert(module.length <= 1_200_000 && gzipSync(module).length <= 510_000);
+  }
   const own = new Engine();
   for (let round = 0; round < 4; round++) {
     const model = await own.load(files);
@@ -34,6 +36,30 @@ test("text and scores are the program's, bit for bit", async () => {
   assert.equal(ours.text, native.target.text);
   assert.deepEqual(ours.alignments, native.alignments);
   assert.deepEqual(ours.quality[0].logProbabilities, native.quality[0].log_probabilities);
+});
+
+test("several workers give what one gives", async () => {
+  const both = await new Engine({ workers: 3 }).load(files);
+  const text = `${book.slice(0, 150).join("\r\n")}\n\n${"the ".repeat(16)}the. 😀 Write to ana@example.org.\n`;
+  for (const [input, options] of [
+    [text, { alignments: true, quality: true }],
+    [["", text, "Hello", ...book.slice(0, 60)], {}],
+    [`\`\`\`\n${text}\`\`\`\nHello`, {}],
+    [text, { split: "wrapped" }],
+  ]) {
+    assert.deepEqual(await both.translate(input, options), await translator.translate(input, options));
+  }
+  assert.throws(() => new Engine({ workers: 0 }), NeroliError);
+});
+
+test("an empty shortlist is none, and the same vocabulary twice is one", async () => {
+  const scores = async (model) => (await model.translate("Zbigniew's red car.", { quality: true })).quality;
+  assert.deepEqual(
+    await scores(await engine.load({ ...files, vocabulary: [files.vocabulary, files.vocabulary] })),
+    await scores(translator),
+  );
+  const without = await engine.load({ ...files, shortlist: undefined });
+  assert.deepEqual(await scores(await engine.load({ ...files, shortlist: new ArrayBuffer(0) })), await scores(without));
 });
 
 test("ranges index JavaScript strings", async () => {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { build, createServer } from "vite";
-import { modelFiles, models, openPage, root, serve } from "./support.mjs";
+import { browserTest, modelFiles, models, root, serve, shows } from "./support.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "neroli-"));
 after(() => rmSync(folder, { recursive: true }));
@@ -19,7 +19,7 @@ test("the installed package runs the manual's example in Node, and lets it exit"
   assert.equal(run("node", "--input-type=module", "--eval", example), "Bom dia.");
 });
 
-test("it works in a Vite page, built and in development", async (context) => {
+browserTest("it works in a Vite page, built and in development", async (context, page) => {
   const script = `import { Engine } from "neroli";
     const translator = await new Engine().load(${JSON.stringify(modelFiles("en", "pt", "/en-pt"))});
     document.body.textContent = (await translator.translate("Good morning.")).text;`;
@@ -30,6 +30,7 @@ test("it works in a Vite page, built and in development", async (context) => {
   const development = await (await createServer({ root: folder, publicDir: models, server })).listen();
   context.after(() => development.close());
   for (const url of [`${built}/index.html`, development.resolvedUrls.local[0]]) {
-    await (await openPage(context, url)).getByText("Bom dia.").waitFor();
+    await page.goto(url);
+    await shows(page, "body", "Bom dia.");
   }
 });

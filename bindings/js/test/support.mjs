@@ -24,13 +24,14 @@ export function modelFiles(from, to, folder = `${models}/${from}-${to}`) {
 
 export const hashOf = (path) => createHash("sha256").update(readFileSync(path)).digest("hex");
 
-/** Serves on loopback. `find` gives a path's bytes, or the file that holds them. */
+/** Serves on loopback. `find` gives a path's bytes, or the file that holds them, or a function that answers. */
 export async function serve(context, find) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
   const server = createServer((request, response) => {
     const path = new URL(request.url, "http://localhost").pathname;
     try {
       const found = find(path);
+      if (typeof found === "function") return found(response);
       const bytes = typeof found === "string" ? readFileSync(found) : found;
       const type = types[extname(path)] ?? "application/octet-stream";
       response.writeHead(200, { "content-type": type, "content-length": bytes.length }).end(bytes);
@@ -92,3 +93,26 @@ export async function shows(page, selector, words) {
 }
 
 export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
+
+/** Opens an empty page that has the package as `window.neroli`, a `window.translator`, and the helpers below. */
+export async function openTranslator(context, page, find = demoFile) {
+  const blank = Buffer.from('<!doctype html><meta charset="utf-8"><body></body>');
+  await page.goto(`${await serve(context, (path) => (path === "/blank.html" ? blank : find(path)))}/blank.html`);
+  await page.evaluate(
+    async (files) => {
+      window.neroli = await import("/dist/index.js");
+      window.translator = await new window.neroli.Engine().load(files);
+      window.translate = (element = document.body, options) =>
+        window.neroli.translateElement(element, window.translator, options);
+      window.find = (selector) => document.querySelector(selector);
+    },
+    modelFiles("en", "pt", "/demo/model"),
+  );
+}
+
+/** Waits until an element has exactly this text. */
+export async function reads(page, selector, text) {
+  const has = (selector, text) => document.querySelector(selector)?.textContent === text;
+  await page.waitForFunction(has, { polling: 10, timeout: 20_000 }, selector, text).catch(() => {});
+  assert.equal(await textOf(page, selector), text);
+}

@@ -43,6 +43,11 @@ pub fn run(arguments: &Models) -> Result<(), Failure> {
             let models = chosen.iter().map(|model| hub.download(model)).collect::<Result<Vec<_>, _>>()?;
             print(&models, overview(&models, false))
         }
+        ModelsCommand::Mirror { output, selection } => {
+            let models = select(&hub, selection)?;
+            hub.mirror(&models, output)?;
+            print(&models, models.iter().map(|model| format!("mirrored {}\n", model.name)).collect())
+        }
         ModelsCommand::Info(selection) => {
             let models = select(&hub, selection)?;
             print(&models, models.iter().map(details).collect::<Vec<_>>().join("\n"))

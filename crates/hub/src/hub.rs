@@ -122,7 +122,7 @@ impl Hub {
     }
 }
 
-fn folder(model: &ModelInfo) -> Result<&Path> {
+pub(crate) fn folder(model: &ModelInfo) -> Result<&Path> {
     model.path.as_deref().ok_or_else(|| Error::NotInstalled { name: model.name.clone() })
 }
 

@@ -73,9 +73,17 @@ macro_rules! run_kind {
      $($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {{
         let operation = $operation;
         match $kernel.kind() {
-            $crate::kernel::Kind::Scalar => $crate::kernel::Operation::run::<$crate::isa::Scalar>(operation),
+            $crate::kernel::Kind::Scalar => {
+                #[cfg_attr(target_arch = "wasm32", inline(never))]
+                fn scalar<O: $crate::kernel::Operation>(operation: O) -> O::Output {
+                    operation.run::<$crate::isa::Scalar>()
+                }
+                scalar(operation)
+            }
             $($(#[$only])? $crate::kernel::Kind::$kind => {
                 $(#[target_feature(enable = $feature)])*
+                // Apart, the copies that are the same for several kernels are merged.
+                #[cfg_attr(target_arch = "wasm32", inline(never))]
                 #[allow(non_snake_case, reason = "it is named after its kernel")]
                 fn $kind<O: $crate::kernel::Operation>(operation: O) -> O::Output {
                     operation.run::<$crate::isa::$kind>()
@@ -107,7 +115,10 @@ macro_rules! kernels {
         #[cfg(target_arch = "x86_64")] Avx512Vnni "avx512-vnni" is_x86_feature_detected ["avx512dq", "avx512vl", "avx512vnni", "avx512vbmi2", "popcnt"];
         #[cfg(target_arch = "aarch64")] Neon "neon" is_aarch64_feature_detected ["neon"];
         #[cfg(target_arch = "aarch64")] NeonDot "neon-dot" is_aarch64_feature_detected ["neon", "dotprod"];
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] Simd128 "simd128" compiled_in ["simd128"];
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128", not(target_feature = "relaxed-simd")))] Simd128 "simd128" compiled_in ["simd128"];
+        #[cfg(target_feature = "relaxed-simd")] RelaxedPairs "relaxed-pairs" compiled_in ["relaxed-simd"];
+        #[cfg(target_feature = "relaxed-simd")] RelaxedUnsigned "relaxed-unsigned" compiled_in ["relaxed-simd"];
+        #[cfg(target_feature = "relaxed-simd")] RelaxedSigned "relaxed-signed" compiled_in ["relaxed-simd"];
     } };
 }
 

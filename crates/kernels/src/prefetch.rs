@@ -1,5 +1,7 @@
 //! Hints to the caches.
 
+pub(crate) const CAN_PREFETCH: bool = cfg!(target_arch = "x86_64");
+
 /// Asks for the cache line at `address` to be loaded. The address need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {

@@ -1,6 +1,13 @@
 import { NeroliError } from "../error.js";
 import { sha256 } from "../platform.js";
-import type { BergamotOptions, LanguagePair, RegistryEntry, TranslationModelBuffers } from "./types.js";
+import type {
+  BergamotOptions,
+  LanguagePair,
+  RegistryEntry,
+  TranslationModelBuffers,
+  TranslationWorker,
+} from "./types.js";
+import { keyOf, startTranslationWorker } from "./worker.js";
 
 /** Where the Bergamot-style translators get their models. Subclass it to get them elsewhere. */
 export class TranslatorBacking {
@@ -8,6 +15,8 @@ export class TranslatorBacking {
   registryUrl: string;
   downloadTimeout: number;
   pivotLanguage: string | null;
+  /** Each pair's files, by the JSON of `{from, to}`. Deleting an entry frees their memory. */
+  buffers: Map<string, Promise<TranslationModelBuffers>> = new Map();
   #registry?: Promise<RegistryEntry[]>;
 
   constructor(options: BergamotOptions = {}) {
@@ -35,8 +44,16 @@ export class TranslatorBacking {
     return Object.entries(list).map(([key, files]) => ({ from: key.slice(0, 2), to: key.slice(2, 4), files }));
   }
 
+  async loadWorker(): Promise<TranslationWorker> {
+    return startTranslationWorker(this.options?.cacheSize ?? 0);
+  }
+
   /** The one or two models that translate a pair. */
   async getModels({ from, to }: LanguagePair): Promise<LanguagePair[]> {
+    return this.findModels(from, to);
+  }
+
+  async findModels(from: string, to: string): Promise<LanguagePair[]> {
     const [registry, pivot] = [await this.registry, this.pivotLanguage ?? ""];
     const has = (leg: LanguagePair) => registry.some((entry) => entry.from === leg.from && entry.to === leg.to);
     const legs = has({ from, to })
@@ -47,6 +64,25 @@ export class TranslatorBacking {
         ];
     if (!legs.every(has)) throw new NeroliError(`No model available to translate from '${from}' to '${to}'`);
     return legs;
+  }
+
+  /** As `loadTranslationModel`, but once for each pair, unless that fails. */
+  getTranslationModel(
+    { from, to }: LanguagePair,
+    options?: { signal?: AbortSignal },
+  ): Promise<TranslationModelBuffers> {
+    const key = keyOf({ from, to });
+    if (!this.buffers.has(key)) {
+      const loading = Promise.resolve(this.loadTranslationModel({ from, to }, options));
+      this.buffers.set(key, loading);
+      loading.catch(() => this.buffers.delete(key));
+    }
+    return this.buffers.get(key)!;
+  }
+
+  /** A hash as the `integrity` of a request needs it. */
+  hexToBase64(hex: string): string {
+    return btoa(hex.replace(/../g, (digits) => String.fromCharCode(parseInt(digits, 16))));
   }
 
   async loadTranslationModel(pair: LanguagePair, options?: { signal?: AbortSignal }): Promise<TranslationModelBuffers> {

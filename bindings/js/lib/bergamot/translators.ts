@@ -2,7 +2,7 @@
 
 import { TranslatorBacking } from "./backing.js";
 import { Lane } from "./lane.js";
-import type { BergamotOptions, TranslationRequest, TranslationResponse } from "./types.js";
+import type { BergamotOptions, TranslationRequest, TranslationResponse, TranslationWorker } from "./types.js";
 
 /** The request was removed or aborted, or its translator was deleted. */
 export class CancelledError extends Error {
@@ -96,6 +96,11 @@ export class LatencyOptimisedTranslator {
 
   constructor(options: BergamotOptions = {}, backing: TranslatorBacking = new TranslatorBacking(options)) {
     this.backing = backing;
+  }
+
+  /** Awaiting it starts the worker ahead of the first request. */
+  get worker(): Promise<TranslationWorker> {
+    return (this.#lane ??= new Lane(this.backing)).worker;
   }
 
   translate<Request extends TranslationRequest>(

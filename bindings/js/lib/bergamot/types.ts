@@ -44,3 +44,16 @@ export interface TranslationModelBuffers {
   qualityModel?: ArrayBuffer | null;
   config?: Record<string, unknown>;
 }
+
+export interface TranslationWorker {
+  worker: { terminate(): void };
+  exports: {
+    hasTranslationModel(pair: LanguagePair): Promise<boolean>;
+    loadTranslationModel(pair: LanguagePair, buffers: TranslationModelBuffers): Promise<void>;
+    freeTranslationModel(pair: LanguagePair): Promise<void>;
+    translate(
+      batch: { models: LanguagePair[]; texts: Pick<TranslationRequest, "text" | "html" | "qualityScores">[] },
+      options?: { signal?: AbortSignal },
+    ): Promise<{ target: { text: string } }[]>;
+  };
+}

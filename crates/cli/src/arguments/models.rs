@@ -1,5 +1,7 @@
 //! The arguments of `neroli models`.
 
+use std::path::PathBuf;
+
 use clap::{Args, Subcommand};
 use neroli_hub::Language;
 
@@ -35,6 +37,14 @@ pub enum ModelsCommand {
     },
     /// Install models for later use
     Download(Selection),
+    /// Write models and their list into a folder, for a web page or other machines to load them from
+    Mirror {
+        /// The mirror's folder; the models that it has already stay
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        selection: Selection,
+    },
     /// Replace installed models that are out of date
     Update {
         /// Names from `neroli models list`, or pairs such as de-en [default: all]

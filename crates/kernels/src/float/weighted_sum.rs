@@ -40,6 +40,9 @@ pub(super) fn weighted_sums<V: Vector>(
             (8.., 1) if terms.len == 1 => rows::<V, 8, 1>(weights, row, terms, output, stride),
             (4.., 1) if terms.len.is_multiple_of(3) => rows::<V, 4, 3>(weights, row, terms, output, stride),
             (4.., 1) => rows::<V, 4, 2>(weights, row, terms, output, stride),
+            // More sums than these would not fit in 16 registers.
+            (_, 5..) => rows::<V, 1, 1>(weights, row, terms, output, stride),
+            (2.., 4) if cfg!(not(target_arch = "aarch64")) => rows::<V, 2, 1>(weights, row, terms, output, stride),
             (4.., _) => rows::<V, 4, 1>(weights, row, terms, output, stride),
             (2.., _) => rows::<V, 2, 2>(weights, row, terms, output, stride),
             _ => rows::<V, 1, 2>(weights, row, terms, output, stride),

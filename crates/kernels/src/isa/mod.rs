@@ -31,17 +31,23 @@ mod avx512_sparse;
 mod avx_vnni;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(all(target_arch = "wasm32", target_feature = "relaxed-simd"))]
+#[allow(unused_unsafe, reason = "WebAssembly's intrinsics are safe")]
+mod relaxed;
 mod scalar;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[allow(unused_unsafe, reason = "WebAssembly's intrinsics are safe")]
+#[cfg_attr(target_feature = "relaxed-simd", allow(dead_code, reason = "the relaxed kernels use only its parts"))]
 mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 
 #[cfg(target_arch = "aarch64")]
 pub(crate) use neon::{Neon, NeonDot};
+#[cfg(all(target_arch = "wasm32", target_feature = "relaxed-simd"))]
+pub(crate) use relaxed::{RelaxedPairs, RelaxedSigned, RelaxedUnsigned};
 pub(crate) use scalar::Scalar;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128", not(target_feature = "relaxed-simd")))]
 pub(crate) use simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {
@@ -72,4 +78,17 @@ pub(crate) trait Isa {
 
     /// The exact sums of one input row with 16 rows of a table.
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums;
+
+    /// Adds `SHIFT` to each byte. A WebAssembly module is built for size, and its loops are not vectorised.
+    #[inline(always)]
+    fn copy_shifted(from: &[Block], to: &mut [Block]) {
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        simd128::copy_flipped(from, to, Self::SHIFT);
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        for (shifted, quad) in
+            bytemuck::must_cast_slice_mut::<_, u32>(to).iter_mut().zip(bytemuck::must_cast_slice::<_, u32>(from))
+        {
+            *shifted = quad ^ u32::from_ne_bytes([Self::SHIFT; 4]);
+        }
+    }
 }

@@ -9,7 +9,11 @@ use crate::vector::{Fold, Register, Registers};
 pub(crate) struct Scalar;
 
 impl Isa for Scalar {
+    #[cfg(not(target_feature = "simd128"))]
     type Vector = Registers<f32, LANES>;
+    /// WebAssembly's floats are the same in every engine, and a second copy of their steps would only take room.
+    #[cfg(target_feature = "simd128")]
+    type Vector = Registers<std::arch::wasm32::v128, 4>;
 
     const SHIFT: u8 = 0;
 

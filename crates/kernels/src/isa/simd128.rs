@@ -85,6 +85,15 @@ impl Isa for Simd128 {
     }
 }
 
+#[inline(never)]
+pub(super) fn copy_flipped(from: &[Block], to: &mut [Block], bits: u8) {
+    let bits = std::hint::black_box(u8x16_splat(bits));
+    for (to, from) in to.iter_mut().zip(from) {
+        let [first, second, third, fourth]: [v128; 4] = must_cast(*from);
+        *to = must_cast([v128_xor(first, bits), v128_xor(second, bits), v128_xor(third, bits), v128_xor(fourth, bits)]);
+    }
+}
+
 #[inline(always)]
 fn widen(bytes: &[u8; 8]) -> v128 {
     // SAFETY: this reads the eight bytes that the reference points to, and needs no alignment.
@@ -92,7 +101,7 @@ fn widen(bytes: &[u8; 8]) -> v128 {
 }
 
 #[inline(always)]
-fn add_neighbours(low: v128, high: v128) -> v128 {
+pub(super) fn add_neighbours(low: v128, high: v128) -> v128 {
     i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(low, high), i32x4_shuffle::<1, 3, 5, 7>(low, high))
 }
 
@@ -124,11 +133,49 @@ fn panel_sums<const COUNT: usize>(input: &[[v128; COUNT]], weights: &[[[u8; 8]; 
 }
 
 impl SparseRegister for v128 {
-    #[inline(always)]
+    /// One shuffle moves eight values and their peaks to the front.
+    #[inline(never)]
     fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
-        sparse::list_by_table(row, peaks, entries, |values| i8x16_bitmask(i8x16_gt(values, i8x16_splat(0))).into())
+        let room = entries.inputs.len().min(entries.values.len()).min(entries.peaks.len());
+        assert!(room >= row.len() + 8 && peaks.len() == row.len());
+        // Engines would build a constant anew at each use.
+        let (zero, eight) = std::hint::black_box((u16x8_splat(0), u16x8_splat(8)));
+        let (mut count, mut base) = (0, zero);
+        for (&row, &peaks) in row.as_chunks::<16>().0.iter().zip(peaks.as_chunks::<16>().0) {
+            let (row, peaks): (v128, v128) = (must_cast(row), must_cast(peaks));
+            let halves = [i64x2_shuffle::<0, 2>(row, peaks), i64x2_shuffle::<1, 3>(row, peaks)];
+            for (both, bits) in halves.into_iter().zip(i8x16_bitmask(i8x16_gt(row, zero)).to_le_bytes()) {
+                let (places, found) = sparse::set_bits(bits);
+                let places: v128 = must_cast(places);
+                let order = u8x16_narrow_i16x8(places, i16x8_add(places, eight));
+                let [values, peaks]: [u64; 2] = must_cast(i8x16_swizzle(both, order));
+                // SAFETY: `count` is at most the number of values seen, and the assertion leaves room for eight more.
+                unsafe {
+                    entries.inputs.as_mut_ptr().add(count).cast::<v128>().write_unaligned(i16x8_add(places, base));
+                    entries.values.as_mut_ptr().add(count).cast::<u64>().write_unaligned(values);
+                    entries.peaks.as_mut_ptr().add(count).cast::<u64>().write_unaligned(peaks);
+                }
+                base = i16x8_add(base, eight);
+                count += found;
+            }
+        }
+        count
     }
 
+    #[cfg(target_feature = "relaxed-simd")]
+    intrinsics! {
+        fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
+            let values = u16x8_splat(u16::from_le_bytes(values));
+            let low = u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(first, second);
+            let high = u8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(first, second);
+            [
+                i16x8_add(lanes[0], i16x8_relaxed_dot_i8x16_i7x16(low, values)),
+                i16x8_add(lanes[1], i16x8_relaxed_dot_i8x16_i7x16(high, values)),
+            ]
+        };
+    }
+
+    #[cfg(not(target_feature = "relaxed-simd"))]
     intrinsics! {
         fn add_pair(lanes: [Self; 2], values: [u8; 2], first: Self, second: Self) -> [Self; 2] = {
             let (x, y) = (u16x8_splat(values[0].into()), u16x8_splat(values[1].into()));
@@ -139,6 +186,9 @@ impl SparseRegister for v128 {
                 i16x8_add(lanes[1], i16x8_add(i16x8_mul(high[0], x), i16x8_mul(high[1], y))),
             ]
         };
+    }
+
+    intrinsics! {
         fn widen_into(self, sums: [Self; 2]) -> [Self; 2] =
             [i32x4_add(sums[0], i32x4_shr(i32x4_shl(self, 16), 16)), i32x4_add(sums[1], i32x4_shr(self, 16))];
     }

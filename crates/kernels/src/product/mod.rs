@@ -9,11 +9,11 @@
 
 mod epilogue;
 mod matrix;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
 pub(crate) mod pairs;
 mod panels;
 pub(crate) mod picks;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "relaxed-simd"))]
 pub(crate) mod quads;
 mod quantize;
 mod quantized;

@@ -1,7 +1,7 @@
 //! Weights in the order that one kernel's dense product reads.
 
 use super::Block;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
 use super::pairs::guards::Guards;
 use crate::rows::LANES;
 
@@ -22,7 +22,7 @@ pub(crate) struct Panels<'a> {
 pub(crate) struct Packing {
     /// Values that accumulators start from, which cancel the activations' shift.
     pub starts: Vec<Block>,
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
     pub guards: Guards,
 }
 

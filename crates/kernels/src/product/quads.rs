@@ -42,6 +42,7 @@ pub(crate) fn pack<I: QuadProduct, const N: usize>(weights: &mut [Block], blocks
 }
 
 /// Multiplies in tiles of at most `ROWS` rows by `PANELS` panels, whose sums fill the registers.
+#[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "it would make a module too large"))]
 #[inline(always)]
 pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const PANELS: usize>(
     input: &QuantizedRows,
@@ -88,7 +89,7 @@ fn multiply_groups<I: QuadProduct, const N: usize, const PANELS: usize>(
 }
 
 #[inline(always)]
-fn tile<I: QuadProduct, const N: usize, const ROWS: usize, const PANELS: usize>(
+pub(crate) fn tile<I: QuadProduct, const N: usize, const ROWS: usize, const PANELS: usize>(
     input: &[Block],
     weights: &[Block],
     starts: &[Block; PANELS],

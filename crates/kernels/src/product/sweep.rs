@@ -190,7 +190,8 @@ fn multiply_rest<I: Isa>(
 }
 
 /// Turns the sums of the table's last rows, one for each `bias`, into the given `lines` of logits.
-#[inline(always)]
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn write_packed<V: Vector>(sweep: &mut Sweep, bias: &[f32], lines: Range<usize>, output: &mut Rows) {
     const NOTHING: Line = Line([f32::NEG_INFINITY; LANES]);
     for (panel, sums) in sweep.sums.chunks_exact_mut(TOGETHER).enumerate() {
@@ -227,10 +228,7 @@ fn write_packed<V: Vector>(sweep: &mut Sweep, bias: &[f32], lines: Range<usize>,
 fn multiply_packed<I: Isa>(table: &Table, rows: &[Block], sweep: &mut Sweep) {
     let count = rows.len() / table.width.div_ceil(BLOCK);
     sweep.table_rows.reshape(table.kernel.name(), count, table.width, 1.0);
-    let shifted: &mut [u32] = must_cast_slice_mut(sweep.table_rows.blocks_mut());
-    for (shifted, quad) in shifted.iter_mut().zip(must_cast_slice::<_, u32>(rows)) {
-        *shifted = quad ^ u32::from_ne_bytes([I::SHIFT; 4]);
-    }
+    I::copy_shifted(rows, sweep.table_rows.blocks_mut());
     let panels =
         Panels { blocks: &sweep.panels, packing: &sweep.packing, upcoming_rows: Some(rows.as_ptr_range().end) };
     I::multiply(&sweep.table_rows, panels, &mut Keep(&mut sweep.sums));

@@ -1,4 +1,4 @@
-//! Products on x86 CPUs without VNNI, summed in 16 bits and still exact.
+//! Products on x86 CPUs without VNNI, and in WebAssembly on them, summed in 16 bits and still exact.
 //!
 //! Their multiply takes unsigned activations and signed weights, and adds each *pair* of products into a saturating
 //! 16-bit lane. Widening every result to 32 bits would cost a second multiply and halve the speed, so a lane sums
@@ -86,6 +86,8 @@ pub(crate) fn multiply<V: Vector, R: PairRegister, const N: usize, const ROWS: u
                 (rows.start * intervals..rows.end * intervals).for_each(|block| prefetch(next.wrapping_add(block)));
             }
             with_row_count!(rows.len(), COUNT => {
+                // This leaves no code for the larger tiles.
+                assert!(COUNT <= ROWS);
                 let sums = tile::<R, N, COUNT>(input.rows(rows.clone()), energies, &panel, number == 0);
                 epilogue.finish::<V, COUNT, 1>(rows.start, index, must_cast(sums));
             });
@@ -121,7 +123,9 @@ fn energy<R: PairRegister, const N: usize>(block: &Block) -> u16 {
     even.max(odd).saturating_add(16)
 }
 
-#[inline(always)]
+// A module must stay small, and engines give out registers best in a small function.
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
     input: &[Block],
     energies: &[Energies],
@@ -192,6 +196,7 @@ fn signed_product<R: PairRegister>(values: R, weights: R) -> R {
 }
 
 /// A table is never clipped, as lookups read it too, so this uses the sign trick. `WIDTH` is a register's sums.
+#[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 #[inline(always)]
 pub(crate) fn dot_rows<R: PairRegister, const N: usize, const WIDTH: usize>(input: &[Block], picks: &Picks) -> Sums {
     let mut sums = [R::splat(0); LANES];

@@ -21,7 +21,7 @@ pub(crate) use self::list::{Entries, list_by_table, set_bits};
 pub(super) use self::pack::pack;
 pub(crate) use self::strips::{StripOrder, Strips};
 use super::{BLOCK, Epilogue, Sums};
-use crate::prefetch::prefetch;
+use crate::prefetch::{CAN_PREFETCH, prefetch};
 use crate::vector::Vector;
 
 /// Rows that are listed together, and then pass over one strip while it is in cache.
@@ -73,7 +73,7 @@ pub(crate) fn multiply<V: Vector, R: SparseRegister, const N: usize, const PANEL
                 let mut sums: [[[R; 2]; 2]; N] = must_cast([Sums::default(); PANELS]);
                 for run in runs {
                     let pairs = list.pairs(run);
-                    let lanes = if count >= ROWS_TO_STREAM && streamed < matrix.weights.len() {
+                    let lanes = if CAN_PREFETCH && count >= ROWS_TO_STREAM && streamed < matrix.weights.len() {
                         let upcoming = matrix.weights.as_ptr().wrapping_add(streamed);
                         streamed += run.len() * BLOCK;
                         add_run::<R, N, true>(pairs, strip, upcoming)

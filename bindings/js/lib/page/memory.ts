@@ -1,0 +1,54 @@
+// Translations that are known already, so that text which comes back, or in which only numbers change, never flickers.
+
+import type { Translator } from "../engine.js";
+import { flatten, type Segment, textOf } from "../segments.js";
+import type { TranslateOptions } from "../types.js";
+
+const MOST_ENTRIES = 20_000;
+/** A shorter translation may well be a text of the source language too. */
+const WORDS_TO_RECOGNISE = 3;
+
+const memories = new WeakMap<Translator, Map<string, Memory>>();
+
+const keyOf = (segment: Segment) => flatten([segment]).join("\0");
+const patternOf = (segment: Segment) =>
+  keyOf(segment.map((piece) => (typeof piece === "string" ? piece.replace(/\d+/g, "0") : piece)));
+const numbersIn = (segment: Segment) =>
+  segment.flatMap((piece) => (typeof piece === "string" && piece.match(/\d+/g)) || []);
+
+export class Memory {
+  #translations = new Map<string, Segment>();
+  #byPattern = new Map<string, Segment>();
+  #outputs = new Set<string>();
+
+  /** All calls with the same translator and options share one. */
+  static of(translator: Translator, options: TranslateOptions): Memory {
+    const [known, key] = [memories.get(translator) ?? new Map<string, Memory>(), JSON.stringify(options)];
+    memories.set(translator, known.set(key, known.get(key) ?? new Memory()));
+    return known.get(key)!;
+  }
+
+  add(source: Segment, translation: Segment): void {
+    if (this.#translations.size >= MOST_ENTRIES)
+      [this.#translations, this.#byPattern, this.#outputs].forEach((all) => all.clear());
+    this.#translations.set(keyOf(source), translation);
+    if (String(numbersIn(source)) === String(numbersIn(translation)))
+      this.#byPattern.set(patternOf(source), translation);
+    const output = textOf(translation).trim();
+    if (output.split(" ").length >= WORDS_TO_RECOGNISE) this.#outputs.add(output);
+  }
+
+  /** A translation that the page has copied is its own translation. */
+  recall(source: Segment): Segment | undefined {
+    return this.#translations.get(keyOf(source)) ?? (this.#outputs.has(textOf(source).trim()) ? source : undefined);
+  }
+
+  /** An earlier translation with the numbers of `source`, to show until its own is there. */
+  guess(source: Segment): Segment | undefined {
+    const numbers = numbersIn(source);
+    const renumber = (text: string) => text.replace(/\d+/g, () => numbers.shift()!);
+    return this.#byPattern
+      .get(patternOf(source))
+      ?.map((piece) => (typeof piece === "string" ? renumber(piece) : piece));
+  }
+}

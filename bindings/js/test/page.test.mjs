@@ -1,0 +1,206 @@
+// `translateElement`, on pages that scripts change.
+
+import assert from "node:assert/strict";
+import { browserTest, openTranslator, reads, shows, textOf } from "./support.mjs";
+
+/* global find, translate */
+
+const setPage = (page, html) =>
+  page.evaluate(async (html) => {
+    document.body.innerHTML = html;
+    window.original = document.documentElement.outerHTML;
+    await (window.work = translate()).done;
+  }, html);
+const isUndone = (page) =>
+  page.evaluate(() => (window.work.undo(), document.documentElement.outerHTML === window.original));
+
+browserTest("all that people read is translated, and nothing that a program reads", async (context, page) => {
+  await openTranslator(context, page);
+  await page.evaluate(() => {
+    document.title = "The red car";
+    customElements.define(
+      "x-name",
+      class extends HTMLElement {
+        connectedCallback() {
+          this.attachShadow({ mode: "open" }).innerHTML = "<p>The house <slot name=a></slot><slot name=b></slot></p>";
+        }
+      },
+    );
+  });
+  await setPage(
+    page,
+    `
+    <form><select name=size><optgroup label="Big houses"><option>Large</option><option value=s>Small</option></select>
+      <input type=button value="Open the door"><input type=submit name=go value=Send><input name=city value=Large></form>
+    <svg><title>The dog</title><text y=20>The <tspan>red</tspan> house</text></svg>
+    <p id=odd>Type &lt;img src=x&gt; &amp;amp; <i>then <u>wait</u></i>.</p>
+    <div class=notranslate>The cat <b translate=yes>The dog</b></div>
+    <pre id=prose>The cat\n  The dog</pre><pre id=code>for (const house of houses) {\n  open(house);\n}</pre><pre id=shell>make install</pre>
+    <p id=tags><span style="padding: 4px">water</span><span style="padding: 4px">house</span></p>
+    <p id=menu><a href=#>Red</a> <a href=#>House</a></p>
+    <x-name><span slot=a>water</span><span slot=b>house</span></x-name>
+    <p id=quote>He said <span lang=fr>la belle maison</span> to me.</p><p contenteditable>The cat</p>
+    <iframe srcdoc="<p>The red car"></iframe>`,
+  );
+  const read = (selector, name = "textContent") => page.$eval(selector, (element, name) => element[name], name);
+  assert.equal(
+    await page.evaluate(() => String(new URLSearchParams(new FormData(find("form"), find("[type=submit]"))))),
+    "size=Large&go=Send&city=Large",
+  );
+  assert.deepEqual(
+    await Promise.all([
+      read("option", "label"),
+      read("[value=s]"),
+      read("optgroup", "label"),
+      read("[type=button]", "value"),
+      read("svg text"),
+      read("svg title"),
+      page.title(),
+    ]),
+    ["Grande", "Pequeno", "Grandes casas", "Abra a porta", "A casa vermelha", "O cão", "O carro vermelho"],
+  );
+  assert.deepEqual([await read("html", "lang"), await read("body", "lang"), await page.$("img")], ["pt", "pt", null]);
+  assert.match(await read("#odd"), /<img src=x> &amp;/);
+  assert.match(await read(".notranslate"), /^The cat O c/);
+  assert.match(await read("#prose"), /^O gato\n {2}O c/);
+  assert.match(await read("#code"), /^for \(const house of houses\)/);
+  assert.deepEqual(
+    await Promise.all(["#shell", "#tags", "#menu", "x-name", "[contenteditable]"].map((one) => read(one))),
+    ["make install", "águacasa", "Vermelho Casa", "águacasa", "The cat"],
+  );
+  assert.match(await read("#quote"), /disse.*la belle maison/);
+  await page.waitForFunction(() => find("iframe").contentDocument.body?.textContent === "O carro vermelho");
+  assert.ok(await isUndone(page));
+  assert.equal(await page.evaluate(() => find("iframe").contentDocument.body.textContent), "The red car");
+});
+
+browserTest("it follows changes until it is stopped, and never leaves a false text", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(
+    page,
+    `<p id=a title="The house">The red car.</p><p id=b>You have <span>3</span> new messages.</p><p id=c>The house is big.</p>`,
+  );
+  await page.evaluate(async () => {
+    find("#a").title = "The dog";
+    find("#b span").textContent = Number(find("#b span").textContent) + 1;
+    find("#c").textContent += " The car is red.";
+    document.body.insertAdjacentHTML("beforeend", "<p id=d>Try one to the city.</p>");
+    await Promise.resolve().then().then();
+    window.atOnce = find("#b").textContent;
+  });
+  assert.equal(await page.evaluate(() => window.atOnce), "Você tem 4 novas mensagens.");
+  await reads(page, "#c", "A casa é grande. O carro é vermelho.");
+  await page.waitForFunction(() => find("#a").title === "O cão");
+
+  const before = await textOf(page, "body");
+  const rewritten = await page.evaluate(async () => {
+    let count = 0;
+    new MutationObserver((changes) => (count += changes.length)).observe(find("#a"), {
+      subtree: true,
+      characterData: true,
+    });
+    await (window.work = translate()).done;
+    await translate(find("#a")).done;
+    return count;
+  });
+  assert.deepEqual([await textOf(page, "body"), rewritten], [before, 0]);
+
+  await page.evaluate(() => {
+    window.work.stop();
+    find("#b span").firstChild.data = "5";
+  });
+  assert.deepEqual(
+    [await textOf(page, "#b"), await textOf(page, "#c")],
+    ["You have 5 new messages.", "A casa é grande. O carro é vermelho."],
+  );
+  await page.evaluate(() => window.work.undo());
+  assert.equal(await textOf(page, "#c"), "The house is big. The car is red.");
+});
+
+browserTest("focus and selection stay while elements change places", async (context, page) => {
+  await openTranslator(context, page);
+  const result = await page.evaluate(async () => {
+    document.body.innerHTML = `<p>I like the <a href=#>red</a> <b tabindex=0>car</b> a lot.</p><h1>The big house</h1>`;
+    find("b").focus();
+    getSelection().setBaseAndExtent(find("h1").firstChild, 0, find("h1").firstChild, 13);
+    await translate().done;
+    return [
+      [...find("p").children].map((child) => child.textContent),
+      document.activeElement.localName,
+      String(getSelection()),
+    ];
+  });
+  assert.deepEqual(result, [["carro", "vermelho"], "b", await textOf(page, "h1")]);
+});
+
+browserTest("what is on the screen comes first, also after scrolling", async (context, page) => {
+  await openTranslator(context, page);
+  const states = await page.evaluate(async () => {
+    const colours = ["red", "green", "blue", "white", "black", "yellow", "old", "new", "big", "small"];
+    const line = (_, at) =>
+      `<p>The ${[...String(at)].map((digit) => colours[digit]).join(" and ")} house has windows.</p>`;
+    document.body.innerHTML = Array.from({ length: 1000 }, line).join("");
+    const lines = document.querySelectorAll("p");
+    const states = [];
+    const work = translate();
+    for (const shown of [999, 800]) {
+      lines[shown].scrollIntoView();
+      while (!lines[shown].textContent.includes("janelas")) await new Promise((resume) => setTimeout(resume, 5));
+      states.push(lines[700].textContent.includes("janelas"));
+    }
+    work.undo();
+    await work.done;
+    return states;
+  });
+  assert.deepEqual(states, [false, false]);
+  await shows(page, "p", "house has windows");
+});
+
+browserTest("whatever a script does to its nodes, undo gives what it would have had", async (context, page) => {
+  await openTranslator(context, page);
+  const differences = await page.evaluate(async () => {
+    let seed = 1;
+    const random = (count) => (seed = (seed * 48271) % 2147483647) % count;
+    const texts = ["The ", "red", " ", "car", " has ", "4", " doors", "", "big", "house", " and the ", "12"];
+    const differences = [];
+    for (let round = 0; round < 25; round++) {
+      // Each step is done to both. Only the first is translated.
+      const roots = [0, 1].map(() => document.body.appendChild(document.createElement("p")));
+      const made = [];
+      const insert = (kind, text, before) => {
+        const pair = roots.map((root, side) => {
+          const node =
+            kind === "text"
+              ? new Text(text)
+              : Object.assign(document.createElement(kind), { textContent: text || "old" });
+          return root.insertBefore(node, before?.[side] ?? null);
+        });
+        made.push(pair);
+      };
+      for (const [kind, text] of [
+        ["text", "The "],
+        ["b", "red"],
+        ["text", " "],
+        ["i", "car"],
+        ["text", " has "],
+        ["text", "4"],
+        ["text", " doors."],
+      ])
+        insert(kind, text);
+      const work = translate(roots[0]);
+      await work.done;
+      for (let step = 0; step < 6; step++) {
+        const [at, text] = [random(made.length), texts[random(texts.length)]];
+        const action = random(4);
+        if (action === 0) for (const node of made.splice(at, 1)[0]) node.remove();
+        else if (action === 1) insert(["text", "b", "div"][random(3)], text, random(4) ? made[at] : undefined);
+        else for (const node of made[at]) (node.firstChild ?? node).nodeValue = text;
+        if (random(3)) await translate(roots[0]).done;
+      }
+      work.undo();
+      if (roots[0].innerHTML !== roots[1].innerHTML) differences.push(roots.map((root) => root.innerHTML));
+    }
+    return differences;
+  });
+  assert.deepEqual(differences, []);
+});
