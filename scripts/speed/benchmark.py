@@ -1,7 +1,7 @@
 """Measures the figures of docs/performance.md. Run it on an idle machine, after `cargo build --release`.
 
 KIT is the benchmark kit: a folder with models/, data/flores/ and tools/ (compare_*.py and the peers).
-The peers run in the Python at $PEERS/bin/python.
+The peers run in the Python at $PEERS/bin/python and the Node at $PEERS/node/bin/node.
 """
 
 import argparse
@@ -11,11 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from scripts.program import NEROLI
 
-PEER_PYTHON = Path(os.environ.get("PEERS", Path.home() / ".cache/neroli-peers"), "bin/python")
+PEERS = Path(os.environ.get("PEERS", Path.home() / ".cache/neroli-peers"))
+PEER_PYTHON, PEER_NODE = PEERS / "bin/python", PEERS / "node/bin/node"
 AVX2_ONLY = {"NEROLI_KERNEL": "avx2", "INTGEMM_CPUID": "AVX2", "CT2_FORCE_CPU_ISA": "AVX2"}
 AVX2_ONLY |= {"ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 SPEEDS = [
@@ -105,17 +107,39 @@ class Bench:
         print(f"with the guards: {statistics.median(ratios):.3f}x the time of --raw")
 
     def wasm(self) -> None:
-        def run(script: Path) -> tuple[bytes, float]:
-            done = subprocess.run(["node", script, self.model], input=text, capture_output=True, check=True)
-            return done.stdout, float(done.stderr.split()[-1])
+        ours = [PEER_NODE, "bindings/js/bench.mjs"]
+        self.compare_wasm("Node", ours, [PEER_NODE, self.kit / "tools/bergamot_wasm_peer.mjs"])
 
-        text, ratios = self.text.read_bytes(), []
-        native = subprocess.run([*self.ours, "--split", "sentence"], input=text, capture_output=True, check=True)
-        for _ in range(self.rounds):
-            output, seconds = run(Path("bindings/js/bench.mjs"))
-            assert output == native.stdout, "the module and the program disagree"
-            ratios.append(run(self.kit / "tools/bergamot_wasm_peer.mjs")[1] / seconds)
-        print(f"WebAssembly, the same bytes as the program: {statistics.median(ratios):.2f}x Bergamot's ({seconds} s)")
+    def browsers(self) -> None:
+        peer = PEERS / "node_modules/@browsermt/bergamot-translator/worker"
+        for name in ("chromium", "firefox"):
+            ours = [PEER_NODE, "bindings/js/bench/browser.mjs", name]
+            self.compare_wasm(name, ours, ["env", f"PEER={peer}", *ours])
+
+    def compare_wasm(self, label: str, ours: Sequence[object], peer: Sequence[object]) -> None:
+        text, bare = self.text.read_bytes(), self.scratch / label
+        bare.mkdir()
+        for file in (*self.model.glob("model*"), *self.model.glob("vocab*")):
+            (bare / file.name).symlink_to(file.resolve())
+
+        def seconds(*command: object, expected: bytes | None = None) -> float:
+            done = subprocess.run(list(map(str, command)), input=text, capture_output=True, check=True)
+            assert expected in (None, done.stdout), "the module and the program disagree"
+            return float(done.stderr.split()[-1])
+
+        def report(measure: str, pairs: list[tuple[float, float]]) -> None:
+            ratios = sorted(round(slow / fast, 2) for slow, fast in pairs)
+            slow, fast = (statistics.median(side) for side in zip(*pairs, strict=True))
+            print(f"{label}, {measure}: {statistics.median(ratios):.2f}x of {ratios}, {fast} s to {slow} s", flush=True)
+
+        for measure, folder in (("with a shortlist", self.model), ("with none", bare)):
+            native = [NEROLI, "translate", "--model", str(folder), "--split", "sentence"]
+            expected = subprocess.run(native, input=text, capture_output=True, check=True).stdout
+            rounds = range(self.rounds)
+            report(measure, [(seconds(*peer, folder), seconds(*ours, folder, expected=expected)) for _ in rounds])
+            if folder == self.model:
+                one, two = (["env", f"WORKERS={count}", *ours, folder] for count in (1, 2))
+                report("two workers to one", [(seconds(*one), seconds(*two, expected=expected)) for _ in rounds])
 
 
 def median_latency(command: list[str], lines: list[str]) -> float:
@@ -130,7 +154,7 @@ def median_latency(command: list[str], lines: list[str]) -> float:
     return statistics.median(times[1:])
 
 
-PARTS = ["headline", "avx2", "opus", "larger", "guards", "paragraph", "scaling", "wasm"]
+PARTS = ["headline", "avx2", "opus", "larger", "guards", "paragraph", "scaling", "wasm", "browsers"]
 
 
 def main() -> None:

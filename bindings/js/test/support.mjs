@@ -4,11 +4,10 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { after, test } from "node:test";
-import { launch } from "./browsers.mjs";
+import { launch, serveFiles } from "./browsers.mjs";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const models = process.env.NEROLI_TEST_MODELS;
@@ -24,24 +23,11 @@ export function modelFiles(from, to, folder = `${models}/${from}-${to}`) {
 
 export const hashOf = (path) => createHash("sha256").update(readFileSync(path)).digest("hex");
 
-/** Serves on loopback. `find` gives a path's bytes, or the file that holds them, or a function that answers. */
+/** `serveFiles` for the length of a test. Returns the address. */
 export async function serve(context, find) {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-  const server = createServer((request, response) => {
-    const path = new URL(request.url, "http://localhost").pathname;
-    try {
-      const found = find(path);
-      if (typeof found === "function") return found(response);
-      const bytes = typeof found === "string" ? readFileSync(found) : found;
-      const type = types[extname(path)] ?? "application/octet-stream";
-      response.writeHead(200, { "content-type": type, "content-length": bytes.length }).end(bytes);
-    } catch {
-      response.writeHead(404).end();
-    }
-  });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  context.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  const { url, close } = await serveFiles(find);
+  context.after(close);
+  return url;
 }
 
 export const demoFile = (path) =>
