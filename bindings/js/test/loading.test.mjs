@@ -96,7 +96,7 @@ browserTest("a good copy serves whatever the server does, and is never spoilt", 
 });
 
 browserTest("a failed fetch of the worker or the module can be tried again", async (context, page) => {
-  let missing = /worker\.js/;
+  let missing = /dist\/worker\.js/;
   await page.goto(
     `${await serve(context, (path) => (missing?.test(path) ? undefined : demoFile(path)))}/demo/index.html`,
   );
@@ -119,6 +119,7 @@ browserTest("a mirror's models are found by language, and work offline", async (
   const pair = { from: "en-US", to: "pt-BR", registry: "../mirror" };
   for (isOnline of [true, true, false]) assert.equal(await page.evaluate(translate, pair), "Bom dia.");
   assert.equal(asked.filter((path) => path.endsWith(".gz")).length, 3);
+  isOnline = true;
   await assert.rejects(page.evaluate(translate, { ...pair, to: "de" }), /no model from en-US to de/);
 });
 

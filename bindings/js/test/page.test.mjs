@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { browserTest, openTranslator, reads, shows, textOf } from "./support.mjs";
 
-/* global find, translate */
+/* global $, translate */
 
 const setPage = (page, html) =>
   page.evaluate(async (html) => {
@@ -44,7 +44,7 @@ browserTest("all that people read is translated, and nothing that a program read
   );
   const read = (selector, name = "textContent") => page.$eval(selector, (element, name) => element[name], name);
   assert.equal(
-    await page.evaluate(() => String(new URLSearchParams(new FormData(find("form"), find("[type=submit]"))))),
+    await page.evaluate(() => String(new URLSearchParams(new FormData($("form"), $("[type=submit]"))))),
     "size=Large&go=Send&city=Large",
   );
   assert.deepEqual(
@@ -69,9 +69,9 @@ browserTest("all that people read is translated, and nothing that a program read
     ["make install", "águacasa", "Vermelho Casa", "águacasa", "The cat"],
   );
   assert.match(await read("#quote"), /disse.*la belle maison/);
-  await page.waitForFunction(() => find("iframe").contentDocument.body?.textContent === "O carro vermelho");
+  await page.waitForFunction(() => $("iframe").contentDocument.body?.textContent === "O carro vermelho");
   assert.ok(await isUndone(page));
-  assert.equal(await page.evaluate(() => find("iframe").contentDocument.body.textContent), "The red car");
+  assert.equal(await page.evaluate(() => $("iframe").contentDocument.body.textContent), "The red car");
 });
 
 browserTest("it follows changes until it is stopped, and never leaves a false text", async (context, page) => {
@@ -81,33 +81,33 @@ browserTest("it follows changes until it is stopped, and never leaves a false te
     `<p id=a title="The house">The red car.</p><p id=b>You have <span>3</span> new messages.</p><p id=c>The house is big.</p>`,
   );
   await page.evaluate(async () => {
-    find("#a").title = "The dog";
-    find("#b span").textContent = Number(find("#b span").textContent) + 1;
-    find("#c").textContent += " The car is red.";
+    $("#a").title = "The dog";
+    $("#b span").textContent = Number($("#b span").textContent) + 1;
+    $("#c").textContent += " The car is red.";
     document.body.insertAdjacentHTML("beforeend", "<p id=d>Try one to the city.</p>");
     await Promise.resolve().then().then();
-    window.atOnce = find("#b").textContent;
+    window.atOnce = $("#b").textContent;
   });
   assert.equal(await page.evaluate(() => window.atOnce), "Você tem 4 novas mensagens.");
   await reads(page, "#c", "A casa é grande. O carro é vermelho.");
-  await page.waitForFunction(() => find("#a").title === "O cão");
+  await page.waitForFunction(() => $("#a").title === "O cão");
 
   const before = await textOf(page, "body");
   const rewritten = await page.evaluate(async () => {
     let count = 0;
-    new MutationObserver((changes) => (count += changes.length)).observe(find("#a"), {
+    new MutationObserver((changes) => (count += changes.length)).observe($("#a"), {
       subtree: true,
       characterData: true,
     });
     await (window.work = translate()).done;
-    await translate(find("#a")).done;
+    await translate($("#a")).done;
     return count;
   });
   assert.deepEqual([await textOf(page, "body"), rewritten], [before, 0]);
 
   await page.evaluate(() => {
     window.work.stop();
-    find("#b span").firstChild.data = "5";
+    $("#b span").firstChild.data = "5";
   });
   assert.deepEqual(
     [await textOf(page, "#b"), await textOf(page, "#c")],
@@ -121,11 +121,11 @@ browserTest("focus and selection stay while elements change places", async (cont
   await openTranslator(context, page);
   const result = await page.evaluate(async () => {
     document.body.innerHTML = `<p>I like the <a href=#>red</a> <b tabindex=0>car</b> a lot.</p><h1>The big house</h1>`;
-    find("b").focus();
-    getSelection().setBaseAndExtent(find("h1").firstChild, 0, find("h1").firstChild, 13);
+    $("b").focus();
+    getSelection().setBaseAndExtent($("h1").firstChild, 0, $("h1").firstChild, 13);
     await translate().done;
     return [
-      [...find("p").children].map((child) => child.textContent),
+      [...$("p").children].map((child) => child.textContent),
       document.activeElement.localName,
       String(getSelection()),
     ];

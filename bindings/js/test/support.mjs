@@ -58,7 +58,8 @@ export function browserTest(title, body) {
       if (!browsers.has(name)) browsers.set(name, launch(name));
       const profile = await (await browsers.get(name)).createBrowserContext();
       const [page, errors] = [await profile.newPage(), []];
-      page.on("pageerror", (error) => errors.push(error.message));
+      // Firefox reports a script that was not found as if the page had thrown.
+      page.on("pageerror", ({ message }) => message.startsWith("Loading Worker") || errors.push(message));
       try {
         await page.setViewport({ width: 900, height: 620 });
         await body(context, page, name);
@@ -90,7 +91,7 @@ export async function openTranslator(context, page, find = demoFile) {
       window.translator = await new window.neroli.Engine().load(files);
       window.translate = (element = document.body, options) =>
         window.neroli.translateElement(element, window.translator, options);
-      window.find = (selector) => document.querySelector(selector);
+      window.$ = (selector) => document.querySelector(selector);
     },
     modelFiles("en", "pt", "/demo/model"),
   );
@@ -99,6 +100,6 @@ export async function openTranslator(context, page, find = demoFile) {
 /** Waits until an element has exactly this text. */
 export async function reads(page, selector, text) {
   const has = (selector, text) => document.querySelector(selector)?.textContent === text;
-  await page.waitForFunction(has, { polling: 10, timeout: 20_000 }, selector, text).catch(() => {});
+  await page.waitForFunction(has, { polling: 10, timeout: 10_000 }, selector, text).catch(() => {});
   assert.equal(await textOf(page, selector), text);
 }

@@ -26,6 +26,7 @@ export class Children {
   #added = new Set<ChildNode>();
   #hasMoved = false;
   #lastRemoval?: { at: number; next: Node | null };
+  #insertedBefore = new Map<Node, Node | null>();
 
   constructor(parent: Node, nodes: ChildNode[]) {
     this.#parent = parent;
@@ -131,9 +132,12 @@ export class Children {
     if (addedNodes.length === 0) return;
     // What is put where a node has just been takes the place of that node.
     let at = this.#lastRemoval?.next === nextSibling ? this.#lastRemoval.at : indexOf(nextSibling);
+    // So does all that follows it there.
+    if (this.#insertedBefore.get(previousSibling!) === nextSibling) at = indexOf(previousSibling) + 1;
     if (at < 0 && this.#added.has(nextSibling as ChildNode)) at = indexOf(previousSibling) + 1;
     if (at < 0 && (indexOf(previousSibling) >= 0 || this.#added.has(previousSibling as ChildNode))) at = nodes.length;
     if (at >= 0) nodes.splice(at, 0, ...(addedNodes as NodeListOf<ChildNode>));
+    if (at >= 0) this.#insertedBefore.set(addedNodes[addedNodes.length - 1], nextSibling);
     this.#lastRemoval = undefined;
   }
 }

@@ -49,7 +49,7 @@ export class Session implements Owner {
   #isWalking = true;
   #isDone = false;
   #hasTurn = false;
-  #sweep?: ReturnType<typeof setTimeout>;
+  #willSweep = false;
 
   constructor(root: Element, translator: Translator, options: TranslateOptions, listener: Listener) {
     const { head, body } = root.ownerDocument;
@@ -100,7 +100,8 @@ export class Session implements Owner {
 
   /** One turn comes at once, so that a known translation is back before the paint. More could lock up the page. */
   proceed(hasRemoved: boolean): void {
-    if (hasRemoved) this.#sweep ??= setTimeout(() => this.#dropRemoved(), SWEEP_MS);
+    if (hasRemoved && !this.#willSweep) setTimeout(() => this.#dropRemoved(), SWEEP_MS);
+    this.#willSweep ||= hasRemoved;
     if (this.#hasTurn) return;
     this.#takeTurnSoon();
     queueMicrotask(() => this.#takeTurn());
@@ -291,7 +292,7 @@ export class Session implements Owner {
   }
 
   #dropRemoved(): void {
-    this.#sweep = undefined;
+    this.#willSweep = false;
     const isGone = ({ element }: Passage) =>
       this.#roots[0]?.isConnected && (!element.isConnected || !element.ownerDocument.defaultView);
     write(this.#documents, () => this.#passages.forEach((passage) => isGone(passage) && end(passage)));

@@ -82,11 +82,16 @@ function hear(recent: MutationRecord[]): void {
   const changes = [...unheard.splice(0), ...recent].filter(matters);
   if (changes.length === 0) return;
   const touched = new Set<Passage>();
+  // A node that the page has just put into a passage is part of it for the changes that follow.
+  const joined = new Map<Node | null, Set<Passage>>();
   for (const change of changes) {
-    for (const passage of passagesAt(change)) {
+    const neighbours = [...change.removedNodes, change.previousSibling, change.nextSibling];
+    const passages = new Set([...passagesAt(change), ...neighbours.flatMap((node) => [...(joined.get(node) ?? [])])]);
+    for (const passage of passages) {
       passage.hear(change);
       touched.add(passage);
     }
+    if (passages.size > 0) for (const node of change.addedNodes) joined.set(node, passages);
   }
   const documents = new Set([...touched].map((passage) => passage.element.ownerDocument));
   quietly(documents, () => touched.forEach(end));
