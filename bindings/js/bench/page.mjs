@@ -47,8 +47,12 @@ async function measure(given, library) {
     return { seconds, longestMs: Math.round(longest), over50Ms: overLimit };
   };
   const [original, elements] = [document.documentElement.outerHTML, document.querySelectorAll("*").length];
+  // What the browser itself needs when all of the page moves, as it does when a translation takes a line more.
+  const spacer = document.createElement("hr");
+  const moving = await watch(() => document.body.prepend(spacer));
+  await watch(() => spacer.remove());
   let undo = () => {};
   const translating = await watch(() => ({ undo } = translateElement(document.body, translator)).done);
   const undoing = await watch(undo);
-  return { elements, translating, undoing, isRestored: document.documentElement.outerHTML === original };
+  return { elements, moving, translating, undoing, isRestored: document.documentElement.outerHTML === original };
 }

@@ -204,3 +204,13 @@ browserTest("whatever a script does to its nodes, undo gives what it would have 
   });
   assert.deepEqual(differences, []);
 });
+
+browserTest("on a long page, each passage has its language, and undo takes that back", async (context, page) => {
+  await openTranslator(context, page);
+  for (const [lines, language] of [[400, "pt"], [3500, ""]]) {
+    await setPage(page, "<p>The red car.</p>".repeat(lines));
+    const languages = await page.evaluate(() => [document.documentElement.lang, $("p:last-child").lang]);
+    assert.deepEqual(languages, [language, "pt"]);
+    assert.ok(await isUndone(page));
+  }
+});

@@ -1,6 +1,8 @@
 // Reads and writes nodes of any frame, where `instanceof` would fail.
 
 export const LETTER = /\p{L}/u;
+/** How long one piece of work may hold the main thread. */
+export const TURN_MS = 6;
 
 export const isText = (node: Node | null): node is Text => node?.nodeType === Node.TEXT_NODE;
 export const isElement = (node: Node | null): node is Element => node?.nodeType === Node.ELEMENT_NODE;
@@ -11,6 +13,19 @@ export function outer(node: Node): Element | null {
   if (parent !== node && isElement(parent)) return parent;
   return (parent as ShadowRoot).host ?? (parent as Document).defaultView?.frameElement ?? null;
 }
+
+/** Whether it is on the screen, or within a quarter of a screen of it. */
+export function isInSight(element: Element): boolean {
+  const [shown, view] = [element.matches("option,optgroup") ? element.parentElement : element, element.ownerDocument.defaultView];
+  // To measure what the browser has skipped would make it lay that out.
+  if (!shown || !view || shown.checkVisibility?.({ contentVisibilityAuto: true }) === false) return false;
+  const { top, bottom } = shown.getBoundingClientRect();
+  const isInView = bottom > -0.25 * view.innerHeight && top < 1.25 * view.innerHeight;
+  return isInView && (view === window || !view.frameElement || isInSight(view.frameElement));
+}
+
+export const hasMoreElementsThan = (element: Element, count: number): boolean =>
+  element.childElementCount > 0 && !!element.getElementsByTagName("*")[count];
 
 /** The nodes that were written to since the last look. Their mutations are not the page's. */
 export const written = new Set<Node>();

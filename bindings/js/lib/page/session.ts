@@ -4,7 +4,7 @@ import type { Translator } from "../engine.js";
 import { soon } from "../platform.js";
 import { type Segment, textOf } from "../segments.js";
 import type { TranslateOptions } from "../types.js";
-import { isElement, isText, LETTER, outer } from "./dom.js";
+import { hasMoreElementsThan, isElement, isText, LETTER, outer, TURN_MS } from "./dom.js";
 import { findLabels, Label, labelsOf, originalValue, sendsItsText } from "./label.js";
 import { Layout } from "./layout.js";
 import { Memory } from "./memory.js";
@@ -13,9 +13,14 @@ import { Queue } from "./queue.js";
 import { findRun, Run } from "./run.js";
 import { begin, end, findOwner, type Owner, ownerOf, owners, runOf, watch, write } from "./watch.js";
 
-const TURN_MS = 6;
 /** How long the passages of removed nodes may be held. */
 const SWEEP_MS = 1000;
+/**
+ * A new `lang` has everything within styled and laid out again. So a large element gets it last, when its passages have
+ * their own, and a huge one, whose styles alone take too long, never does.
+ */
+const LARGE = { elements: 300, characters: 20_000 };
+const HUGE = { elements: 3000 };
 
 export interface Listener {
   /** With the share of what the page had at first that is translated. */
@@ -46,6 +51,7 @@ export class Session implements Owner {
   /** What the first walk has found and is not yet shown, and how much that was in all. */
   #awaited = new Set<Passage>();
   #total = 0;
+  #withoutLanguage = new Set<Element>();
   #isWalking = true;
   #isDone = false;
   #hasTurn = false;
@@ -56,7 +62,7 @@ export class Session implements Owner {
     this.#roots = root === body && head ? [root, head] : [root];
     [this.#translator, this.#options, this.#listener] = [translator, options, listener];
     this.#memory = Memory.of(translator, options);
-    this.#queue = new Queue(translator.workers, (group, priority) => this.#translate(group, priority));
+    this.#queue = new Queue(translator.workers, this.#stopped.signal, (group, priority) => this.#translate(group, priority));
     this.#unwalked = this.#roots.map((own) => [own, true]);
     this.#documents.add(root.ownerDocument);
     write(this.#documents, () => {
@@ -129,9 +135,8 @@ export class Session implements Owner {
         }
       }
     });
-    if (this.#isWalking && this.#unwalked.length === 0) this.#queue.open();
+    if (this.#isWalking && this.#unwalked.length === 0) this.#queue.complete();
     this.#isWalking = this.#unwalked.length > 0;
-    this.#queue.send();
     this.#finishIfDone();
   }
 
@@ -198,6 +203,9 @@ export class Session implements Owner {
     const known = labelsOf(element)?.get("lang");
     if (known && !this.#keeps(known)) end(known);
     if (!this.#translator.to || labelsOf(element)?.has("lang")) return;
+    const isLarge = () => hasMoreElementsThan(element, LARGE.elements) || element.textContent.length > LARGE.characters;
+    if (this.#isDone ? hasMoreElementsThan(element, HUGE.elements) : isLarge()) return void this.#withoutLanguage.add(element);
+    this.#withoutLanguage.delete(element);
     const label = new Label(element, "lang", "");
     this.#own(label);
     label.show([this.#translator.to]);
@@ -247,6 +255,7 @@ export class Session implements Owner {
     const parts = translation === passage.source ? undefined : passage.show(translation);
     const wasAwaited = this.#awaited.delete(passage);
     this.#unfinished.delete(passage);
+    if (this.#withoutLanguage.size > 0 && !this.#withoutLanguage.has(passage.element)) this.#setLanguage(passage.element);
     if (!parts) return;
     end(passage);
     for (const part of parts) {
@@ -269,6 +278,8 @@ export class Session implements Owner {
           else end(passage);
         });
       });
+      // The layout is done now, so that the next frame is left with the painting alone.
+      if (!this.#isDone) this.#roots[0].getBoundingClientRect();
       if (!this.#isDone && !this.#isWalking && this.#awaited.size > 0) {
         this.#listener.onProgress(Math.max(1 - this.#awaited.size / this.#total, 0));
       }
@@ -282,8 +293,9 @@ export class Session implements Owner {
 
   #finishIfDone(): void {
     if (this.#isDone || this.#isWalking || this.#awaited.size > 0) return;
-    this.#listener.onProgress(1);
     this.#finish();
+    write(this.#documents, () => this.#withoutLanguage.forEach((element) => this.#setLanguage(element)));
+    this.#listener.onProgress(1);
   }
 
   #finish(): void {
@@ -296,6 +308,7 @@ export class Session implements Owner {
     const isGone = ({ element }: Passage) =>
       this.#roots[0]?.isConnected && (!element.isConnected || !element.ownerDocument.defaultView);
     write(this.#documents, () => this.#passages.forEach((passage) => isGone(passage) && end(passage)));
+    for (const element of this.#withoutLanguage) if (!element.isConnected) this.#withoutLanguage.delete(element);
     for (const document of this.#documents) if (!document.defaultView) this.#documents.delete(document);
   }
 }
