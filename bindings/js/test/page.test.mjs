@@ -37,6 +37,7 @@ browserTest("all that people read is translated, and nothing that a program read
     <div class=notranslate>The cat <b translate=yes>The dog</b></div>
     <pre id=prose>The cat\n  The dog</pre><pre id=code>for (const house of houses) {\n  open(house);\n}</pre><pre id=shell>make install</pre>
     <p id=tags><span style="padding: 4px">water</span><span style="padding: 4px">house</span></p>
+    <p id=touching><svg></svg>No thanks<input>house</p>
     <p id=menu><a href=#>Red</a> <a href=#>House</a></p>
     <x-name><span slot=a>water</span><span slot=b>house</span></x-name>
     <p id=quote>He said <span lang=fr>la belle maison</span> to me.</p><p contenteditable>The cat</p>
@@ -68,6 +69,7 @@ browserTest("all that people read is translated, and nothing that a program read
     await Promise.all(["#shell", "#tags", "#menu", "x-name", "[contenteditable]"].map((one) => read(one))),
     ["make install", "águacasa", "Vermelho Casa", "águacasa", "The cat"],
   );
+  assert.match(await read("#touching"), /^Não.*casa$/);
   assert.match(await read("#quote"), /disse.*la belle maison/);
   await page.waitForFunction(() => $("iframe").contentDocument.body?.textContent === "O carro vermelho");
   assert.ok(await isUndone(page));
@@ -207,7 +209,10 @@ browserTest("whatever a script does to its nodes, undo gives what it would have 
 
 browserTest("on a long page, each passage has its language, and undo takes that back", async (context, page) => {
   await openTranslator(context, page);
-  for (const [lines, language] of [[400, "pt"], [3500, ""]]) {
+  for (const [lines, language] of [
+    [400, "pt"],
+    [3500, ""],
+  ]) {
     await setPage(page, "<p>The red car.</p>".repeat(lines));
     const languages = await page.evaluate(() => [document.documentElement.lang, $("p:last-child").lang]);
     assert.deepEqual(languages, [language, "pt"]);

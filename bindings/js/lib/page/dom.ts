@@ -16,7 +16,10 @@ export function outer(node: Node): Element | null {
 
 /** Whether it is on the screen, or within a quarter of a screen of it. */
 export function isInSight(element: Element): boolean {
-  const [shown, view] = [element.matches("option,optgroup") ? element.parentElement : element, element.ownerDocument.defaultView];
+  const [shown, view] = [
+    element.matches("option,optgroup") ? element.parentElement : element,
+    element.ownerDocument.defaultView,
+  ];
   // To measure what the browser has skipped would make it lay that out.
   if (!shown || !view || shown.checkVisibility?.({ contentVisibilityAuto: true }) === false) return false;
   const { top, bottom } = shown.getBoundingClientRect();

@@ -14,9 +14,11 @@ const UNSEEN = "script,style,template,noscript,link,meta,base,rt,rp,wbr";
 /** Their content is no prose. */
 const VERBATIM = "code,kbd,samp,tt,var,math,textarea,canvas,video,audio,object,iframe";
 const ICONS = "[class*=material-icons],[class*=material-symbols],[class*=google-symbols]";
-const ATOMS = `${VERBATIM},${ICONS},svg,img,input,embed,select,button,output,slot`;
+const CONTROLS = "input,select,textarea,button";
+const ATOMS = `${VERBATIM},${ICONS},${CONTROLS},svg,img,embed,output,slot`;
 const BLOCKS = "br,title,desc,text,option,tspan[x],tspan[y],[slot]";
 const PHRASES = "a,b,em,i,label,mark,small,span,strong,sub,sup,u";
+const CASED = /[\p{Lu}\p{Ll}]/u;
 /** A longer element that declares another language is more likely to be wrong about it than to be a quotation. */
 const LONGEST_QUOTATION = 1000;
 
@@ -80,6 +82,12 @@ export class Layout {
     if (style.display === "none" && element.matches(PHRASES)) return "silent";
     if (!/^(inline|contents|ruby|math)/.test(style.display)) return "block";
     const parent = outer(element);
+    // The letters that touch an atom would be kept with it, as the plural of a word of code must be.
+    const touches =
+      Number(CASED.test(textIn(element.previousSibling).slice(-1))) +
+      Number(CASED.test(textIn(element.nextSibling).slice(0, 1)));
+    if (touches > 0 && element.matches(CONTROLS)) return "block";
+    if (touches > 0 && isPicture(element)) return touches === 2 ? "block" : "silent";
     const isBox = style.display.startsWith("inline-") || element.shadowRoot || element.matches(ATOMS);
     if (isBox || !this.allowsText(element) || !parent || !this.allowsText(parent)) return "atom";
     for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
@@ -103,9 +111,16 @@ export class Layout {
   }
 }
 
+function textIn(node: Node | null): string {
+  return isText(node) || isElement(node) ? node.textContent : "";
+}
+
+function isPicture(element: Element): boolean {
+  return element.matches(`svg,img,${ICONS}`) || (element.childElementCount > 0 && !element.textContent);
+}
+
 /** Whether it touches a neighbour's word, but is shown or spelt as another word: a tag, a badge. */
 function standsApart(element: Element, style: CSSStyleDeclaration): boolean {
-  const textOf = (node: Node | null) => (isText(node) || isElement(node) ? node.textContent : "");
   const isApart = (before: string, after: string, gaps: string[]) => {
     const joint = before.slice(-1) + after.slice(0, 1);
     const isSpaced = () => gaps.some((gap) => parseFloat(style.getPropertyValue(gap)) > 1);
@@ -114,8 +129,8 @@ function standsApart(element: Element, style: CSSStyleDeclaration): boolean {
   };
   const own = element.textContent;
   return (
-    isApart(textOf(element.previousSibling), own, ["margin-left", "padding-left"]) ||
-    isApart(own, textOf(element.nextSibling), ["margin-right", "padding-right"])
+    isApart(textIn(element.previousSibling), own, ["margin-left", "padding-left"]) ||
+    isApart(own, textIn(element.nextSibling), ["margin-right", "padding-right"])
   );
 }
 

@@ -31,6 +31,9 @@ export interface Listener {
 
 let calls = 0;
 
+/** The second timer comes after the frame, even if that outlasts the first. */
+const pause = () => new Promise<void>((resume) => setTimeout(() => setTimeout(resume, 5), 20));
+
 export class Session implements Owner {
   /** Where two calls overlap, the later one counts. */
   #number = calls++;
@@ -56,13 +59,16 @@ export class Session implements Owner {
   #isDone = false;
   #hasTurn = false;
   #willSweep = false;
+  #paused = Promise.resolve();
 
   constructor(root: Element, translator: Translator, options: TranslateOptions, listener: Listener) {
     const { head, body } = root.ownerDocument;
     this.#roots = root === body && head ? [root, head] : [root];
     [this.#translator, this.#options, this.#listener] = [translator, options, listener];
     this.#memory = Memory.of(translator, options);
-    this.#queue = new Queue(translator.workers, this.#stopped.signal, (group, priority) => this.#translate(group, priority));
+    this.#queue = new Queue(translator.workers, this.#stopped.signal, (group, priority) =>
+      this.#translate(group, priority),
+    );
     this.#unwalked = this.#roots.map((own) => [own, true]);
     this.#documents.add(root.ownerDocument);
     write(this.#documents, () => {
@@ -204,7 +210,8 @@ export class Session implements Owner {
     if (known && !this.#keeps(known)) end(known);
     if (!this.#translator.to || labelsOf(element)?.has("lang")) return;
     const isLarge = () => hasMoreElementsThan(element, LARGE.elements) || element.textContent.length > LARGE.characters;
-    if (this.#isDone ? hasMoreElementsThan(element, HUGE.elements) : isLarge()) return void this.#withoutLanguage.add(element);
+    if (this.#isDone ? hasMoreElementsThan(element, HUGE.elements) : isLarge())
+      return void this.#withoutLanguage.add(element);
     this.#withoutLanguage.delete(element);
     const label = new Label(element, "lang", "");
     this.#own(label);
@@ -255,7 +262,8 @@ export class Session implements Owner {
     const parts = translation === passage.source ? undefined : passage.show(translation);
     const wasAwaited = this.#awaited.delete(passage);
     this.#unfinished.delete(passage);
-    if (this.#withoutLanguage.size > 0 && !this.#withoutLanguage.has(passage.element)) this.#setLanguage(passage.element);
+    if (this.#withoutLanguage.size > 0 && !this.#withoutLanguage.has(passage.element))
+      this.#setLanguage(passage.element);
     if (!parts) return;
     end(passage);
     for (const part of parts) {
@@ -264,31 +272,37 @@ export class Session implements Owner {
     }
   }
 
+  /** Settles once the translator is free for another group. */
   async #translate(group: Passage[], priority: "high" | "low"): Promise<void> {
-    const { signal } = this.#stopped;
-    try {
-      const sources = group.map((passage) => passage.source);
-      const translations = await this.#translator.translateSegments(sources, { ...this.#options, priority, signal });
-      signal.throwIfAborted();
-      write(this.#documents, () => {
-        group.forEach((passage, index) => {
-          this.#memory.add(passage.source, translations[index]);
-          if (ownerOf.get(passage) !== this) return;
-          if (passage.isIntact()) this.#show(passage, translations[index]);
-          else end(passage);
-        });
+    const [sources, { signal }] = [group.map((passage) => passage.source), this.#stopped];
+    const translating = this.#translator.translateSegments(sources, { ...this.#options, priority, signal });
+    translating
+      .then(async (translations) => {
+        // Groups arrive together, and one after the other they would hold the page. A hidden page's timers are slow.
+        if (priority === "low" && !document.hidden) await (this.#paused = this.#paused.then(pause));
+        if (!signal.aborted) this.#showGroup(group, translations);
+      })
+      .catch((error) => {
+        if (!signal.aborted) this.#listener.onError(error);
+        this.stop();
       });
-      // The layout is done now, so that the next frame is left with the painting alone.
-      if (!this.#isDone) this.#roots[0].getBoundingClientRect();
-      if (!this.#isDone && !this.#isWalking && this.#awaited.size > 0) {
-        this.#listener.onProgress(Math.max(1 - this.#awaited.size / this.#total, 0));
-      }
-      this.#finishIfDone();
-    } catch (error) {
-      if (signal.aborted) return;
-      this.#listener.onError(error);
-      this.stop();
-    }
+    await translating.catch(() => {});
+  }
+
+  #showGroup(group: Passage[], translations: Segment[]): void {
+    write(this.#documents, () => {
+      group.forEach((passage, index) => {
+        this.#memory.add(passage.source, translations[index]);
+        if (ownerOf.get(passage) !== this) return;
+        if (passage.isIntact()) this.#show(passage, translations[index]);
+        else end(passage);
+      });
+    });
+    if (this.#isDone || this.#isWalking) return;
+    // The layout is done now, so that the next frame is left with the painting alone.
+    this.#roots[0].getBoundingClientRect();
+    if (this.#awaited.size > 0) this.#listener.onProgress(Math.max(1 - this.#awaited.size / this.#total, 0));
+    this.#finishIfDone();
   }
 
   #finishIfDone(): void {
