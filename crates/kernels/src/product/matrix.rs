@@ -51,7 +51,12 @@ impl<E: Epilogue> Operation for Multiply<'_, E> {
         input.assert_fits(matrix.kernel.name(), matrix.inputs);
         I::multiply(
             input,
-            Panels { blocks: bytemuck::cast_slice(&matrix.weights), packing: &matrix.packing, upcoming_rows: None },
+            Panels {
+                blocks: bytemuck::cast_slice(&matrix.weights),
+                packing: &matrix.packing,
+                upcoming_rows: None,
+                input_energies: &[],
+            },
             &mut epilogue,
         );
     }

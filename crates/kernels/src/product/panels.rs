@@ -1,8 +1,8 @@
 //! Weights in the order that one kernel's dense product reads.
 
-use super::Block;
 #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
-use super::pairs::guards::Guards;
+use super::pairs::guards::{Guards, signed_energy};
+use super::{Block, Table};
 use crate::rows::LANES;
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,9 @@ pub(crate) struct Panels<'a> {
     /// Where the next product's rows lie, if those stream from memory and the panels stay in cache.
     #[allow(dead_code, reason = "some kernels fetch nothing")]
     pub upcoming_rows: Option<*const Block>,
+    /// The energy of each block of the input, where that is known; else empty.
+    #[allow(dead_code, reason = "some kernels sum in 32 bits")]
+    pub input_energies: &'a [u16],
 }
 
 /// What a kernel works out about the weights when it packs them.
@@ -24,6 +27,17 @@ pub(crate) struct Packing {
     pub starts: Vec<Block>,
     #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
     pub guards: Guards,
+}
+
+impl Packing {
+    /// The energy of each of the table's blocks, if the guards need that. It is worked out once.
+    pub fn energies<'a>(&self, table: &'a Table) -> &'a [u16] {
+        #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
+        if !self.guards.limits.is_empty() {
+            table.energies.get_or_init(|| table.blocks().iter().map(signed_energy).collect());
+        }
+        table.energies.get().map_or(&[], Vec::as_slice)
+    }
 }
 
 /// Turns 16 rows into a panel, through `scratch`.

@@ -144,7 +144,7 @@ impl Operation for Pass<'_> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { table, input, sweep, ids, bias, output } = self;
-        let (blocks, stride) = (table.blocks(), input.stride());
+        let stride = input.stride();
         sweep.written.clear();
         sweep.written.extend((0..sweep.rows.len()).map(|row| row >= sweep.packed));
         for first in ids.clone().step_by(TOGETHER) {
@@ -152,7 +152,7 @@ impl Operation for Pass<'_> {
             let lines = (first - ids.start) / LANES..(part.end - ids.start).div_ceil(LANES);
             let bias = &bias[first / LANES..][..lines.len()];
             if sweep.packed > 0 {
-                multiply_packed::<I>(table, &blocks[first * stride..part.end * stride], sweep);
+                multiply_packed::<I>(table, first * stride..part.end * stride, sweep);
                 write_packed::<I::Vector>(sweep, &must_cast_slice(bias)[..part.len()], lines.clone(), output);
             }
             if sweep.packed < sweep.rows.len() {
@@ -225,12 +225,18 @@ fn write_packed<V: Vector>(sweep: &mut Sweep, bias: &[f32], lines: Range<usize>,
 }
 
 #[inline(always)]
-fn multiply_packed<I: Isa>(table: &Table, rows: &[Block], sweep: &mut Sweep) {
+fn multiply_packed<I: Isa>(table: &Table, blocks: Range<usize>, sweep: &mut Sweep) {
+    let rows = &table.blocks()[blocks.clone()];
+    let input_energies = sweep.packing.energies(table).get(blocks).unwrap_or_default();
     let count = rows.len() / table.width.div_ceil(BLOCK);
     sweep.table_rows.reshape(table.kernel.name(), count, table.width, 1.0);
     I::copy_shifted(rows, sweep.table_rows.blocks_mut());
-    let panels =
-        Panels { blocks: &sweep.panels, packing: &sweep.packing, upcoming_rows: Some(rows.as_ptr_range().end) };
+    let panels = Panels {
+        blocks: &sweep.panels,
+        packing: &sweep.packing,
+        upcoming_rows: Some(rows.as_ptr_range().end),
+        input_energies,
+    };
     I::multiply(&sweep.table_rows, panels, &mut Keep(&mut sweep.sums));
 }
 

@@ -1,6 +1,7 @@
 //! Embeddings: a matrix that is read by row, both for lookups and as the output layer.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::{BLOCK, Block, ForbiddenWeight, Int8Tensor, Picks, QuantizedRows};
 use crate::buffer::Region;
@@ -23,6 +24,8 @@ pub struct Table {
     pub(super) width: usize,
     rows: usize,
     multiplier: f32,
+    /// Of each block, once a kernel that sums in 16 bits has swept the table.
+    pub(super) energies: OnceLock<Vec<u16>>,
 }
 
 /// The rows of a [`Table`] that take part in a product, with their biases.
@@ -85,7 +88,14 @@ impl Kernel {
         }
 
         let (width, rows, multiplier) = (tensor.inputs, tensor.outputs, tensor.multiplier);
-        Ok(Table { kernel: self, values: run!(self, Check(tensor))?, width, rows, multiplier })
+        Ok(Table {
+            kernel: self,
+            values: run!(self, Check(tensor))?,
+            width,
+            rows,
+            multiplier,
+            energies: OnceLock::new(),
+        })
     }
 }
 

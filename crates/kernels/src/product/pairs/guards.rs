@@ -1,5 +1,8 @@
 //! What packing records so that 16-bit sums stay exact.
 
+use crate::product::Block;
+use crate::rows::LANES;
+
 #[derive(Default)]
 pub(crate) struct Guards {
     /// For each interval of each panel, the largest `‖x‖² / 16` whose sums fit in 16 bits. Zero allows none.
@@ -21,4 +24,15 @@ impl Guards {
     pub fn clips(&self, panel: usize) -> &[Clip] {
         &self.clips[self.clip_bounds[panel]..self.clip_bounds[panel + 1]]
     }
+}
+
+/// An upper bound of `‖x‖² / 16` for both lanes that sum this interval of signed values.
+pub(crate) fn signed_energy(block: &Block) -> u16 {
+    let mut squares = [0; 4];
+    for quad in bytemuck::must_cast_ref::<_, [[i8; 4]; LANES]>(block) {
+        for (sum, &value) in squares.iter_mut().zip(quad) {
+            *sum += i32::from(value).pow(2);
+        }
+    }
+    ((squares[0] + squares[1]).max(squares[2] + squares[3]) / 16 + 1) as u16
 }

@@ -67,10 +67,15 @@ pub(crate) fn multiply<V: Vector, R: PairRegister, const N: usize, const ROWS: u
 ) {
     let (intervals, tiles) = (input.stride(), row_tiles(input.count(), ROWS));
     let mut energies = vec![Energies::default(); tiles.len() * intervals];
+    let mut known = matrix.input_energies.iter().copied();
     for (rows, energies) in tiles.iter().zip(energies.chunks_exact_mut(intervals)) {
         for (offset, row) in input.rows(rows.clone()).chunks_exact(intervals).enumerate() {
             for (energies, block) in energies.iter_mut().zip(row) {
-                energies.rows[offset] = energy::<R, N>(block);
+                // Not a closure, which would lack the kernel's CPU features.
+                energies.rows[offset] = match known.next() {
+                    Some(known) => known,
+                    None => energy::<R, N>(block),
+                };
                 energies.largest = energies.largest.max(energies.rows[offset]);
             }
         }
