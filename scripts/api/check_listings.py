@@ -83,7 +83,11 @@ def python() -> Iterator[str]:
 
 def typescript() -> Iterator[str]:
     folder = Path("bindings/js/dist")
-    for name in ["index", *sorted(set(re.findall(r'from "\./(.*)\.js"', (folder / "index.d.ts").read_text())))]:
+    names = []
+    for entry, prefix in (("index", ""), ("bergamot/index", "bergamot/")):
+        used = re.findall(r'from "\./(.*)\.js"', (folder / f"{entry}.d.ts").read_text())
+        names += [entry, *sorted({prefix + name for name in used})]
+    for name in names:
         yield f"\n// {name}.d.ts"
         yield re.sub(r" */\*\*.*?\*/\n", "", (folder / f"{name}.d.ts").read_text(), flags=re.DOTALL).strip()
 
@@ -93,7 +97,7 @@ def command_line(*words: str) -> Iterator[str]:
     done = subprocess.run(command, capture_output=True, text=True, check=True, env={"COLUMNS": "120"}, input="")
     yield f"\n$ {' '.join(['neroli', *words])} --help\n" + re.sub(" +$", "", done.stdout, flags=re.MULTILINE)
     listed = done.stdout.partition("Commands:\n")[2].partition("\n\n")[0]
-    for name in re.findall(r"^  (?!help)(\w+)", listed, re.MULTILINE):
+    for name in re.findall(r"^  (?!help)([\w-]+)", listed, re.MULTILINE):
         yield from command_line(*words, name)
 
 

@@ -2,8 +2,7 @@
 
 import { NeroliError } from "./error.js";
 import { startWorker, type WorkerPort } from "./platform.js";
-import type { EngineOptions } from "./types.js";
-import type { Call, Operations, Reply } from "./worker.js";
+import type { Call, Operations, Reply, Settings } from "./worker.js";
 
 interface Waiter {
   resolve(value: never): void;
@@ -17,12 +16,12 @@ export type Arguments<Name extends keyof Operations> =
   Parameters<Operations[Name]> extends [number, ...infer A] ? A : [];
 
 export class Channel {
-  #settings: EngineOptions;
+  #settings: Settings;
   #port?: WorkerPort<Reply, Call>;
   #waiters = new Map<number, Waiter>();
   #closed?: string;
 
-  constructor(settings: EngineOptions) {
+  constructor(settings: Settings) {
     this.#settings = settings;
     this.#port = this.#start();
   }

@@ -3,11 +3,9 @@ import { NeroliError } from "./error.js";
 import { Pool } from "./pool.js";
 import { findModels } from "./registry.js";
 import { Translator } from "./translator.js";
-import type { EngineOptions, FileSource, LoadOptions, ModelFiles, ModelsByLanguage } from "./types.js";
+import type { FileSource, LoadOptions, ModelFiles, ModelsByLanguage } from "./types.js";
 import { isRemote, upload } from "./upload.js";
 import type { Loaded } from "./worker.js";
-
-export { Translator };
 
 const ROLES = ["weights", "vocabulary", "shortlist", "qualityModel"] as const;
 
@@ -17,17 +15,30 @@ export class Engine {
   /** Loads from a registry take turns, so that a model which two of them need is fetched once. */
   #loading = new Map<string, Promise<unknown>>();
 
-  constructor(options: EngineOptions = {}) {
-    this.#pool = new Pool(options);
+  constructor(
+    options: {
+      /** How many sentences each worker remembers: 4,096 by default, and 0 for none. */
+      cacheSize?: number;
+      /** 1 by default. Each has its own copy of every model. */
+      workers?: number;
+      /** With `false`, the plain module is used even where the faster one could be. */
+      relaxedSimd?: boolean;
+    } = {},
+  ) {
+    const { workers = 1, cacheSize, relaxedSimd } = options;
+    this.#pool = new Pool(workers, { cacheSize, relaxedSimd });
   }
 
   /** Loads and checks a model, or finds the one or two for a pair of languages. */
-  async load(files: ModelFiles | ModelsByLanguage, options: LoadOptions = {}): Promise<Translator> {
+  async load(
+    files: ModelFiles | ModelsByLanguage,
+    { signal, onProgress, timeout }: LoadOptions = {},
+  ): Promise<Translator> {
     let bytes = 0;
-    const each = { ...options, onProgress: (more: number) => options.onProgress?.((bytes += more)) };
-    if ("registry" in files) return withDownloads(options, (downloads) => this.#loadPair(files, downloads, each));
+    const options = { signal, timeout, onProgress: (more: number) => onProgress?.((bytes += more)) };
+    if ("registry" in files) return withDownloads(options, (downloads) => this.#loadPair(files, downloads, options));
     const parts = await listParts(files);
-    const model = await withDownloads(options, (downloads) => this.#loadModel(files, parts, downloads, each));
+    const model = await withDownloads(options, (downloads) => this.#loadModel(files, parts, downloads, options));
     return new Translator(this.#pool, [model], files.from, files.to);
   }
 

@@ -1,3 +1,7 @@
+import { Engine } from "./engine.js";
+import { Translator } from "./translator.js";
+
+export { Engine, Translator };
 export {
   BatchTranslator,
   CancelledError,
@@ -7,6 +11,5 @@ export {
 export { TranslatorBacking } from "./bergamot/backing.js";
 export type * from "./bergamot/types.js";
 export { translateElement, type PageOptions, type PageTranslation } from "./page/element.js";
-export { Engine, Translator } from "./engine.js";
 export { NeroliError } from "./error.js";
 export type * from "./types.js";

@@ -2,8 +2,7 @@
 
 import { type Arguments, Channel, type Extras, type Result } from "./channel.js";
 import { NeroliError } from "./error.js";
-import type { EngineOptions } from "./types.js";
-import type { Operations } from "./worker.js";
+import type { Operations, Settings } from "./worker.js";
 
 const MOST_WORKERS = 64;
 
@@ -12,12 +11,12 @@ export class Pool {
   #workers: { channel: Channel; load: number }[];
   #lastId = 0;
 
-  constructor({ workers = 1, cacheSize, relaxedSimd }: EngineOptions) {
+  constructor(workers: number, settings: Settings) {
     if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
       throw new NeroliError(`give a whole number of workers from 1 to ${MOST_WORKERS}`);
     }
     this.#workers = Array.from({ length: workers }, () => ({
-      channel: new Channel({ cacheSize, relaxedSimd }),
+      channel: new Channel(settings),
       load: 0,
     }));
   }

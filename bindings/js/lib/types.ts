@@ -36,15 +36,6 @@ export interface ModelsByLanguage {
   architecture?: string;
 }
 
-export interface EngineOptions {
-  /** How many sentences each worker remembers: 4,096 by default, and 0 for none. */
-  cacheSize?: number;
-  /** 1 by default. Each has its own copy of every model. */
-  workers?: number;
-  /** With `false`, the plain module is used even where the faster one could be. */
-  relaxedSimd?: boolean;
-}
-
 export interface LoadOptions {
   /** How long a server may be silent, in milliseconds: 4,000 if the browser has a copy of the file, else 60,000. */
   timeout?: number;

@@ -3,7 +3,7 @@
 import { Incoming } from "./incoming.js";
 import { loadModule } from "./module.js";
 import { parentPort, soon } from "./platform.js";
-import type { EngineOptions, TranslateOptions } from "./types.js";
+import type { TranslateOptions } from "./types.js";
 import { type Job, Models, Options, Parts, type SegmentJob, Service } from "./wasm/neroli.js";
 
 const TURN_MS = 10;
@@ -18,7 +18,7 @@ interface Running {
 
 const port = parentPort<Call, Reply>();
 
-let settings: EngineOptions = {};
+let settings: Settings = {};
 let memory: WebAssembly.Memory;
 let service: Service;
 let isWorking = false;
@@ -86,11 +86,12 @@ const operations = {
 };
 
 export type Operations = typeof operations;
+export type Settings = { cacheSize?: number; relaxedSimd?: boolean };
 export type Description = { yaml?: string; from?: string; to?: string; name?: string };
 export type Loaded = { id: number; kernel: string; isWrapped: boolean };
 export type Manner = { isSegments: boolean; reports: boolean };
 /** The first message has the settings. */
-export type Call = { id: number; name: keyof Operations; args: unknown[] } | EngineOptions;
+export type Call = { id: number; name: keyof Operations; args: unknown[] } | Settings;
 export type Reply =
   { id: number; value: unknown } | { id: number; error: string; fatal: boolean } | { id: number; progress: number };
 

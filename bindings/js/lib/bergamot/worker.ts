@@ -1,7 +1,8 @@
 // An engine in the shape of Bergamot's worker, which subclasses of the backing wrap and call.
 
-import { Engine, type Translator } from "../engine.js";
+import { Engine } from "../engine.js";
 import { NeroliError } from "../error.js";
+import type { Translator } from "../translator.js";
 import type { FileSource } from "../types.js";
 import { withScores } from "./scores.js";
 import type { LanguagePair, TranslationWorker } from "./types.js";

@@ -1,4 +1,4 @@
-import type { Translator } from "../engine.js";
+import type { Translator } from "../translator.js";
 import type { TranslateOptions } from "../types.js";
 import { Session } from "./session.js";
 
@@ -11,7 +11,7 @@ export interface PageTranslation {
   undo(): void;
 }
 
-export interface PageOptions extends Pick<TranslateOptions, "glossary" | "raw" | "signal" | "onProgress"> {
+export interface PageOptions {
   /** Called if the work has to stop, as when the translator is freed. `done` rejects too, unless it has settled. */
   onError?: (error: unknown) => void;
 }
@@ -24,7 +24,12 @@ export interface PageOptions extends Pick<TranslateOptions, "glossary" | "raw" |
 export function translateElement(
   element: Element,
   translator: Translator,
-  { signal, onProgress, onError, ...options }: PageOptions = {},
+  {
+    signal,
+    onProgress,
+    onError,
+    ...options
+  }: Pick<TranslateOptions, "glossary" | "raw" | "signal" | "onProgress"> & PageOptions = {},
 ): PageTranslation {
   let session: Session | undefined;
   const done = new Promise<void>((resolve, reject) => {

@@ -1,6 +1,6 @@
 // Translations that are known already, so that text which comes back, or in which only numbers change, never flickers.
 
-import type { Translator } from "../engine.js";
+import type { Translator } from "../translator.js";
 import { flatten, type Segment, textOf } from "../segments.js";
 import type { TranslateOptions } from "../types.js";
 

@@ -1,6 +1,6 @@
 // One call of `translateElement`: it finds passages in short turns, and shows their translations as they come.
 
-import type { Translator } from "../engine.js";
+import type { Translator } from "../translator.js";
 import { soon } from "../platform.js";
 import { type Segment, textOf } from "../segments.js";
 import type { TranslateOptions } from "../types.js";
