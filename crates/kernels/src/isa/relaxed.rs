@@ -141,6 +141,34 @@ fn dot_rows(input: &[Block], picks: &Picks, shift: u8) -> Sums {
     must_cast(totals.map(|total| i32x4_sub(total, shortfall)))
 }
 
+/// Runs `$step` for the 16 quads of a block, written out if that is worth the size.
+///
+/// In a loop, engines compute every address anew, which is a fifth of the instructions. Written out, the steps would be
+/// interleaved until the sums no longer fit in registers. An exit before each, which is never taken, keeps them apart.
+macro_rules! each_quad {
+    ($quad:ident, $is_written_out:expr, $step:expr) => {
+        if $is_written_out {
+            each_quad!(@ $quad, $step, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        } else {
+            for $quad in 0..LANES {
+                $step;
+            }
+        }
+    };
+    (@ $quad:ident, $step:expr, $($number:literal)*) => {
+        let count = black_box(LANES);
+        'steps: {
+            $(
+                let $quad = $number;
+                if $quad == count {
+                    break 'steps;
+                }
+                $step;
+            )*
+        }
+    };
+}
+
 impl PairRegister for v128 {
     intrinsics! {
         fn splat(quad: u32) -> Self = u32x4_splat(quad);
@@ -174,19 +202,27 @@ impl PairRegister for v128 {
     ) -> [[Self; N]; ROWS] {
         let rows: [&Block; ROWS] = std::array::from_fn(|row| &input[row * stride]);
         let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
-        for half in [0, 2] {
-            for (quad, block) in weights.iter().enumerate() {
-                let weights: &[Self; N] = must_cast_ref(block);
-                let weights = [weights[half], weights[half + 1]];
-                for row in 0..ROWS {
-                    let values = u32x4_splat(rows[row].0[quad]);
-                    for part in 0..2 {
-                        pairs[row][half + part] =
-                            pairs[row][half + part].add_pairs(values.multiply_pairs(weights[part]));
-                    }
-                }
-            }
-        }
+        each_quad!(quad, ROWS >= 3, add_quad(&mut pairs, rows, weights, 0, quad));
+        each_quad!(quad, ROWS >= 3, add_quad(&mut pairs, rows, weights, 2, quad));
         pairs
+    }
+}
+
+/// Adds one quad of each row to the two registers of its pairs from `half` on.
+#[inline(always)]
+fn add_quad<const N: usize, const ROWS: usize>(
+    pairs: &mut [[v128; N]; ROWS],
+    rows: [&Block; ROWS],
+    weights: &[Block; LANES],
+    half: usize,
+    quad: usize,
+) {
+    let weights: &[v128; N] = must_cast_ref(&weights[quad]);
+    let weights = [weights[half], weights[half + 1]];
+    for row in 0..ROWS {
+        let values = u32x4_splat(rows[row].0[quad]);
+        for part in 0..2 {
+            pairs[row][half + part] = pairs[row][half + part].add_pairs(values.multiply_pairs(weights[part]));
+        }
     }
 }
