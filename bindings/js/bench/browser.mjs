@@ -2,8 +2,9 @@
 // usage: [PLAIN=1] [WORKERS=N] [PEER=DIR] node browser.mjs chromium|firefox MODEL_DIR < in > out
 // With PEER, the `worker` folder of Bergamot's npm package, that is measured in place of Neroli.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { text as readAll } from "node:stream/consumers";
 import { launch, serveFiles } from "../test/browsers.mjs";
 
 const [name, folder] = process.argv.slice(2);
@@ -12,7 +13,7 @@ const { PLAIN, WORKERS, PEER } = process.env;
 const find = (start) => readdirSync(folder).flatMap((file) => (file.startsWith(start) ? [`/model/${file}`] : []))[0];
 const [from, to] = /model\.(..)(..)\./.exec(find("model"))?.slice(1) ?? [];
 const files = { weights: find("model"), vocabulary: find("vocab"), shortlist: find("lex"), from, to };
-const job = { files, text: readFileSync(0, "utf8"), relaxedSimd: !PLAIN, workers: Number(WORKERS ?? 1) };
+const job = { files, text: await readAll(process.stdin), relaxedSimd: !PLAIN, workers: Number(WORKERS ?? 1) };
 
 const server = await serveFiles((path) => {
   if (path === "/blank.html") return Buffer.from("<!doctype html>");
