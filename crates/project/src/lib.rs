@@ -1,0 +1,5 @@
+//! Translations on disk. Neroli replaces only bytes that it can prove it wrote.
+
+#![forbid(unsafe_code)]
+
+pub mod merge;
