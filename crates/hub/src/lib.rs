@@ -25,6 +25,7 @@ mod error;
 mod hub;
 mod info;
 mod language;
+mod lock_file;
 mod mirror;
 mod parse_language;
 mod registry;

@@ -1,6 +1,6 @@
 //! Writes models and their list as a web server can offer them, in the schema of Mozilla's registry.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -15,12 +15,22 @@ use crate::{Error, Hub, ModelInfo, Result, Status};
 impl Hub {
     /// Adds `models` to the mirror in `folder`, downloading those that are missing. Each takes the place of the
     /// mirror's model for its pair. The folder then serves as a [registry](crate::HubBuilder::registry).
+    ///
+    /// Threads and processes that write to the same folder take turns.
     pub fn mirror(&self, models: &[ModelInfo], folder: &Path) -> Result<()> {
         let path = folder.join("models.json");
-        let mut pairs = read_pairs(&path)?;
+        // A folder that is no mirror is refused before anything is downloaded, or put into it.
+        read_pairs(&path)?;
+        let mut downloaded = Vec::new();
         for model in models {
             let model = self.download(model)?;
             self.verify(&model)?;
+            downloaded.push(model);
+        }
+
+        let _turn = take_turn(folder)?;
+        let mut pairs = read_pairs(&path)?;
+        for model in downloaded {
             let files = copy_files(&model, folder)?;
             for source in &model.sources {
                 let entry = json!({
@@ -36,6 +46,13 @@ impl Hub {
         // The list comes last, so that it never names a file that is not there.
         replace(&path, format!("{:#}\n", json!({ "models": pairs })).as_bytes())
     }
+}
+
+/// Other runs wait until the file is dropped, or its process dies.
+fn take_turn(folder: &Path) -> Result<File> {
+    create_folder(folder).map_err(Error::io(folder))?;
+    let path = folder.join(".lock");
+    crate::lock_file::lock(&path, "another run that writes this mirror")
 }
 
 fn read_pairs(path: &Path) -> Result<Map<String, Value>> {
@@ -101,13 +118,39 @@ fn gzip(bytes: &[u8]) -> io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-/// In one step, since a web server may be reading it.
+/// In one step, since a web server may be reading it. It is on the disk when this returns. The caller has the turn.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = path.with_extension("draft");
     let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let draft = path.with_extension("draft");
-        fs::write(&draft, bytes)?;
-        fs::rename(draft, path)
+        create_folder(folder_of(path))?;
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&draft, path)?;
+        sync_folder(folder_of(path))
     };
-    write().map_err(Error::io(path))
+    let result = write();
+    if result.is_err() {
+        // There may be no draft, and the first error is the one to tell.
+        drop(fs::remove_file(&draft));
+    }
+    result.map_err(Error::io(path))
+}
+
+/// With the folders above it, each of which lasts through a power cut.
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let is_missing = |step: &&Path| !step.as_os_str().is_empty() && !step.exists();
+    let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
+    fs::create_dir_all(folder)?;
+    missing.into_iter().try_for_each(|created| sync_folder(folder_of(created)))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes the names in it last through a power cut. Windows cannot open a folder for that.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }

@@ -1,6 +1,6 @@
 //! Takes a model from the registry to its folder, whole or not at all.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -66,20 +66,11 @@ impl Store {
         self.installed_as(model).ok_or_else(|| Error::NotInstalled { name: model.name.clone() })
     }
 
-    /// Waits until no other thread or process installs `name`. The system frees the lock of one that is killed.
+    /// Waits until no other thread or process installs `name`.
     fn lock(&self, name: &str) -> Result<File> {
         fs::create_dir_all(self.work_folder()).map_err(Error::io(&self.root))?;
         let path = self.work_folder().join(format!("{name}.lock"));
-        let file = File::create(&path).map_err(Error::io(&path))?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                log::info!("waiting for another download of {name}");
-                file.lock().map_err(Error::io(&path))?;
-            }
-            Err(TryLockError::Error(cause)) => return Err(Error::Io { path, cause }),
-        }
-        Ok(file)
+        crate::lock_file::lock(&path, &format!("another download of {name}"))
     }
 }
 

@@ -3,6 +3,7 @@
 mod common;
 mod download;
 mod languages;
+mod mirror;
 mod store;
 mod translator;
 mod update;
