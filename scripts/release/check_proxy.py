@@ -18,6 +18,7 @@ from scripts.bindings.check_deepl import connect, translate
 from scripts.program import serve
 
 BOUNDARY = "multipart/form-data; boundary=b"
+PUBLIC_NAME = "translate.example.org"
 UPLOAD = b"--b\r\nContent-Disposition: form-data; name=file; filename=a.txt\r\n\r\nThe red car.\r\n--b--\r\n"
 
 
@@ -48,13 +49,18 @@ def check(url: str) -> None:
     assert link.startswith(f"{url}/download_file/"), link
     assert urlopen(link).read() == b"O carro vermelho."
     assert translate(connect(f"{url}/", "any"), "The red car.") == "O carro vermelho."
+    by_name = {"host": PUBLIC_NAME}
+    assert "character_count" in json.load(urlopen(Request(f"{url}/v2/usage", headers=by_name)))
+    upload = Request(upload.full_url, UPLOAD, {"content-type": BOUNDARY, **by_name})
+    link = json.load(urlopen(upload))["translatedFileUrl"]
+    assert link.startswith(f"http://{PUBLIC_NAME}/translation/download_file/"), link
 
 
 def main(models: str) -> None:
     manual = Path("deploy/nginx.conf").read_text()
     with serve("--models-dir", models) as (url, _), nginx(manual.replace("http://127.0.0.1:5000", url)) as public:
         check(public)
-    with serve("--models-dir", models, "--url-prefix", "translation/") as (url, _):
+    with serve("--models-dir", models, "--url-prefix", "translation/", "--allow-host", PUBLIC_NAME) as (url, _):
         origin = url.removesuffix("/translation")
         with nginx(f"location / {{ proxy_pass {origin}; proxy_set_header Host $http_host; }}") as public:
             check(public)

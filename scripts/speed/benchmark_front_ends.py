@@ -36,9 +36,8 @@ async def post(url: str, connections: int, lines: Iterator[str]) -> Counter[int]
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, most: int) -> None:
         for _, line in zip(range(most), lines, strict=False):
             body = json.dumps({"q": line, "source": "en", "target": "pt"})
-            head = (
-                f"POST /translate HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
-            )
+            head = "POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
+            head += f"\r\nContent-Length: {len(body)}"
             writer.write(f"{head}\r\n\r\n{body}".encode())
             reply = await reader.readuntil(b"\r\n\r\n")
             await reader.readexactly(int(reply.split(b"content-length: ")[1].split()[0]))

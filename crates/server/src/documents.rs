@@ -1,6 +1,6 @@
 //! Files that are being translated, and those that wait in memory for their clients.
 
-use std::collections::VecDeque;
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -12,21 +12,36 @@ use neroli_hub::Detection;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::sync::watch;
 
+use crate::keys::Owner;
 use crate::lock;
 use crate::refusal::Refusal;
+use crate::shares::{Holding, choose_evicted};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 60);
 const MOST_BYTES: usize = 64 << 20;
 const MOST_FILES: usize = 4096;
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
+/// The finished ones are in the order in which they finished.
 #[derive(Default)]
-pub struct Documents(Mutex<VecDeque<Document>>);
+pub struct Documents(Mutex<Vec<Document>>);
+
+/// What finds a document. Nobody can guess it, and neither API finds the other's.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Ticket {
+    DeepL { id: String, document_key: String },
+    LibreTranslate { id: String },
+}
 
 struct Document {
-    /// Nobody can guess it.
-    id: String,
-    made: Instant,
+    ticket: Ticket,
+    owner: Owner,
+    finished: Option<Instant>,
+    state: watch::Sender<State>,
+}
+
+/// A document that was found by its ticket.
+pub struct Found {
     state: watch::Receiver<State>,
 }
 
@@ -49,39 +64,66 @@ pub struct Translated {
 }
 
 impl Documents {
-    pub fn add(&self, id: String, state: watch::Receiver<State>) {
-        lock(&self.0).push_back(Document { id, made: Instant::now(), state });
-        self.make_room();
+    /// It stays until it is [finished](Self::finish). Its progress goes to the sender.
+    pub fn start(&self, ticket: Ticket, owner: Owner) -> watch::Sender<State> {
+        let state = watch::Sender::new(State::Running(Progress::default()));
+        lock(&self.0).push(Document { ticket, owner, finished: None, state: state.clone() });
+        state
     }
 
-    /// The oldest finished files go, but never the last one.
-    pub fn make_room(&self) {
+    pub fn finish(&self, ticket: &Ticket, result: Result<Arc<Translated>, Refusal>, now: Instant) {
         let mut documents = lock(&self.0);
-        let sizes: Vec<Option<usize>> = documents.iter().map(|document| document.state.borrow().size()).collect();
-        let (mut held, mut count) = (sizes.iter().flatten().sum::<usize>(), sizes.iter().flatten().count());
-        let mut sizes = sizes.into_iter();
-        documents.retain(|document| {
-            let Some(size) = sizes.next().flatten() else { return true };
-            let goes = document.made.elapsed() >= KEPT_FOR || (count > 1 && (held > MOST_BYTES || count > MOST_FILES));
-            if goes {
-                (held, count) = (held - size, count - 1);
-            }
-            !goes
-        });
+        let Some(position) = documents.iter().position(|document| document.ticket == *ticket) else { return };
+        let mut document = documents.remove(position);
+        document.finished = Some(now);
+        document.state.send_replace(result.map_or_else(State::Failed, State::Done));
+        documents.push(document);
+        drop_expired(&mut documents, now);
+        make_room(&mut documents, MOST_BYTES, |document| document.state.borrow().size());
+        make_room(&mut documents, MOST_FILES, |_| 1);
     }
 
+    /// Another key's document gets the same answer as one that does not exist.
+    pub fn find(&self, ticket: &Ticket, may_read: impl Fn(&Owner) -> bool, now: Instant) -> Result<Found, Refusal> {
+        let mut documents = lock(&self.0);
+        drop_expired(&mut documents, now);
+        match documents.iter().find(|document| document.ticket == *ticket) {
+            Some(document) if may_read(&document.owner) => Ok(Found { state: document.state.subscribe() }),
+            _ => Err(Refusal::not_found("There is no such file, or it has expired")),
+        }
+    }
+}
+
+fn drop_expired(documents: &mut Vec<Document>, now: Instant) {
+    documents.retain(|document| document.finished.is_none_or(|finished| now.duration_since(finished) < KEPT_FOR));
+}
+
+/// Only finished documents count, and each key keeps its latest.
+fn make_room(documents: &mut Vec<Document>, limit: usize, size: impl Fn(&Document) -> usize) {
+    let finished: Vec<usize> = (0..documents.len()).filter(|&at| documents[at].finished.is_some()).collect();
+    let mut owners_seen = HashSet::new();
+    let mut holdings = Vec::new();
+    for document in finished.iter().rev().map(|&at| &documents[at]) {
+        let is_latest = owners_seen.insert(&document.owner);
+        holdings.push(Holding { owner: &document.owner, size: size(document), must_stay: is_latest });
+    }
+    holdings.reverse();
+    for evicted in choose_evicted(&holdings, limit).into_iter().rev() {
+        documents.remove(finished[evicted]);
+    }
+}
+
+impl Found {
     /// Its state once it is finished, or after `patience` if that comes first.
-    pub async fn state(&self, id: &str, patience: Duration) -> Result<State, Refusal> {
-        self.make_room();
-        let found = lock(&self.0).iter().find(|document| document.id == id).map(|document| document.state.clone());
-        let mut state = found.ok_or_else(|| Refusal::not_found("There is no such file, or it has expired"))?;
-        drop(tokio::time::timeout(patience, state.wait_for(|state| state.size().is_some())).await);
-        Ok(state.borrow().clone())
+    pub async fn state(mut self, patience: Duration) -> State {
+        let finished = self.state.wait_for(|state| !matches!(state, State::Running(_)));
+        drop(tokio::time::timeout(patience, finished).await);
+        self.state.borrow().clone()
     }
 
     /// Always as an attachment, so that a translated page never runs on this server's origin.
-    pub async fn download(&self, id: &str) -> Result<Response, Refusal> {
-        let file = match self.state(id, Duration::ZERO).await? {
+    pub fn download(self) -> Result<Response, Refusal> {
+        let file = match self.state.borrow().clone() {
             State::Running(_) => return Err(Refusal::unavailable("The file is still being translated")),
             State::Done(file) => file,
             State::Failed(refusal) => return Err(refusal),
@@ -94,12 +136,51 @@ impl Documents {
 }
 
 impl State {
-    /// `None` while it runs.
-    fn size(&self) -> Option<usize> {
+    fn size(&self) -> usize {
         match self {
-            Self::Running(_) => None,
-            Self::Done(file) => Some(file.bytes.len() + file.repairs.len()),
-            Self::Failed(_) => Some(0),
+            Self::Done(file) => file.bytes.len() + file.repairs.len(),
+            Self::Running(_) | Self::Failed(_) => 0,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn start(documents: &Documents, owner: &str, number: usize) -> Ticket {
+        let ticket = Ticket::LibreTranslate { id: format!("{owner}{number}") };
+        documents.start(ticket.clone(), owner.into());
+        ticket
+    }
+
+    fn finish(documents: &Documents, ticket: &Ticket, now: Instant) {
+        documents.finish(ticket, Err(Refusal::bad("its content does not matter")), now);
+    }
+
+    #[test]
+    fn its_time_runs_from_when_it_is_finished() {
+        let (documents, uploaded) = (Documents::default(), Instant::now());
+        let ticket = start(&documents, "a", 0);
+        let is_there = |now| documents.find(&ticket, |_| true, now).is_ok();
+        let finished = uploaded + 2 * KEPT_FOR;
+        assert!(is_there(finished));
+        finish(&documents, &ticket, finished);
+        assert!(is_there(finished + KEPT_FOR - Duration::from_secs(1)));
+        assert!(!is_there(finished + KEPT_FOR));
+    }
+
+    #[test]
+    fn too_many_files_cost_their_owner_those_that_finished_first() {
+        let (documents, now) = (Documents::default(), Instant::now());
+        let modest = [start(&documents, "a", 0), start(&documents, "a", 1)];
+        let slow = start(&documents, "b", MOST_FILES);
+        let many: Vec<Ticket> = (0..MOST_FILES).map(|number| start(&documents, "b", number)).collect();
+        for ticket in modest.iter().chain(&many).chain([&slow]) {
+            finish(&documents, ticket, now);
+        }
+        let is_there = |ticket: &Ticket| documents.find(ticket, |_| true, now).is_ok();
+        assert!(modest.iter().all(is_there) && is_there(&slow));
+        assert_eq!(many.iter().position(is_there), Some(3));
     }
 }

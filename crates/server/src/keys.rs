@@ -13,12 +13,23 @@ pub struct ApiKey {
     pub label: String,
 }
 
+/// Stands for a key, and does not give it away. It names the folder of the key's glossaries.
+pub type Owner = Arc<str>;
+
+/// The owner of everything on a server without keys.
+const EVERYBODY: &str = "shared";
+
 /// Who made a request. On a server without keys, that is everybody.
 #[derive(Clone)]
 pub struct Caller {
-    /// It names the folder of the caller's glossaries, and does not give away the key.
-    pub owner: Arc<str>,
+    pub owner: Owner,
     pub label: Arc<str>,
+}
+
+impl Caller {
+    pub fn is_everybody(&self) -> bool {
+        &*self.owner == EVERYBODY
+    }
 }
 
 /// By their hashes, so that the time of a comparison says nothing of a key.
@@ -35,13 +46,22 @@ impl Keys {
     }
 
     pub fn are_needed(&self) -> bool {
-        !lock(&self.0).is_empty()
+        self.count() > 0
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.0).len()
+    }
+
+    /// Whether its key has not been withdrawn.
+    pub fn has_owner(&self, owner: &Owner) -> bool {
+        !self.are_needed() || lock(&self.0).values().any(|caller| caller.owner == *owner)
     }
 
     /// `None` if this is not a key that lets a request in.
     pub fn caller(&self, key: Option<&str>) -> Option<Caller> {
         if !self.are_needed() {
-            return Some(Caller { owner: "shared".into(), label: "none".into() });
+            return Some(Caller { owner: EVERYBODY.into(), label: "none".into() });
         }
         let hash: [u8; 32] = Sha256::digest(key?.trim()).into();
         lock(&self.0).get(&hash).cloned()

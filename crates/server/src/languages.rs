@@ -8,7 +8,9 @@ use neroli_hub::{Detection, Direction, Job, Language, Plan, SourceFile, Translat
 
 use crate::blocking;
 use crate::glossaries::Terms;
+use crate::keys::Owner;
 use crate::refusal::Refusal;
+use crate::shares::Lane;
 
 pub struct Languages(pub Arc<Translator>);
 
@@ -79,6 +81,8 @@ impl Languages {
 
     pub async fn submit_file(
         &self,
+        lane: &Lane,
+        owner: &Owner,
         pair: &Pair,
         file: SourceFile,
         options: Options,
@@ -94,7 +98,7 @@ impl Languages {
             let job = translator.translate_file_with(&named.direction(), file, options)?;
             Ok(refusal.map_or(Ok(job), Err))
         };
-        let job = self.blocking(submit).await??;
+        let job = lane.run(owner, self.with_translator(submit)).await??;
         if job.is_unchanged() {
             self.check_served(pair).await?;
         }
@@ -111,16 +115,23 @@ impl Languages {
         &self,
         work: impl FnOnce(&Translator) -> neroli_hub::Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
+        blocking(self.with_translator(work)).await
+    }
+
+    /// Gives `work` the translator, and words its errors.
+    fn with_translator<T, Work: FnOnce(&Translator) -> neroli_hub::Result<T>>(
+        &self,
+        work: Work,
+    ) -> impl FnOnce() -> Result<T, Refusal> + use<T, Work> {
         let translator = Arc::clone(&self.0);
-        let work = move || match work(&translator) {
+        move || match work(&translator) {
             Err(neroli_hub::Error::NoRoute { from, to, .. }) => {
                 let (source, target) = (from.name(), to.name());
                 let missing = format!("{target} ({to}) is not available as a target language from {source} ({from})");
                 Err(first_unserved(&translator, &[from, to])?.unwrap_or(Refusal::bad(missing)))
             }
             result => Ok(result?),
-        };
-        blocking(work).await
+        }
     }
 }
 

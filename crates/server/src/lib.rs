@@ -18,6 +18,8 @@ mod prefix;
 mod readiness;
 mod refusal;
 mod reply;
+mod shares;
+mod visitors;
 
 use std::io;
 use std::net::TcpListener;
@@ -32,11 +34,14 @@ pub use crate::keys::ApiKey;
 pub use crate::limits::Limits;
 pub use crate::prefix::UrlPrefix;
 use crate::refusal::Refusal;
+pub use crate::visitors::Host;
 
 /// One thread for the network keeps this many workers busy.
 const WORKERS_PER_NETWORK_THREAD: usize = 8;
-/// They detect languages, and find and load models and glossaries.
+/// They detect languages, and find and load models. Files and glossaries have threads of their own besides.
 const DISK_THREADS: usize = 16;
+/// They unpack and decode files.
+const UPLOAD_THREADS: usize = 32;
 /// A file may have a part for each so many bytes of the largest body, and always 400,000. Real pages have one in 35.
 const BYTES_PER_PART: usize = 26;
 const PARTS_ALWAYS: usize = 400_000;
@@ -53,6 +58,8 @@ pub struct Settings {
     /// Where clients' glossaries are kept, if there is such a place.
     pub glossaries_dir: Option<PathBuf>,
     pub url_prefix: UrlPrefix,
+    /// The names that are the server's own, besides those that no stranger can have.
+    pub allowed_hosts: Vec<Host>,
     pub limits: Limits,
 }
 
@@ -68,9 +75,11 @@ struct Server {
     shortlist: bool,
     limits: Limits,
     url_prefix: UrlPrefix,
+    visitors: visitors::Visitors,
     gate: admission::Gate,
     languages: languages::Languages,
     glossaries: glossaries::Glossaries,
+    uploads: shares::Lane,
     documents: documents::Documents,
     readiness: Arc<readiness::Readiness>,
     metrics: metrics::Metrics,
@@ -92,8 +101,18 @@ impl Server {
 
 /// Serves until SIGTERM or Ctrl-C, and then finishes the requests in flight. `on_ready` is called once that holds.
 pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce()) -> io::Result<()> {
-    let Settings { hub, service, allow_download, shortlist, lists, reload, glossaries_dir, url_prefix, limits } =
-        settings;
+    let Settings {
+        hub,
+        service,
+        allow_download,
+        shortlist,
+        lists,
+        reload,
+        glossaries_dir,
+        url_prefix,
+        allowed_hosts,
+        limits,
+    } = settings;
     // The gate bounds the requests and their bytes.
     let (hub, service) = (Arc::new(hub), service.queue_requests(usize::MAX).queue_bytes(usize::MAX));
     let builder = Translator::builder().hub(Arc::clone(&hub)).service(service).memory_budget(limits.model_bytes);
@@ -106,9 +125,11 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
         shortlist,
         limits,
         url_prefix,
+        visitors: visitors::Visitors::new(listener.local_addr()?.ip(), allowed_hosts),
         gate: admission::Gate::new(limits, tidier.clone()),
         languages: languages::Languages(translator),
         glossaries: glossaries::Glossaries::new(glossaries_dir),
+        uploads: shares::Lane::new(UPLOAD_THREADS),
         documents: documents::Documents::default(),
         readiness: Arc::clone(&readiness),
         metrics: metrics::Metrics::default(),
@@ -116,7 +137,7 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
     server.take_lists(lists);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(threads)
-        .max_blocking_threads(DISK_THREADS)
+        .max_blocking_threads(DISK_THREADS + UPLOAD_THREADS + glossaries::THREADS)
         .enable_all()
         .build()?;
     runtime.spawn(tidier.run());

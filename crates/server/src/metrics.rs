@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use neroli_hub::Translator;
 
-use crate::keys::Caller;
+use crate::keys::{Caller, Owner};
 use crate::lock;
 
 /// The upper bounds of the histogram's buckets, in seconds.
@@ -20,6 +20,8 @@ pub struct Metrics {
     requests: Mutex<BTreeMap<(String, u16), Times>>,
     /// For each key's label.
     uses: Mutex<BTreeMap<Arc<str>, Use>>,
+    /// Labels can be shared, and can pass to another key, so a key's own usage is counted apart.
+    characters: Mutex<BTreeMap<Owner, usize>>,
     pub texts: Texts,
 }
 
@@ -32,10 +34,10 @@ struct Times {
 }
 
 /// What has been translated since the server started.
-#[derive(Clone, Copy, Default)]
-pub struct Use {
-    pub requests: usize,
-    pub characters: usize,
+#[derive(Default)]
+struct Use {
+    requests: usize,
+    characters: usize,
 }
 
 /// Counts texts, where the service counts a whole array as one request.
@@ -65,14 +67,15 @@ impl Metrics {
     }
 
     pub fn count_use(&self, caller: &Caller, characters: usize) {
+        *lock(&self.characters).entry(Arc::clone(&caller.owner)).or_default() += characters;
         let mut all = lock(&self.uses);
         let used = all.entry(Arc::clone(&caller.label)).or_default();
         used.requests += 1;
         used.characters += characters;
     }
 
-    pub fn use_by(&self, caller: &Caller) -> Use {
-        lock(&self.uses).get(&caller.label).copied().unwrap_or_default()
+    pub fn characters_of(&self, caller: &Caller) -> usize {
+        lock(&self.characters).get(&caller.owner).copied().unwrap_or_default()
     }
 
     fn render_times(&self) -> String {

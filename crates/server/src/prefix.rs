@@ -8,6 +8,8 @@ use axum::http::{HeaderMap, Method, Uri};
 use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Redirect, Response};
 
+use crate::visitors::first_value;
+
 /// Empty, or a path with a slash at its start and none at its end.
 #[derive(Clone, Debug, Default)]
 pub struct UrlPrefix(String);
@@ -55,8 +57,7 @@ impl UrlPrefix {
 
     /// The server's address as the client knows it, without a final slash.
     pub(crate) fn public_address(&self, headers: &HeaderMap) -> String {
-        // Each proxy on the way may add a value, and the first is the client's.
-        let header = |name: &str| Some(headers.get(name)?.to_str().ok()?.split(',').next()?.trim());
+        let header = |name| first_value(headers, name);
         let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
         let host = header("x-forwarded-host").or(header("host"));
         let origin = host.map(|host| format!("{scheme}://{host}")).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use neroli_server::UrlPrefix;
+use neroli_server::{Host, UrlPrefix};
 
 use super::{Store, from_one_to};
 
@@ -18,6 +18,9 @@ pub struct Serve {
     /// The path that a proxy puts before the routes, such as /translation
     #[arg(long, value_name = "PATH")]
     pub url_prefix: Option<UrlPrefix>,
+    /// A name by which clients or a proxy call this server, such as translate.example.org
+    #[arg(long, value_name = "NAME", env = "NEROLI_ALLOWED_HOSTS", value_delimiter = ',')]
+    pub allow_host: Vec<Host>,
     #[command(flatten)]
     pub store: Store,
     /// Let a request download a model that is missing

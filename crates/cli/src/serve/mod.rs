@@ -24,6 +24,9 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
     }
     let files =
         ListFiles { keys: arguments.api_key, keys_file: arguments.api_keys_file, glossaries: arguments.glossary };
+    let mut allowed_hosts = arguments.allow_host;
+    // The name that it listens on is its own.
+    allowed_hosts.extend(arguments.host.parse().ok());
     let settings = Settings {
         hub: arguments.store.hub()?,
         service,
@@ -33,6 +36,7 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
         reload: Box::new(move || files.read().map_err(|failure| failure.to_string())),
         glossaries_dir: arguments.glossaries_dir.or_else(|| Some(neroli_hub::data_folder()?.join("glossaries"))),
         url_prefix: arguments.url_prefix.unwrap_or_default(),
+        allowed_hosts,
         limits: Limits {
             body_bytes: arguments.max_body << 10,
             text_characters: arguments.max_text,

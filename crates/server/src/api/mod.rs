@@ -1,5 +1,6 @@
 //! The routes.
 
+mod access;
 mod deepl;
 mod libretranslate;
 mod repairs;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::{HeaderName, HeaderValue, Method, StatusCode};
+use axum::http::{Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
@@ -17,17 +18,9 @@ use axum::{Json, Router};
 use neroli::Format;
 use serde_json::{Value, json};
 
+use self::access::Access;
 use crate::refusal::Refusal;
 use crate::{Server, metrics};
-
-const HEADERS: [(&str, &str); 6] = [
-    ("access-control-allow-origin", "*"),
-    ("access-control-allow-methods", "GET, POST"),
-    ("access-control-allow-headers", "Authorization, Content-Type"),
-    ("access-control-max-age", "86400"),
-    ("content-security-policy", "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"),
-    ("x-content-type-options", "nosniff"),
-];
 
 const PAGE: [(&str, &str, &str); 9] = [
     ("/", "html", include_str!("../../page/index.html")),
@@ -83,19 +76,27 @@ async fn openapi() -> Result<Json<Value>, Refusal> {
 }
 
 /// Only the route's pattern is logged and counted: a path or a query string may hold the client's text.
-async fn around(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
+async fn around(State(server): State<Arc<Server>>, mut request: Request, next: Next) -> Response {
     let (start, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
     let is_for_deepl = deepl::has_path(request.uri().path());
-    let mut response = match *request.method() {
-        Method::OPTIONS => StatusCode::OK.into_response(),
-        _ => next.run(request).await,
+    let access = Access::of_path(&server, request.uri().path());
+    let visitor = server.visitors.recognise(request.uri(), request.headers());
+    let mut response = match access.check(&server, &visitor) {
+        Err(refusal) => {
+            let (head, body) = request.into_parts();
+            server.gate.discard(&head.headers, body);
+            refusal.into_response()
+        }
+        Ok(()) if request.method() == Method::OPTIONS => StatusCode::OK.into_response(),
+        Ok(()) => {
+            request.extensions_mut().insert(visitor);
+            next.run(request).await
+        }
     };
     if is_for_deepl && let Some(refusal) = response.extensions_mut().remove::<Refusal>() {
         response = refusal.for_deepl();
     }
-    response
-        .headers_mut()
-        .extend(HEADERS.map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value))));
+    access.add_headers(response.headers_mut());
     let (route, status) = (route.as_ref().map_or("other", MatchedPath::as_str), response.status().as_u16());
     log::info!("{route} {status} in {:.1?}", start.elapsed());
     server.metrics.record(route, status, start.elapsed());

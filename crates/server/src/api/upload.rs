@@ -1,17 +1,16 @@
 //! A file's way from a request to the [documents](crate::documents), for either API.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use neroli::{Format, Options, Progress};
 use neroli_hub::{Job, SourceFile};
 use serde_json::Value;
-use tokio::sync::watch;
 
 use super::repairs;
 use crate::Server;
 use crate::admission::Admitted;
-use crate::documents::{State, Translated};
+use crate::documents::{State, Ticket, Translated};
 use crate::glossaries::Terms;
 use crate::languages::Pair;
 use crate::parameters::{Parameters, missing};
@@ -68,7 +67,10 @@ impl Upload {
         Ok(Submitted {
             name: format!("{}_{}.{}", self.stem, pair.target, self.extension),
             lists_repairs: request.parameters.switch("repairs", false)?,
-            job: server.languages.submit_file(pair, self.file, options, terms).await?,
+            job: server
+                .languages
+                .submit_file(&server.uploads, &request.caller.owner, pair, self.file, options, terms)
+                .await?,
         })
     }
 }
@@ -103,13 +105,12 @@ impl Submitted {
     }
 
     /// The work goes on without the client, and keeps the request's share of the queue until it ends.
-    pub fn finish_later(self, server: Arc<Server>, request: Admitted, id: String) {
-        let (state, watcher) = watch::channel(State::Running(Progress::default()));
-        server.documents.add(id, watcher);
+    pub fn finish_later(self, server: Arc<Server>, request: Admitted, ticket: Ticket) {
+        let state = server.documents.start(ticket.clone(), Arc::clone(&request.caller.owner));
         tokio::spawn(async move {
-            let result = self.finish(&server, &request, |progress| drop(state.send(State::Running(progress)))).await;
-            drop(state.send(result.map_or_else(State::Failed, State::Done)));
-            server.documents.make_room();
+            let tell = |progress| drop(state.send_replace(State::Running(progress)));
+            let result = self.finish(&server, &request, tell).await;
+            server.documents.finish(&ticket, result, Instant::now());
         });
     }
 }

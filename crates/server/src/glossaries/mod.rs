@@ -1,5 +1,6 @@
 //! The terms that hold for a request: the operator's, those of stored glossaries that it names, and its own.
 
+mod compiled;
 mod record;
 mod store;
 
@@ -9,17 +10,33 @@ use std::sync::{Arc, Mutex};
 use neroli::{Glossary, Options};
 use neroli_hub::Language;
 
-pub use self::record::{Dictionary, PairGlossary, Record};
+use self::compiled::Compiled;
+pub use self::record::{Dictionary, DictionarySummary, PairGlossary, Record, Summary};
 pub use self::store::Store;
-use crate::keys::Caller;
+use crate::admission::Admitted;
+use crate::keys::Owner;
+use crate::lock;
 use crate::refusal::{Refusal, start_of};
-use crate::{blocking, lock};
+use crate::shares::Lane;
 
+/// What a refusal calls them.
+pub const STORED_GLOSSARIES: &str = "the stored glossaries of a server without API keys";
+pub const THREADS: usize = QUICK_THREADS + MANAGING_THREADS + COMPILING_THREADS;
+const QUICK_THREADS: usize = 16;
+const MANAGING_THREADS: usize = 8;
+/// Few, since compiling takes many times the memory of the file.
+const COMPILING_THREADS: usize = 4;
+/// A glossary of this size is compiled in milliseconds, and need not wait for larger ones.
+const QUICK_BYTES: usize = 64 << 10;
 const MOST_NAMED: usize = 5;
 
 pub struct Glossaries {
     standing: Mutex<Arc<Vec<PairGlossary>>>,
     store: Arc<Store>,
+    compiled: Arc<Compiled>,
+    quick: Arc<Lane>,
+    managing: Lane,
+    compiling: Arc<Lane>,
 }
 
 /// In rising order of precedence.
@@ -32,42 +49,79 @@ pub struct Terms {
 
 impl Glossaries {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { standing: Mutex::default(), store: Arc::new(Store::new(folder)) }
+        Self {
+            standing: Mutex::default(),
+            store: Arc::new(Store::new(folder)),
+            compiled: Arc::default(),
+            quick: Arc::new(Lane::new(QUICK_THREADS)),
+            managing: Lane::new(MANAGING_THREADS),
+            compiling: Arc::new(Lane::new(COMPILING_THREADS)),
+        }
     }
 
     pub fn set_standing(&self, glossaries: Vec<PairGlossary>) {
         *lock(&self.standing) = Arc::new(glossaries);
     }
 
-    pub async fn with_store<T: Send + 'static>(
+    /// For clients that list, read or change their glossaries. No translation waits for this work.
+    pub async fn manage<T: Send + 'static>(
         &self,
-        caller: &Caller,
+        owner: &Owner,
         work: impl FnOnce(&Store, &str) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let (store, owner) = (Arc::clone(&self.store), Arc::clone(&caller.owner));
-        blocking(move || work(&store, &owner)).await
+        let result = self.managing.run(owner, self.with_store(owner, work)).await;
+        self.compiled.make_room();
+        result
     }
 
     /// `named` are ids or names, of which the first counts most. `own` is the text of a glossary's file.
-    pub async fn terms(&self, caller: &Caller, named: Vec<String>, own: Option<&str>) -> Result<Terms, Refusal> {
-        let mut terms = Terms { standing: Arc::clone(&lock(&self.standing)), named: Vec::new(), own: None };
-        if named.is_empty() && own.is_none() {
-            return Ok(terms);
-        }
+    pub async fn terms(&self, request: &Admitted, named: Vec<String>, own: Option<&str>) -> Result<Terms, Refusal> {
         if named.len() > MOST_NAMED {
             return Err(Refusal::too_large(named.len(), "glossaries", MOST_NAMED));
         }
-        let own = own.map(str::to_owned);
-        self.with_store(caller, move |store, owner| {
-            for name in named.iter().rev() {
-                let record = store.find(owner, name)?;
-                terms.named.push((record.name.clone(), record.glossaries()?));
-            }
-            let own = own.map(|file| Glossary::parse(file.as_bytes())).transpose();
-            terms.own = own.map_err(|error| Refusal::invalid(format!("glossary_entries, {error}")))?;
-            Ok(terms)
-        })
-        .await
+        // This comes before any search, so that the answer does not tell which names exist.
+        if !named.is_empty() && request.caller.is_everybody() {
+            request.visitor.check_may_use(STORED_GLOSSARIES)?;
+        }
+        let owner = &request.caller.owner;
+        let mut terms = Terms { standing: Arc::clone(&lock(&self.standing)), named: Vec::new(), own: None };
+        for name in named.into_iter().rev() {
+            let find = self.with_store(owner, move |store, owner| store.find(owner, &name));
+            let summary = self.quick.run(owner, find).await?;
+            terms.named.push((summary.name.clone(), self.compile_stored(owner, &summary).await?));
+        }
+        if let Some(file) = own {
+            terms.own = Some(self.compile_own(owner, file.to_owned()).await?);
+        }
+        Ok(terms)
+    }
+
+    async fn compile_stored(&self, owner: &Owner, summary: &Arc<Summary>) -> Result<Vec<PairGlossary>, Refusal> {
+        let id = summary.id.clone();
+        let compile = self.with_store(owner, move |store, owner| store.get(owner, &id)?.compile());
+        let lane = Arc::clone(self.lane_for(summary.bytes));
+        let compiler = Arc::clone(owner);
+        self.compiled.get(owner, summary, async move { lane.run(&compiler, compile).await }).await
+    }
+
+    async fn compile_own(&self, owner: &Owner, file: String) -> Result<Glossary, Refusal> {
+        let lane = self.lane_for(file.len());
+        let refuse = |error| Refusal::invalid(format!("glossary_entries, {error}"));
+        lane.run(owner, move || Glossary::parse(file.as_bytes()).map_err(refuse)).await
+    }
+
+    fn lane_for(&self, bytes: usize) -> &Arc<Lane> {
+        if bytes <= QUICK_BYTES { &self.quick } else { &self.compiling }
+    }
+
+    /// Gives `work` the store and the owner, so that it can run on another thread.
+    fn with_store<T, Work: FnOnce(&Store, &str) -> T>(
+        &self,
+        owner: &Owner,
+        work: Work,
+    ) -> impl FnOnce() -> T + use<T, Work> {
+        let (store, owner) = (Arc::clone(&self.store), Arc::clone(owner));
+        move || work(&store, &owner)
     }
 }
 

@@ -1,7 +1,6 @@
 //! A glossary as it is stored.
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use neroli::Glossary;
@@ -37,8 +36,22 @@ pub struct Dictionary {
     pub source: Language,
     pub target: Language,
     entries: Vec<(String, String)>,
-    #[serde(skip)]
-    terms: OnceLock<Glossary>,
+}
+
+/// A record without its entries, which is enough to list it and to find it by name.
+pub struct Summary {
+    pub id: String,
+    pub name: String,
+    pub created: String,
+    pub dictionaries: Vec<DictionarySummary>,
+    /// The size of its file.
+    pub bytes: usize,
+}
+
+pub struct DictionarySummary {
+    pub source: Language,
+    pub target: Language,
+    pub entry_count: usize,
 }
 
 impl Record {
@@ -94,15 +107,26 @@ impl Record {
         Ok(())
     }
 
-    pub fn glossaries(&self) -> Result<Vec<PairGlossary>, Refusal> {
-        self.dictionaries.iter().map(Dictionary::glossary).collect()
+    pub fn summary(&self, bytes: usize) -> Summary {
+        Summary {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            created: self.created.clone(),
+            dictionaries: self.dictionaries.iter().map(Dictionary::summary).collect(),
+            bytes,
+        }
+    }
+
+    pub fn compile(&self) -> Result<Vec<PairGlossary>, Refusal> {
+        self.dictionaries.iter().map(Dictionary::compile).collect()
     }
 }
 
 impl Dictionary {
     pub fn new(source: Language, target: Language, entries: Vec<(String, String)>) -> Result<Self, Refusal> {
-        let dictionary = Self { source, target, entries, terms: OnceLock::new() };
-        dictionary.glossary()?;
+        let dictionary = Self { source, target, entries };
+        // Faulty entries are refused now, and not when they are first used.
+        dictionary.compile()?;
         Ok(dictionary)
     }
 
@@ -110,15 +134,13 @@ impl Dictionary {
         &self.entries
     }
 
-    fn glossary(&self) -> Result<PairGlossary, Refusal> {
-        let terms = match self.terms.get() {
-            Some(terms) => terms,
-            None => {
-                let terms = Glossary::new(self.entries.iter().map(|(term, translation)| (term, translation)));
-                let terms = terms.map_err(|error| Refusal::invalid(format!("entries, {error}")))?;
-                self.terms.get_or_init(|| terms)
-            }
-        };
-        Ok(PairGlossary { source: self.source.clone(), target: self.target.clone(), terms: terms.clone() })
+    pub fn summary(&self) -> DictionarySummary {
+        DictionarySummary { source: self.source.clone(), target: self.target.clone(), entry_count: self.entries.len() }
+    }
+
+    fn compile(&self) -> Result<PairGlossary, Refusal> {
+        let terms = Glossary::new(self.entries.iter().map(|(term, translation)| (term, translation)));
+        let terms = terms.map_err(|error| Refusal::invalid(format!("entries, {error}")))?;
+        Ok(PairGlossary { source: self.source.clone(), target: self.target.clone(), terms })
     }
 }

@@ -3,7 +3,7 @@
 //! A file is replaced in one step, and is on the disk before its request is answered. The disk has the last word, so
 //! several servers may share the folder.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,51 +12,60 @@ use std::time::SystemTime;
 
 use axum::http::StatusCode;
 
-use super::record::Record;
+use super::record::{Record, Summary};
 use crate::lock;
 use crate::refusal::{Refusal, start_of};
 
 /// For each owner.
 const MOST_GLOSSARIES: usize = 1000;
 const MOST_BYTES: u64 = 32 << 20;
-/// The files of all the records that are kept in memory.
-const CACHED_BYTES: u64 = 32 << 20;
 
 pub struct Store {
     root: Option<PathBuf>,
-    cache: Mutex<HashMap<PathBuf, Cached>>,
+    /// Each file has a lock of its own, so that those who ask together read it once.
+    summaries: Mutex<HashMap<PathBuf, Arc<Mutex<Option<Known>>>>>,
 }
 
-struct Cached {
+/// A file as it was last read.
+struct Known {
     bytes: u64,
     changed: Option<SystemTime>,
-    record: Arc<Record>,
+    summary: Arc<Summary>,
 }
 
 impl Store {
     pub fn new(root: Option<PathBuf>) -> Self {
-        Self { root, cache: Mutex::default() }
+        Self { root, summaries: Mutex::default() }
     }
 
     /// The oldest first. One that cannot be read is logged and left out, so that the others stay in use.
-    pub fn list(&self, owner: &str) -> Result<Vec<Arc<Record>>, Refusal> {
+    pub fn list(&self, owner: &str) -> Result<Vec<Arc<Summary>>, Refusal> {
         let Some(root) = &self.root else { return Ok(Vec::new()) };
-        let paths = files(&root.join(owner))?;
-        let mut records: Vec<_> = paths.iter().filter_map(|path| self.read(path).ok().flatten()).collect();
-        records.sort_by(|one, other| one.created.cmp(&other.created));
-        Ok(records)
+        let folder = root.join(owner);
+        let paths: HashSet<PathBuf> = files(&folder)?.into_iter().collect();
+        // Another server may have deleted some.
+        lock(&self.summaries).retain(|path, _| path.parent() != Some(&folder) || paths.contains(path));
+        let mut summaries: Vec<_> = paths.iter().filter_map(|path| self.summarise(path).ok().flatten()).collect();
+        summaries.sort_by(|one, other| (&one.created, &one.id).cmp(&(&other.created, &other.id)));
+        Ok(summaries)
     }
 
-    pub fn get(&self, owner: &str, id: &str) -> Result<Arc<Record>, Refusal> {
-        self.read(&self.path(owner, id)?)?.ok_or_else(|| unknown(id))
+    /// The same one until the file changes.
+    pub fn summary(&self, owner: &str, id: &str) -> Result<Arc<Summary>, Refusal> {
+        self.summarise(&self.path(owner, id)?)?.ok_or_else(|| unknown(id))
+    }
+
+    /// Reads the whole file.
+    pub fn get(&self, owner: &str, id: &str) -> Result<Record, Refusal> {
+        read(&self.path(owner, id)?)?.ok_or_else(|| unknown(id))
     }
 
     /// By its id, or by its name if no other has that.
-    pub fn find(&self, owner: &str, wanted: &str) -> Result<Arc<Record>, Refusal> {
+    pub fn find(&self, owner: &str, wanted: &str) -> Result<Arc<Summary>, Refusal> {
         if Record::is_id(wanted) {
-            return self.get(owner, wanted);
+            return self.summary(owner, wanted);
         }
-        let mut namesakes = self.list(owner)?.into_iter().filter(|record| record.name == wanted);
+        let mut namesakes = self.list(owner)?.into_iter().filter(|summary| summary.name == wanted);
         let found = namesakes.next().ok_or_else(|| unknown(wanted))?;
         match namesakes.next() {
             Some(_) => Err(Refusal::bad(format!("Several glossaries are called {:?}; give an id", start_of(wanted)))),
@@ -64,7 +73,7 @@ impl Store {
         }
     }
 
-    pub fn add(&self, owner: &str, record: &Record) -> Result<(), Refusal> {
+    pub fn add(&self, owner: &str, record: &Record) -> Result<Summary, Refusal> {
         let _turn = self.take_turn(owner)?;
         self.write(owner, record)
     }
@@ -74,20 +83,18 @@ impl Store {
         owner: &str,
         id: &str,
         change: impl FnOnce(&mut Record) -> Result<(), Refusal>,
-    ) -> Result<Record, Refusal> {
-        let (path, _turn) = (self.path(owner, id)?, self.take_turn(owner)?);
-        // Another server may have written within the same tick of the clock.
-        lock(&self.cache).remove(&path);
-        let mut record = Record::clone(&*self.get(owner, id)?);
+    ) -> Result<Summary, Refusal> {
+        let _turn = self.take_turn(owner)?;
+        let mut record = self.get(owner, id)?;
         change(&mut record)?;
-        self.write(owner, &record)?;
-        Ok(record)
+        self.write(owner, &record)
     }
 
     pub fn remove(&self, owner: &str, id: &str) -> Result<(), Refusal> {
         let (path, _turn) = (self.path(owner, id)?, self.take_turn(owner)?);
-        lock(&self.cache).remove(&path);
-        match fs::remove_file(&path) {
+        let removed = fs::remove_file(&path);
+        lock(&self.summaries).remove(&path);
+        match removed {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(unknown(id)),
             result => result.and_then(|()| sync_folder_of(&path)).map_err(failed(&path)),
         }
@@ -116,27 +123,25 @@ impl Store {
         Ok(file)
     }
 
-    fn read(&self, path: &Path) -> Result<Option<Arc<Record>>, Refusal> {
+    fn summarise(&self, path: &Path) -> Result<Option<Arc<Summary>>, Refusal> {
         let file = match path.metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             result => result.map_err(failed(path))?,
         };
         let (bytes, changed) = (file.len(), file.modified().ok());
-        if let Some(cached) = lock(&self.cache).get(path).filter(|it| (it.bytes, it.changed) == (bytes, changed)) {
-            return Ok(Some(Arc::clone(&cached.record)));
+        let slot = Arc::clone(lock(&self.summaries).entry(path.to_owned()).or_default());
+        let mut known = lock(&slot);
+        if let Some(known) = known.as_ref().filter(|known| (known.bytes, known.changed) == (bytes, changed)) {
+            return Ok(Some(Arc::clone(&known.summary)));
         }
-        let record = Record::parse(&fs::read(path).map_err(failed(path))?);
-        let record = Arc::new(record.map_err(|cause| trouble(format!("{}: {cause}", path.display())))?);
-        let mut cache = lock(&self.cache);
-        if cache.values().map(|cached| cached.bytes).sum::<u64>() + bytes > CACHED_BYTES {
-            cache.clear();
-        }
-        cache.insert(path.to_owned(), Cached { bytes, changed, record: Arc::clone(&record) });
-        Ok(Some(record))
+        let Some(record) = read(path)? else { return Ok(None) };
+        let summary = Arc::new(record.summary(bytes as usize));
+        *known = Some(Known { bytes, changed, summary: Arc::clone(&summary) });
+        Ok(Some(summary))
     }
 
     /// The caller has the turn.
-    fn write(&self, owner: &str, record: &Record) -> Result<(), Refusal> {
+    fn write(&self, owner: &str, record: &Record) -> Result<Summary, Refusal> {
         let (folder, path) = (self.folder(owner)?, self.path(owner, &record.id)?);
         let bytes = serde_json::to_vec(record).map_err(Refusal::internal)?;
         let others: Vec<PathBuf> = files(&folder)?.into_iter().filter(|other| *other != path).collect();
@@ -156,9 +161,17 @@ impl Store {
             sync_folder_of(&path)
         };
         let result = replace().map_err(failed(&path));
-        lock(&self.cache).remove(&path);
-        result
+        lock(&self.summaries).remove(&path);
+        result.map(|()| record.summary(bytes.len()))
     }
+}
+
+fn read(path: &Path) -> Result<Option<Record>, Refusal> {
+    let file = match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        result => result.map_err(failed(path))?,
+    };
+    Record::parse(&file).map(Some).map_err(|cause| trouble(format!("{}: {cause}", path.display())))
 }
 
 fn files(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {

@@ -4,10 +4,9 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{Server, english, with};
+use super::{FORM, Server, english, with};
 use crate::common::run;
 
-const FORM: &str = "application/x-www-form-urlencoded";
 const ID: &str = "0f8b7c1e-52aa-4c3d-8e11-7a9b0c2d4e6f";
 /// As the first release with a store wrote it. It must open in every later one.
 const LAYOUT_1: &str = r#"{"layout":1,"id":"0f8b7c1e-52aa-4c3d-8e11-7a9b0c2d4e6f","name":"Cars",
@@ -38,8 +37,10 @@ fn a_requests_terms_go_over_the_stored_ones_and_those_over_the_operators() {
     let backwards = json!({ "q": "O carro.", "source": "pt", "target": "en" });
     assert_eq!((ask(backwards.clone()).0, ask(with(backwards, "glossary", ID)).0), (200, 400));
 
-    // The helper has no other way to add a header.
-    assert_eq!(server.ask(&format!("DELETE /v2/glossaries/{ID}"), "a\r\nOrigin: https://example.org", "").0, 403);
+    assert_eq!(
+        server.exchange(&format!("DELETE /v2/glossaries/{ID}"), "Origin: https://example.org", "", "").status,
+        403
+    );
     fs::write(path(&format!("shared/{ID}.json")), LAYOUT_1.replace("\"layout\":1", "\"layout\":20")).unwrap();
     assert_eq!(server.ask(&format!("PATCH /v3/glossaries/{ID}"), FORM, "name=Other").0, 500);
     assert!(fs::read_to_string(path(&format!("shared/{ID}.json"))).unwrap().contains("Cars"));
@@ -65,6 +66,22 @@ fn entries_are_read_as_they_are_saved_or_refused_by_number() {
         assert!(status == 400 && reply["message"].as_str().unwrap().contains("entry 2"), "{reply}");
     }
     assert_eq!(server.translate(with(english("Hello"), "glossary", "A")).0, 400);
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_compiled_glossary_follows_the_changes_of_any_server() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("shared")).unwrap();
+    fs::write(folder.path().join(format!("shared/{ID}.json")), LAYOUT_1).unwrap();
+    let servers = [(); 2].map(|()| Server::start(&["--glossaries-dir", folder.path().to_str().unwrap()]));
+    let ask = |server: &Server| server.translate(with(english("The car."), "glossary", "Cars"));
+    assert_eq!(servers.each_ref().map(|server| ask(server).1["translatedText"].clone()), ["O veículo."; 2]);
+    let entries = "source_lang=en&target_lang=pt&entries=car%09táxi";
+    assert_eq!(servers[0].ask(&format!("PUT /v3/glossaries/{ID}/dictionaries"), FORM, entries).0, 200);
+    assert_eq!(servers.each_ref().map(|server| ask(server).1["translatedText"].clone()), ["O táxi."; 2]);
+    assert_eq!(servers[0].ask(&format!("DELETE /v3/glossaries/{ID}"), "", "").0, 204);
+    assert_eq!(servers.each_ref().map(|server| ask(server).0), [404; 2]);
 }
 
 #[test]

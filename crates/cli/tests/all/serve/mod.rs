@@ -2,6 +2,8 @@
 
 mod glossaries;
 mod operation;
+mod origins;
+mod shares;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -13,10 +15,31 @@ use neroli_testkit::real_model;
 use neroli_testkit::registry::Mirror;
 use serde_json::{Value, json};
 
+const FORM: &str = "application/x-www-form-urlencoded";
+
 struct Server {
     child: Child,
     log: BufReader<ChildStderr>,
     address: String,
+}
+
+struct Answer {
+    status: u16,
+    head: String,
+    body: String,
+}
+
+impl Answer {
+    fn read(mut stream: TcpStream) -> Self {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        Self { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or(json!(self.body))
+    }
 }
 
 impl Server {
@@ -27,16 +50,29 @@ impl Server {
             command.env("NEROLI_MODELS", &models).env("NEROLI_REGISTRY", models.join("none")).spawn().unwrap();
         let mut log = BufReader::new(child.stderr.take().unwrap());
         let address = log.by_ref().lines().find_map(|line| Some(line.unwrap().split_once("http://")?.1.to_owned()));
-        Self { child, log, address: address.unwrap() }
+        // A prefix may follow the port.
+        let address = address.unwrap().split('/').next().unwrap().to_owned();
+        Self { child, log, address }
     }
 
     fn send(&self, line: &str, media_type: &str, body: &str, len: usize) -> TcpStream {
+        self.send_with(line, "", media_type, body, len)
+    }
+
+    /// `headers` are lines, of which the first may give another `Host`.
+    fn send_with(&self, line: &str, headers: &str, media_type: &str, body: &str, len: usize) -> TcpStream {
+        let mut head = format!("{line} HTTP/1.1\r\nConnection: close\r\nContent-Type: {media_type}\r\n");
+        if !headers.starts_with("Host:") {
+            head += &format!("Host: {}\r\n", self.address);
+        }
+        headers.lines().for_each(|header| head += &format!("{header}\r\n"));
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        let head = format!("Host: {}\r\nConnection: close\r\nContent-Type: {media_type}", self.address);
+        stream.write_all(format!("{head}Content-Length: {len}\r\n\r\n{body}").as_bytes()).unwrap();
         stream
-            .write_all(format!("{line} HTTP/1.1\r\n{head}\r\nContent-Length: {len}\r\n\r\n{body}").as_bytes())
-            .unwrap();
-        stream
+    }
+
+    fn exchange(&self, line: &str, headers: &str, media_type: &str, body: &str) -> Answer {
+        Answer::read(self.send_with(line, headers, media_type, body, body.len()))
     }
 
     fn begin(&self, body: &Value) -> TcpStream {
@@ -76,11 +112,15 @@ impl Drop for Server {
     }
 }
 
-fn reply(mut stream: TcpStream) -> (u16, Value) {
-    let mut text = String::new();
-    stream.read_to_string(&mut text).unwrap();
-    let body = text.split_once("\r\n\r\n").unwrap().1;
-    (text[9..12].parse().unwrap(), serde_json::from_str(body).unwrap_or(json!(body)))
+fn reply(stream: TcpStream) -> (u16, Value) {
+    let answer = Answer::read(stream);
+    (answer.status, answer.json())
+}
+
+/// The media type and the body.
+fn upload_form(name: &str, content: &str) -> (&'static str, String) {
+    let body = format!("--b\r\nContent-Disposition: form-data; name=file; filename={name}\r\n\r\n{content}\r\n--b--");
+    ("multipart/form-data; boundary=b", body)
 }
 
 fn english(q: impl Into<Value>) -> Value {
@@ -214,8 +254,7 @@ fn stalled_strangers_shut_out_no_client_with_a_key() {
     let _stalled: Vec<_> = [size - 1; 3].into_iter().chain([2 << 20, 1 << 20, 1 << 19, 100]).map(stall).collect();
     assert_eq!(server.translate(with(english("Hello"), "api_key", "one")).0, 200);
     let large = with(english("Hello"), "padding", " ".repeat(9 << 20)).to_string();
-    // The helper has no other way to add a header.
-    assert_eq!(server.ask(line, &format!("{json}\r\nAuthorization: Bearer one"), &large).0, 200);
+    assert_eq!(server.exchange(line, "Authorization: Bearer one", json, &large).status, 200);
 }
 
 #[test]

@@ -94,5 +94,5 @@ pub async fn glossary_pairs(State(server): State<Arc<Server>>, _: Admitted) -> R
 }
 
 pub async fn usage(State(server): State<Arc<Server>>, request: Admitted) -> Json<Value> {
-    Json(json!({ "character_count": server.metrics.use_by(&request.caller).characters, "character_limit": NO_LIMIT }))
+    Json(json!({ "character_count": server.metrics.characters_of(&request.caller), "character_limit": NO_LIMIT }))
 }

@@ -1,7 +1,7 @@
-//! `/v2/document`. A document is filed under its id and its key together, so that neither finds it alone.
+//! `/v2/document`. It takes three things to find a document: its id, its `document_key`, and the API key that sent it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Json;
 use axum::extract::{Path, State};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::options;
 use crate::admission::Admitted;
 use crate::api::upload::Upload;
+use crate::documents::{Found, Ticket};
 use crate::refusal::Refusal;
 use crate::{Server, documents, random_id};
 
@@ -23,7 +24,7 @@ pub async fn upload(State(server): State<Arc<Server>>, mut request: Admitted) ->
     options::choose(&request.parameters, "output_format", &[(&upload.extension.to_ascii_lowercase(), ())])?;
     let (id, key) = (random_id()?.to_uppercase(), random_id()?.to_uppercase());
     let submitted = upload.submit(&server, &request, &pair, terms).await?;
-    submitted.finish_later(server, request, format!("{id}/{key}"));
+    submitted.finish_later(server, request, Ticket::DeepL { id: id.clone(), document_key: key.clone() });
     Ok(Json(json!({ "document_id": id, "document_key": key })))
 }
 
@@ -32,7 +33,7 @@ pub async fn status(
     Path(id): Path<String>,
     request: Admitted,
 ) -> Result<Json<Value>, Refusal> {
-    let mut reply = match server.documents.state(&filed_as(&id, &request)?, STATUS_PAUSE).await? {
+    let mut reply = match find(&server, &id, &request)?.state(STATUS_PAUSE).await {
         documents::State::Running(_) => json!({ "status": "translating" }),
         documents::State::Done(file) if file.is_changed => {
             json!({ "status": "done", "billed_characters": file.characters, "warnings": file.warnings })
@@ -52,11 +53,13 @@ pub async fn download(
     Path(id): Path<String>,
     request: Admitted,
 ) -> Result<Response, Refusal> {
-    server.documents.download(&filed_as(&id, &request)?).await
+    find(&server, &id, &request)?.download()
 }
 
-fn filed_as(id: &str, request: &Admitted) -> Result<String, Refusal> {
-    Ok(format!("{id}/{}", request.parameters.required("document_key")?))
+fn find(server: &Server, id: &str, request: &Admitted) -> Result<Found, Refusal> {
+    let document_key = request.parameters.required("document_key")?.to_owned();
+    let ticket = Ticket::DeepL { id: id.to_owned(), document_key };
+    server.documents.find(&ticket, |owner| *owner == request.caller.owner, Instant::now())
 }
 
 fn failure(message: &str) -> Value {

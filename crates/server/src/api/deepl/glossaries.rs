@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::entries::{as_tsv, read_dictionary, read_pair};
 use crate::Server;
 use crate::admission::Admitted;
-use crate::glossaries::{Dictionary, Record, Store};
+use crate::glossaries::{DictionarySummary, Record, Store, Summary};
 use crate::languages::Pair;
 use crate::parameters::{Parameters, missing};
 use crate::refusal::Refusal;
@@ -30,7 +30,7 @@ pub struct Visit {
 impl FromRequest<Arc<Server>> for Visit {
     type Rejection = Refusal;
 
-    /// Without keys, nothing else would keep any page that a user visits from reading or changing the glossaries.
+    /// Without keys, even the server's own page only lists the glossaries, and browsers send no `Origin` for that.
     async fn from_request(request: Request, server: &Arc<Server>) -> Result<Self, Refusal> {
         if request.headers().contains_key(header::ORIGIN) && !server.gate.keys.are_needed() {
             let cause = "A web page may manage glossaries only on a server that has API keys";
@@ -49,7 +49,7 @@ impl Visit {
         let parameters = std::mem::take(&mut self.request.parameters);
         self.server
             .glossaries
-            .with_store(&self.request.caller, move |store, owner| work(store, owner, &parameters))
+            .manage(&self.request.caller.owner, move |store, owner| work(store, owner, &parameters))
             .await
     }
 
@@ -82,20 +82,19 @@ pub async fn create<const VERSION: u8>(visit: Visit) -> Result<(StatusCode, Json
         for path in paths {
             record.merge(read_dictionary(parameters, &path)?)?;
         }
-        store.add(owner, &record)?;
-        describe(&record, VERSION)
+        describe(&store.add(owner, &record)?, VERSION)
     };
     Ok((StatusCode::CREATED, Json(visit.run(create).await?)))
 }
 
 pub async fn list<const VERSION: u8>(visit: Visit) -> Result<Json<Value>, Refusal> {
-    let records = visit.run(|store, owner, _| store.list(owner)).await?;
-    let described: Value = records.iter().filter_map(|record| describe(record, VERSION).ok()).collect();
+    let summaries = visit.run(|store, owner, _| store.list(owner)).await?;
+    let described: Value = summaries.iter().filter_map(|summary| describe(summary, VERSION).ok()).collect();
     Ok(Json(json!({ "glossaries": described })))
 }
 
 pub async fn get<const VERSION: u8>(Path(id): Path<String>, visit: Visit) -> Result<Json<Value>, Refusal> {
-    visit.run(move |store, owner, _| describe(&*store.get(owner, &id)?, VERSION)).await.map(Json)
+    visit.run(move |store, owner, _| describe(&*store.summary(owner, &id)?, VERSION)).await.map(Json)
 }
 
 pub async fn delete(Path(id): Path<String>, visit: Visit) -> Result<StatusCode, Refusal> {
@@ -104,7 +103,8 @@ pub async fn delete(Path(id): Path<String>, visit: Visit) -> Result<StatusCode, 
 }
 
 pub async fn entries_v2(Path(id): Path<String>, visit: Visit) -> Result<Response, Refusal> {
-    let entries = visit.run(move |store, owner, _| only_dictionary(&*store.get(owner, &id)?).map(as_tsv)).await?;
+    let entries =
+        visit.run(move |store, owner, _| only_dictionary(&store.get(owner, &id)?.dictionaries).map(as_tsv)).await?;
     Ok(([(header::CONTENT_TYPE, "text/tab-separated-values; charset=utf-8")], entries).into_response())
 }
 
@@ -112,7 +112,7 @@ pub async fn entries_v3(Path(id): Path<String>, visit: Visit) -> Result<Json<Val
     let read = move |store: &Store, owner: &str, parameters: &Parameters| {
         let record = store.get(owner, &id)?;
         let dictionary = &record.dictionaries[position(&record, parameters)?];
-        let mut described = describe_dictionary(dictionary);
+        let mut described = describe_dictionary(&dictionary.summary());
         (described["entries"], described["entries_format"]) = (as_tsv(dictionary).into(), "tsv".into());
         Ok(Json(json!({ "dictionaries": [described] })))
     };
@@ -123,13 +123,13 @@ pub async fn entries_v3(Path(id): Path<String>, visit: Visit) -> Result<Json<Val
 pub async fn update(Path(id): Path<String>, visit: Visit) -> Result<Json<Value>, Refusal> {
     let paths = visit.dictionary_paths(true).await?;
     let update = move |store: &Store, owner: &str, parameters: &Parameters| {
-        let record = store.change(owner, &id, |record| {
+        let summary = store.change(owner, &id, |record| {
             if let Some(name) = read_name(parameters)? {
                 record.name = name;
             }
             paths.iter().try_for_each(|path| record.merge(read_dictionary(parameters, path)?))
         })?;
-        describe(&record, V3)
+        describe(&summary, V3)
     };
     visit.run(update).await.map(Json)
 }
@@ -138,7 +138,7 @@ pub async fn put_dictionary(Path(id): Path<String>, visit: Visit) -> Result<Json
     visit.dictionary_paths(false).await?;
     let put = move |store: &Store, owner: &str, parameters: &Parameters| {
         let dictionary = read_dictionary(parameters, "")?;
-        let described = describe_dictionary(&dictionary);
+        let described = describe_dictionary(&dictionary.summary());
         store.change(owner, &id, |record| {
             record.put(dictionary);
             Ok(())
@@ -172,26 +172,26 @@ fn position(record: &Record, parameters: &Parameters) -> Result<usize, Refusal> 
     record.position(&source, &target).ok_or_else(lacking)
 }
 
-fn only_dictionary(record: &Record) -> Result<&Dictionary, Refusal> {
-    match &record.dictionaries[..] {
+fn only_dictionary<T>(dictionaries: &[T]) -> Result<&T, Refusal> {
+    match dictionaries {
         [only] => Ok(only),
         all => Err(Refusal::bad(format!("The glossary has {} dictionaries; use /v3/glossaries", all.len()))),
     }
 }
 
-fn describe(record: &Record, version: u8) -> Result<Value, Refusal> {
+fn describe(summary: &Summary, version: u8) -> Result<Value, Refusal> {
     let mut described = match version {
-        V2 => describe_dictionary(only_dictionary(record)?),
-        _ => json!({ "dictionaries": Value::from_iter(record.dictionaries.iter().map(describe_dictionary)) }),
+        V2 => describe_dictionary(only_dictionary(&summary.dictionaries)?),
+        _ => json!({ "dictionaries": Value::from_iter(summary.dictionaries.iter().map(describe_dictionary)) }),
     };
-    described["glossary_id"] = record.id.as_str().into();
-    described["name"] = record.name.as_str().into();
-    described["creation_time"] = record.created.as_str().into();
+    described["glossary_id"] = summary.id.as_str().into();
+    described["name"] = summary.name.as_str().into();
+    described["creation_time"] = summary.created.as_str().into();
     described["ready"] = true.into();
     Ok(described)
 }
 
-fn describe_dictionary(dictionary: &Dictionary) -> Value {
+fn describe_dictionary(dictionary: &DictionarySummary) -> Value {
     let (source, target) = (dictionary.source.base(), dictionary.target.base());
-    json!({ "source_lang": source, "target_lang": target, "entry_count": dictionary.entries().len() })
+    json!({ "source_lang": source, "target_lang": target, "entry_count": dictionary.entry_count })
 }

@@ -45,7 +45,7 @@ pub async fn read_pair_and_terms(server: &Server, request: &Admitted, own: &[&st
     choose(parameters, "formality", &[("default", ()), ("prefer_more", ()), ("prefer_less", ())])?;
     let pair = Pair::parse(parameters.text("source_lang")?.unwrap_or("auto"), parameters.required("target_lang")?)?;
     let named = [parameters.list("glossary_id")?, parameters.list("glossary_ids")?].concat();
-    Ok((pair, server.glossaries.terms(&request.caller, named, None).await?))
+    Ok((pair, server.glossaries.terms(request, named, None).await?))
 }
 
 pub fn of_text(server: &Server, request: &Admitted) -> Result<Options, Refusal> {

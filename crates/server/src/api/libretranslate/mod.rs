@@ -36,7 +36,7 @@ async fn read_pair_and_terms(server: &Server, request: &Admitted) -> Result<(Pai
     let pair = Pair::parse(parameters.required("source")?, parameters.required("target")?)?;
     let named = [parameters.text("glossary")?, parameters.text("glossary_id")?];
     let named = named.into_iter().flatten().map(str::to_owned).chain(parameters.list("glossary_ids")?).collect();
-    Ok((pair, server.glossaries.terms(&request.caller, named, parameters.text("glossary_entries")?).await?))
+    Ok((pair, server.glossaries.terms(request, named, parameters.text("glossary_entries")?).await?))
 }
 
 fn describe_guess(guess: &Detection) -> Value {
