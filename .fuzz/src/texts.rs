@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
-use neroli_formats::update::{Earlier, Update};
 use neroli_formats::{Document, Hints};
+use neroli_project::merge::{Earlier, Record, Update};
 use neroli_text::{Segment, Splitter, TranslatedSegment, find_protected, find_terms};
 
 use crate::cost;
@@ -78,7 +78,7 @@ pub fn catalogues(source: &str) {
 /// Two versions of a source, and between them what a person made of the first one's translation.
 pub fn update(input: &str) {
     let [first, edited, second] = input.splitn(3, '\0').collect::<Vec<_>>()[..] else { return };
-    for format in [Format::Markdown, Format::Html, Format::Po, Format::Json, Format::Yaml, Format::Xliff] {
+    for format in [Format::Markdown, Format::Html, Format::Csv, Format::Po, Format::Json, Format::Yaml, Format::Xliff] {
         let run = |source: &str, earlier| {
             let hints = Hints { target_language: Some("ru"), ..Hints::default() };
             let update = Update::new(source.to_owned(), format, hints, earlier).ok()?;
@@ -86,7 +86,12 @@ pub fn update(input: &str) {
             update.finish(translated).ok()
         };
         let record = run(first, Earlier::default()).map(|updated| updated.record);
-        run(second, Earlier { record, output: Some(edited.to_owned()), is_stale: false });
+        let Some(updated) = run(second, Earlier { record, output: Some(edited.to_owned()), ..Earlier::default() })
+        else {
+            continue;
+        };
+        let record = Record::parse(&updated.record.to_text()).expect("a record can be read again");
+        run(first, Earlier { record: Some(record), output: Some(updated.text), ..Earlier::default() });
     }
 }
 

@@ -89,6 +89,13 @@ impl Document {
         &self.segments
     }
 
+    /// Writes the document with each segment as it is. It has the target's plural forms, and shows where each segment
+    /// will stand.
+    pub fn render_untranslated(&self, source: &str) -> Rendered {
+        let untranslated: Vec<_> = self.segments.iter().map(Segment::untranslated).collect();
+        self.render(source, &untranslated, None)
+    }
+
     /// Writes the document with one translation for each segment. `source` must be the text that was parsed. The
     /// document's declaration of its language is updated if `target_language` is given, and one of its
     /// encoding becomes UTF-8.

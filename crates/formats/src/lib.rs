@@ -7,6 +7,8 @@
 #[cfg(feature = "documents")]
 mod catalogues;
 mod charset;
+#[cfg(feature = "files")]
+pub mod contents;
 #[cfg(feature = "documents")]
 mod csv;
 mod document;

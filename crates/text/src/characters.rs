@@ -64,6 +64,11 @@ pub fn is_raised(character: char) -> bool {
     matches!(character, '²' | '³' | '¹' | '¼'..='¾' | 'µ' | '⁰'..='₟' | '℀'..='↋' | '①'..='⓿' | '𝐀'..='𝟿')
 }
 
+/// The text after the byte-order mark that some editors start a file with.
+pub fn without_byte_order_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{FEFF}')
+}
+
 /// A character of a script that puts no spaces between words: Chinese, Japanese, Thai, Lao, Tibetan, Burmese, Khmer.
 #[inline]
 pub fn is_unspaced(character: char) -> bool {

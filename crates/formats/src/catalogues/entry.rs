@@ -25,11 +25,22 @@ pub(crate) struct Entry {
     pub value: Value,
     /// The value with all that says how to read it, so that it can be moved to another version of the file.
     pub whole_value: Range<usize>,
-    pub(super) plural: Option<PluralItem>,
+    pub plural: Option<PluralItem>,
+    pub review: Option<Review>,
+}
+
+/// Where a reviewer writes in a unit of XLIFF 1.2, outside its target.
+#[derive(Clone, Debug)]
+pub struct Review {
+    pub is_approved: bool,
+    /// The unit's attribute `approved` with the space before it, or the empty place where it would go.
+    pub approval: Range<usize>,
+    /// Its notes and its other translations.
+    pub remarks: Vec<Range<usize>>,
 }
 
 /// An entry that is one form of a plural.
-pub(super) struct PluralItem {
+pub(crate) struct PluralItem {
     /// What all the forms' keys share.
     pub group: String,
     pub category: &'static str,
@@ -44,7 +55,7 @@ pub(super) struct PluralItem {
 
 impl Entry {
     pub(super) fn new(key: String, value: Value) -> Self {
-        Self { key, whole_value: value.source.clone(), value, plural: None }
+        Self { key, whole_value: value.source.clone(), value, plural: None, review: None }
     }
 
     /// Makes it a plural's form, if its key ends with a category, as the bytes before `keyword_end` do.

@@ -22,6 +22,8 @@ use crate::language::LanguageTag;
 use crate::message::{Builder, Layout};
 use crate::{Format, html};
 pub(crate) use entry::Entry;
+#[cfg(feature = "files")]
+pub use entry::Review;
 use entry::{Catalogue, PluralItem};
 
 pub(crate) fn parse(source: &str, format: Format, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {

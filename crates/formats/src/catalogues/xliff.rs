@@ -3,7 +3,7 @@
 use neroli_text::placeholders::MessageSyntax;
 
 use super::content::{parse_xml, text_of};
-use super::entry::{Entry, child_key, line_break_before, shortened};
+use super::entry::{Entry, Review, child_key, line_break_before, shortened};
 use crate::error::DocumentError;
 use crate::hints::Hints;
 use crate::language::LanguageTag;
@@ -62,9 +62,21 @@ pub(super) fn targets(source: &str) -> Result<Vec<Entry>, DocumentError> {
         let Some(target) = element.child("target") else { continue };
         // In version 2 the state is the segment's.
         let whole_value = if element.name() == "segment" { element.whole() } else { target.whole() };
-        entries.push(Entry { whole_value, ..Entry::new(key, value(target)) });
+        let review = (element.name() == "trans-unit").then(|| review(element));
+        entries.push(Entry { whole_value, review, ..Entry::new(key, value(target)) });
     }
     Ok(entries)
+}
+
+fn review(unit: Element) -> Review {
+    let tag_end = unit.start_tag().end - ">".len();
+    let approval = match unit.attribute("approved") {
+        // The value's closing quotation mark follows its `source`.
+        Some(attribute) => unit.source()[..attribute.start].trim_end().len()..attribute.source.end + 1,
+        None => tag_end..tag_end,
+    };
+    let remarks = unit.children().filter(|child| matches!(child.name(), "note" | "alt-trans"));
+    Review { is_approved: unit.value("approved") == "yes", approval, remarks: remarks.map(Element::whole).collect() }
 }
 
 /// The elements that name the two languages, with the attributes that do.

@@ -2,17 +2,26 @@
 
 use std::ops::Range;
 
-pub(super) struct Cell {
+use crate::error::DocumentError;
+
+pub(crate) struct Cell {
     /// Without its quotation marks.
     pub text: Range<usize>,
     pub is_quoted: bool,
 }
 
 /// A quotation mark at this offset opens a cell, but none ends it.
-pub(super) struct OpenQuote(pub usize);
+pub(crate) struct OpenQuote(usize);
+
+impl OpenQuote {
+    pub fn in_document(self, source: &str) -> DocumentError {
+        let cause = "a quoted cell does not end; close it, and double the quotation marks inside it";
+        DocumentError::at(source, self.0, cause)
+    }
+}
 
 /// The rows from `start` on. An error is the last item.
-pub(super) fn rows(source: &str, start: usize, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>, OpenQuote>> {
+pub(crate) fn rows(source: &str, start: usize, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>, OpenQuote>> {
     let (bytes, mut at) = (source.as_bytes(), start);
     std::iter::from_fn(move || {
         bytes.get(at)?;

@@ -6,7 +6,7 @@ mod separator;
 
 use neroli_text::{Segment, TranslatedSegment};
 
-use self::cells::{Cell, OpenQuote, rows};
+pub(crate) use self::cells::{Cell, rows};
 use crate::draft::Draft;
 use crate::error::DocumentError;
 use crate::hints::Hints;
@@ -30,19 +30,11 @@ pub(crate) fn parse(
     separator: Option<u8>,
     hints: Hints,
 ) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
-    let (separator, start) = match (separator::declared(source, start), separator) {
-        (Some(declared), _) => declared,
-        (None, Some(separator)) => (separator, start),
-        (None, None) => (separator::guess(source, start).map_err(ambiguous)?, start),
-    };
+    let (separator, start) = find_separator(source, separator)?;
     let choice = columns::choose(source, rows(source, start, separator).map_while(Result::ok), hints.columns);
     let (mut segments, mut is_quoted) = (Vec::new(), Vec::new());
     for (index, row) in rows(source, start, separator).enumerate() {
-        let row = row.map_err(|OpenQuote(at)| DocumentError {
-            line: 1 + source[..at].matches('\n').count().max(source[..at].matches('\r').count()),
-            cause: "a quoted cell does not end; close it, and double the quotation marks inside it".to_owned(),
-        })?;
+        let row = row.map_err(|open| open.in_document(source))?;
         let Some(choice) = choice.as_ref().ok().filter(|choice| index >= choice.first_row) else { continue };
         for (column, cell) in row.iter().enumerate() {
             if (choice.columns.is_empty() || choice.columns.contains(&column)) && is_prose(&source[cell.text.clone()]) {
@@ -53,6 +45,22 @@ pub(crate) fn parse(
     }
     choice.map_err(|cause| DocumentError { line: 1, cause })?;
     Ok((segments, Layout { separator: separator.into(), is_quoted }))
+}
+
+/// What separates the cells, and the offset at which the rows start.
+pub(crate) fn find_separator(source: &str, given: Option<u8>) -> Result<(u8, usize), DocumentError> {
+    let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
+    Ok(match (separator::declared(source, start), given) {
+        (Some(declared), _) => declared,
+        (None, Some(separator)) => (separator, start),
+        (None, None) => (separator::guess(source, start).map_err(ambiguous)?, start),
+    })
+}
+
+/// Files with tabs often have no quoting at all, so there a quotation mark matters only at the start.
+pub(crate) fn needs_quotes(text: &str, separator: char) -> bool {
+    let has_quote = if separator == '\t' { text.trim_start().starts_with('"') } else { text.contains('"') };
+    has_quote || text.contains([separator, '\n', '\r'])
 }
 
 fn ambiguous(signs: [u8; 2]) -> DocumentError {
@@ -89,8 +97,7 @@ impl Layout {
     pub fn spell(&self, index: usize, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
         let (before, text, was_quoted) = (segment.text(), &translated.text, self.is_quoted[index]);
         let first = |text: &str| text.trim_start().chars().next();
-        let gains_quote = text.contains('"') && (self.separator != '\t' || first(text) == Some('"'));
-        let adds_quotes = !was_quoted && text != before && (gains_quote || text.contains([self.separator, '\n', '\r']));
+        let adds_quotes = !was_quoted && text != before && needs_quotes(text, self.separator);
         let quote = if adds_quotes { "\"" } else { "" };
         let mut draft = Draft::default();
         draft.spelt(0, quote);

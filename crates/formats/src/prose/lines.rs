@@ -38,7 +38,7 @@ pub(crate) fn lines(source: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// The kind of line end that a file has first.
-pub(crate) fn line_end(source: &str) -> &'static str {
+pub fn line_end(source: &str) -> &'static str {
     let first = source.find(['\r', '\n']).map_or("", |at| &source[at..]);
     ["\r\n", "\r"].into_iter().find(|end| first.starts_with(end)).unwrap_or("\n")
 }

@@ -7,7 +7,8 @@ mod reflow;
 pub(crate) mod tags;
 mod translated;
 
-pub(crate) use lines::{Line, line_end, lines};
+pub use lines::line_end;
+pub(crate) use lines::{Line, lines};
 pub(crate) use reflow::{Break, reflow};
 pub(crate) use tags::pair_tags;
 pub(crate) use translated::{TranslatedInline, lay_out};

@@ -1,154 +1,172 @@
-//! Brings an earlier translation up to date with its source, and keeps what a person corrected in it.
+//! Brings an earlier translation up to date with its source, and keeps what a person corrected in it. All here is
+//! pure: texts in, texts out.
+//!
+//! A [`Record`] says what each passage of the source was last translated as. An update takes three steps:
+//!
+//! 1. It finds the recorded passages in the output. Where they differ, a person has corrected them.
+//! 2. It finds them in the new source. A passage that is still there keeps its translation. The corrections of the
+//!    others go into a pool, from which a new passage takes those that were made for its sentences.
+//! 3. The rest is translated, and what is left in the pool is set aside in the record.
+//!
+//! Documents, tables, messages with keys and gettext's catalogues each have their own way to find a passage.
 
-use std::fmt;
+mod by_sentence;
+mod diff;
+mod document;
+mod fate;
+mod gettext;
+mod matching;
+mod messages;
+mod outcome;
+mod pool;
+mod record;
+mod record_file;
+mod sentences;
+mod spelling;
+mod table;
+mod words;
 
-use neroli_formats::update as old;
-pub use neroli_formats::update::UpdateError;
-use neroli_formats::{Format, Hints};
+use neroli_formats::{Document, Format, Hints};
 use neroli_text::{Segment, TranslatedSegment};
-use serde::{Deserialize, Serialize};
 
-/// What is kept beside a text file from one update to the next.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    pub from: Option<String>,
-    pub to: Option<String>,
-    /// The options that change what the model writes.
-    pub settings: String,
-    #[serde(flatten)]
-    inner: old::Record,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum RecordError {
-    #[error("the record is damaged ({0}); mend it, or restore it from an earlier copy")]
-    Damaged(serde_json::Error),
-    #[error("the record has version {0}, which is newer than this release; upgrade Neroli")]
-    TooNew(u64),
-}
-
-/// A correction that has no place in the output. `Display` gives a sentence for a warning.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SetAside {
-    pub key: Option<String>,
-    pub source: String,
-    pub correction: String,
-    /// Whether a person has dealt with it.
-    pub settled: bool,
-}
-
-impl fmt::Display for SetAside {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the correction {:?} was for a source that has changed, and is left out", self.correction)
-    }
-}
-
-fn converted(one: &old::SetAside) -> SetAside {
-    SetAside { key: one.key.clone(), source: one.source.clone(), correction: one.correction.clone(), settled: false }
-}
-
-impl Record {
-    pub fn parse(text: &str) -> Result<Self, RecordError> {
-        serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(RecordError::Damaged)
-    }
-
-    pub fn to_text(&self) -> String {
-        serde_json::to_string(self).expect("a record has only strings for keys")
-    }
-
-    /// The source's paragraphs, messages or rows, as the source spelt them.
-    pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.inner.passages.iter().filter(|passage| !passage.markup).map(|passage| passage.source.as_str())
-    }
-
-    pub fn set_aside(&self) -> impl Iterator<Item = SetAside> {
-        self.inner.set_aside.iter().map(converted)
-    }
-
-    /// Marks all that is set aside as dealt with.
-    pub fn settle(&mut self) {}
-}
-
-/// Which of the passages that the source still has are translated again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Redo {
-    /// Only those whose source has changed.
-    #[default]
-    Changed,
-    /// All that nobody corrected, as after a change to the glossary.
-    Uncorrected,
-    /// All. The corrections in the output are dropped; those that were set aside earlier stay in the record.
-    Everything,
-}
-
-/// What the last run left.
-#[derive(Default)]
-pub struct Earlier {
-    pub record: Option<Record>,
-    /// As it is now. A blank one counts as missing, and is made again from the record.
-    pub output: Option<String>,
-    pub redo: Redo,
-}
-
-/// Something that the user should hear about the output. `Display` gives a sentence for a warning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Note {
-    Adopted(usize),
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self::Adopted(count) = self;
-        write!(formatter, "it had no record, so {count} of its passages are kept as corrections")
-    }
-}
-
-pub struct Updated {
-    pub text: String,
-    /// It has the languages and settings of the earlier record, or none. The caller sets them.
-    pub record: Record,
-    /// Whether the record must be written even if the output, the languages and the settings stay as they are.
-    pub is_record_due: bool,
-    /// The corrections that this update took out of the output. The record holds them too.
-    pub set_aside: Vec<SetAside>,
-    pub notes: Vec<Note>,
-}
+use self::by_sentence::Sentences;
+use self::outcome::Task;
+pub use self::outcome::{Earlier, Note, Redo, UpdateError, Updated};
+use self::pool::Pool;
+use self::record::Passage;
+pub use self::record::{Record, SetAside};
+pub use self::record_file::RecordError;
+use self::spelling::plain;
 
 /// An update that waits for its translations.
-pub struct Update(old::Update, Option<Record>);
+pub struct Update {
+    /// The source, with what the output adds to it: a plural's further forms, or a catalogue's translations.
+    source: String,
+    document: Document,
+    language: Option<String>,
+    /// One for each segment.
+    tasks: Vec<Task>,
+    plan: Plan,
+    earlier: Earlier,
+}
+
+enum Plan {
+    Document(document::DocumentPlan),
+    Table(table::TablePlan),
+    Messages(messages::MessagesPlan),
+    Gettext(gettext::GettextPlan),
+}
 
 impl Update {
     pub fn new(source: String, format: Format, hints: Hints, earlier: Earlier) -> Result<Self, UpdateError> {
-        let is_stale = earlier.redo == Redo::Uncorrected;
-        let mut before = old::Earlier::default();
-        if earlier.redo != Redo::Everything {
-            before = old::Earlier { record: earlier.record.clone().map(|it| it.inner), output: earlier.output, is_stale };
+        let hints = Hints { divides_lines: true, ..hints };
+        let earlier = what_counts(earlier, &source, format);
+        let pool = Pool::new(Sentences::new(format, hints));
+        let language = hints.target_language.map(str::to_owned);
+        if format == Format::Po {
+            let (source, plan) = gettext::plan(&source, &earlier)?;
+            let document = Document::parse_with(&source, format, hints)?;
+            let tasks = vec![Task::Translate; document.segments().len()];
+            return Ok(Self { source, document, language, tasks, plan: Plan::Gettext(plan), earlier });
         }
-        Ok(Self(old::Update::new(source, format, hints, before)?, earlier.record))
+        let (source, document, plan, tasks) = if format.has_keys() {
+            let (source, document, plan, tasks) = messages::plan(source, format, hints, &earlier, pool)?;
+            (source, document, Plan::Messages(plan), tasks)
+        } else if format.has_columns() {
+            let document = Document::parse_with(&source, format, hints)?;
+            let (plan, tasks) = table::plan(&source, format, document.segments(), &earlier, pool)?;
+            (source, document, Plan::Table(plan), tasks)
+        } else {
+            let document = Document::parse_with(&source, format, hints)?;
+            let reader = document::BlockReader::new(format, hints);
+            let (plan, tasks) = document::plan(&document.render_untranslated(&source), reader, &earlier, pool)?;
+            (source, document, Plan::Document(plan), tasks)
+        };
+        Ok(Self { source, document, language, tasks, plan, earlier })
     }
 
     /// The segments to translate. With none, no model is needed.
     pub fn segments(&self) -> Vec<Segment> {
-        self.0.segments()
+        let all = self.document.segments().iter().zip(&self.tasks);
+        all.filter(|(_, task)| **task == Task::Translate).map(|(segment, _)| segment.clone()).collect()
     }
 
     /// Takes a translation for each of the [`segments`](Self::segments).
     pub fn finish(self, translations: Vec<TranslatedSegment>) -> Result<Updated, UpdateError> {
-        let updated = self.0.finish(translations)?;
-        Ok(Updated {
-            text: updated.text,
-            is_record_due: self.1.as_ref().is_none_or(|earlier| updated.record.has_news_for(&earlier.inner)),
-            record: Record { inner: updated.record, ..self.1.unwrap_or_default() },
-            set_aside: updated.set_aside.iter().map(converted).collect(),
-            notes: Vec::from_iter((updated.adopted > 0).then_some(Note::Adopted(updated.adopted))),
-        })
+        let translated = self.all_translations(translations);
+        let rendered = self.document.render(&self.source, &translated, self.language.as_deref());
+        let earlier = self.earlier;
+        let mut merged = match self.plan {
+            Plan::Document(plan) => plan.finish(&rendered, &earlier)?,
+            Plan::Table(plan) => plan.finish(&rendered.text, &earlier)?,
+            Plan::Messages(plan) => plan.finish(&rendered.text, &earlier)?,
+            Plan::Gettext(plan) => plan.finish(rendered.text)?,
+        };
+        if let Some(output) = earlier.output.filter(|output| plain(output) == plain(&merged.text)) {
+            merged.text = output;
+        }
+        let corrected = merged.passages.iter().filter(|passage| passage.corrected).count();
+        if earlier.record.is_none() && corrected > 0 {
+            merged.notes.push(Note::Adopted(corrected));
+        }
+        let is_record_due = earlier.record.as_ref().is_none_or(|old| has_news(&merged.passages, &old.passages));
+        record_file::note_edits(&mut merged.passages, earlier.record.as_ref().map_or(&[], |old| &old.passages));
+        let record = Record { passages: merged.passages, ..earlier.record.unwrap_or_default() };
+        Ok(Updated { text: merged.text, record, is_record_due, set_aside: merged.set_aside, notes: merged.notes })
     }
+
+    fn all_translations(&self, new: Vec<TranslatedSegment>) -> Vec<TranslatedSegment> {
+        let mut new = new.into_iter();
+        let mut all = Vec::new();
+        for (segment, &task) in self.document.segments().iter().zip(&self.tasks) {
+            let translated = if task == Task::Translate { new.next() } else { None };
+            let mut translated = translated.unwrap_or_else(|| segment.untranslated());
+            if task == Task::SkipAsChanged {
+                translated.push_text("x");
+            }
+            all.push(translated);
+        }
+        all
+    }
+}
+
+/// Leaves out an output that holds nobody's work, or that is to be replaced.
+fn what_counts(mut earlier: Earlier, source: &str, format: Format) -> Earlier {
+    // A catalogue may be its own source.
+    let may_be_a_copy = earlier.record.is_none() && format != Format::Po;
+    let is_replaced = earlier.redo == Redo::Everything;
+    earlier
+        .output
+        .take_if(|output| is_replaced || is_blank(output) || (may_be_a_copy && plain(output) == plain(source)));
+    earlier
+}
+
+/// A crash may leave a file empty, or full of zeros.
+fn is_blank(output: &str) -> bool {
+    output.chars().all(|character| character.is_whitespace() || matches!(character, '\0' | '\u{FEFF}'))
+}
+
+/// Whether the sources differ, or what is set aside. New corrections are no news, since the output holds them.
+fn has_news(new: &[Passage], old: &[Passage]) -> bool {
+    fn sources(passages: &[Passage]) -> String {
+        passages.iter().flat_map(|passage| [passage.key.as_deref().unwrap_or_default(), &passage.source]).collect()
+    }
+    fn set_aside(passages: &[Passage]) -> impl Iterator<Item = (&String, &String)> {
+        passages.iter().flat_map(|passage| &passage.set_aside).map(|one| (&one.source, &one.correction))
+    }
+    sources(new) != sources(old) || !set_aside(new).eq(set_aside(old))
 }
 
 /// Whether the output holds a person's work or, if it is missing, whether the record does. What is set aside does not
 /// count. An output that cannot be read in its format any more does.
-pub fn has_corrections(record: &Record, output: Option<&str>, _format: Format, _hints: Hints) -> bool {
-    let passages = &record.inner.passages;
-    let recorded: String = passages.iter().map(|it| it.translation.as_deref().unwrap_or(&it.source)).collect();
-    passages.iter().any(|passage| passage.corrected) || output.is_some_and(|output| output != recorded)
+pub fn has_corrections(record: &Record, output: Option<&str>, format: Format, _hints: Hints) -> bool {
+    let Some(output) = output.filter(|output| !is_blank(output)) else {
+        return record.passages.iter().any(|passage| passage.corrected);
+    };
+    if format == Format::Po {
+        return gettext::has_corrections(&record.passages, output);
+    }
+    // This text is the machine's even if the record has corrections, which a person has then taken back.
+    let machine: Option<String> = record.passages.iter().map(Passage::machine_text).collect();
+    machine.is_none_or(|machine| machine != plain(output))
 }
