@@ -197,3 +197,7 @@ pub(super) fn quote(text: &str) -> String {
 pub(super) fn text_of(passages: &[Passage]) -> String {
     passages.iter().map(Passage::text).collect()
 }
+
+pub(super) fn source_of(passages: &[Passage]) -> String {
+    passages.iter().map(|passage| passage.source.as_str()).collect()
+}

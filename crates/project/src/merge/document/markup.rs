@@ -2,7 +2,7 @@
 //! the front matter, outlasts a change to another.
 
 use crate::merge::diff::{follow, text_changes};
-use crate::merge::record::Passage;
+use crate::merge::record::{Passage, source_of};
 
 /// Each line that has a word is a passage, and so is each run of the other lines. There is at least one.
 pub(super) fn passages(markup: &str) -> Vec<Passage> {
@@ -24,7 +24,7 @@ pub(super) fn passages(markup: &str) -> Vec<Passage> {
 
 /// The part of `text` that stands for each of the `passages`, whose sources it is much like.
 pub(super) fn share_out<'a>(passages: &[Passage], text: &'a str) -> Vec<&'a str> {
-    let source: String = passages.iter().map(|passage| passage.source.as_str()).collect();
+    let source = source_of(passages);
     let changes = if source == text || passages.len() == 1 { Vec::new() } else { text_changes(&source, text) };
     let mut parts = Vec::new();
     let mut source_end = 0;

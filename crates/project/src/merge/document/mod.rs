@@ -18,7 +18,7 @@ use super::fate::Fate;
 use super::matching::Matching;
 use super::outcome::{Earlier, Merged, Note, Redo, Task, UpdateError};
 use super::pool::{Need, Pool};
-use super::record::{Passage, SetAside, text_of};
+use super::record::{Passage, SetAside, source_of, text_of};
 use super::spelling::{plain, sign_after, with_line_end};
 
 pub(super) struct DocumentPlan {
@@ -101,7 +101,7 @@ impl DocumentPlan {
                     self.keep_joined(group, first);
                 }
             } else if group[0].corrected {
-                let source = group.iter().map(|passage| passage.source.as_str()).collect();
+                let source = source_of(group);
                 let machine = group[0].machine.clone().filter(|_| group.len() == 1);
                 let after = sign_before(old, own.start);
                 let correction = SetAside { source, machine, after, ..group[0].to_set_aside() };
@@ -187,17 +187,17 @@ impl DocumentPlan {
                 text += &with_line_end(passage.text(), line_end);
             }
         }
-        let mut findings = self.findings;
+        let findings = self.findings;
         if let Some(output) = earlier.output_to_adopt() {
             take_corrections(&mut self.passages, &plain(output), self.reader, Pairing::ByOrder)?;
             text = output.to_owned();
         } else if let Some(output) = &earlier.output
             && findings.notes == [Note::Reordered]
             && plain(&text) == self.straightened
+            && source_of(&self.passages) == source_of(earlier.passages())
         {
             // With nothing to change, a person's order stays.
-            text.clone_from(output);
-            findings = Findings::default();
+            return Ok(Merged { text: output.clone(), passages: earlier.passages().to_vec(), ..Merged::default() });
         }
         for addition in findings.displaced {
             self.pool.add(addition, 0);

@@ -122,8 +122,8 @@ impl Versions<'_> {
     /// `msgmerge` makes a fuzzy entry for a new `msgid`, from the translation of a similar one. With no record, only
     /// its comment tells that from a person's draft.
     fn is_rough(&self, entry: &Entry) -> bool {
-        let is_unknown = self.earlier.record.is_some() && !self.recorded.contains_key(&entry.id);
-        entry.parts.is_fuzzy && (is_unknown || entry.has_previous_id())
+        let may_be_rough = self.earlier.record.is_some() || entry.has_previous_id();
+        entry.parts.is_fuzzy && may_be_rough && !self.recorded.contains_key(&entry.id)
     }
 
     /// Whether a person wrote its translation, or has approved it since the last update.

@@ -47,12 +47,17 @@ impl KnownTable {
 
         let machine = in_shape(joined(|passage| passage.machine_text().unwrap_or(&passage.source)));
         let machine = machine.unwrap_or_else(|| sources.clone());
-        let texts = in_shape(joined(|passage| if passage.markup { &passage.source } else { passage.text() }));
-        let mut texts = texts.filter(|_| !passages.iter().any(|it| it.joined)).unwrap_or_else(|| machine.clone());
+        let whole_rows = in_shape(joined(|passage| if passage.markup { &passage.source } else { passage.text() }));
+        let mut texts =
+            whole_rows.clone().filter(|_| !passages.iter().any(|it| it.joined)).unwrap_or_else(|| machine.clone());
         texts.iter_mut().zip(&sources).for_each(|(row, source)| row.truncate(source.len()));
 
         let added = passages.iter().filter(|passage| passage.markup && passage.corrected);
-        let earlier_rows = added.filter_map(|passage| read(passage.text())).flatten().collect();
+        let mut earlier_rows: HashSet<Cells> = added.filter_map(|passage| read(passage.text())).flatten().collect();
+        // A copy of one of the source's rows cannot be told from that row.
+        for row in whole_rows.iter().flatten() {
+            earlier_rows.remove(row);
+        }
         let additions = vec![Additions::default(); sources.len()];
         let set_aside = set_aside_by_row(passages, &source);
         Self { sources, machine, texts, additions, set_aside, earlier_rows, separator: source.separator }
@@ -77,7 +82,9 @@ impl KnownTable {
         let found = self.read_output(output)?;
         let columns = match_columns(&self.texts, &found);
         let own_rows: Vec<usize> = (0..self.texts.len()).filter(|&row| !is_empty(&self.texts[row])).collect();
-        let is_candidate = |row: &usize| !is_empty(&found[*row]) && !self.earlier_rows.contains(&found[*row]);
+        let is_own = |(cell, column): (&String, &Option<usize>)| column.is_some() && !cell.trim().is_empty();
+        let has_own_cells = |row: &Cells| row.iter().zip(&columns.predecessors).any(is_own);
+        let is_candidate = |row: &usize| has_own_cells(&found[*row]) && !self.earlier_rows.contains(&found[*row]);
         let found_rows: Vec<usize> = (0..found.len()).filter(is_candidate).collect();
         let rows = match_rows(
             &own_rows.iter().map(|&row| &self.texts[row]).collect::<Vec<_>>(),
