@@ -28,7 +28,8 @@ def check_links(page: Path) -> None:
 
 
 def prepare(folder: Path, models: Path) -> None:
-    for pair, stand_in in (("en-pt", "en-pt"), ("pt-en", "pt-en"), ("de-en", "pt-en"), ("en-fr", "en-pt")):
+    for pair in ("en-pt", "pt-en", "de-en", "en-fr", "en-de"):
+        stand_in = "en-pt" if pair.startswith("en") else "pt-en"
         for file in (models / stand_in).glob("*.*[nm]"):
             if file.suffix != ".json":
                 (folder / pair).mkdir(exist_ok=True)
@@ -38,6 +39,12 @@ def prepare(folder: Path, models: Path) -> None:
     sentence = "The weather is nice today, and we are going for a walk."
     (folder / "in.txt").write_text(f"{sentence}\n")
     (folder / "en.json").write_text(f'{{"weather": "{sentence}"}}')
+    (folder / "terms.pt.csv").write_text("weather,clima\n")
+    for copy, original in (("docs/guide.md", "guide.md"), ("locales/en.json", "en.json")):
+        (folder / copy).parent.mkdir()
+        shutil.copy(folder / original, folder / copy)
+    project = re.findall(r"```toml\n(.*?)```", Path("docs/projects.md").read_text(), re.DOTALL)[0]
+    (folder / "neroli.toml").write_text(project)
     (folder / "products.csv").write_text("id,name,description\n1,Red car,It is fast.\n")
     write_package(folder / "contract.docx", "docx", f"<p><r><t>{sentence}</t></r></p>", {})
     (folder / "config.yml").write_text("models: [en-pt/model.bin]\nvocabs: [en-pt/vocab.spm, en-pt/vocab.spm]\n")

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use neroli_project::Setting;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error("{0}; see `neroli --help`")]
@@ -10,6 +12,8 @@ pub enum Failure {
     Library(#[from] neroli::Error),
     #[error("{0}{advice}", advice = advice(.0))]
     Hub(#[from] neroli_hub::Error),
+    #[error("{0}{remedy}", remedy = remedy(.0))]
+    Project(neroli_project::Error),
     #[error("cannot read {name}: {cause}; check the path and its permissions")]
     Read { name: String, cause: io::Error },
     #[error("cannot write {name}: {cause}; check the folder, its permissions and the free space")]
@@ -32,6 +36,50 @@ fn advice(error: &neroli_hub::Error) -> &'static str {
         neroli_hub::Error::Offline { .. } => ", without --offline",
         neroli_hub::Error::Unreachable { .. } => " or --registry, or give a model's folder with --model",
         _ => "",
+    }
+}
+
+/// The same for the project's.
+fn remedy(error: &neroli_project::Error) -> String {
+    use neroli_project::Error;
+    match error {
+        Error::Corrected(_) | Error::Unrecorded(_) => {
+            "; give --update to keep that, or --overwrite to replace it".to_owned()
+        }
+        Error::Outdated(_) => " and run once with --settle".to_owned(),
+        Error::OtherLanguage { .. } => ", or --overwrite to replace all of it".to_owned(),
+        Error::Forgotten { settings, .. } => {
+            let options: Vec<&str> = settings.iter().copied().map(option_of).collect();
+            format!("; give {} again, or --drop-options to go on without", options.join(" and "))
+        }
+        _ => String::new(),
+    }
+}
+
+fn option_of(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Glossary => "--glossary",
+        Setting::BeamSize => "--beam-size",
+        Setting::Raw => "--raw",
+        Setting::NoShortlist => "--no-shortlist",
+        Setting::TargetToken => "--target-token",
+        Setting::Split => "--split",
+        Setting::Format => "--format",
+        Setting::Encoding => "--encoding",
+        Setting::Columns => "--columns",
+        Setting::Include => "--include",
+    }
+}
+
+impl From<neroli_project::Error> for Failure {
+    fn from(error: neroli_project::Error) -> Self {
+        use neroli_project::Error;
+        match error {
+            Error::Task(cause) => Self::Usage(cause),
+            Error::Models(cause) => Self::Hub(*cause),
+            Error::Translation { path, cause } => Self::Hub(*cause).of_input(&path.display().to_string()),
+            other => Self::Project(other),
+        }
     }
 }
 

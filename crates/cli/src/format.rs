@@ -5,14 +5,14 @@ use std::path::Path;
 
 use neroli::Format;
 use neroli_hub::SourceFile;
+use neroli_project::Settings;
 
 use crate::arguments::Translate;
 use crate::failure::Failure;
 use crate::input::Input;
 
-pub fn find(arguments: &Translate, input: &mut Input) -> Result<Format, Failure> {
-    let name = arguments.input.as_deref().filter(|&path| path != "-");
-    let head = arguments.source_file(input.peek(SourceFile::HEAD_BYTES)?, name, arguments.format);
+pub fn find(arguments: &Translate, settings: &Settings, input: &mut Input) -> Result<Format, Failure> {
+    let head = settings.source_file(input.peek(SourceFile::HEAD_BYTES)?, arguments.input_path(), settings.format);
     let format = head.find_format().map_err(|error| Failure::from(error).of_input(&input.name))?;
     if format.is_package() {
         check_output_of_package(arguments)?;
@@ -23,7 +23,7 @@ pub fn find(arguments: &Translate, input: &mut Input) -> Result<Format, Failure>
 /// A package comes back in its own format, whatever the output is called.
 fn check_output_of_package(arguments: &Translate) -> Result<(), Failure> {
     let refuse = |cause: &str| Err(Failure::Usage(cause.to_owned()));
-    let output = match arguments.output.as_deref().filter(|&path| path != "-") {
+    let output = match arguments.output_path() {
         _ if arguments.json => return refuse("--json is for text, and not for office documents or books"),
         None if stdout().is_terminal() => return refuse("the translation is no text, so name a file for it with -o"),
         None => return Ok(()),

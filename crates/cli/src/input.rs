@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use neroli_hub::Encoding;
+use neroli_project::Access;
 
 use crate::failure::Failure;
 
@@ -18,6 +19,8 @@ pub struct Input {
     pub reader: Box<dyn Read + Send>,
     /// Its length in bytes, if known.
     pub len: Option<u64>,
+    /// Who may read it, and so what is made from it.
+    pub access: Access,
 }
 
 impl Input {
@@ -29,14 +32,14 @@ impl Input {
     pub fn undecoded(path: Option<&Path>) -> Result<Self, Failure> {
         match path.filter(|&path| path != "-") {
             Some(path) => Self::file(path),
-            None => Ok(Self::new("standard input", io::stdin())),
+            None => Ok(Self { access: access_to_stdin(), ..Self::new("standard input", io::stdin()) }),
         }
     }
 
     pub fn file(path: &Path) -> Result<Self, Failure> {
         let file = File::open(path).map_err(Failure::read(path.display()))?;
         let len = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-        Ok(Self { len, ..Self::new(path.display(), file) })
+        Ok(Self { len, access: access_to(&file), ..Self::new(path.display(), file) })
     }
 
     pub fn from_argument(text: OsString) -> Self {
@@ -44,7 +47,7 @@ impl Input {
     }
 
     pub fn new(name: impl ToString, bytes: impl Read + Send + 'static) -> Self {
-        Self { name: name.to_string(), reader: Box::new(bytes), len: None }
+        Self { name: name.to_string(), reader: Box::new(bytes), len: None, access: Access::default() }
     }
 
     pub fn decoded(self, encoding: Option<Encoding>) -> Self {
@@ -82,4 +85,17 @@ impl Input {
             format!("{piece} passes the limit of {} MiB for one piece of text; split it", MAX_PIECE_BYTES >> 20);
         Failure::Input { name: self.name.clone(), cause }
     }
+}
+
+/// The mode of a pipe or a terminal says nothing of the text.
+fn access_to(file: &File) -> Access {
+    file.metadata().ok().filter(|metadata| metadata.is_file()).map(|file| Access::within(&file)).unwrap_or_default()
+}
+
+fn access_to_stdin() -> Access {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+        return access_to(&File::from(descriptor));
+    }
+    Access::default()
 }

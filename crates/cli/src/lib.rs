@@ -6,19 +6,19 @@ mod chunks;
 mod failure;
 mod format;
 mod input;
+mod messages;
 mod models;
 mod native;
 mod output;
 mod progress;
 mod report;
 mod serve;
-mod site;
+mod signals;
 mod source;
+mod summary;
+mod sync;
 mod table;
-mod temporary;
 mod translate;
-mod tree;
-mod update;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -51,6 +51,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
 fn dispatch(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Some(Command::Translate(translate)) => translate::run(*translate),
+        Some(Command::Sync(sync)) => sync::run(&sync),
         Some(Command::Serve(serve)) => serve::run(serve),
         Some(Command::NativeMessaging(native)) => native::run(&native),
         Some(Command::Bench(bench)) => bench::run(&bench),

@@ -1,99 +1,79 @@
 //! Where the translation goes.
 
-use std::fs::{self, File, Metadata, Permissions};
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
+use neroli_project::{Access, NewFile, Run};
 
 use crate::failure::Failure;
-use crate::temporary::Temporary;
+use crate::signals;
 
+/// An output without a record.
 pub struct Output {
     name: String,
     sink: Sink,
+    access: Access,
 }
 
 enum Sink {
     /// Standard output, a pipe or a device.
     Stream(Box<dyn Write>),
-    /// A file that takes the place of the path once it is complete, with these permissions or the usual ones.
-    Replace(Temporary, PathBuf, Option<Permissions>),
+    /// A file that takes the place of the path once it is complete.
+    Replace(NewFile, PathBuf),
 }
 
 impl Output {
     /// A file, or standard output for none or `-`.
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
+        let access = Access::default();
         let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self { name: "standard output".to_owned(), sink: Sink::Stream(Box::new(io::stdout())) });
+            return Ok(Self { name: "standard output".to_owned(), sink: Sink::Stream(Box::new(io::stdout())), access });
         };
-        Self::at(path, None)
+        check_unrecorded(path)?;
+        let sink = Sink::file(path).map_err(Failure::write(path.display()))?;
+        Ok(Self { name: path.display().to_string(), sink, access })
     }
 
-    /// A file with the mode of its `source`.
-    pub fn open_like(path: &Path, source: &Metadata) -> Result<Self, Failure> {
-        Self::at(path, Some(source))
-    }
-
-    fn at(path: &Path, source: Option<&Metadata>) -> Result<Self, Failure> {
-        let sink = Sink::file(path, source).map_err(Failure::write(path.display()))?;
-        Ok(Self { name: path.display().to_string(), sink })
-    }
-
-    /// The unfinished file, unless this is a stream.
-    pub fn file(&self) -> Option<&File> {
-        match &self.sink {
-            Sink::Stream(_) => None,
-            Sink::Replace(temporary, ..) => Some(&temporary.file),
-        }
+    /// Keeps a file from those whom `access` does not allow.
+    pub fn restrict(&mut self, access: Access) {
+        self.access = self.access.and(access);
     }
 
     /// Writes `bytes` through to the reader.
-    pub fn write(&mut self, mut bytes: &[u8]) -> Result<(), Failure> {
-        self.copy(&mut bytes)
-    }
-
-    pub fn copy(&mut self, reader: &mut impl Read) -> Result<(), Failure> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         let writer: &mut dyn Write = match &mut self.sink {
             Sink::Stream(stream) => stream,
-            Sink::Replace(temporary, ..) => &mut temporary.file,
+            Sink::Replace(file, _) => file,
         };
-        io::copy(reader, writer).and_then(|_| writer.flush()).map_err(Failure::write(&self.name))
+        writer.write_all(bytes).and_then(|()| writer.flush()).map_err(Failure::write(&self.name))
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        let Sink::Replace(temporary, path, permissions) = self.sink else { return Ok(()) };
-        if let Some(permissions) = permissions {
-            temporary.file.set_permissions(permissions).map_err(Failure::write(&self.name))?;
-        }
-        temporary.rename(&path).map_err(Failure::write(&self.name))
+        let Sink::Replace(file, path) = self.sink else { return Ok(()) };
+        // Another run may have left a record meanwhile.
+        check_unrecorded(&path)?;
+        file.finish(self.access).map_err(Failure::write(&self.name))
     }
 }
 
 impl Sink {
-    fn file(path: &Path, source: Option<&Metadata>) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+    fn file(path: &Path) -> io::Result<Self> {
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(Self::Stream(Box::new(File::create(path)?)));
         }
-        // Following links replaces the file that a link names, not the link.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let permissions = permissions(source, existing.as_ref());
-        let temporary = Temporary::new(path.parent().unwrap_or(&path), permissions.is_some())?;
-        Ok(Self::Replace(temporary, path, permissions))
+        signals::watch();
+        Ok(Self::Replace(NewFile::create(path)?, path.to_owned()))
     }
 }
 
-/// Those of the source, but never open to more people than the file that is replaced.
-#[cfg_attr(not(unix), expect(unused_variables))]
-fn permissions(source: Option<&Metadata>, replaced: Option<&Metadata>) -> Option<Permissions> {
-    #[cfg(unix)]
-    if let Some(source) = source {
-        use std::os::unix::fs::{MetadataExt, PermissionsExt};
-        let allowed = replaced.map_or(0o777, |replaced| replaced.mode() & 0o077 | 0o700);
-        return Some(Permissions::from_mode(source.mode() & allowed));
+fn check_unrecorded(path: &Path) -> Result<(), Failure> {
+    if !Run::is_protected(path) {
+        return Ok(());
     }
-    replaced.map(Metadata::permissions)
+    let cause = "it is a translation with a record, which only --update or --overwrite can write, and never with JSON \
+                 or a report; give another file";
+    Err(Failure::Input { name: path.display().to_string(), cause: cause.to_owned() })
 }
 
 /// Refuses to let a translation replace its own source.
@@ -105,11 +85,4 @@ pub fn check_distinct(input: Option<&Path>, output: Option<&Path>) -> Result<(),
         }
         _ => Ok(()),
     }
-}
-
-/// SHA-256, in hexadecimal.
-pub fn hash(mut content: impl Read) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut content, &mut hasher)?;
-    Ok(format!("{:x}", hasher.finalize()))
 }

@@ -45,6 +45,13 @@ impl Progress {
         job.wait()
     }
 
+    /// Shows how far a task has come that began at `start`.
+    pub fn show(&mut self, start: Instant, done: u64, total: u64) {
+        if self.enabled && start.elapsed() > DELAY {
+            self.bar.get_or_insert_with(|| bar(Some(total))).set_position(done);
+        }
+    }
+
     /// Runs `write` with the bar out of its way.
     pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         match &self.bar {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use neroli::Repair;
+use neroli_project::{Access, resolve};
 
-use crate::arguments::Translate;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::progress;
@@ -19,13 +19,38 @@ pub struct Report {
     mended: usize,
 }
 
+/// The files of a run, which its report must keep clear of.
+pub struct Places<'a> {
+    pub input: Option<&'a Path>,
+    pub output: Option<&'a Path>,
+    pub glossary: Option<&'a Path>,
+}
+
 impl Report {
-    pub fn open(arguments: &Translate) -> Result<Self, Failure> {
-        let Some(path) = &arguments.report else { return Ok(Self::default()) };
-        check_place(path, arguments)?;
+    pub fn open(path: Option<&Path>, runs: &[Places]) -> Result<Self, Failure> {
+        let Some(path) = path else { return Ok(Self::default()) };
+        for places in runs {
+            check_place(path, places)?;
+        }
+        // A report may lie in an output folder that is yet to be made.
+        for places in runs {
+            if let Some((input, output)) = places.input.zip(places.output)
+                && input.is_dir()
+                && resolve(path).starts_with(resolve(output))
+            {
+                neroli_project::create_folder_like(output, input).map_err(Failure::write(output.display()))?;
+            }
+        }
         let mut page = Output::open(Some(path))?;
         page.write(PAGE_START.as_bytes())?;
-        Ok(Self { page: Some((page, path.clone())), ..Self::default() })
+        Ok(Self { page: Some((page, path.to_owned())), ..Self::default() })
+    }
+
+    /// The page quotes its sources, so it is as private as each of them.
+    pub fn restrict(&mut self, access: Access) {
+        if let Some((page, _)) = &mut self.page {
+            page.restrict(access);
+        }
     }
 
     /// Adds the repairs of one text. `file` is its name, if there are several.
@@ -71,14 +96,13 @@ impl Report {
 }
 
 /// Refuses a page that would replace the run's other files, or be read as one of its inputs.
-fn check_place(path: &Path, arguments: &Translate) -> Result<(), Failure> {
+fn check_place(path: &Path, places: &Places) -> Result<(), Failure> {
     let refuse = |cause: &str| Err(Failure::Usage(format!("the report {} {cause}, so give another", path.display())));
     if path == "-" {
         return refuse("must be a file");
     }
-    let Some(report) = resolve(path) else { return Ok(()) };
-    let [input, output, glossary] =
-        [&arguments.input, &arguments.output, &arguments.glossary].map(|path| resolve(path.as_deref()?));
+    let report = resolve(path);
+    let [input, output, glossary] = [places.input, places.output, places.glossary].map(|path| path.map(resolve));
     if [&input, &output, &glossary].into_iter().flatten().any(|other| *other == report) {
         return refuse("would replace the input, the output or the glossary");
     }
@@ -88,12 +112,6 @@ fn check_place(path: &Path, arguments: &Translate) -> Result<(), Failure> {
         None if report.starts_with(&input) => refuse("lies in the input"),
         _ => Ok(()),
     }
-}
-
-/// Where a file is, or will be.
-fn resolve(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }
 
 /// `repairs` are those of one sentence.

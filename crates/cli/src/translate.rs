@@ -7,60 +7,144 @@ use std::thread;
 
 use neroli::{Format, Glossary, Options, Repair, SplitMode};
 use neroli_hub::{Direction, Translator};
+use neroli_project::{GlossaryFile, Project, Settings, Task, read_site};
 
 use crate::arguments::Translate;
 use crate::chunks::Chunks;
 use crate::failure::Failure;
 use crate::input::Input;
+use crate::messages::Messages;
 use crate::output::{self, Output};
 use crate::progress::{self, Progress};
-use crate::report::Report;
-use crate::{format, site, source, tree, update};
+use crate::report::{Places, Report};
+use crate::{format, signals, source};
 
-/// The translation of one input that is not a folder.
+/// The translation of one input into an output that has no record.
 struct Run {
     arguments: Translate,
+    settings: Settings,
     translator: Arc<Translator>,
     direction: Direction,
     options: Options,
     shows_progress: bool,
 }
 
-pub fn run(mut arguments: Translate) -> Result<(), Failure> {
-    let options = options(&arguments)?;
-    let translator = Arc::new(arguments.engine.translator(arguments.cache_size)?);
-    if let Some(folder) = arguments.input.as_deref().filter(|path| path.is_dir()) {
-        return tree::run(folder, &arguments, &translator, &options);
-    }
-    if !arguments.include.is_empty() || !arguments.exclude.is_empty() {
-        return Err(Failure::Usage("--include and --exclude choose files in a folder, so give one with -i".to_owned()));
-    }
-    let options = match &arguments.input {
-        Some(path) => options.site(site::read(path, std::iter::empty::<&Path>())),
-        None => options,
+pub fn run(arguments: Translate) -> Result<(), Failure> {
+    let is_folder = arguments.input_path().is_some_and(Path::is_dir);
+    check_usage(&arguments, is_folder)?;
+    let settings = arguments.settings()?;
+    let translator = arguments.engine.translator(arguments.cache_size)?;
+    let Some(output) = arguments.output_path().filter(|_| !arguments.json) else {
+        return run_unrecorded(arguments, settings, translator);
     };
-    if arguments.update {
-        return update::run(&arguments, &translator, &options);
+    if !is_folder && !arguments.update && !neroli_project::Run::is_protected(output) {
+        return run_unrecorded(arguments, settings, translator);
     }
+    let task = Task {
+        source: arguments.input_path().unwrap_or(Path::new("the input")).to_owned(),
+        target: output.to_owned(),
+        languages: arguments.engine.languages()?,
+        settings,
+        patterns: arguments.patterns(),
+    };
+    run_task(arguments, task, &translator)
+}
+
+fn check_usage(arguments: &Translate, is_folder: bool) -> Result<(), Failure> {
+    let refuse = |cause: &str| Err(Failure::Usage(cause.to_owned()));
+    if is_folder && (arguments.output_path().is_none() || arguments.json) {
+        let folder = arguments.input_path().unwrap_or(Path::new("")).display();
+        return refuse(&format!("{folder} is a folder, so give another with -o, and no --json"));
+    }
+    if !is_folder && !arguments.patterns().is_empty() {
+        return refuse("--include, --exclude and --skip choose files in a folder, so give one with -i");
+    }
+    if arguments.update && (arguments.input_path().is_none() || arguments.output_path().is_none()) {
+        return refuse("--update needs files or folders for -i and -o");
+    }
+    Ok(())
+}
+
+fn open_report(arguments: &Translate, settings: &Settings) -> Result<Report, Failure> {
+    let glossary = settings.glossary.as_ref().map(|glossary| glossary.path.as_path());
+    let places = Places { input: arguments.input_path(), output: arguments.output_path(), glossary };
+    Report::open(arguments.report.as_deref(), &[places])
+}
+
+/// For a folder, and for a file that has a record or is to get one.
+fn run_task(mut arguments: Translate, mut task: Task, translator: &Translator) -> Result<(), Failure> {
+    let project = Project::find(&task.target)?;
+    if let Some(project) = &project
+        && project.complete(&mut task)
+    {
+        progress::alert(format_args!("options that are not given come from {}", project.path.display()));
+    }
+    let is_folder = arguments.input_path().is_some_and(Path::is_dir);
+    let is_file = arguments.input_path().is_some_and(Path::is_file);
+    let mut stream = None;
+    if is_file {
+        format::find(&arguments, &task.settings, &mut Input::file(&task.source)?)?;
+    } else if !is_folder {
+        // A record needs the whole text, so here it does not stream.
+        let needs_line_end = lacks_line_end(&arguments);
+        let mut input = open_input(&mut arguments)?;
+        let mut bytes = input.read_bytes()?;
+        bytes.extend(needs_line_end.then_some(b'\n'));
+        stream = Some((bytes, input.access));
+    }
+
+    signals::watch();
+    let messages = Messages::new(open_report(&arguments, &task.settings)?);
+    let run = neroli_project::Run {
+        translator,
+        policy: arguments.policy(),
+        project: project.as_ref().map_or(&[], |project| &project.tasks),
+        listener: &|event| messages.tell(event),
+    };
+    match stream {
+        Some((bytes, access)) => run.translate_bytes(&task, bytes, access)?,
+        None => run.translate(&task)?,
+    }
+    let summary = messages.finish()?;
+    if summary.failed > 0 {
+        return Err(Failure::Files(summary.to_string()));
+    }
+    if is_folder {
+        progress::alert(format_args!("{summary}"));
+    }
+    Ok(())
+}
+
+/// Text from an argument gets a line end, as `echo` would give it.
+fn lacks_line_end(arguments: &Translate) -> bool {
+    arguments.text.as_ref().is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"))
+}
+
+fn open_input(arguments: &mut Translate) -> Result<Input, Failure> {
+    match arguments.text.take() {
+        Some(text) => Ok(Input::from_argument(text)),
+        None => Input::undecoded(arguments.input.as_deref()),
+    }
+}
+
+fn run_unrecorded(mut arguments: Translate, settings: Settings, translator: Translator) -> Result<(), Failure> {
     output::check_distinct(arguments.input.as_deref(), arguments.output.as_deref())?;
     let typed = arguments.text.is_some() || (arguments.input.is_none() && stdin().is_terminal());
-    // Text from an argument gets a line end, as `echo` would give it.
-    let line_end =
-        arguments.json || arguments.text.as_ref().is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"));
-    let mut input = match arguments.text.take() {
-        Some(text) => Input::from_argument(text),
-        None => Input::undecoded(arguments.input.as_deref())?,
-    };
-    let mut report = Report::open(&arguments)?;
+    let line_end = arguments.json || lacks_line_end(&arguments);
+    let mut input = open_input(&mut arguments)?;
+    let mut report = open_report(&arguments, &settings)?;
     let mut output = Output::open(arguments.output.as_deref())?;
+    report.restrict(input.access);
+    output.restrict(input.access);
     let (direction, shows_progress) = (arguments.engine.direction(&translator)?, !(typed && stdout().is_terminal()));
     if input.len.is_none() && arguments.engine.detects_into().is_none() {
         // A pipe may be slow to start, so its models are made ready first.
         translator.plan(&direction, "", Format::Text)?.route()?;
     }
-    let format = if typed { arguments.format.unwrap_or_default() } else { format::find(&arguments, &mut input)? };
-    let options = options.columns(&arguments.columns);
-    let run = Run { arguments, translator, direction, options, shows_progress };
+    let format =
+        if typed { arguments.format.unwrap_or_default() } else { format::find(&arguments, &settings, &mut input)? };
+    let options = options(&arguments, &settings);
+    let run = Run { arguments, settings, translator: Arc::new(translator), direction, options, shows_progress };
 
     if run.arguments.json || format != Format::Text || !run.arguments.columns.is_empty() {
         let name = input.name.clone();
@@ -82,7 +166,7 @@ impl Run {
     fn file(&self, mut input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
         let bytes = input.read_bytes()?;
         let len = bytes.len();
-        let file = self.arguments.source_file(bytes, None, Some(format));
+        let file = self.settings.source_file(bytes, None, Some(format));
         let job = self.translator.translate_file(&self.direction, file, &self.options)?;
         progress::tell_detected(job.detected());
         let mut response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
@@ -107,7 +191,7 @@ impl Run {
 
     /// A second thread reads and submits, so that waiting for input never holds back an answer.
     fn stream(self, input: Input, output: &mut Output, report: &mut Report) -> Result<(), Failure> {
-        let Self { arguments, translator, mut direction, options, shows_progress } = self;
+        let Self { arguments, translator, mut direction, options, shows_progress, .. } = self;
         let mut input = input.decoded(arguments.encoding);
         if let Some(to) = arguments.engine.detects_into() {
             let detected = source::of_stream(&translator, &mut input, output)?;
@@ -141,24 +225,15 @@ impl Run {
     }
 }
 
-fn options(arguments: &Translate) -> Result<Options, Failure> {
-    let mut options = Options::new().raw(arguments.raw).alignments(arguments.alignments).quality(arguments.quality);
-    options = options.alternatives(arguments.alternatives.unwrap_or(0)).text_only(!arguments.json);
-    options = options.shortlist(!arguments.no_shortlist);
-    if let Some(split) = arguments.split {
-        options = options.split(split.into());
+fn options(arguments: &Translate, settings: &Settings) -> Options {
+    let mut options = settings.options().columns(&settings.columns).text_only(!arguments.json);
+    options = options.alignments(arguments.alignments).quality(arguments.quality);
+    if let Some(path) = &arguments.input {
+        options = options.site(read_site(path, &[]));
     }
-    if let Some(size) = arguments.beam_size {
-        options = options.beam_size(size);
-    }
-    if let Some(path) = &arguments.glossary {
-        options = options.glossary(read_glossary(path)?);
-    }
-    Ok(options)
+    options.alternatives(arguments.alternatives.unwrap_or(0))
 }
 
 pub fn read_glossary(path: &Path) -> Result<Glossary, Failure> {
-    let bytes = Input::file(path)?.read_bytes()?;
-    Glossary::parse(&bytes)
-        .map_err(|error| Failure::Input { name: path.display().to_string(), cause: error.to_string() })
+    Ok(GlossaryFile::read(path)?.terms)
 }

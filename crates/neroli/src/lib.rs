@@ -47,13 +47,15 @@ pub use error::{Error, Fault, Result};
 #[doc(hidden)]
 pub use guard::{rare_parts, review};
 pub use model::{Model, ModelId};
-pub use neroli_formats::Format;
+pub use neroli_formats::{Format, Hints, Site};
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
 pub use neroli_scheduler::{Progress, Stats};
 pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
-pub use response::{Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, Sentence, WordLink};
+pub use response::{
+    Alignment, Alternative, AnnotatedText, ParsedTranslation, Repair, RepairKind, Response, Sentence, WordLink,
+};
 pub use route::Route;
 pub use segment::{Piece, Segment, TranslatedSegment};
 pub use service::{Handle, Service, ServiceBuilder, Ticket, Translations};

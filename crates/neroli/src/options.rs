@@ -82,8 +82,8 @@ impl Options {
         self
     }
 
-    /// For the program's folders. It is no part of the public interface.
-    #[doc(hidden)]
+    /// Tells a page of Markdown which of its headings the other pages of its site link to, so that those links keep
+    /// working.
     pub fn site(mut self, site: Arc<Site>) -> Self {
         self.site = Some(site);
         self
@@ -96,8 +96,8 @@ impl Options {
         self.format(Format::Html)
     }
 
-    /// All but what the models know. It is no part of the public interface.
-    #[doc(hidden)]
+    /// How these options want a document read, for a caller that parses it and submits its segments with
+    /// [`Service::translate_parsed`](crate::Service::translate_parsed). The caller adds the languages.
     pub fn hints(&self, mode: SplitMode) -> Hints<'_> {
         Hints {
             skips_fences: !self.raw && mode != SplitMode::Sentence,

@@ -1,12 +1,13 @@
 //! The arguments that choose models.
 
-use std::cell::{Cell, OnceCell};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use clap::Args;
-use neroli::{Bundle, Config, Format, Model, Route, Service};
+use neroli::{Bundle, Config, Format, Model, Route, Service, ServiceBuilder};
 use neroli_hub::{Direction, Hub, HubBuilder, Language, ModelInfo, Translator};
+use neroli_project::Languages;
 
 use super::from_one_to;
 use crate::failure::Failure;
@@ -104,16 +105,20 @@ impl Store {
     }
 }
 
+pub fn service(threads: Option<usize>, cache_size: Option<usize>) -> ServiceBuilder {
+    let mut service = Service::builder();
+    if let Some(threads) = threads {
+        service = service.workers(threads);
+    }
+    if let Some(size) = cache_size {
+        service = service.cache_size(size);
+    }
+    service
+}
+
 impl Engine {
     pub fn translator(&self, cache_size: Option<usize>) -> Result<Translator, Failure> {
-        let mut service = Service::builder();
-        if let Some(threads) = self.threads {
-            service = service.workers(threads);
-        }
-        if let Some(size) = cache_size {
-            service = service.cache_size(size);
-        }
-        let builder = Translator::builder().service(service);
+        let builder = Translator::builder().service(service(self.threads, cache_size));
         Ok(if self.to.is_some() { builder.hub(self.store.hub()?) } else { builder }.build()?)
     }
 
@@ -130,47 +135,32 @@ impl Engine {
                 Ok(translator.plan(&direction, "", Format::Text)?.route()?.map_or(direction, Direction::from))
             }
             (_, Some(to)) => Ok(Direction::detecting(to.clone())),
-            (_, None) => Ok(self.given_models()?.into()),
+            (_, None) => Ok(self.model_loader()?()?.into()),
         }
     }
 
-    fn given_models(&self) -> Result<Route, Failure> {
+    /// The same for a task, which loads no model until it needs one.
+    pub fn languages(&self) -> Result<Languages, Failure> {
+        let Some(to) = self.to.clone() else { return Ok(Languages::OfModels(Rc::new(self.model_loader()?))) };
+        match &self.from {
+            Some(Source::Given(from)) => Ok(Languages::Named { from: Some(from.clone()), to }),
+            _ => Ok(Languages::Named { from: None, to }),
+        }
+    }
+
+    fn model_loader(&self) -> Result<impl Fn() -> neroli::Result<Route> + use<>, Failure> {
         let Some((last, before @ ([] | [_]))) = self.model.split_last() else {
             return Err(Failure::Usage("give --model once, or twice to pivot".to_owned()));
         };
-        let mut models = before.iter().map(Model::open).collect::<Result<Vec<_>, _>>()?;
-        let mut config = Config::open(last)?;
-        if let Some(code) = &self.target_token {
-            config = config.target_token(code);
-        }
-        models.push(Model::new(&config, Bundle::new())?);
-        Ok(Route::chain(models)?)
-    }
-}
-
-/// A direction whose models are not loaded until it is asked for.
-pub struct LazyDirection<'a> {
-    engine: &'a Engine,
-    translator: &'a Translator,
-    direction: OnceCell<Direction>,
-    was_asked: Cell<bool>,
-}
-
-impl<'a> LazyDirection<'a> {
-    pub fn new(engine: &'a Engine, translator: &'a Translator) -> Self {
-        Self { engine, translator, direction: OnceCell::new(), was_asked: Cell::new(false) }
-    }
-
-    pub fn has_failed(&self) -> bool {
-        self.was_asked.get() && self.direction.get().is_none()
-    }
-
-    pub fn get(&self) -> Result<&Direction, Failure> {
-        if let Some(direction) = self.direction.get() {
-            return Ok(direction);
-        }
-        self.was_asked.set(true);
-        let direction = self.engine.direction(self.translator)?;
-        Ok(self.direction.get_or_init(|| direction))
+        let (last, before, target_token) = (last.clone(), before.to_vec(), self.target_token.clone());
+        Ok(move || {
+            let mut models = before.iter().map(Model::open).collect::<Result<Vec<_>, _>>()?;
+            let mut config = Config::open(&last)?;
+            if let Some(code) = &target_token {
+                config = config.target_token(code);
+            }
+            models.push(Model::new(&config, Bundle::new())?);
+            Route::chain(models)
+        })
     }
 }

@@ -4,6 +4,7 @@ mod engine;
 mod models;
 mod native;
 mod serve;
+mod sync;
 mod translate;
 
 use std::ffi::OsString;
@@ -11,11 +12,12 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-pub use engine::{Engine, LazyDirection, Store};
+pub use engine::{Engine, Store, service};
 use log::LevelFilter;
 pub use models::{Models, ModelsCommand, Selection};
 pub use native::NativeMessaging;
 pub use serve::Serve;
+pub use sync::Sync;
 pub use translate::Translate;
 
 use crate::failure::Failure;
@@ -37,6 +39,8 @@ pub struct Arguments {
 pub enum Command {
     /// Translate text, a file, a folder or standard input
     Translate(Box<Translate>),
+    /// Bring the translations that neroli.toml names up to date
+    Sync(Sync),
     /// Serve a web page, and the APIs of LibreTranslate and DeepL
     Serve(Serve),
     /// Translate for a browser's extension, in translateLocally's protocol

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use neroli::{Format, MAX_BEAM_SIZE, SplitMode};
-use neroli_hub::{Encoding, SourceFile};
+use neroli_hub::Encoding;
+use neroli_project::{GlossaryFile, Mode, Patterns, Policy, Settings};
 
 use super::{Engine, from_one_to};
+use crate::failure::Failure;
 
 #[derive(Args, Default)]
 #[command(after_long_help = list_of_formats())]
@@ -36,9 +38,22 @@ pub struct Translate {
     /// In a folder, copy the files that match instead of translating them
     #[arg(long, value_name = "GLOB", requires = "input")]
     pub exclude: Vec<String>,
+    /// In a folder, neither translate nor copy the files that match
+    #[arg(long, value_name = "GLOB", requires = "input")]
+    pub skip: Vec<String>,
     /// Translate only what changed since the last run, and keep what a person corrected in the output
     #[arg(long, requires = "input", requires = "output", conflicts_with = "json")]
     pub update: bool,
+    /// Translate everything, and replace an output even if a person has changed it
+    #[arg(long, requires = "output")]
+    pub overwrite: bool,
+    /// Accept the output as a person left it: the corrections that were set aside are dealt with, and a copy or an
+    /// office document that they changed is up to date
+    #[arg(long, requires = "update", conflicts_with = "overwrite")]
+    pub settle: bool,
+    /// Go on without options that the output was made with, such as its --glossary
+    #[arg(long, requires = "output")]
+    pub drop_options: bool,
     /// The encoding of input without a byte-order mark; the output is UTF-8 [default: utf-8]
     #[arg(long, value_name = "NAME", conflicts_with = "text")]
     pub encoding: Option<Encoding>,
@@ -78,16 +93,40 @@ pub struct Translate {
 }
 
 impl Translate {
-    /// `bytes` in the encoding that was asked for.
-    pub fn source_file(&self, bytes: Vec<u8>, name: Option<&Path>, format: Option<Format>) -> SourceFile {
-        let mut file = SourceFile::new(bytes).encoding(self.encoding.unwrap_or_default());
-        if let Some(name) = name {
-            file = file.named(name);
-        }
-        if let Some(format) = format {
-            file = file.format(format);
-        }
-        file
+    pub fn input_path(&self) -> Option<&Path> {
+        self.input.as_deref().filter(|&path| path != "-")
+    }
+
+    pub fn output_path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    pub fn settings(&self) -> Result<Settings, Failure> {
+        Ok(Settings {
+            glossary: self.glossary.as_deref().map(GlossaryFile::read).transpose()?,
+            beam_size: self.beam_size,
+            raw: self.raw,
+            no_shortlist: self.no_shortlist,
+            split: self.split.map(SplitMode::from),
+            format: self.format,
+            encoding: self.encoding,
+            columns: self.columns.clone(),
+            target_token: self.engine.target_token.clone(),
+        })
+    }
+
+    pub fn patterns(&self) -> Patterns {
+        Patterns { include: self.include.clone(), exclude: self.exclude.clone(), skip: self.skip.clone() }
+    }
+
+    pub fn policy(&self) -> Policy {
+        let mode = match (self.update, self.overwrite) {
+            (false, false) => Mode::Plain,
+            (false, true) => Mode::Overwrite,
+            (true, false) => Mode::Update,
+            (true, true) => Mode::Restart,
+        };
+        Policy { mode, drops_settings: self.drop_options, settles: self.settle, prunes: false }
     }
 }
 

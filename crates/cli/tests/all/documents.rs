@@ -70,7 +70,7 @@ fn a_tree_is_translated_around_a_bad_file_and_never_into_itself() {
     }
     assert_eq!(fs::read_to_string(path("pt/a/b.MD")).unwrap(), "# O carro vermelho\n");
     assert_eq!(fs::read(path("pt/a/c.png")).unwrap(), files[1].1);
-    assert_eq!(fs::read_dir(path("pt")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(path("pt")).unwrap().count(), 2, "the folder `a`, and the record");
 
     assert_eq!(translate(&["-i", &path("a"), "-o", &path("a/../a")], "").status, Some(2));
     assert_eq!(translate(&["-i", &path("a")], "").status, Some(2));

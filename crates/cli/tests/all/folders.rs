@@ -15,11 +15,11 @@ fn mode(path: &Path) -> u32 {
 }
 
 #[test]
-fn modes_are_kept_and_metadata_files_are_copied() {
+fn modes_are_kept() {
     let site = Site::new();
     let files: [(&str, &[u8], u32); 4] = [
         ("own/a.html", b"<html lang=en><p>The cat.", 0o600),
-        ("own/._a.html", b"\0\x05\x16\x07\0\x02\0\0Mac OS X\xFF\xB0", 0o640),
+        ("own/~$a.html", b"\0\x05\x16\x07\xFF\xB0", 0o640),
         ("b.txt", b"The cat.", 0o444),
         ("run.sh", b"true", 0o755),
     ];
@@ -34,7 +34,7 @@ fn modes_are_kept_and_metadata_files_are_copied() {
         }
     }
     assert_eq!(mode(&site.path("out/own")), 0o700);
-    assert_eq!(site.read("out/own/._a.html"), files[1].1);
+    assert_eq!(site.read("out/own/~$a.html"), files[1].1);
     assert!(site.read("out/own/a.html").starts_with(b"<html lang=en>"), "the model's name states no language");
 }
 
@@ -51,12 +51,14 @@ fn an_output_within_the_input_replaces_only_earlier_output() {
         (b"in/sub/b.txt".into(), b"in/sub/c.png".into())
     );
 
+    assert!(!site.path("in/sub/.neroli.json").exists(), "a source must not be marked as an output");
+
     fs::remove_dir_all(site.path("in/sub")).unwrap();
     site.translate("in", "in/sub").text();
     site.write("in/c.png", "newer", 0o644);
     site.translate("in", "in/sub").text();
     assert_eq!(site.read("in/sub/c.png"), b"newer");
-    assert_eq!(fs::read_dir(site.path("in/sub")).unwrap().count(), 3);
+    assert_eq!(site.files("in/sub"), [".neroli.json", "a.txt", "b.txt", "c.png"]);
 
     site.write("in/sub/a.txt", "Corrected.", 0o644);
     assert_eq!(site.translate("in", "in/sub").status, Some(1));

@@ -11,10 +11,6 @@ impl Site {
         finish(self.command(input, output).args(["--update"]).spawn().unwrap(), "")
     }
 
-    fn text(&self, name: &str) -> String {
-        String::from_utf8(self.read(name)).unwrap()
-    }
-
     /// A file that is written gets a new inode.
     fn inodes(&self, folder: &str) -> Vec<u64> {
         let files = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter();
@@ -58,9 +54,7 @@ fn a_folder_keeps_corrections_and_with_no_change_needs_no_model() {
     site.write("in/d.png", "a new picture", 0o644);
     fs::remove_file(site.path("in/b.md")).unwrap();
     let told = site.update("in", "in/pt").stderr;
-    for part in
-        ["a.md: the correction \"Corrigido\"", "d.png: it is not as an update left it", "b.md: its source is gone"]
-    {
+    for part in ["a.md: the correction \"Corrigido\"", "d.png: a person changed it", "b.md: its source is gone"] {
         assert!(told.contains(part), "{told}");
     }
     assert!(
@@ -99,7 +93,7 @@ fn a_record_of_version_1_is_read_and_a_later_or_damaged_one_is_refused() {
     );
     assert_eq!(site.path(".b.md.neroli.json").metadata().unwrap().mode() & 0o777, 0o600);
     for (record, cause) in
-        [(RECORD_1.replace(": 1,", ": 2,"), "upgrade"), (format!("<<<<<<< HEAD\n{RECORD_1}"), "damaged")]
+        [(RECORD_1.replace(": 1,", ": 99,"), "upgrade"), (format!("<<<<<<< HEAD\n{RECORD_1}"), "damaged")]
     {
         site.write(".b.md.neroli.json", record, 0o644);
         let outcome = site.update("a.md", "b.md");

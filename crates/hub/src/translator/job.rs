@@ -12,23 +12,23 @@ use crate::Detection;
 /// A submitted file or text. Wait on it, or `.await` it on any runtime. Dropping it cancels the work.
 #[derive(Debug)]
 #[must_use = "dropping a job cancels it"]
-pub struct Job {
-    state: State,
+pub struct Job<T = Response> {
+    state: State<T>,
     plan: Plan,
 }
 
 #[derive(Debug)]
-enum State {
-    Running(Handle),
-    Finished(Box<Response>),
+enum State<T> {
+    Running(Handle<T>),
+    Finished(Box<T>),
 }
 
-impl Job {
-    pub(super) fn running(handle: Handle, plan: Plan) -> Self {
+impl<T> Job<T> {
+    pub(super) fn running(handle: Handle<T>, plan: Plan) -> Self {
         Self { state: State::Running(handle), plan }
     }
 
-    pub(super) fn finished(response: Response, plan: Plan) -> Self {
+    pub(super) fn finished(response: T, plan: Plan) -> Self {
         Self { state: State::Finished(Box::new(response)), plan }
     }
 
@@ -43,7 +43,7 @@ impl Job {
     }
 
     /// Blocks until the result is there.
-    pub fn wait(self) -> neroli::Result<Response> {
+    pub fn wait(self) -> neroli::Result<T> {
         match self.state {
             State::Running(handle) => handle.wait(),
             State::Finished(response) => Ok(*response),
@@ -67,8 +67,8 @@ impl Job {
     }
 }
 
-impl Future for Job {
-    type Output = neroli::Result<Response>;
+impl<T: Default> Future for Job<T> {
+    type Output = neroli::Result<T>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         match &mut self.state {

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use neroli::{Format, Options, Response, Service};
+use neroli::{Format, Options, ParsedTranslation, Response, Service};
 use neroli_formats::{Package, PackageSettings};
 
 pub use self::builder::TranslatorBuilder;
@@ -103,13 +103,20 @@ impl Translator {
         self.submit_text(text, &options.clone().format(format), plan)
     }
 
-    /// For the program's updates. It is no part of the public interface.
-    #[doc(hidden)]
-    pub fn translate_parsed(&self, plan: Plan, segments: Vec<neroli_text::Segment>, options: &Options) -> Result<Job> {
-        Ok(match plan.route()? {
-            Some(route) => Job::running(self.service.translate_parsed(route, segments, options), plan),
-            None => Job::finished(Response::default(), plan),
-        })
+    /// Submits segments as [`Service::translate_parsed`] does. If the plan needs no translation, they come back as
+    /// they are.
+    pub fn translate_parsed(
+        &self,
+        plan: Plan,
+        segments: Vec<neroli_text::Segment>,
+        options: &Options,
+    ) -> Result<Job<ParsedTranslation>> {
+        if let Some(route) = plan.route()? {
+            return Ok(Job::running(self.service.translate_parsed(route, segments, options), plan));
+        }
+        let mut unchanged = ParsedTranslation::default();
+        unchanged.segments = segments.iter().map(neroli_text::Segment::untranslated).collect();
+        Ok(Job::finished(unchanged, plan))
     }
 
     /// Chooses the models for `text`, which matters only if its language is to be detected.

@@ -31,7 +31,7 @@ pub(crate) use self::documents::translate_texts;
 #[cfg(feature = "files")]
 pub(crate) use self::files::translate_file;
 use self::flow::Flow;
-use crate::{Error, Options, Response, Result, Route, Segment, TranslatedSegment};
+use crate::{Error, Options, ParsedTranslation, Result, Route, Segment, TranslatedSegment};
 
 /// Hands each segment's translation to `deliver`, in order.
 pub(crate) async fn translate_segments(
@@ -62,10 +62,9 @@ pub(crate) async fn translate_parsed(
     route: Route,
     segments: Vec<neroli_text::Segment>,
     options: Options,
-) -> Result<Response> {
+) -> Result<ParsedTranslation> {
     let options = options.text_only(true);
     let context = Context::of_format(dispatcher, &route, &options);
-    let Assembly { mut response, mut versions, .. } = Flow::new(&context, vec![&segments], 0).next_text().await?;
-    response.segments = versions.swap_remove(0).segments;
-    Ok(response)
+    let Assembly { response, mut versions, .. } = Flow::new(&context, vec![&segments], 0).next_text().await?;
+    Ok(ParsedTranslation { segments: versions.swap_remove(0).segments, repairs: response.repairs })
 }

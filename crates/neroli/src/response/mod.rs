@@ -55,9 +55,16 @@ pub struct Response {
     /// For each sentence, if they were asked for by themselves.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) links: Vec<Vec<WordLink>>,
-    /// The translations of segments that were submitted as such. Both texts are then empty.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) segments: Vec<neroli_text::TranslatedSegment>,
+}
+
+/// What [`Service::translate_parsed`](crate::Service::translate_parsed) gives back.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ParsedTranslation {
+    /// One for each segment that was submitted, for its document to splice in.
+    pub segments: Vec<neroli_text::TranslatedSegment>,
+    /// What had to be put right or is still doubtful, in the order of the sentences.
+    pub repairs: Vec<Repair>,
 }
 
 /// The whole text with each sentence's n-th best translation, or its last one if it has fewer.
@@ -103,12 +110,6 @@ impl Response {
             Some(_) => self.package_text,
             None => (self.source.text().chars().count(), self.source.text() != self.target.text()),
         }
-    }
-
-    /// For the program's updates. It is no part of the public interface.
-    #[doc(hidden)]
-    pub fn take_segments(&mut self) -> Vec<neroli_text::TranslatedSegment> {
-        std::mem::take(&mut self.segments)
     }
 
     /// For each target word of a sentence, the source word that it most probably came from.

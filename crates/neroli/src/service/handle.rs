@@ -26,7 +26,7 @@ use crate::{Error, Progress, Response, Result};
 /// ```
 #[derive(Debug)]
 #[must_use = "dropping a handle cancels its request"]
-pub struct Handle(pub(super) Translations<Response>);
+pub struct Handle<T = Response>(pub(super) Translations<T>);
 
 /// The results of a request of many parts, in their order and as soon as each is there. Iterate over it, or await
 /// [`next_async`](Self::next_async) on any runtime. Dropping it cancels the rest.
@@ -61,9 +61,9 @@ impl Ticket {
     }
 }
 
-impl Handle {
+impl<T> Handle<T> {
     /// Blocks until the result is there.
-    pub fn wait(mut self) -> Result<Response> {
+    pub fn wait(mut self) -> Result<T> {
         self.0.next().unwrap_or(Err(Error::Cancelled))
     }
 
@@ -93,8 +93,8 @@ impl Handle {
     }
 }
 
-impl Future for Handle {
-    type Output = Result<Response>;
+impl<T> Future for Handle<T> {
+    type Output = Result<T>;
 
     /// In a service without workers, each poll does a few milliseconds of the work.
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
@@ -102,7 +102,7 @@ impl Future for Handle {
     }
 }
 
-impl Drop for Handle {
+impl<T> Drop for Handle<T> {
     fn drop(&mut self) {
         self.cancel();
     }

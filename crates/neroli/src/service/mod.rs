@@ -11,7 +11,7 @@ use neroli_scheduler::{Admission, Busy, Dispatcher, Scheduler, WhenFull};
 pub use self::builder::ServiceBuilder;
 pub use self::handle::{Handle, Ticket, Translations};
 use self::inbox::Inbox;
-use crate::{Error, Options, Response, Result, Route, Segment, Stats, TranslatedSegment, pipeline};
+use crate::{Error, Options, ParsedTranslation, Response, Result, Route, Segment, Stats, TranslatedSegment, pipeline};
 
 /// Translates requests from any number of threads, batching their sentences together.
 ///
@@ -80,9 +80,14 @@ impl Service {
         })
     }
 
-    /// For the program's updates. It is no part of the public interface.
-    #[doc(hidden)]
-    pub fn translate_parsed(&self, route: Route, segments: Vec<neroli_text::Segment>, options: &Options) -> Handle {
+    /// Submits segments of a document that the caller has parsed in the format of `options`, with their
+    /// [`hints`](Options::hints). That way only some passages of a file need be translated, such as the changed ones.
+    pub fn translate_parsed(
+        &self,
+        route: Route,
+        segments: Vec<neroli_text::Segment>,
+        options: &Options,
+    ) -> Handle<ParsedTranslation> {
         self.submit_whole(options, segments.iter().map(|segment| segment.text().len()).sum(), |dispatcher| {
             pipeline::translate_parsed(dispatcher, route, segments, options.clone())
         })
@@ -158,12 +163,12 @@ impl Service {
         self.scheduler.stats()
     }
 
-    fn submit_whole<F: Future<Output = Result<Response>> + Send + 'static>(
+    fn submit_whole<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
         &self,
         options: &Options,
         bytes: usize,
         start: impl FnOnce(Dispatcher) -> F,
-    ) -> Handle {
+    ) -> Handle<T> {
         let inbox = Arc::new(Inbox::new());
         let (admission, closed) = (admission(options, bytes, WhenFull::Wait), Arc::clone(&inbox));
         let request = admitted(self.scheduler.submit(admission, start, move |result| closed.close(Some(result))));

@@ -1,19 +1,18 @@
 //! What pages of Markdown must know of the site that they belong to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use neroli::Format;
-use neroli_formats::Site;
+use neroli::{Format, Site};
 
-use crate::input::Input;
+use crate::disk::read_whole;
 
 /// The files that show a site to be Hugo's or Zola's, which read `{#id}` after a heading.
 const SIGNS_OF_HEADING_IDS: [&str; 7] =
     ["_index.md", "config/_default", "archetypes", "hugo.toml", "hugo.yaml", "hugo.yml", "hugo.json"];
 
-/// `files` are all that the `input` holds.
-pub fn read(input: &Path, files: impl Iterator<Item = impl AsRef<Path>>) -> Arc<Site> {
+/// `names` are the files within the `input`, if that is a folder.
+pub fn read_site(input: &Path, names: &[PathBuf]) -> Arc<Site> {
     let mut site = Site::default();
     for folder in std::path::absolute(input).unwrap_or_default().ancestors() {
         site.needs_heading_ids |= SIGNS_OF_HEADING_IDS.iter().any(|name| folder.join(name).exists());
@@ -21,12 +20,11 @@ pub fn read(input: &Path, files: impl Iterator<Item = impl AsRef<Path>>) -> Arc<
             break;
         }
     }
-    for file in files {
-        let path = file.as_ref();
+    for path in names {
         site.needs_heading_ids |= SIGNS_OF_HEADING_IDS.iter().any(|name| path.ends_with(name));
         // One that cannot be read is reported when its turn comes.
         if matches!(Format::from_path(path), Some(Format::Markdown | Format::Html))
-            && let Ok(bytes) = Input::file(path).and_then(|mut page| page.read_bytes())
+            && let Ok(bytes) = read_whole(&input.join(path))
         {
             site.add_links(&String::from_utf8_lossy(&bytes));
         }

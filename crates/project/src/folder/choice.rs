@@ -1,4 +1,4 @@
-//! Which files of a folder are translated. All others are copied.
+//! Which files of a folder are translated, copied or skipped.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -7,32 +7,49 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use neroli::Format;
 use neroli_hub::SourceFile;
 
-use crate::arguments::Translate;
-use crate::failure::Failure;
+use crate::error::{Error, Result};
+use crate::file::Treatment;
+use crate::task::Task;
 
-/// macOS keeps the metadata of `a.txt` in `._a.txt`, and Office marks an open `a.docx` with `~$a.docx`.
-const COMPANION_PREFIXES: [&str; 2] = ["._", "~$"];
+/// Office marks an open `a.docx` with `~$a.docx`.
+const COMPANION_PREFIX: &[u8] = b"~$";
 
 pub struct Choice {
     include: GlobSet,
     exclude: GlobSet,
+    skip: GlobSet,
     /// Whether a format was given, which files with any extension can then be read in.
     has_format: bool,
 }
 
 impl Choice {
-    pub fn new(arguments: &Translate) -> Result<Self, Failure> {
+    pub fn new(task: &Task) -> Result<Self> {
         Ok(Self {
-            include: globs(&arguments.include)?,
-            exclude: globs(&arguments.exclude)?,
-            has_format: arguments.format.is_some(),
+            include: globs(&task.patterns.include)?,
+            exclude: globs(&task.patterns.exclude)?,
+            skip: globs(&task.patterns.skip)?,
+            has_format: task.settings.format.is_some(),
         })
     }
 
-    /// `name` is the file's path within the folder.
+    /// `name` is a path within the folder.
+    pub fn is_skipped(&self, name: &Path) -> bool {
+        matches(&self.skip, name)
+    }
+
+    pub fn treatment(&self, name: &Path) -> Treatment {
+        if self.is_translated(name) {
+            Treatment::Translate
+        } else if self.include.is_empty() && !matches(&self.exclude, name) {
+            Treatment::CopyByDefault
+        } else {
+            Treatment::CopyAsChosen
+        }
+    }
+
     pub fn is_translated(&self, name: &Path) -> bool {
         let file = name.file_name().unwrap_or_default().as_encoded_bytes();
-        if COMPANION_PREFIXES.iter().any(|prefix| file.starts_with(prefix.as_bytes())) || matches(&self.exclude, name) {
+        if file.starts_with(COMPANION_PREFIX) || matches(&self.exclude, name) {
             return false;
         }
         if !self.include.is_empty() {
@@ -66,7 +83,7 @@ fn matches(globs: &GlobSet, name: &Path) -> bool {
 }
 
 /// As in `.gitignore`, a pattern without a slash matches a name at any depth, and `*` stops at a slash.
-fn globs(patterns: &[String]) -> Result<GlobSet, Failure> {
+fn globs(patterns: &[String]) -> Result<GlobSet> {
     let build = || {
         let mut set = GlobSetBuilder::new();
         for pattern in patterns.iter().map(|pattern| pattern.trim_end_matches('/')) {
@@ -76,5 +93,5 @@ fn globs(patterns: &[String]) -> Result<GlobSet, Failure> {
         }
         set.build()
     };
-    build().map_err(|error: globset::Error| Failure::Usage(error.to_string()))
+    build().map_err(|error: globset::Error| Error::Task(error.to_string()))
 }

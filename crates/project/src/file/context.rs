@@ -1,0 +1,160 @@
+//! What the files of one task share.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use neroli::{Format, Hints, Options, Response};
+use neroli_hub::{Job, Translator};
+
+use super::item::Item;
+use super::planner::Planner;
+use crate::disk::{Seen, Slot, Temporary, operations};
+use crate::error::{Error, Result};
+use crate::event::{Event, Warning};
+use crate::fingerprint::Setting;
+use crate::languages::Pair;
+use crate::task::{Mode, Policy, Task};
+
+/// How often progress is told.
+const REFRESH: Duration = Duration::from_millis(100);
+
+pub struct Context<'a> {
+    pub translator: &'a Translator,
+    pub task: &'a Task,
+    pub policy: Policy,
+    pub planner: Planner<'a>,
+    pub options: Options,
+    /// Whether a file without a record gets one.
+    pub starts_records: bool,
+    /// Those of the other files in the target folder.
+    pub folder_languages: Pair,
+    pub total_bytes: u64,
+    done_bytes: Cell<u64>,
+    /// The folders whose last changes may not be on the disk yet.
+    unsynced: RefCell<BTreeSet<PathBuf>>,
+    /// Each is told once, and not for every file.
+    dropped: RefCell<BTreeSet<Setting>>,
+    listener: &'a dyn Fn(Event),
+}
+
+impl<'a> Context<'a> {
+    pub fn new(translator: &'a Translator, task: &'a Task, policy: Policy, listener: &'a dyn Fn(Event)) -> Self {
+        Self {
+            translator,
+            task,
+            policy,
+            planner: Planner::new(translator, &task.languages),
+            options: task.settings.options(),
+            starts_records: policy.mode.starts_records(),
+            folder_languages: Pair::default(),
+            total_bytes: 0,
+            done_bytes: Cell::new(0),
+            unsynced: RefCell::default(),
+            dropped: RefCell::default(),
+            listener,
+        }
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.listener)(event);
+    }
+
+    pub fn warn(&self, path: &Path, warning: Warning) {
+        self.tell(Event::Warning { path: path.to_owned(), warning });
+    }
+
+    pub fn options_for(&self, format: Format) -> Options {
+        let columns = if format.has_columns() { &self.task.settings.columns[..] } else { &[] };
+        self.options.clone().format(format).columns(columns)
+    }
+
+    pub fn hints<'b>(&self, options: &'b Options, languages: &'b Pair) -> Hints<'b> {
+        let mut hints = options.hints(self.task.settings.split.unwrap_or_default());
+        if !languages.is_one_language() {
+            hints.language = languages.from.as_deref();
+            hints.target_language = languages.to.as_deref();
+        }
+        hints
+    }
+
+    /// Refuses to go on without `settings` that the output at `path` was made with, unless the policy allows it.
+    pub fn check_dropped(&self, path: &Path, mut settings: Vec<Setting>) -> Result<()> {
+        if !settings.is_empty() && !self.policy.drops_settings {
+            return Err(Error::Forgotten { path: path.to_owned(), settings });
+        }
+        settings.retain(|&setting| self.dropped.borrow_mut().insert(setting));
+        if !settings.is_empty() && self.policy.mode != Mode::Check {
+            self.warn(&self.task.target, Warning::Dropped(settings));
+        }
+        Ok(())
+    }
+
+    /// Refuses to bring a second language into the target folder.
+    pub fn check_folder_language(&self, wanted: &Pair) -> Result<()> {
+        if self.policy.mode.overwrites() {
+            return Ok(());
+        }
+        self.folder_languages.check_target(wanted, &self.task.target)
+    }
+
+    pub fn submit_file(&self, item: &Item, bytes: Vec<u8>, format: Format, options: &Options) -> Result<Job> {
+        let common = self.planner.common()?;
+        self.check_folder_language(&common.languages)?;
+        let file = self.task.settings.source_file(bytes, None, Some(format));
+        let job = self.translator.translate_file(&common.direction, file, options);
+        job.map_err(Error::translation(&item.source))
+    }
+
+    /// Waits for the translation of a source of so many `bytes`.
+    pub fn wait<T>(&self, item: &Item, job: Job<T>, bytes: usize) -> Result<T> {
+        if let Some(detection) = job.detected() {
+            self.tell(Event::Detected(detection.clone()));
+        }
+        let total = self.total_bytes.max(bytes as u64);
+        loop {
+            let done = self.done_bytes.get() + (job.progress().fraction() * bytes as f64) as u64;
+            self.tell(Event::Progress { done, total });
+            if job.wait_for(REFRESH) {
+                return job.wait().map_err(Error::translation(&item.source));
+            }
+        }
+    }
+
+    /// The same for a whole file, whose warnings it passes on.
+    pub fn wait_for_file(&self, item: &Item, job: Job, bytes: usize) -> Result<Response> {
+        let response = self.wait(item, job, bytes)?;
+        for warning in &response.warnings {
+            self.warn(&item.source, Warning::Format(warning.clone()));
+        }
+        Ok(response)
+    }
+
+    pub fn advance(&self, bytes: usize) {
+        self.done_bytes.set(self.done_bytes.get() + bytes as u64);
+    }
+
+    pub fn read(&self, slot: &Slot) -> Result<Seen> {
+        if self.policy.mode == Mode::Check { slot.peek() } else { slot.read() }
+    }
+
+    /// Writes the record, and with it the `output` if there is a new one.
+    pub fn write(&self, item: &Item, seen: &Seen, output: Option<Temporary>, record: &str) -> Result<()> {
+        match output {
+            Some(output) => item.slot.replace(seen, output, record, item.access)?,
+            None if seen.record.as_deref() == Some(record) => return Ok(()),
+            None => item.slot.replace_record(seen, record, item.access)?,
+        }
+        // The folders up to the target may be new too.
+        let depth = item.name.as_ref().map_or(0, |name| name.iter().count());
+        let folders = item.slot.folder().ancestors().take(depth.max(1));
+        self.unsynced.borrow_mut().extend(folders.map(Path::to_owned));
+        Ok(())
+    }
+
+    /// Makes all that was written outlast a loss of power.
+    pub fn sync_folders(&self) -> Result<()> {
+        self.unsynced.take().iter().try_for_each(|folder| operations::sync_folder(folder).map_err(Error::write(folder)))
+    }
+}

@@ -1,0 +1,122 @@
+//! The options that change what is written.
+
+use std::path::{Path, PathBuf};
+
+use neroli::{Format, Glossary, Options, SplitMode};
+use neroli_hub::{Encoding, SourceFile};
+
+use crate::disk::{Digest, read_whole};
+use crate::error::{Error, Result};
+use crate::fingerprint::{Fingerprint, Setting};
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub glossary: Option<GlossaryFile>,
+    pub beam_size: Option<usize>,
+    pub raw: bool,
+    pub no_shortlist: bool,
+    pub split: Option<SplitMode>,
+    pub format: Option<Format>,
+    pub encoding: Option<Encoding>,
+    pub columns: Vec<String>,
+    /// The one that the task's models are loaded with.
+    pub target_token: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct GlossaryFile {
+    pub path: PathBuf,
+    pub terms: Glossary,
+    digest: Digest,
+}
+
+impl GlossaryFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = read_whole(path)?;
+        let terms = Glossary::parse(&bytes).map_err(|error| Error::content(path, error))?;
+        // Git changes line ends on some systems.
+        bytes.retain(|&byte| byte != b'\r');
+        Ok(Self { path: path.to_owned(), terms, digest: Digest::of(&bytes) })
+    }
+}
+
+impl Settings {
+    /// The library's options, but for those that depend on the file: its format and its columns.
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().raw(self.raw).shortlist(!self.no_shortlist).text_only(true);
+        if let Some(split) = self.split {
+            options = options.split(split);
+        }
+        if let Some(size) = self.beam_size {
+            options = options.beam_size(size);
+        }
+        if let Some(glossary) = &self.glossary {
+            options = options.glossary(glossary.terms.clone());
+        }
+        options
+    }
+
+    /// `bytes` in the encoding of these settings.
+    pub fn source_file(&self, bytes: Vec<u8>, name: Option<&Path>, format: Option<Format>) -> SourceFile {
+        let mut file = SourceFile::new(bytes).encoding(self.encoding.unwrap_or_default());
+        if let Some(name) = name {
+            file = file.named(name);
+        }
+        if let Some(format) = format {
+            file = file.format(format);
+        }
+        file
+    }
+
+    /// Takes from `other` what is not set here.
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self {
+            glossary: self.glossary.or(other.glossary),
+            beam_size: self.beam_size.or(other.beam_size),
+            raw: self.raw || other.raw,
+            no_shortlist: self.no_shortlist || other.no_shortlist,
+            split: self.split.or(other.split),
+            format: self.format.or(other.format),
+            encoding: self.encoding.or(other.encoding),
+            columns: if self.columns.is_empty() { other.columns } else { self.columns },
+            target_token: self.target_token.or(other.target_token),
+        }
+    }
+
+    /// Those that bear on a file called `name` which is read in `format`.
+    pub(crate) fn fingerprint(&self, name: &Path, format: Format) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
+        if let Some(glossary) = &self.glossary {
+            fingerprint.set(Setting::Glossary, &glossary.digest);
+        }
+        if let Some(size) = self.beam_size {
+            fingerprint.set(Setting::BeamSize, size);
+        }
+        if self.raw {
+            fingerprint.set(Setting::Raw, "");
+        }
+        if self.no_shortlist {
+            fingerprint.set(Setting::NoShortlist, "");
+        }
+        if let Some(code) = &self.target_token {
+            fingerprint.set(Setting::TargetToken, code);
+        }
+        if format.is_package() {
+            return fingerprint;
+        }
+        if let Some(split) = self.split.filter(|_| format == Format::Text) {
+            fingerprint.set(Setting::Split, format!("{split:?}").to_lowercase());
+        }
+        if self.format.is_some() && format != Format::from_path(name).unwrap_or_default() {
+            fingerprint.set(Setting::Format, format.name());
+        }
+        // Which one it is shows in the passages themselves.
+        if self.encoding.is_some_and(|encoding| encoding != Encoding::default()) {
+            fingerprint.set(Setting::Encoding, "");
+        }
+        if format.has_columns() && !self.columns.is_empty() {
+            fingerprint.set(Setting::Columns, self.columns.join(","));
+        }
+        fingerprint
+    }
+}
