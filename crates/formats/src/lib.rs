@@ -43,8 +43,6 @@ mod subtitles;
 #[cfg(feature = "files")]
 mod tagged;
 #[cfg(feature = "files")]
-pub mod update;
-#[cfg(feature = "files")]
 mod xml;
 
 pub use charset::declare_utf8;

@@ -16,4 +16,3 @@ mod sites;
 mod soup;
 mod subtitles;
 mod tagged;
-mod update;

@@ -107,7 +107,7 @@ impl Before {
             Mode::Update | Mode::Check if is_text_record => true,
             _ => {
                 let own_format = item.content.is_none().then_some(format);
-                holds_persons_work(context, &item.slot, &seen, record.as_ref(), own_format)?
+                holds_persons_work(&item.slot, &seen, record.as_ref(), own_format)?
             }
         };
         if mode == Mode::Plain && is_persons && record.is_some() {

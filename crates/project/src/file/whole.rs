@@ -132,7 +132,7 @@ impl Before {
             // The source still has every byte of it.
             false
         } else {
-            holds_persons_work(context, &item.slot, &seen, record.as_ref(), None)?
+            holds_persons_work(&item.slot, &seen, record.as_ref(), None)?
         };
         Ok(Self { seen, record, source, is_persons })
     }

@@ -75,7 +75,7 @@ pub fn handle(context: &Context, tree: &Tree, name: &Path) -> Result<()> {
             None => return Ok(()),
         },
     };
-    let is_corrected = holds_persons_work(context, &slot, &seen, Some(&record), None)?;
+    let is_corrected = holds_persons_work(&slot, &seen, Some(&record), None)?;
     let finished = |state| {
         let name = Some(name.to_owned());
         Event::Finished(Outcome {

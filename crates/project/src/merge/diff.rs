@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
 /// A part of the old list or text, and what stands for it in the new one. Either may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,18 +13,59 @@ pub(super) struct Change {
     pub new: Range<usize>,
 }
 
+/// The time of a diff can grow with the square of its lists, so longer ones are compared a window at a time.
+const WINDOW: usize = 2048;
+
 /// In order.
-pub(super) fn changes<T: Hash + Eq + Default>(
-    old: impl IntoIterator<Item = T>,
-    new: impl IntoIterator<Item = T>,
-) -> Vec<Change> {
+pub(super) fn changes<T: Hash + Eq>(old: impl IntoIterator<Item = T>, new: impl IntoIterator<Item = T>) -> Vec<Change> {
+    let old: Vec<T> = old.into_iter().collect();
+    let new: Vec<T> = new.into_iter().collect();
+    let mut rest = Change { old: 0..old.len(), new: 0..new.len() };
+    // With the equal ends left out, one insertion is found whole, however long it is.
+    if old.len().max(new.len()) > WINDOW {
+        let head = old.iter().zip(&new).take_while(|(one, other)| one == other).count();
+        let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
+        let tail = tails.take_while(|(one, other)| one == other).count();
+        rest = Change { old: head..old.len() - tail, new: head..new.len() - tail };
+    }
+    let mut all: Vec<Change> = Vec::new();
+    while !rest.old.is_empty() || !rest.new.is_empty() {
+        let window = |part: &Range<usize>| part.start..part.end.min(part.start + WINDOW);
+        let mut taken = Change { old: window(&rest.old), new: window(&rest.new) };
+        let mut found = changes_within(&old, &new, &taken);
+        // A change that the window cuts off is looked at again in the next, unless it fills much of this one.
+        let is_cut_off = |last: &mut Change| {
+            let is_late = last.old.start - taken.old.start + last.new.start - taken.new.start >= WINDOW / 2;
+            taken != rest && is_late && last.old.end == taken.old.end && last.new.end == taken.new.end
+        };
+        if let Some(last) = found.pop_if(is_cut_off) {
+            taken.old.end = last.old.start;
+            taken.new.end = last.new.start;
+        }
+        for change in found {
+            match all.last_mut().filter(|last| last.old.end == change.old.start && last.new.end == change.new.start) {
+                Some(last) => {
+                    *last = Change { old: last.old.start..change.old.end, new: last.new.start..change.new.end }
+                }
+                None => all.push(change),
+            }
+        }
+        rest.old.start = taken.old.end;
+        rest.new.start = taken.new.end;
+    }
+    all
+}
+
+fn changes_within<T: Hash + Eq>(old: &[T], new: &[T], window: &Change) -> Vec<Change> {
     let mut input = InternedInput::default();
-    input.update_before(old.into_iter());
-    input.update_after(new.into_iter());
+    input.update_before(old[window.old.clone()].iter().map(Some));
+    input.update_after(new[window.new.clone()].iter().map(Some));
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_no_heuristic(&input);
-    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
-    diff.hunks().map(|hunk| Change { old: widen(hunk.before), new: widen(hunk.after) }).collect()
+    let shifted = |range: Range<u32>, start: usize| start + range.start as usize..start + range.end as usize;
+    let change =
+        |hunk: Hunk| Change { old: shifted(hunk.before, window.old.start), new: shifted(hunk.after, window.new.start) };
+    diff.hunks().map(change).collect()
 }
 
 /// The indices of the items that lie outside the `changes`, in the old list and in the new one.
@@ -96,4 +137,28 @@ fn tokens<'a>(text: &'a str, other_lines: &HashSet<&str>) -> Vec<&'a str> {
         }
     }
     tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_lists_keep_what_is_equal_across_windows() {
+        for seed in 0..20 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let old: Vec<usize> = (0..3 * WINDOW).collect();
+            let mut new = Vec::new();
+            for &item in &old {
+                match rng.u8(..100) {
+                    0 => {}
+                    1 => new.extend([usize::MAX, usize::MAX, item]),
+                    _ => new.push(item),
+                }
+            }
+            let equal = unchanged(&changes(&old, &new), old.len());
+            assert!(equal.iter().all(|&(one, other)| old[one] == new[other]));
+            assert_eq!(equal.len(), new.iter().filter(|&&item| item != usize::MAX).count());
+        }
+    }
 }

@@ -33,6 +33,7 @@ pub(super) struct Item {
     pub surroundings: [Option<u64>; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct Matching {
     /// For each old item, its index in the new list.
     pub successors: Vec<Option<usize>>,
@@ -56,6 +57,8 @@ impl Matching {
         matching.pair_unique(old, new, |item| Some(item.text));
         matching.pair_equal_neighbours(old, new);
         matching.pair_equal_in_gaps(old, new);
+        let mut in_place = matching.clone();
+        in_place.pair_by_place();
         matching.pair_equal_anywhere(old, new);
         matching.undo_coincidences(old);
         matching.pair_similar(old, new);
@@ -63,7 +66,7 @@ impl Matching {
         for side in [0, 1] {
             matching.pair_unique(old, new, |item| item.surroundings[side]);
         }
-        matching
+        if in_place.explains_more_than(&matching, old, new) { in_place } else { matching }
     }
 
     /// Each item of two lists of the same length with the one at its index.
@@ -134,6 +137,17 @@ impl Matching {
 
     fn free_new(&self) -> Vec<usize> {
         (0..self.predecessors.len()).filter(|&index| self.predecessors[index].is_none()).collect()
+    }
+
+    /// Texts that are much alike may be taken for each other, which leaves others over. This says whether these pairs
+    /// leave none over, and are likely too wherever the `other` matching has found a partner.
+    fn explains_more_than(&self, other: &Self, old: &[Item], new: &[Item]) -> bool {
+        let is_likely = |(index, successor): (usize, usize)| {
+            other.successors[index].is_none_or(|own| own == successor)
+                || old[index].words.likeness(&new[successor].words) >= LIKENESS_NEARBY
+        };
+        let is_whole = |matching: &Self| !matching.successors.contains(&None) && !matching.predecessors.contains(&None);
+        is_whole(self) && !is_whole(other) && self.pairs().all(is_likely)
     }
 
     /// Only those with items on both sides.

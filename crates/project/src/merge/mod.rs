@@ -159,7 +159,7 @@ fn has_news(new: &[Passage], old: &[Passage]) -> bool {
 
 /// Whether the output holds a person's work or, if it is missing, whether the record does. What is set aside does not
 /// count. An output that cannot be read in its format any more does.
-pub fn has_corrections(record: &Record, output: Option<&str>, format: Format, _hints: Hints) -> bool {
+pub fn has_corrections(record: &Record, output: Option<&str>, format: Format) -> bool {
     let Some(output) = output.filter(|output| !is_blank(output)) else {
         return record.passages.iter().any(|passage| passage.corrected);
     };

@@ -73,6 +73,17 @@ fn a_label_that_becomes_another_is_no_move() {
 }
 
 #[test]
+fn corrections_that_are_much_alike_stay_in_their_places() {
+    let source = "one\n\ntwo\n\nthree\n\nsix\n";
+    let mut kept = Kept::new(Markdown, source);
+    kept.correct("THREE", "This is my own text now");
+    kept.update(source);
+    kept.output = Some("This is my own text now too\n\nTWO\n\nThis is another one\n\nSIX\n".to_owned());
+    assert_eq!(kept.update(&source.replace("six", "ten")), work(&["ten"], &[]));
+    assert_eq!(kept.text(), "This is my own text now too\n\nTWO\n\nThis is another one\n\nTEN\n");
+}
+
+#[test]
 fn what_is_removed_from_the_output_is_put_back() {
     let source = "one\n\ntwo\n\nthree\n";
     for (output, count) in [("Um\n\nTHREE\n", 1), ("Um\n", 2)] {

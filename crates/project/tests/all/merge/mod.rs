@@ -60,7 +60,7 @@ impl Kept {
     }
 
     fn has_corrections(&self) -> bool {
-        has_corrections(&self.record(), self.output.as_deref(), self.format, hints())
+        has_corrections(&self.record(), self.output.as_deref(), self.format)
     }
 
     #[track_caller]
