@@ -38,10 +38,19 @@ impl Cost {
         ALLOCATOR.reset_peak_usage();
         let (before, start) = (ALLOCATOR.current_usage(), ThreadTime::now());
         target(input);
-        let cost = Self { time: start.elapsed(), memory: ALLOCATOR.peak_usage().saturating_sub(before) };
+        let cost = Self {
+            time: start.elapsed(),
+            memory: ALLOCATOR.peak_usage().saturating_sub(before),
+        };
         let size = input.len();
-        let most = Self { time: Duration::from_millis(5000 + size as u64), memory: (16 << 20) + 1000 * size };
-        assert!(cost.time <= most.time && cost.memory <= most.memory, "{cost:?} for {size} bytes");
+        let most = Self {
+            time: Duration::from_millis(5000 + size as u64),
+            memory: (16 << 20) + 1000 * size,
+        };
+        assert!(
+            cost.time <= most.time && cost.memory <= most.memory,
+            "{cost:?} for {size} bytes"
+        );
         cost
     }
 
@@ -62,10 +71,15 @@ pub fn check_once(input: &[u8], target: impl Fn(&[u8])) {
 /// Runs `target` on the input, and perhaps on grown ones, the smallest of `first_size`.
 pub fn check_bytes(input: &[u8], first_size: usize, target: impl Fn(&[u8])) {
     Cost::of(input, &target);
-    let Some(slice) = slice_to_repeat(input) else { return };
+    let Some(slice) = slice_to_repeat(input) else {
+        return;
+    };
     let cost_at = |size: usize| {
         let repeated = input[slice.clone()].repeat(size.div_ceil(slice.len()));
-        Cost::of(&[&input[..slice.start], &repeated, &input[slice.end..]].concat(), &target)
+        Cost::of(
+            &[&input[..slice.start], &repeated, &input[slice.end..]].concat(),
+            &target,
+        )
     };
     // One steep step may be noise, or an input that takes another path. Two in a row, in the same cost, are a finding.
     let (small, medium) = (cost_at(first_size), cost_at(first_size * STEP));
@@ -73,14 +87,22 @@ pub fn check_bytes(input: &[u8], first_size: usize, target: impl Fn(&[u8])) {
     if first.contains(&true) {
         let large = cost_at(first_size * STEP * STEP);
         let text = String::from_utf8_lossy(&input[slice.clone()]);
-        let twice = first.into_iter().zip(large.outgrows(&medium)).any(|(first, second)| first && second);
-        assert!(!twice, "repeating {text:?} at {slice:?} costs {small:?}, {medium:?}, {large:?}");
+        let twice = first
+            .into_iter()
+            .zip(large.outgrows(&medium))
+            .any(|(first, second)| first && second);
+        assert!(
+            !twice,
+            "repeating {text:?} at {slice:?} costs {small:?}, {medium:?}, {large:?}"
+        );
     }
 }
 
 /// [`check_bytes`] for text.
 pub fn check_text(input: &str, first_size: usize, target: impl Fn(&str)) {
-    check_bytes(input.as_bytes(), first_size, |bytes| target(str::from_utf8(bytes).unwrap()));
+    check_bytes(input.as_bytes(), first_size, |bytes| {
+        target(str::from_utf8(bytes).unwrap())
+    });
 }
 
 /// Depends on the input alone, so that a finding can be repeated. It never cuts a character of UTF-8.
@@ -91,7 +113,11 @@ fn slice_to_repeat(input: &[u8]) -> Option<Range<usize>> {
     if input.is_empty() || rng.u8(..GROW_ONE_IN) > 0 {
         return None;
     }
-    let boundary = |from: usize| (from..input.len()).find(|&at| input[at] & 0xC0 != 0x80).unwrap_or(input.len());
+    let boundary = |from: usize| {
+        (from..input.len())
+            .find(|&at| input[at] & 0xC0 != 0x80)
+            .unwrap_or(input.len())
+    };
     let start = boundary(rng.usize(..input.len()));
     let longest = [4, 16, 128][rng.usize(..3)];
     let end = boundary(start + rng.usize(1..=longest));

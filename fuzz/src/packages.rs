@@ -14,9 +14,19 @@ pub fn markup(text: &str) {
 
 pub fn archive(file: &[u8]) {
     let target_language = Some(["ar", "ja", "pt"][file.len() % 3]);
-    let settings = PackageSettings { source_language: Some("en"), target_language, most_markup_bytes: 8 << 20 };
-    let Ok(package) = Package::open(file.to_vec(), settings) else { return };
+    let settings = PackageSettings {
+        source_language: Some("en"),
+        target_language,
+        most_markup_bytes: 8 << 20,
+    };
+    let Ok(package) = Package::open(file.to_vec(), settings) else {
+        return;
+    };
     let translated = scrambled(package.segments(), file.len());
     let written = package.write(translated);
-    assert!(!matches!(written, Err(PackageError::Unsound(_))), "{:?}", written.err());
+    assert!(
+        !matches!(written, Err(PackageError::Unsound(_))),
+        "{:?}",
+        written.err()
+    );
 }

@@ -50,40 +50,95 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
     let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect();
     match target {
         "model" => {
-            let other = Shape { recurrent: false, split_embeddings: true, calibrated: false, ..SHAPE };
+            let other = Shape {
+                recurrent: false,
+                split_embeddings: true,
+                calibrated: false,
+                ..SHAPE
+            };
             let (first, second) = (Weights::generate(SHAPE, 1), Weights::generate(other, 2));
-            vec![first.to_binary(), second.to_binary(), first.in_float().to_binary(), first.in_float().to_npz()]
+            vec![
+                first.to_binary(),
+                second.to_binary(),
+                first.in_float().to_binary(),
+                first.in_float().to_npz(),
+            ]
         }
-        "shortlist" => vec![shortlist::generate(SHAPE.tokens, 2, 1), b"a b 0.5\nNULL c 1e-3\n".to_vec()],
+        "shortlist" => vec![
+            shortlist::generate(SHAPE.tokens, 2, 1),
+            b"a b 0.5\nNULL c 1e-3\n".to_vec(),
+        ],
         "vocabulary" => {
             let map = character_map(&[("ﬁ", "fi"), ("ｃ", "c"), ("\u{200B}", "")]);
-            let rich = Builder::ascii().piece("cat", 0.0, Kind::UserDefined).normalising(&map).denormalising(&map);
-            vec![vocabulary::generate(SHAPE.tokens, 1), rich.build(), rich.byte_fallback().build()]
+            let rich = Builder::ascii()
+                .piece("cat", 0.0, Kind::UserDefined)
+                .normalising(&map)
+                .denormalising(&map);
+            vec![
+                vocabulary::generate(SHAPE.tokens, 1),
+                rich.build(),
+                rich.byte_fallback().build(),
+            ]
         }
         "quality_model" => {
-            let header = [0x78CC_336F_1D54_B180_u64, 4].into_iter().flat_map(u64::to_le_bytes);
-            vec![header.chain([0.5_f32; 13].into_iter().flat_map(f32::to_le_bytes)).collect()]
+            let header = [0x78CC_336F_1D54_B180_u64, 4]
+                .into_iter()
+                .flat_map(u64::to_le_bytes);
+            vec![
+                header
+                    .chain([0.5_f32; 13].into_iter().flat_map(f32::to_le_bytes))
+                    .collect(),
+            ]
         }
         "splitter" => texts(&[PROSE, "Abc\nNo #NUMERIC_ONLY#\0Abc. Def. No. 1"]),
         "html" => texts(&[PAGE]),
-        "markdown" => {
-            texts(&[MARKDOWN, SITE, PAGE, "A\n=\n1. [[b]] $c$ [d][] ![e\nf][d] <i>g</i>\\\n   h\n\n[d]: <i> 'j'"])
-        }
+        "markdown" => texts(&[
+            MARKDOWN,
+            SITE,
+            PAGE,
+            "A\n=\n1. [[b]] $c$ [d][] ![e\nf][d] <i>g</i>\\\n   h\n\n[d]: <i> 'j'",
+        ]),
         "subtitles" => texts(&[SRT, VTT]),
         "po" => texts(&[PO]),
         "catalogues" => texts(&CATALOGUES),
-        "update" => [&MARKDOWN[..300], PAGE, PO, CATALOGUES[0], CATALOGUES[1], CATALOGUES[5]]
-            .map(|text| [text, &text.replace('c', "x"), &text.replace('b', "y")].join("\0").into_bytes())
-            .into(),
+        "update" => [
+            &MARKDOWN[..300],
+            PAGE,
+            PO,
+            CATALOGUES[0],
+            CATALOGUES[1],
+            CATALOGUES[5],
+        ]
+        .map(|text| {
+            [text, &text.replace('c', "x"), &text.replace('b', "y")]
+                .join("\0")
+                .into_bytes()
+        })
+        .into(),
         "csv" => texts(&[CSV, "sep=;\na;b c\n", "a\tb\n"]),
-        "package" => (0..).zip(MARKUP).map(|(kind, markup)| [&[kind], markup.as_bytes()].concat()).collect(),
-        "archive" => package::Kind::ALL.into_iter().zip(MARKUP).map(|(kind, markup)| kind.file(markup)).collect(),
-        "glossary" => texts(&["source,target\r\ncat,gato\n\"a, b\",\n", "New York\tNova Iorque", "sep=;\na;b"]),
+        "package" => (0..)
+            .zip(MARKUP)
+            .map(|(kind, markup)| [&[kind], markup.as_bytes()].concat())
+            .collect(),
+        "archive" => package::Kind::ALL
+            .into_iter()
+            .zip(MARKUP)
+            .map(|(kind, markup)| kind.file(markup))
+            .collect(),
+        "glossary" => texts(&[
+            "source,target\r\ncat,gato\n\"a, b\",\n",
+            "New York\tNova Iorque",
+            "sep=;\na;b",
+        ]),
         _ => [PROSE, PAGE, &MARKDOWN[30..], SRT, VTT, &PO[150..290], CSV]
             .into_iter()
             .enumerate()
             .map(|(format, text)| {
-                format!("{text}{}", " ".repeat(format + TEXT_FORMATS - text.len() % TEXT_FORMATS)).into_bytes()
+                format!(
+                    "{text}{}",
+                    " ".repeat(format + TEXT_FORMATS - text.len() % TEXT_FORMATS)
+                )
+                .into_bytes()
             })
             .collect(),
     }

@@ -17,38 +17,75 @@ pub fn splitter(text: &str) {
     let (prefixes, text) = text.split_once('\0').unwrap_or(("", text));
     let language = ["en", "de", "pt", "zh", "el"][text.len() % 5];
     let splitter = Splitter::new(Some(language)).with_prefixes(prefixes);
-    for mode in [SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped] {
+    for mode in [
+        SplitMode::Paragraph,
+        SplitMode::Sentence,
+        SplitMode::Wrapped,
+    ] {
         let mut done = 0;
         for sentence in splitter.split(text, mode) {
-            assert!(!text[done..sentence.start].contains(char::is_alphanumeric) && !text[sentence.clone()].is_empty());
+            assert!(
+                !text[done..sentence.start].contains(char::is_alphanumeric)
+                    && !text[sentence.clone()].is_empty()
+            );
             done = sentence.end;
         }
         assert!(!text[done..].contains(char::is_alphanumeric));
     }
-    assert!(find_protected(text).into_iter().all(|span| !text[span.range].is_empty()));
+    assert!(
+        find_protected(text)
+            .into_iter()
+            .all(|span| !text[span.range].is_empty())
+    );
 }
 
 pub(crate) fn scrambled(segments: &[Segment], seed: usize) -> Vec<TranslatedSegment> {
     let rng = &mut fastrand::Rng::with_seed(seed as u64);
-    let added = ["word", " ", "<", "&", "*", "[", "\"", "\\", "%", "\n", "-->", "猫猫"];
-    segments.iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect()
+    let added = [
+        "word", " ", "<", "&", "*", "[", "\"", "\\", "%", "\n", "-->", "猫猫",
+    ];
+    segments
+        .iter()
+        .map(|one| neroli_testkit::scramble(one, &added, rng))
+        .collect()
 }
 
 fn document(source: &str, format: Format) {
-    let Ok(document) = Document::parse(source, format) else { return };
-    let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+    let Ok(document) = Document::parse(source, format) else {
+        return;
+    };
+    let untranslated: Vec<_> = document
+        .segments()
+        .iter()
+        .map(Segment::untranslated)
+        .collect();
     let same = document.render(source, &untranslated, None).text;
-    assert!(matches!(format, Format::Po | Format::Xliff) || same == neroli_formats::declare_utf8(source, format));
+    assert!(
+        matches!(format, Format::Po | Format::Xliff)
+            || same == neroli_formats::declare_utf8(source, format)
+    );
 
     let target_language = Some(["ar", "ja", "pt"][source.len() % 3]);
-    let Ok(document) = Document::parse_with(source, format, Hints { target_language, ..Hints::default() }) else {
+    let Ok(document) = Document::parse_with(
+        source,
+        format,
+        Hints {
+            target_language,
+            ..Hints::default()
+        },
+    ) else {
         return;
     };
     let translated = scrambled(document.segments(), source.len());
     let rendered = document.render(source, &translated, target_language);
     for (map, translated) in rendered.maps.iter().zip(&translated) {
         assert_eq!(map.end_of_text(), translated.text.len());
-        assert!(rendered.text.get(map.range(0..translated.text.len())).is_some());
+        assert!(
+            rendered
+                .text
+                .get(map.range(0..translated.text.len()))
+                .is_some()
+        );
     }
     let can_be_malformed = format == Format::Po || format.has_keys();
     assert!(!can_be_malformed || Document::parse(&rendered.text, format).is_ok());
@@ -72,26 +109,54 @@ pub fn po(source: &str) {
 }
 
 pub fn catalogues(source: &str) {
-    Format::all().filter(|format| format.has_keys()).for_each(|format| document(source, format));
+    Format::all()
+        .filter(|format| format.has_keys())
+        .for_each(|format| document(source, format));
 }
 
 /// Two versions of a source, and between them what a person made of the first one's translation.
 pub fn update(input: &str) {
-    let [first, edited, second] = input.splitn(3, '\0').collect::<Vec<_>>()[..] else { return };
-    for format in [Format::Markdown, Format::Html, Format::Csv, Format::Po, Format::Json, Format::Yaml, Format::Xliff] {
+    let [first, edited, second] = input.splitn(3, '\0').collect::<Vec<_>>()[..] else {
+        return;
+    };
+    for format in [
+        Format::Markdown,
+        Format::Html,
+        Format::Csv,
+        Format::Po,
+        Format::Json,
+        Format::Yaml,
+        Format::Xliff,
+    ] {
         let run = |source: &str, earlier| {
-            let hints = Hints { target_language: Some("ru"), ..Hints::default() };
+            let hints = Hints {
+                target_language: Some("ru"),
+                ..Hints::default()
+            };
             let update = Update::new(source.to_owned(), format, hints, earlier).ok()?;
             let translated = scrambled(&update.segments(), input.len());
             update.finish(translated).ok()
         };
         let record = run(first, Earlier::default()).map(|updated| updated.record);
-        let Some(updated) = run(second, Earlier { record, output: Some(edited.to_owned()), ..Earlier::default() })
-        else {
+        let Some(updated) = run(
+            second,
+            Earlier {
+                record,
+                output: Some(edited.to_owned()),
+                ..Earlier::default()
+            },
+        ) else {
             continue;
         };
         let record = Record::parse(&updated.record.to_text()).expect("a record can be read again");
-        run(first, Earlier { record: Some(record), output: Some(updated.text), ..Earlier::default() });
+        run(
+            first,
+            Earlier {
+                record: Some(record),
+                output: Some(updated.text),
+                ..Earlier::default()
+            },
+        );
     }
 }
 
@@ -108,14 +173,23 @@ pub fn glossary(file: &[u8]) {
 
 /// The whole pipeline, with its guards. A model of random weights loses every atom, so each repair runs.
 pub fn translation(text: &str) {
-    let format = Format::all().nth(text.len() % TEXT_FORMATS).unwrap_or_default();
-    cost::check_text(&text[..text.floor_char_boundary(400)], cost::TRANSLATING, |text| translate_as(text, format));
+    let format = Format::all()
+        .nth(text.len() % TEXT_FORMATS)
+        .unwrap_or_default();
+    cost::check_text(
+        &text[..text.floor_char_boundary(400)],
+        cost::TRANSLATING,
+        |text| translate_as(text, format),
+    );
 }
 
 fn translate_as(text: &str, format: Format) {
-    static MODEL: LazyLock<Model> =
-        LazyLock::new(|| Model::new(&Config::new().max_length_factor(1.0), sound_bundle()).unwrap());
-    let Some(response) = translate(&MODEL, text, Options::new().format(format)) else { return };
+    static MODEL: LazyLock<Model> = LazyLock::new(|| {
+        Model::new(&Config::new().max_length_factor(1.0), sound_bundle()).unwrap()
+    });
+    let Some(response) = translate(&MODEL, text, Options::new().format(format)) else {
+        return;
+    };
     for (index, sentence) in response.target.sentences().enumerate() {
         assert!(sentence.words().len() <= sentence.text().len());
         response.word_links(index);

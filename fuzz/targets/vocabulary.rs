@@ -2,4 +2,8 @@
 
 use neroli_fuzz::{cost, models};
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| cost::check_bytes(input, cost::PARSING, models::vocabulary));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| cost::check_bytes(
+    input,
+    cost::PARSING,
+    models::vocabulary
+));

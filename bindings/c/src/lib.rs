@@ -1,7 +1,10 @@
 //! Neroli's C interface. The rules for every call stand at the top of `include/neroli.h`.
 
 #![allow(unsafe_code, reason = "C passes raw pointers")]
-#![allow(clippy::missing_safety_doc, reason = "one rule holds for every call: pointers are valid or null")]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "one rule holds for every call: pointers are valid or null"
+)]
 
 mod model;
 mod options;

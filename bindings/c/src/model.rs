@@ -41,8 +41,17 @@ impl NeroliBundle {
     /// `part` is a number, since C can pass one that no variant has.
     fn add(&mut self, part: u32, bytes: AlignedBuffer) -> Result<(), Failure> {
         use NeroliPart::*;
-        let known = [Weights, Vocabulary, Shortlist, QualityModel, Prefixes, PieceList].get(part as usize);
-        let part = known.ok_or_else(|| NeroliStatus::Argument.because(format!("{part} is not a NeroliPart")))?;
+        let known = [
+            Weights,
+            Vocabulary,
+            Shortlist,
+            QualityModel,
+            Prefixes,
+            PieceList,
+        ]
+        .get(part as usize);
+        let part = known
+            .ok_or_else(|| NeroliStatus::Argument.because(format!("{part} is not a NeroliPart")))?;
         let parts = take(&mut self.parts);
         self.parts = match part {
             Weights => parts.weights(bytes),
@@ -97,7 +106,10 @@ pub unsafe extern "C" fn neroli_bundle_copy(
     call(|| {
         // SAFETY: the header demands a valid pointer.
         let data = unsafe { bytes(data, len, "data") }?;
-        let full = || NeroliStatus::Resources.because(format!("there is no memory for {len} bytes; free a model"));
+        let full = || {
+            NeroliStatus::Resources
+                .because(format!("there is no memory for {len} bytes; free a model"))
+        };
         let mut copy = AlignedBuffer::try_zeroed(len).ok_or_else(full)?;
         copy.copy_from_slice(data);
         required(bundle, "bundle")?.add(part, copy)
@@ -118,9 +130,15 @@ pub unsafe extern "C" fn neroli_bundle_lend(
     context: *mut c_void,
 ) -> NeroliStatus {
     call(|| {
-        let loan = Loan { data: Context(data), len, release, context: Context(context) };
+        let loan = Loan {
+            data: Context(data),
+            len,
+            release,
+            context: Context(context),
+        };
         check_span(data, len, "data")?;
-        let memory = AlignedBuffer::adopt(loan).map_err(|error| NeroliStatus::Misaligned.because(error))?;
+        let memory =
+            AlignedBuffer::adopt(loan).map_err(|error| NeroliStatus::Misaligned.because(error))?;
         required(bundle, "bundle")?.add(part, memory)
     })
 }
@@ -132,9 +150,16 @@ pub extern "C" fn neroli_bundle_free(bundle: Option<Box<NeroliBundle>>) {
 
 /// Loads a model from its folder or its decoder config file.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn neroli_model_open(path: *const c_char, out: Option<&mut *mut NeroliModel>) -> NeroliStatus {
+pub unsafe extern "C" fn neroli_model_open(
+    path: *const c_char,
+    out: Option<&mut *mut NeroliModel>,
+) -> NeroliStatus {
     // SAFETY: the header demands a valid string.
-    create(out, || Ok(NeroliModel(Model::open(unsafe { string(path, "path") }?)?.into())))
+    create(out, || {
+        Ok(NeroliModel(
+            Model::open(unsafe { string(path, "path") }?)?.into(),
+        ))
+    })
 }
 
 /// Loads a model from a bundle, which it leaves empty, and whatever that lacks from the paths in `config`.
@@ -149,7 +174,9 @@ pub unsafe extern "C" fn neroli_model_load(
     let bundle = bundle.map(take).unwrap_or_default();
     create(out, || {
         // SAFETY: the header demands a valid string.
-        let yaml = (!config.is_null()).then(|| unsafe { string(config, "config") }).transpose()?;
+        let yaml = (!config.is_null())
+            .then(|| unsafe { string(config, "config") })
+            .transpose()?;
         let config = yaml.map_or(Ok(Config::new()), Config::from_yaml)?;
         Ok(NeroliModel(Model::new(&config, bundle.parts)?.into()))
     })
@@ -164,7 +191,9 @@ pub extern "C" fn neroli_model_pivot(
 ) -> NeroliStatus {
     create(out, || {
         let route = Route::chain([&required(first, "first")?.0, &required(second, "second")?.0]);
-        route.map(NeroliModel).map_err(|error| NeroliStatus::Argument.because(error))
+        route
+            .map(NeroliModel)
+            .map_err(|error| NeroliStatus::Argument.because(error))
     })
 }
 

@@ -49,14 +49,19 @@ pub unsafe extern "C" fn neroli_options_set(
             "quality" => before.quality(parse(name, value)?),
             "beam_size" => before.beam_size(parse(name, value)?),
             "alternatives" => before.alternatives(parse(name, value)?),
-            _ => return Err(NeroliStatus::Argument.because(format!("there is no option {name:?}; see neroli.h"))),
+            _ => {
+                return Err(NeroliStatus::Argument
+                    .because(format!("there is no option {name:?}; see neroli.h")));
+            }
         };
         Ok(())
     })
 }
 
 fn parse<T: FromStr<Err: Display>>(name: &str, value: &str) -> Result<T, Failure> {
-    value.parse().map_err(|error| NeroliStatus::Argument.because(format!("{name} cannot be {value:?}: {error}")))
+    value.parse().map_err(|error| {
+        NeroliStatus::Argument.because(format!("{name} cannot be {value:?}: {error}"))
+    })
 }
 
 /// Sets fixed translations and terms to leave alone, from the bytes of a CSV or TSV file.
@@ -69,7 +74,8 @@ pub unsafe extern "C" fn neroli_options_set_glossary(
     call(|| {
         // SAFETY: the header demands a valid pointer.
         let file = unsafe { bytes(data, len, "data") }?;
-        let glossary = Glossary::parse(file).map_err(|error| NeroliStatus::Document.because(error))?;
+        let glossary =
+            Glossary::parse(file).map_err(|error| NeroliStatus::Document.because(error))?;
         let NeroliOptions(options) = required(options, "options")?;
         *options = options.clone().glossary(glossary);
         Ok(())

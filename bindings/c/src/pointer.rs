@@ -11,11 +11,16 @@ pub struct Context(pub *mut c_void);
 unsafe impl Send for Context {}
 
 pub fn required<T>(pointer: Option<T>, name: &str) -> Result<T, Failure> {
-    pointer.ok_or_else(|| NeroliStatus::Argument.because(format!("`{name}` is NULL; pass a valid pointer")))
+    pointer.ok_or_else(|| {
+        NeroliStatus::Argument.because(format!("`{name}` is NULL; pass a valid pointer"))
+    })
 }
 
 /// The body of a call that makes an object. `out` gets the object, or null.
-pub fn create<T>(out: Option<&mut *mut T>, make: impl FnOnce() -> Result<T, Failure>) -> NeroliStatus {
+pub fn create<T>(
+    out: Option<&mut *mut T>,
+    make: impl FnOnce() -> Result<T, Failure>,
+) -> NeroliStatus {
     call(|| {
         let out = required(out, "out")?;
         *out = std::ptr::null_mut();
@@ -44,7 +49,9 @@ pub unsafe fn bytes<'a>(data: *const c_void, len: usize, name: &str) -> Result<&
 
 pub fn check_span(data: *const c_void, len: usize, name: &str) -> Result<(), Failure> {
     if isize::try_from(len).is_err() {
-        return Err(NeroliStatus::Argument.because(format!("the length of `{name}` is negative; give it in bytes")));
+        return Err(NeroliStatus::Argument.because(format!(
+            "the length of `{name}` is negative; give it in bytes"
+        )));
     }
     required((!data.is_null()).then_some(()), name)
 }
@@ -58,6 +65,9 @@ pub unsafe fn string<'a>(text: *const c_char, name: &str) -> Result<&'a str, Fai
 
 pub fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Failure> {
     str::from_utf8(bytes).map_err(|error| {
-        NeroliStatus::Argument.because(format!("`{name}` is not UTF-8 at byte {}; convert it", error.valid_up_to()))
+        NeroliStatus::Argument.because(format!(
+            "`{name}` is not UTF-8 at byte {}; convert it",
+            error.valid_up_to()
+        ))
     })
 }

@@ -51,15 +51,20 @@ struct Side {
 
 impl From<&Range<usize>> for NeroliRange {
     fn from(range: &Range<usize>) -> Self {
-        Self { start: range.start, end: range.end }
+        Self {
+            start: range.start,
+            end: range.end,
+        }
     }
 }
 
 impl Side {
     fn new(annotated: &AnnotatedText) -> Self {
         let text = format!("{annotated}\0");
-        let tokens: Vec<Vec<NeroliRange>> =
-            annotated.sentences().map(|sentence| sentence.tokens().iter().map(Into::into).collect()).collect();
+        let tokens: Vec<Vec<NeroliRange>> = annotated
+            .sentences()
+            .map(|sentence| sentence.tokens().iter().map(Into::into).collect())
+            .collect();
         let sentences: Vec<_> = (annotated.sentences().zip(&tokens))
             .map(|(sentence, tokens)| NeroliSentence {
                 range: (&sentence.range()).into(),
@@ -73,7 +78,10 @@ impl Side {
             sentences: sentences.as_ptr(),
             sentence_count: sentences.len(),
         };
-        Self { view, _memory: (text, tokens, sentences) }
+        Self {
+            view,
+            _memory: (text, tokens, sentences),
+        }
     }
 }
 
@@ -82,7 +90,13 @@ impl NeroliResponse {
         let (source, target) = (Side::new(&response.source), Side::new(&response.target));
         let warning = |text: &String| CString::new(text.replace('\0', "")).unwrap_or_default();
         let warnings = response.warnings.iter().map(warning).collect();
-        Self { response, source, target, warnings, json: OnceLock::new() }
+        Self {
+            response,
+            source,
+            target,
+            warnings,
+            json: OnceLock::new(),
+        }
     }
 }
 
@@ -100,7 +114,10 @@ pub extern "C" fn neroli_response_target(response: Option<&NeroliResponse>) -> O
 
 /// The translation as a file, whose length is put in `len`. An office document or a book has only this, and no texts.
 #[unsafe(no_mangle)]
-pub extern "C" fn neroli_response_file(response: Option<&NeroliResponse>, len: Option<&mut usize>) -> *const u8 {
+pub extern "C" fn neroli_response_file(
+    response: Option<&NeroliResponse>,
+    len: Option<&mut usize>,
+) -> *const u8 {
     let bytes = response.map(|found| found.response.bytes());
     if let Some(len) = len {
         *len = bytes.map_or(0, <[u8]>::len);
@@ -110,8 +127,13 @@ pub extern "C" fn neroli_response_file(response: Option<&NeroliResponse>, len: O
 
 /// What the user of a translated file should know, by its index from 0. It is NULL after the last.
 #[unsafe(no_mangle)]
-pub extern "C" fn neroli_response_warning(response: Option<&NeroliResponse>, index: usize) -> *const c_char {
-    response.and_then(|found| found.warnings.get(index)).map_or(ptr::null(), |warning| warning.as_ptr())
+pub extern "C" fn neroli_response_warning(
+    response: Option<&NeroliResponse>,
+    index: usize,
+) -> *const c_char {
+    response
+        .and_then(|found| found.warnings.get(index))
+        .map_or(ptr::null(), |warning| warning.as_ptr())
 }
 
 /// For each source token of a sentence, the probability that the target token came from it.
@@ -131,16 +153,26 @@ pub extern "C" fn neroli_response_alignment(
 ///
 /// It is NaN if "quality" was not set, or there is no such sentence.
 #[unsafe(no_mangle)]
-pub extern "C" fn neroli_response_quality(response: Option<&NeroliResponse>, sentence: usize) -> f32 {
-    response.and_then(|found| found.response.quality.get(sentence)).map_or(f32::NAN, |quality| quality.score)
+pub extern "C" fn neroli_response_quality(
+    response: Option<&NeroliResponse>,
+    sentence: usize,
+) -> f32 {
+    response
+        .and_then(|found| found.response.quality.get(sentence))
+        .map_or(f32::NAN, |quality| quality.score)
 }
 
 /// The whole response as `neroli translate --json` prints it, with word scores, repairs and alternatives.
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_response_json(response: Option<&NeroliResponse>) -> *const c_char {
-    let Some(NeroliResponse { response, json, .. }) = response else { return ptr::null() };
+    let Some(NeroliResponse { response, json, .. }) = response else {
+        return ptr::null();
+    };
     // Neither step can fail: the keys are strings, and JSON escapes zeros.
-    json.get_or_init(|| CString::new(serde_json::to_vec(response).unwrap_or_default()).unwrap_or_default()).as_ptr()
+    json.get_or_init(|| {
+        CString::new(serde_json::to_vec(response).unwrap_or_default()).unwrap_or_default()
+    })
+    .as_ptr()
 }
 
 #[unsafe(no_mangle)]

@@ -52,8 +52,14 @@ pub extern "C" fn neroli_service_new(
 }
 
 fn count(name: &str, value: i32) -> Result<Option<usize>, Failure> {
-    let negative = |_| NeroliStatus::Argument.because(format!("`{name}` is {value}; give a count or NEROLI_DEFAULT"));
-    (value != NEROLI_DEFAULT).then(|| value.try_into().map_err(negative)).transpose()
+    let negative = |_| {
+        NeroliStatus::Argument.because(format!(
+            "`{name}` is {value}; give a count or NEROLI_DEFAULT"
+        ))
+    };
+    (value != NEROLI_DEFAULT)
+        .then(|| value.try_into().map_err(negative))
+        .transpose()
 }
 
 /// In a service without workers, does a few milliseconds of submitted work, and says whether there was any.
@@ -81,7 +87,11 @@ pub unsafe extern "C" fn neroli_translate(
     create(out, || {
         // SAFETY: the header demands a valid pointer.
         let text = utf8(unsafe { bytes(text.cast(), len, "text") }?, "text")?;
-        let handle = required(service, "service")?.0.translate(&required(model, "model")?.0, text, &chosen(options));
+        let handle = required(service, "service")?.0.translate(
+            &required(model, "model")?.0,
+            text,
+            &chosen(options),
+        );
         Ok(NeroliResponse::new(handle.wait()?))
     })
 }
@@ -103,7 +113,12 @@ pub unsafe extern "C" fn neroli_translate_file(
         // SAFETY: the header demands a valid pointer.
         let file = unsafe { bytes(data, len, "data") }?;
         let (service, model) = (required(service, "service")?, required(model, "model")?);
-        Ok(NeroliResponse::new(service.0.translate_file(&model.0, file, &chosen(options)).wait()?))
+        Ok(NeroliResponse::new(
+            service
+                .0
+                .translate_file(&model.0, file, &chosen(options))
+                .wait()?,
+        ))
     })
 }
 
@@ -132,15 +147,31 @@ pub unsafe extern "C" fn neroli_submit(
             // SAFETY: this is the one call that the caller asked for, and the message outlives it.
             unsafe {
                 match contain(|| Ok(Box::new(NeroliResponse::new(result?)))) {
-                    Ok(response) => callback(context.0, NeroliStatus::Ok, Box::into_raw(response), ptr::null()),
-                    Err(Failure { status, message }) => callback(context.0, status, ptr::null_mut(), message.as_ptr()),
+                    Ok(response) => callback(
+                        context.0,
+                        NeroliStatus::Ok,
+                        Box::into_raw(response),
+                        ptr::null(),
+                    ),
+                    Err(Failure { status, message }) => {
+                        callback(context.0, status, ptr::null_mut(), message.as_ptr())
+                    }
                 }
             }
         };
         let (service, model) = (required(service, "service")?, required(model, "model")?);
-        Ok(NeroliRequest(service.0.translate_then(&model.0, text, &chosen(options), deliver)))
+        Ok(NeroliRequest(service.0.translate_then(
+            &model.0,
+            text,
+            &chosen(options),
+            deliver,
+        )))
     };
-    if out.is_some() { create(out, submit) } else { call(|| submit().map(drop)) }
+    if out.is_some() {
+        create(out, submit)
+    } else {
+        call(|| submit().map(drop))
+    }
 }
 
 fn chosen(options: Option<&NeroliOptions>) -> Options {
@@ -156,7 +187,13 @@ pub extern "C" fn neroli_request_cancel(request: Option<&NeroliRequest>) {
 /// How far the request has come, from 0 to 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_request_progress(request: Option<&NeroliRequest>) -> f64 {
-    request.map_or(0.0, |request| if request.0.is_finished() { 1.0 } else { request.0.progress().fraction() })
+    request.map_or(0.0, |request| {
+        if request.0.is_finished() {
+            1.0
+        } else {
+            request.0.progress().fraction()
+        }
+    })
 }
 
 /// This does not cancel the request.

@@ -35,7 +35,10 @@ pub struct Failure {
 
 impl NeroliStatus {
     pub fn because(self, cause: impl ToString) -> Failure {
-        Failure { status: self, message: CString::new(cause.to_string().replace('\0', "\\0")).unwrap_or_default() }
+        Failure {
+            status: self,
+            message: CString::new(cause.to_string().replace('\0', "\\0")).unwrap_or_default(),
+        }
     }
 }
 
@@ -45,7 +48,9 @@ impl From<Error> for Failure {
             Error::Setting(_) | Error::WaitInCallback => NeroliStatus::Argument,
             Error::Io { .. } => NeroliStatus::Io,
             Error::File { .. } => NeroliStatus::Model,
-            Error::Document { .. } | Error::Unreadable(_) | Error::TooLarge(_) => NeroliStatus::Document,
+            Error::Document { .. } | Error::Unreadable(_) | Error::TooLarge(_) => {
+                NeroliStatus::Document
+            }
             Error::Cancelled => NeroliStatus::Cancelled,
             Error::Spawn(_) | Error::Busy => NeroliStatus::Resources,
             _ => NeroliStatus::Internal,
@@ -60,13 +65,16 @@ thread_local! {
 
 /// Runs `body`, and turns a panic into a failure.
 pub fn contain<T>(body: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    catch_unwind(AssertUnwindSafe(body))
-        .unwrap_or_else(|_| Err(NeroliStatus::Internal.because("internal error; please report this as a bug")))
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| {
+        Err(NeroliStatus::Internal.because("internal error; please report this as a bug"))
+    })
 }
 
 /// Runs the body of a call that can fail.
 pub fn call(body: impl FnOnce() -> Result<(), Failure>) -> NeroliStatus {
-    let Err(failure) = contain(body) else { return NeroliStatus::Ok };
+    let Err(failure) = contain(body) else {
+        return NeroliStatus::Ok;
+    };
     // A thread that is exiting has nowhere to keep the message, but still gets the code.
     let _ = LAST_ERROR.try_with(|last| last.replace(failure.message));
     failure.status
@@ -75,5 +83,7 @@ pub fn call(body: impl FnOnce() -> Result<(), Failure>) -> NeroliStatus {
 /// The place, cause and remedy of this thread's last failure, or "". It is valid until the thread's next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR
+        .try_with(|last| last.borrow().as_ptr())
+        .unwrap_or(c"".as_ptr())
 }

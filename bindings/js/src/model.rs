@@ -13,7 +13,11 @@ pub struct Bytes(AlignedBuffer);
 impl Bytes {
     #[wasm_bindgen(constructor)]
     pub fn new(len: usize) -> Result<Self, JsError> {
-        let full = || JsError::new(&format!("there is no memory for a file of {len} bytes; free another model"));
+        let full = || {
+            JsError::new(&format!(
+                "there is no memory for a file of {len} bytes; free another model"
+            ))
+        };
         AlignedBuffer::try_zeroed(len).map(Self).ok_or_else(full)
     }
 
@@ -52,7 +56,12 @@ impl Parts {
         Ok(())
     }
 
-    pub fn load(self, yaml: Option<String>, from: Option<String>, to: Option<String>) -> Result<Models, JsError> {
+    pub fn load(
+        self,
+        yaml: Option<String>,
+        from: Option<String>,
+        to: Option<String>,
+    ) -> Result<Models, JsError> {
         let mut config = yaml.map_or(Ok(Config::new()), |yaml| Config::from_yaml(&yaml))?;
         if let Some((from, to)) = from.zip(to) {
             config = config.languages(from, to);

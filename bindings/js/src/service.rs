@@ -12,9 +12,19 @@ pub struct Options(neroli::Options);
 #[wasm_bindgen]
 impl Options {
     #[wasm_bindgen(constructor)]
-    pub fn new(format: &str, priority: &str, raw: bool, alignments: bool, quality: bool) -> Result<Self, JsError> {
-        let options = neroli::Options::new().format(format.parse()?).priority(priority.parse()?);
-        Ok(Self(options.raw(raw).alignments(alignments).quality(quality)))
+    pub fn new(
+        format: &str,
+        priority: &str,
+        raw: bool,
+        alignments: bool,
+        quality: bool,
+    ) -> Result<Self, JsError> {
+        let options = neroli::Options::new()
+            .format(format.parse()?)
+            .priority(priority.parse()?);
+        Ok(Self(
+            options.raw(raw).alignments(alignments).quality(quality),
+        ))
     }
 
     pub fn split(self, mode: &str) -> Result<Self, JsError> {
@@ -34,7 +44,10 @@ impl Options {
     }
 
     pub fn glossary(self, terms: Vec<String>, translations: Vec<String>) -> Result<Self, JsError> {
-        Ok(Self(self.0.glossary(Glossary::new(terms.iter().zip(&translations))?)))
+        Ok(Self(
+            self.0
+                .glossary(Glossary::new(terms.iter().zip(&translations))?),
+        ))
     }
 }
 
@@ -46,7 +59,10 @@ impl Service {
     /// The queue has no bound, since waiting for room would stop the event loop.
     #[wasm_bindgen(constructor)]
     pub fn new(cache_size: Option<usize>) -> Result<Self, JsError> {
-        let mut builder = neroli::Service::builder().workers(0).queue_requests(usize::MAX).queue_bytes(usize::MAX);
+        let mut builder = neroli::Service::builder()
+            .workers(0)
+            .queue_requests(usize::MAX)
+            .queue_bytes(usize::MAX);
         if let Some(size) = cache_size {
             builder = builder.cache_size(size);
         }
@@ -54,13 +70,27 @@ impl Service {
     }
 
     pub fn submit(&self, models: &Models, texts: Vec<String>, options: Options) -> Job {
-        let handles = texts.into_iter().map(|text| self.0.translate(&models.0, text, &options.0)).collect();
-        Job { handles, finished: 0 }
+        let handles = texts
+            .into_iter()
+            .map(|text| self.0.translate(&models.0, text, &options.0))
+            .collect();
+        Job {
+            handles,
+            finished: 0,
+        }
     }
 
     #[wasm_bindgen(js_name = submitSegments)]
-    pub fn submit_segments(&self, models: &Models, pieces: Vec<String>, options: Options) -> SegmentJob {
-        SegmentJob(self.0.translate_segments(&models.0, segments::read(pieces), &options.0))
+    pub fn submit_segments(
+        &self,
+        models: &Models,
+        pieces: Vec<String>,
+        options: Options,
+    ) -> SegmentJob {
+        SegmentJob(
+            self.0
+                .translate_segments(&models.0, segments::read(pieces), &options.0),
+        )
     }
 
     pub fn work(&self) -> bool {
@@ -80,12 +110,21 @@ pub struct Job {
 impl Job {
     #[wasm_bindgen(js_name = isFinished)]
     pub fn is_finished(&mut self) -> bool {
-        self.finished += self.handles[self.finished..].iter().take_while(|handle| handle.is_finished()).count();
+        self.finished += self.handles[self.finished..]
+            .iter()
+            .take_while(|handle| handle.is_finished())
+            .count();
         self.finished == self.handles.len()
     }
 
     pub fn progress(&self) -> f64 {
-        let share = |handle: &Handle| if handle.is_finished() { 1.0 } else { handle.progress().fraction() };
+        let share = |handle: &Handle| {
+            if handle.is_finished() {
+                1.0
+            } else {
+                handle.progress().fraction()
+            }
+        };
         self.handles.iter().map(share).sum::<f64>() / self.handles.len().max(1) as f64
     }
 

@@ -6,7 +6,15 @@ pub mod class {
     macro_rules! import {
         ($($name:ident),*) => { $(pyo3::import_exception!(neroli.errors, $name);)* };
     }
-    import!(Error, DocumentError, DownloadError, ForkError, LanguageError, ModelError, SettingError);
+    import!(
+        Error,
+        DocumentError,
+        DownloadError,
+        ForkError,
+        LanguageError,
+        ModelError,
+        SettingError
+    );
 }
 
 pub fn of_library(error: neroli::Error) -> PyErr {
@@ -27,8 +35,12 @@ pub fn of_hub(error: neroli_hub::Error) -> PyErr {
     match error {
         Model(error) => of_library(error),
         Encoding(cause) => class::DocumentError::new_err((message, cause.line)),
-        UnknownLanguage { .. } | Undetected | NoRoute { .. } => class::LanguageError::new_err(message),
-        Offline { .. } | Unreachable { .. } | Refused { .. } => class::DownloadError::new_err(message),
+        UnknownLanguage { .. } | Undetected | NoRoute { .. } => {
+            class::LanguageError::new_err(message)
+        }
+        Offline { .. } | Unreachable { .. } | Refused { .. } => {
+            class::DownloadError::new_err(message)
+        }
         Setting(_) => class::SettingError::new_err(message),
         _ => class::ModelError::new_err(message),
     }

@@ -13,7 +13,12 @@ pub struct File(pub SourceFile);
 #[pymethods]
 impl File {
     #[new]
-    fn new(content: &[u8], name: Option<PathBuf>, format: Option<&str>, encoding: Option<&str>) -> PyResult<Self> {
+    fn new(
+        content: &[u8],
+        name: Option<PathBuf>,
+        format: Option<&str>,
+        encoding: Option<&str>,
+    ) -> PyResult<Self> {
         let mut file = SourceFile::new(content);
         if let Some(name) = name {
             file = file.named(name);

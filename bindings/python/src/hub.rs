@@ -43,18 +43,36 @@ impl Hub {
     }
 
     fn models(&self, py: Python<'_>, available: bool) -> PyResult<Vec<Listed>> {
-        let models = self.run(py, move |hub| if available { hub.available() } else { hub.installed() })?;
+        let models = self.run(py, move |hub| {
+            if available {
+                hub.available()
+            } else {
+                hub.installed()
+            }
+        })?;
         let list = |model: ModelInfo| {
             let sources = model.sources.iter().map(Language::to_string).collect();
-            (model.name, sources, model.target.to_string(), model.architecture, model.path)
+            (
+                model.name,
+                sources,
+                model.target.to_string(),
+                model.architecture,
+                model.path,
+            )
         };
         Ok(models.into_iter().map(list).collect())
     }
 
     fn download(&self, py: Python<'_>, name: String) -> PyResult<bool> {
         self.run(py, move |hub| {
-            let offered = hub.available()?.into_iter().find(|model| model.name == name);
-            Ok(offered.map(|model| hub.download(&model)).transpose()?.is_some())
+            let offered = hub
+                .available()?
+                .into_iter()
+                .find(|model| model.name == name);
+            Ok(offered
+                .map(|model| hub.download(&model))
+                .transpose()?
+                .is_some())
         })
     }
 }

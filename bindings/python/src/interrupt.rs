@@ -15,11 +15,16 @@ pub fn receive<T: Send>(py: Python<'_>, receiver: &mut Receiver<T>) -> PyResult<
         // Only an exclusive reference to a receiver may leave this thread's hold on the GIL.
         let receiver = &mut *receiver;
         py.check_signals()?;
-        match receiver.try_recv().or_else(|_| py.detach(move || receiver.recv_timeout(SIGNAL_CHECKS))) {
+        match receiver
+            .try_recv()
+            .or_else(|_| py.detach(move || receiver.recv_timeout(SIGNAL_CHECKS)))
+        {
             Ok(value) => return Ok(value),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(class::Error::new_err("internal error: a result is lost; please report this as a bug"));
+                return Err(class::Error::new_err(
+                    "internal error: a result is lost; please report this as a bug",
+                ));
             }
         }
     }
@@ -34,12 +39,18 @@ pub fn until(py: Python<'_>, wait_for: impl Fn(Duration) -> bool + Sync) -> PyRe
 }
 
 /// Runs `work` on a thread, which is left to finish by itself after Ctrl-C.
-pub fn run<T: Send + 'static>(py: Python<'_>, work: impl FnOnce() -> T + Send + 'static) -> PyResult<T> {
+pub fn run<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> PyResult<T> {
     let (sender, mut receiver) = mpsc::channel();
     spawn(move || drop(sender.send(work())))?;
     receive(py, &mut receiver)
 }
 
 pub fn spawn(work: impl FnOnce() + Send + 'static) -> PyResult<()> {
-    thread::Builder::new().spawn(work).map(drop).map_err(|error| of_library(neroli::Error::Spawn(error)))
+    thread::Builder::new()
+        .spawn(work)
+        .map(drop)
+        .map_err(|error| of_library(neroli::Error::Spawn(error)))
 }

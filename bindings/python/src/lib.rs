@@ -28,7 +28,10 @@ mod _native {
     /// Those that a text can have.
     #[pyfunction]
     fn formats() -> Vec<&'static str> {
-        neroli::Format::all().filter(|format| !format.is_package()).map(neroli::Format::name).collect()
+        neroli::Format::all()
+            .filter(|format| !format.is_package())
+            .map(neroli::Format::name)
+            .collect()
     }
 
     #[pyfunction]

@@ -11,12 +11,16 @@ pub struct Glossary(neroli::Glossary);
 impl Glossary {
     #[new]
     fn new(py: Python<'_>, entries: Vec<(String, String)>) -> PyResult<Self> {
-        py.detach(|| neroli::Glossary::new(entries)).map(Self).map_err(of_setting)
+        py.detach(|| neroli::Glossary::new(entries))
+            .map(Self)
+            .map_err(of_setting)
     }
 
     #[staticmethod]
     fn parse(py: Python<'_>, file: &[u8]) -> PyResult<Self> {
-        py.detach(|| neroli::Glossary::parse(file)).map(Self).map_err(of_setting)
+        py.detach(|| neroli::Glossary::parse(file))
+            .map(Self)
+            .map_err(of_setting)
     }
 }
 
@@ -44,8 +48,14 @@ impl Options {
         shortlist: bool,
         columns: Option<Vec<String>>,
     ) -> PyResult<Self> {
-        let mut options = neroli::Options::new().raw(raw).shortlist(shortlist).alignments(alignments).quality(quality);
-        options = options.format(format.parse().map_err(of_setting)?).priority(priority.parse().map_err(of_setting)?);
+        let mut options = neroli::Options::new()
+            .raw(raw)
+            .shortlist(shortlist)
+            .alignments(alignments)
+            .quality(quality);
+        options = options
+            .format(format.parse().map_err(of_setting)?)
+            .priority(priority.parse().map_err(of_setting)?);
         options = options.columns(columns.unwrap_or_default());
         if let Some(mode) = split {
             options = options.split(mode.parse().map_err(of_setting)?);
@@ -56,10 +66,16 @@ impl Options {
         if let Some(size) = beam_size {
             options = options.beam_size(count("beam_size", size)?);
         }
-        Ok(Self(options.text_only(text_only).alternatives(count("alternatives", alternatives)?)))
+        Ok(Self(
+            options
+                .text_only(text_only)
+                .alternatives(count("alternatives", alternatives)?),
+        ))
     }
 }
 
 pub fn count(name: &str, value: i64) -> PyResult<usize> {
-    value.try_into().map_err(|_| of_setting(format!("{name} cannot be {value}; give a count")))
+    value
+        .try_into()
+        .map_err(|_| of_setting(format!("{name} cannot be {value}; give a count")))
 }

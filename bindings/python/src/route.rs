@@ -22,7 +22,12 @@ impl Route {
         parts: Vec<(String, PyBackedBytes)>,
         target_token: Option<String>,
     ) -> PyResult<Self> {
-        let files = |role: &'static str| parts.iter().filter(move |part| part.0 == role).map(|part| &*part.1);
+        let files = |role: &'static str| {
+            parts
+                .iter()
+                .filter(move |part| part.0 == role)
+                .map(|part| &*part.1)
+        };
         let load = || {
             let mut config = match (path, yaml) {
                 (Some(path), _) => Config::open(path)?,
@@ -43,6 +48,8 @@ impl Route {
     }
 
     fn pivot(&self, second: &Self) -> PyResult<Self> {
-        neroli::Route::chain([&self.0, &second.0]).map(Self).map_err(of_library)
+        neroli::Route::chain([&self.0, &second.0])
+            .map(Self)
+            .map_err(of_library)
     }
 }

@@ -36,11 +36,16 @@ struct Inherited<T> {
 
 impl<T> Inherited<T> {
     fn new(value: T) -> Self {
-        Self { value: Some(value), process: process::id() }
+        Self {
+            value: Some(value),
+            process: process::id(),
+        }
     }
 
     fn get(&mut self) -> Option<&mut T> {
-        self.value.as_mut().filter(|_| self.process == process::id())
+        self.value
+            .as_mut()
+            .filter(|_| self.process == process::id())
     }
 }
 
@@ -60,7 +65,10 @@ fn start(builder: &TranslatorBuilder) -> PyResult<Inherited<Threads>> {
             Python::try_attach(|py| callback.into_bound(py).call0().is_ok());
         }
     })?;
-    Ok(Inherited::new(Threads { translator: builder.clone().build().map_err(of_hub)?.into(), callbacks }))
+    Ok(Inherited::new(Threads {
+        translator: builder.clone().build().map_err(of_hub)?.into(),
+        callbacks,
+    }))
 }
 
 #[pymethods]
@@ -70,9 +78,13 @@ impl Service {
     #[pyo3(signature = (threads, cache_size, hub = None))]
     fn new(threads: Option<i64>, cache_size: Option<i64>, hub: Option<&Hub>) -> PyResult<Self> {
         let cores = || Ok(thread::available_parallelism().map_or(1, usize::from));
-        let workers = threads.map_or_else(cores, |threads| count("threads", threads))?.max(1);
-        let mut service =
-            neroli::Service::builder().workers(workers).queue_requests(usize::MAX).queue_bytes(usize::MAX);
+        let workers = threads
+            .map_or_else(cores, |threads| count("threads", threads))?
+            .max(1);
+        let mut service = neroli::Service::builder()
+            .workers(workers)
+            .queue_requests(usize::MAX)
+            .queue_bytes(usize::MAX);
         if let Some(size) = cache_size {
             service = service.cache_size(count("cache_size", size)?);
         }
@@ -80,7 +92,10 @@ impl Service {
         if let Some(Hub(hub)) = hub {
             builder = builder.hub(Arc::clone(hub));
         }
-        Ok(Self { threads: Mutex::new(start(&builder)?), builder })
+        Ok(Self {
+            threads: Mutex::new(start(&builder)?),
+            builder,
+        })
     }
 
     #[getter]
@@ -97,13 +112,18 @@ impl Service {
         text: String,
         format: &str,
     ) -> PyResult<Option<Route>> {
-        let (target, format) = (target.parse().map_err(of_hub)?, format.parse().map_err(of_setting)?);
+        let (target, format) = (
+            target.parse().map_err(of_hub)?,
+            format.parse().map_err(of_setting)?,
+        );
         let direction = match source {
             Some(source) => Direction::new(source.parse().map_err(of_hub)?, target),
             None => Direction::detecting(target),
         };
         let translator = self.with_threads(|threads| Arc::clone(&threads.translator))?;
-        let route = interrupt::run(py, move || translator.plan(&direction, &text, format)?.route())?;
+        let route = interrupt::run(py, move || {
+            translator.plan(&direction, &text, format)?.route()
+        })?;
         Ok(route.map_err(of_hub)?.map(Route))
     }
 
@@ -117,20 +137,34 @@ impl Service {
         on_finished: Option<Py<PyAny>>,
     ) -> PyResult<Request> {
         let (sender, result) = mpsc::sync_channel(1);
-        let ticket = self.with_threads(|Threads { translator, callbacks }| {
-            let on_finished = on_finished.map(|callback| (callbacks.clone(), callback));
-            let deliver = move |result| {
-                if let (Ok(()), Some((callbacks, callback))) = (sender.send(result), on_finished) {
-                    callbacks.send(callback).ok();
-                }
-            };
-            let Some(Route(route)) = route else {
-                deliver(Ok(Response::unchanged(text, &options.0)));
-                return None;
-            };
-            Some(translator.service().translate_then(route, text, &options.0, deliver))
-        })?;
-        Ok(Request(Mutex::new(Inherited::new(Pending { ticket, result }))))
+        let ticket = self.with_threads(
+            |Threads {
+                 translator,
+                 callbacks,
+             }| {
+                let on_finished = on_finished.map(|callback| (callbacks.clone(), callback));
+                let deliver = move |result| {
+                    if let (Ok(()), Some((callbacks, callback))) =
+                        (sender.send(result), on_finished)
+                    {
+                        callbacks.send(callback).ok();
+                    }
+                };
+                let Some(Route(route)) = route else {
+                    deliver(Ok(Response::unchanged(text, &options.0)));
+                    return None;
+                };
+                Some(
+                    translator
+                        .service()
+                        .translate_then(route, text, &options.0, deliver),
+                )
+            },
+        )?;
+        Ok(Request(Mutex::new(Inherited::new(Pending {
+            ticket,
+            result,
+        }))))
     }
 
     /// The translated file and its warnings. Without a `route`, the language is detected if there is a `target`.
@@ -149,7 +183,10 @@ impl Service {
         };
         let translator = self.with_threads(|threads| Arc::clone(&threads.translator))?;
         let (file, options) = (file.0.clone(), options.0.clone());
-        let job = interrupt::run(py, move || translator.translate_file(&direction, file, &options))?.map_err(of_hub)?;
+        let job = interrupt::run(py, move || {
+            translator.translate_file(&direction, file, &options)
+        })?
+        .map_err(of_hub)?;
         interrupt::until(py, |patience| job.wait_for(patience))?;
         let mut response = job.wait().map_err(of_library)?;
         let warnings = mem::take(&mut response.warnings);
@@ -207,7 +244,11 @@ impl Request {
     }
 
     fn is_finished(&mut self) -> PyResult<bool> {
-        Ok(self.pending()?.ticket.as_ref().is_none_or(Ticket::is_finished))
+        Ok(self
+            .pending()?
+            .ticket
+            .as_ref()
+            .is_none_or(Ticket::is_finished))
     }
 
     fn cancel(&mut self) {
@@ -220,11 +261,17 @@ impl Request {
 impl Request {
     fn pending(&mut self) -> PyResult<&mut Pending> {
         let message = "this translation was started before a fork, and goes on only in the parent; start it again here";
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).get().ok_or_else(|| class::ForkError::new_err(message))
+        self.0
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get()
+            .ok_or_else(|| class::ForkError::new_err(message))
     }
 
     fn wait(&mut self, py: Python<'_>) -> PyResult<Response> {
         let pending = self.pending()?;
-        interrupt::receive(py, &mut pending.result).inspect_err(|_| pending.cancel())?.map_err(of_library)
+        interrupt::receive(py, &mut pending.result)
+            .inspect_err(|_| pending.cancel())?
+            .map_err(of_library)
     }
 }

@@ -23,7 +23,14 @@ pub struct Chunks {
 
 impl Chunks {
     pub fn new(input: Input, mode: SplitMode) -> Self {
-        Self { offset: 0, input, mode, pending: Vec::new(), blank: true, ended: false }
+        Self {
+            offset: 0,
+            input,
+            mode,
+            pending: Vec::new(),
+            blank: true,
+            ended: false,
+        }
     }
 
     /// Reads until `pending` holds a place where no sentence can continue, and returns the last such place.
@@ -41,7 +48,9 @@ impl Chunks {
                 self.pending.push(byte);
                 if matches!(byte, b'\n' | b'\r') {
                     let at_cut = cut == Some(self.pending.len() - 1);
-                    if self.mode != SplitMode::Wrapped || if completes_crlf { at_cut } else { self.blank } {
+                    if self.mode != SplitMode::Wrapped
+                        || if completes_crlf { at_cut } else { self.blank }
+                    {
                         cut = Some(self.pending.len());
                     }
                     self.blank = true;
@@ -52,7 +61,9 @@ impl Chunks {
             match cut {
                 Some(cut) => return Ok(cut),
                 None if self.pending.len() > MAX_PIECE_BYTES => {
-                    return Err(self.input.too_long(&format!("the paragraph at byte {}", self.offset)));
+                    return Err(self
+                        .input
+                        .too_long(&format!("the paragraph at byte {}", self.offset)));
                 }
                 None => {}
             }
@@ -92,7 +103,10 @@ mod tests {
     }
 
     fn chunks(bytes: &[u8], mode: SplitMode, seed: u64) -> Chunks {
-        let reader = Trickle(std::io::Cursor::new(bytes.to_vec()), fastrand::Rng::with_seed(seed));
+        let reader = Trickle(
+            std::io::Cursor::new(bytes.to_vec()),
+            fastrand::Rng::with_seed(seed),
+        );
         Chunks::new(Input::new("test", reader).decoded(None), mode)
     }
 
@@ -104,11 +118,16 @@ mod tests {
             let paragraph = format!("é one{end} two猫{end}{}{end}", [" ", ""][rng.usize(..2)]);
             let text = paragraph.repeat(rng.usize(..5)) + "last";
             for mode in [SplitMode::Paragraph, SplitMode::Wrapped] {
-                let chunks: Vec<String> = chunks(text.as_bytes(), mode, seed).map(Result::unwrap).collect();
+                let chunks: Vec<String> = chunks(text.as_bytes(), mode, seed)
+                    .map(Result::unwrap)
+                    .collect();
                 assert_eq!(chunks.concat(), text);
                 for chunk in &chunks {
                     assert_eq!(chunk.matches("é").count(), chunk.matches("é one").count());
-                    assert!(mode != SplitMode::Wrapped || chunk.matches("one").count() == chunk.matches("two").count());
+                    assert!(
+                        mode != SplitMode::Wrapped
+                            || chunk.matches("one").count() == chunk.matches("two").count()
+                    );
                 }
             }
         }
@@ -119,17 +138,34 @@ mod tests {
         let text = "\u{FEFF}é 🦀\r\n猫";
         let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for seed in 0..50 {
-            let read = |bytes| chunks(bytes, SplitMode::Paragraph, seed).map(Result::unwrap).collect::<String>();
-            assert_eq!((read(text.as_bytes()), read(&wide)), (text.to_owned(), text[3..].to_owned()));
+            let read = |bytes| {
+                chunks(bytes, SplitMode::Paragraph, seed)
+                    .map(Result::unwrap)
+                    .collect::<String>()
+            };
+            assert_eq!(
+                (read(text.as_bytes()), read(&wide)),
+                (text.to_owned(), text[3..].to_owned())
+            );
         }
     }
 
     #[test]
     fn bad_bytes_are_reported_at_their_offset_after_the_lines_before_them() {
         for seed in 0..50 {
-            let mut all: Vec<_> = chunks(b"one\ntwo\nthr\xFFee\nfour\n", SplitMode::Paragraph, seed).collect();
-            assert!(all.pop().unwrap().unwrap_err().to_string().contains("line 3: the text is not UTF-8 at byte 11;"));
-            assert_eq!(all.into_iter().map(Result::unwrap).collect::<String>(), "one\ntwo\n");
+            let mut all: Vec<_> =
+                chunks(b"one\ntwo\nthr\xFFee\nfour\n", SplitMode::Paragraph, seed).collect();
+            assert!(
+                all.pop()
+                    .unwrap()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("line 3: the text is not UTF-8 at byte 11;")
+            );
+            assert_eq!(
+                all.into_iter().map(Result::unwrap).collect::<String>(),
+                "one\ntwo\n"
+            );
         }
     }
 }

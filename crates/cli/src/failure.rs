@@ -34,7 +34,9 @@ fn advice(error: &neroli_hub::Error) -> &'static str {
         neroli_hub::Error::Encoding(_) => ", as in --encoding windows-1252",
         neroli_hub::Error::NoRoute { .. } => " (`neroli models list --available`)",
         neroli_hub::Error::Offline { .. } => ", without --offline",
-        neroli_hub::Error::Unreachable { .. } => " or --registry, or give a model's folder with --model",
+        neroli_hub::Error::Unreachable { .. } => {
+            " or --registry, or give a model's folder with --model"
+        }
         _ => "",
     }
 }
@@ -50,7 +52,10 @@ fn remedy(error: &neroli_project::Error) -> String {
         Error::OtherLanguage { .. } => ", or --overwrite to replace all of it".to_owned(),
         Error::Forgotten { settings, .. } => {
             let options: Vec<&str> = settings.iter().copied().map(option_of).collect();
-            format!("; give {} again, or --drop-options to go on without", options.join(" and "))
+            format!(
+                "; give {} again, or --drop-options to go on without",
+                options.join(" and ")
+            )
         }
         _ => String::new(),
     }
@@ -77,7 +82,9 @@ impl From<neroli_project::Error> for Failure {
         match error {
             Error::Task(cause) => Self::Usage(cause),
             Error::Models(cause) => Self::Hub(*cause),
-            Error::Translation { path, cause } => Self::Hub(*cause).of_input(&path.display().to_string()),
+            Error::Translation { path, cause } => {
+                Self::Hub(*cause).of_input(&path.display().to_string())
+            }
             other => Self::Project(other),
         }
     }
@@ -87,12 +94,18 @@ impl Failure {
     pub fn read(name: impl ToString) -> impl FnOnce(io::Error) -> Self {
         move |cause| match cause.downcast::<neroli_hub::DecodeError>() {
             Ok(bad_bytes) => Self::Hub(bad_bytes.into()).of_input(&name.to_string()),
-            Err(cause) => Self::Read { name: name.to_string(), cause },
+            Err(cause) => Self::Read {
+                name: name.to_string(),
+                cause,
+            },
         }
     }
 
     pub fn write(name: impl ToString) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Write { name: name.to_string(), cause }
+        move |cause| Self::Write {
+            name: name.to_string(),
+            cause,
+        }
     }
 
     /// Names the input in a failure that is about its content.
@@ -100,12 +113,17 @@ impl Failure {
         match self {
             Self::Hub(neroli_hub::Error::Model(error)) => Self::Library(error).of_input(name),
             Self::Library(
-                neroli::Error::Document { .. } | neroli::Error::Unreadable(_) | neroli::Error::TooLarge(_),
+                neroli::Error::Document { .. }
+                | neroli::Error::Unreadable(_)
+                | neroli::Error::TooLarge(_),
             )
             | Self::Hub(neroli_hub::Error::Undetected | neroli_hub::Error::Encoding(_)) => {
                 // The library knows no options.
                 let cause = self.to_string().replace("the format \"", "--format \"");
-                Self::Input { name: name.to_owned(), cause }
+                Self::Input {
+                    name: name.to_owned(),
+                    cause,
+                }
             }
             other => other,
         }

@@ -11,9 +11,19 @@ use crate::arguments::Translate;
 use crate::failure::Failure;
 use crate::input::Input;
 
-pub fn find(arguments: &Translate, settings: &Settings, input: &mut Input) -> Result<Format, Failure> {
-    let head = settings.source_file(input.peek(SourceFile::HEAD_BYTES)?, arguments.input_path(), settings.format);
-    let format = head.find_format().map_err(|error| Failure::from(error).of_input(&input.name))?;
+pub fn find(
+    arguments: &Translate,
+    settings: &Settings,
+    input: &mut Input,
+) -> Result<Format, Failure> {
+    let head = settings.source_file(
+        input.peek(SourceFile::HEAD_BYTES)?,
+        arguments.input_path(),
+        settings.format,
+    );
+    let format = head
+        .find_format()
+        .map_err(|error| Failure::from(error).of_input(&input.name))?;
     if format.is_package() {
         check_output_of_package(arguments)?;
     }
@@ -24,12 +34,19 @@ pub fn find(arguments: &Translate, settings: &Settings, input: &mut Input) -> Re
 fn check_output_of_package(arguments: &Translate) -> Result<(), Failure> {
     let refuse = |cause: &str| Err(Failure::Usage(cause.to_owned()));
     let output = match arguments.output_path() {
-        _ if arguments.json => return refuse("--json is for text, and not for office documents or books"),
-        None if stdout().is_terminal() => return refuse("the translation is no text, so name a file for it with -o"),
+        _ if arguments.json => {
+            return refuse("--json is for text, and not for office documents or books");
+        }
+        None if stdout().is_terminal() => {
+            return refuse("the translation is no text, so name a file for it with -o");
+        }
         None => return Ok(()),
         Some(output) => output,
     };
-    let extension = |path: &Path| path.extension().map(|extension| extension.to_ascii_lowercase());
+    let extension = |path: &Path| {
+        path.extension()
+            .map(|extension| extension.to_ascii_lowercase())
+    };
     let input = arguments.input.as_deref().unwrap_or(Path::new(""));
     let own = Format::from_path(input).filter(|format| format.is_package());
     let is_other_kind = match Format::from_path(output) {
@@ -38,7 +55,9 @@ fn check_output_of_package(arguments: &Translate) -> Result<(), Failure> {
         None => SourceFile::new([]).named(output).find_format().is_err(),
     };
     if is_other_kind {
-        return refuse("a document keeps its format, so give the output the extension of the input");
+        return refuse(
+            "a document keeps its format, so give the output the extension of the input",
+        );
     }
     Ok(())
 }

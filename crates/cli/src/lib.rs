@@ -35,7 +35,14 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     // An embedding process may have its logger already.
     let _ = env_logger::Builder::new()
         .filter_module("neroli", arguments.log_level.into())
-        .format(|out, record| writeln!(out, "neroli: {}: {}", record.level().as_str().to_lowercase(), record.args()))
+        .format(|out, record| {
+            writeln!(
+                out,
+                "neroli: {}: {}",
+                record.level().as_str().to_lowercase(),
+                record.args()
+            )
+        })
         .try_init();
     match dispatch(arguments) {
         Ok(()) => 0,
@@ -63,8 +70,13 @@ fn dispatch(arguments: Arguments) -> Result<(), Failure> {
             Output::open(None)?.write(&script)
         }
         None if arguments.bergamot.build_info => {
-            let (version, os, arch) = (env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
-            writeln!(std::io::stderr(), "neroli {version} for {os} on {arch}").map_err(Failure::write("stderr"))
+            let (version, os, arch) = (
+                env!("CARGO_PKG_VERSION"),
+                std::env::consts::OS,
+                std::env::consts::ARCH,
+            );
+            writeln!(std::io::stderr(), "neroli {version} for {os} on {arch}")
+                .map_err(Failure::write("stderr"))
         }
         None => translate::run(arguments.bergamot.into_translate()?),
     }

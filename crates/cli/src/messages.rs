@@ -53,7 +53,13 @@ impl Messages {
     }
 
     pub fn finish(self) -> Result<Summary, Failure> {
-        let Listener { progress, report, reported, summary, .. } = self.0.into_inner();
+        let Listener {
+            progress,
+            report,
+            reported,
+            summary,
+            ..
+        } = self.0.into_inner();
         drop(progress);
         reported?;
         report.finish()?;
@@ -65,14 +71,17 @@ impl Listener {
     fn hear(&mut self, event: Event) {
         match event {
             Event::Progress { done, total } => self.progress.show(self.start, done, total),
-            Event::Detected(detection) => self.progress.suspend(|| progress::tell_detected(Some(&detection))),
+            Event::Detected(detection) => self
+                .progress
+                .suspend(|| progress::tell_detected(Some(&detection))),
             Event::Warning { path, warning } => {
                 let remedy = match warning {
                     Warning::Unproven => ", or run once with --settle to keep it",
                     Warning::Orphaned if self.names_outputs => ", or give --prune",
                     _ => "",
                 };
-                self.progress.suspend(|| log::warn!("{}: {warning}{remedy}", path.display()));
+                self.progress
+                    .suspend(|| log::warn!("{}: {warning}{remedy}", path.display()));
             }
             Event::Finished(outcome) => self.add(outcome),
             Event::Failed(error) => {
@@ -83,12 +92,25 @@ impl Listener {
         }
     }
 
-    fn add(&mut self, Outcome { name, output, state, repairs, access }: Outcome) {
+    fn add(
+        &mut self,
+        Outcome {
+            name,
+            output,
+            state,
+            repairs,
+            access,
+        }: Outcome,
+    ) {
         self.summary.add(&output, state);
         let path = output.display();
         match state {
-            State::Stale(cause) => self.tell_error(format_args!("{path}: {cause}; {}", remedy(cause))),
-            State::Pruned => self.progress.suspend(|| progress::alert(format_args!("removed {path}"))),
+            State::Stale(cause) => {
+                self.tell_error(format_args!("{path}: {cause}; {}", remedy(cause)))
+            }
+            State::Pruned => self
+                .progress
+                .suspend(|| progress::alert(format_args!("removed {path}"))),
             State::UpToDate if name.is_none() && !self.names_outputs => {
                 progress::tell(format_args!("{path} is up to date"));
             }
@@ -96,20 +118,33 @@ impl Listener {
         }
         self.report.restrict(access);
         if self.reported.is_ok() {
-            self.reported = self.report.add(if self.names_outputs { Some(&output) } else { name.as_deref() }, &repairs);
+            self.reported = self.report.add(
+                if self.names_outputs {
+                    Some(&output)
+                } else {
+                    name.as_deref()
+                },
+                &repairs,
+            );
         }
     }
 
     fn tell_error(&self, message: impl std::fmt::Display) {
         // The exit status says it too.
-        let _ = self.progress.suspend(|| writeln!(stderr(), "neroli: {message}"));
+        let _ = self
+            .progress
+            .suspend(|| writeln!(stderr(), "neroli: {message}"));
     }
 }
 
 fn remedy(cause: Staleness) -> &'static str {
     match cause {
-        Staleness::SetAside => "correct the passage that replaced it, or accept that with `neroli sync --settle`",
-        Staleness::Orphaned => "run `neroli sync --prune`, or remove it yourself if a person has changed it",
+        Staleness::SetAside => {
+            "correct the passage that replaced it, or accept that with `neroli sync --settle`"
+        }
+        Staleness::Orphaned => {
+            "run `neroli sync --prune`, or remove it yourself if a person has changed it"
+        }
         _ => "run `neroli sync`",
     }
 }

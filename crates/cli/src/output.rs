@@ -28,11 +28,19 @@ impl Output {
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
         let access = Access::default();
         let Some(path) = path.filter(|&path| path != "-") else {
-            return Ok(Self { name: "standard output".to_owned(), sink: Sink::Stream(Box::new(io::stdout())), access });
+            return Ok(Self {
+                name: "standard output".to_owned(),
+                sink: Sink::Stream(Box::new(io::stdout())),
+                access,
+            });
         };
         check_unrecorded(path)?;
         let sink = Sink::file(path).map_err(Failure::write(path.display()))?;
-        Ok(Self { name: path.display().to_string(), sink, access })
+        Ok(Self {
+            name: path.display().to_string(),
+            sink,
+            access,
+        })
     }
 
     /// Keeps a file from those whom `access` does not allow.
@@ -46,11 +54,16 @@ impl Output {
             Sink::Stream(stream) => stream,
             Sink::Replace(file, _) => file,
         };
-        writer.write_all(bytes).and_then(|()| writer.flush()).map_err(Failure::write(&self.name))
+        writer
+            .write_all(bytes)
+            .and_then(|()| writer.flush())
+            .map_err(Failure::write(&self.name))
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        let Sink::Replace(file, path) = self.sink else { return Ok(()) };
+        let Sink::Replace(file, path) = self.sink else {
+            return Ok(());
+        };
         // Another run may have left a record meanwhile.
         check_unrecorded(&path)?;
         file.finish(self.access).map_err(Failure::write(&self.name))
@@ -73,16 +86,20 @@ fn check_unrecorded(path: &Path) -> Result<(), Failure> {
     }
     let cause = "it is a translation with a record, which only --update or --overwrite can write, and never with JSON \
                  or a report; give another file";
-    Err(Failure::Input { name: path.display().to_string(), cause: cause.to_owned() })
+    Err(Failure::Input {
+        name: path.display().to_string(),
+        cause: cause.to_owned(),
+    })
 }
 
 /// Refuses to let a translation replace its own source.
 pub fn check_distinct(input: Option<&Path>, output: Option<&Path>) -> Result<(), Failure> {
     let real = |path: Option<&Path>| fs::canonicalize(path?).ok().filter(|path| path.is_file());
     match real(input).zip(real(output)) {
-        Some((input, output)) if input == output => {
-            Err(Failure::Usage(format!("{} is both the input and the output, so give another output", input.display())))
-        }
+        Some((input, output)) if input == output => Err(Failure::Usage(format!(
+            "{} is both the input and the output, so give another output",
+            input.display()
+        ))),
         _ => Ok(()),
     }
 }

@@ -26,7 +26,13 @@ pub struct Progress {
 impl Progress {
     /// For an input of `total` bytes. There is no bar unless it is `wanted` and stderr is a terminal.
     pub fn new(total: Option<u64>, wanted: bool) -> Self {
-        Self { bar: None, enabled: wanted && stderr().is_terminal(), total, done: 0, waited: Duration::ZERO }
+        Self {
+            bar: None,
+            enabled: wanted && stderr().is_terminal(),
+            total,
+            done: 0,
+            waited: Duration::ZERO,
+        }
     }
 
     /// Waits for the translation of the next `bytes` of the input.
@@ -38,7 +44,9 @@ impl Progress {
             self.waited += start.elapsed();
             if self.waited > DELAY {
                 let position = self.done + (job.progress().fraction() * bytes as f64) as u64;
-                self.bar.get_or_insert_with(|| bar(self.total)).set_position(position);
+                self.bar
+                    .get_or_insert_with(|| bar(self.total))
+                    .set_position(position);
             }
         }
         self.done += bytes as u64;
@@ -48,7 +56,9 @@ impl Progress {
     /// Shows how far a task has come that began at `start`.
     pub fn show(&mut self, start: Instant, done: u64, total: u64) {
         if self.enabled && start.elapsed() > DELAY {
-            self.bar.get_or_insert_with(|| bar(Some(total))).set_position(done);
+            self.bar
+                .get_or_insert_with(|| bar(Some(total)))
+                .set_position(done);
         }
     }
 
@@ -122,8 +132,14 @@ pub fn downloads() -> impl Fn(&neroli_hub::Progress<'_>) + Send + Sync {
 
 fn bar(total: Option<u64>) -> ProgressBar {
     let (bar, template) = match total {
-        Some(total) => (ProgressBar::new(total), "translating {wide_bar} {percent:>3} % of {total_bytes}, {eta} left"),
-        None => (ProgressBar::no_length(), "translating {spinner} {bytes} in {elapsed}"),
+        Some(total) => (
+            ProgressBar::new(total),
+            "translating {wide_bar} {percent:>3} % of {total_bytes}, {eta} left",
+        ),
+        None => (
+            ProgressBar::no_length(),
+            "translating {spinner} {bytes} in {elapsed}",
+        ),
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the templates are valid"))
 }

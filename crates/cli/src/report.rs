@@ -28,7 +28,9 @@ pub struct Places<'a> {
 
 impl Report {
     pub fn open(path: Option<&Path>, runs: &[Places]) -> Result<Self, Failure> {
-        let Some(path) = path else { return Ok(Self::default()) };
+        let Some(path) = path else {
+            return Ok(Self::default());
+        };
         for places in runs {
             check_place(path, places)?;
         }
@@ -38,12 +40,16 @@ impl Report {
                 && input.is_dir()
                 && resolve(path).starts_with(resolve(output))
             {
-                neroli_project::create_folder_like(output, input).map_err(Failure::write(output.display()))?;
+                neroli_project::create_folder_like(output, input)
+                    .map_err(Failure::write(output.display()))?;
             }
         }
         let mut page = Output::open(Some(path))?;
         page.write(PAGE_START.as_bytes())?;
-        Ok(Self { page: Some((page, path.to_owned())), ..Self::default() })
+        Ok(Self {
+            page: Some((page, path.to_owned())),
+            ..Self::default()
+        })
     }
 
     /// The page quotes its sources, so it is as private as each of them.
@@ -55,12 +61,27 @@ impl Report {
 
     /// Adds the repairs of one text. `file` is its name, if there are several.
     pub fn add(&mut self, file: Option<&Path>, repairs: &[Repair]) -> Result<(), Failure> {
-        for (index, sentence) in repairs.chunk_by(|one, next| one.sentence == next.sentence).enumerate() {
+        for (index, sentence) in repairs
+            .chunk_by(|one, next| one.sentence == next.sentence)
+            .enumerate()
+        {
             let is_doubtful = sentence.iter().any(|repair| repair.kind.is_doubtful());
-            *if is_doubtful { &mut self.doubtful } else { &mut self.mended } += 1;
-            let Some((page, _)) = &mut self.page else { continue };
+            *if is_doubtful {
+                &mut self.doubtful
+            } else {
+                &mut self.mended
+            } += 1;
+            let Some((page, _)) = &mut self.page else {
+                continue;
+            };
             if let Some(file) = file.filter(|_| index == 0) {
-                page.write(format!("<tr><th colspan=3>{}</th></tr>\n", escape(&file.to_string_lossy())).as_bytes())?;
+                page.write(
+                    format!(
+                        "<tr><th colspan=3>{}</th></tr>\n",
+                        escape(&file.to_string_lossy())
+                    )
+                    .as_bytes(),
+                )?;
             }
             page.write(row(sentence, is_doubtful).as_bytes())?;
         }
@@ -71,7 +92,9 @@ impl Report {
         let (summary, has_repairs) = (self.summary(), self.doubtful + self.mended > 0);
         let mut advice = "add --report FILE to see which".to_owned();
         if let Some((mut page, path)) = self.page {
-            page.write(format!("</tbody>\n</table>\n<p>{summary}.</p>\n</body>\n</html>\n").as_bytes())?;
+            page.write(
+                format!("</tbody>\n</table>\n<p>{summary}.</p>\n</body>\n</html>\n").as_bytes(),
+            )?;
             page.finish()?;
             advice = format!("see {}", path.display());
         }
@@ -82,8 +105,13 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        let doubtful =
-            |count| if count == 1 { "1 sentence needs".to_owned() } else { format!("{count} sentences need") };
+        let doubtful = |count| {
+            if count == 1 {
+                "1 sentence needs".to_owned()
+            } else {
+                format!("{count} sentences need")
+            }
+        };
         match (self.doubtful, self.mended) {
             (0, 0) => "No sentence was mended or found doubtful".to_owned(),
             (0, 1) => "1 sentence was mended".to_owned(),
@@ -97,13 +125,23 @@ impl Report {
 
 /// Refuses a page that would replace the run's other files, or be read as one of its inputs.
 fn check_place(path: &Path, places: &Places) -> Result<(), Failure> {
-    let refuse = |cause: &str| Err(Failure::Usage(format!("the report {} {cause}, so give another", path.display())));
+    let refuse = |cause: &str| {
+        Err(Failure::Usage(format!(
+            "the report {} {cause}, so give another",
+            path.display()
+        )))
+    };
     if path == "-" {
         return refuse("must be a file");
     }
     let report = resolve(path);
-    let [input, output, glossary] = [places.input, places.output, places.glossary].map(|path| path.map(resolve));
-    if [&input, &output, &glossary].into_iter().flatten().any(|other| *other == report) {
+    let [input, output, glossary] =
+        [places.input, places.output, places.glossary].map(|path| path.map(resolve));
+    if [&input, &output, &glossary]
+        .into_iter()
+        .flatten()
+        .any(|other| *other == report)
+    {
         return refuse("would replace the input, the output or the glossary");
     }
     let Some(input) = input else { return Ok(()) };
@@ -122,7 +160,11 @@ fn row(repairs: &[Repair], is_doubtful: bool) -> String {
             causes.push(cause);
         }
     }
-    let (class, label) = if is_doubtful { ("doubtful", "Needs a look.") } else { ("mended", "Mended.") };
+    let (class, label) = if is_doubtful {
+        ("doubtful", "Needs a look.")
+    } else {
+        ("mended", "Mended.")
+    };
     format!(
         "<tr class={class}><td dir=auto>{}</td><td dir=auto>{}</td><td><b>{label}</b> {}</td></tr>\n",
         marked_source(repairs),
@@ -134,7 +176,11 @@ fn row(repairs: &[Repair], is_doubtful: bool) -> String {
 /// A cause that is the whole sentence is marked only if no other is more exact.
 fn marked_source(repairs: &[Repair]) -> String {
     let source = repairs[0].source();
-    let mut causes: Vec<_> = repairs.iter().map(Repair::cause).filter(|cause| cause.len() < source.len()).collect();
+    let mut causes: Vec<_> = repairs
+        .iter()
+        .map(Repair::cause)
+        .filter(|cause| cause.len() < source.len())
+        .collect();
     if causes.is_empty() {
         causes.push(0..source.len());
     }
@@ -143,7 +189,11 @@ fn marked_source(repairs: &[Repair]) -> String {
     for cause in causes {
         let start = cause.start.max(done);
         if start < cause.end {
-            html += &format!("{}<mark>{}</mark>", escape(&source[done..start]), escape(&source[start..cause.end]));
+            html += &format!(
+                "{}<mark>{}</mark>",
+                escape(&source[done..start]),
+                escape(&source[start..cause.end])
+            );
             done = cause.end;
         }
     }
@@ -152,5 +202,8 @@ fn marked_source(repairs: &[Repair]) -> String {
 
 /// For the content of an element. What a format copies, such as code or a picture, is shown as a box.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\u{FFFC}', "<kbd>…</kbd>")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('\u{FFFC}', "<kbd>…</kbd>")
 }

@@ -48,7 +48,10 @@ pub fn of_stream(
         let wordless = match first_word {
             None if ended => break None,
             None => text.len(),
-            Some(at) => held[..at].iter().rposition(is_line_end).map_or(0, |end| end + 1),
+            Some(at) => held[..at]
+                .iter()
+                .rposition(is_line_end)
+                .map_or(0, |end| end + 1),
         };
         if first_word.is_none() || (wordless > 0 && held.len() >= SAMPLE_BYTES) {
             output.write(&held[..wordless])?;
@@ -60,7 +63,10 @@ pub fn of_stream(
             verdict => break Some(verdict?),
         }
     };
-    input.reader = Box::new(Replay { current: Cursor::new(held), blocks });
+    input.reader = Box::new(Replay {
+        current: Cursor::new(held),
+        blocks,
+    });
     Ok(detected)
 }
 
@@ -85,7 +91,10 @@ fn read_ahead(mut reader: Box<dyn Read + Send>) -> Result<Receiver<Block>, Failu
             }
         }
     };
-    thread::Builder::new().name("read-ahead".to_owned()).spawn(read).map_err(neroli::Error::Spawn)?;
+    thread::Builder::new()
+        .name("read-ahead".to_owned())
+        .spawn(read)
+        .map_err(neroli::Error::Spawn)?;
     Ok(receiver)
 }
 
@@ -98,7 +107,9 @@ struct Replay {
 impl Read for Replay {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.position() == self.current.get_ref().len() as u64 {
-            let Ok(block) = self.blocks.recv() else { return Ok(0) };
+            let Ok(block) = self.blocks.recv() else {
+                return Ok(0);
+            };
             self.current = Cursor::new(block?);
         }
         self.current.read(buffer)

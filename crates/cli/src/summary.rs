@@ -42,12 +42,18 @@ impl Summary {
 
     /// The line of a check, which translates and copies nothing.
     pub fn of_check(&self) -> String {
-        format!("{} of {} files need attention", self.stale + self.failed, self.stale + self.failed + self.unchanged)
+        format!(
+            "{} of {} files need attention",
+            self.stale + self.failed,
+            self.stale + self.failed + self.unchanged
+        )
     }
 
     fn add_copy(&mut self, name: &Path) {
         let kind = match name.extension() {
-            _ if SourceFile::is_for_a_program(name) => name.file_name().unwrap_or_default().display().to_string(),
+            _ if SourceFile::is_for_a_program(name) => {
+                name.file_name().unwrap_or_default().display().to_string()
+            }
             Some(extension) => format!(".{}", extension.to_ascii_lowercase().display()),
             None => "without an extension".to_owned(),
         };
@@ -58,16 +64,32 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let copied: usize = self.copied.values().sum();
-        write!(formatter, "translated {}, copied {copied}, failed {}", self.translated, self.failed)?;
-        for (label, count) in [("up to date", self.unchanged), ("kept", self.kept), ("pruned", self.pruned)] {
+        write!(
+            formatter,
+            "translated {}, copied {copied}, failed {}",
+            self.translated, self.failed
+        )?;
+        for (label, count) in [
+            ("up to date", self.unchanged),
+            ("kept", self.kept),
+            ("pruned", self.pruned),
+        ] {
             if count > 0 {
                 write!(formatter, ", {label} {count}")?;
             }
         }
-        let mut kinds: Vec<(&String, usize)> = self.copied.iter().map(|(kind, &count)| (kind, count)).collect();
+        let mut kinds: Vec<(&String, usize)> = self
+            .copied
+            .iter()
+            .map(|(kind, &count)| (kind, count))
+            .collect();
         kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         for (index, (kind, count)) in kinds.iter().take(MOST_KINDS).enumerate() {
-            write!(formatter, "{} {count} {kind}", if index == 0 { "; only copied:" } else { "," })?;
+            write!(
+                formatter,
+                "{} {count} {kind}",
+                if index == 0 { "; only copied:" } else { "," }
+            )?;
         }
         let others: usize = kinds.iter().skip(MOST_KINDS).map(|(_, count)| count).sum();
         if others > 0 {
@@ -81,7 +103,11 @@ impl fmt::Display for Summary {
                 LeftOut::Skipped => "skipped",
                 LeftOut::Output => "translated already",
             };
-            write!(formatter, "{} {count} {label}", if index == 0 { "; left out:" } else { "," })?;
+            write!(
+                formatter,
+                "{} {count} {label}",
+                if index == 0 { "; left out:" } else { "," }
+            )?;
         }
         Ok(())
     }

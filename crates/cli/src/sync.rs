@@ -13,18 +13,30 @@ use crate::{progress, signals};
 
 pub fn run(arguments: &Sync) -> Result<(), Failure> {
     let Some(project) = Project::find(Path::new("."))? else {
-        let cause =
-            "there is none in this folder or above it; write one with `to`, and [[files]] with `source` and `target`";
-        return Err(Failure::Input { name: "neroli.toml".to_owned(), cause: cause.to_owned() });
+        let cause = "there is none in this folder or above it; write one with `to`, and [[files]] with `source` and `target`";
+        return Err(Failure::Input {
+            name: "neroli.toml".to_owned(),
+            cause: cause.to_owned(),
+        });
     };
     let service = service(arguments.threads, arguments.cache_size);
     // A budget of nothing keeps only the models in use, however many languages there are.
-    let translator = Translator::builder().service(service).hub(arguments.store.hub()?).memory_budget(0).build()?;
+    let translator = Translator::builder()
+        .service(service)
+        .hub(arguments.store.hub()?)
+        .memory_budget(0)
+        .build()?;
     signals::watch();
     let places: Vec<Places> = project.tasks.iter().map(places).collect();
-    let messages = Messages::new(Report::open(arguments.report.as_deref(), &places)?).naming_outputs();
+    let messages =
+        Messages::new(Report::open(arguments.report.as_deref(), &places)?).naming_outputs();
     let listener = &|event| messages.tell(event);
-    let run = Run { translator: &translator, policy: arguments.policy(), project: &project.tasks, listener };
+    let run = Run {
+        translator: &translator,
+        policy: arguments.policy(),
+        project: &project.tasks,
+        listener,
+    };
     for task in &project.tasks {
         messages.start_task();
         if let Err(error) = run.translate(task) {
@@ -32,7 +44,11 @@ pub fn run(arguments: &Sync) -> Result<(), Failure> {
         }
     }
     let summary = messages.finish()?;
-    let line = if arguments.check { summary.of_check() } else { summary.to_string() };
+    let line = if arguments.check {
+        summary.of_check()
+    } else {
+        summary.to_string()
+    };
     if summary.failed + summary.stale > 0 {
         return Err(Failure::Files(line));
     }
@@ -41,6 +57,14 @@ pub fn run(arguments: &Sync) -> Result<(), Failure> {
 }
 
 fn places(task: &Task) -> Places<'_> {
-    let glossary = task.settings.glossary.as_ref().map(|glossary| glossary.path.as_path());
-    Places { input: Some(&task.source), output: Some(&task.target), glossary }
+    let glossary = task
+        .settings
+        .glossary
+        .as_ref()
+        .map(|glossary| glossary.path.as_path());
+    Places {
+        input: Some(&task.source),
+        output: Some(&task.target),
+        glossary,
+    }
 }

@@ -41,7 +41,10 @@ pub fn run(arguments: Translate) -> Result<(), Failure> {
         return run_unrecorded(arguments, settings, translator);
     }
     let task = Task {
-        source: arguments.input_path().unwrap_or(Path::new("the input")).to_owned(),
+        source: arguments
+            .input_path()
+            .unwrap_or(Path::new("the input"))
+            .to_owned(),
         target: output.to_owned(),
         languages: arguments.engine.languages()?,
         settings,
@@ -54,10 +57,14 @@ fn check_usage(arguments: &Translate, is_folder: bool) -> Result<(), Failure> {
     let refuse = |cause: &str| Err(Failure::Usage(cause.to_owned()));
     if is_folder && (arguments.output_path().is_none() || arguments.json) {
         let folder = arguments.input_path().unwrap_or(Path::new("")).display();
-        return refuse(&format!("{folder} is a folder, so give another with -o, and no --json"));
+        return refuse(&format!(
+            "{folder} is a folder, so give another with -o, and no --json"
+        ));
     }
     if !is_folder && !arguments.patterns().is_empty() {
-        return refuse("--include, --exclude and --skip choose files in a folder, so give one with -i");
+        return refuse(
+            "--include, --exclude and --skip choose files in a folder, so give one with -i",
+        );
     }
     if arguments.update && (arguments.input_path().is_none() || arguments.output_path().is_none()) {
         return refuse("--update needs files or folders for -i and -o");
@@ -66,18 +73,32 @@ fn check_usage(arguments: &Translate, is_folder: bool) -> Result<(), Failure> {
 }
 
 fn open_report(arguments: &Translate, settings: &Settings) -> Result<Report, Failure> {
-    let glossary = settings.glossary.as_ref().map(|glossary| glossary.path.as_path());
-    let places = Places { input: arguments.input_path(), output: arguments.output_path(), glossary };
+    let glossary = settings
+        .glossary
+        .as_ref()
+        .map(|glossary| glossary.path.as_path());
+    let places = Places {
+        input: arguments.input_path(),
+        output: arguments.output_path(),
+        glossary,
+    };
     Report::open(arguments.report.as_deref(), &[places])
 }
 
 /// For a folder, and for a file that has a record or is to get one.
-fn run_task(mut arguments: Translate, mut task: Task, translator: &Translator) -> Result<(), Failure> {
+fn run_task(
+    mut arguments: Translate,
+    mut task: Task,
+    translator: &Translator,
+) -> Result<(), Failure> {
     let project = Project::find(&task.target)?;
     if let Some(project) = &project
         && project.complete(&mut task)
     {
-        progress::alert(format_args!("options that are not given come from {}", project.path.display()));
+        progress::alert(format_args!(
+            "options that are not given come from {}",
+            project.path.display()
+        ));
     }
     let is_folder = arguments.input_path().is_some_and(Path::is_dir);
     let is_file = arguments.input_path().is_some_and(Path::is_file);
@@ -117,7 +138,10 @@ fn run_task(mut arguments: Translate, mut task: Task, translator: &Translator) -
 
 /// Text from an argument gets a line end, as `echo` would give it.
 fn lacks_line_end(arguments: &Translate) -> bool {
-    arguments.text.as_ref().is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"))
+    arguments
+        .text
+        .as_ref()
+        .is_some_and(|text| !text.as_encoded_bytes().ends_with(b"\n"))
 }
 
 fn open_input(arguments: &mut Translate) -> Result<Input, Failure> {
@@ -127,7 +151,11 @@ fn open_input(arguments: &mut Translate) -> Result<Input, Failure> {
     }
 }
 
-fn run_unrecorded(mut arguments: Translate, settings: Settings, translator: Translator) -> Result<(), Failure> {
+fn run_unrecorded(
+    mut arguments: Translate,
+    settings: Settings,
+    translator: Translator,
+) -> Result<(), Failure> {
     output::check_distinct(arguments.input.as_deref(), arguments.output.as_deref())?;
     let typed = arguments.text.is_some() || (arguments.input.is_none() && stdin().is_terminal());
     let line_end = arguments.json || lacks_line_end(&arguments);
@@ -136,19 +164,36 @@ fn run_unrecorded(mut arguments: Translate, settings: Settings, translator: Tran
     let mut output = Output::open(arguments.output.as_deref())?;
     report.restrict(input.access);
     output.restrict(input.access);
-    let (direction, shows_progress) = (arguments.engine.direction(&translator)?, !(typed && stdout().is_terminal()));
+    let (direction, shows_progress) = (
+        arguments.engine.direction(&translator)?,
+        !(typed && stdout().is_terminal()),
+    );
     if input.len.is_none() && arguments.engine.detects_into().is_none() {
         // A pipe may be slow to start, so its models are made ready first.
         translator.plan(&direction, "", Format::Text)?.route()?;
     }
-    let format =
-        if typed { arguments.format.unwrap_or_default() } else { format::find(&arguments, &settings, &mut input)? };
+    let format = if typed {
+        arguments.format.unwrap_or_default()
+    } else {
+        format::find(&arguments, &settings, &mut input)?
+    };
     let options = options(&arguments, &settings);
-    let run = Run { arguments, settings, translator: Arc::new(translator), direction, options, shows_progress };
+    let run = Run {
+        arguments,
+        settings,
+        translator: Arc::new(translator),
+        direction,
+        options,
+        shows_progress,
+    };
 
     if run.arguments.json || format != Format::Text || !run.arguments.columns.is_empty() {
         let name = input.name.clone();
-        let translated = if run.arguments.json { run.json(input, format) } else { run.file(input, format) };
+        let translated = if run.arguments.json {
+            run.json(input, format)
+        } else {
+            run.file(input, format)
+        };
         let (bytes, repairs) = translated.map_err(|failure| failure.of_input(&name))?;
         output.write(&bytes)?;
         report.add(None, &repairs)?;
@@ -167,7 +212,9 @@ impl Run {
         let bytes = input.read_bytes()?;
         let len = bytes.len();
         let file = self.settings.source_file(bytes, None, Some(format));
-        let job = self.translator.translate_file(&self.direction, file, &self.options)?;
+        let job = self
+            .translator
+            .translate_file(&self.direction, file, &self.options)?;
         progress::tell_detected(job.detected());
         let mut response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
         progress::tell_warnings(&input.name, &response);
@@ -178,43 +225,73 @@ impl Run {
     fn json(&self, input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
         let text = input.decoded(self.arguments.encoding).read_all()?;
         let len = text.len();
-        let job = self.translator.translate_text(&self.direction, text, format, &self.options)?;
+        let job = self
+            .translator
+            .translate_text(&self.direction, text, format, &self.options)?;
         progress::tell_detected(job.detected());
         let is_unchanged = job.is_unchanged();
         let response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
         if is_unchanged {
             // This one was released with its keys sorted.
-            return Ok((serde_json::json!(response).to_string().into_bytes(), response.repairs));
+            return Ok((
+                serde_json::json!(response).to_string().into_bytes(),
+                response.repairs,
+            ));
         }
-        Ok((serde_json::to_vec(&response).expect("a response has only strings for keys"), response.repairs))
+        Ok((
+            serde_json::to_vec(&response).expect("a response has only strings for keys"),
+            response.repairs,
+        ))
     }
 
     /// A second thread reads and submits, so that waiting for input never holds back an answer.
     fn stream(self, input: Input, output: &mut Output, report: &mut Report) -> Result<(), Failure> {
-        let Self { arguments, translator, mut direction, options, shows_progress, .. } = self;
+        let Self {
+            arguments,
+            translator,
+            mut direction,
+            options,
+            shows_progress,
+            ..
+        } = self;
         let mut input = input.decoded(arguments.encoding);
         if let Some(to) = arguments.engine.detects_into() {
             let detected = source::of_stream(&translator, &mut input, output)?;
             progress::tell_detected(detected.as_ref());
-            direction = Direction::new(detected.map_or_else(|| to.clone(), |found| found.language), to.clone());
+            direction = Direction::new(
+                detected.map_or_else(|| to.clone(), |found| found.language),
+                to.clone(),
+            );
         }
         let Some(route) = translator.plan(&direction, "", Format::Text)?.route()? else {
-            return Chunks::new(input, SplitMode::Paragraph).try_for_each(|chunk| output.write(chunk?.as_bytes()));
+            return Chunks::new(input, SplitMode::Paragraph)
+                .try_for_each(|chunk| output.write(chunk?.as_bytes()));
         };
-        let mode = arguments.split.map_or(route.first().split_mode(), SplitMode::from);
-        let (mut progress, direction) = (Progress::new(input.len, shows_progress), Direction::from(route));
+        let mode = arguments
+            .split
+            .map_or(route.first().split_mode(), SplitMode::from);
+        let (mut progress, direction) = (
+            Progress::new(input.len, shows_progress),
+            Direction::from(route),
+        );
 
         // Enough chunks in flight to keep every worker's batch full; the bound keeps memory constant.
         let (sender, receiver) = mpsc::sync_channel(2 * translator.service().workers());
         let submitter = Arc::clone(&translator);
         let read = move || {
             let submit = |text: String| -> Result<_, Failure> {
-                Ok((text.len(), submitter.translate_text(&direction, text, Format::Text, &options)?))
+                Ok((
+                    text.len(),
+                    submitter.translate_text(&direction, text, Format::Text, &options)?,
+                ))
             };
             Chunks::new(input, mode).try_for_each(|chunk| sender.send(chunk.and_then(submit)).ok());
         };
         // It is not joined: after an error it may wait for input for ever.
-        thread::Builder::new().name("reader".to_owned()).spawn(read).map_err(neroli::Error::Spawn)?;
+        thread::Builder::new()
+            .name("reader".to_owned())
+            .spawn(read)
+            .map_err(neroli::Error::Spawn)?;
         for submitted in receiver {
             let (bytes, job) = submitted?;
             let response = progress.wait(job, bytes)?;
@@ -226,8 +303,13 @@ impl Run {
 }
 
 fn options(arguments: &Translate, settings: &Settings) -> Options {
-    let mut options = settings.options().columns(&settings.columns).text_only(!arguments.json);
-    options = options.alignments(arguments.alignments).quality(arguments.quality);
+    let mut options = settings
+        .options()
+        .columns(&settings.columns)
+        .text_only(!arguments.json);
+    options = options
+        .alignments(arguments.alignments)
+        .quality(arguments.quality);
     if let Some(path) = &arguments.input {
         options = options.site(read_site(path, &[]));
     }

@@ -42,7 +42,11 @@ pub struct Workspace {
 impl Engine {
     /// There must be a member, and all must have the vocabulary sizes that `shortlist` and `rules` were made for.
     pub fn new(members: Vec<Member>, shortlist: Option<Shortlist>, rules: Rules) -> Self {
-        Self { members, shortlist, rules }
+        Self {
+            members,
+            shortlist,
+            rules,
+        }
     }
 
     /// The kernel that the weights were packed for.
@@ -52,75 +56,145 @@ impl Engine {
 
     /// About how many bytes a [`Decoding`] holds for a source of this many tokens.
     pub fn footprint(&self, tokens: usize, search: Search) -> usize {
-        self.members.iter().map(|member| member.transformer.footprint(tokens, search.beam)).sum()
+        self.members
+            .iter()
+            .map(|member| member.transformer.footprint(tokens, search.beam))
+            .sum()
     }
 
     /// How many weights each [`step`](Self::step) reads, however few sentences share it.
     pub fn weights_per_step(&self, search: Search) -> usize {
         let scores_all = !search.shortlist || self.shortlist.is_none();
-        self.members.iter().map(|member| member.transformer.weights_per_step(scores_all)).sum()
+        self.members
+            .iter()
+            .map(|member| member.transformer.weights_per_step(scores_all))
+            .sum()
     }
 
     /// The sorted target ids that a translation of `source` may use, if there is a shortlist.
     pub fn candidates(&self, source: &[u32]) -> Option<Vec<u32>> {
-        let copied = if self.rules.shared_vocabulary { source } else { &[] };
+        let copied = if self.rules.shared_vocabulary {
+            source
+        } else {
+            &[]
+        };
         let also = copied.iter().copied().chain([self.rules.end]);
-        Some(self.shortlist.as_ref()?.candidates(source, also, self.members[0].transformer.target_tokens()))
+        Some(self.shortlist.as_ref()?.candidates(
+            source,
+            also,
+            self.members[0].transformer.target_tokens(),
+        ))
     }
 
     /// Encodes sentences.
     pub fn start(&self, sentences: &[Sentence], workspace: &mut Workspace) -> Vec<Decoding> {
         let sources: Vec<&[u32]> = sentences.iter().map(|sentence| sentence.tokens).collect();
-        let encode = |member: &Member| member.transformer.encode(&sources, &mut workspace.activations).into_iter();
+        let encode = |member: &Member| {
+            member
+                .transformer
+                .encode(&sources, &mut workspace.activations)
+                .into_iter()
+        };
         let mut encoded: Vec<_> = self.members.iter().map(encode).collect();
-        let begin = |&Sentence { tokens: source, search, phrases }: &Sentence| {
+        let begin = |&Sentence {
+                         tokens: source,
+                         search,
+                         phrases,
+                     }: &Sentence| {
             let mut selections = Vec::new();
             if search.shortlist
                 && let Some(mut ids) = self.candidates(source)
             {
-                for &token in phrases.iter().flat_map(|phrase| &phrase.spellings).flatten() {
+                for &token in phrases
+                    .iter()
+                    .flat_map(|phrase| &phrase.spellings)
+                    .flatten()
+                {
                     if let Err(place) = ids.binary_search(&token) {
                         ids.insert(place, token);
                     }
                 }
-                selections.extend(self.members.iter().map(|member| member.transformer.output_layer().select(&ids)));
+                selections.extend(
+                    self.members
+                        .iter()
+                        .map(|member| member.transformer.output_layer().select(&ids)),
+                );
             }
             let limit = (self.rules.length_factor * source.len() as f32).ceil() as usize;
-            let limit = limit + phrases.iter().flat_map(|phrase| phrase.spellings.first()).map(Vec::len).sum::<usize>();
+            let limit = limit
+                + phrases
+                    .iter()
+                    .flat_map(|phrase| phrase.spellings.first())
+                    .map(Vec::len)
+                    .sum::<usize>();
             let memories = encoded.iter_mut().filter_map(Iterator::next).collect();
-            Decoding::new(search, limit.clamp(1, MAX_TARGET_TOKENS), memories, selections, phrases)
+            Decoding::new(
+                search,
+                limit.clamp(1, MAX_TARGET_TOKENS),
+                memories,
+                selections,
+                phrases,
+            )
         };
         sentences.iter().map(begin).collect()
     }
 
     /// Takes each decoding one step on, and may reorder them. They must be unfinished, and started by this engine.
     pub fn step(&self, decodings: &mut [&mut Decoding], workspace: &mut Workspace) {
-        let Workspace { activations, decoded, scorer, rankings } = workspace;
+        let Workspace {
+            activations,
+            decoded,
+            scorer,
+            rankings,
+        } = workspace;
         decodings.sort_by_key(|decoding| decoding.selection(0).is_none());
         decoded.resize_with(self.members.len(), Decoded::default);
         for (index, member) in self.members.iter().enumerate() {
-            let mut rows: Vec<_> = decodings.iter_mut().flat_map(|decoding| decoding.rows(index)).collect();
-            member.transformer.decode(&mut rows, activations, &mut decoded[index]);
+            let mut rows: Vec<_> = decodings
+                .iter_mut()
+                .flat_map(|decoding| decoding.rows(index))
+                .collect();
+            member
+                .transformer
+                .decode(&mut rows, activations, &mut decoded[index]);
         }
 
         // An ensemble ranks sums of log-probabilities, and a lone transformer its logits.
-        let weight = if let [only] = self.members.as_slice() { Some(only.weight) } else { None };
+        let weight = if let [only] = self.members.as_slice() {
+            Some(only.weight)
+        } else {
+            None
+        };
         let mut rows = 0;
         for decoding in &*decodings {
-            rankings.resize_with(rankings.len().max(rows + decoding.live_count()), Ranking::default);
+            rankings.resize_with(
+                rankings.len().max(rows + decoding.live_count()),
+                Ranking::default,
+            );
             decoding.reset_rankings(&mut rankings[rows..], weight.is_some(), &self.rules);
             rows += decoding.live_count();
         }
-        let shortlisted = &decodings[..decodings.partition_point(|decoding| decoding.selection(0).is_some())];
-        let others = shortlisted.iter().map(|decoding| decoding.live_count()).sum()..rows;
+        let shortlisted =
+            &decodings[..decodings.partition_point(|decoding| decoding.selection(0).is_some())];
+        let others = shortlisted
+            .iter()
+            .map(|decoding| decoding.live_count())
+            .sum()..rows;
         scorer.rank_shortlisted(&self.members, decoded, shortlisted, rankings);
         if !others.is_empty() {
-            scorer.rank_all(&self.members, decoded, others.clone(), &mut rankings[others]);
+            scorer.rank_all(
+                &self.members,
+                decoded,
+                others.clone(),
+                &mut rankings[others],
+            );
         }
 
         let mut rankings = rankings.as_slice();
         for decoding in decodings {
-            let own = rankings.split_off(..decoding.live_count()).unwrap_or_default();
+            let own = rankings
+                .split_off(..decoding.live_count())
+                .unwrap_or_default();
             decoding.advance(own, weight, &self.rules);
         }
     }

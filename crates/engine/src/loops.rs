@@ -16,10 +16,18 @@ pub(crate) struct Loop {
 /// The loop that one more token would make: a phrase that occurs more than `allowed` times in a row.
 pub(crate) fn next_loop(tokens: &[u32], allowed: usize) -> Option<Loop> {
     (1..=LONGEST_PHRASE.min(tokens.len())).find_map(|period| {
-        let repeated = tokens.iter().rev().zip(tokens.iter().rev().skip(period)).take_while(|(a, b)| a == b).count();
+        let repeated = tokens
+            .iter()
+            .rev()
+            .zip(tokens.iter().rev().skip(period))
+            .take_while(|(a, b)| a == b)
+            .count();
         let times = (repeated + 1) / period + 1;
         let is_loop = repeated > 0 && times > allowed && times * period >= SHORTEST_LOOP;
-        is_loop.then(|| Loop { token: tokens[tokens.len() - period], start: tokens.len() - repeated })
+        is_loop.then(|| Loop {
+            token: tokens[tokens.len() - period],
+            start: tokens.len() - repeated,
+        })
     })
 }
 
@@ -44,10 +52,19 @@ mod tests {
 
     #[test]
     fn a_loop_is_seen_one_token_before_it_is_complete() {
-        assert_eq!(next_loop(&[9, 1, 2, 3, 1, 2, 3, 1, 2], 2), Some(Loop { token: 3, start: 4 }));
+        assert_eq!(
+            next_loop(&[9, 1, 2, 3, 1, 2, 3, 1, 2], 2),
+            Some(Loop { token: 3, start: 4 })
+        );
         assert_eq!(next_loop(&[9, 1, 2, 3, 1, 2, 3, 1], 2), None);
         assert_eq!(next_loop(&[9, 1, 2, 3, 1, 2, 3, 1, 2], 3), None);
-        assert_eq!((next_loop(&[5; 4], 2), next_loop(&[5; 5], 2)), (None, Some(Loop { token: 5, start: 1 })));
-        assert_eq!([&[][..], &[1, 2, 3], &[7, 1, 2, 1, 2, 1, 2, 1, 7, 7]].map(most_repeats), [1, 1, 3]);
+        assert_eq!(
+            (next_loop(&[5; 4], 2), next_loop(&[5; 5], 2)),
+            (None, Some(Loop { token: 5, start: 1 }))
+        );
+        assert_eq!(
+            [&[][..], &[1, 2, 3], &[7, 1, 2, 1, 2, 1, 2, 1, 7, 7]].map(most_repeats),
+            [1, 1, 3]
+        );
     }
 }

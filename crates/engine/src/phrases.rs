@@ -47,25 +47,45 @@ impl Progress {
     /// The tokens that would continue or start a phrase, and where each leads. `attention` is the step's, if known.
     pub fn next_tokens(self, phrases: &[Phrase], attention: Option<&[f32]>) -> Vec<(u32, Self)> {
         if let Some((phrase, spelling, done)) = self.inside {
-            return self.writing(phrases, phrase, spelling, done).into_iter().collect();
+            return self
+                .writing(phrases, phrase, spelling, done)
+                .into_iter()
+                .collect();
         }
         let mut next = Vec::new();
-        for (index, phrase) in phrases.iter().enumerate().filter(|(index, _)| self.written >> index & 1 == 0) {
+        for (index, phrase) in phrases
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| self.written >> index & 1 == 0)
+        {
             if attention.is_none_or(|row| share(row, phrase) >= LEAST_ATTENTION) {
                 next.extend(
-                    (0..phrase.spellings.len()).filter_map(|spelling| self.writing(phrases, index, spelling, 0)),
+                    (0..phrase.spellings.len())
+                        .filter_map(|spelling| self.writing(phrases, index, spelling, 0)),
                 );
             }
         }
         next
     }
 
-    fn writing(self, phrases: &[Phrase], phrase: usize, spelling: usize, done: usize) -> Option<(u32, Self)> {
+    fn writing(
+        self,
+        phrases: &[Phrase],
+        phrase: usize,
+        spelling: usize,
+        done: usize,
+    ) -> Option<(u32, Self)> {
         let tokens = &phrases[phrase].spellings[spelling];
         let after = if done + 1 == tokens.len() {
-            Self { written: self.written | 1 << phrase, inside: None }
+            Self {
+                written: self.written | 1 << phrase,
+                inside: None,
+            }
         } else {
-            Self { inside: Some((phrase, spelling, done + 1)), ..self }
+            Self {
+                inside: Some((phrase, spelling, done + 1)),
+                ..self
+            }
         };
         Some((*tokens.get(done)?, after))
     }
@@ -74,7 +94,10 @@ impl Progress {
 /// What it costs to choose a free token while looking at a phrase's source: that is another word for the same thing,
 /// which would stand beside the phrase.
 pub(crate) fn rival_penalty(row: &[f32], phrases: &[Phrase]) -> f32 {
-    let most = phrases.iter().map(|phrase| share(row, phrase)).fold(0.0, f32::max);
+    let most = phrases
+        .iter()
+        .map(|phrase| share(row, phrase))
+        .fold(0.0, f32::max);
     RIVAL_PENALTY * (most - RIVAL_ATTENTION).max(0.0)
 }
 
@@ -84,7 +107,11 @@ pub(crate) fn final_score(total: f32, length: f32) -> f32 {
 }
 
 /// Of `ranked`, the best of each stage, then the second best of each, and so on. Later stages go first.
-pub(crate) fn share_among_stages<T>(ranked: Vec<T>, width: usize, progress: fn(&T) -> Progress) -> Vec<T> {
+pub(crate) fn share_among_stages<T>(
+    ranked: Vec<T>,
+    width: usize,
+    progress: fn(&T) -> Progress,
+) -> Vec<T> {
     let mut taken = [0_usize; 2 * MOST_PHRASES + 1];
     let mut turns = Vec::with_capacity(ranked.len());
     for choice in ranked {
@@ -93,9 +120,14 @@ pub(crate) fn share_among_stages<T>(ranked: Vec<T>, width: usize, progress: fn(&
         taken[stage] += 1;
     }
     turns.sort_unstable_by_key(|&(turn, _)| turn);
-    turns.into_iter().take(width).map(|(_, choice)| choice).collect()
+    turns
+        .into_iter()
+        .take(width)
+        .map(|(_, choice)| choice)
+        .collect()
 }
 
 fn share(row: &[f32], phrase: &Phrase) -> f32 {
-    row.get(phrase.source.clone()).map_or(0.0, |shares| shares.iter().sum())
+    row.get(phrase.source.clone())
+        .map_or(0.0, |shares| shares.iter().sum())
 }

@@ -38,33 +38,60 @@ impl Scorer {
             for (decoding, output) in decodings.iter().zip(logits) {
                 let rows = first..first + decoding.live_count();
                 first = rows.end;
-                projections.extend(decoding.selection(index).map(|selection| Projection { rows, selection, output }));
+                projections.extend(decoding.selection(index).map(|selection| Projection {
+                    rows,
+                    selection,
+                    output,
+                }));
             }
-            member.transformer.output_layer().project(&decoded[index], &mut projections);
+            member
+                .transformer
+                .output_layer()
+                .project(&decoded[index], &mut projections);
         }
         let mut rankings = rankings;
         for (sentence, decoding) in decodings.iter().enumerate() {
-            let own = rankings.split_off_mut(..decoding.live_count()).unwrap_or_default();
+            let own = rankings
+                .split_off_mut(..decoding.live_count())
+                .unwrap_or_default();
             self.rank(members, sentence, own);
         }
     }
 
     /// Ranks the whole vocabulary for the given rows of `decoded`.
-    pub fn rank_all(&mut self, members: &[Member], decoded: &[Decoded], rows: Range<usize>, rankings: &mut [Ranking]) {
+    pub fn rank_all(
+        &mut self,
+        members: &[Member],
+        decoded: &[Decoded],
+        rows: Range<usize>,
+        rankings: &mut [Ranking],
+    ) {
         self.reserve(members.len(), 1);
         if let [only] = members {
             let layer = only.transformer.output_layer();
-            return layer.rank_all(&decoded[0], rows, &mut self.sweep, &mut self.logits[0][0], rankings);
+            return layer.rank_all(
+                &decoded[0],
+                rows,
+                &mut self.sweep,
+                &mut self.logits[0][0],
+                rankings,
+            );
         }
         // An ensemble needs each member's normaliser before it can rank anything.
         for ((member, decoded), logits) in members.iter().zip(decoded).zip(&mut self.logits) {
-            member.transformer.output_layer().project_all(decoded, rows.clone(), &mut self.sweep, &mut logits[0]);
+            member.transformer.output_layer().project_all(
+                decoded,
+                rows.clone(),
+                &mut self.sweep,
+                &mut logits[0],
+            );
         }
         self.rank(members, 0, rankings);
     }
 
     fn reserve(&mut self, members: usize, sentences: usize) {
-        self.logits.resize_with(members.max(self.logits.len()), Vec::new);
+        self.logits
+            .resize_with(members.max(self.logits.len()), Vec::new);
         for logits in &mut self.logits {
             logits.resize_with(sentences.max(logits.len()), Rows::default);
         }
@@ -89,6 +116,8 @@ impl Scorer {
                 *sum += member.weight * (logit - normalizer);
             }
         }
-        self.logits[0][sentence].row_mut(row).copy_from_slice(&combined);
+        self.logits[0][sentence]
+            .row_mut(row)
+            .copy_from_slice(&combined);
     }
 }

@@ -41,7 +41,13 @@ pub struct Search {
 
 impl Search {
     /// The model's own choice of each token, and nothing else.
-    pub const GREEDY: Self = Self { beam: 1, scores: false, alignments: false, shortlist: true, most_repeats: None };
+    pub const GREEDY: Self = Self {
+        beam: 1,
+        scores: false,
+        alignments: false,
+        shortlist: true,
+        most_repeats: None,
+    };
 }
 
 /// One translation.
@@ -104,11 +110,28 @@ impl Decoding {
     ) -> Self {
         let state = DecoderState::new(search.beam == 1 && search.most_repeats.is_some());
         let states = vec![state; memories.len()];
-        let live = vec![Live { hypothesis: Hypothesis::default(), states, progress: Progress::default() }];
-        let phrases =
-            phrases.iter().take(MOST_PHRASES).filter(|_| search.beam > 1 && search.alignments).cloned().collect();
+        let live = vec![Live {
+            hypothesis: Hypothesis::default(),
+            states,
+            progress: Progress::default(),
+        }];
+        let phrases = phrases
+            .iter()
+            .take(MOST_PHRASES)
+            .filter(|_| search.beam > 1 && search.alignments)
+            .cloned()
+            .collect();
         let (finished, dead_ends) = (Vec::new(), Vec::new());
-        Self { search, steps_left: most_steps, memories, selections, live, finished, dead_ends, phrases }
+        Self {
+            search,
+            steps_left: most_steps,
+            memories,
+            selections,
+            live,
+            finished,
+            dead_ends,
+            phrases,
+        }
     }
 
     /// Whether the search has ended.
@@ -131,27 +154,59 @@ impl Decoding {
     }
 
     pub(crate) fn rows(&mut self, member: usize) -> impl Iterator<Item = DecoderRow<'_>> {
-        let (source, aligned) = (&self.memories[member], self.search.alignments && member == 0);
-        self.live.iter_mut().map(move |Live { hypothesis, states, .. }| DecoderRow {
-            tokens: &hypothesis.tokens,
-            source,
-            state: &mut states[member],
-            alignments: aligned.then_some(&mut hypothesis.alignments),
-            coverage: (member == 0).then_some(&mut hypothesis.coverage),
-        })
+        let (source, aligned) = (
+            &self.memories[member],
+            self.search.alignments && member == 0,
+        );
+        self.live.iter_mut().map(
+            move |Live {
+                      hypothesis, states, ..
+                  }| DecoderRow {
+                tokens: &hypothesis.tokens,
+                source,
+                state: &mut states[member],
+                alignments: aligned.then_some(&mut hypothesis.alignments),
+                coverage: (member == 0).then_some(&mut hypothesis.coverage),
+            },
+        )
     }
 
     /// Readies a ranking for each live hypothesis. A greedy search needs no softmax unless scores were asked for.
     pub(crate) fn reset_rankings(&self, rankings: &mut [Ranking], are_logits: bool, rules: &Rules) {
         let is_normalised = are_logits && (self.search.scores || self.search.beam > 1);
-        for (Live { hypothesis, progress, .. }, ranking) in self.live.iter().zip(rankings) {
-            let looping = if self.search.beam > 1 { self.next_loop(hypothesis) } else { None };
-            let dead_ends = self.dead_ends.iter().filter(|&&(position, _)| position == hypothesis.tokens.len());
-            let excluded = dead_ends.map(|&(_, token)| token).chain(rules.forbidden).chain(looping.map(|at| at.token));
-            ranking.reset(self.width(), is_normalised, excluded.filter_map(|token| self.column_of(token)));
+        for (
+            Live {
+                hypothesis,
+                progress,
+                ..
+            },
+            ranking,
+        ) in self.live.iter().zip(rankings)
+        {
+            let looping = if self.search.beam > 1 {
+                self.next_loop(hypothesis)
+            } else {
+                None
+            };
+            let dead_ends = self
+                .dead_ends
+                .iter()
+                .filter(|&&(position, _)| position == hypothesis.tokens.len());
+            let excluded = dead_ends
+                .map(|&(_, token)| token)
+                .chain(rules.forbidden)
+                .chain(looping.map(|at| at.token));
+            ranking.reset(
+                self.width(),
+                is_normalised,
+                excluded.filter_map(|token| self.column_of(token)),
+            );
             if !self.phrases.is_empty() {
                 let next = progress.next_tokens(&self.phrases, None);
-                ranking.watch(next.into_iter().filter_map(|(token, _)| self.column_of(token)));
+                ranking.watch(
+                    next.into_iter()
+                        .filter_map(|(token, _)| self.column_of(token)),
+                );
             }
         }
     }
@@ -172,9 +227,15 @@ impl Decoding {
         }
         let mut parents: Vec<Option<Live>> = self.live.drain(..).map(Some).collect();
         for (index, &choice) in choices.iter().enumerate() {
-            let needed_again = choices[index + 1..].iter().any(|later| later.parent == choice.parent);
+            let needed_again = choices[index + 1..]
+                .iter()
+                .any(|later| later.parent == choice.parent);
             let parent = &mut parents[choice.parent];
-            if let Some(live) = if needed_again { parent.clone() } else { parent.take() } {
+            if let Some(live) = if needed_again {
+                parent.clone()
+            } else {
+                parent.take()
+            } {
                 self.extend(live, choice, rules);
             }
         }
@@ -186,7 +247,9 @@ impl Decoding {
     }
 
     fn column_of(&self, token: u32) -> Option<usize> {
-        self.selection(0).map_or(Some(token as usize), |selection| selection.ids().binary_search(&token).ok())
+        self.selection(0).map_or(Some(token as usize), |selection| {
+            selection.ids().binary_search(&token).ok()
+        })
     }
 
     fn next_loop(&self, hypothesis: &Hypothesis) -> Option<Loop> {
@@ -200,11 +263,21 @@ impl Decoding {
             let normalizer = ranking.normalizer();
             let choice = |(column, value): (usize, f32), progress: Progress| {
                 let log_probability = match weight {
-                    Some(weight) => normalizer.map_or(0.0, |normalizer| weight * (value - normalizer)),
+                    Some(weight) => {
+                        normalizer.map_or(0.0, |normalizer| weight * (value - normalizer))
+                    }
                     None => value,
                 };
-                let token = self.selection(0).map_or(column as u32, |selection| selection.ids()[column]);
-                Choice { parent, token, log_probability, total: live.hypothesis.score + log_probability, progress }
+                let token = self
+                    .selection(0)
+                    .map_or(column as u32, |selection| selection.ids()[column]);
+                Choice {
+                    parent,
+                    token,
+                    log_probability,
+                    total: live.hypothesis.score + log_probability,
+                    progress,
+                }
             };
             if self.phrases.is_empty() {
                 for &ranked in ranking.best() {
@@ -215,7 +288,8 @@ impl Decoding {
             }
 
             let alignments = &live.hypothesis.alignments;
-            let attention = &alignments[alignments.len() - alignments.len() / (live.hypothesis.tokens.len() + 1)..];
+            let attention = &alignments
+                [alignments.len() - alignments.len() / (live.hypothesis.tokens.len() + 1)..];
             let next = live.progress.next_tokens(&self.phrases, Some(attention));
             for &(token, progress) in &next {
                 if let Some(column) = self.column_of(token)
@@ -224,7 +298,11 @@ impl Decoding {
                     insert_by_total(&mut best, choice((column, value), progress));
                 }
             }
-            for &ranked in ranking.best().iter().filter(|_| !live.progress.is_inside_phrase()) {
+            for &ranked in ranking
+                .best()
+                .iter()
+                .filter(|_| !live.progress.is_inside_phrase())
+            {
                 let mut free = choice(ranked, live.progress);
                 let is_early = free.token == rules.end && !live.progress.is_complete(&self.phrases);
                 free.total -= phrases::rival_penalty(attention, &self.phrases);
@@ -260,7 +338,8 @@ impl Decoding {
         if choice.token == rules.end || self.steps_left == 0 {
             let length = hypothesis.tokens.len() as f32;
             hypothesis.score = if self.phrases.is_empty() {
-                (hypothesis.score - rules.word_penalty * length) / libm::powf(length, rules.normalize)
+                (hypothesis.score - rules.word_penalty * length)
+                    / libm::powf(length, rules.normalize)
             } else {
                 phrases::final_score(hypothesis.score, length)
             };
@@ -280,7 +359,10 @@ impl Decoding {
         hypothesis.alignments.truncate(kept * columns);
         hypothesis.tokens.truncate(kept);
         hypothesis.log_probabilities.truncate(kept);
-        hypothesis.score = hypothesis.log_probabilities.iter().fold(0.0, |sum, value| sum + value);
+        hypothesis.score = hypothesis
+            .log_probabilities
+            .iter()
+            .fold(0.0, |sum, value| sum + value);
         hypothesis.left_loop = true;
         live.states.iter_mut().for_each(|state| state.go_back(kept));
         self.live.push(live);
@@ -288,5 +370,8 @@ impl Decoding {
 }
 
 fn insert_by_total(choices: &mut Vec<Choice>, choice: Choice) {
-    choices.insert(choices.partition_point(|other| other.total >= choice.total), choice);
+    choices.insert(
+        choices.partition_point(|other| other.total >= choice.total),
+        choice,
+    );
 }

@@ -14,7 +14,9 @@ pub fn declare_utf8(text: &str, format: Format) -> Cow<'_, str> {
         Format::Html => (html::other_encodings(start), html::UTF8),
         #[cfg(feature = "documents")]
         Format::Po => (Vec::from_iter(po::other_charset(start)), po::UTF8),
-        Format::Android | Format::Xliff => (Vec::from_iter(html::other_xml_encoding(start)), html::UTF8),
+        Format::Android | Format::Xliff => {
+            (Vec::from_iter(html::other_xml_encoding(start)), html::UTF8)
+        }
         _ => return Cow::Borrowed(text),
     };
     if labels.is_empty() {

@@ -44,43 +44,78 @@ impl Document {
     /// The same, for a caller that knows more about the document.
     pub fn parse_with(source: &str, format: Format, hints: Hints) -> Result<Self, DocumentError> {
         fn new<T>((segments, layout): (Vec<Segment>, T), wrap: fn(T) -> Layout) -> Document {
-            Document { segments, layout: wrap(layout) }
+            Document {
+                segments,
+                layout: wrap(layout),
+            }
         }
         if source.len() > MAX_TEXT_BYTES {
-            return Err(DocumentError { line: 1, cause: "the document is larger than 1 GiB; divide it".to_owned() });
+            return Err(DocumentError {
+                line: 1,
+                cause: "the document is larger than 1 GiB; divide it".to_owned(),
+            });
         }
         #[cfg(feature = "files")]
         if let Some(rules) = hints.tags.filter(|rules| rules.is_xml) {
-            return Ok(new(tagged::parse(source, rules, hints.language)?, Layout::Tagged));
+            return Ok(new(
+                tagged::parse(source, rules, hints.language)?,
+                Layout::Tagged,
+            ));
         }
         Ok(match format {
             #[cfg(feature = "documents")]
-            Format::Text if hints.reads_messages && !hints.is_wrapped && message::count_choices(source) > 0 => {
-                new(message::among_lines(source, plain::parse(source, hints), hints), Layout::Messages)
+            Format::Text
+                if hints.reads_messages
+                    && !hints.is_wrapped
+                    && message::count_choices(source) > 0 =>
+            {
+                new(
+                    message::among_lines(source, plain::parse(source, hints), hints),
+                    Layout::Messages,
+                )
             }
-            Format::Text => Self { segments: plain::parse(source, hints), layout: Layout::Plain },
+            Format::Text => Self {
+                segments: plain::parse(source, hints),
+                layout: Layout::Plain,
+            },
             Format::Html => new(html::parse(source, hints), Layout::Html),
             #[cfg(feature = "documents")]
             Format::Markdown => new(markdown::parse(source, hints)?, Layout::Markdown),
             #[cfg(feature = "documents")]
-            Format::Srt => new(subtitles::parse(source, subtitles::Dialect::Srt, hints)?, Layout::Subtitles),
+            Format::Srt => new(
+                subtitles::parse(source, subtitles::Dialect::Srt, hints)?,
+                Layout::Subtitles,
+            ),
             #[cfg(feature = "documents")]
-            Format::Vtt => new(subtitles::parse(source, subtitles::Dialect::WebVtt, hints)?, Layout::Subtitles),
+            Format::Vtt => new(
+                subtitles::parse(source, subtitles::Dialect::WebVtt, hints)?,
+                Layout::Subtitles,
+            ),
             #[cfg(feature = "documents")]
             Format::Po => new(po::parse(source, hints)?, Layout::Messages),
             #[cfg(feature = "documents")]
-            _ if format.has_keys() => new(catalogues::parse(source, format, hints)?, Layout::Messages),
+            _ if format.has_keys() => {
+                new(catalogues::parse(source, format, hints)?, Layout::Messages)
+            }
             #[cfg(feature = "documents")]
             Format::Csv => new(csv::parse(source, None, hints)?, Layout::Table),
             #[cfg(feature = "documents")]
             Format::Tsv => new(csv::parse(source, Some(b'\t'), hints)?, Layout::Table),
             #[cfg(feature = "documents")]
             _ => {
-                let cause = format!("{} is a format of files and not of text; translate it as a file", format.name());
+                let cause = format!(
+                    "{} is a format of files and not of text; translate it as a file",
+                    format.name()
+                );
                 return Err(DocumentError { line: 1, cause });
             }
             #[cfg(not(feature = "documents"))]
-            _ => return Err(DocumentError { line: 1, cause: "this build reads only text and HTML".to_owned() }),
+            _ => {
+                return Err(DocumentError {
+                    line: 1,
+                    cause: "this build reads only text and HTML".to_owned(),
+                });
+            }
         })
     }
 
@@ -99,7 +134,12 @@ impl Document {
     /// Writes the document with one translation for each segment. `source` must be the text that was parsed. The
     /// document's declaration of its language is updated if `target_language` is given, and one of its
     /// encoding becomes UTF-8.
-    pub fn render(&self, source: &str, translated: &[TranslatedSegment], target_language: Option<&str>) -> Rendered {
+    pub fn render(
+        &self,
+        source: &str,
+        translated: &[TranslatedSegment],
+        target_language: Option<&str>,
+    ) -> Rendered {
         let segments = &self.segments[..];
         let slots = match &self.layout {
             Layout::Html(layout) => layout.slots(segments, translated, target_language),
@@ -113,11 +153,17 @@ impl Document {
             Layout::Plain => Spelling::Escaped(&plain::Plain),
             Layout::Html(layout) => layout.spell(index),
             #[cfg(feature = "documents")]
-            Layout::Markdown(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            Layout::Markdown(layout) => {
+                layout.spell(index, source, &segments[index], &translated[index])
+            }
             #[cfg(feature = "documents")]
-            Layout::Subtitles(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            Layout::Subtitles(layout) => {
+                layout.spell(index, source, &segments[index], &translated[index])
+            }
             #[cfg(feature = "documents")]
-            Layout::Messages(layout) => layout.spell(index, source, &segments[index], &translated[index]),
+            Layout::Messages(layout) => {
+                layout.spell(index, source, &segments[index], &translated[index])
+            }
             #[cfg(feature = "documents")]
             Layout::Table(layout) => layout.spell(index, &segments[index], &translated[index]),
             #[cfg(feature = "files")]

@@ -28,7 +28,9 @@ impl Draft {
         self.text.push(character);
         match self.parts.last_mut() {
             Some(DraftPart::Plain(text)) => *text = (text.start()..self.text.len()).into(),
-            _ => self.parts.push(DraftPart::Plain((start..self.text.len()).into())),
+            _ => self
+                .parts
+                .push(DraftPart::Plain((start..self.text.len()).into())),
         }
     }
 
@@ -36,11 +38,17 @@ impl Draft {
         let start = self.text.len();
         self.text += spelling;
         if len > 0 || !spelling.is_empty() {
-            self.parts.push(DraftPart::Spelt { len: narrow(len), text: (start..self.text.len()).into() });
+            self.parts.push(DraftPart::Spelt {
+                len: narrow(len),
+                text: (start..self.text.len()).into(),
+            });
         }
     }
 
     pub fn source(&mut self, len: usize, source: Range<usize>) {
-        self.parts.push(DraftPart::Source { len: narrow(len), source: source.into() });
+        self.parts.push(DraftPart::Source {
+            len: narrow(len),
+            source: source.into(),
+        });
     }
 }

@@ -15,7 +15,9 @@ pub struct Encoding(&'static encoding_rs::Encoding);
 
 /// A name that no encoding has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("give a name that browsers know, such as windows-1252, iso-8859-2, koi8-r, shift_jis, gbk or utf-16le")]
+#[error(
+    "give a name that browsers know, such as windows-1252, iso-8859-2, koi8-r, shift_jis, gbk or utf-16le"
+)]
 #[non_exhaustive]
 pub struct UnknownEncoding;
 
@@ -48,7 +50,12 @@ impl Encoding {
 
     /// Reads `bytes` as UTF-8. Bad bytes give a [`DecodeError`] of kind `InvalidData`, after the text before them.
     pub fn reader(self, bytes: impl Read) -> impl Read {
-        Reader { bytes, decoding: Decoding::new(self), ready: Cursor::default(), end: None }
+        Reader {
+            bytes,
+            decoding: Decoding::new(self),
+            ready: Cursor::default(),
+            end: None,
+        }
     }
 }
 
@@ -63,9 +70,18 @@ impl std::str::FromStr for Encoding {
 
     fn from_str(label: &str) -> Result<Self, Self::Err> {
         // People write cp1252 as cp-1252, and latin1 as latin-1 or latin_1.
-        let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['-', '_'], "")];
-        let find = |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        spellings.iter().find_map(find).map(Self).ok_or(UnknownEncoding)
+        let spellings = [
+            label.to_owned(),
+            label.replace('_', "-"),
+            label.replace(['-', '_'], ""),
+        ];
+        let find =
+            |label: &String| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        spellings
+            .iter()
+            .find_map(find)
+            .map(Self)
+            .ok_or(UnknownEncoding)
     }
 }
 
@@ -79,7 +95,12 @@ struct Decoding {
 
 impl Decoding {
     fn new(encoding: Encoding) -> Self {
-        Self { decoder: encoding.0.new_decoder(), head: Vec::new(), offset: 0, line: 1 }
+        Self {
+            decoder: encoding.0.new_decoder(),
+            head: Vec::new(),
+            offset: 0,
+            line: 1,
+        }
     }
 
     /// Fills the empty `text` with the characters that `bytes` complete, up to any bad byte.
@@ -93,7 +114,9 @@ impl Decoding {
         let result = loop {
             // The decoder touches all spare room, so it does not get the threefold worst case at once.
             text.reserve(rest.len() + 16);
-            let (result, read) = self.decoder.decode_to_string_without_replacement(rest, text, is_last);
+            let (result, read) = self
+                .decoder
+                .decode_to_string_without_replacement(rest, text, is_last);
             rest = &rest[read..];
             if result != DecoderResult::OutputFull {
                 break result;
@@ -101,9 +124,15 @@ impl Decoding {
         };
         self.offset += bytes.len() - rest.len();
         self.line += text.matches('\n').count();
-        let DecoderResult::Malformed(bad, after) = result else { return Ok(()) };
+        let DecoderResult::Malformed(bad, after) = result else {
+            return Ok(());
+        };
         let offset = self.offset.saturating_sub(usize::from(bad + after));
-        Err(DecodeError { line: self.line, offset, encoding: self.decoder.encoding().name() })
+        Err(DecodeError {
+            line: self.line,
+            offset,
+            encoding: self.decoder.encoding().name(),
+        })
     }
 }
 
@@ -146,16 +175,35 @@ mod tests {
 
     #[test]
     fn a_stream_cut_anywhere_decodes_as_the_whole_does() {
-        let pieces: [&[u8]; 7] =
-            [b"a\n", b"\xC3\xA9", b"\x80\x80\x80\x80", b"\xEF\xBB\xBF", b"\xFF\xFE", b"b\0", b"\x82\xA0"];
+        let pieces: [&[u8]; 7] = [
+            b"a\n",
+            b"\xC3\xA9",
+            b"\x80\x80\x80\x80",
+            b"\xEF\xBB\xBF",
+            b"\xFF\xFE",
+            b"b\0",
+            b"\x82\xA0",
+        ];
         for seed in 0..2000 {
             let mut rng = fastrand::Rng::with_seed(seed);
-            let bytes: Vec<u8> = (0..rng.usize(..30)).flat_map(|_| pieces[rng.usize(..7)].to_vec()).collect();
-            let encoding: Encoding = ["utf8", "cp-1252", "latin_1", "shift_jis"][rng.usize(..4)].parse().unwrap();
-            let ((start, end), mut text) = (bytes.split_at(rng.usize(..=bytes.len())), String::new());
-            let streamed = encoding.reader(start.chain(end)).read_to_string(&mut text).map(|_| text);
+            let bytes: Vec<u8> = (0..rng.usize(..30))
+                .flat_map(|_| pieces[rng.usize(..7)].to_vec())
+                .collect();
+            let encoding: Encoding = ["utf8", "cp-1252", "latin_1", "shift_jis"][rng.usize(..4)]
+                .parse()
+                .unwrap();
+            let ((start, end), mut text) =
+                (bytes.split_at(rng.usize(..=bytes.len())), String::new());
+            let streamed = encoding
+                .reader(start.chain(end))
+                .read_to_string(&mut text)
+                .map(|_| text);
             let whole = encoding.decode(&bytes);
-            assert_eq!(streamed.map_err(|error| error.to_string()), whole.map_err(|error| error.to_string()), "{seed}");
+            assert_eq!(
+                streamed.map_err(|error| error.to_string()),
+                whole.map_err(|error| error.to_string()),
+                "{seed}"
+            );
         }
     }
 
@@ -167,7 +215,11 @@ mod tests {
         assert_eq!(latin.decode(b"\xFF\xFE\xE9\0").unwrap(), "é");
         assert_eq!(
             Encoding::default().decode(b"a\nb\xE9 "),
-            Err(DecodeError { line: 2, offset: 3, encoding: "UTF-8" })
+            Err(DecodeError {
+                line: 2,
+                offset: 3,
+                encoding: "UTF-8"
+            })
         );
     }
 }

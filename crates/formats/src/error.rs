@@ -14,6 +14,9 @@ impl DocumentError {
     pub(crate) fn at(source: &str, offset: usize, cause: impl Into<String>) -> Self {
         let before = &source[..source.floor_char_boundary(offset)];
         let line_ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        Self { line: line_ends + 1, cause: cause.into() }
+        Self {
+            line: line_ends + 1,
+            cause: cause.into(),
+        }
     }
 }

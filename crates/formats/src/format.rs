@@ -109,7 +109,11 @@ impl Format {
     /// What else a person may call it, such as `md`.
     pub fn aliases(self) -> impl Iterator<Item = &'static str> {
         let row = self.row();
-        row.extensions.iter().chain(row.aliases).copied().filter(|&alias| alias != row.name)
+        row.extensions
+            .iter()
+            .chain(row.aliases)
+            .copied()
+            .filter(|&alias| alias != row.name)
     }
 
     /// A few words for a list of formats.
@@ -124,7 +128,15 @@ impl Format {
 
     /// Whether it holds a program's messages under keys. Most such files in a project are settings, and not messages.
     pub fn has_keys(self) -> bool {
-        matches!(self, Self::Json | Self::Yaml | Self::Android | Self::Properties | Self::Strings | Self::Xliff)
+        matches!(
+            self,
+            Self::Json
+                | Self::Yaml
+                | Self::Android
+                | Self::Properties
+                | Self::Strings
+                | Self::Xliff
+        )
     }
 
     /// Whether it is a table whose columns can be chosen.
@@ -139,7 +151,12 @@ impl Format {
 
     /// The format of files with this extension, which is given without its dot and in any letter case.
     pub fn from_extension(extension: &str) -> Option<Self> {
-        Self::all().find(|format| format.extensions().iter().any(|own| own.eq_ignore_ascii_case(extension)))
+        Self::all().find(|format| {
+            format
+                .extensions()
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(extension))
+        })
     }
 
     /// The format that the extension of a file's name stands for.

@@ -31,7 +31,10 @@ pub(crate) enum Kind {
 
 impl Inline {
     pub fn new(kind: Kind, source: Range<usize>) -> Self {
-        Self { kind, source: source.into() }
+        Self {
+            kind,
+            source: source.into(),
+        }
     }
 
     pub fn source(self) -> Range<usize> {
@@ -39,29 +42,41 @@ impl Inline {
     }
 
     pub fn character(self) -> Option<char> {
-        if let Kind::Character(character) = self.kind { Some(character) } else { None }
+        if let Kind::Character(character) = self.kind {
+            Some(character)
+        } else {
+            None
+        }
     }
 }
 
 /// The characters of a part of `source` that spells each as itself.
 pub(crate) fn characters(source: &str, part: Range<usize>) -> impl Iterator<Item = Inline> {
-    source[part.clone()].char_indices().map(move |(offset, character)| {
-        Inline::new(Kind::Character(character), part.start + offset..part.start + offset + character.len_utf8())
-    })
+    source[part.clone()]
+        .char_indices()
+        .map(move |(offset, character)| {
+            Inline::new(
+                Kind::Character(character),
+                part.start + offset..part.start + offset + character.len_utf8(),
+            )
+        })
 }
 
 /// The `inlines`, with each `Text` taken apart into its characters.
 pub(crate) fn one_by_one(source: &str, inlines: &[Inline]) -> impl Iterator<Item = Inline> {
     inlines.iter().flat_map(|&inline| {
         let is_text = inline.kind == Kind::Text;
-        characters(source, if is_text { inline.source() } else { 0..0 }).chain((!is_text).then_some(inline))
+        characters(source, if is_text { inline.source() } else { 0..0 })
+            .chain((!is_text).then_some(inline))
     })
 }
 
 /// Adds `inline`, joining characters into `Text` where it can.
 pub(crate) fn push_joined(source: &str, inlines: &mut Vec<Inline>, inline: Inline) {
     let range = inline.source();
-    let is_bare = inline.character().is_some_and(|character| source[range.clone()].chars().eq([character]));
+    let is_bare = inline
+        .character()
+        .is_some_and(|character| source[range.clone()].chars().eq([character]));
     match inlines.last_mut() {
         _ if !is_bare => inlines.push(inline),
         Some(last) if last.kind == Kind::Text && last.source().end == range.start => {
@@ -72,11 +87,16 @@ pub(crate) fn push_joined(source: &str, inlines: &mut Vec<Inline>, inline: Inlin
 }
 
 pub(crate) fn has_letters(source: &str, inlines: &[Inline]) -> bool {
-    one_by_one(source, inlines).filter_map(Inline::character).any(char::is_alphabetic)
+    one_by_one(source, inlines)
+        .filter_map(Inline::character)
+        .any(char::is_alphabetic)
 }
 
 /// The segment of `inlines`, and the offsets in its text of their wraps.
-pub(crate) fn segment(source: &str, inlines: impl IntoIterator<Item = Inline>) -> (Segment, Vec<usize>) {
+pub(crate) fn segment(
+    source: &str,
+    inlines: impl IntoIterator<Item = Inline>,
+) -> (Segment, Vec<usize>) {
     let (mut segment, mut wraps) = (Segment::default(), Vec::new());
     for inline in inlines {
         let range = inline.source();

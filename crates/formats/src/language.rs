@@ -58,8 +58,14 @@ impl LanguageTag {
     pub fn language_and_region(&self) -> (&str, Option<&str>) {
         let language = self.language();
         let own = self.0.split('-').skip(1).find(|subtag| subtag.len() == 2);
-        let likeliest = REGIONS.split(' ').find_map(|tag| tag.strip_prefix(language)?.strip_prefix('-'));
-        (language, own.or(self.0.contains("-Hant").then_some("TW")).or(likeliest))
+        let likeliest = REGIONS
+            .split(' ')
+            .find_map(|tag| tag.strip_prefix(language)?.strip_prefix('-'));
+        (
+            language,
+            own.or(self.0.contains("-Hant").then_some("TW"))
+                .or(likeliest),
+        )
     }
 
     /// Such as `pt-BR`.
@@ -73,9 +79,8 @@ impl LanguageTag {
     pub fn script_class(&self) -> ScriptClass {
         match self.language() {
             "ja" | "ko" | "zh" => ScriptClass::EastAsian,
-            "bn" | "gu" | "hi" | "km" | "kn" | "lo" | "ml" | "mr" | "my" | "ne" | "pa" | "si" | "ta" | "te" | "th" => {
-                ScriptClass::Complex
-            }
+            "bn" | "gu" | "hi" | "km" | "kn" | "lo" | "ml" | "mr" | "my" | "ne" | "pa" | "si"
+            | "ta" | "te" | "th" => ScriptClass::Complex,
             _ if self.is_right_to_left() => ScriptClass::Complex,
             _ => ScriptClass::Western,
         }
@@ -83,7 +88,9 @@ impl LanguageTag {
 
     pub fn is_right_to_left(&self) -> bool {
         const SCRIPTS: [&str; 6] = ["Adlm", "Arab", "Hebr", "Nkoo", "Syrc", "Thaa"];
-        const LANGUAGES: [&str; 11] = ["ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"];
+        const LANGUAGES: [&str; 11] = [
+            "ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi",
+        ];
         let mut subtags = self.0.split('-');
         let language = subtags.next().unwrap_or_default();
         match subtags.next() {

@@ -53,7 +53,10 @@ pub(crate) enum Content {
 
 impl Slot {
     pub fn new(source: Range<usize>, content: Content) -> Self {
-        Self { source: source.into(), content }
+        Self {
+            source: source.into(),
+            content,
+        }
     }
 
     pub fn literal(source: Range<usize>, text: impl Into<Cow<'static, str>>) -> Self {
@@ -63,7 +66,11 @@ impl Slot {
 
 /// A slot for each segment, in the place that it came from.
 pub(crate) fn in_place(segments: &[Segment]) -> Vec<Slot> {
-    segments.iter().enumerate().map(|(index, segment)| Slot::new(segment.extent(), Content::Segment(index))).collect()
+    segments
+        .iter()
+        .enumerate()
+        .map(|(index, segment)| Slot::new(segment.extent(), Content::Segment(index)))
+        .collect()
 }
 
 /// Whether `translated` is anything but the whole of `segment`, copied in order with its edges in their places.
@@ -78,8 +85,16 @@ pub(crate) fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> b
 }
 
 /// Whether any of the segments that start in a `part` of the document is changed. They must be in order.
-pub(crate) fn is_any_changed(segments: &[Segment], translated: &[TranslatedSegment], part: &Range<usize>) -> bool {
+pub(crate) fn is_any_changed(
+    segments: &[Segment],
+    translated: &[TranslatedSegment],
+    part: &Range<usize>,
+) -> bool {
     let first = segments.partition_point(|segment| segment.extent().start < part.start);
-    let pairs = segments[first..].iter().zip(translated.get(first..).unwrap_or_default());
-    pairs.take_while(|(segment, _)| segment.extent().start < part.end).any(|(one, other)| is_changed(one, other))
+    let pairs = segments[first..]
+        .iter()
+        .zip(translated.get(first..).unwrap_or_default());
+    pairs
+        .take_while(|(segment, _)| segment.extent().start < part.end)
+        .any(|(one, other)| is_changed(one, other))
 }

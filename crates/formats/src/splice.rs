@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use neroli_text::{CompactRange, Edge, OffsetMap, Piece, Segment, TranslatedSegment, sort_by_numbers};
+use neroli_text::{
+    CompactRange, Edge, OffsetMap, Piece, Segment, TranslatedSegment, sort_by_numbers,
+};
 
 use crate::draft::{Draft, DraftPart};
 use crate::slots::{Content, Slot, Spelling, Syntax, is_changed};
@@ -40,7 +42,11 @@ pub(crate) fn splice<'a>(
         places: vec![CompactRange::default(); segments.len()],
     };
     splicer.write();
-    Rendered { text: splicer.text, maps: splicer.maps, places: splicer.places }
+    Rendered {
+        text: splicer.text,
+        maps: splicer.maps,
+        places: splicer.places,
+    }
 }
 
 struct Splicer<'a> {
@@ -103,17 +109,30 @@ struct Within<'a> {
 
 impl<'a> Splicer<'a> {
     fn write(&mut self) {
-        let mut steps = vec![Step::Source { range: 0..self.source.len(), slot: 0 }];
+        let mut steps = vec![Step::Source {
+            range: 0..self.source.len(),
+            slot: 0,
+        }];
         while let Some(step) = steps.pop() {
             match step {
                 Step::Source { range, slot } => self.write_source(range, slot, &mut steps),
                 Step::Pieces { within, piece } => self.write_piece(within, piece, &mut steps),
-                Step::Draft { segment, draft, part, next_slot } => {
-                    self.write_draft(segment, draft, part, next_slot, &mut steps)
-                }
+                Step::Draft {
+                    segment,
+                    draft,
+                    part,
+                    next_slot,
+                } => self.write_draft(segment, draft, part, next_slot, &mut steps),
                 Step::Copy { within, original } => self.write_copy(within, original, &mut steps),
-                Step::EndOfSegment { segment, start } => self.places[segment] = (start..self.text.len()).into(),
-                Step::EndOfCharacter { segment, len, start, terminator } => {
+                Step::EndOfSegment { segment, start } => {
+                    self.places[segment] = (start..self.text.len()).into()
+                }
+                Step::EndOfCharacter {
+                    segment,
+                    len,
+                    start,
+                    terminator,
+                } => {
                     self.text += terminator;
                     self.maps[segment].push_whole(len, start..self.text.len());
                 }
@@ -122,16 +141,21 @@ impl<'a> Splicer<'a> {
     }
 
     fn write_source(&mut self, range: Range<usize>, first: usize, steps: &mut Vec<Step<'a>>) {
-        let index = first + self.slots[first..].partition_point(|slot| slot.source.start() < range.start);
+        let index =
+            first + self.slots[first..].partition_point(|slot| slot.source.start() < range.start);
         // An empty slot at the end of a segment's markup belongs to what follows the segment.
-        let is_inside =
-            |slot: &&Slot| slot.source.end() <= range.end && (steps.is_empty() || slot.source.start() < range.end);
+        let is_inside = |slot: &&Slot| {
+            slot.source.end() <= range.end && (steps.is_empty() || slot.source.start() < range.end)
+        };
         let Some(slot) = self.slots.get(index).filter(is_inside) else {
             self.text += &self.source[range];
             return;
         };
         self.text += &self.source[range.start..slot.source.start()];
-        steps.push(Step::Source { range: slot.source.end()..range.end, slot: index + 1 });
+        steps.push(Step::Source {
+            range: slot.source.end()..range.end,
+            slot: index + 1,
+        });
         let start = self.text.len();
         if let Content::Segment(segment) | Content::Kept(segment) = slot.content {
             steps.push(Step::EndOfSegment { segment, start });
@@ -139,24 +163,42 @@ impl<'a> Splicer<'a> {
         match slot.content {
             Content::Literal(ref text) => self.text += text,
             Content::Segment(segment) => match (self.spell)(segment) {
-                Spelling::Draft(draft) => steps.push(Step::Draft { segment, draft, part: 0, next_slot: index + 1 }),
+                Spelling::Draft(draft) => steps.push(Step::Draft {
+                    segment,
+                    draft,
+                    part: 0,
+                    next_slot: index + 1,
+                }),
                 Spelling::Escaped(syntax) => {
                     let changed = is_changed(&self.segments[segment], &self.translated[segment]);
                     if changed {
                         self.text += syntax.delimiter();
                     }
-                    let within = Within { segment, syntax, changed, next_slot: index + 1 };
+                    let within = Within {
+                        segment,
+                        syntax,
+                        changed,
+                        next_slot: index + 1,
+                    };
                     steps.push(Step::Pieces { within, piece: 0 });
                 }
             },
             Content::Kept(segment) => {
                 self.text += &self.source[slot.source.range()];
-                self.maps[segment].push_whole(self.translated[segment].text.len(), start..self.text.len());
+                self.maps[segment]
+                    .push_whole(self.translated[segment].text.len(), start..self.text.len());
             }
         }
     }
 
-    fn write_draft(&mut self, segment: usize, draft: Draft, first: usize, next_slot: usize, steps: &mut Vec<Step<'a>>) {
+    fn write_draft(
+        &mut self,
+        segment: usize,
+        draft: Draft,
+        first: usize,
+        next_slot: usize,
+        steps: &mut Vec<Step<'a>>,
+    ) {
         for part in first..draft.parts.len() {
             let start = self.text.len();
             match draft.parts[part] {
@@ -169,9 +211,22 @@ impl<'a> Splicer<'a> {
                     self.maps[segment].push_whole(len as usize, start..self.text.len());
                 }
                 DraftPart::Source { len, source } => {
-                    steps.push(Step::Draft { segment, draft, part: part + 1, next_slot });
-                    steps.push(Step::EndOfCharacter { segment, len: len as usize, start, terminator: "" });
-                    steps.push(Step::Source { range: source.range(), slot: next_slot });
+                    steps.push(Step::Draft {
+                        segment,
+                        draft,
+                        part: part + 1,
+                        next_slot,
+                    });
+                    steps.push(Step::EndOfCharacter {
+                        segment,
+                        len: len as usize,
+                        start,
+                        terminator: "",
+                    });
+                    steps.push(Step::Source {
+                        range: source.range(),
+                        slot: next_slot,
+                    });
                     return;
                 }
             }
@@ -179,41 +234,79 @@ impl<'a> Splicer<'a> {
     }
 
     fn write_piece(&mut self, within: Within<'a>, index: usize, steps: &mut Vec<Step<'a>>) {
-        let (marks, translated) = (self.segments[within.segment].marks(), &self.translated[within.segment]);
+        let (marks, translated) = (
+            self.segments[within.segment].marks(),
+            &self.translated[within.segment],
+        );
         let Some(piece) = translated.pieces.get(index) else {
             if within.changed {
                 self.text += within.syntax.delimiter();
             }
             return;
         };
-        steps.push(Step::Pieces { within, piece: index + 1 });
+        steps.push(Step::Pieces {
+            within,
+            piece: index + 1,
+        });
         let slot = within.next_slot;
         match piece {
             Piece::Text { text } => {
                 for character in translated.text[text].chars() {
-                    self.write_character(within.segment, character, within.syntax.escape(character));
+                    self.write_character(
+                        within.segment,
+                        character,
+                        within.syntax.escape(character),
+                    );
                 }
             }
             Piece::Copy { original, .. } => steps.push(Step::Copy { within, original }),
-            Piece::Edge(Edge::Open(mark)) => steps.push(Step::Source { range: marks[mark].opening.clone(), slot }),
-            Piece::Edge(Edge::Close(mark)) => steps.push(Step::Source { range: marks[mark].closing.clone(), slot }),
+            Piece::Edge(Edge::Open(mark)) => steps.push(Step::Source {
+                range: marks[mark].opening.clone(),
+                slot,
+            }),
+            Piece::Edge(Edge::Close(mark)) => steps.push(Step::Source {
+                range: marks[mark].closing.clone(),
+                slot,
+            }),
         }
     }
 
-    fn write_copy(&mut self, within: Within<'a>, original: Range<usize>, steps: &mut Vec<Step<'a>>) {
+    fn write_copy(
+        &mut self,
+        within: Within<'a>,
+        original: Range<usize>,
+        steps: &mut Vec<Step<'a>>,
+    ) {
         let segment = &self.segments[within.segment];
         for (offset, character) in segment.text()[original.clone()].char_indices() {
             let (start, len) = (original.start + offset, character.len_utf8());
             let range = segment.origins().range(start..start + len);
             if self.source[range.clone()] == segment.text()[start..start + len] {
-                let escape = within.syntax.escape_moved(character).filter(|_| within.changed);
+                let escape = within
+                    .syntax
+                    .escape_moved(character)
+                    .filter(|_| within.changed);
                 self.write_character(within.segment, character, escape);
             } else {
-                steps.push(Step::Copy { within, original: start + len..original.end });
-                let terminator =
-                    if within.changed { within.syntax.terminator(&self.source[range.clone()]) } else { "" };
-                steps.push(Step::EndOfCharacter { segment: within.segment, len, start: self.text.len(), terminator });
-                steps.push(Step::Source { range, slot: within.next_slot });
+                steps.push(Step::Copy {
+                    within,
+                    original: start + len..original.end,
+                });
+                let terminator = if within.changed {
+                    within.syntax.terminator(&self.source[range.clone()])
+                } else {
+                    ""
+                };
+                steps.push(Step::EndOfCharacter {
+                    segment: within.segment,
+                    len,
+                    start: self.text.len(),
+                    terminator,
+                });
+                steps.push(Step::Source {
+                    range,
+                    slot: within.next_slot,
+                });
                 return;
             }
         }

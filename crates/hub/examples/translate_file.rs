@@ -11,6 +11,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let translator = Translator::builder().build()?;
     let file = SourceFile::new(std::fs::read(path)?).named(path);
-    let job = translator.translate_file(&Direction::detecting(language.parse()?), file, &Options::new())?;
+    let job = translator.translate_file(
+        &Direction::detecting(language.parse()?),
+        file,
+        &Options::new(),
+    )?;
     Ok(std::io::stdout().write_all(job.wait()?.bytes())?)
 }

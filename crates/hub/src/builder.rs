@@ -77,12 +77,26 @@ impl HubBuilder {
             .models_dir
             .or_else(|| path_variable("NEROLI_MODELS"))
             .or_else(|| Some(data_folder()?.join("models")))
-            .ok_or_else(|| Error::Setting("there is no home folder to keep models in; set NEROLI_MODELS".to_owned()))?;
-        let registry = self.registry.or_else(|| Some(path_variable("NEROLI_REGISTRY")?.to_string_lossy().into_owned()));
+            .ok_or_else(|| {
+                Error::Setting(
+                    "there is no home folder to keep models in; set NEROLI_MODELS".to_owned(),
+                )
+            })?;
+        let registry = self.registry.or_else(|| {
+            Some(
+                path_variable("NEROLI_REGISTRY")?
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        });
         Ok(Hub {
             store: Store::new(models_dir),
             registry: Registry::new(registry.as_deref())?,
-            client: Client { offline: self.offline, timeout: self.timeout, observer: self.on_progress },
+            client: Client {
+                offline: self.offline,
+                timeout: self.timeout,
+                observer: self.on_progress,
+            },
             architecture: self.architecture,
         })
     }
@@ -90,12 +104,17 @@ impl HubBuilder {
 
 impl fmt::Debug for HubBuilder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("HubBuilder").field("models_dir", &self.models_dir).finish_non_exhaustive()
+        formatter
+            .debug_struct("HubBuilder")
+            .field("models_dir", &self.models_dir)
+            .finish_non_exhaustive()
     }
 }
 
 fn path_variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 /// Neroli's own, within the platform's. It is no part of the public interface.
@@ -103,5 +122,12 @@ fn path_variable(name: &str) -> Option<PathBuf> {
 pub fn data_folder() -> Option<PathBuf> {
     let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
     // Windows's data folder roams between machines. Its cache folder is the local one, `%LOCALAPPDATA%`.
-    Some(if cfg!(windows) { folders.cache_dir() } else { folders.data_dir() }.join("neroli"))
+    Some(
+        if cfg!(windows) {
+            folders.cache_dir()
+        } else {
+            folders.data_dir()
+        }
+        .join("neroli"),
+    )
 }

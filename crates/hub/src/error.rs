@@ -51,7 +51,9 @@ pub enum Error {
         models_dir: PathBuf,
     },
     /// The registry's list or one of its files cannot be fetched.
-    #[error("cannot fetch {place}: {cause}; try again later, or name a mirror with NEROLI_REGISTRY")]
+    #[error(
+        "cannot fetch {place}: {cause}; try again later, or name a mirror with NEROLI_REGISTRY"
+    )]
     #[non_exhaustive]
     Unreachable {
         /// The address or path.
@@ -104,7 +106,9 @@ pub enum Error {
     #[error("{0}")]
     Setting(String),
     /// A file has more markup than the translator's limit allows.
-    #[error("it has {parts} tags, lines and escapes, and the limit is {limit}; divide it into smaller files")]
+    #[error(
+        "it has {parts} tags, lines and escapes, and the limit is {limit}; divide it into smaller files"
+    )]
     #[non_exhaustive]
     TooManyParts {
         /// How many it has.
@@ -122,10 +126,16 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Io { path: path.into(), cause }
+        |cause| Self::Io {
+            path: path.into(),
+            cause,
+        }
     }
 
     pub(crate) fn refused(place: impl ToString, cause: impl ToString) -> Self {
-        Self::Refused { place: place.to_string(), cause: cause.to_string() }
+        Self::Refused {
+            place: place.to_string(),
+            cause: cause.to_string(),
+        }
     }
 }

@@ -36,9 +36,15 @@ impl Hub {
     ///
     /// A hub fetches the list once. If it cannot, it uses the copy that the last download left.
     pub fn available(&self) -> Result<Vec<ModelInfo>> {
-        let list = self.registry.list(&self.client, self.store.root(), |place| self.store.saved_list(place))?;
+        let list = self
+            .registry
+            .list(&self.client, self.store.root(), |place| {
+                self.store.saved_list(place)
+            })?;
         let models = list.models.iter().cloned();
-        Ok(models.map(|model| self.store.installed_as(&model).unwrap_or(model)).collect())
+        Ok(models
+            .map(|model| self.store.installed_as(&model).unwrap_or(model))
+            .collect())
     }
 
     /// The models that translate a pair: none if the languages are the same, one, or two through English.
@@ -51,8 +57,17 @@ impl Hub {
         self.choose_or_offer(&self.installed()?, from, to)
     }
 
-    pub(crate) fn choose(&self, models: &[ModelInfo], from: &Language, to: &Language) -> Result<Vec<ModelInfo>> {
-        let none = || Error::NoRoute { from: from.clone(), to: to.clone(), architecture: self.architecture.clone() };
+    pub(crate) fn choose(
+        &self,
+        models: &[ModelInfo],
+        from: &Language,
+        to: &Language,
+    ) -> Result<Vec<ModelInfo>> {
+        let none = || Error::NoRoute {
+            from: from.clone(),
+            to: to.clone(),
+            architecture: self.architecture.clone(),
+        };
         choice::choose(models, from, to, self.architecture.as_deref()).ok_or_else(none)
     }
 
@@ -67,9 +82,10 @@ impl Hub {
             return Ok(models);
         }
         let offered = self.available().map_err(|error| match error {
-            Error::Offline { models_dir, .. } => {
-                Error::Offline { what: format!("a model from {} to {}", from.name(), to.name()), models_dir }
-            }
+            Error::Offline { models_dir, .. } => Error::Offline {
+                what: format!("a model from {} to {}", from.name(), to.name()),
+                models_dir,
+            },
             other => other,
         })?;
         self.choose(&[installed, &offered].concat(), from, to)
@@ -78,8 +94,16 @@ impl Hub {
     /// Loads the models of the [plan](Self::plan), downloading those that are missing. It is `None` if the languages
     /// are the same, so that the text needs no translation.
     pub fn route(&self, from: &Language, to: &Language) -> Result<Option<Route>> {
-        let models = self.plan(from, to)?.iter().map(|model| self.load(model)).collect::<Result<Vec<_>>>()?;
-        Ok(if models.is_empty() { None } else { Some(Route::chain(models)?) })
+        let models = self
+            .plan(from, to)?
+            .iter()
+            .map(|model| self.load(model))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(if models.is_empty() {
+            None
+        } else {
+            Some(Route::chain(models)?)
+        })
     }
 
     /// Loads a model, downloading it first if it is missing.
@@ -90,7 +114,9 @@ impl Hub {
 
     /// Downloads, checks and installs a model unless it is there already, and returns it as installed.
     pub fn download(&self, model: &ModelInfo) -> Result<ModelInfo> {
-        let Some(package) = &model.package else { return folder(model).map(|_| model.clone()) };
+        let Some(package) = &model.package else {
+            return folder(model).map(|_| model.clone());
+        };
         let installed = self.store.install(model, package, &self.client)?;
         // The list is kept for times without a network. Only a download does so, as reading must leave no trace.
         if let Some((place, list)) = self.registry.remote_list()
@@ -99,7 +125,10 @@ impl Hub {
             log::info!("cannot keep the list of models: {error}");
         }
         if let Some(status @ (Status::Nightly | Status::Unreleased)) = model.status {
-            log::warn!("the status of {} is {status}, so it may translate poorly", model.name);
+            log::warn!(
+                "the status of {} is {status}, so it may translate poorly",
+                model.name
+            );
         }
         Ok(installed)
     }
@@ -118,16 +147,26 @@ impl Hub {
     ///
     /// The languages that installed models read need less evidence than others. This never uses the network.
     pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
-        Expectation { installed: &self.installed()?, target: None }.decide(text, format).ok_or(Error::Undetected)
+        Expectation {
+            installed: &self.installed()?,
+            target: None,
+        }
+        .decide(text, format)
+        .ok_or(Error::Undetected)
     }
 }
 
 pub(crate) fn folder(model: &ModelInfo) -> Result<&Path> {
-    model.path.as_deref().ok_or_else(|| Error::NotInstalled { name: model.name.clone() })
+    model.path.as_deref().ok_or_else(|| Error::NotInstalled {
+        name: model.name.clone(),
+    })
 }
 
 impl fmt::Debug for Hub {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Hub").field("models_dir", &self.models_dir()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Hub")
+            .field("models_dir", &self.models_dir())
+            .finish_non_exhaustive()
     }
 }

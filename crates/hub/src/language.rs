@@ -42,15 +42,26 @@ impl Language {
         let lower = code.to_ascii_lowercase();
         let parts: Vec<&str> = lower.split(['-', '_']).collect();
         let (&base, subtags) = parts.split_first()?;
-        let is_base = (2..=3).contains(&base.len()) && base.bytes().all(|byte| byte.is_ascii_lowercase());
-        let is_subtag = |tag: &&str| (2..=8).contains(&tag.len()) && tag.bytes().all(|b| b.is_ascii_alphanumeric());
+        let is_base =
+            (2..=3).contains(&base.len()) && base.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_subtag = |tag: &&str| {
+            (2..=8).contains(&tag.len()) && tag.bytes().all(|b| b.is_ascii_alphanumeric())
+        };
         if code.len() > MAX_CODE_BYTES || !is_base || !subtags.iter().all(is_subtag) {
             return None;
         }
-        let mut code = KnownLanguage::find(base).map_or(base, |known| known.code()).to_owned();
+        let mut code = KnownLanguage::find(base)
+            .map_or(base, |known| known.code())
+            .to_owned();
         if code.starts_with("zh-") {
-            let traditional = subtags.first().is_some_and(|tag| ["hant", "tw", "hk", "mo"].contains(tag));
-            return Some(Self(if traditional { "zh-Hant".to_owned() } else { code }));
+            let traditional = subtags
+                .first()
+                .is_some_and(|tag| ["hant", "tw", "hk", "mo"].contains(tag));
+            return Some(Self(if traditional {
+                "zh-Hant".to_owned()
+            } else {
+                code
+            }));
         }
         for tag in subtags {
             let capitals = match tag.len() {
@@ -58,7 +69,11 @@ impl Language {
                 4 => 1,
                 _ => 0,
             };
-            code = format!("{code}-{}{}", tag[..capitals].to_ascii_uppercase(), &tag[capitals..]);
+            code = format!(
+                "{code}-{}{}",
+                tag[..capitals].to_ascii_uppercase(),
+                &tag[capitals..]
+            );
         }
         Some(Self(code))
     }
@@ -70,7 +85,11 @@ impl Language {
 
     /// The languages that are filed under this one's code, as well as itself.
     pub(crate) fn members(&self) -> impl Iterator<Item = Self> + use<> {
-        let codes: &[&str] = if self.base() == "hbs" { &["bs", "hr", "sr"] } else { &[] };
+        let codes: &[&str] = if self.base() == "hbs" {
+            &["bs", "hr", "sr"]
+        } else {
+            &[]
+        };
         codes.iter().map(|code| Self::from_own_code(code))
     }
 
@@ -81,7 +100,11 @@ impl Language {
 
     /// Whether the two differ at most in a region or a variant, or in a script that only one of them states.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.base() == other.base() && self.script().zip(other.script()).is_none_or(|(one, other)| one == other)
+        self.base() == other.base()
+            && self
+                .script()
+                .zip(other.script())
+                .is_none_or(|(one, other)| one == other)
     }
 
     /// Its code without a script or a region. It is no part of the public interface.

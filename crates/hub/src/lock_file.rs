@@ -15,7 +15,12 @@ pub fn lock(path: &Path, holder: &str) -> Result<File> {
             log::info!("waiting for {holder}");
             file.lock().map_err(Error::io(path))?;
         }
-        Err(TryLockError::Error(cause)) => return Err(Error::Io { path: path.to_owned(), cause }),
+        Err(TryLockError::Error(cause)) => {
+            return Err(Error::Io {
+                path: path.to_owned(),
+                cause,
+            });
+        }
     }
     Ok(file)
 }

@@ -44,7 +44,10 @@ impl Hub {
             }
         }
         // The list comes last, so that it never names a file that is not there.
-        replace(&path, format!("{:#}\n", json!({ "models": pairs })).as_bytes())
+        replace(
+            &path,
+            format!("{:#}\n", json!({ "models": pairs })).as_bytes(),
+        )
     }
 }
 
@@ -62,19 +65,31 @@ fn read_pairs(path: &Path) -> Result<Map<String, Value>> {
     };
     let list: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     let is_own = list.as_object().is_some_and(|members| members.len() == 1);
-    list["models"].as_object().filter(|_| is_own).cloned().ok_or_else(|| Error::Foreign { path: path.to_owned() })
+    list["models"]
+        .as_object()
+        .filter(|_| is_own)
+        .cloned()
+        .ok_or_else(|| Error::Foreign {
+            path: path.to_owned(),
+        })
 }
 
 /// A file's path has a part of its hash, so that no cache can mix two versions of a model.
 fn copy_files(model: &ModelInfo, mirror: &Path) -> Result<Map<String, Value>> {
     let unfit = |cause: &str| {
-        Error::Setting(format!("{} cannot be mirrored: {cause}, which Mozilla's schema cannot say", model.name))
+        Error::Setting(format!(
+            "{} cannot be mirrored: {cause}, which Mozilla's schema cannot say",
+            model.name
+        ))
     };
     let (folder, mut files) = (crate::hub::folder(model)?, Map::new());
     for entry in folder.read_dir().map_err(Error::io(folder))? {
         let path = entry.map_err(Error::io(folder))?.path();
-        let name =
-            path.file_name().and_then(|name| name.to_str()).filter(|name| is_safe_name(name)).unwrap_or_default();
+        let name = path
+            .file_name()
+            .and_then(|name| name.to_str())
+            .filter(|name| is_safe_name(name))
+            .unwrap_or_default();
         if name.ends_with("vocab.yml") || name.ends_with(".npz") || name.ends_with(".gz") {
             return Err(unfit(&format!("it has {name}")));
         }
@@ -82,8 +97,12 @@ fn copy_files(model: &ModelInfo, mirror: &Path) -> Result<Map<String, Value>> {
         let bytes = fs::read(&path).map_err(Error::io(&path))?;
         let hash = format!("{:x}", Sha256::digest(&bytes));
         let place = format!("models/{}/{name}.gz", &hash[..16]);
-        replace(&mirror.join(&place), &gzip(&bytes).map_err(Error::io(&path))?)?;
-        let file = json!({ "path": place, "uncompressedHash": hash, "uncompressedSize": bytes.len() });
+        replace(
+            &mirror.join(&place),
+            &gzip(&bytes).map_err(Error::io(&path))?,
+        )?;
+        let file =
+            json!({ "path": place, "uncompressedHash": hash, "uncompressedSize": bytes.len() });
         if files.insert(role.to_owned(), file).is_some() {
             return Err(unfit(&format!("it has two files for `{role}`")));
         }
@@ -143,14 +162,22 @@ fn create_folder(folder: &Path) -> io::Result<()> {
     let is_missing = |step: &&Path| !step.as_os_str().is_empty() && !step.exists();
     let missing: Vec<&Path> = folder.ancestors().take_while(is_missing).collect();
     fs::create_dir_all(folder)?;
-    missing.into_iter().try_for_each(|created| sync_folder(folder_of(created)))
+    missing
+        .into_iter()
+        .try_for_each(|created| sync_folder(folder_of(created)))
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Makes the names in it last through a power cut. Windows cannot open a folder for that.
 fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()
+    } else {
+        Ok(())
+    }
 }

@@ -9,24 +9,38 @@ impl Hub {
     pub fn updates(&self) -> Result<Vec<Update>> {
         let offers = self.registry.fetch(&self.client, self.store.root())?.models;
         let mut updates = Vec::new();
-        for installed in self.installed()?.into_iter().filter(|model| model.revision.is_some()) {
-            let namesake =
-                offers.iter().find(|offer| offer.name == installed.name && offer.has_languages_of(&installed));
+        for installed in self
+            .installed()?
+            .into_iter()
+            .filter(|model| model.revision.is_some())
+        {
+            let namesake = offers
+                .iter()
+                .find(|offer| offer.name == installed.name && offer.has_languages_of(&installed));
             let replacement = match (self.successor(&installed, namesake, &offers), namesake) {
                 (Some(successor), _) => successor,
                 (None, Some(namesake)) if !self.store.has_files_of(namesake) => namesake,
                 _ => continue,
             };
-            updates.push(Update { installed, replacement: replacement.clone() });
+            updates.push(Update {
+                installed,
+                replacement: replacement.clone(),
+            });
         }
         Ok(updates)
     }
 
     /// Installs the replacement and deletes the old model, which serves until the new one is whole and has loaded.
     pub fn update(&self, update: &Update) -> Result<ModelInfo> {
-        let Update { installed, replacement } = update;
-        let Some((package, folder)) = replacement.package.as_ref().zip(installed.path.as_deref()) else {
-            return Err(Error::NotInstalled { name: installed.name.clone() });
+        let Update {
+            installed,
+            replacement,
+        } = update;
+        let Some((package, folder)) = replacement.package.as_ref().zip(installed.path.as_deref())
+        else {
+            return Err(Error::NotInstalled {
+                name: installed.name.clone(),
+            });
         };
         self.store.check_own(folder)?;
         let updated = self.store.renew(replacement, package, &self.client)?;
@@ -44,7 +58,12 @@ impl Hub {
         namesake: Option<&ModelInfo>,
         offers: &'a [ModelInfo],
     ) -> Option<&'a ModelInfo> {
-        let best = choice::best(offers, installed.sources.first()?, &installed.target, self.architecture.as_deref())?;
+        let best = choice::best(
+            offers,
+            installed.sources.first()?,
+            &installed.target,
+            self.architecture.as_deref(),
+        )?;
         let (status, best_status) = installed.status.zip(best.status)?;
         let is_replaced = match namesake.and_then(|offer| offer.status) {
             None => best_status <= status,

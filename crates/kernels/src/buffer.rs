@@ -12,7 +12,9 @@ pub struct AlignedBuffer(Region);
 
 /// Memory offered for use in place does not start at a multiple of 256.
 #[derive(Debug, thiserror::Error)]
-#[error("the memory starts {offset} bytes past a multiple of 256; fill an `AlignedBuffer`, or let it be copied")]
+#[error(
+    "the memory starts {offset} bytes past a multiple of 256; fill an `AlignedBuffer`, or let it be copied"
+)]
 pub struct Misaligned {
     offset: usize,
 }
@@ -28,7 +30,8 @@ impl AlignedBuffer {
 
     /// A buffer of `len` zeros, or `None` if there is not enough memory.
     pub fn try_zeroed(len: usize) -> Option<Self> {
-        let memory = bytemuck::allocation::try_zeroed_vec(len.checked_add(Self::ALIGNMENT)?).ok()?;
+        let memory =
+            bytemuck::allocation::try_zeroed_vec(len.checked_add(Self::ALIGNMENT)?).ok()?;
         Some(Self::within(memory, len))
     }
 
@@ -54,7 +57,9 @@ impl AlignedBuffer {
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages(memory: &mut [u8]) {
     const HUGE_PAGE: usize = 2 << 20;
-    let Some(aligned) = memory.get_mut(memory.as_ptr().align_offset(HUGE_PAGE)..) else { return };
+    let Some(aligned) = memory.get_mut(memory.as_ptr().align_offset(HUGE_PAGE)..) else {
+        return;
+    };
     let len = aligned.len() / HUGE_PAGE * HUGE_PAGE;
     if len > 0 {
         // SAFETY: the range is ours, and this advice changes no contents. A refusal only costs time.
@@ -117,14 +122,27 @@ impl Region {
     fn new<M: AsMut<[u8]> + Send + 'static>(memory: M) -> Self {
         // Nothing locks the mutex again: it is there to make any owner `Sync`, and to hold it in one place.
         let owner = Arc::new(Mutex::new(memory));
-        let bytes = NonNull::from(owner.lock().unwrap_or_else(|poison| poison.into_inner()).as_mut());
-        Self { start: bytes.cast(), len: bytes.len(), owner }
+        let bytes = NonNull::from(
+            owner
+                .lock()
+                .unwrap_or_else(|poison| poison.into_inner())
+                .as_mut(),
+        );
+        Self {
+            start: bytes.cast(),
+            len: bytes.len(),
+            owner,
+        }
     }
 
     /// Detaches the first `len` bytes, or all of them if there are fewer.
     pub fn split_front(&mut self, len: usize) -> Self {
         let len = len.min(self.len);
-        let front = Self { start: self.start, len, owner: Arc::clone(&self.owner) };
+        let front = Self {
+            start: self.start,
+            len,
+            owner: Arc::clone(&self.owner),
+        };
         // SAFETY: `len` is at most this region's length.
         self.start = unsafe { self.start.add(len) };
         self.len -= len;

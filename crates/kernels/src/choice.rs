@@ -5,8 +5,8 @@
 use std::sync::OnceLock;
 
 use crate::{
-    AlignedBuffer, AttentionScratch, ForbiddenWeight, Int8Tensor, Kernel, KeyValues, QuantizedRows, RectifiedRows,
-    Rows, Scaling, Selection,
+    AlignedBuffer, AttentionScratch, ForbiddenWeight, Int8Tensor, Kernel, KeyValues, QuantizedRows,
+    RectifiedRows, Rows, Scaling, Selection,
 };
 
 /// More than a tile of any kernel, and not a multiple of one.
@@ -23,7 +23,13 @@ impl Kernel {
     /// This kernel if it passes its check, and otherwise the next slower one that does.
     pub fn checked(self) -> Self {
         let available = Self::available();
-        first_sound(available.split_inclusive(|&kernel| kernel == self).next().unwrap_or_default(), probe)
+        first_sound(
+            available
+                .split_inclusive(|&kernel| kernel == self)
+                .next()
+                .unwrap_or_default(),
+            probe,
+        )
     }
 }
 
@@ -34,7 +40,9 @@ fn first_sound<T: PartialEq>(kernels: &[Kernel], probe: impl Fn(Kernel) -> T) ->
         if probe(kernel) == expected {
             return kernel;
         }
-        log::warn!("the {kernel} kernel miscalculates on this CPU, so a slower one is used; please report this");
+        log::warn!(
+            "the {kernel} kernel miscalculates on this CPU, so a slower one is used; please report this"
+        );
     }
     Kernel::SCALAR
 }
@@ -52,30 +60,59 @@ fn probe(kernel: Kernel) -> Option<Vec<u32>> {
     let [dense, .., attended] = &mut outputs;
     let mut memory = KeyValues::default();
     kernel.remember(dense, &input, 0..ROWS, 2, &mut memory);
-    kernel.attend(dense, 0..ROWS, &memory, None, &mut AttentionScratch::default(), attended);
-    let values = outputs.iter().flat_map(|rows| (0..rows.count()).flat_map(|row| rows.row(row)));
+    kernel.attend(
+        dense,
+        0..ROWS,
+        &memory,
+        None,
+        &mut AttentionScratch::default(),
+        attended,
+    );
+    let values = outputs
+        .iter()
+        .flat_map(|rows| (0..rows.count()).flat_map(|row| rows.row(row)));
     Some(values.map(|value| value.to_bits()).collect())
 }
 
-fn multiply(kernel: Kernel, input: &Rows, [dense, sparse, picked, _]: &mut [Rows; 4]) -> Result<(), ForbiddenWeight> {
+fn multiply(
+    kernel: Kernel,
+    input: &Rows,
+    [dense, sparse, picked, _]: &mut [Rows; 4],
+) -> Result<(), ForbiddenWeight> {
     let mut weights = [0; WIDTH * WIDTH];
     for (index, weight) in weights.iter_mut().enumerate() {
         *weight = sample(index, index / WIDTH / 16).cast_unsigned();
     }
     let tensor = || {
         let values = AlignedBuffer::from(weights.as_slice()).into();
-        Int8Tensor { values, outputs: WIDTH, inputs: WIDTH, multiplier: 16384.0 }
+        Int8Tensor {
+            values,
+            outputs: WIDTH,
+            inputs: WIDTH,
+            multiplier: 16384.0,
+        }
     };
-    let (bias, mut quantized, mut hidden) = ([0.25; WIDTH], QuantizedRows::default(), RectifiedRows::default());
+    let (bias, mut quantized, mut hidden) = (
+        [0.25; WIDTH],
+        QuantizedRows::default(),
+        RectifiedRows::default(),
+    );
     kernel.quantize(input, Scaling::Fixed(1.0), &mut quantized);
     let matrix = kernel.pack(tensor(), &bias)?;
     matrix.multiply(&quantized, dense);
     matrix.multiply_rectified(&quantized, 30.0, &mut hidden);
-    kernel.pack_sparse(tensor(), &bias)?.multiply(&mut hidden, sparse);
-    let selection = Selection::new(&[3, 1, 4, 15, 9, 26, 53], &bias);
     kernel
-        .table(tensor())?
-        .multiply(&quantized, &mut [crate::Projection { rows: 0..2, selection: &selection, output: picked }]);
+        .pack_sparse(tensor(), &bias)?
+        .multiply(&mut hidden, sparse);
+    let selection = Selection::new(&[3, 1, 4, 15, 9, 26, 53], &bias);
+    kernel.table(tensor())?.multiply(
+        &quantized,
+        &mut [crate::Projection {
+            rows: 0..2,
+            selection: &selection,
+            output: picked,
+        }],
+    );
     Ok(())
 }
 
@@ -91,15 +128,28 @@ mod tests {
 
     #[test]
     fn every_kernel_here_passes() {
-        assert!(probe(Kernel::SCALAR).is_some_and(|bits| bits.iter().filter(|&&bits| bits != 0).count() > 1000));
-        assert!(Kernel::available().into_iter().all(|kernel| kernel.checked() == kernel));
+        assert!(
+            probe(Kernel::SCALAR).is_some_and(|bits| bits
+                .iter()
+                .filter(|&&bits| bits != 0)
+                .count()
+                > 1000)
+        );
+        assert!(
+            Kernel::available()
+                .into_iter()
+                .all(|kernel| kernel.checked() == kernel)
+        );
     }
 
     #[test]
     fn a_kernel_that_differs_gives_way_to_the_next() {
         let kernels = Kernel::available();
         for (sound, &expected) in kernels.iter().enumerate() {
-            assert_eq!(first_sound(&kernels, |kernel| kernels[sound + 1..].contains(&kernel)), expected);
+            assert_eq!(
+                first_sound(&kernels, |kernel| kernels[sound + 1..].contains(&kernel)),
+                expected
+            );
         }
     }
 }

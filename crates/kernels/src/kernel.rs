@@ -132,10 +132,14 @@ impl Kernel {
     pub fn named(name: &str) -> Result<Self, KernelError> {
         let plain = |name: &str| name.trim().replace(['-', '_'], "").to_ascii_lowercase();
         let available = Self::available();
-        available.iter().copied().find(|kernel| plain(kernel.name()) == plain(name)).ok_or_else(|| KernelError {
-            name: name.to_owned(),
-            available: available.iter().map(|kernel| kernel.name()).collect(),
-        })
+        available
+            .iter()
+            .copied()
+            .find(|kernel| plain(kernel.name()) == plain(name))
+            .ok_or_else(|| KernelError {
+                name: name.to_owned(),
+                available: available.iter().map(|kernel| kernel.name()).collect(),
+            })
     }
 }
 

@@ -29,7 +29,7 @@ pub use buffer::{AlignedBuffer, Misaligned, Region};
 pub use float::{Activation, AttentionScratch, FloatMatrix, FloatTable, KeyValues, Ranking};
 pub use kernel::{Kernel, KernelError};
 pub use product::{
-    ForbiddenWeight, Int8Tensor, PackedMatrix, Projection, QuantizedRows, RectifiedRows, Scaling, Selection,
-    SparseMatrix, Sweep, Table,
+    ForbiddenWeight, Int8Tensor, PackedMatrix, Projection, QuantizedRows, RectifiedRows, Scaling,
+    Selection, SparseMatrix, Sweep, Table,
 };
 pub use rows::{LANES, Line, Rows};

@@ -21,7 +21,11 @@ pub struct Rows {
 impl Rows {
     /// A matrix of zeros.
     pub fn zeroed(count: usize, width: usize) -> Self {
-        Self { lines: vec![Line::default(); count * width.div_ceil(LANES)], count, width }
+        Self {
+            lines: vec![Line::default(); count * width.div_ceil(LANES)],
+            count,
+            width,
+        }
     }
 
     /// A matrix with the given row alone.
@@ -110,6 +114,7 @@ impl Rows {
 pub(crate) fn mask(len: usize, inside: f32, outside: f32) -> Line {
     let both = [[inside; LANES], [outside; LANES]];
     let mut line = Line::default();
-    line.0.copy_from_slice(&both.as_flattened()[LANES - len..][..LANES]);
+    line.0
+        .copy_from_slice(&both.as_flattened()[LANES - len..][..LANES]);
     line
 }

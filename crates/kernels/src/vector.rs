@@ -73,7 +73,13 @@ pub(crate) trait Vector:
     fn sum(self) -> f32;
     fn greatest(self) -> f32;
     /// Turns a square of 16 lines, `stride` apart, into `output`. Those past the first `count` are taken to be zeros.
-    fn transpose(input: &[Line], stride: usize, count: usize, output: &mut [Line], output_stride: usize);
+    fn transpose(
+        input: &[Line],
+        stride: usize,
+        count: usize,
+        output: &mut [Line],
+        output_stride: usize,
+    );
 }
 
 /// `N` registers that hold 16 lanes between them.
@@ -164,7 +170,13 @@ impl<R: Register, const N: usize> Vector for Registers<R, N> {
     }
 
     #[inline(always)]
-    fn transpose(input: &[Line], stride: usize, count: usize, output: &mut [Line], output_stride: usize) {
+    fn transpose(
+        input: &[Line],
+        stride: usize,
+        count: usize,
+        output: &mut [Line],
+        output_stride: usize,
+    ) {
         let (side, output) = (LANES / N, &mut output[..(LANES - 1) * output_stride + 1]);
         // Each square of one register's side is turned by itself: zipping its halves once for each bit of an index.
         for down in 0..N {
@@ -178,11 +190,13 @@ impl<R: Register, const N: usize> Vector for Registers<R, N> {
                 for _ in 0..side.ilog2() {
                     let before = square;
                     for row in 0..side / 2 {
-                        [square[2 * row], square[2 * row + 1]] = before[row].zip(before[row + side / 2]);
+                        [square[2 * row], square[2 * row + 1]] =
+                            before[row].zip(before[row + side / 2]);
                     }
                 }
                 for (row, &register) in (across * side..).zip(&square[..side]) {
-                    bytemuck::must_cast_mut::<_, [R; N]>(&mut output[row * output_stride])[down] = register;
+                    bytemuck::must_cast_mut::<_, [R; N]>(&mut output[row * output_stride])[down] =
+                        register;
                 }
             }
         }

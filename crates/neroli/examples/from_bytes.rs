@@ -20,12 +20,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [weights, vocabulary, shortlist] = paths.as_slice() else {
         return Err("usage: MODEL.bin VOCAB.spm LEX.bin".into());
     };
-    let bundle =
-        Bundle::new().weights(fill(weights)?).vocabulary(std::fs::read(vocabulary)?).shortlist(fill(shortlist)?);
+    let bundle = Bundle::new()
+        .weights(fill(weights)?)
+        .vocabulary(std::fs::read(vocabulary)?)
+        .shortlist(fill(shortlist)?);
     let model = Model::new(&Config::new(), bundle)?;
 
     // With no workers, the thread that waits does the work.
     let service = Service::builder().workers(0).build()?;
-    println!("{}", service.translate(&model, "The weather is nice today.", &Options::new()).wait()?.target);
+    println!(
+        "{}",
+        service
+            .translate(&model, "The weather is nice today.", &Options::new())
+            .wait()?
+            .target
+    );
     Ok(())
 }

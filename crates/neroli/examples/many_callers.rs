@@ -11,7 +11,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for number in 2..18 {
             let (service, model) = (&service, &model);
             scope.spawn(move || {
-                match service.translate(model, format!("I have {number} books."), &Options::new()).wait() {
+                match service
+                    .translate(model, format!("I have {number} books."), &Options::new())
+                    .wait()
+                {
                     Ok(response) => println!("{} → {}", response.source, response.target),
                     Err(error) => eprintln!("{error}"),
                 }

@@ -7,8 +7,16 @@ use neroli::{Model, Route};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let route = Route::from(Model::open(std::env::args().nth(1).ok_or("name a model")?)?);
     for line in std::io::stdin().lines() {
-        let describe = |(part, is_hidden): (&str, bool)| format!("{}{part}", if is_hidden { "!" } else { "" });
-        println!("{}", neroli::rare_parts(&line?, &route).into_iter().map(describe).collect::<Vec<_>>().join("\t"));
+        let describe =
+            |(part, is_hidden): (&str, bool)| format!("{}{part}", if is_hidden { "!" } else { "" });
+        println!(
+            "{}",
+            neroli::rare_parts(&line?, &route)
+                .into_iter()
+                .map(describe)
+                .collect::<Vec<_>>()
+                .join("\t")
+        );
     }
     Ok(())
 }

@@ -18,14 +18,28 @@ fn sorted(mut values: Vec<f64>) -> Vec<f64> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let argument = |index| std::env::args().nth(index).ok_or("usage: MODEL TEXT_FILE [WORKERS]");
-    let (model, text) = (Model::open(argument(1)?)?, std::fs::read_to_string(argument(2)?)?);
-    let service =
-        Service::builder().workers(argument(3).map_or(Ok(1), |count| count.parse())?).cache_size(0).build()?;
+    let argument = |index| {
+        std::env::args()
+            .nth(index)
+            .ok_or("usage: MODEL TEXT_FILE [WORKERS]")
+    };
+    let (model, text) = (
+        Model::open(argument(1)?)?,
+        std::fs::read_to_string(argument(2)?)?,
+    );
+    let service = Service::builder()
+        .workers(argument(3).map_or(Ok(1), |count| count.parse())?)
+        .cache_size(0)
+        .build()?;
     let lines: Vec<&str> = text.lines().take(1000).collect();
     let (document, options) = (lines.join("\n"), Options::new().split(SplitMode::Sentence));
-    let urgent =
-        |line: &str| seconds(|| service.translate(&model, line, &options.clone().priority(Priority::High)).wait());
+    let urgent = |line: &str| {
+        seconds(|| {
+            service
+                .translate(&model, line, &options.clone().priority(Priority::High))
+                .wait()
+        })
+    };
 
     let mut slowdowns = Vec::new();
     for &line in lines.iter().take(50) {
@@ -37,7 +51,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         std::thread::sleep(Duration::from_millis(20));
     }
     let slowdowns = sorted(slowdowns);
-    let (median, worst) = (slowdowns[slowdowns.len() / 2], slowdowns[slowdowns.len() - 1]);
+    let (median, worst) = (
+        slowdowns[slowdowns.len() / 2],
+        slowdowns[slowdowns.len() - 1],
+    );
     println!(
         "an urgent sentence behind a document takes {median:.1}x its idle time (median), and {worst:.1}x at worst"
     );
@@ -45,7 +62,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let share = |_| {
         let whole = seconds(|| service.translate(&model, &document, &options).wait())?;
         let apart = || {
-            service.translate_many(&model, lines.iter().copied(), &options).into_iter().collect::<Result<Vec<_>, _>>()
+            service
+                .translate_many(&model, lines.iter().copied(), &options)
+                .into_iter()
+                .collect::<Result<Vec<_>, _>>()
         };
         Ok(whole / seconds(apart)?)
     };

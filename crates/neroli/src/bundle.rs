@@ -92,6 +92,9 @@ impl Bundle {
 
 impl std::fmt::Debug for Bundle {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Bundle").field("weights", &self.weights).finish_non_exhaustive()
+        formatter
+            .debug_struct("Bundle")
+            .field("weights", &self.weights)
+            .finish_non_exhaustive()
     }
 }

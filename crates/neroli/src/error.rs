@@ -57,7 +57,9 @@ pub enum Error {
     #[error("the request was cancelled")]
     Cancelled,
     /// A callback waited for another request of its service, which could wait for ever.
-    #[error("a callback must not wait for its own service; chain requests with `translate_then` instead")]
+    #[error(
+        "a callback must not wait for its own service; chain requests with `translate_then` instead"
+    )]
     WaitInCallback,
     /// A worker thread cannot be started.
     #[error("cannot start a worker thread: {0}; ask for fewer workers")]
@@ -92,22 +94,35 @@ impl Fault {
         match self {
             Self::Incomplete => "this looks like an incomplete download, so download it again",
             Self::LfsPointer => "run `git lfs pull`, or download the file itself",
-            Self::WebPage => "the download probably failed, so check its address and download it again",
-            Self::Damaged => "the file is damaged or of another kind, so check its name or download it again",
-            Self::Mismatch => "it probably belongs to another model, so take all the files from one release",
+            Self::WebPage => {
+                "the download probably failed, so check its address and download it again"
+            }
+            Self::Damaged => {
+                "the file is damaged or of another kind, so check its name or download it again"
+            }
+            Self::Mismatch => {
+                "it probably belongs to another model, so take all the files from one release"
+            }
             Self::Unsupported => "use a model of a supported kind",
             Self::Config => "correct it and try again",
         }
     }
 
     pub(crate) fn at(self, file: impl ToString, detail: impl ToString) -> Error {
-        Error::File { file: file.to_string(), fault: self, detail: detail.to_string() }
+        Error::File {
+            file: file.to_string(),
+            fault: self,
+            detail: detail.to_string(),
+        }
     }
 }
 
 impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Io { path: path.into(), cause }
+        |cause| Self::Io {
+            path: path.into(),
+            cause,
+        }
     }
 }
 

@@ -54,14 +54,21 @@ impl<B: Buffer> File<B> {
         };
         match (1..=given.len()).map(name).collect::<Vec<_>>() {
             names if names.is_empty() => paths.into_iter().map(|path| Self::read(path)).collect(),
-            names => names.into_iter().zip(given).map(|(name, bytes)| Self::new(name, bytes)).collect(),
+            names => names
+                .into_iter()
+                .zip(given)
+                .map(|(name, bytes)| Self::new(name, bytes))
+                .collect(),
         }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         let read = || {
             let (mut file, len) = open(path)?;
-            let mut bytes = usize::try_from(len).ok().and_then(B::try_zeroed).ok_or(io::ErrorKind::OutOfMemory)?;
+            let mut bytes = usize::try_from(len)
+                .ok()
+                .and_then(B::try_zeroed)
+                .ok_or(io::ErrorKind::OutOfMemory)?;
             file.read_exact(&mut bytes)?;
             Ok(bytes)
         };
@@ -73,11 +80,20 @@ impl<B: Buffer> File<B> {
             bytes = unpack(&name, &bytes)?.into();
         }
         let start = bytes[..bytes.len().min(64)].to_ascii_lowercase();
-        let start = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&start).trim_ascii_start();
+        let start = start
+            .strip_prefix("\u{FEFF}".as_bytes())
+            .unwrap_or(&start)
+            .trim_ascii_start();
         if start.starts_with(b"version https://git-lfs") {
-            return Err(Fault::LfsPointer.at(name, "it is a Git LFS pointer, not the file that it points to"));
+            return Err(Fault::LfsPointer.at(
+                name,
+                "it is a Git LFS pointer, not the file that it points to",
+            ));
         }
-        if ["<!doctype", "<html", "<head", "<?xml"].iter().any(|tag| start.starts_with(tag.as_bytes())) {
+        if ["<!doctype", "<html", "<head", "<?xml"]
+            .iter()
+            .any(|tag| start.starts_with(tag.as_bytes()))
+        {
             return Err(Fault::WebPage.at(name, "it is an HTML or XML error page"));
         }
         Ok(Self { name, bytes })
@@ -97,7 +113,10 @@ pub(crate) fn open(path: &Path) -> io::Result<(std::fs::File, u64)> {
     let file = std::fs::File::open(path)?;
     let len = file.metadata()?.len();
     if len > MAX_FILE_BYTES {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it passes the limit of 2 GiB for a model's file"));
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            "it passes the limit of 2 GiB for a model's file",
+        ));
     }
     Ok((file, len))
 }
@@ -114,18 +133,28 @@ pub(crate) fn refusal(name: impl ToString, error: FormatError) -> Error {
 
 #[cfg(not(feature = "gzip"))]
 fn unpack(name: &str, _: &[u8]) -> Result<Vec<u8>> {
-    Err(Fault::Unsupported.at(name, "it is gzipped, and this build lacks the `gzip` feature"))
+    Err(Fault::Unsupported.at(
+        name,
+        "it is gzipped, and this build lacks the `gzip` feature",
+    ))
 }
 
 #[cfg(feature = "gzip")]
 fn unpack(name: &str, packed: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    match flate2::bufread::MultiGzDecoder::new(packed).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes) {
-        Ok(len) if len as u64 > MAX_FILE_BYTES => Err(Fault::Damaged.at(name, "it unpacks past the limit of 2 GiB")),
+    match flate2::bufread::MultiGzDecoder::new(packed)
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+    {
+        Ok(len) if len as u64 > MAX_FILE_BYTES => {
+            Err(Fault::Damaged.at(name, "it unpacks past the limit of 2 GiB"))
+        }
         Ok(_) => Ok(bytes),
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
             Err(Fault::Incomplete.at(name, "its gzip data ends early"))
         }
-        Err(error) => Err(Fault::Damaged.at(name, format!("its gzip data cannot be unpacked ({error})"))),
+        Err(error) => {
+            Err(Fault::Damaged.at(name, format!("its gzip data cannot be unpacked ({error})")))
+        }
     }
 }

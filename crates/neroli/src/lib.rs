@@ -54,7 +54,8 @@ pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
 pub use response::{
-    Alignment, Alternative, AnnotatedText, ParsedTranslation, Repair, RepairKind, Response, Sentence, WordLink,
+    Alignment, Alternative, AnnotatedText, ParsedTranslation, Repair, RepairKind, Response,
+    Sentence, WordLink,
 };
 pub use route::Route;
 pub use segment::{Piece, Segment, TranslatedSegment};

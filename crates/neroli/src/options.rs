@@ -55,7 +55,15 @@ impl std::str::FromStr for Priority {
     type Err = neroli_text::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        neroli_text::choose("priority", name, &[("low", Self::Low), ("normal", Self::Normal), ("high", Self::High)])
+        neroli_text::choose(
+            "priority",
+            name,
+            &[
+                ("low", Self::Low),
+                ("normal", Self::Normal),
+                ("high", Self::High),
+            ],
+        )
     }
 }
 
@@ -179,7 +187,10 @@ impl Options {
         if self.columns.is_empty() || format.has_columns() {
             return Ok(());
         }
-        Err(Error::Setting(format!("columns can be chosen only in CSV and TSV, and this is {}", format.name())))
+        Err(Error::Setting(format!(
+            "columns can be chosen only in CSV and TSV, and this is {}",
+            format.name()
+        )))
     }
 
     /// Whether more than the text and its repairs is asked for.

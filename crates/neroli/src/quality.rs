@@ -25,14 +25,21 @@ pub struct Quality {
 #[non_exhaustive]
 pub struct WordQuality {
     /// Its bytes in the target text.
-    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::response::serialize_range"))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(serialize_with = "crate::response::serialize_range")
+    )]
     pub range: Range<usize>,
     /// The mean log-probability of its tokens or, with a quality model, the log-probability that it is right.
     pub score: f32,
 }
 
 impl Quality {
-    pub(crate) fn estimate(sentence: Sentence, log_probabilities: Vec<f32>, regression: Option<&Regression>) -> Self {
+    pub(crate) fn estimate(
+        sentence: Sentence,
+        log_probabilities: Vec<f32>,
+        regression: Option<&Regression>,
+    ) -> Self {
         let words = sentence.word_tokens();
         let worded = &log_probabilities[..words.last().map_or(0, |(_, tokens)| tokens.end)];
         let overall = mean(worded.iter().copied());
@@ -40,11 +47,17 @@ impl Quality {
             let tokens = &log_probabilities[tokens];
             let own = mean(tokens.iter().copied());
             let least = tokens.iter().copied().fold(0.0, f32::min);
-            let score = regression.map_or(own, |model| model.score([own, least, tokens.len() as f32, overall]));
+            let score = regression.map_or(own, |model| {
+                model.score([own, least, tokens.len() as f32, overall])
+            });
             WordQuality { range, score }
         };
         let words: Vec<_> = words.into_iter().map(score).collect();
-        Self { score: mean(words.iter().map(|word| word.score)), words, log_probabilities }
+        Self {
+            score: mean(words.iter().map(|word| word.score)),
+            words,
+            log_probabilities,
+        }
     }
 }
 
@@ -82,16 +95,28 @@ impl Regression {
         if reader.position() < bytes.len() {
             return malformed("it is longer than a quality model's 68 bytes");
         }
-        if deviations.contains(&0.0) || !groups.as_flattened().iter().chain([&intercept]).all(|value| value.is_finite())
+        if deviations.contains(&0.0)
+            || !groups
+                .as_flattened()
+                .iter()
+                .chain([&intercept])
+                .all(|value| value.is_finite())
         {
             return malformed("its numbers must be finite, and its standard deviations not zero");
         }
-        Ok(Self { deviations, means, coefficients, intercept })
+        Ok(Self {
+            deviations,
+            means,
+            coefficients,
+            intercept,
+        })
     }
 
     /// `ln(1 − σ(z))`, in a form that cannot overflow.
     fn score(&self, features: [f32; FEATURES]) -> f32 {
-        let term = |at: usize| self.coefficients[at] * (features[at] - self.means[at]) / self.deviations[at];
+        let term = |at: usize| {
+            self.coefficients[at] * (features[at] - self.means[at]) / self.deviations[at]
+        };
         let z = (0..FEATURES).fold(self.intercept, |sum, at| sum + term(at));
         -(z.max(0.0) + libm::log1pf(libm::expf(-z.abs())))
     }

@@ -22,16 +22,27 @@ pub struct Route {
 impl Route {
     /// Translates with `first`, and its output with `second`. Alignments lead from the source to the final target.
     pub fn pivot(first: &Model, second: &Model) -> Self {
-        Self { first: first.clone(), second: Some(second.clone()) }
+        Self {
+            first: first.clone(),
+            second: Some(second.clone()),
+        }
     }
 
     /// Joins models or routes, of which there must be one or two models in all.
     pub fn chain(parts: impl IntoIterator<Item = impl Into<Self>>) -> Result<Self> {
-        let mut models = parts.into_iter().map(Into::into).flat_map(|part| [Some(part.first), part.second]).flatten();
+        let mut models = parts
+            .into_iter()
+            .map(Into::into)
+            .flat_map(|part| [Some(part.first), part.second])
+            .flatten();
         match (models.next(), models.next(), models.next()) {
             (Some(first), second, None) => Ok(Self { first, second }),
-            (None, ..) => Err(Error::Setting("a route needs a model; give one, or two to pivot".to_owned())),
-            _ => Err(Error::Setting("a pivot has two models; give two single ones".to_owned())),
+            (None, ..) => Err(Error::Setting(
+                "a route needs a model; give one, or two to pivot".to_owned(),
+            )),
+            _ => Err(Error::Setting(
+                "a pivot has two models; give two single ones".to_owned(),
+            )),
         }
     }
 
@@ -53,7 +64,10 @@ impl Route {
 
 impl From<Model> for Route {
     fn from(model: Model) -> Self {
-        Self { first: model, second: None }
+        Self {
+            first: model,
+            second: None,
+        }
     }
 }
 

@@ -112,8 +112,15 @@ impl From<&str> for Segment {
 }
 
 impl TranslatedSegment {
-    pub(crate) fn new(translated: &neroli_text::TranslatedSegment, atoms: &[usize], repairs: Vec<Repair>) -> Self {
-        let mut new = Self { pieces: Vec::new(), repairs };
+    pub(crate) fn new(
+        translated: &neroli_text::TranslatedSegment,
+        atoms: &[usize],
+        repairs: Vec<Repair>,
+    ) -> Self {
+        let mut new = Self {
+            pieces: Vec::new(),
+            repairs,
+        };
         for piece in translated.pieces.iter() {
             match piece {
                 neroli_text::Piece::Text { text } => new.push_text(&translated.text[text]),
@@ -121,7 +128,9 @@ impl TranslatedSegment {
                     let (copy, mut done) = (&translated.text[text], 0);
                     for (at, _) in copy.match_indices(ATOM) {
                         // The caller's own text may hold that character too.
-                        let Ok(number) = atoms.binary_search(&(original.start + at)) else { continue };
+                        let Ok(number) = atoms.binary_search(&(original.start + at)) else {
+                            continue;
+                        };
                         new.push_text(&copy[done..at]);
                         new.pieces.push(Piece::Atom(number));
                         done = at + ATOM.len_utf8();

@@ -52,11 +52,13 @@ impl Attention<'_> {
     }
 
     fn before_offset(&self, offset: usize) -> f32 {
-        let next = self.source_boundaries.partition_point(|&boundary| boundary < offset);
+        let next = self
+            .source_boundaries
+            .partition_point(|&boundary| boundary < offset);
         match (next.checked_sub(1), self.source_boundaries.get(next)) {
             (Some(token), Some(&end)) => {
-                let part =
-                    (offset - self.source_boundaries[token]) as f32 / (end - self.source_boundaries[token]) as f32;
+                let part = (offset - self.source_boundaries[token]) as f32
+                    / (end - self.source_boundaries[token]) as f32;
                 self.before[token] + part * (self.before[next] - self.before[token])
             }
             (Some(_), None) => self.total(),
@@ -68,7 +70,10 @@ impl Attention<'_> {
 impl Translation {
     /// Text that stands for itself, with each word as a token.
     pub fn identity(text: &str) -> Self {
-        let ends = words(text).map(|word| word.end).filter(|&end| end < text.len()).take(MOST_IDENTITY_TOKENS);
+        let ends = words(text)
+            .map(|word| word.end)
+            .filter(|&end| end < text.len())
+            .take(MOST_IDENTITY_TOKENS);
         let boundaries: Vec<usize> = [0].into_iter().chain(ends).chain([text.len(); 2]).collect();
         let count = boundaries.len() - 1;
         Self {
@@ -79,7 +84,9 @@ impl Translation {
             log_probabilities: vec![0.0; count],
             alignment: Alignment::new(
                 count,
-                (0..count * count).map(|cell| f32::from(cell % (count + 1) == 0)).collect(),
+                (0..count * count)
+                    .map(|cell| f32::from(cell % (count + 1) == 0))
+                    .collect(),
             ),
             score: 0.0,
             left_loop: false,
@@ -90,8 +97,14 @@ impl Translation {
 
     /// The mean attention of the tokens that overlap `target`. It is zero without an alignment.
     pub fn attention(&self, target: &Range<usize>) -> Attention<'_> {
-        let first = self.boundaries.partition_point(|&boundary| boundary <= target.start).saturating_sub(1);
-        let count = self.boundaries.partition_point(|&boundary| boundary < target.end).saturating_sub(first);
+        let first = self
+            .boundaries
+            .partition_point(|&boundary| boundary <= target.start)
+            .saturating_sub(1);
+        let count = self
+            .boundaries
+            .partition_point(|&boundary| boundary < target.end)
+            .saturating_sub(first);
         let mut before = vec![0.0; self.source_boundaries.len()];
         for row in self.alignment.rows().skip(first).take(count) {
             let mut total = 0.0;
@@ -100,23 +113,49 @@ impl Translation {
                 *before += total;
             }
         }
-        Attention { source_boundaries: &self.source_boundaries, before }
+        Attention {
+            source_boundaries: &self.source_boundaries,
+            before,
+        }
     }
 
     /// Whether the source tokens in these bytes got enough attention to have been translated.
     pub fn covers(&self, source: &Range<usize>) -> bool {
-        let first = self.source_boundaries.partition_point(|&boundary| boundary <= source.start).saturating_sub(1);
-        let end = self.source_boundaries.partition_point(|&boundary| boundary < source.end);
-        let tokens = self.coverage.get(first..end).filter(|tokens| !tokens.is_empty());
-        tokens.is_none_or(|tokens| tokens.iter().sum::<f32>() >= LEAST_COVERAGE * tokens.len() as f32)
+        let first = self
+            .source_boundaries
+            .partition_point(|&boundary| boundary <= source.start)
+            .saturating_sub(1);
+        let end = self
+            .source_boundaries
+            .partition_point(|&boundary| boundary < source.end);
+        let tokens = self
+            .coverage
+            .get(first..end)
+            .filter(|tokens| !tokens.is_empty());
+        tokens
+            .is_none_or(|tokens| tokens.iter().sum::<f32>() >= LEAST_COVERAGE * tokens.len() as f32)
     }
 
-    pub fn decode(source: &str, source_boundaries: Vec<usize>, hypothesis: Hypothesis, vocabulary: &Lexicon) -> Self {
+    pub fn decode(
+        source: &str,
+        source_boundaries: Vec<usize>,
+        hypothesis: Hypothesis,
+        vocabulary: &Lexicon,
+    ) -> Self {
         let Decoded { text, boundaries } = vocabulary.decode(&hypothesis.tokens);
         Self {
-            skipped: crate::coverage::skipped(source, &source_boundaries, &hypothesis.coverage, &text),
+            skipped: crate::coverage::skipped(
+                source,
+                &source_boundaries,
+                &hypothesis.coverage,
+                &text,
+            ),
             // Byte pieces can spell a line end, which would put the lines of the two texts out of step.
-            text: if text.contains(['\n', '\r']) { text.replace(['\n', '\r'], " ") } else { text },
+            text: if text.contains(['\n', '\r']) {
+                text.replace(['\n', '\r'], " ")
+            } else {
+                text
+            },
             boundaries,
             ended: hypothesis.tokens.last() == Some(&vocabulary.end_id()),
             log_probabilities: hypothesis.log_probabilities,

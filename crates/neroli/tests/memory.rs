@@ -19,7 +19,10 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: every call goes on to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        PEAK.fetch_max(LIVE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        PEAK.fetch_max(
+            LIVE.fetch_add(layout.size(), Relaxed) + layout.size(),
+            Relaxed,
+        );
         // SAFETY: the caller's promises are the ones that this needs.
         unsafe { System.alloc(layout) }
     }
@@ -40,14 +43,29 @@ fn peak_of<T>(work: impl FnOnce() -> T) -> (T, usize) {
 
 #[test]
 fn weights_are_never_duplicated_and_are_freed_with_their_last_request() {
-    let file = Weights::generate(Shape { tokens: 2000, ..Shape::TINY }, 1).to_binary();
+    let file = Weights::generate(
+        Shape {
+            tokens: 2000,
+            ..Shape::TINY
+        },
+        1,
+    )
+    .to_binary();
     let load = |bundle: Bundle| {
-        Model::new(&Config::new(), bundle.vocabulary(neroli_testkit::vocabulary::generate(2000, 1))).unwrap()
+        Model::new(
+            &Config::new(),
+            bundle.vocabulary(neroli_testkit::vocabulary::generate(2000, 1)),
+        )
+        .unwrap()
     };
     let overhead = file.len() / 7;
 
     let (_, copied) = peak_of(|| load(Bundle::new().weights(file.as_slice())));
-    assert!((file.len()..file.len() + overhead).contains(&copied), "{copied} for {}", file.len());
+    assert!(
+        (file.len()..file.len() + overhead).contains(&copied),
+        "{copied} for {}",
+        file.len()
+    );
 
     let baseline = LIVE.load(Relaxed);
     let buffer = AlignedBuffer::from(file.as_slice());
@@ -55,7 +73,9 @@ fn weights_are_never_duplicated_and_are_freed_with_their_last_request() {
     assert!(reused < overhead, "{reused} for {}", file.len());
 
     let service = Service::builder().workers(4).build().unwrap();
-    let (_, working) = peak_of(|| service.translate_many(&model, ["One.", "Two.", "Three.", "Four."], &Options::new()));
+    let (_, working) = peak_of(|| {
+        service.translate_many(&model, ["One.", "Two.", "Three.", "Four."], &Options::new())
+    });
     assert!(working < overhead, "{working}");
 
     let handle = service.translate(model, "The request keeps the model alive.", &Options::new());

@@ -54,7 +54,10 @@ enum List {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a path, or a path for each language as in { pt = \"terms.csv\" }")]
+#[serde(
+    untagged,
+    expecting = "expected a path, or a path for each language as in { pt = \"terms.csv\" }"
+)]
 enum Glossaries {
     Path(String),
     ByLanguage(BTreeMap<String, String>),
@@ -72,7 +75,11 @@ impl Project {
     /// Reads the `neroli.toml` of `folder`, or of the nearest folder above it that has one.
     pub fn find(folder: &Path) -> Result<Option<Self>> {
         let folder = resolve(folder);
-        let Some(path) = folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file()) else {
+        let Some(path) = folder
+            .ancestors()
+            .map(|folder| folder.join(FILE_NAME))
+            .find(|path| path.is_file())
+        else {
             return Ok(None);
         };
         // Messages are shorter with paths that start where the user is.
@@ -81,11 +88,21 @@ impl Project {
 
     pub fn read(path: &Path) -> Result<Self> {
         let not_utf8 = |_| Error::content(path, "the text is not UTF-8; save it as that");
-        let text = Encoding::default().decode(&read_whole(path)?).map_err(not_utf8)?;
+        let text = Encoding::default()
+            .decode(&read_whole(path)?)
+            .map_err(not_utf8)?;
         let top: Table = toml::from_str(text.trim_start_matches('\u{FEFF}'))
             .map_err(|error| Error::content(path, error.to_string().trim_end()))?;
-        let tasks = Reader { path, top: &top, glossaries: BTreeMap::new() }.tasks()?;
-        Ok(Self { path: path.to_owned(), tasks })
+        let tasks = Reader {
+            path,
+            top: &top,
+            glossaries: BTreeMap::new(),
+        }
+        .tasks()?;
+        Ok(Self {
+            path: path.to_owned(),
+            tasks,
+        })
     }
 
     /// If the project writes the target of `task`, fills in the options that `task` leaves out, and says so.
@@ -93,17 +110,30 @@ impl Project {
         let source = resolve(&task.source);
         let target = resolve(&task.target);
         for own in &self.tasks {
-            let Ok(name) = target.strip_prefix(resolve(&own.target)) else { continue };
+            let Ok(name) = target.strip_prefix(resolve(&own.target)) else {
+                continue;
+            };
             let is_same_source = resolve(&own.source).join(name) == source;
-            if !is_same_source || own.languages.pair().has_other_target_than(&task.languages.pair()) {
+            if !is_same_source
+                || own
+                    .languages
+                    .pair()
+                    .has_other_target_than(&task.languages.pair())
+            {
                 continue;
             }
             let mut settings = own.settings.clone();
-            if name != "" && !source.is_dir() && !neroli::Format::from_path(name).is_some_and(|it| it.has_columns()) {
+            if name != ""
+                && !source.is_dir()
+                && !neroli::Format::from_path(name).is_some_and(|it| it.has_columns())
+            {
                 settings.columns.clear();
             }
             task.settings = std::mem::take(&mut task.settings).or(settings);
-            if let Languages::Named { from: from @ None, .. } = &mut task.languages {
+            if let Languages::Named {
+                from: from @ None, ..
+            } = &mut task.languages
+            {
                 *from = own.languages.source().cloned();
             }
             // Patterns count from the entry's folder.
@@ -111,7 +141,9 @@ impl Project {
                 if task.patterns.include.is_empty() {
                     task.patterns.include.clone_from(&own.patterns.include);
                 }
-                task.patterns.exclude.extend_from_slice(&own.patterns.exclude);
+                task.patterns
+                    .exclude
+                    .extend_from_slice(&own.patterns.exclude);
                 task.patterns.skip.extend_from_slice(&own.patterns.skip);
             }
             return true;
@@ -124,18 +156,23 @@ impl Reader<'_> {
     fn tasks(&mut self) -> Result<Vec<Task>> {
         let top = self.top;
         if top.source.is_some() || top.target.is_some() || top.files.is_empty() {
-            return Err(self.refuse("put each `source` and its `target` under a line that says [[files]]"));
+            return Err(
+                self.refuse("put each `source` and its `target` under a line that says [[files]]")
+            );
         }
         self.check_glossary_languages(top, &top.files)?;
         let mut tasks = Vec::new();
         for entry in &top.files {
             if !entry.files.is_empty() {
-                return Err(self.refuse("[[files]] cannot hold further `files`; make them entries of their own"));
+                return Err(self.refuse(
+                    "[[files]] cannot hold further `files`; make them entries of their own",
+                ));
             }
             self.check_glossary_languages(entry, std::slice::from_ref(entry))?;
             let codes = self.target_codes(entry);
             if codes.is_empty() {
-                return Err(self.refuse("name the languages to translate into, as in to = [\"pt\", \"de\"]"));
+                return Err(self
+                    .refuse("name the languages to translate into, as in to = [\"pt\", \"de\"]"));
             }
             for code in codes {
                 tasks.push(self.task(entry, &code)?);
@@ -155,8 +192,15 @@ impl Reader<'_> {
         let (Some(source), Some(target)) = (&entry.source, &entry.target) else {
             return Err(self.refuse("each of the [[files]] needs a `source` and a `target`"));
         };
-        let from = entry.from.as_ref().or(top.from.as_ref()).filter(|from| !from.eq_ignore_ascii_case("auto"));
-        let languages = Languages::Named { from: self.parse_given("from", from)?, to: self.parse("to", code)? };
+        let from = entry
+            .from
+            .as_ref()
+            .or(top.from.as_ref())
+            .filter(|from| !from.eq_ignore_ascii_case("auto"));
+        let languages = Languages::Named {
+            from: self.parse_given("from", from)?,
+            to: self.parse("to", code)?,
+        };
         let beam_size = entry.beam_size.or(top.beam_size);
         if beam_size.is_some_and(|size| !(1..=MAX_BEAM_SIZE).contains(&size)) {
             return Err(self.refuse(format!("`beam-size` must be from 1 to {MAX_BEAM_SIZE}")));
@@ -168,14 +212,21 @@ impl Reader<'_> {
             no_shortlist: entry.no_shortlist.or(top.no_shortlist).unwrap_or_default(),
             split: self.parse_given("split", entry.split.as_ref().or(top.split.as_ref()))?,
             format: self.parse_given("format", entry.format.as_ref().or(top.format.as_ref()))?,
-            encoding: self.parse_given("encoding", entry.encoding.as_ref().or(top.encoding.as_ref()))?,
+            encoding: self.parse_given(
+                "encoding",
+                entry.encoding.as_ref().or(top.encoding.as_ref()),
+            )?,
             columns: strings(entry.columns.as_ref().or(top.columns.as_ref())),
             target_token: None,
         };
         // What the top keeps from being translated or published stays so in every entry.
         let patterns = Patterns {
             include: strings(entry.include.as_ref().or(top.include.as_ref())),
-            exclude: [strings(top.exclude.as_ref()), strings(entry.exclude.as_ref())].concat(),
+            exclude: [
+                strings(top.exclude.as_ref()),
+                strings(entry.exclude.as_ref()),
+            ]
+            .concat(),
             skip: [strings(top.skip.as_ref()), strings(entry.skip.as_ref())].concat(),
         };
         Ok(Task {
@@ -196,16 +247,25 @@ impl Reader<'_> {
         let Some(given) = given else { return Ok(None) };
         let path = self.locate(given, code)?;
         if !self.glossaries.contains_key(&path) {
-            self.glossaries.insert(path.clone(), GlossaryFile::read(&path)?);
+            self.glossaries
+                .insert(path.clone(), GlossaryFile::read(&path)?);
         }
         Ok(self.glossaries.get(&path).cloned())
     }
 
     /// A misspelt language would go without its glossary.
     fn check_glossary_languages(&self, table: &Table, entries: &[Table]) -> Result<()> {
-        let Some(Glossaries::ByLanguage(paths)) = &table.glossary else { return Ok(()) };
-        match paths.keys().find(|code| !entries.iter().any(|entry| self.target_codes(entry).contains(code))) {
-            Some(code) => Err(self.refuse(format!("`glossary` names {code:?}, and `to` does not; spell them alike"))),
+        let Some(Glossaries::ByLanguage(paths)) = &table.glossary else {
+            return Ok(());
+        };
+        match paths.keys().find(|code| {
+            !entries
+                .iter()
+                .any(|entry| self.target_codes(entry).contains(code))
+        }) {
+            Some(code) => Err(self.refuse(format!(
+                "`glossary` names {code:?}, and `to` does not; spell them alike"
+            ))),
             None => Ok(()),
         }
     }
@@ -227,17 +287,24 @@ impl Reader<'_> {
     fn locate(&self, given: &str, code: &str) -> Result<PathBuf> {
         let path = given.replace(PLACEHOLDER, code);
         if path.is_empty() || path.contains(['{', '}', '*']) {
-            let remedy = format!("name one file or folder, in which only {PLACEHOLDER} is replaced");
+            let remedy =
+                format!("name one file or folder, in which only {PLACEHOLDER} is replaced");
             return Err(self.refuse(format!("{given:?} is no path; {remedy}")));
         }
         Ok(self.path.with_file_name("").join(path))
     }
 
     fn parse<T: FromStr<Err: std::fmt::Display>>(&self, key: &str, value: &str) -> Result<T> {
-        value.parse().map_err(|error| self.refuse(format!("`{key}`: {error}")))
+        value
+            .parse()
+            .map_err(|error| self.refuse(format!("`{key}`: {error}")))
     }
 
-    fn parse_given<T: FromStr<Err: std::fmt::Display>>(&self, key: &str, value: Option<&String>) -> Result<Option<T>> {
+    fn parse_given<T: FromStr<Err: std::fmt::Display>>(
+        &self,
+        key: &str,
+        value: Option<&String>,
+    ) -> Result<Option<T>> {
         value.map(|value| self.parse(key, value)).transpose()
     }
 

@@ -24,7 +24,10 @@ pub enum Error {
     #[error(transparent)]
     Models(Box<neroli_hub::Error>),
     #[error("{}: {cause}", path.display())]
-    Translation { path: PathBuf, cause: Box<neroli_hub::Error> },
+    Translation {
+        path: PathBuf,
+        cause: Box<neroli_hub::Error>,
+    },
     #[error("{}: it or its record holds a person's work, so it is left alone", .0.display())]
     Corrected(PathBuf),
     #[error("{}: it has no record and may be a person's work, so it is left alone", .0.display())]
@@ -39,9 +42,16 @@ pub enum Error {
              have it translated again, or remove both", .0.display())]
     NoLongerTranslated(PathBuf),
     #[error("{}: it is in {recorded}, so give another output for {wanted}", path.display())]
-    OtherLanguage { path: PathBuf, recorded: String, wanted: String },
+    OtherLanguage {
+        path: PathBuf,
+        recorded: String,
+        wanted: String,
+    },
     #[error("{}: it was made with options that are not given now", path.display())]
-    Forgotten { path: PathBuf, settings: Vec<Setting> },
+    Forgotten {
+        path: PathBuf,
+        settings: Vec<Setting>,
+    },
     #[error("{}: it kept changing during the run, so it is left alone; run again when it is saved", .0.display())]
     Overtaken(PathBuf),
     #[error("{}: an interrupted run left this record, and {} has changed since; \
@@ -52,15 +62,24 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn read(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Read { path: path.to_owned(), cause }
+        move |cause| Self::Read {
+            path: path.to_owned(),
+            cause,
+        }
     }
 
     pub(crate) fn write(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Write { path: path.to_owned(), cause }
+        move |cause| Self::Write {
+            path: path.to_owned(),
+            cause,
+        }
     }
 
     pub(crate) fn content(path: &Path, cause: impl ToString) -> Self {
-        Self::Content { path: path.to_owned(), cause: cause.to_string() }
+        Self::Content {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
     }
 
     pub(crate) fn models(cause: impl Into<neroli_hub::Error>) -> Self {
@@ -68,6 +87,9 @@ impl Error {
     }
 
     pub(crate) fn translation<E: Into<neroli_hub::Error>>(path: &Path) -> impl FnOnce(E) -> Self {
-        move |cause| Self::Translation { path: path.to_owned(), cause: Box::new(cause.into()) }
+        move |cause| Self::Translation {
+            path: path.to_owned(),
+            cause: Box::new(cause.into()),
+        }
     }
 }

@@ -85,12 +85,18 @@ impl Fingerprint {
 
     /// The settings that this has and `newer` lacks.
     pub fn dropped_by(&self, newer: &Self) -> Vec<Setting> {
-        self.0.keys().copied().filter(|setting| !newer.0.contains_key(setting)).collect()
+        self.0
+            .keys()
+            .copied()
+            .filter(|setting| !newer.0.contains_key(setting))
+            .collect()
     }
 
     /// Whether a passage is translated the same under both.
     pub fn has_wording_of(&self, other: &Self) -> bool {
-        let mut settings = Setting::SPELT.iter().filter(|setting| setting.changes_wording());
+        let mut settings = Setting::SPELT
+            .iter()
+            .filter(|setting| setting.changes_wording());
         settings.all(|setting| self.0.get(setting) == other.0.get(setting))
     }
 }

@@ -14,7 +14,10 @@ const UNDETERMINED: &str = "und";
 #[derive(Clone)]
 pub enum Languages {
     /// Without `from`, each file's language is detected.
-    Named { from: Option<Language>, to: Language },
+    Named {
+        from: Option<Language>,
+        to: Language,
+    },
     /// Those of the models that this loads. It is called only once there is something to translate.
     OfModels(Rc<dyn Fn() -> neroli::Result<Route>>),
 }
@@ -40,7 +43,10 @@ impl Languages {
 
     /// As far as they are known without a text or a model.
     pub(crate) fn pair(&self) -> Pair {
-        Pair::new(self.source().map(Language::code), self.target().map(Language::code))
+        Pair::new(
+            self.source().map(Language::code),
+            self.target().map(Language::code),
+        )
     }
 }
 
@@ -53,17 +59,27 @@ pub struct Pair {
 
 impl Pair {
     pub fn new(from: Option<&str>, to: Option<&str>) -> Self {
-        let known = |code: Option<&str>| code.filter(|&code| code != UNDETERMINED).map(str::to_owned);
-        Self { from: known(from), to: known(to) }
+        let known =
+            |code: Option<&str>| code.filter(|&code| code != UNDETERMINED).map(str::to_owned);
+        Self {
+            from: known(from),
+            to: known(to),
+        }
     }
 
     pub fn of_route(route: &Route) -> Self {
-        Self::new(route.first().source_language(), route.last().target_language())
+        Self::new(
+            route.first().source_language(),
+            route.last().target_language(),
+        )
     }
 
     /// Takes from `other` what is not known here.
     pub fn or(self, other: Self) -> Self {
-        Self { from: self.from.or(other.from), to: self.to.or(other.to) }
+        Self {
+            from: self.from.or(other.from),
+            to: self.to.or(other.to),
+        }
     }
 
     pub fn recorded_from(&self) -> String {
@@ -84,15 +100,21 @@ impl Pair {
 
     /// Whether the source is in the target language already.
     pub fn is_one_language(&self) -> bool {
-        self.source().zip(self.target()).is_some_and(|(from, to)| from.is_like(&to))
+        self.source()
+            .zip(self.target())
+            .is_some_and(|(from, to)| from.is_like(&to))
     }
 
     pub fn has_other_source_than(&self, other: &Self) -> bool {
-        self.source().zip(other.source()).is_some_and(|(own, other)| !own.is_like(&other))
+        self.source()
+            .zip(other.source())
+            .is_some_and(|(own, other)| !own.is_like(&other))
     }
 
     pub fn has_other_target_than(&self, other: &Self) -> bool {
-        self.target().zip(other.target()).is_some_and(|(own, other)| !own.is_like(&other))
+        self.target()
+            .zip(other.target())
+            .is_some_and(|(own, other)| !own.is_like(&other))
     }
 
     /// Refuses to bring the `wanted` language into the output at `path`, which has these.
@@ -100,7 +122,15 @@ impl Pair {
         if !self.has_other_target_than(wanted) {
             return Ok(());
         }
-        let name = |pair: &Self| pair.target().map(|language| language.name().to_owned()).unwrap_or_default();
-        Err(Error::OtherLanguage { path: path.to_owned(), recorded: name(self), wanted: name(wanted) })
+        let name = |pair: &Self| {
+            pair.target()
+                .map(|language| language.name().to_owned())
+                .unwrap_or_default()
+        };
+        Err(Error::OtherLanguage {
+            path: path.to_owned(),
+            recorded: name(self),
+            wanted: name(wanted),
+        })
     }
 }

@@ -57,16 +57,24 @@ pub struct FolderRecord {
 impl Record {
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
         // No text's record has this at the start of a line.
-        if text.lines().any(|line| line.trim_start().starts_with("\"source_sha256\"")) {
+        if text
+            .lines()
+            .any(|line| line.trim_start().starts_with("\"source_sha256\""))
+        {
             return parse(text, WHOLE_VERSION, path).map(Self::Whole);
         }
-        merge::Record::parse(text).map(Self::Text).map_err(|error| Error::content(path, error))
+        merge::Record::parse(text)
+            .map(Self::Text)
+            .map_err(|error| Error::content(path, error))
     }
 
     pub fn languages(&self) -> Pair {
         match self {
             Self::Text(record) => Pair::new(record.from.as_deref(), record.to.as_deref()),
-            Self::Whole(WholeRecord { made: Made::Translated { from, to, .. }, .. }) => Pair::new(Some(from), Some(to)),
+            Self::Whole(WholeRecord {
+                made: Made::Translated { from, to, .. },
+                ..
+            }) => Pair::new(Some(from), Some(to)),
             Self::Whole(_) => Pair::default(),
         }
     }
@@ -74,13 +82,22 @@ impl Record {
     pub fn fingerprint(&self) -> Fingerprint {
         match self {
             Self::Text(merge::Record { settings, .. })
-            | Self::Whole(WholeRecord { made: Made::Translated { settings, .. }, .. }) => Fingerprint::parse(settings),
+            | Self::Whole(WholeRecord {
+                made: Made::Translated { settings, .. },
+                ..
+            }) => Fingerprint::parse(settings),
             Self::Whole(_) => Fingerprint::default(),
         }
     }
 
     pub fn is_of_copy(&self) -> bool {
-        matches!(self, Self::Whole(WholeRecord { made: Made::Copied, .. }))
+        matches!(
+            self,
+            Self::Whole(WholeRecord {
+                made: Made::Copied,
+                ..
+            })
+        )
     }
 
     pub fn has_set_aside(&self) -> bool {
@@ -90,7 +107,12 @@ impl Record {
 
 impl WholeRecord {
     pub fn new(source_sha256: Digest, output_sha256: Option<Digest>, made: Made) -> Self {
-        Self { version: WHOLE_VERSION, source_sha256, output_sha256, made }
+        Self {
+            version: WHOLE_VERSION,
+            source_sha256,
+            output_sha256,
+            made,
+        }
     }
 
     pub fn to_text(&self) -> String {
@@ -101,7 +123,11 @@ impl WholeRecord {
 impl Made {
     pub fn translated(languages: &Pair, fingerprint: &Fingerprint) -> Self {
         let settings = fingerprint.to_string();
-        Self::Translated { from: languages.recorded_from(), to: languages.recorded_to(), settings }
+        Self::Translated {
+            from: languages.recorded_from(),
+            to: languages.recorded_to(),
+            settings,
+        }
     }
 }
 
@@ -136,14 +162,21 @@ impl FolderRecord {
 
     /// The paths within the folder of the files that it lists.
     pub fn names(&self) -> impl Iterator<Item = &Path> {
-        let is_plain = |name: &&Path| name.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+        let is_plain = |name: &&Path| {
+            name.components()
+                .all(|part| matches!(part, std::path::Component::Normal(_)))
+        };
         self.files.keys().map(Path::new).filter(is_plain)
     }
 
     pub fn entry(&self, name: &Path) -> Option<WholeRecord> {
         let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
         let [source, output] = self.files.get(&parts.join("/"))?.clone();
-        let made = if source == output { Made::Copied } else { Made::Listed };
+        let made = if source == output {
+            Made::Copied
+        } else {
+            Made::Listed
+        };
         Some(WholeRecord::new(source, Some(output), made))
     }
 }
@@ -154,7 +187,10 @@ fn parse<T: DeserializeOwned>(text: &str, newest: u64, path: &Path) -> Result<T>
         version: u64,
     }
     let damaged = |error| {
-        Error::content(path, format!("the record is damaged ({error}); mend it, or restore it from an earlier copy"))
+        Error::content(
+            path,
+            format!("the record is damaged ({error}); mend it, or restore it from an earlier copy"),
+        )
     };
     let text = text.trim_start_matches('\u{FEFF}');
     let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;

@@ -38,7 +38,12 @@ struct Match {
 /// moves with it, unless a person has moved it already.
 pub fn follow(context: &Context, items: &[&Item], orphans: &[Orphan]) -> Result<()> {
     let mut matches = find(context, items, orphans);
-    matches.sort_by(|one, other| other.likeness.total_cmp(&one.likeness).then(other.votes.cmp(&one.votes)));
+    matches.sort_by(|one, other| {
+        other
+            .likeness
+            .total_cmp(&one.likeness)
+            .then(other.votes.cmp(&one.votes))
+    });
     let mut served = HashSet::new();
     let mut taken = HashSet::new();
     for Match { item, orphan, .. } in matches {
@@ -55,7 +60,10 @@ pub fn follow(context: &Context, items: &[&Item], orphans: &[Orphan]) -> Result<
             // It was an entry in the folder's record.
             context.write(item, &item.slot.read()?, None, &record.to_text())?;
         }
-        context.warn(&item.slot.output, Warning::MovedFrom(orphan.slot.output.clone()));
+        context.warn(
+            &item.slot.output,
+            Warning::MovedFrom(orphan.slot.output.clone()),
+        );
     }
     Ok(())
 }
@@ -65,10 +73,17 @@ fn find(context: &Context, items: &[&Item], orphans: &[Orphan]) -> Vec<Match> {
     if items.is_empty() || orphans.is_empty() {
         return matches;
     }
-    let recorded: Vec<Phrases> = orphans.iter().map(|orphan| recorded_phrases(&orphan.record)).collect();
+    let recorded: Vec<Phrases> = orphans
+        .iter()
+        .map(|orphan| recorded_phrases(&orphan.record))
+        .collect();
     let mut sharers: HashMap<u64, Vec<usize>> = HashMap::new();
     for (index, orphan) in orphans.iter().enumerate() {
-        for phrase in recorded[index].iter().copied().chain(path_ends(&orphan.slot.output)) {
+        for phrase in recorded[index]
+            .iter()
+            .copied()
+            .chain(path_ends(&orphan.slot.output))
+        {
             sharers.entry(phrase).or_default().push(index);
         }
     }
@@ -76,7 +91,9 @@ fn find(context: &Context, items: &[&Item], orphans: &[Orphan]) -> Vec<Match> {
 
     for (index, item) in items.iter().enumerate() {
         // One that cannot be read is reported when its turn comes.
-        let Some(phrases) = source_phrases(context, item) else { continue };
+        let Some(phrases) = source_phrases(context, item) else {
+            continue;
+        };
         let mut votes: HashMap<usize, usize> = HashMap::new();
         for phrase in phrases.iter().copied().chain(path_ends(&item.slot.output)) {
             for &orphan in sharers.get(&phrase).into_iter().flatten() {
@@ -91,7 +108,12 @@ fn find(context: &Context, items: &[&Item], orphans: &[Orphan]) -> Vec<Match> {
             let shared = old.intersection(&phrases).count();
             if shared > 0 && 2 * shared >= old.len() {
                 let likeness = shared as f64 / (old.len() + phrases.len() - shared) as f64;
-                matches.push(Match { likeness, votes, item: index, orphan });
+                matches.push(Match {
+                    likeness,
+                    votes,
+                    item: index,
+                    orphan,
+                });
             }
         }
     }
@@ -99,8 +121,12 @@ fn find(context: &Context, items: &[&Item], orphans: &[Orphan]) -> Vec<Match> {
 }
 
 fn can_follow(context: &Context, item: &Item, orphan: &Orphan) -> bool {
-    let is_same_kind = Format::from_path(&item.slot.output) == Format::from_path(&orphan.slot.output);
-    let is_same_language = !orphan.record.languages().has_other_target_than(&context.task.languages.pair());
+    let is_same_kind =
+        Format::from_path(&item.slot.output) == Format::from_path(&orphan.slot.output);
+    let is_same_language = !orphan
+        .record
+        .languages()
+        .has_other_target_than(&context.task.languages.pair());
     // A relative link would lead elsewhere from its new place.
     is_same_kind && is_same_language && !orphan.slot.output.is_symlink()
 }
@@ -120,17 +146,27 @@ fn recorded_phrases(record: &Record) -> Phrases {
 }
 
 fn source_phrases(context: &Context, item: &Item) -> Option<Phrases> {
-    if item.treatment != Treatment::Translate || Format::from_path(&item.source).is_some_and(Format::is_package) {
+    if item.treatment != Treatment::Translate
+        || Format::from_path(&item.source).is_some_and(Format::is_package)
+    {
         return Some(Phrases::from([hash(&Digest::of_file(&item.source).ok()?)]));
     }
-    let text = context.task.settings.encoding.unwrap_or_default().decode(&item.read_source().ok()?).ok()?;
+    let text = context
+        .task
+        .settings
+        .encoding
+        .unwrap_or_default()
+        .decode(&item.read_source().ok()?)
+        .ok()?;
     let words = words(&text);
     // Single words stand for the passages that have no more.
     Some(words.windows(2).chain(words.windows(1)).map(hash).collect())
 }
 
 fn words(text: &str) -> Vec<&str> {
-    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+    text.split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 /// A file's name, alone and with the nearest folders, tells apart pages that have the same text.

@@ -33,9 +33,15 @@ impl Run<'_> {
             return folder::translate(context, self.project);
         }
         // `msgmerge` works in place, so a catalogue may be its own source.
-        let is_catalogue = task.settings.format.or(Format::from_path(&task.source)) == Some(Format::Po);
-        if resolve(&task.source) == resolve(&task.target) && !(is_catalogue && self.policy.mode.is_incremental()) {
-            let cause = format!("{} is both the input and the output, so give another output", task.source.display());
+        let is_catalogue =
+            task.settings.format.or(Format::from_path(&task.source)) == Some(Format::Po);
+        if resolve(&task.source) == resolve(&task.target)
+            && !(is_catalogue && self.policy.mode.is_incremental())
+        {
+            let cause = format!(
+                "{} is both the input and the output, so give another output",
+                task.source.display()
+            );
             return Err(Error::Task(cause));
         }
         if !source.is_file() {
@@ -74,7 +80,13 @@ fn single_item(task: &Task, content: Option<Vec<u8>>, access: Access) -> Result<
 /// What the record of the nearest output folder says of a file.
 fn listed(output: &Path) -> Result<Option<WholeRecord>> {
     let output = resolve(output);
-    let Some(folder) = output.ancestors().skip(1).find(|folder| FolderRecord::is_in(folder)) else { return Ok(None) };
+    let Some(folder) = output
+        .ancestors()
+        .skip(1)
+        .find(|folder| FolderRecord::is_in(folder))
+    else {
+        return Ok(None);
+    };
     Ok(FolderRecord::read(folder)?.entry(output.strip_prefix(folder).unwrap_or(&output)))
 }
 
@@ -86,7 +98,10 @@ fn translate_file(mut context: Context, item: Item) -> Result<()> {
             remove_abandoned_files(names::folder_of(&item.slot.file));
         }
     }
-    if context.policy.mode == Mode::Update && item.slot.output.exists() && !has_record(&item.slot.output) {
+    if context.policy.mode == Mode::Update
+        && item.slot.output.exists()
+        && !has_record(&item.slot.output)
+    {
         renames::follow(&context, &[&item], &records_left_behind(item.slot.folder()))?;
     }
     file::finish(&context, file::start(&context, item)?)?;
@@ -97,7 +112,9 @@ fn translate_file(mut context: Context, item: Item) -> Result<()> {
 fn records_left_behind(folder: &Path) -> Vec<Orphan> {
     let mut orphans = Vec::new();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let Some(output) = names::output_of(&entry.path(), names::RECORD) else { continue };
+        let Some(output) = names::output_of(&entry.path(), names::RECORD) else {
+            continue;
+        };
         let slot = Slot::new(&output);
         // A damaged one is no concern of this file.
         if !output.exists()

@@ -36,14 +36,21 @@ impl GlossaryFile {
         let terms = Glossary::parse(&bytes).map_err(|error| Error::content(path, error))?;
         // Git changes line ends on some systems.
         bytes.retain(|&byte| byte != b'\r');
-        Ok(Self { path: path.to_owned(), terms, digest: Digest::of(&bytes) })
+        Ok(Self {
+            path: path.to_owned(),
+            terms,
+            digest: Digest::of(&bytes),
+        })
     }
 }
 
 impl Settings {
     /// The library's options, but for those that depend on the file: its format and its columns.
     pub fn options(&self) -> Options {
-        let mut options = Options::new().raw(self.raw).shortlist(!self.no_shortlist).text_only(true);
+        let mut options = Options::new()
+            .raw(self.raw)
+            .shortlist(!self.no_shortlist)
+            .text_only(true);
         if let Some(split) = self.split {
             options = options.split(split);
         }
@@ -57,7 +64,12 @@ impl Settings {
     }
 
     /// `bytes` in the encoding of these settings.
-    pub fn source_file(&self, bytes: Vec<u8>, name: Option<&Path>, format: Option<Format>) -> SourceFile {
+    pub fn source_file(
+        &self,
+        bytes: Vec<u8>,
+        name: Option<&Path>,
+        format: Option<Format>,
+    ) -> SourceFile {
         let mut file = SourceFile::new(bytes).encoding(self.encoding.unwrap_or_default());
         if let Some(name) = name {
             file = file.named(name);
@@ -78,7 +90,11 @@ impl Settings {
             split: self.split.or(other.split),
             format: self.format.or(other.format),
             encoding: self.encoding.or(other.encoding),
-            columns: if self.columns.is_empty() { other.columns } else { self.columns },
+            columns: if self.columns.is_empty() {
+                other.columns
+            } else {
+                self.columns
+            },
             target_token: self.target_token.or(other.target_token),
         }
     }
@@ -111,7 +127,10 @@ impl Settings {
             fingerprint.set(Setting::Format, format.name());
         }
         // Which one it is shows in the passages themselves.
-        if self.encoding.is_some_and(|encoding| encoding != Encoding::default()) {
+        if self
+            .encoding
+            .is_some_and(|encoding| encoding != Encoding::default())
+        {
             fingerprint.set(Setting::Encoding, "");
         }
         if format.has_columns() && !self.columns.is_empty() {

@@ -42,14 +42,33 @@ pub(crate) struct Active {
 
 impl Batch {
     /// The jobs that should join before the next step, if any.
-    pub fn refill(&mut self, queue: &mut Queue, idle_workers: usize) -> Option<(SharedEngine, Vec<Taken>)> {
-        let mut fullness: f32 = self.sentences.iter().map(|active| share(&active.engine, &active.taken.job)).sum();
+    pub fn refill(
+        &mut self,
+        queue: &mut Queue,
+        idle_workers: usize,
+    ) -> Option<(SharedEngine, Vec<Taken>)> {
+        let mut fullness: f32 = self
+            .sentences
+            .iter()
+            .map(|active| share(&active.engine, &active.taken.job))
+            .sum();
         self.steps_unrefilled += 1;
-        let held: usize = self.sentences.iter().map(|active| active.taken.job.tokens.len()).sum();
-        let has_room = fullness <= REFILL_BELOW || held as f32 * (1.0 - fullness) >= ENCODER_TOKENS as f32 * fullness;
+        let held: usize = self
+            .sentences
+            .iter()
+            .map(|active| active.taken.job.tokens.len())
+            .sum();
+        let has_room = fullness <= REFILL_BELOW
+            || held as f32 * (1.0 - fullness) >= ENCODER_TOKENS as f32 * fullness;
         let wanted = if has_room {
-            queue.waiting_tokens().div_ceil(idle_workers + 1).min(ENCODER_TOKENS)
-        } else if self.steps_unrefilled > MOST_STEPS_UNREFILLED && fullness < OVERFULL && queue.favour_newcomer() {
+            queue
+                .waiting_tokens()
+                .div_ceil(idle_workers + 1)
+                .min(ENCODER_TOKENS)
+        } else if self.steps_unrefilled > MOST_STEPS_UNREFILLED
+            && fullness < OVERFULL
+            && queue.favour_newcomer()
+        {
             0
         } else {
             return None;
@@ -58,7 +77,8 @@ impl Batch {
         let mut tokens = 0;
         queue.take(|engine, job| {
             let share = share(engine, job);
-            let accepted = tokens == 0 || (tokens + job.tokens.len() / 2 <= wanted && fullness + share <= 1.0);
+            let accepted =
+                tokens == 0 || (tokens + job.tokens.len() / 2 <= wanted && fullness + share <= 1.0);
             if accepted {
                 tokens += job.tokens.len();
                 fullness += share;
@@ -68,9 +88,17 @@ impl Batch {
     }
 
     pub fn join(&mut self, engine: &SharedEngine, jobs: Vec<Taken>, decodings: Vec<Decoding>) {
-        let position = self.sentences.partition_point(|active| active.engine.id() <= engine.id());
-        let joining =
-            jobs.into_iter().zip(decodings).map(|(taken, decoding)| Active { engine: engine.clone(), taken, decoding });
+        let position = self
+            .sentences
+            .partition_point(|active| active.engine.id() <= engine.id());
+        let joining = jobs
+            .into_iter()
+            .zip(decodings)
+            .map(|(taken, decoding)| Active {
+                engine: engine.clone(),
+                taken,
+                decoding,
+            });
         self.sentences.splice(position..position, joining);
     }
 }
@@ -78,8 +106,15 @@ impl Batch {
 /// The part of a batch that a job takes up.
 fn share(engine: &SharedEngine, job: &Job) -> f32 {
     let share = |amount: usize, limit: usize| amount as f32 / limit as f32;
-    let uncached = engine.weights_per_step(job.search).saturating_sub(CACHED_WEIGHTS);
+    let uncached = engine
+        .weights_per_step(job.search)
+        .saturating_sub(CACHED_WEIGHTS);
     let most_bytes = LEAST_BATCH_BYTES.max((uncached as f32 * BYTES_PER_WEIGHT) as usize);
-    let (tokens, bytes) = (job.tokens.len(), engine.footprint(job.tokens.len(), job.search));
-    share(bytes, most_bytes).max(share(tokens, BATCH_TOKENS)).max(share(job.search.beam, BATCH_ROWS))
+    let (tokens, bytes) = (
+        job.tokens.len(),
+        engine.footprint(job.tokens.len(), job.search),
+    );
+    share(bytes, most_bytes)
+        .max(share(tokens, BATCH_TOKENS))
+        .max(share(job.search.beam, BATCH_ROWS))
 }

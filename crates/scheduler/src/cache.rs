@@ -28,7 +28,9 @@ impl Weighter<Key, Ranked> for Places {
     fn weight(&self, (_, job): &Key, ranked: &Ranked) -> u64 {
         let values: usize = ranked
             .iter()
-            .map(|h| h.tokens.len() + h.log_probabilities.len() + h.alignments.len() + h.coverage.len())
+            .map(|h| {
+                h.tokens.len() + h.log_probabilities.len() + h.alignments.len() + h.coverage.len()
+            })
             .sum();
         (4 * (job.tokens.len() + values)).div_ceil(PLACE_BYTES) as u64
     }
@@ -43,12 +45,21 @@ impl Cache {
             RandomState::new(),
             DefaultLifecycle::default(),
         );
-        Self { entries: Mutex::new(entries), hits: AtomicU64::new(0), misses: AtomicU64::new(0) }
+        Self {
+            entries: Mutex::new(entries),
+            hits: AtomicU64::new(0),
+            misses: AtomicU64::new(0),
+        }
     }
 
     pub fn get(&self, engine: u64, job: &Job) -> Option<Ranked> {
         let found = lock(&self.entries).get(&(engine, job.clone())).cloned();
-        if found.is_some() { &self.hits } else { &self.misses }.fetch_add(1, Ordering::Relaxed);
+        if found.is_some() {
+            &self.hits
+        } else {
+            &self.misses
+        }
+        .fetch_add(1, Ordering::Relaxed);
         found
     }
 

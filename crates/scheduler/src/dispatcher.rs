@@ -28,12 +28,19 @@ pub struct Dispatcher {
 
 impl Dispatcher {
     pub(crate) fn new(pool: Arc<Pool>, request: Arc<Request>) -> Self {
-        Self { pool, request, lane: 0 }
+        Self {
+            pool,
+            request,
+            lane: 0,
+        }
     }
 
     /// A dispatcher whose jobs go after those of the same request in lower lanes.
     pub fn in_lane(&self, lane: usize) -> Self {
-        Self { lane, ..self.clone() }
+        Self {
+            lane,
+            ..self.clone()
+        }
     }
 
     /// How many threads work on jobs at once.
@@ -53,7 +60,9 @@ impl Dispatcher {
 
     /// Counts a step over `bytes` as done, and lets other requests have a turn when enough has been.
     pub async fn pace(&self, bytes: usize) {
-        self.request.spent.fetch_add(bytes + BYTES_PER_STEP, Relaxed);
+        self.request
+            .spent
+            .fetch_add(bytes + BYTES_PER_STEP, Relaxed);
         if !self.request.has_spent_turn() {
             return;
         }
@@ -69,7 +78,11 @@ impl Dispatcher {
     }
 
     /// Runs a step over `bytes` that cannot pause. A long one gets a thread of its own, to keep the workers free.
-    pub async fn step<T: Send + 'static>(&self, bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
+    pub async fn step<T: Send + 'static>(
+        &self,
+        bytes: usize,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> T {
         if bytes <= MOST_BYTES_IN_ONE_STEP || self.pool.threads == 0 {
             self.pace(bytes).await;
             return work();
@@ -103,7 +116,11 @@ impl Dispatcher {
             pool.remove_side_thread();
         };
         self.pool.add_side_thread();
-        if thread::Builder::new().name("neroli-side".to_owned()).spawn(run.clone()).is_err() {
+        if thread::Builder::new()
+            .name("neroli-side".to_owned())
+            .spawn(run.clone())
+            .is_err()
+        {
             run();
         }
     }
@@ -115,7 +132,11 @@ impl Dispatcher {
         for job in jobs {
             self.pace(job.tokens.len()).await;
             slot_of_job.push(*known.entry(job).or_insert_with_key(|job| {
-                let cached = self.pool.cache.as_ref().and_then(|cache| cache.get(engine.id(), job));
+                let cached = self
+                    .pool
+                    .cache
+                    .as_ref()
+                    .and_then(|cache| cache.get(engine.id(), job));
                 if cached.is_none() {
                     waiting.push_back((slots.len(), job.clone()));
                 }
@@ -124,15 +145,27 @@ impl Dispatcher {
             }));
         }
         drop(known);
-        self.request.jobs_given.fetch_add(slot_of_job.len(), Relaxed);
-        self.request.jobs_done.fetch_add(slot_of_job.len() - waiting.len(), Relaxed);
+        self.request
+            .jobs_given
+            .fetch_add(slot_of_job.len(), Relaxed);
+        self.request
+            .jobs_done
+            .fetch_add(slot_of_job.len() - waiting.len(), Relaxed);
 
         let round = Arc::new(Round::new(slots));
         if !waiting.is_empty() {
-            let order = Order { lane: self.lane, engine: engine.clone(), round: Arc::clone(&round), jobs: waiting };
+            let order = Order {
+                lane: self.lane,
+                engine: engine.clone(),
+                round: Arc::clone(&round),
+                jobs: waiting,
+            };
             self.pool.push_order(&self.request, order);
         }
         let results = poll_fn(|context| round.poll(context)).await;
-        slot_of_job.into_iter().map(|slot| Arc::clone(&results[slot])).collect()
+        slot_of_job
+            .into_iter()
+            .map(|slot| Arc::clone(&results[slot]))
+            .collect()
     }
 }

@@ -17,7 +17,11 @@ pub struct Job {
 
 impl Job {
     pub(crate) fn sentence(&self) -> Sentence<'_> {
-        Sentence { tokens: &self.tokens, search: self.search, phrases: &self.phrases }
+        Sentence {
+            tokens: &self.tokens,
+            search: self.search,
+            phrases: &self.phrases,
+        }
     }
 }
 
@@ -34,7 +38,10 @@ pub struct SharedEngine {
 impl SharedEngine {
     pub fn new(engine: Engine) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), engine: Arc::new(engine) }
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            engine: Arc::new(engine),
+        }
     }
 
     pub fn id(&self) -> u64 {

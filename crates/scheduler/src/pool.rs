@@ -52,7 +52,14 @@ pub(crate) struct State {
 
 impl Pool {
     pub fn new(threads: usize, limit: Load, cache: Option<Cache>) -> Self {
-        Self { state: Mutex::default(), has_work: Condvar::new(), has_room: Condvar::new(), limit, threads, cache }
+        Self {
+            state: Mutex::default(),
+            has_work: Condvar::new(),
+            has_room: Condvar::new(),
+            limit,
+            threads,
+            cache,
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
@@ -65,8 +72,13 @@ impl Pool {
         if !forced && !self.fits(state.load, request) {
             return false;
         }
-        state.load = Load { requests: state.load.requests + 1, bytes: state.load.bytes + request.bytes };
-        state.queues[request.priority].tasks.push_back(Arc::clone(request));
+        state.load = Load {
+            requests: state.load.requests + 1,
+            bytes: state.load.bytes + request.bytes,
+        };
+        state.queues[request.priority]
+            .tasks
+            .push_back(Arc::clone(request));
         self.share_work(state);
         true
     }
@@ -75,13 +87,17 @@ impl Pool {
         let mut state = self.lock();
         if !self.fits(state.load, request) {
             state.blocked_submitters += 1;
-            state = self.has_room.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state = self
+                .has_room
+                .wait(state)
+                .unwrap_or_else(PoisonError::into_inner);
             state.blocked_submitters -= 1;
         }
     }
 
     fn fits(&self, Load { requests, bytes }: Load, request: &Request) -> bool {
-        requests == 0 || (requests < self.limit.requests && bytes + request.bytes <= self.limit.bytes)
+        requests == 0
+            || (requests < self.limit.requests && bytes + request.bytes <= self.limit.bytes)
     }
 
     /// The worker that is polling the request looks for work next, so none is woken here.
@@ -90,7 +106,11 @@ impl Pool {
     }
 
     pub fn waker(self: &Arc<Self>, request: &Arc<Request>) -> Waker {
-        Arc::new(TaskWaker { pool: Arc::clone(self), request: Arc::clone(request) }).into()
+        Arc::new(TaskWaker {
+            pool: Arc::clone(self),
+            request: Arc::clone(request),
+        })
+        .into()
     }
 
     /// Puts a paused task back.
@@ -104,7 +124,9 @@ impl Pool {
         }
         own.task = Some(task);
         if own.woken {
-            state.queues[request.priority].tasks.push_back(Arc::clone(request));
+            state.queues[request.priority]
+                .tasks
+                .push_back(Arc::clone(request));
         }
     }
 
@@ -115,12 +137,18 @@ impl Pool {
         }
         // The task holds the text and the models, which must be free by the time that anyone hears of the end.
         let mut own = lock(&request.state);
-        let (leftovers, on_end) = ((own.task.take(), std::mem::take(&mut own.orders)), own.on_end.take());
+        let (leftovers, on_end) = (
+            (own.task.take(), std::mem::take(&mut own.orders)),
+            own.on_end.take(),
+        );
         drop(own);
         drop(leftovers);
 
         let mut state = self.lock();
-        state.load = Load { requests: state.load.requests - 1, bytes: state.load.bytes - request.bytes };
+        state.load = Load {
+            requests: state.load.requests - 1,
+            bytes: state.load.bytes - request.bytes,
+        };
         *match ending {
             Ending::Completed => &mut state.stats.completed,
             Ending::Stopped(Stopped::Cancelled) => &mut state.stats.cancelled,
@@ -157,7 +185,10 @@ impl Pool {
                 return None;
             }
             state.idle_workers += 1;
-            state = self.has_work.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state = self
+                .has_work
+                .wait(state)
+                .unwrap_or_else(PoisonError::into_inner);
             state.idle_workers -= 1;
         }
     }
@@ -188,7 +219,10 @@ impl Pool {
 
     pub fn stats(&self) -> Stats {
         let state = self.lock();
-        let mut stats = Stats { pending: state.load.requests as u64, ..state.stats };
+        let mut stats = Stats {
+            pending: state.load.requests as u64,
+            ..state.stats
+        };
         if let Some(cache) = &self.cache {
             stats.cache_hits = cache.hits.load(Ordering::Relaxed);
             stats.cache_misses = cache.misses.load(Ordering::Relaxed);
@@ -211,7 +245,9 @@ impl Wake for TaskWaker {
         drop(own);
         if is_parked {
             // Finishing a request frees memory and a waiter, so it goes before starting another.
-            state.queues[self.request.priority].tasks.push_front(Arc::clone(&self.request));
+            state.queues[self.request.priority]
+                .tasks
+                .push_front(Arc::clone(&self.request));
         }
         // A worker that woke it looks for work next, and a side thread wakes the workers as it leaves.
     }

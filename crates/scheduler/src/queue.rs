@@ -55,25 +55,40 @@ impl Queue {
             return;
         }
         if state.waiting_tokens == 0 {
-            self.line.push_back(Waiting { request: Arc::clone(request), served: 0, is_new: true });
+            self.line.push_back(Waiting {
+                request: Arc::clone(request),
+                served: 0,
+                is_new: true,
+            });
         }
         let tokens: usize = order.jobs.iter().map(|(_, job)| job.tokens.len()).sum();
         state.waiting_tokens += tokens;
         self.tokens += tokens;
-        let position = state.orders.partition_point(|other| other.lane <= order.lane);
+        let position = state
+            .orders
+            .partition_point(|other| other.lane <= order.lane);
         state.orders.insert(position, order);
     }
 
     /// Moves the first request that has had no turn yet to the front, and says whether there is one.
     pub fn favour_newcomer(&mut self) -> bool {
-        let position = self.line.iter().take(LOOKAHEAD).position(|waiting| waiting.is_new);
-        let Some(newcomer) = position.and_then(|position| self.line.remove(position)) else { return false };
+        let position = self
+            .line
+            .iter()
+            .take(LOOKAHEAD)
+            .position(|waiting| waiting.is_new);
+        let Some(newcomer) = position.and_then(|position| self.line.remove(position)) else {
+            return false;
+        };
         self.line.push_front(newcomer);
         true
     }
 
     /// Takes jobs of one engine, in the order of the line, for as long as `accept` does.
-    pub fn take(&mut self, mut accept: impl FnMut(&SharedEngine, &Job) -> bool) -> Option<(SharedEngine, Vec<Taken>)> {
+    pub fn take(
+        &mut self,
+        mut accept: impl FnMut(&SharedEngine, &Job) -> bool,
+    ) -> Option<(SharedEngine, Vec<Taken>)> {
         let (mut engine, mut taken) = (None::<SharedEngine>, Vec::new());
         let (mut index, mut full) = (0, false);
         while !full && index < self.line.len().min(LOOKAHEAD) {
@@ -81,10 +96,16 @@ impl Queue {
             let mut state = lock(&waiting.request.state);
             let mut tokens = 0;
             while !full && let Some(order) = state.orders.front_mut() {
-                if engine.as_ref().is_some_and(|engine| engine.id() != order.engine.id()) {
+                if engine
+                    .as_ref()
+                    .is_some_and(|engine| engine.id() != order.engine.id())
+                {
                     break;
                 }
-                while let Some((slot, job)) = order.jobs.pop_front_if(|(_, job)| accept(&order.engine, job)) {
+                while let Some((slot, job)) = order
+                    .jobs
+                    .pop_front_if(|(_, job)| accept(&order.engine, job))
+                {
                     engine.get_or_insert_with(|| order.engine.clone());
                     tokens += job.tokens.len();
                     waiting.served += job.tokens.len() * job.search.beam;
@@ -114,7 +135,10 @@ impl Queue {
             } else if let Some(waiting) = self.line.remove(index)
                 && has_more
             {
-                self.line.push_back(Waiting { served: 0, ..waiting });
+                self.line.push_back(Waiting {
+                    served: 0,
+                    ..waiting
+                });
             }
         }
         Some((engine?, taken))

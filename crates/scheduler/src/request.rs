@@ -84,15 +84,24 @@ impl Request {
 
     pub fn progress(&self) -> Progress {
         let done = self.jobs_done.load(Ordering::Relaxed);
-        let total = self.jobs_given.load(Ordering::Relaxed).max(self.jobs_expected.load(Ordering::Relaxed));
-        Progress { done: done.min(total), total }
+        let total = self
+            .jobs_given
+            .load(Ordering::Relaxed)
+            .max(self.jobs_expected.load(Ordering::Relaxed));
+        Progress {
+            done: done.min(total),
+            total,
+        }
     }
 }
 
 /// Turns a panic into the end of one request.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Stopped> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic: Box<dyn Any + Send>| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         Stopped::Panicked(message.unwrap_or("a worker panicked").to_owned())
     })
 }

@@ -18,7 +18,11 @@ impl Round {
     /// It is complete once the empty slots are filled.
     pub fn new(slots: Vec<Option<Ranked>>) -> Self {
         let missing = slots.iter().filter(|slot| slot.is_none()).count();
-        Self(Mutex::new(Results { slots, missing, waker: None }))
+        Self(Mutex::new(Results {
+            slots,
+            missing,
+            waker: None,
+        }))
     }
 
     /// No lock may be held, as the last result wakes the request.

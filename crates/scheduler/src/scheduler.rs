@@ -61,13 +61,23 @@ pub struct Ticket {
 impl Scheduler {
     /// With no threads, whoever waits for a request does the work. With no places, there is no cache.
     pub fn new(threads: usize, cache_places: usize, limit: Load) -> io::Result<Self> {
-        let pool = Arc::new(Pool::new(threads, limit, (cache_places > 0).then(|| Cache::new(cache_places))));
-        let mut scheduler =
-            Self { runner: Runner { pool, inline: (threads == 0).then(Arc::default) }, threads: vec![] };
+        let pool = Arc::new(Pool::new(
+            threads,
+            limit,
+            (cache_places > 0).then(|| Cache::new(cache_places)),
+        ));
+        let mut scheduler = Self {
+            runner: Runner {
+                pool,
+                inline: (threads == 0).then(Arc::default),
+            },
+            threads: vec![],
+        };
         for number in 0..threads {
             let runner = scheduler.runner.clone();
-            let thread =
-                thread::Builder::new().name(format!("neroli-{number}")).spawn(move || runner.work_until_closed());
+            let thread = thread::Builder::new()
+                .name(format!("neroli-{number}"))
+                .spawn(move || runner.work_until_closed());
             scheduler.threads.push(thread?);
         }
         Ok(scheduler)
@@ -85,14 +95,29 @@ impl Scheduler {
         T: Send + 'static,
         E: From<Stopped> + Send + 'static,
     {
-        let Admission { priority, bytes, when_full } = admission;
-        let (pool, request) = (&self.runner.pool, Arc::new(Request { priority, bytes, ..Request::default() }));
+        let Admission {
+            priority,
+            bytes,
+            when_full,
+        } = admission;
+        let (pool, request) = (
+            &self.runner.pool,
+            Arc::new(Request {
+                priority,
+                bytes,
+                ..Request::default()
+            }),
+        );
         let future = start(Dispatcher::new(Arc::clone(pool), Arc::clone(&request)));
         let written = Arc::new(Mutex::new(None));
         let read = Arc::clone(&written);
         let task = async move {
             let result = future.await;
-            let ending = if result.is_ok() { Ending::Completed } else { Ending::Failed };
+            let ending = if result.is_ok() {
+                Ending::Completed
+            } else {
+                Ending::Failed
+            };
             *lock(&written) = Some(result);
             ending
         };
@@ -103,11 +128,18 @@ impl Scheduler {
                 (_, result) => on_end(result.expect("a task stores its result before it ends")),
             }
         };
-        *lock(&request.state) =
-            State { task: Some(Box::pin(task)), woken: true, on_end: Some(Box::new(on_end)), ..State::default() };
+        *lock(&request.state) = State {
+            task: Some(Box::pin(task)),
+            woken: true,
+            on_end: Some(Box::new(on_end)),
+            ..State::default()
+        };
 
         // A callback that waited for room could be holding up the very worker that makes it.
-        while !pool.admit(&request, when_full == WhenFull::Wait && pool.is_calling_back()) {
+        while !pool.admit(
+            &request,
+            when_full == WhenFull::Wait && pool.is_calling_back(),
+        ) {
             if when_full == WhenFull::Refuse {
                 pool.lock().stats.refused += 1;
                 // The task holds the request, which holds the task.
@@ -119,7 +151,10 @@ impl Scheduler {
                 pool.wait_for_room(&request);
             }
         }
-        Ok(Ticket { runner: self.runner.clone(), request })
+        Ok(Ticket {
+            runner: self.runner.clone(),
+            request,
+        })
     }
 
     /// Without threads, runs one turn on the caller's, and says whether there was work.
@@ -149,7 +184,11 @@ impl Scheduler {
         while self.work() {}
         // A callback may own the scheduler, and a thread cannot join itself.
         let own = IS_WORKER.get().then(|| thread::current().id());
-        for worker in self.threads.drain(..).filter(|worker| Some(worker.thread().id()) != own) {
+        for worker in self
+            .threads
+            .drain(..)
+            .filter(|worker| Some(worker.thread().id()) != own)
+        {
             if worker.join().is_err() {
                 log::error!("a worker thread panicked");
             }
@@ -168,9 +207,13 @@ impl Runner {
     }
 
     fn work_inline(&self) -> bool {
-        let Some(mut worker) = self.inline.as_deref().map(lock) else { return false };
+        let Some(mut worker) = self.inline.as_deref().map(lock) else {
+            return false;
+        };
         worker.forget_ended();
-        let Some(turn) = worker.choose(&mut self.pool.lock()) else { return false };
+        let Some(turn) = worker.choose(&mut self.pool.lock()) else {
+            return false;
+        };
         let endings = worker.run(turn, &self.pool);
         drop(worker);
         self.end_all(endings);
@@ -187,7 +230,9 @@ impl Runner {
 impl Ticket {
     /// Ends the request at once, unless it has ended already.
     pub fn cancel(&self) {
-        self.runner.pool.end(&self.request, Ending::Stopped(Stopped::Cancelled));
+        self.runner
+            .pool
+            .end(&self.request, Ending::Stopped(Stopped::Cancelled));
     }
 
     pub fn progress(&self) -> Progress {

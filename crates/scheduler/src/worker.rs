@@ -47,20 +47,33 @@ pub(crate) enum Turn {
 impl Worker {
     pub fn forget_ended(&mut self) {
         for level in &mut self.levels {
-            level.batch.sentences.retain(|active| !active.taken.request.has_ended());
+            level
+                .batch
+                .sentences
+                .retain(|active| !active.taken.request.has_ended());
         }
     }
 
     pub fn choose(&mut self, state: &mut State) -> Option<Turn> {
         loop {
-            let has_work = |&at: &usize| !self.levels[at].batch.sentences.is_empty() || state.queues[at].has_work();
+            let has_work = |&at: &usize| {
+                !self.levels[at].batch.sentences.is_empty() || state.queues[at].has_work()
+            };
             let ready: Vec<usize> = (0..PRIORITIES).filter(has_work).collect();
-            let chosen = *ready.iter().max_by_key(|&&at| (self.levels[at].passed_over >= PATIENCE, at))?;
+            let chosen = *ready
+                .iter()
+                .max_by_key(|&&at| (self.levels[at].passed_over >= PATIENCE, at))?;
             for at in ready {
-                self.levels[at].passed_over = if at == chosen { 0 } else { self.levels[at].passed_over + 1 };
+                self.levels[at].passed_over = if at == chosen {
+                    0
+                } else {
+                    self.levels[at].passed_over + 1
+                };
             }
             // There is no turn only if all that waited was cancelled.
-            if let Some(turn) = self.levels[chosen].choose(chosen, &mut state.queues[chosen], state.idle_workers) {
+            if let Some(turn) =
+                self.levels[chosen].choose(chosen, &mut state.queues[chosen], state.idle_workers)
+            {
                 return Some(turn);
             }
         }
@@ -71,7 +84,9 @@ impl Worker {
         let mut endings = Vec::new();
         match turn {
             Turn::Poll(request) => self.poll(request, pool, &mut endings),
-            Turn::Encode(priority, engine, jobs) => self.encode(priority, &engine, jobs, pool, &mut endings),
+            Turn::Encode(priority, engine, jobs) => {
+                self.encode(priority, &engine, jobs, pool, &mut endings)
+            }
             Turn::Decode(priority) => self.decode(priority, pool, &mut endings),
         }
         pool.lock().stats.busy += stopwatch.elapsed();
@@ -81,7 +96,9 @@ impl Worker {
     fn poll(&mut self, request: Arc<Request>, pool: &Arc<Pool>, endings: &mut Endings) {
         let mut state = lock(&request.state);
         state.woken = false;
-        let Some(mut task) = state.task.take() else { return };
+        let Some(mut task) = state.task.take() else {
+            return;
+        };
         drop(state);
         request.spent.store(0, Relaxed);
         let waker = pool.waker(&request);
@@ -97,17 +114,34 @@ impl Worker {
         }
     }
 
-    fn encode(&mut self, priority: usize, engine: &SharedEngine, jobs: Vec<Taken>, pool: &Pool, endings: &mut Endings) {
+    fn encode(
+        &mut self,
+        priority: usize,
+        engine: &SharedEngine,
+        jobs: Vec<Taken>,
+        pool: &Pool,
+        endings: &mut Endings,
+    ) {
         let stopwatch = Stopwatch::start();
         let sentences: Vec<_> = jobs.iter().map(|taken| taken.job.sentence()).collect();
-        let (count, tokens) = (jobs.len(), sentences.iter().map(|sentence| sentence.tokens.len()).sum::<usize>());
+        let (count, tokens) = (
+            jobs.len(),
+            sentences
+                .iter()
+                .map(|sentence| sentence.tokens.len())
+                .sum::<usize>(),
+        );
         let Ok(decodings) = guarded(|| engine.start(&sentences, &mut self.workspace)) else {
-            return jobs.into_iter().for_each(|taken| self.run_alone(engine.clone(), taken, pool, endings));
+            return jobs
+                .into_iter()
+                .for_each(|taken| self.run_alone(engine.clone(), taken, pool, endings));
         };
         self.levels[priority].batch.join(engine, jobs, decodings);
 
         let (id, time) = (engine.id(), stopwatch.elapsed());
-        log::debug!("model {id}: encoded a batch of {count} sentences, {tokens} tokens, in {time:.1?}");
+        log::debug!(
+            "model {id}: encoded a batch of {count} sentences, {tokens} tokens, in {time:.1?}"
+        );
         let stats = &mut pool.lock().stats;
         stats.batches += 1;
         stats.sentences += count as u64;
@@ -120,25 +154,47 @@ impl Worker {
         let stepped = guarded(|| {
             for group in batch.chunk_by_mut(|one, other| one.engine.id() == other.engine.id()) {
                 let engine = group[0].engine.clone();
-                let mut decodings: Vec<_> = group.iter_mut().map(|active| &mut active.decoding).collect();
+                let mut decodings: Vec<_> = group
+                    .iter_mut()
+                    .map(|active| &mut active.decoding)
+                    .collect();
                 engine.step(&mut decodings, &mut self.workspace);
             }
         });
         if stepped.is_err() {
             let batch = std::mem::take(batch);
-            return batch.into_iter().for_each(|active| self.run_alone(active.engine, active.taken, pool, endings));
+            return batch
+                .into_iter()
+                .for_each(|active| self.run_alone(active.engine, active.taken, pool, endings));
         }
-        log::trace!("decoded a token for {} sentences in {:.1?}", batch.len(), stopwatch.elapsed());
-        for Active { engine, taken, decoding } in batch.extract_if(.., |active| active.decoding.is_finished()) {
+        log::trace!(
+            "decoded a token for {} sentences in {:.1?}",
+            batch.len(),
+            stopwatch.elapsed()
+        );
+        for Active {
+            engine,
+            taken,
+            decoding,
+        } in batch.extract_if(.., |active| active.decoding.is_finished())
+        {
             deliver(engine, taken, decoding, pool);
         }
     }
 
     /// After a panic in a batch, each of its sentences starts again by itself, so that only the guilty one fails.
-    fn run_alone(&mut self, engine: SharedEngine, taken: Taken, pool: &Pool, endings: &mut Endings) {
+    fn run_alone(
+        &mut self,
+        engine: SharedEngine,
+        taken: Taken,
+        pool: &Pool,
+        endings: &mut Endings,
+    ) {
         self.workspace = Workspace::default();
         let translated = guarded(|| {
-            let mut decoding = engine.start(&[taken.job.sentence()], &mut self.workspace).remove(0);
+            let mut decoding = engine
+                .start(&[taken.job.sentence()], &mut self.workspace)
+                .remove(0);
             while !decoding.is_finished() {
                 engine.step(&mut [&mut decoding], &mut self.workspace);
             }
@@ -154,7 +210,10 @@ impl Worker {
 impl Level {
     fn choose(&mut self, priority: usize, queue: &mut Queue, idle_workers: usize) -> Option<Turn> {
         let has_sentences = !self.batch.sentences.is_empty() || queue.waiting_tokens() > 0;
-        if let Some(request) = queue.tasks.pop_front_if(|_| self.tasks_in_a_row < TASKS_IN_A_ROW || !has_sentences) {
+        if let Some(request) = queue
+            .tasks
+            .pop_front_if(|_| self.tasks_in_a_row < TASKS_IN_A_ROW || !has_sentences)
+        {
             self.tasks_in_a_row = self.tasks_in_a_row.saturating_add(1);
             return Some(Turn::Poll(request));
         }
@@ -166,7 +225,17 @@ impl Level {
     }
 }
 
-fn deliver(engine: SharedEngine, Taken { request, round, slot, job }: Taken, decoding: Decoding, pool: &Pool) {
+fn deliver(
+    engine: SharedEngine,
+    Taken {
+        request,
+        round,
+        slot,
+        job,
+    }: Taken,
+    decoding: Decoding,
+    pool: &Pool,
+) {
     let ranked: Ranked = decoding.into_hypotheses().into();
     if let Some(cache) = &pool.cache {
         cache.insert(engine.id(), job, Arc::clone(&ranked));

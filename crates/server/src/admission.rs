@@ -61,7 +61,11 @@ impl Admitted {
     /// Large requests give way, so that one sentence never waits behind their batches. Each of `versions`, the
     /// translation and its alternatives, counts.
     pub fn priority(&self, versions: usize) -> Priority {
-        if self.share.bytes.amount() * versions > SMALL_BYTES { Priority::Low } else { Priority::Normal }
+        if self.share.bytes.amount() * versions > SMALL_BYTES {
+            Priority::Low
+        } else {
+            Priority::Normal
+        }
     }
 
     pub fn reply(self, reply: Reply) -> Response {
@@ -75,22 +79,45 @@ impl<S: AsRef<Gate> + Send + Sync> FromRequest<Arc<S>> for Admitted {
     async fn from_request(request: Request, server: &Arc<S>) -> Result<Self, Refusal> {
         let (gate, (head, mut body)) = (S::as_ref(server), request.into_parts());
         let header = |name| head.headers.get(name).and_then(|value| value.to_str().ok());
-        let visitor = head.extensions.get::<Visitor>().cloned().unwrap_or(Visitor::OtherOrigin);
+        let visitor = head
+            .extensions
+            .get::<Visitor>()
+            .cloned()
+            .unwrap_or(Visitor::OtherOrigin);
         let query = head.uri.query().unwrap_or_default();
         let shown = keys_in_head(&head.uri, &head.headers);
-        let early_caller = shown.iter().find_map(|key| gate.keys.caller(Some(key))).or_else(|| gate.keys.caller(None));
+        let early_caller = shown
+            .iter()
+            .find_map(|key| gate.keys.caller(Some(key)))
+            .or_else(|| gate.keys.caller(None));
         let early_owner = early_caller.map(|caller| caller.owner);
 
-        let read = timeout(gate.limits.read_time, gate.read(&mut body, query.len(), early_owner.as_ref())).await;
-        let (bytes, mut share) = read.map_err(|_| gate.late())?.inspect_err(|_| gate.discard(&head.headers, body))?;
+        let read = timeout(
+            gate.limits.read_time,
+            gate.read(&mut body, query.len(), early_owner.as_ref()),
+        )
+        .await;
+        let (bytes, mut share) = read
+            .map_err(|_| gate.late())?
+            .inspect_err(|_| gate.discard(&head.headers, body))?;
         let size = bytes.len() + query.len();
-        let parameters = Parameters::read(header(header::CONTENT_TYPE).unwrap_or_default(), query, bytes).await?;
+        let parameters = Parameters::read(
+            header(header::CONTENT_TYPE).unwrap_or_default(),
+            query,
+            bytes,
+        )
+        .await?;
         let caller = gate.identify(&parameters, key_in_header(&head.headers))?;
         if early_owner.as_ref() != Some(&caller.owner) {
             share.place = Some(gate.places.take(&caller.owner, 1)?);
             share.bytes = gate.bytes.take(&caller.owner, size)?;
         }
-        Ok(Self { parameters, caller, visitor, share })
+        Ok(Self {
+            parameters,
+            caller,
+            visitor,
+            share,
+        })
     }
 }
 
@@ -130,17 +157,39 @@ impl Gate {
     ) -> Result<(Vec<u8>, Share), Refusal> {
         let check = |size: usize| {
             let most = self.limits.body_bytes;
-            if size > most { Err(Refusal::too_large(size, "body size", most)) } else { Ok(()) }
+            if size > most {
+                Err(Refusal::too_large(size, "body size", most))
+            } else {
+                Ok(())
+            }
         };
         check(body.size_hint().lower().try_into().unwrap_or(usize::MAX))?;
         let (place, mut bytes, free) = match owner {
-            Some(owner) => (Some(self.places.take(owner, 1)?), self.bytes.take(owner, 0)?, 0),
-            None => (None, self.unauthorised_bytes.take(&Owner::default(), 0)?, FREE_BYTES),
+            Some(owner) => (
+                Some(self.places.take(owner, 1)?),
+                self.bytes.take(owner, 0)?,
+                0,
+            ),
+            None => (
+                None,
+                self.unauthorised_bytes.take(&Owner::default(), 0)?,
+                FREE_BYTES,
+            ),
         };
         bytes.grow_to(query_bytes.saturating_sub(free))?;
-        let (mut read, mut share) = (Vec::new(), Share { place, bytes, claim: self.tidier.claim() });
+        let (mut read, mut share) = (
+            Vec::new(),
+            Share {
+                place,
+                bytes,
+                claim: self.tidier.claim(),
+            },
+        );
         while let Some(frame) = body.frame().await {
-            let data = frame.map_err(|_| Refusal::invalid("the body is incomplete"))?.into_data().unwrap_or_default();
+            let data = frame
+                .map_err(|_| Refusal::invalid("the body is incomplete"))?
+                .into_data()
+                .unwrap_or_default();
             check(read.len() + data.len())?;
             let needed = (query_bytes + read.len() + data.len()).saturating_sub(free);
             share.bytes.grow_to(needed)?;
@@ -152,10 +201,17 @@ impl Gate {
 
     fn late(&self) -> Refusal {
         let seconds = self.limits.read_time.as_secs();
-        Refusal(StatusCode::REQUEST_TIMEOUT, format!("Invalid request: it exceeds the read time limit ({seconds} s)"))
+        Refusal(
+            StatusCode::REQUEST_TIMEOUT,
+            format!("Invalid request: it exceeds the read time limit ({seconds} s)"),
+        )
     }
 
-    fn identify<'a>(&self, parameters: &'a Parameters, mut key: Option<&'a str>) -> Result<Caller, Refusal> {
+    fn identify<'a>(
+        &self,
+        parameters: &'a Parameters,
+        mut key: Option<&'a str>,
+    ) -> Result<Caller, Refusal> {
         if self.keys.are_needed() {
             for name in KEY_PARAMETERS {
                 key = parameters.text(name)?.or(key);
@@ -178,6 +234,13 @@ pub fn keys_in_head(uri: &Uri, headers: &HeaderMap) -> Vec<String> {
 }
 
 fn key_in_header(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    ["Bearer", "DeepL-Auth-Key"].iter().any(|known| known.eq_ignore_ascii_case(scheme)).then_some(key)
+    let (scheme, key) = headers
+        .get(header::AUTHORIZATION)?
+        .to_str()
+        .ok()?
+        .split_once(' ')?;
+    ["Bearer", "DeepL-Auth-Key"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(scheme))
+        .then_some(key)
 }

@@ -31,29 +31,42 @@ pub async fn accept(
     socket2::SockRef::from(&listener).listen(SPARE_CONNECTIONS as i32)?;
     listener.set_nonblocking(true)?;
     let (listener, mut signals) = (TcpListener::from_std(listener)?, Signals::new()?);
-    let (graceful, places) = (GracefulShutdown::new(), Arc::new(Semaphore::new(limits.requests + SPARE_CONNECTIONS)));
+    let (graceful, places) = (
+        GracefulShutdown::new(),
+        Arc::new(Semaphore::new(limits.requests + SPARE_CONNECTIONS)),
+    );
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(limits.read_time).max_buf_size(HEAD_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(limits.read_time)
+        .max_buf_size(HEAD_BYTES);
     call_on_hangup(on_hangup)?;
     on_ready();
     loop {
-        let next = async { (Arc::clone(&places).acquire_owned().await, listener.accept().await) };
+        let next = async {
+            (
+                Arc::clone(&places).acquire_owned().await,
+                listener.accept().await,
+            )
+        };
         let (place, accepted) = tokio::select! {
             next = next => next,
             () = signals.next() => break,
         };
-        let stream = match accepted.and_then(|(stream, _)| stream.set_nodelay(true).map(|()| stream)) {
-            Ok(stream) => stream,
-            Err(error) => {
-                log::warn!("cannot accept a connection: {error}; check `ulimit -n`");
-                tokio::time::sleep(Duration::from_millis(100)).await;
-                continue;
-            }
-        };
+        let stream =
+            match accepted.and_then(|(stream, _)| stream.set_nodelay(true).map(|()| stream)) {
+                Ok(stream) => stream,
+                Err(error) => {
+                    log::warn!("cannot accept a connection: {error}; check `ulimit -n`");
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                    continue;
+                }
+            };
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(limits.read_time));
-        let connection =
-            http.serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(router.clone()));
+        let connection = http.serve_connection(
+            TokioIo::new(Box::pin(stream)),
+            TowerToHyperService::new(router.clone()),
+        );
         let connection = graceful.watch(connection);
         tokio::spawn(async move { drop((connection.await, place)) });
     }
@@ -90,7 +103,10 @@ struct Signals([tokio::signal::unix::Signal; 2]);
 impl Signals {
     fn new() -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
+        Ok(Self([
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::interrupt())?,
+        ]))
     }
 
     async fn next(&mut self) {

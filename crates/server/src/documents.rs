@@ -67,45 +67,78 @@ impl Documents {
     /// It stays until it is [finished](Self::finish). Its progress goes to the sender.
     pub fn start(&self, ticket: Ticket, owner: Owner) -> watch::Sender<State> {
         let state = watch::Sender::new(State::Running(Progress::default()));
-        lock(&self.0).push(Document { ticket, owner, finished: None, state: state.clone() });
+        lock(&self.0).push(Document {
+            ticket,
+            owner,
+            finished: None,
+            state: state.clone(),
+        });
         state
     }
 
     pub fn finish(&self, ticket: &Ticket, result: Result<Arc<Translated>, Refusal>, now: Instant) {
         let mut documents = lock(&self.0);
-        let Some(position) = documents.iter().position(|document| document.ticket == *ticket) else { return };
+        let Some(position) = documents
+            .iter()
+            .position(|document| document.ticket == *ticket)
+        else {
+            return;
+        };
         let mut document = documents.remove(position);
         document.finished = Some(now);
-        document.state.send_replace(result.map_or_else(State::Failed, State::Done));
+        document
+            .state
+            .send_replace(result.map_or_else(State::Failed, State::Done));
         documents.push(document);
         drop_expired(&mut documents, now);
-        make_room(&mut documents, MOST_BYTES, |document| document.state.borrow().size());
+        make_room(&mut documents, MOST_BYTES, |document| {
+            document.state.borrow().size()
+        });
         make_room(&mut documents, MOST_FILES, |_| 1);
     }
 
     /// Another key's document gets the same answer as one that does not exist.
-    pub fn find(&self, ticket: &Ticket, may_read: impl Fn(&Owner) -> bool, now: Instant) -> Result<Found, Refusal> {
+    pub fn find(
+        &self,
+        ticket: &Ticket,
+        may_read: impl Fn(&Owner) -> bool,
+        now: Instant,
+    ) -> Result<Found, Refusal> {
         let mut documents = lock(&self.0);
         drop_expired(&mut documents, now);
         match documents.iter().find(|document| document.ticket == *ticket) {
-            Some(document) if may_read(&document.owner) => Ok(Found { state: document.state.subscribe() }),
-            _ => Err(Refusal::not_found("There is no such file, or it has expired")),
+            Some(document) if may_read(&document.owner) => Ok(Found {
+                state: document.state.subscribe(),
+            }),
+            _ => Err(Refusal::not_found(
+                "There is no such file, or it has expired",
+            )),
         }
     }
 }
 
 fn drop_expired(documents: &mut Vec<Document>, now: Instant) {
-    documents.retain(|document| document.finished.is_none_or(|finished| now.duration_since(finished) < KEPT_FOR));
+    documents.retain(|document| {
+        document
+            .finished
+            .is_none_or(|finished| now.duration_since(finished) < KEPT_FOR)
+    });
 }
 
 /// Only finished documents count, and each key keeps its latest.
 fn make_room(documents: &mut Vec<Document>, limit: usize, size: impl Fn(&Document) -> usize) {
-    let finished: Vec<usize> = (0..documents.len()).filter(|&at| documents[at].finished.is_some()).collect();
+    let finished: Vec<usize> = (0..documents.len())
+        .filter(|&at| documents[at].finished.is_some())
+        .collect();
     let mut owners_seen = HashSet::new();
     let mut holdings = Vec::new();
     for document in finished.iter().rev().map(|&at| &documents[at]) {
         let is_latest = owners_seen.insert(&document.owner);
-        holdings.push(Holding { owner: &document.owner, size: size(document), must_stay: is_latest });
+        holdings.push(Holding {
+            owner: &document.owner,
+            size: size(document),
+            must_stay: is_latest,
+        });
     }
     holdings.reverse();
     for evicted in choose_evicted(&holdings, limit).into_iter().rev() {
@@ -116,7 +149,9 @@ fn make_room(documents: &mut Vec<Document>, limit: usize, size: impl Fn(&Documen
 impl Found {
     /// Its state once it is finished, or after `patience` if that comes first.
     pub async fn state(mut self, patience: Duration) -> State {
-        let finished = self.state.wait_for(|state| !matches!(state, State::Running(_)));
+        let finished = self
+            .state
+            .wait_for(|state| !matches!(state, State::Running(_)));
         drop(tokio::time::timeout(patience, finished).await);
         self.state.borrow().clone()
     }
@@ -124,13 +159,18 @@ impl Found {
     /// Always as an attachment, so that a translated page never runs on this server's origin.
     pub fn download(self) -> Result<Response, Refusal> {
         let file = match self.state.borrow().clone() {
-            State::Running(_) => return Err(Refusal::unavailable("The file is still being translated")),
+            State::Running(_) => {
+                return Err(Refusal::unavailable("The file is still being translated"));
+            }
             State::Done(file) => file,
             State::Failed(refusal) => return Err(refusal),
         };
         let name = utf8_percent_encode(&file.name, ESCAPED_IN_NAMES);
         let disposition = format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}");
-        let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)];
+        let headers = [
+            (header::CONTENT_TYPE, "application/octet-stream"),
+            (header::CONTENT_DISPOSITION, &disposition),
+        ];
         Ok((headers, file.bytes.clone()).into_response())
     }
 }
@@ -149,13 +189,19 @@ mod tests {
     use super::*;
 
     fn start(documents: &Documents, owner: &str, number: usize) -> Ticket {
-        let ticket = Ticket::LibreTranslate { id: format!("{owner}{number}") };
+        let ticket = Ticket::LibreTranslate {
+            id: format!("{owner}{number}"),
+        };
         documents.start(ticket.clone(), owner.into());
         ticket
     }
 
     fn finish(documents: &Documents, ticket: &Ticket, now: Instant) {
-        documents.finish(ticket, Err(Refusal::bad("its content does not matter")), now);
+        documents.finish(
+            ticket,
+            Err(Refusal::bad("its content does not matter")),
+            now,
+        );
     }
 
     #[test]
@@ -175,7 +221,9 @@ mod tests {
         let (documents, now) = (Documents::default(), Instant::now());
         let modest = [start(&documents, "a", 0), start(&documents, "a", 1)];
         let slow = start(&documents, "b", MOST_FILES);
-        let many: Vec<Ticket> = (0..MOST_FILES).map(|number| start(&documents, "b", number)).collect();
+        let many: Vec<Ticket> = (0..MOST_FILES)
+            .map(|number| start(&documents, "b", number))
+            .collect();
         for ticket in modest.iter().chain(&many).chain([&slow]) {
             finish(&documents, ticket, now);
         }

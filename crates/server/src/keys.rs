@@ -40,7 +40,13 @@ impl Keys {
     pub fn replace(&self, keys: &[ApiKey]) {
         let entry = |ApiKey { key, label }: &ApiKey| {
             let hash = Sha256::digest(key);
-            (hash.into(), Caller { owner: format!("{hash:x}").into(), label: label.as_str().into() })
+            (
+                hash.into(),
+                Caller {
+                    owner: format!("{hash:x}").into(),
+                    label: label.as_str().into(),
+                },
+            )
         };
         *lock(&self.0) = keys.iter().map(entry).collect();
     }
@@ -61,7 +67,10 @@ impl Keys {
     /// `None` if this is not a key that lets a request in.
     pub fn caller(&self, key: Option<&str>) -> Option<Caller> {
         if !self.are_needed() {
-            return Some(Caller { owner: EVERYBODY.into(), label: "none".into() });
+            return Some(Caller {
+                owner: EVERYBODY.into(),
+                label: "none".into(),
+            });
         }
         let hash: [u8; 32] = Sha256::digest(key?.trim()).into();
         lock(&self.0).get(&hash).cloned()

@@ -27,13 +27,23 @@ pub fn parse_language(code: &str) -> Result<Language, Refusal> {
 
 impl Pair {
     pub fn parse(source: &str, target: &str) -> Result<Self, Refusal> {
-        let source = if source.eq_ignore_ascii_case("auto") { None } else { Some(parse_language(source)?) };
-        Ok(Self { source, target: parse_language(target)? })
+        let source = if source.eq_ignore_ascii_case("auto") {
+            None
+        } else {
+            Some(parse_language(source)?)
+        };
+        Ok(Self {
+            source,
+            target: parse_language(target)?,
+        })
     }
 
     /// The source that was named, or else the one that was found.
     pub fn source_in<'a>(&'a self, plan: &'a Plan) -> &'a Language {
-        self.source.as_ref().or(plan.detected().map(|found| &found.language)).unwrap_or(&self.target)
+        self.source
+            .as_ref()
+            .or(plan.detected().map(|found| &found.language))
+            .unwrap_or(&self.target)
     }
 
     fn direction(&self) -> Direction {
@@ -51,7 +61,8 @@ impl Languages {
     }
 
     pub async fn guess(&self, sample: String) -> Result<Detection, Refusal> {
-        self.blocking(move |translator| translator.guess(&sample, Format::Text)).await
+        self.blocking(move |translator| translator.guess(&sample, Format::Text))
+            .await
     }
 
     /// The plan keeps the models loaded. There is no route if the text needs no translation.
@@ -93,7 +104,9 @@ impl Languages {
             let mut refusal = None;
             let options = |plan: &Plan| {
                 let with_terms = terms.apply(&options, named.source_in(plan), &named.target);
-                with_terms.map_err(|cause| refusal = Some(cause)).unwrap_or_default()
+                with_terms
+                    .map_err(|cause| refusal = Some(cause))
+                    .unwrap_or_default()
             };
             let job = translator.translate_file_with(&named.direction(), file, options)?;
             Ok(refusal.map_or(Ok(job), Err))
@@ -108,7 +121,9 @@ impl Languages {
     /// Refuses a language that no model reads or writes, even where no model is needed.
     pub async fn check_served(&self, pair: &Pair) -> Result<(), Refusal> {
         let named: Vec<Language> = pair.source.iter().chain([&pair.target]).cloned().collect();
-        self.blocking(move |translator| first_unserved(translator, &named)).await?.map_or(Ok(()), Err)
+        self.blocking(move |translator| first_unserved(translator, &named))
+            .await?
+            .map_or(Ok(()), Err)
     }
 
     pub async fn blocking<T: Send + 'static>(
@@ -127,7 +142,9 @@ impl Languages {
         move || match work(&translator) {
             Err(neroli_hub::Error::NoRoute { from, to, .. }) => {
                 let (source, target) = (from.name(), to.name());
-                let missing = format!("{target} ({to}) is not available as a target language from {source} ({from})");
+                let missing = format!(
+                    "{target} ({to}) is not available as a target language from {source} ({from})"
+                );
                 Err(first_unserved(&translator, &[from, to])?.unwrap_or(Refusal::bad(missing)))
             }
             result => Ok(result?),
@@ -135,9 +152,14 @@ impl Languages {
     }
 }
 
-fn first_unserved(translator: &Translator, languages: &[Language]) -> neroli_hub::Result<Option<Refusal>> {
+fn first_unserved(
+    translator: &Translator,
+    languages: &[Language],
+) -> neroli_hub::Result<Option<Refusal>> {
     let pairs = translator.pairs()?;
-    let unserved = languages.iter().find(|&language| !pairs.keys().any(|served| served.is_like(language)));
+    let unserved = languages
+        .iter()
+        .find(|&language| !pairs.keys().any(|served| served.is_like(language)));
     Ok(unserved.map(|language| Refusal::unsupported(language.code(), "")))
 }
 
@@ -146,7 +168,10 @@ pub fn sample(texts: &[String]) -> String {
     /// Enough of an array to tell its language.
     const SAMPLE_BYTES: usize = 64 << 10;
     let mut sample = String::new();
-    for text in texts.iter().filter(|text| text.contains(char::is_alphabetic)) {
+    for text in texts
+        .iter()
+        .filter(|text| text.contains(char::is_alphabetic))
+    {
         if sample.len() < SAMPLE_BYTES {
             sample.extend([text, "\n"]);
         }

@@ -93,7 +93,11 @@ impl AsRef<admission::Gate> for Server {
 
 impl Server {
     fn take_lists(&self, lists: Lists) {
-        log::info!("there are {} keys, and {} glossaries for all", lists.api_keys.len(), lists.glossaries.len());
+        log::info!(
+            "there are {} keys, and {} glossaries for all",
+            lists.api_keys.len(),
+            lists.glossaries.len()
+        );
         self.glossaries.set_standing(lists.glossaries);
         self.gate.keys.replace(&lists.api_keys);
     }
@@ -114,13 +118,32 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
         limits,
     } = settings;
     // The gate bounds the requests and their bytes.
-    let (hub, service) = (Arc::new(hub), service.queue_requests(usize::MAX).queue_bytes(usize::MAX));
-    let builder = Translator::builder().hub(Arc::clone(&hub)).service(service).memory_budget(limits.model_bytes);
+    let (hub, service) = (
+        Arc::new(hub),
+        service.queue_requests(usize::MAX).queue_bytes(usize::MAX),
+    );
+    let builder = Translator::builder()
+        .hub(Arc::clone(&hub))
+        .service(service)
+        .memory_budget(limits.model_bytes);
     let builder = builder.part_limit(PARTS_ALWAYS.max(limits.body_bytes / BYTES_PER_PART));
-    let translator = Arc::new(builder.installed_only(!allow_download).build().map_err(io::Error::other)?);
-    let threads = translator.service().workers().div_ceil(WORKERS_PER_NETWORK_THREAD).max(1);
+    let translator = Arc::new(
+        builder
+            .installed_only(!allow_download)
+            .build()
+            .map_err(io::Error::other)?,
+    );
+    let threads = translator
+        .service()
+        .workers()
+        .div_ceil(WORKERS_PER_NETWORK_THREAD)
+        .max(1);
     let tidier = memory::Tidier::default();
-    let readiness = Arc::new(readiness::Readiness::new(hub, Arc::clone(&translator), allow_download));
+    let readiness = Arc::new(readiness::Readiness::new(
+        hub,
+        Arc::clone(&translator),
+        allow_download,
+    ));
     let server = Arc::new(Server {
         shortlist,
         limits,
@@ -151,7 +174,9 @@ pub fn serve(listener: TcpListener, settings: Settings, on_ready: impl FnOnce())
         Ok(lists) => server.take_lists(lists),
         Err(cause) => log::error!("{cause}; the keys and glossaries stay as they were"),
     };
-    let result = runtime.block_on(connections::accept(listener, router, limits, on_ready, on_hangup));
+    let result = runtime.block_on(connections::accept(
+        listener, router, limits, on_ready, on_hangup,
+    ));
     // A download that nobody waits for must not hold up the exit.
     runtime.shutdown_background();
     result
@@ -163,8 +188,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Runs `work` off the threads that serve connections.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Refusal> + Send + 'static) -> Result<T, Refusal> {
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::internal)?
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(Refusal::internal)?
 }
 
 /// 32 hexadecimal digits that nobody can guess.

@@ -22,7 +22,10 @@ pub struct Claim {
 
 impl Tidier {
     pub fn claim(&self) -> Claim {
-        Claim { tidier: self.clone(), bytes: 0 }
+        Claim {
+            tidier: self.clone(),
+            bytes: 0,
+        }
     }
 
     pub async fn run(self) {

@@ -39,7 +39,9 @@ impl UrlPrefix {
         }
         let prefix = self.clone();
         let take_off = move |request, next| prefix.clone().take_off(request, next);
-        Router::new().fallback_service(routes).layer(from_fn(take_off))
+        Router::new()
+            .fallback_service(routes)
+            .layer(from_fn(take_off))
     }
 
     async fn take_off(self, mut request: Request, next: Next) -> Response {
@@ -48,7 +50,10 @@ impl UrlPrefix {
             let last_step = self.0.rsplit('/').next().unwrap_or_default();
             return Redirect::temporary(&format!("{last_step}/")).into_response();
         }
-        let rest = request.uri().path_and_query().and_then(|target| target.as_str().strip_prefix(&self.0));
+        let rest = request
+            .uri()
+            .path_and_query()
+            .and_then(|target| target.as_str().strip_prefix(&self.0));
         if let Some(Ok(uri)) = rest.filter(|rest| rest.starts_with('/')).map(Uri::from_str) {
             *request.uri_mut() = uri;
         }
@@ -58,9 +63,15 @@ impl UrlPrefix {
     /// The server's address as the client knows it, without a final slash.
     pub(crate) fn public_address(&self, headers: &HeaderMap) -> String {
         let header = |name| first_value(headers, name);
-        let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
+        let scheme = if header("x-forwarded-proto") == Some("https") {
+            "https"
+        } else {
+            "http"
+        };
         let host = header("x-forwarded-host").or(header("host"));
-        let origin = host.map(|host| format!("{scheme}://{host}")).unwrap_or_default();
+        let origin = host
+            .map(|host| format!("{scheme}://{host}"))
+            .unwrap_or_default();
         let forwarded = header("x-forwarded-prefix").and_then(|path| path.parse::<Self>().ok());
         origin + forwarded.as_ref().unwrap_or(self).as_str()
     }

@@ -31,7 +31,12 @@ type Stamp = (PathBuf, u64, Option<SystemTime>);
 
 impl Readiness {
     pub fn new(hub: Arc<Hub>, translator: Arc<Translator>, may_download: bool) -> Self {
-        Self { hub, translator, may_download, known: Arc::default() }
+        Self {
+            hub,
+            translator,
+            may_download,
+            known: Arc::default(),
+        }
     }
 
     /// The number of installed models. Each fault is logged once, with its paths, which the refusal leaves out.
@@ -51,15 +56,27 @@ impl Readiness {
         known.has_warned_of_none = false;
         let broken = models.iter().filter(|model| !self.loads(model, known));
         let names: Vec<&str> = broken.map(|model| model.name.as_str()).collect();
-        if names.is_empty() { Ok(models.len()) } else { Err(format!("These models do not load: {}", names.join(", "))) }
+        if names.is_empty() {
+            Ok(models.len())
+        } else {
+            Err(format!("These models do not load: {}", names.join(", ")))
+        }
     }
 
     fn usable_models(&self) -> Result<Vec<ModelInfo>, String> {
-        let (models, folder) = (self.translator.installed().map_err(|error| error.to_string())?, self.hub.models_dir());
+        let (models, folder) = (
+            self.translator
+                .installed()
+                .map_err(|error| error.to_string())?,
+            self.hub.models_dir(),
+        );
         if !models.is_empty() {
             Ok(models)
         } else if self.may_download {
-            self.hub.available().map(|_| models).map_err(|error| error.to_string())
+            self.hub
+                .available()
+                .map(|_| models)
+                .map_err(|error| error.to_string())
         } else if folder.exists() {
             Err(format!(
                 "{} has no models; run `neroli models download de-en`, or give --allow-download",
@@ -76,19 +93,37 @@ impl Readiness {
     /// A model is tried again only when its files change.
     fn loads(&self, model: &ModelInfo, known: &mut Known) -> bool {
         let files = model.path.as_deref().map(stamps).unwrap_or_default();
-        if let Some(&(_, verdict)) = known.verdicts.get(&model.name).filter(|(tried, _)| *tried == files) {
+        if let Some(&(_, verdict)) = known
+            .verdicts
+            .get(&model.name)
+            .filter(|(tried, _)| *tried == files)
+        {
             return verdict;
         }
-        let verdict = self.hub.verify(model).inspect_err(|error| log::warn!("{} does not load: {error}", model.name));
+        let verdict = self
+            .hub
+            .verify(model)
+            .inspect_err(|error| log::warn!("{} does not load: {error}", model.name));
         neroli_kernels::heap::release_spare();
-        known.verdicts.insert(model.name.clone(), (files, verdict.is_ok()));
+        known
+            .verdicts
+            .insert(model.name.clone(), (files, verdict.is_ok()));
         verdict.is_ok()
     }
 }
 
 fn stamps(folder: &Path) -> Vec<Stamp> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let stamp = |path: PathBuf| path.metadata().ok().map(|file| (path, file.len(), file.modified().ok()));
+    let paths = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let stamp = |path: PathBuf| {
+        path.metadata()
+            .ok()
+            .map(|file| (path, file.len(), file.modified().ok()))
+    };
     let mut stamps: Vec<Stamp> = paths.filter_map(stamp).collect();
     stamps.sort();
     stamps

@@ -35,21 +35,34 @@ impl Refusal {
     }
 
     pub fn too_large(size: usize, limit: &str, most: usize) -> Self {
-        Self(StatusCode::PAYLOAD_TOO_LARGE, format!("Invalid request: request ({size}) exceeds {limit} limit ({most})"))
+        Self(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("Invalid request: request ({size}) exceeds {limit} limit ({most})"),
+        )
     }
 
     pub fn busy() -> Self {
-        Self(StatusCode::TOO_MANY_REQUESTS, "Slowdown: the queue is full; try again shortly".to_owned())
+        Self(
+            StatusCode::TOO_MANY_REQUESTS,
+            "Slowdown: the queue is full; try again shortly".to_owned(),
+        )
     }
 
     /// The cause may name the operator's files, so it goes to the log alone.
     pub fn internal(cause: impl Display) -> Self {
         log::error!("{cause}");
-        Self(StatusCode::INTERNAL_SERVER_ERROR, "Cannot translate text: the server's log has the cause".to_owned())
+        Self(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "Cannot translate text: the server's log has the cause".to_owned(),
+        )
     }
 
     pub fn for_deepl(self) -> Response {
-        let status = if self.1 == NO_KEY { StatusCode::FORBIDDEN } else { self.0 };
+        let status = if self.1 == NO_KEY {
+            StatusCode::FORBIDDEN
+        } else {
+            self.0
+        };
         respond(status, "message", &self.1)
     }
 }
@@ -63,10 +76,13 @@ impl From<neroli::Error> for Refusal {
     fn from(error: neroli::Error) -> Self {
         match error {
             neroli::Error::Busy => Self::busy(),
-            neroli::Error::Document { .. } | neroli::Error::Unreadable(_) | neroli::Error::Setting(_) => {
-                Self::invalid(error)
-            }
-            neroli::Error::TooLarge(_) => Self(StatusCode::PAYLOAD_TOO_LARGE, format!("Invalid request: {error}")),
+            neroli::Error::Document { .. }
+            | neroli::Error::Unreadable(_)
+            | neroli::Error::Setting(_) => Self::invalid(error),
+            neroli::Error::TooLarge(_) => Self(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("Invalid request: {error}"),
+            ),
             _ => Self::internal(error),
         }
     }
@@ -76,14 +92,17 @@ impl From<neroli_hub::Error> for Refusal {
     fn from(error: neroli_hub::Error) -> Self {
         match error {
             neroli_hub::Error::Encoding(DecodeError { line, encoding, .. }) => {
-                Self::invalid(format!("line {line} is not {encoding}; save the file as UTF-8, or give its encoding"))
+                Self::invalid(format!(
+                    "line {line} is not {encoding}; save the file as UTF-8, or give its encoding"
+                ))
             }
-            neroli_hub::Error::TooManyParts { .. } => {
-                Self(StatusCode::PAYLOAD_TOO_LARGE, format!("Invalid request: {error}"))
-            }
-            neroli_hub::Error::Model(error @ (neroli::Error::Unreadable(_) | neroli::Error::TooLarge(_))) => {
-                error.into()
-            }
+            neroli_hub::Error::TooManyParts { .. } => Self(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("Invalid request: {error}"),
+            ),
+            neroli_hub::Error::Model(
+                error @ (neroli::Error::Unreadable(_) | neroli::Error::TooLarge(_)),
+            ) => error.into(),
             _ => Self::internal(error),
         }
     }
@@ -101,7 +120,9 @@ impl IntoResponse for Refusal {
 fn respond(status: StatusCode, member: &str, message: &str) -> Response {
     let mut response = (status, Json(json!({ member: message }))).into_response();
     if status == StatusCode::TOO_MANY_REQUESTS {
-        response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
+        response
+            .headers_mut()
+            .insert(header::RETRY_AFTER, HeaderValue::from_static("1"));
     }
     response
 }

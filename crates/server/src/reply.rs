@@ -33,7 +33,8 @@ impl Reply {
     }
 
     pub fn value(&mut self, value: &impl Serialize) {
-        serde_json::to_writer(self, value).expect("replies have strings for keys, and memory takes every write");
+        serde_json::to_writer(self, value)
+            .expect("replies have strings for keys, and memory takes every write");
     }
 
     /// Adds JSON's own punctuation, or a name that needs no escaping.
@@ -65,11 +66,24 @@ impl Reply {
         self.syntax("\n");
         let unpack = |packed: Vec<u8>| {
             let mut block = Vec::with_capacity(BLOCK_BYTES);
-            DeflateDecoder::new(packed.as_slice()).read_to_end(&mut block).map(|_| Bytes::from(block))
+            DeflateDecoder::new(packed.as_slice())
+                .read_to_end(&mut block)
+                .map(|_| Bytes::from(block))
         };
-        let blocks = self.packed.into_iter().map(unpack).chain([Ok(Bytes::from_owner(LastBlock(self.rest, held)))]);
-        let headers = [(header::CONTENT_TYPE, "application/json"), (header::CONTENT_LENGTH, &self.len.to_string())];
-        (headers, Body::from_stream(futures_util::stream::iter(blocks))).into_response()
+        let blocks = self
+            .packed
+            .into_iter()
+            .map(unpack)
+            .chain([Ok(Bytes::from_owner(LastBlock(self.rest, held)))]);
+        let headers = [
+            (header::CONTENT_TYPE, "application/json"),
+            (header::CONTENT_LENGTH, &self.len.to_string()),
+        ];
+        (
+            headers,
+            Body::from_stream(futures_util::stream::iter(blocks)),
+        )
+            .into_response()
     }
 
     fn push(&mut self, bytes: &[u8]) {
@@ -85,7 +99,9 @@ impl Reply {
     fn pack(&mut self) {
         let mut packed = Vec::new();
         let mut encoder = DeflateEncoder::new(self.rest.as_slice(), Compression::new(2));
-        encoder.read_to_end(&mut packed).expect("memory gives every read");
+        encoder
+            .read_to_end(&mut packed)
+            .expect("memory gives every read");
         packed.shrink_to_fit();
         self.packed.push(packed);
         self.rest.clear();
@@ -125,10 +141,17 @@ mod tests {
             other.array(0..second);
             reply.append(other);
             let response = reply.send(());
-            let declared: usize = response.headers()[header::CONTENT_LENGTH].to_str().unwrap().parse().unwrap();
+            let declared: usize = response.headers()[header::CONTENT_LENGTH]
+                .to_str()
+                .unwrap()
+                .parse()
+                .unwrap();
             let json = |count| serde_json::to_string(&Vec::from_iter(0..count)).unwrap();
             let expected = format!("{}{}\n", json(first), json(second));
-            assert!(response.collect().await.unwrap().to_bytes() == expected && declared == expected.len());
+            assert!(
+                response.collect().await.unwrap().to_bytes() == expected
+                    && declared == expected.len()
+            );
         }
     }
 }

@@ -15,21 +15,38 @@ pub use scramble::scramble;
 
 /// Settings for a property test that tries the same cases on every run, and leaves no files behind.
 pub fn property_config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// The folder of a real model, such as `en-pt`.
 pub fn real_model(pair: &str) -> PathBuf {
-    Path::new(&std::env::var_os("NEROLI_TEST_MODELS").expect("NEROLI_TEST_MODELS is unset: run scripts/test"))
-        .join(pair)
+    Path::new(
+        &std::env::var_os("NEROLI_TEST_MODELS")
+            .expect("NEROLI_TEST_MODELS is unset: run scripts/test"),
+    )
+    .join(pair)
 }
 
 /// Writes `model.bin`, `vocab.spm` and `lex.bin` into `folder`.
 pub fn write_model(folder: &Path, shape: model::Shape, seed: u64) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
-    std::fs::write(folder.join("model.bin"), model::Weights::generate(shape, seed).to_binary())?;
-    std::fs::write(folder.join("vocab.spm"), vocabulary::generate(shape.tokens, seed))?;
-    std::fs::write(folder.join("lex.bin"), shortlist::generate(shape.tokens, (shape.tokens / 40).min(50), seed))
+    std::fs::write(
+        folder.join("model.bin"),
+        model::Weights::generate(shape, seed).to_binary(),
+    )?;
+    std::fs::write(
+        folder.join("vocab.spm"),
+        vocabulary::generate(shape.tokens, seed),
+    )?;
+    std::fs::write(
+        folder.join("lex.bin"),
+        shortlist::generate(shape.tokens, (shape.tokens / 40).min(50), seed),
+    )
 }
 
 /// A temporary folder that holds a small model.
@@ -45,6 +62,13 @@ pub fn check_listing(path: &Path, current: &str) {
         std::fs::write(path, current).expect("the listing is writable");
     }
     let kept = std::fs::read_to_string(path).unwrap_or_default();
-    let change = kept.lines().zip(current.lines()).find(|(kept, current)| kept != current);
-    assert!(kept == current, "{} differs, first in {change:?}; see CONTRIBUTING.md", path.display());
+    let change = kept
+        .lines()
+        .zip(current.lines())
+        .find(|(kept, current)| kept != current);
+    assert!(
+        kept == current,
+        "{} differs, first in {change:?}; see CONTRIBUTING.md",
+        path.display()
+    );
 }

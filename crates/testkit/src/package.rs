@@ -14,8 +14,7 @@ const OFFICE_NAMESPACES: &str = r#"xmlns:w="http://schemas.openxmlformats.org/wo
 const OPEN_NAMESPACES: &str = r#"xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
  xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
  xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0""#;
-const CONTAINER: &str =
-    r#"<container><rootfile full-path="book/index.opf" media-type="application/oebps-package+xml"/></container>"#;
+const CONTAINER: &str = r#"<container><rootfile full-path="book/index.opf" media-type="application/oebps-package+xml"/></container>"#;
 const BOOK_INDEX: &str = r#"<package version="3.0" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>The red car
 </dc:title><dc:language>en</dc:language><item href="a%20b.xhtml" media-type="application/xhtml+xml"/><spine/></package>"#;
 
@@ -30,7 +29,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Word, Self::Slide, Self::Sheet, Self::OpenDocument, Self::Book];
+    pub const ALL: [Self; 5] = [
+        Self::Word,
+        Self::Slide,
+        Self::Sheet,
+        Self::OpenDocument,
+        Self::Book,
+    ];
 
     pub fn main_part(self) -> &'static str {
         match self {
@@ -46,24 +51,40 @@ impl Kind {
     pub fn parts(self, markup: &str) -> Vec<(&'static str, String)> {
         let main = self.main_part();
         let office = |root: &str| {
-            let link =
-                format!(r#"<Relationships><Relationship Type="r/officeDocument" Target="{main}"/></Relationships>"#);
+            let link = format!(
+                r#"<Relationships><Relationship Type="r/officeDocument" Target="{main}"/></Relationships>"#
+            );
             let part = format!("<{root} {OFFICE_NAMESPACES}>{markup}</{root}>");
-            vec![("[Content_Types].xml", "<Types/>".to_owned()), ("_rels/.rels", link), (main, part)]
+            vec![
+                ("[Content_Types].xml", "<Types/>".to_owned()),
+                ("_rels/.rels", link),
+                (main, part),
+            ]
         };
         match self {
             Self::Word => office("w:document"),
             Self::Slide => office("p:sld"),
             Self::Sheet => office("worksheet"),
             Self::OpenDocument => vec![
-                ("mimetype", "application/vnd.oasis.opendocument.text".to_owned()),
+                (
+                    "mimetype",
+                    "application/vnd.oasis.opendocument.text".to_owned(),
+                ),
                 ("META-INF/manifest.xml", "<manifest/>".to_owned()),
-                (main, format!("<office:body {OPEN_NAMESPACES}>{markup}</office:body>")),
+                (
+                    main,
+                    format!("<office:body {OPEN_NAMESPACES}>{markup}</office:body>"),
+                ),
             ],
             Self::Book => vec![
                 ("META-INF/container.xml", CONTAINER.to_owned()),
                 ("mimetype", "application/epub+zip".to_owned()),
-                (main, format!(r#"<html xmlns="http://www.w3.org/1999/xhtml"><body>{markup}</body></html>"#)),
+                (
+                    main,
+                    format!(
+                        r#"<html xmlns="http://www.w3.org/1999/xhtml"><body>{markup}</body></html>"#
+                    ),
+                ),
                 ("book/index.opf", BOOK_INDEX.to_owned()),
             ],
         }
@@ -76,8 +97,12 @@ impl Kind {
     /// What stands in a file where [`file`](Self::file) put the markup.
     pub fn markup(self, file: &[u8]) -> String {
         let part = part(file, self.main_part());
-        let content = &part[part.find('>').expect("it has a root") + 1..part.rfind('<').expect("it has a root")];
-        content.trim_start_matches("<body>").trim_end_matches("</body>").to_owned()
+        let content = &part
+            [part.find('>').expect("it has a root") + 1..part.rfind('<').expect("it has a root")];
+        content
+            .trim_start_matches("<body>")
+            .trim_end_matches("</body>")
+            .to_owned()
     }
 }
 
@@ -86,14 +111,25 @@ pub fn pack(parts: &[(&str, String)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
         let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
-        archive.start_file(*name, options).expect("names are unique");
-        archive.write_all(text.as_bytes()).expect("memory is writable");
+        archive
+            .start_file(*name, options)
+            .expect("names are unique");
+        archive
+            .write_all(text.as_bytes())
+            .expect("memory is writable");
     }
     archive.finish().expect("memory is writable").into_inner()
 }
 
 pub fn part(file: &[u8], name: &str) -> String {
-    let (mut archive, mut text) = (ZipArchive::new(Cursor::new(file)).expect("it is an archive"), String::new());
-    archive.by_name(name).expect("it has the part").read_to_string(&mut text).expect("the part is text");
+    let (mut archive, mut text) = (
+        ZipArchive::new(Cursor::new(file)).expect("it is an archive"),
+        String::new(),
+    );
+    archive
+        .by_name(name)
+        .expect("it has the part")
+        .read_to_string(&mut text)
+        .expect("the part is text");
     text
 }

@@ -36,9 +36,14 @@ impl Mirror {
     /// Offers a released tiny model for each pair, such as `de-en`.
     pub fn new(pairs: &[&str]) -> Self {
         let list = json!({"generated": "2026-01-01T00:00:00Z", "note": "synthetic", "models": {}});
-        let mut mirror = Self { folder: tempfile::tempdir().unwrap(), list };
+        let mut mirror = Self {
+            folder: tempfile::tempdir().unwrap(),
+            list,
+        };
         mirror.edit(|_| {});
-        pairs.iter().for_each(|pair| mirror.add(pair, "tiny", json!("Release")));
+        pairs
+            .iter()
+            .for_each(|pair| mirror.add(pair, "tiny", json!("Release")));
         mirror
     }
 
@@ -61,7 +66,10 @@ impl Mirror {
             fs::write(folder.join(&as_name), gzip(&bytes)).unwrap();
             (format!("{run}/{as_name}"), bytes)
         };
-        let (model, weights) = publish("model.bin", format!("model.{source}{target}.intgemm.alphas.bin.gz"));
+        let (model, weights) = publish(
+            "model.bin",
+            format!("model.{source}{target}.intgemm.alphas.bin.gz"),
+        );
         let entry = json!({
             "sourceLanguage": source, "targetLanguage": target, "architecture": architecture, "releaseStatus": status,
             "files": {
@@ -110,7 +118,10 @@ pub struct Server {
 impl Server {
     pub fn new(folder: &Path) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), script: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            script: Arc::default(),
+        };
         let (folder, script) = (folder.to_owned(), Arc::clone(&server.script));
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -123,36 +134,80 @@ impl Server {
 
     /// Spoils the next requests whose path contains `part`, one for each fault.
     pub fn spoil(&self, part: &'static str, faults: &[Fault]) {
-        self.script.lock().unwrap().faults.extend(faults.iter().map(|&fault| (part, fault)));
+        self.script
+            .lock()
+            .unwrap()
+            .faults
+            .extend(faults.iter().map(|&fault| (part, fault)));
     }
 
     /// The heads of the requests so far, in lower case, that contain `part`.
     pub fn requests(&self, part: &str) -> Vec<String> {
-        self.script.lock().unwrap().requests.iter().filter(|head| head.contains(part)).cloned().collect()
+        self.script
+            .lock()
+            .unwrap()
+            .requests
+            .iter()
+            .filter(|head| head.contains(part))
+            .cloned()
+            .collect()
     }
 }
 
 fn answer(mut stream: TcpStream, folder: PathBuf, script: &Mutex<Script>) -> Option<()> {
-    let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let lines = BufReader::new(&stream)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
     let head = lines.collect::<Vec<_>>().join("\n");
     let path = head.split(' ').nth(1)?;
     let mut script = script.lock().unwrap();
     script.requests.push(head.to_lowercase());
-    let fault = script.faults.iter().position(|(part, _)| path.contains(part)).map(|at| script.faults.remove(at).1);
+    let fault = script
+        .faults
+        .iter()
+        .position(|(part, _)| path.contains(part))
+        .map(|at| script.faults.remove(at).1);
     drop(script);
 
-    let offset = || head.to_lowercase().split_once("range: bytes=")?.1.split('-').next()?.parse::<usize>().ok();
-    let (status, range, body) = match (fault, fs::read(folder.join(&path[1..])), offset()) {
-        (Some(Fault::Status(status)), ..) => (status, String::new(), b"<html>Sorry</html>".to_vec()),
-        (_, Err(_), _) => (404, String::new(), Vec::new()),
-        (Some(Fault::IgnoreRange), Ok(bytes), _) | (_, Ok(bytes), None) => (200, String::new(), bytes),
-        (_, Ok(bytes), Some(at)) => {
-            (206, format!("Content-Range: bytes {at}-{}/{}\r\n", bytes.len() - 1, bytes.len()), bytes[at..].to_vec())
-        }
+    let offset = || {
+        head.to_lowercase()
+            .split_once("range: bytes=")?
+            .1
+            .split('-')
+            .next()?
+            .parse::<usize>()
+            .ok()
     };
-    write!(stream, "HTTP/1.1 {status} Status\r\nContent-Length: {}\r\n{range}Connection: close\r\n\r\n", body.len())
-        .ok()?;
-    let sent = if let Some(Fault::Cut(count) | Fault::Stall(count)) = fault { count } else { usize::MAX };
+    let (status, range, body) = match (fault, fs::read(folder.join(&path[1..])), offset()) {
+        (Some(Fault::Status(status)), ..) => {
+            (status, String::new(), b"<html>Sorry</html>".to_vec())
+        }
+        (_, Err(_), _) => (404, String::new(), Vec::new()),
+        (Some(Fault::IgnoreRange), Ok(bytes), _) | (_, Ok(bytes), None) => {
+            (200, String::new(), bytes)
+        }
+        (_, Ok(bytes), Some(at)) => (
+            206,
+            format!(
+                "Content-Range: bytes {at}-{}/{}\r\n",
+                bytes.len() - 1,
+                bytes.len()
+            ),
+            bytes[at..].to_vec(),
+        ),
+    };
+    write!(
+        stream,
+        "HTTP/1.1 {status} Status\r\nContent-Length: {}\r\n{range}Connection: close\r\n\r\n",
+        body.len()
+    )
+    .ok()?;
+    let sent = if let Some(Fault::Cut(count) | Fault::Stall(count)) = fault {
+        count
+    } else {
+        usize::MAX
+    };
     stream.write_all(&body[..sent.min(body.len())]).ok()?;
     if let Some(Fault::Stall(_)) = fault {
         thread::sleep(Duration::from_secs(60));

@@ -17,15 +17,27 @@ pub fn scramble(segment: &Segment, added: &[&str], rng: &mut Rng) -> TranslatedS
                 rng.shuffle(&mut inside);
                 inside.push(nodes.len());
                 nodes.push((piece, Vec::new()));
-                levels.last_mut().expect("marks are balanced").push(nodes.len());
+                levels
+                    .last_mut()
+                    .expect("marks are balanced")
+                    .push(nodes.len());
                 nodes.push((Piece::Edge(Edge::Open(mark)), inside));
             }
             Piece::Copy { original, .. } => {
                 for (at, character) in segment.text()[original.clone()].char_indices() {
                     let original = original.start + at..original.start + at + character.len_utf8();
                     if matches!(character, ATOM | '\n') || rng.u8(..4) > 0 {
-                        levels.last_mut().expect("marks are balanced").push(nodes.len());
-                        nodes.push((Piece::Copy { text: 0..0, original }, Vec::new()));
+                        levels
+                            .last_mut()
+                            .expect("marks are balanced")
+                            .push(nodes.len());
+                        nodes.push((
+                            Piece::Copy {
+                                text: 0..0,
+                                original,
+                            },
+                            Vec::new(),
+                        ));
                     }
                 }
             }

@@ -3,8 +3,15 @@
 /// A shortlist in which each of `tokens` source ids has `best` seeded targets, mostly low ids as in real ones.
 pub fn generate(tokens: usize, best: usize, seed: u64) -> Vec<u8> {
     let mut rng = fastrand::Rng::with_seed(seed);
-    let mut list = || (0..best).map(|_| (rng.f64().powi(3) * tokens as f64) as u32).collect();
-    write(best as u64, &(0..tokens).map(|_| list()).collect::<Vec<_>>())
+    let mut list = || {
+        (0..best)
+            .map(|_| (rng.f64().powi(3) * tokens as f64) as u32)
+            .collect()
+    };
+    write(
+        best as u64,
+        &(0..tokens).map(|_| list()).collect::<Vec<_>>(),
+    )
 }
 
 /// A shortlist with the given targets for each source id, and the lowest `first` ids for all.
@@ -23,7 +30,14 @@ pub fn write(first: u64, lists: &[Vec<u32>]) -> Vec<u8> {
 pub fn seal(body: &[u8]) -> Vec<u8> {
     let mut hash = 0_u64;
     for &word in body.as_chunks().0 {
-        hash ^= [u64::from_le_bytes(word), 0x9E37_79B9, hash << 6, hash >> 2].into_iter().fold(0, u64::wrapping_add);
+        hash ^= [u64::from_le_bytes(word), 0x9E37_79B9, hash << 6, hash >> 2]
+            .into_iter()
+            .fold(0, u64::wrapping_add);
     }
-    [&0xF11A_48D5_0134_17F5_u64.to_le_bytes(), &hash.to_le_bytes(), body].concat()
+    [
+        &0xF11A_48D5_0134_17F5_u64.to_le_bytes(),
+        &hash.to_le_bytes(),
+        body,
+    ]
+    .concat()
 }

@@ -6,7 +6,10 @@ use std::collections::{BTreeSet, HashSet};
 ///
 /// `</s>` is 0 and `<unk>` is 1. Printable ASCII is covered, and the rest are seeded syllables, with and without `▁`.
 pub fn generate(size: usize, seed: u64) -> Vec<u8> {
-    assert!(size >= 128, "a generated vocabulary has at least 128 pieces");
+    assert!(
+        size >= 128,
+        "a generated vocabulary has at least 128 pieces"
+    );
     let mut random = fastrand::Rng::with_seed(seed);
     let mut builder = Builder::ascii();
     let mut seen = HashSet::new();
@@ -17,7 +20,11 @@ pub fn generate(size: usize, seed: u64) -> Vec<u8> {
             text.push(char::from(b"aeiou"[random.usize(..5)]));
         }
         if seen.insert(text.clone()) {
-            builder = builder.piece(&text, -(random.u16(4000..12000) as f32) / 1000.0, Kind::Normal);
+            builder = builder.piece(
+                &text,
+                -(random.u16(4000..12000) as f32) / 1000.0,
+                Kind::Normal,
+            );
         }
     }
     builder.build()
@@ -70,7 +77,9 @@ impl Builder {
             .piece("▁", -3.0, Kind::Normal)
             .set(TrainerField::EndId, 0)
             .set(TrainerField::UnknownId, 1);
-        ('!'..='~').fold(start, |builder, character| builder.piece(&character.to_string(), -10.0, Kind::Normal))
+        ('!'..='~').fold(start, |builder, character| {
+            builder.piece(&character.to_string(), -10.0, Kind::Normal)
+        })
     }
 
     pub fn piece(mut self, text: &str, score: f32, kind: Kind) -> Self {
@@ -86,7 +95,9 @@ impl Builder {
     /// Adds the 256 byte pieces and turns byte fallback on.
     pub fn byte_fallback(self) -> Self {
         (0..=255)
-            .fold(self, |builder, byte| builder.piece(&format!("<0x{byte:02X}>"), 0.0, Kind::Byte))
+            .fold(self, |builder, byte| {
+                builder.piece(&format!("<0x{byte:02X}>"), 0.0, Kind::Byte)
+            })
             .set(TrainerField::ByteFallback, 1)
     }
 
@@ -109,7 +120,11 @@ impl Builder {
     /// Adds a denormaliser that applies a character map and leaves whitespace alone.
     pub fn denormalising(mut self, character_map: &[u8]) -> Self {
         put_bytes(&mut self.denormaliser, 2, character_map);
-        for flag in [NormaliserFlag::DummyPrefix, NormaliserFlag::SqueezeWhitespace, NormaliserFlag::EscapeWhitespace] {
+        for flag in [
+            NormaliserFlag::DummyPrefix,
+            NormaliserFlag::SqueezeWhitespace,
+            NormaliserFlag::EscapeWhitespace,
+        ] {
             put_integer(&mut self.denormaliser, flag as u64, 0);
         }
         self
@@ -133,15 +148,22 @@ impl Builder {
 pub fn character_map(rules: &[(&str, &str)]) -> Vec<u8> {
     const VALUE: u32 = 1 << 31;
     const ENDS_RULE: u32 = 1 << 8;
-    let nodes = rules.iter().flat_map(|(from, _)| (1..=from.len()).map(|length| &from.as_bytes()[..length]));
-    let nodes: Vec<&[u8]> = nodes.chain([&[][..]]).collect::<BTreeSet<_>>().into_iter().collect();
+    let nodes = rules
+        .iter()
+        .flat_map(|(from, _)| (1..=from.len()).map(|length| &from.as_bytes()[..length]));
+    let nodes: Vec<&[u8]> = nodes
+        .chain([&[][..]])
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     let block_of = |node: &[u8]| 256 * (1 + nodes.partition_point(|&other| other < node));
 
     let mut units = vec![VALUE; 256 * (1 + nodes.len())];
     let mut replacements = Vec::new();
     for &node in &nodes {
-        let (index, label) =
-            node.split_last().map_or((0, 0), |(&byte, parent)| (block_of(parent) + byte as usize, byte));
+        let (index, label) = node.split_last().map_or((0, 0), |(&byte, parent)| {
+            (block_of(parent) + byte as usize, byte)
+        });
         units[index] = ((index ^ block_of(node)) as u32) << 10 | u32::from(label);
         if let Some((_, to)) = rules.iter().find(|(from, _)| from.as_bytes() == node) {
             units[index] |= ENDS_RULE;
@@ -150,7 +172,12 @@ pub fn character_map(rules: &[(&str, &str)]) -> Vec<u8> {
         }
     }
     let size = 4 * units.len() as u32;
-    [size].into_iter().chain(units).flat_map(u32::to_le_bytes).chain(replacements).collect()
+    [size]
+        .into_iter()
+        .chain(units)
+        .flat_map(u32::to_le_bytes)
+        .chain(replacements)
+        .collect()
 }
 
 fn put_varint(output: &mut Vec<u8>, mut value: u64) {

@@ -20,9 +20,16 @@ fn main() -> Result<(), Box<dyn Error>> {
                 writeln!(output, "[{:?}, {:?}]", tokens.ids, tokens.boundaries)?;
             }
             Some(("decode", ids)) => {
-                let ids = ids.split_whitespace().map(str::parse).collect::<Result<Vec<u32>, _>>()?;
+                let ids = ids
+                    .split_whitespace()
+                    .map(str::parse)
+                    .collect::<Result<Vec<u32>, _>>()?;
                 let decoded = vocabulary.decode(&ids);
-                let hex: String = decoded.text.bytes().map(|byte| format!("{byte:02x}")).collect();
+                let hex: String = decoded
+                    .text
+                    .bytes()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect();
                 writeln!(output, "[{hex:?}, {:?}]", decoded.boundaries)?;
             }
             _ => return Err("a line must start with \"encode \" or \"decode \"".into()),

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use icu_properties::props::{EmojiModifier, GeneralCategory, GeneralCategoryGroup, QuotationMark, Script};
+use icu_properties::props::{
+    EmojiModifier, GeneralCategory, GeneralCategoryGroup, QuotationMark, Script,
+};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 /// An invisible place where a word may be hyphenated.
@@ -22,7 +24,10 @@ pub fn is_word_character(character: char) -> bool {
         && !is_raised(character)
         && (character.is_alphanumeric()
             || is_combining(character)
-            || matches!(character, SOFT_HYPHEN | ZERO_WIDTH_SPACE | ZERO_WIDTH_NON_JOINER | WORD_JOINER))
+            || matches!(
+                character,
+                SOFT_HYPHEN | ZERO_WIDTH_SPACE | ZERO_WIDTH_NON_JOINER | WORD_JOINER
+            ))
 }
 
 /// The runs of word characters.
@@ -30,7 +35,9 @@ pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].find(is_word_character)?;
-        end = text[start..].find(|character| !is_word_character(character)).map_or(text.len(), |len| start + len);
+        end = text[start..]
+            .find(|character| !is_word_character(character))
+            .map_or(text.len(), |len| start + len);
         Some(start..end)
     })
 }
@@ -112,7 +119,8 @@ pub fn is_direction_mark(character: char) -> bool {
 
 /// The sign of a currency. `¤` stands for any.
 pub(crate) fn is_currency(character: char) -> bool {
-    character == '$' || (!character.is_ascii() && category(character) == GeneralCategory::CurrencySymbol)
+    character == '$'
+        || (!character.is_ascii() && category(character) == GeneralCategory::CurrencySymbol)
 }
 
 /// Which end of a pair a bracket is.
@@ -154,9 +162,13 @@ mod tests {
 
     #[test]
     fn words_are_whole_across_viramas_vowel_signs_and_joiners() {
-        for text in
-            ["தமிழ்நாடு பள்ளிக்கூடம்", "বিশ্ববিদ্যালয় স্কুল", "ज़िन्दगी ಕನ್ನಡ", "ශ්\u{200D}රී తెలుగు", "می\u{200C}روم cafe\u{301}"]
-        {
+        for text in [
+            "தமிழ்நாடு பள்ளிக்கூடம்",
+            "বিশ্ববিদ্যালয় স্কুল",
+            "ज़िन्दगी ಕನ್ನಡ",
+            "ශ්\u{200D}රී తెలుగు",
+            "می\u{200C}روم cafe\u{301}",
+        ] {
             let found: Vec<&str> = words(text).map(|word| &text[word]).collect();
             assert_eq!(found, text.split(' ').collect::<Vec<_>>());
         }
@@ -165,6 +177,9 @@ mod tests {
     #[test]
     fn unspaced_scripts_and_raised_signs_end_a_word() {
         let text = "5m² 東京Tower、コーヒーshopที่";
-        assert_eq!(words(text).map(|word| &text[word]).collect::<Vec<_>>(), ["5m", "Tower", "shop"]);
+        assert_eq!(
+            words(text).map(|word| &text[word]).collect::<Vec<_>>(),
+            ["5m", "Tower", "shop"]
+        );
     }
 }

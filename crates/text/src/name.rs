@@ -10,11 +10,21 @@ pub struct UnknownName {
 }
 
 /// The choice that `given` names, in any letter case.
-pub fn choose<T: Copy>(setting: &'static str, given: &str, choices: &[(&str, T)]) -> Result<T, UnknownName> {
-    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given));
+pub fn choose<T: Copy>(
+    setting: &'static str,
+    given: &str,
+    choices: &[(&str, T)],
+) -> Result<T, UnknownName> {
+    let found = choices
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(given));
     found.map(|&(_, choice)| choice).ok_or_else(|| UnknownName {
         given: given.chars().take(64).collect(),
         setting,
-        choices: choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", "),
+        choices: choices
+            .iter()
+            .map(|&(name, _)| name)
+            .collect::<Vec<_>>()
+            .join(", "),
     })
 }

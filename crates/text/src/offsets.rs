@@ -37,7 +37,10 @@ pub struct CompactRange {
 impl From<Range<usize>> for CompactRange {
     #[inline]
     fn from(range: Range<usize>) -> Self {
-        Self { start: narrow(range.start), end: narrow(range.end) }
+        Self {
+            start: narrow(range.start),
+            end: narrow(range.end),
+        }
     }
 }
 
@@ -101,14 +104,22 @@ impl OffsetMap {
             Some(last) if last.linear && last.to.end() == to.start => {
                 (last.from_end, last.to.end) = (from_end, narrow(to.end))
             }
-            _ => self.spans.push(Span { from_end, to: to.into(), linear: true }),
+            _ => self.spans.push(Span {
+                from_end,
+                to: to.into(),
+                linear: true,
+            }),
         }
     }
 
     /// The next `len` bytes correspond with `to` as a whole.
     pub fn push_whole(&mut self, len: usize, to: Range<usize>) {
         if len > 0 {
-            self.spans.push(Span { from_end: narrow(self.end_of_text() + len), to: to.into(), linear: false });
+            self.spans.push(Span {
+                from_end: narrow(self.end_of_text() + len),
+                to: to.into(),
+                linear: false,
+            });
         }
     }
 
@@ -125,7 +136,10 @@ impl OffsetMap {
 
     /// Where what starts at `offset` starts: after any hole.
     pub fn start(&self, offset: usize) -> usize {
-        match self.spans.get(self.spans.partition_point(|span| span.end_in_text() <= offset)) {
+        match self.spans.get(
+            self.spans
+                .partition_point(|span| span.end_in_text() <= offset),
+        ) {
             Some(span) if span.linear => span.follow(offset),
             Some(span) => span.to.start(),
             None => self.spans.last().map_or(0, |span| span.to.end()),
@@ -134,7 +148,10 @@ impl OffsetMap {
 
     /// Where what ends at `offset` ends: before any hole.
     pub fn end(&self, offset: usize) -> usize {
-        match self.spans.get(self.spans.partition_point(|span| span.end_in_text() < offset)) {
+        match self.spans.get(
+            self.spans
+                .partition_point(|span| span.end_in_text() < offset),
+        ) {
             Some(span) if offset > 0 && span.linear => span.follow(offset),
             Some(span) if offset > 0 => span.to.end(),
             _ => self.start(offset),
@@ -144,7 +161,11 @@ impl OffsetMap {
     /// The smallest range that holds all of `range`.
     pub fn range(&self, range: Range<usize>) -> Range<usize> {
         let start = self.start(range.start);
-        start..if range.is_empty() { start } else { self.end(range.end) }
+        start..if range.is_empty() {
+            start
+        } else {
+            self.end(range.end)
+        }
     }
 }
 
@@ -159,7 +180,13 @@ mod tests {
         map.push_linear(3..4);
         map.push_whole(2, 4..12);
         map.push_linear(15..17);
-        assert_eq!([0, 1, 2, 3, 4, 5].map(|offset| map.start(offset)), [3, 4, 4, 15, 16, 17]);
-        assert_eq!([0, 1, 2, 3, 4, 5].map(|offset| map.end(offset)), [3, 4, 12, 12, 16, 17]);
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5].map(|offset| map.start(offset)),
+            [3, 4, 4, 15, 16, 17]
+        );
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5].map(|offset| map.end(offset)),
+            [3, 4, 12, 12, 16, 17]
+        );
     }
 }

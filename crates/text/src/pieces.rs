@@ -52,13 +52,29 @@ impl Pieces {
     pub fn push(&mut self, piece: Piece) {
         let (text_end, kind) = match piece {
             Piece::Text { text } => (text.end, PackedKind::Text),
-            Piece::Copy { text, original } => (text.end, PackedKind::Copy { original_start: narrow(original.start) }),
-            Piece::Edge(Edge::Open(mark)) => (self.text_start(self.0.len()), PackedKind::Open(narrow(mark))),
-            Piece::Edge(Edge::Close(mark)) => (self.text_start(self.0.len()), PackedKind::Close(narrow(mark))),
+            Piece::Copy { text, original } => (
+                text.end,
+                PackedKind::Copy {
+                    original_start: narrow(original.start),
+                },
+            ),
+            Piece::Edge(Edge::Open(mark)) => (
+                self.text_start(self.0.len()),
+                PackedKind::Open(narrow(mark)),
+            ),
+            Piece::Edge(Edge::Close(mark)) => (
+                self.text_start(self.0.len()),
+                PackedKind::Close(narrow(mark)),
+            ),
         };
-        let packed = Packed { text_end: narrow(text_end), kind };
+        let packed = Packed {
+            text_end: narrow(text_end),
+            kind,
+        };
         match self.0.last_mut() {
-            Some(last) if last.kind == PackedKind::Text && kind == PackedKind::Text => *last = packed,
+            Some(last) if last.kind == PackedKind::Text && kind == PackedKind::Text => {
+                *last = packed
+            }
             _ => self.0.push(packed),
         }
     }
@@ -68,9 +84,10 @@ impl Pieces {
         let text = self.text_start(index)..packed.text_end as usize;
         Some(match packed.kind {
             PackedKind::Text => Piece::Text { text },
-            PackedKind::Copy { original_start } => {
-                Piece::Copy { original: original_start as usize..original_start as usize + text.len(), text }
-            }
+            PackedKind::Copy { original_start } => Piece::Copy {
+                original: original_start as usize..original_start as usize + text.len(),
+                text,
+            },
             PackedKind::Open(mark) => Piece::Edge(Edge::Open(mark as usize)),
             PackedKind::Close(mark) => Piece::Edge(Edge::Close(mark as usize)),
         })
@@ -89,7 +106,9 @@ impl Pieces {
     }
 
     fn text_start(&self, index: usize) -> usize {
-        self.0[..index].last().map_or(0, |before| before.text_end as usize)
+        self.0[..index]
+            .last()
+            .map_or(0, |before| before.text_end as usize)
     }
 }
 

@@ -12,13 +12,18 @@ pub fn is_line_end(character: char) -> bool {
 
 /// A mark that has no use but to end a sentence, in a script without capitals or (Armenian) without need of them.
 pub(crate) fn is_script_stop(character: char) -> bool {
-    matches!(character, '。' | '｡' | '！' | '？' | '।' | '॥' | '؟' | '۔' | '։' | '።' | '፧' | '။' | '។')
+    matches!(
+        character,
+        '。' | '｡' | '！' | '？' | '।' | '॥' | '؟' | '۔' | '։' | '።' | '፧' | '။' | '។'
+    )
 }
 
 /// A mark that may end a sentence.
 pub(crate) fn is_terminator(character: char) -> bool {
-    matches!(character, '.' | '?' | '!' | '…' | '．' | '‼' | '‽' | '⁇' | '⁈' | '⁉' | '\u{37E}')
-        || is_script_stop(character)
+    matches!(
+        character,
+        '.' | '?' | '!' | '…' | '．' | '‼' | '‽' | '⁇' | '⁈' | '⁉' | '\u{37E}'
+    ) || is_script_stop(character)
 }
 
 /// A mark that may end a clause.

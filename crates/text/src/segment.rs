@@ -71,7 +71,10 @@ impl Segment {
     /// Says that the atom at this offset stands for a number, as `%d` does. Offsets must rise. The words around it are
     /// to agree with the `sample`, if there is one.
     pub fn set_number(&mut self, at: usize, sample: Option<u8>) {
-        self.markup.get_or_insert_default().numbers.push((at, sample));
+        self.markup
+            .get_or_insert_default()
+            .numbers
+            .push((at, sample));
     }
 
     /// What was set for the atom at this offset, if it is a number.
@@ -89,7 +92,11 @@ impl Segment {
     pub fn open(&mut self, opening: Range<usize>) -> usize {
         let markup = self.markup.get_or_insert_default();
         let (index, at) = (markup.marks.len(), self.text.len());
-        markup.marks.push(Mark { text: at..at, closing: opening.end..opening.end, opening });
+        markup.marks.push(Mark {
+            text: at..at,
+            closing: opening.end..opening.end,
+            opening,
+        });
         markup.edges.push(Edge::Open(index));
         markup.open.push(index);
         index
@@ -100,7 +107,8 @@ impl Segment {
         if let Some(markup) = &mut self.markup
             && let Some(index) = markup.open.pop()
         {
-            (markup.marks[index].text.end, markup.marks[index].closing) = (self.text.len(), closing);
+            (markup.marks[index].text.end, markup.marks[index].closing) =
+                (self.text.len(), closing);
             markup.edges.push(Edge::Close(index));
         }
     }
@@ -177,18 +185,25 @@ impl TranslatedSegment {
         let start = self.text.len();
         self.text += text;
         if !text.is_empty() {
-            self.pieces.push(Piece::Text { text: start..self.text.len() });
+            self.pieces.push(Piece::Text {
+                text: start..self.text.len(),
+            });
         }
     }
 
     /// Adds a part of `segment` unchanged, with those of its `edges` that lie in that part.
     pub fn copy(&mut self, segment: &Segment, mut original: Range<usize>, edges: &[Edge]) {
         for edge in edges.iter().copied().map(Some).chain([None]) {
-            let end = edge.map_or(original.end, |edge| segment.position(edge).clamp(original.start, original.end));
+            let end = edge.map_or(original.end, |edge| {
+                segment.position(edge).clamp(original.start, original.end)
+            });
             if end > original.start {
                 let start = self.text.len();
                 self.text += &segment.text[original.start..end];
-                self.pieces.push(Piece::Copy { text: start..self.text.len(), original: original.start..end });
+                self.pieces.push(Piece::Copy {
+                    text: start..self.text.len(),
+                    original: original.start..end,
+                });
                 original.start = end;
             }
             self.pieces.extend(edge.map(Piece::Edge));

@@ -43,7 +43,9 @@ pub fn wrap(text: &str, tokens: &Tokens, limit: usize) -> Vec<Range<usize>> {
             };
             (seam, Reverse(distance))
         };
-        let cut = (start + 1..=start + limit).max_by_key(merit).unwrap_or(ideal);
+        let cut = (start + 1..=start + limit)
+            .max_by_key(merit)
+            .unwrap_or(ideal);
         parts.push(start..cut);
         start = cut;
     }
@@ -58,14 +60,29 @@ fn seam_before(text: &str, boundaries: &[usize], token: usize) -> Seam {
     if boundaries[token - 1] == boundaries[token] {
         return Seam::InsideCharacter;
     }
-    let Some((before, after)) = text.split_at_checked(boundaries[token]) else { return Seam::InsideCharacter };
-    let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else { return Seam::InsideWord };
-    if before.get(boundaries[token - 1]..).is_some_and(|previous| previous.chars().all(is_space)) {
+    let Some((before, after)) = text.split_at_checked(boundaries[token]) else {
+        return Seam::InsideCharacter;
+    };
+    let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else {
+        return Seam::InsideWord;
+    };
+    if before
+        .get(boundaries[token - 1]..)
+        .is_some_and(|previous| previous.chars().all(is_space))
+    {
         return Seam::AfterSpace;
     }
-    let mark = before.chars().rev().take(6).find(|&c| !is_space(c) && !is_closer(c) && !is_two_way(c));
+    let mark = before
+        .chars()
+        .rev()
+        .take(6)
+        .find(|&c| !is_space(c) && !is_closer(c) && !is_two_way(c));
     let follows_clause = mark.is_some_and(ends_clause);
-    let precedes_mark = after.chars().take(4).find(|&c| !is_space(c)).is_some_and(|c| ends_clause(c) || is_closer(c));
+    let precedes_mark = after
+        .chars()
+        .take(4)
+        .find(|&c| !is_space(c))
+        .is_some_and(|c| ends_clause(c) || is_closer(c));
 
     if is_space(last) || is_space(next) {
         match (precedes_mark, follows_clause) {

@@ -60,12 +60,19 @@ pub struct Store {
 }
 
 fn source(text: &str) -> Result<Source, neroli_hub::Error> {
-    if text.eq_ignore_ascii_case("auto") { Ok(Source::Auto) } else { text.parse().map(Source::Given) }
+    if text.eq_ignore_ascii_case("auto") {
+        Ok(Source::Auto)
+    } else {
+        text.parse().map(Source::Given)
+    }
 }
 
 impl Store {
     pub fn hub(&self) -> Result<Hub, Failure> {
-        Ok(self.hub_builder().on_progress(progress::downloads()).build()?)
+        Ok(self
+            .hub_builder()
+            .on_progress(progress::downloads())
+            .build()?)
     }
 
     pub fn hub_builder(&self) -> HubBuilder {
@@ -86,14 +93,30 @@ impl Store {
     pub fn as_words(&self) -> Vec<OsString> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let absolute = |path: OsString| std::path::absolute(&path).map_or(path, Into::into);
-        let folder = self.models_dir.clone().map(OsString::from).or_else(|| variable("NEROLI_MODELS"));
-        let registry = self.registry.clone().map(OsString::from).or_else(|| variable("NEROLI_REGISTRY"));
-        let registry = registry.map(|place| if Path::new(&place).exists() { absolute(place) } else { place });
+        let folder = self
+            .models_dir
+            .clone()
+            .map(OsString::from)
+            .or_else(|| variable("NEROLI_MODELS"));
+        let registry = self
+            .registry
+            .clone()
+            .map(OsString::from)
+            .or_else(|| variable("NEROLI_REGISTRY"));
+        let registry = registry.map(|place| {
+            if Path::new(&place).exists() {
+                absolute(place)
+            } else {
+                place
+            }
+        });
         let architecture = self.architecture.clone().map(OsString::from);
         let mut words = Vec::from_iter(self.offline.then(|| "--offline".into()));
-        for (name, value) in
-            [("--models-dir", folder.map(absolute)), ("--registry", registry), ("--architecture", architecture)]
-        {
+        for (name, value) in [
+            ("--models-dir", folder.map(absolute)),
+            ("--registry", registry),
+            ("--architecture", architecture),
+        ] {
             words.extend(value.into_iter().flat_map(|value| [name.into(), value]));
         }
         words
@@ -101,7 +124,9 @@ impl Store {
 
     pub fn allows(&self, model: &ModelInfo) -> bool {
         let built = model.architecture.as_deref().unwrap_or_default();
-        self.architecture.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(built))
+        self.architecture
+            .as_ref()
+            .is_none_or(|wanted| wanted.eq_ignore_ascii_case(built))
     }
 }
 
@@ -119,12 +144,19 @@ pub fn service(threads: Option<usize>, cache_size: Option<usize>) -> ServiceBuil
 impl Engine {
     pub fn translator(&self, cache_size: Option<usize>) -> Result<Translator, Failure> {
         let builder = Translator::builder().service(service(self.threads, cache_size));
-        Ok(if self.to.is_some() { builder.hub(self.store.hub()?) } else { builder }.build()?)
+        Ok(if self.to.is_some() {
+            builder.hub(self.store.hub()?)
+        } else {
+            builder
+        }
+        .build()?)
     }
 
     /// The target language, if the source is to be detected.
     pub fn detects_into(&self) -> Option<&Language> {
-        self.to.as_ref().filter(|_| !matches!(self.from, Some(Source::Given(_))))
+        self.to
+            .as_ref()
+            .filter(|_| !matches!(self.from, Some(Source::Given(_))))
     }
 
     /// Models that do not depend on the text are loaded at once, so that a fault shows before any input is read.
@@ -132,7 +164,10 @@ impl Engine {
         match (&self.from, &self.to) {
             (Some(Source::Given(from)), Some(to)) => {
                 let direction = Direction::new(from.clone(), to.clone());
-                Ok(translator.plan(&direction, "", Format::Text)?.route()?.map_or(direction, Direction::from))
+                Ok(translator
+                    .plan(&direction, "", Format::Text)?
+                    .route()?
+                    .map_or(direction, Direction::from))
             }
             (_, Some(to)) => Ok(Direction::detecting(to.clone())),
             (_, None) => Ok(self.model_loader()?()?.into()),
@@ -141,20 +176,31 @@ impl Engine {
 
     /// The same for a task, which loads no model until it needs one.
     pub fn languages(&self) -> Result<Languages, Failure> {
-        let Some(to) = self.to.clone() else { return Ok(Languages::OfModels(Rc::new(self.model_loader()?))) };
+        let Some(to) = self.to.clone() else {
+            return Ok(Languages::OfModels(Rc::new(self.model_loader()?)));
+        };
         match &self.from {
-            Some(Source::Given(from)) => Ok(Languages::Named { from: Some(from.clone()), to }),
+            Some(Source::Given(from)) => Ok(Languages::Named {
+                from: Some(from.clone()),
+                to,
+            }),
             _ => Ok(Languages::Named { from: None, to }),
         }
     }
 
     fn model_loader(&self) -> Result<impl Fn() -> neroli::Result<Route> + use<>, Failure> {
         let Some((last, before @ ([] | [_]))) = self.model.split_last() else {
-            return Err(Failure::Usage("give --model once, or twice to pivot".to_owned()));
+            return Err(Failure::Usage(
+                "give --model once, or twice to pivot".to_owned(),
+            ));
         };
-        let (last, before, target_token) = (last.clone(), before.to_vec(), self.target_token.clone());
+        let (last, before, target_token) =
+            (last.clone(), before.to_vec(), self.target_token.clone());
         Ok(move || {
-            let mut models = before.iter().map(Model::open).collect::<Result<Vec<_>, _>>()?;
+            let mut models = before
+                .iter()
+                .map(Model::open)
+                .collect::<Result<Vec<_>, _>>()?;
             let mut config = Config::open(&last)?;
             if let Some(code) = &target_token {
                 config = config.target_token(code);

@@ -29,7 +29,13 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     /// How much to log on stderr; the text is never logged
-    #[arg(long, global = true, value_name = "LEVEL", default_value = "warn", ignore_case = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "LEVEL",
+        default_value = "warn",
+        ignore_case = true
+    )]
     pub log_level: LogLevel,
     #[command(flatten, next_help_heading = "Bergamot's command line")]
     pub bergamot: Bergamot,
@@ -77,7 +83,12 @@ pub struct Bergamot {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = from_one_to(1024), requires = "model_config_paths")]
     cpu_threads: usize,
     /// Sentences to remember
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "model_config_paths")]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        requires = "model_config_paths"
+    )]
     cache_size: usize,
     /// Print what this program was built for, on stderr
     #[arg(long)]
@@ -104,12 +115,17 @@ impl Arguments {
     /// Parses the command line, where a text may start with "- " as the item of a list does.
     pub fn from_words(mut words: Vec<OsString>) -> Self {
         // translateLocally's clients start it so.
-        if let Some(first) = words.get_mut(1).filter(|first| *first == "-p" || *first == "--plugin") {
+        if let Some(first) = words
+            .get_mut(1)
+            .filter(|first| *first == "-p" || *first == "--plugin")
+        {
             *first = "native-messaging".into();
         }
         // Allowing every leading hyphen would translate a mistyped option instead of reporting it.
         if !words.iter().any(|word| word == "--")
-            && let Some(at) = words.iter().position(|word| word.as_encoded_bytes().starts_with(b"- "))
+            && let Some(at) = words
+                .iter()
+                .position(|word| word.as_encoded_bytes().starts_with(b"- "))
         {
             let text = words.remove(at);
             words.extend(["--".into(), text]);
@@ -121,10 +137,20 @@ impl Arguments {
 impl Bergamot {
     pub fn into_translate(self) -> Result<Translate, Failure> {
         let Some(config) = self.model_config_paths.first() else {
-            return Err(Failure::Usage("give a command, such as `translate`".to_owned()));
+            return Err(Failure::Usage(
+                "give a command, such as `translate`".to_owned(),
+            ));
         };
-        let engine = Engine { model: vec![config.clone()], threads: Some(self.cpu_threads), ..Engine::default() };
-        Ok(Translate { engine, cache_size: Some(self.cache_size), ..Translate::default() })
+        let engine = Engine {
+            model: vec![config.clone()],
+            threads: Some(self.cpu_threads),
+            ..Engine::default()
+        };
+        Ok(Translate {
+            engine,
+            cache_size: Some(self.cache_size),
+            ..Translate::default()
+        })
     }
 }
 

@@ -19,7 +19,12 @@ pub struct Serve {
     #[arg(long, value_name = "PATH")]
     pub url_prefix: Option<UrlPrefix>,
     /// A name by which clients or a proxy call this server, such as translate.example.org
-    #[arg(long, value_name = "NAME", env = "NEROLI_ALLOWED_HOSTS", value_delimiter = ',')]
+    #[arg(
+        long,
+        value_name = "NAME",
+        env = "NEROLI_ALLOWED_HOSTS",
+        value_delimiter = ','
+    )]
     pub allow_host: Vec<Host>,
     #[command(flatten)]
     pub store: Store,
@@ -27,7 +32,13 @@ pub struct Serve {
     #[arg(long, conflicts_with = "offline")]
     pub allow_download: bool,
     /// Demand one of these keys
-    #[arg(long, value_name = "KEY", env = "NEROLI_API_KEYS", value_delimiter = ',', hide_env_values = true)]
+    #[arg(
+        long,
+        value_name = "KEY",
+        env = "NEROLI_API_KEYS",
+        value_delimiter = ',',
+        hide_env_values = true
+    )]
     pub api_key: Vec<String>,
     /// Demand one of the keys in this file, which has `KEY` or `KEY # LABEL` on each line
     #[arg(long, value_name = "FILE")]
@@ -48,7 +59,12 @@ pub struct Serve {
     #[arg(long)]
     pub no_shortlist: bool,
     /// Idle models are unloaded once all the loaded ones pass this size
-    #[arg(long, value_name = "MIB", default_value_t = 1024, help_heading = "Limits")]
+    #[arg(
+        long,
+        value_name = "MIB",
+        default_value_t = 1024,
+        help_heading = "Limits"
+    )]
     pub memory_budget: u32,
     /// The largest request body
     #[arg(long, value_name = "KIB", default_value_t = 10_240, value_parser = from_one_to(256 << 10), help_heading = "Limits")]

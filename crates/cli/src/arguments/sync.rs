@@ -34,8 +34,17 @@ pub struct Sync {
 
 impl Sync {
     pub fn policy(&self) -> Policy {
-        let mode = if self.check { Mode::Check } else { Mode::Update };
+        let mode = if self.check {
+            Mode::Check
+        } else {
+            Mode::Update
+        };
         // What `neroli.toml` leaves out was not forgotten on one command line.
-        Policy { mode, drops_settings: true, settles: self.settle, prunes: self.prune }
+        Policy {
+            mode,
+            drops_settings: true,
+            settles: self.settle,
+            prunes: self.prune,
+        }
     }
 }

@@ -103,7 +103,11 @@ impl Translate {
 
     pub fn settings(&self) -> Result<Settings, Failure> {
         Ok(Settings {
-            glossary: self.glossary.as_deref().map(GlossaryFile::read).transpose()?,
+            glossary: self
+                .glossary
+                .as_deref()
+                .map(GlossaryFile::read)
+                .transpose()?,
             beam_size: self.beam_size,
             raw: self.raw,
             no_shortlist: self.no_shortlist,
@@ -116,7 +120,11 @@ impl Translate {
     }
 
     pub fn patterns(&self) -> Patterns {
-        Patterns { include: self.include.clone(), exclude: self.exclude.clone(), skip: self.skip.clone() }
+        Patterns {
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            skip: self.skip.clone(),
+        }
     }
 
     pub fn policy(&self) -> Policy {
@@ -126,7 +134,12 @@ impl Translate {
             (true, false) => Mode::Update,
             (true, true) => Mode::Restart,
         };
-        Policy { mode, drops_settings: self.drop_options, settles: self.settle, prunes: false }
+        Policy {
+            mode,
+            drops_settings: self.drop_options,
+            settles: self.settle,
+            prunes: false,
+        }
     }
 }
 
@@ -154,13 +167,20 @@ impl From<Split> for SplitMode {
 fn formats() -> impl TypedValueParser<Value = Format> {
     let value = |format: Format| PossibleValue::new(format.name()).aliases(format.aliases());
     PossibleValuesParser::new(Format::all().map(value)).try_map(move |given| {
-        Format::all().find(|&format| value(format).matches(&given, true)).ok_or("there is no such format")
+        Format::all()
+            .find(|&format| value(format).matches(&given, true))
+            .ok_or("there is no such format")
     })
 }
 
 fn list_of_formats() -> String {
     let line = |format: Format| {
-        format!("\n  {:<12}{} (.{})", format.name(), format.description(), format.extensions().join(", ."))
+        format!(
+            "\n  {:<12}{} (.{})",
+            format.name(),
+            format.description(),
+            format.extensions().join(", .")
+        )
     };
     format!("Formats:{}", Format::all().map(line).collect::<String>())
 }

@@ -14,8 +14,18 @@ const BROWSERS: [[&str; 4]; 5] = [
     ["Firefox", ".mozilla", "Mozilla", "Mozilla"],
     ["Chrome", "google-chrome", "Google/Chrome", r"Google\Chrome"],
     ["Chromium", "chromium", "Chromium", "Chromium"],
-    ["Edge", "microsoft-edge", "Microsoft Edge", r"Microsoft\Edge"],
-    ["Brave", "BraveSoftware/Brave-Browser", "BraveSoftware/Brave-Browser", r"BraveSoftware\Brave-Browser"],
+    [
+        "Edge",
+        "microsoft-edge",
+        "Microsoft Edge",
+        r"Microsoft\Edge",
+    ],
+    [
+        "Brave",
+        "BraveSoftware/Brave-Browser",
+        "BraveSoftware/Brave-Browser",
+        r"BraveSoftware\Brave-Browser",
+    ],
 ];
 /// The others get a manifest only if they have been run.
 const ALWAYS: usize = 3;
@@ -36,13 +46,19 @@ pub fn all(own_folder: &Path) -> Result<Vec<Browser>, Failure> {
     for (index, [name, linux, macos, windows]) in BROWSERS.into_iter().enumerate() {
         let (folder, hosts) = match name {
             _ if cfg!(windows) => (own_folder.to_owned(), name),
-            _ if cfg!(target_os = "macos") => (folders.data_dir().join(macos), "NativeMessagingHosts"),
+            _ if cfg!(target_os = "macos") => {
+                (folders.data_dir().join(macos), "NativeMessagingHosts")
+            }
             "Firefox" => (folders.home_dir().join(linux), "native-messaging-hosts"),
             _ => (folders.config_dir().join(linux), "NativeMessagingHosts"),
         };
         if index < ALWAYS || cfg!(windows) || folder.exists() {
             let key = format!(r"Software\{windows}\NativeMessagingHosts\{HOST}");
-            browsers.push(Browser { name, manifest: folder.join(hosts).join(format!("{HOST}.json")), key });
+            browsers.push(Browser {
+                name,
+                manifest: folder.join(hosts).join(format!("{HOST}.json")),
+                key,
+            });
         }
     }
     Ok(browsers)
@@ -71,7 +87,9 @@ impl Browser {
 #[cfg(windows)]
 impl Browser {
     pub fn current_manifest(&self) -> PathBuf {
-        let named = windows_registry::CURRENT_USER.open(&self.key).and_then(|key| key.get_string(""));
+        let named = windows_registry::CURRENT_USER
+            .open(&self.key)
+            .and_then(|key| key.get_string(""));
         named.map_or_else(|_| self.manifest.clone(), PathBuf::from)
     }
 

@@ -13,7 +13,10 @@ const MOST_BYTES_FOR_A_BROWSER: usize = 1 << 20;
 
 /// `None` at the end of the input.
 pub fn read(input: &mut impl Read) -> Result<Option<Vec<u8>>, Failure> {
-    let refuse = |cause: String| Failure::Input { name: "standard input".to_owned(), cause };
+    let refuse = |cause: String| Failure::Input {
+        name: "standard input".to_owned(),
+        cause,
+    };
     let mut length = [0; 4];
     match input.read_exact(&mut length) {
         Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
@@ -29,7 +32,9 @@ pub fn read(input: &mut impl Read) -> Result<Option<Vec<u8>>, Failure> {
         )));
     }
     let mut message = vec![0; length];
-    input.read_exact(&mut message).map_err(|_| refuse(format!("it ends within a message of {length} bytes")))?;
+    input
+        .read_exact(&mut message)
+        .map_err(|_| refuse(format!("it ends within a message of {length} bytes")))?;
     Ok(Some(message))
 }
 
@@ -51,7 +56,9 @@ impl Answer {
             Err(error) => json!({ "id": self.id, "success": false, "error": error }).to_string(),
         };
         if self.is_for_browser && message.len() > MOST_BYTES_FOR_A_BROWSER {
-            return self.finish(Err("The answer passes the browser's limit of 1 MiB. Send less at a time.".to_owned()));
+            return self.finish(Err(
+                "The answer passes the browser's limit of 1 MiB. Send less at a time.".to_owned(),
+            ));
         }
         send(&message);
     }

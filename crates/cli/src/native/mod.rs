@@ -35,25 +35,42 @@ pub fn run(arguments: &NativeMessaging) -> Result<(), Failure> {
     std::thread::scope(|threads| {
         while let Some(message) = frames::read(&mut input)? {
             let message: Result<Value, _> = serde_json::from_slice(&message);
-            let id = message.as_ref().ok().and_then(|message| message["id"].as_i64()).unwrap_or(-1);
-            let answer = Answer { id, is_for_browser: !arguments.from_browser.is_empty() };
+            let id = message
+                .as_ref()
+                .ok()
+                .and_then(|message| message["id"].as_i64())
+                .unwrap_or(-1);
+            let answer = Answer {
+                id,
+                is_for_browser: !arguments.from_browser.is_empty(),
+            };
             let start = |Request { command, data, .. }| {
                 match command.as_str() {
                     "Translate" => session.translate(parse(data.into())?, answer)?,
                     // These may wait for the network, which must not hold up translation.
                     "ListModels" => {
                         let request = parse(data.into())?;
-                        threads.spawn(move || answer.finish(models::list(&arguments.store, request)));
+                        threads
+                            .spawn(move || answer.finish(models::list(&arguments.store, request)));
                     }
                     "DownloadModel" => {
                         let request = parse(data.into())?;
-                        threads.spawn(move || answer.finish(models::download(&arguments.store, request, answer)));
+                        threads.spawn(move || {
+                            answer.finish(models::download(&arguments.store, request, answer))
+                        });
                     }
-                    _ => return Err("Unknown command. Give Translate, ListModels or DownloadModel.".to_owned()),
+                    _ => {
+                        return Err(
+                            "Unknown command. Give Translate, ListModels or DownloadModel."
+                                .to_owned(),
+                        );
+                    }
                 }
                 Ok(())
             };
-            let request = message.map_err(|error| format!("The message is not JSON: {error}")).and_then(parse);
+            let request = message
+                .map_err(|error| format!("The message is not JSON: {error}"))
+                .and_then(parse);
             if let Err(error) = request.and_then(start) {
                 answer.finish(Err(error));
             }

@@ -21,7 +21,10 @@ pub struct Download {
 
 /// Without the registry, the installed models are still of use.
 pub fn list(store: &Store, request: List) -> Result<Value, String> {
-    let hub = store.hub_builder().build().map_err(|error| error.to_string())?;
+    let hub = store
+        .hub_builder()
+        .build()
+        .map_err(|error| error.to_string())?;
     let mut models = hub.installed().map_err(|error| error.to_string())?;
     if request.includes_remote == Some(true) {
         match hub.available() {
@@ -29,29 +32,61 @@ pub fn list(store: &Store, request: List) -> Result<Value, String> {
             Err(error) => log::warn!("{error}"),
         }
     }
-    Ok(models.iter().filter(|model| store.allows(model)).map(describe).collect())
+    Ok(models
+        .iter()
+        .filter(|model| store.allows(model))
+        .map(describe)
+        .collect())
 }
 
 pub fn download(store: &Store, Download { id }: Download, answer: Answer) -> Result<Value, String> {
     let tell = move |progress: &Progress<'_>| {
-        let Progress { model, file, done, total, .. } = *progress;
-        answer.update(json!({ "id": model, "url": file, "read": done, "size": total.unwrap_or(done) }));
+        let Progress {
+            model,
+            file,
+            done,
+            total,
+            ..
+        } = *progress;
+        answer.update(
+            json!({ "id": model, "url": file, "read": done, "size": total.unwrap_or(done) }),
+        );
     };
     let fetch = |hub: Hub| {
         if hub.installed()?.iter().any(|model| model.name == id) {
             return Ok(Some(json!({ "modelID": id })));
         }
         let wanted = hub.available()?.into_iter().find(|model| model.name == id);
-        wanted.map(|model| hub.download(&model).map(|installed| describe(&installed))).transpose()
+        wanted
+            .map(|model| hub.download(&model).map(|installed| describe(&installed)))
+            .transpose()
     };
-    let fetched = store.hub_builder().on_progress(tell).build().and_then(fetch);
-    fetched.map_err(|error| error.to_string())?.ok_or_else(|| "Model not found".to_owned())
+    let fetched = store
+        .hub_builder()
+        .on_progress(tell)
+        .build()
+        .and_then(fetch);
+    fetched
+        .map_err(|error| error.to_string())?
+        .ok_or_else(|| "Model not found".to_owned())
 }
 
 fn describe(model: &ModelInfo) -> Value {
-    let source = model.sources.iter().map(|source| source.name()).collect::<Vec<_>>().join(", ");
-    let tags: Map<_, _> = model.sources.iter().map(|source| (source.code().to_owned(), source.name().into())).collect();
-    let (target, kind) = (model.target.name(), model.architecture.as_deref().unwrap_or_default());
+    let source = model
+        .sources
+        .iter()
+        .map(|source| source.name())
+        .collect::<Vec<_>>()
+        .join(", ");
+    let tags: Map<_, _> = model
+        .sources
+        .iter()
+        .map(|source| (source.code().to_owned(), source.name().into()))
+        .collect();
+    let (target, kind) = (
+        model.target.name(),
+        model.architecture.as_deref().unwrap_or_default(),
+    );
     json!({
         "id": model.name,
         "shortname": model.name,

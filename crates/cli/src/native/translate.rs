@@ -44,15 +44,29 @@ impl Session {
         if let Some(threads) = arguments.threads {
             service = service.workers(threads);
         }
-        let builder = Translator::builder().hub(Arc::clone(&hub)).service(service).memory_budget(MODEL_BYTES);
-        Ok(Self { hub, translator: builder.installed_only(true).build()?, last: None })
+        let builder = Translator::builder()
+            .hub(Arc::clone(&hub))
+            .service(service)
+            .memory_budget(MODEL_BYTES);
+        Ok(Self {
+            hub,
+            translator: builder.installed_only(true).build()?,
+            last: None,
+        })
     }
 
     pub fn translate(&mut self, request: Request, answer: Answer) -> Result<(), String> {
         let given = |field: Option<String>| field.filter(|value| !value.is_empty());
-        let route = match (given(request.src), given(request.trg), given(request.model), given(request.pivot)) {
+        let route = match (
+            given(request.src),
+            given(request.trg),
+            given(request.model),
+            given(request.pivot),
+        ) {
             (Some(source), Some(target), None, None) => self.route_between(&source, &target)?,
-            (None, None, Some(first), second) => Some(self.route_of([first].into_iter().chain(second).collect())?),
+            (None, None, Some(first), second) => {
+                Some(self.route_of([first].into_iter().chain(second).collect())?)
+            }
             _ => return Err("Give either src and trg, or model and perhaps pivot.".to_owned()),
         };
         let reply = |text: &str| json!({ "target": { "text": text } });
@@ -60,27 +74,47 @@ impl Session {
             answer.finish(Ok(reply(&request.text)));
             return Ok(());
         };
-        let options =
-            Options::new().text_only(true).format(if request.html == Some(true) { Format::Html } else { Format::Text });
-        self.translator.service().translate_then(route, request.text, &options, move |result| {
-            answer.finish(result.map(|response| reply(response.target.text())).map_err(|error| error.to_string()));
-        });
+        let options = Options::new()
+            .text_only(true)
+            .format(if request.html == Some(true) {
+                Format::Html
+            } else {
+                Format::Text
+            });
+        self.translator
+            .service()
+            .translate_then(route, request.text, &options, move |result| {
+                answer.finish(
+                    result
+                        .map(|response| reply(response.target.text()))
+                        .map_err(|error| error.to_string()),
+                );
+            });
         Ok(())
     }
 
     fn route_between(&self, source: &str, target: &str) -> Result<Option<Route>, String> {
-        let direction = source.parse().and_then(|source| Ok(Direction::new(source, target.parse()?)));
-        let plan = direction.and_then(|direction| self.translator.plan(&direction, "", Format::Text));
-        plan.map_err(logged(NOT_FOUND))?.route().map_err(logged(NOT_LOADED))
+        let direction = source
+            .parse()
+            .and_then(|source| Ok(Direction::new(source, target.parse()?)));
+        let plan =
+            direction.and_then(|direction| self.translator.plan(&direction, "", Format::Text));
+        plan.map_err(logged(NOT_FOUND))?
+            .route()
+            .map_err(logged(NOT_LOADED))
     }
 
     fn route_of(&mut self, ids: Vec<String>) -> Result<Route, String> {
         if let Some((_, route)) = self.last.as_ref().filter(|(last, _)| *last == ids) {
             return Ok(route.clone());
         }
-        let (installed, mut models) = (self.hub.installed().map_err(logged(NOT_FOUND))?, Vec::new());
+        let (installed, mut models) =
+            (self.hub.installed().map_err(logged(NOT_FOUND))?, Vec::new());
         for id in &ids {
-            let model = installed.iter().find(|model| model.name == *id).ok_or(NOT_FOUND)?;
+            let model = installed
+                .iter()
+                .find(|model| model.name == *id)
+                .ok_or(NOT_FOUND)?;
             models.push(self.hub.load(model).map_err(logged(NOT_LOADED))?);
         }
         let route = Route::chain(models).map_err(|error| error.to_string())?;

@@ -22,8 +22,11 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
     if let Some(sentences) = arguments.cache_size {
         service = service.cache_size(sentences);
     }
-    let files =
-        ListFiles { keys: arguments.api_key, keys_file: arguments.api_keys_file, glossaries: arguments.glossary };
+    let files = ListFiles {
+        keys: arguments.api_key,
+        keys_file: arguments.api_keys_file,
+        glossaries: arguments.glossary,
+    };
     let mut allowed_hosts = arguments.allow_host;
     // The name that it listens on is its own.
     allowed_hosts.extend(arguments.host.parse().ok());
@@ -34,7 +37,9 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
         shortlist: !arguments.no_shortlist,
         lists: files.read()?,
         reload: Box::new(move || files.read().map_err(|failure| failure.to_string())),
-        glossaries_dir: arguments.glossaries_dir.or_else(|| Some(neroli_hub::data_folder()?.join("glossaries"))),
+        glossaries_dir: arguments
+            .glossaries_dir
+            .or_else(|| Some(neroli_hub::data_folder()?.join("glossaries"))),
         url_prefix: arguments.url_prefix.unwrap_or_default(),
         allowed_hosts,
         limits: Limits {
@@ -45,10 +50,18 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
             model_bytes: u64::from(arguments.memory_budget) << 20,
         },
     };
-    let failed = |cause| Failure::Serve { address: format!("{}:{}", arguments.host, arguments.port), cause };
+    let failed = |cause| Failure::Serve {
+        address: format!("{}:{}", arguments.host, arguments.port),
+        cause,
+    };
     let listener = TcpListener::bind((arguments.host.as_str(), arguments.port)).map_err(failed)?;
-    let address = format!("{}{}", listener.local_addr().map_err(failed)?, settings.url_prefix.as_str());
+    let address = format!(
+        "{}{}",
+        listener.local_addr().map_err(failed)?,
+        settings.url_prefix.as_str()
+    );
     // The server goes on without a stderr. One write keeps the line whole for a program that waits for it.
-    let announce = || drop(stderr().write_all(format!("neroli: listening on http://{address}\n").as_bytes()));
+    let announce =
+        || drop(stderr().write_all(format!("neroli: listening on http://{address}\n").as_bytes()));
     neroli_server::serve(listener, settings, announce).map_err(failed)
 }

@@ -3,7 +3,11 @@ use std::process::{Child, Command, Stdio};
 
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_neroli"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
@@ -17,8 +21,13 @@ pub struct Outcome {
 impl Outcome {
     /// The output of a run that must have succeeded in silence, but for the lines about repairs and a folder's files.
     pub fn text(self) -> String {
-        let is_summary = |line: &str| line.ends_with("--report FILE to see which") || line.contains(", failed 0");
-        assert!(self.status == Some(0) && self.stderr.lines().all(is_summary), "{self:?}");
+        let is_summary = |line: &str| {
+            line.ends_with("--report FILE to see which") || line.contains(", failed 0")
+        };
+        assert!(
+            self.status == Some(0) && self.stderr.lines().all(is_summary),
+            "{self:?}"
+        );
         self.stdout
     }
 }
@@ -29,7 +38,11 @@ pub fn finish(mut child: Child, input: impl AsRef<[u8]>) -> Outcome {
     std::thread::spawn(move || stdin.write_all(&input).ok());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Outcome {
+        status: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {

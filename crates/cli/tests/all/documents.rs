@@ -8,11 +8,25 @@ use neroli_testkit::package::Kind;
 use neroli_testkit::real_model;
 
 fn translate(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
-    run(&[&["translate", "--model", real_model("en-pt").to_str().unwrap()], arguments].concat(), input)
+    run(
+        &[
+            &[
+                "translate",
+                "--model",
+                real_model("en-pt").to_str().unwrap(),
+            ],
+            arguments,
+        ]
+        .concat(),
+        input,
+    )
 }
 
 fn sample(name: &str) -> String {
-    format!("{}/../formats/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))
+    format!(
+        "{}/../formats/tests/samples/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    )
 }
 
 #[test]
@@ -21,28 +35,76 @@ fn each_format_keeps_all_but_its_prose() {
     for (name, parts) in [
         (
             "guide.md",
-            &["title: O guia do jardim", "**vermelhos** {#tomatoes}", "geada][last frost]", "`water --daily`"][..],
+            &[
+                "title: O guia do jardim",
+                "**vermelhos** {#tomatoes}",
+                "geada][last frost]",
+                "`water --daily`",
+            ][..],
         ),
-        ("film.srt", &["antiga,</i>\n\n2\n00:00:03,200 --> 00:00:06,000\n<i>ninguém", "Y2:50\n- Você", "♪ A noite"]),
-        ("talk.vtt", &["NOTE This is not translated.", "align:start\n<v Ana>Gatos", "<c.loud>melhores</c>"]),
-        ("app.pot", &["msgstr[1] \"%d arquivos foram", "100%% cheio", "msgstr \"Olá\"", "Language: pt"]),
+        (
+            "film.srt",
+            &[
+                "antiga,</i>\n\n2\n00:00:03,200 --> 00:00:06,000\n<i>ninguém",
+                "Y2:50\n- Você",
+                "♪ A noite",
+            ],
+        ),
+        (
+            "talk.vtt",
+            &[
+                "NOTE This is not translated.",
+                "align:start\n<v Ana>Gatos",
+                "<c.loud>melhores</c>",
+            ],
+        ),
+        (
+            "app.pot",
+            &[
+                "msgstr[1] \"%d arquivos foram",
+                "100%% cheio",
+                "msgstr \"Olá\"",
+                "Language: pt",
+            ],
+        ),
     ] {
         let output = translate(&["-i", &sample(name)], "").text();
-        parts.iter().for_each(|part| assert!(output.contains(part), "{part:?} is not in {output}"));
+        parts
+            .iter()
+            .for_each(|part| assert!(output.contains(part), "{part:?} is not in {output}"));
         let saved_by_windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-        let (format, source) = (name.split_once('.').unwrap().1, fs::read_to_string(sample(name)).unwrap());
-        assert_eq!(translate(&["--format", format], saved_by_windows(&source)).text(), saved_by_windows(&output));
+        let (format, source) = (
+            name.split_once('.').unwrap().1,
+            fs::read_to_string(sample(name)).unwrap(),
+        );
+        assert_eq!(
+            translate(&["--format", format], saved_by_windows(&source)).text(),
+            saved_by_windows(&output)
+        );
     }
 }
 
 #[test]
 #[ignore = "needs the real models"]
 fn a_legacy_encoding_must_be_named() {
-    let (expected, legacy) = (translate(&[], "Hello.\nThe café is open.\n").text(), b"Hello.\nThe caf\xE9 is open.\n");
-    assert_eq!(translate(&["--encoding", "Latin-1"], legacy).text(), expected);
+    let (expected, legacy) = (
+        translate(&[], "Hello.\nThe café is open.\n").text(),
+        b"Hello.\nThe caf\xE9 is open.\n",
+    );
+    assert_eq!(
+        translate(&["--encoding", "Latin-1"], legacy).text(),
+        expected
+    );
     let refused = translate(&["--format", "markdown"], legacy);
-    assert!(refused.status == Some(1) && refused.stderr.contains("line 2: ") && refused.stderr.contains("--encoding"));
-    assert_eq!(translate(&["--encoding", "klingon"], legacy).status, Some(2));
+    assert!(
+        refused.status == Some(1)
+            && refused.stderr.contains("line 2: ")
+            && refused.stderr.contains("--encoding")
+    );
+    assert_eq!(
+        translate(&["--encoding", "klingon"], legacy).status,
+        Some(2)
+    );
 }
 
 #[test]
@@ -63,22 +125,37 @@ fn a_tree_is_translated_around_a_bad_file_and_never_into_itself() {
     for _ in 0..2 {
         let outcome = translate(&["-i", &path(""), "-o", &path("pt")], "");
         assert!(
-            outcome.stderr.contains("bad.srt: line 2: ") && outcome.stderr.contains("translated 1, copied 1, failed 1"),
+            outcome.stderr.contains("bad.srt: line 2: ")
+                && outcome.stderr.contains("translated 1, copied 1, failed 1"),
             "{outcome:?}"
         );
         assert_eq!(outcome.status, Some(1));
     }
-    assert_eq!(fs::read_to_string(path("pt/a/b.MD")).unwrap(), "# O carro vermelho\n");
+    assert_eq!(
+        fs::read_to_string(path("pt/a/b.MD")).unwrap(),
+        "# O carro vermelho\n"
+    );
     assert_eq!(fs::read(path("pt/a/c.png")).unwrap(), files[1].1);
-    assert_eq!(fs::read_dir(path("pt")).unwrap().count(), 2, "the folder `a`, and the record");
+    assert_eq!(
+        fs::read_dir(path("pt")).unwrap().count(),
+        2,
+        "the folder `a`, and the record"
+    );
 
-    assert_eq!(translate(&["-i", &path("a"), "-o", &path("a/../a")], "").status, Some(2));
+    assert_eq!(
+        translate(&["-i", &path("a"), "-o", &path("a/../a")], "").status,
+        Some(2)
+    );
     assert_eq!(translate(&["-i", &path("a")], "").status, Some(2));
     #[cfg(unix)]
     {
         fs::create_dir(path("linked")).unwrap();
         std::os::unix::fs::symlink(path("a/b.MD"), path("linked/c.png")).unwrap();
-        assert!(translate(&["-i", &path("a"), "-o", &path("linked")], "").stderr.contains("leads into the input"));
+        assert!(
+            translate(&["-i", &path("a"), "-o", &path("linked")], "")
+                .stderr
+                .contains("leads into the input")
+        );
     }
     assert_eq!(fs::read(path("a/b.MD")).unwrap(), files[0].1);
 }
@@ -88,21 +165,50 @@ fn a_tree_is_translated_around_a_bad_file_and_never_into_itself() {
 fn each_package_is_translated_and_keeps_its_format() {
     let root = tempfile::tempdir().unwrap();
     let path = |name: &str| root.path().join(name).to_str().unwrap().to_owned();
-    let word =
-        "<w:p><w:r><w:t>The </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>red</w:t></w:r><w:r><w:t> car</w:t></w:r></w:p>";
+    let word = "<w:p><w:r><w:t>The </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>red</w:t></w:r><w:r><w:t> car</w:t></w:r></w:p>";
     for (kind, extension, markup, expected) in [
         (Kind::Word, "docx", word, ">vermelho</w:t>"),
-        (Kind::Slide, "PPTX", "<a:p><a:r><a:t>The red car</a:t></a:r></a:p>", ">O carro vermelho<"),
-        (Kind::Sheet, "xlsx", "<si><t>The red car</t></si>", ">O carro vermelho<"),
-        (Kind::OpenDocument, "odt", "<text:p>The red car</text:p>", ">O carro vermelho<"),
-        (Kind::Book, "epub", "<p>The <b>red</b> car</p>", "<p>O carro <b>vermelho</b></p>"),
+        (
+            Kind::Slide,
+            "PPTX",
+            "<a:p><a:r><a:t>The red car</a:t></a:r></a:p>",
+            ">O carro vermelho<",
+        ),
+        (
+            Kind::Sheet,
+            "xlsx",
+            "<si><t>The red car</t></si>",
+            ">O carro vermelho<",
+        ),
+        (
+            Kind::OpenDocument,
+            "odt",
+            "<text:p>The red car</text:p>",
+            ">O carro vermelho<",
+        ),
+        (
+            Kind::Book,
+            "epub",
+            "<p>The <b>red</b> car</p>",
+            "<p>O carro <b>vermelho</b></p>",
+        ),
     ] {
-        let (input, output) = (path(&format!("a.{extension}")), path(&format!("b.{extension}")));
+        let (input, output) = (
+            path(&format!("a.{extension}")),
+            path(&format!("b.{extension}")),
+        );
         fs::write(&input, kind.file(markup)).unwrap();
-        translate(&["-i", &input, "-o", &output, "--encoding", "windows-1252"], "").text();
+        translate(
+            &["-i", &input, "-o", &output, "--encoding", "windows-1252"],
+            "",
+        )
+        .text();
         let translated = kind.markup(&fs::read(output).unwrap());
         assert!(translated.contains(expected), "{translated}");
-        assert_eq!(translate(&["-i", &input, "-o", &path("b.pdf")], "").status, Some(2));
+        assert_eq!(
+            translate(&["-i", &input, "-o", &path("b.pdf")], "").status,
+            Some(2)
+        );
     }
 }
 

@@ -35,30 +35,48 @@ fn modes_are_kept() {
     }
     assert_eq!(mode(&site.path("out/own")), 0o700);
     assert_eq!(site.read("out/own/~$a.html"), files[1].1);
-    assert!(site.read("out/own/a.html").starts_with(b"<html lang=en>"), "the model's name states no language");
+    assert!(
+        site.read("out/own/a.html").starts_with(b"<html lang=en>"),
+        "the model's name states no language"
+    );
 }
 
 #[test]
 fn an_output_within_the_input_replaces_only_earlier_output() {
     let site = Site::new();
-    for name in ["in/a.txt", "in/b.txt", "in/c.png", "in/sub/b.txt", "in/sub/c.png"] {
+    for name in [
+        "in/a.txt",
+        "in/b.txt",
+        "in/c.png",
+        "in/sub/b.txt",
+        "in/sub/c.png",
+    ] {
         site.write(name, name, 0o644);
     }
     let outcome = site.translate("in", "in/sub");
-    assert!(outcome.status == Some(1) && outcome.stderr.contains("sub/b.txt: it lies in the input"), "{outcome:?}");
+    assert!(
+        outcome.status == Some(1) && outcome.stderr.contains("sub/b.txt: it lies in the input"),
+        "{outcome:?}"
+    );
     assert_eq!(
         (site.read("in/sub/b.txt"), site.read("in/sub/c.png")),
         (b"in/sub/b.txt".into(), b"in/sub/c.png".into())
     );
 
-    assert!(!site.path("in/sub/.neroli.json").exists(), "a source must not be marked as an output");
+    assert!(
+        !site.path("in/sub/.neroli.json").exists(),
+        "a source must not be marked as an output"
+    );
 
     fs::remove_dir_all(site.path("in/sub")).unwrap();
     site.translate("in", "in/sub").text();
     site.write("in/c.png", "newer", 0o644);
     site.translate("in", "in/sub").text();
     assert_eq!(site.read("in/sub/c.png"), b"newer");
-    assert_eq!(site.files("in/sub"), [".neroli.json", "a.txt", "b.txt", "c.png"]);
+    assert_eq!(
+        site.files("in/sub"),
+        [".neroli.json", "a.txt", "b.txt", "c.png"]
+    );
 
     site.write("in/sub/a.txt", "Corrected.", 0o644);
     assert_eq!(site.translate("in", "in/sub").status, Some(1));
@@ -82,7 +100,12 @@ fn a_signal_leaves_the_old_output_and_no_temporary_file() {
     for (name, number) in [("-INT", 2), ("-TERM", 15)] {
         let site = Site::new();
         site.write("out/a.txt", "Old.", 0o600);
-        let listed = || fs::read_dir(site.path("out")).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
+        let listed = || {
+            fs::read_dir(site.path("out"))
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+                .collect::<Vec<_>>()
+        };
         let mut child = site.command("-", "out/a.txt").spawn().unwrap();
         let _open_input = child.stdin.take();
         while listed().len() < 2 {
@@ -90,9 +113,18 @@ fn a_signal_leaves_the_old_output_and_no_temporary_file() {
             std::thread::sleep(Duration::from_millis(5));
         }
         assert!(listed().iter().all(|path| mode(path) == 0o600));
-        assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
+        assert!(
+            Command::new("kill")
+                .args([name, &child.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
         assert_eq!(child.wait().unwrap().signal(), Some(number));
-        assert_eq!((listed().len(), site.read("out/a.txt")), (1, b"Old.".into()));
+        assert_eq!(
+            (listed().len(), site.read("out/a.txt")),
+            (1, b"Old.".into())
+        );
     }
 }
 
@@ -105,22 +137,38 @@ fn files_for_programs_are_copied_unless_they_are_included() {
     }
     let run = |flags: &[&str]| {
         let outcome = finish(site.command("in", "out").args(flags).spawn().unwrap(), "");
-        let changed: Vec<_> =
-            names.into_iter().filter(|name| site.read(&format!("out/{name}")) != b"black cat").collect();
+        let changed: Vec<_> = names
+            .into_iter()
+            .filter(|name| site.read(&format!("out/{name}")) != b"black cat")
+            .collect();
         (changed, outcome.stderr.lines().last().unwrap().to_owned())
     };
     let (changed, summary) = run(&[]);
     assert_eq!(changed, ["a.txt", "old/b.txt"]);
-    assert!(summary.ends_with("translated 2, copied 3, failed 0; only copied: 1 .csv, 1 .pdf, 1 requirements.txt"));
+    assert!(summary.ends_with(
+        "translated 2, copied 3, failed 0; only copied: 1 .csv, 1 .pdf, 1 requirements.txt"
+    ));
     assert_eq!(run(&["--exclude", "old"]).0, ["a.txt"]);
-    assert_eq!(run(&["--include", "*.csv", "--include", "a.*"]).0, ["a.txt", "c.csv"]);
+    assert_eq!(
+        run(&["--include", "*.csv", "--include", "a.*"]).0,
+        ["a.txt", "c.csv"]
+    );
 }
 
 #[test]
 fn a_kind_that_is_not_read_leaves_no_output_whatever_the_encoding() {
     let site = Site::new();
     site.write("a.txt", b"%PDF-1.7\n\xE2\xE3", 0o644);
-    let outcome = finish(site.command("a.txt", "b.txt").args(["--encoding", "windows-1252"]).spawn().unwrap(), "");
-    assert!(outcome.status == Some(1) && outcome.stderr.contains("a.txt: it is a PDF"), "{outcome:?}");
+    let outcome = finish(
+        site.command("a.txt", "b.txt")
+            .args(["--encoding", "windows-1252"])
+            .spawn()
+            .unwrap(),
+        "",
+    );
+    assert!(
+        outcome.status == Some(1) && outcome.stderr.contains("a.txt: it is a PDF"),
+        "{outcome:?}"
+    );
     assert!(!site.path("b.txt").exists());
 }

@@ -24,13 +24,20 @@ fn outputs_move_with_their_sources_whatever_a_person_moved_already() {
         site.write("in/new/a.md", format!("{PAGE}\nOne more.\n"), 0o644);
         fs::create_dir(site.path("out/new")).unwrap();
         for name in moved {
-            fs::rename(site.path("out/old").join(name), site.path("out/new").join(name)).unwrap();
+            fs::rename(
+                site.path("out/old").join(name),
+                site.path("out/new").join(name),
+            )
+            .unwrap();
         }
         site.to_pt(0, UPDATE);
         assert!(site.text("out/new/a.md").starts_with(CORRECTION));
         assert_eq!(site.text("out/new/a.png"), "localised");
         assert!(!site.path("out/old").exists());
-        assert_eq!(site.to_pt(0, UPDATE), "neroli: translated 0, copied 0, failed 0, up to date 2\n");
+        assert_eq!(
+            site.to_pt(0, UPDATE),
+            "neroli: translated 0, copied 0, failed 0, up to date 2\n"
+        );
     }
 }
 
@@ -38,9 +45,16 @@ fn outputs_move_with_their_sources_whatever_a_person_moved_already() {
 fn another_page_takes_nothing_from_a_deleted_one() {
     let site = corrected_site();
     fs::remove_file(site.path("in/old/a.md")).unwrap();
-    site.write("in/a.md", "The red car is fast.\n\nAll else here is quite new.\n", 0o644);
+    site.write(
+        "in/a.md",
+        "The red car is fast.\n\nAll else here is quite new.\n",
+        0o644,
+    );
     assert_tells(&site.to_pt(0, UPDATE), &["old/a.md: its source is gone"]);
-    assert!(site.text("out/old/a.md").contains(CORRECTION) && !site.text("out/a.md").contains(CORRECTION));
+    assert!(
+        site.text("out/old/a.md").contains(CORRECTION)
+            && !site.text("out/a.md").contains(CORRECTION)
+    );
 }
 
 #[test]
@@ -49,5 +63,8 @@ fn a_single_file_finds_the_record_that_it_left_behind() {
     fs::rename(site.path("out/old/a.md"), site.path("out/old/b.md")).unwrap();
     site.write("b.md", format!("{PAGE}\nOne more.\n"), 0o644);
     site.to_pt(0, "-i b.md -o out/old/b.md --update");
-    assert!(site.text("out/old/b.md").starts_with(CORRECTION) && !site.path("out/old/.a.md.neroli.json").exists());
+    assert!(
+        site.text("out/old/b.md").starts_with(CORRECTION)
+            && !site.path("out/old/.a.md.neroli.json").exists()
+    );
 }

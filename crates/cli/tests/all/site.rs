@@ -9,11 +9,15 @@ use neroli_testkit::write_model;
 use crate::common::{Outcome, command, finish};
 
 pub const CORRECTION: &str = "Corrigido por uma pessoa.";
-pub const PAGE: &str = "The red car is fast.\n\nOpen the door of the house.\n\nThe dog sleeps in the garden.\n";
+pub const PAGE: &str =
+    "The red car is fast.\n\nOpen the door of the house.\n\nThe dog sleeps in the garden.\n";
 
 #[track_caller]
 pub fn assert_tells(told: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| told.contains(part)), "{parts:?} are not all in {told}");
+    assert!(
+        parts.iter().all(|part| told.contains(part)),
+        "{parts:?} are not all in {told}"
+    );
 }
 
 /// A folder with a small model, which runs start in.
@@ -51,15 +55,30 @@ impl Site {
     /// The paths of all files within a folder, in order.
     pub fn files(&self, folder: &str) -> Vec<String> {
         let root = self.path(folder);
-        let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(&root)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
         let files = entries.filter(|entry| !entry.file_type().is_dir());
-        files.map(|file| file.path().strip_prefix(&root).unwrap().display().to_string()).collect()
+        files
+            .map(|file| {
+                file.path()
+                    .strip_prefix(&root)
+                    .unwrap()
+                    .display()
+                    .to_string()
+            })
+            .collect()
     }
 
     /// Replaces the first line of an output with `CORRECTION`.
     pub fn correct(&self, name: &str) {
         let text = self.text(name);
-        fs::write(self.path(name), format!("{CORRECTION}\n{}", text.split_once('\n').unwrap().1)).unwrap();
+        fs::write(
+            self.path(name),
+            format!("{CORRECTION}\n{}", text.split_once('\n').unwrap().1),
+        )
+        .unwrap();
     }
 
     /// With models from English into Portuguese and German.
@@ -74,7 +93,9 @@ impl Site {
     /// A command line of words without spaces, for a site [with languages](Self::with_languages).
     pub fn line(&self, words: &str) -> Command {
         let mut command = command(&words.split(' ').collect::<Vec<_>>());
-        command.args(["--offline", "--threads", "1", "--models-dir"]).arg(self.path("models"));
+        command
+            .args(["--offline", "--threads", "1", "--models-dir"])
+            .arg(self.path("models"));
         command.current_dir(self.0.path());
         command
     }
@@ -94,7 +115,15 @@ impl Site {
     }
 
     pub fn command(&self, input: &str, output: &str) -> Command {
-        let mut command = command(&["translate", "--model", "my-new-model/", "-i", input, "-o", output]);
+        let mut command = command(&[
+            "translate",
+            "--model",
+            "my-new-model/",
+            "-i",
+            input,
+            "-o",
+            output,
+        ]);
         command.current_dir(self.0.path());
         command
     }

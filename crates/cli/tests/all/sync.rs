@@ -24,10 +24,19 @@ target = "docs/{to}/README.md"
 
 fn project() -> Site {
     let site = Site::with_languages();
-    site.write("neroli.toml", format!("\u{FEFF}{}", PROJECT.replace('\n', "\r\n")), 0o644);
+    site.write(
+        "neroli.toml",
+        format!("\u{FEFF}{}", PROJECT.replace('\n', "\r\n")),
+        0o644,
+    );
     site.write("terms.csv", "car,viatura\n", 0o644);
     site.write("docs/guide.md", PAGE, 0o644);
-    for name in ["README.md", "docs/drafts/a.md", "docs/more/b.md", "docs/more/c.png"] {
+    for name in [
+        "README.md",
+        "docs/drafts/a.md",
+        "docs/more/b.md",
+        "docs/more/c.png",
+    ] {
         site.write(name, format!("This is {name}.\n"), 0o644);
     }
     site
@@ -38,8 +47,18 @@ fn project() -> Site {
 fn check(site: &Site, status: i32) -> String {
     fs::rename(site.path("models"), site.path("away")).unwrap();
     let state = || {
-        let entries = walkdir::WalkDir::new(site.path("")).sort_by_file_name().into_iter().map(Result::unwrap);
-        entries.map(|entry| (entry.metadata().unwrap().modified().unwrap(), entry.into_path())).collect::<Vec<_>>()
+        let entries = walkdir::WalkDir::new(site.path(""))
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
+        entries
+            .map(|entry| {
+                (
+                    entry.metadata().unwrap().modified().unwrap(),
+                    entry.into_path(),
+                )
+            })
+            .collect::<Vec<_>>()
     };
     let before = state();
     let told = site.expect(status, "sync --check --prune");
@@ -51,17 +70,37 @@ fn check(site: &Site, status: i32) -> String {
 #[test]
 fn every_language_is_written_once_and_a_check_finds_what_is_stale() {
     let site = project();
-    assert_tells(&check(&site, 1), &["docs/de/guide.md: it is missing", "10 of 10"]);
-    assert!(site.line("sync").current_dir(site.path("docs/more")).output().unwrap().status.success());
-    assert_tells(&site.expect(0, "sync --prune"), &["translated 0, copied 0, failed 0, up to date 10"]);
+    assert_tells(
+        &check(&site, 1),
+        &["docs/de/guide.md: it is missing", "10 of 10"],
+    );
+    assert!(
+        site.line("sync")
+            .current_dir(site.path("docs/more"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_tells(
+        &site.expect(0, "sync --prune"),
+        &["translated 0, copied 0, failed 0, up to date 10"],
+    );
     let mut files = site.files("docs/de");
     files.retain(|name| !name.ends_with(".neroli.json"));
     assert_eq!(files, ["README.md", "guide.md", "more/b.md", "more/c.png"]);
-    assert!(site.text("docs/guide.pt.md").contains("viatura") && !site.text("docs/guide.de.md").contains("viatura"));
+    assert!(
+        site.text("docs/guide.pt.md").contains("viatura")
+            && !site.text("docs/guide.de.md").contains("viatura")
+    );
 
     site.correct("docs/pt/guide.md");
     check(&site, 0);
-    for (name, text) in [("terms.csv", "car,carro\n"), ("docs/more/c.png", "newer"), ("README.md", "More.\n")] {
+    for (name, text) in [
+        ("terms.csv", "car,carro\n"),
+        ("docs/more/c.png", "newer"),
+        ("README.md", "More.\n"),
+    ] {
         site.write(name, text, 0o644);
         check(&site, 1);
         site.expect(0, "sync");
@@ -76,9 +115,16 @@ fn a_check_fails_until_a_correction_that_was_set_aside_is_settled() {
         let site = project();
         site.expect(0, "sync");
         site.correct("docs/pt/guide.md");
-        site.write("docs/guide.md", PAGE.replace("The red car is fast.", "A blue bus goes slowly."), 0o644);
+        site.write(
+            "docs/guide.md",
+            PAGE.replace("The red car is fast.", "A blue bus goes slowly."),
+            0o644,
+        );
         assert_tells(&site.expect(0, "sync"), &[CORRECTION]);
-        assert_tells(&check(&site, 1), &["docs/pt/guide.md: its record holds a correction that was set aside"]);
+        assert_tells(
+            &check(&site, 1),
+            &["docs/pt/guide.md: its record holds a correction that was set aside"],
+        );
         if by_flag {
             site.expect(0, "sync --settle");
         } else {
@@ -94,9 +140,15 @@ fn only_uncorrected_outputs_of_deleted_sources_are_pruned() {
     site.expect(0, "sync");
     site.correct("docs/pt/more/b.md");
     fs::remove_dir_all(site.path("docs/more")).unwrap();
-    assert_tells(&site.expect(0, "sync"), &["docs/de/more/b.md: its source is gone", "--prune"]);
+    assert_tells(
+        &site.expect(0, "sync"),
+        &["docs/de/more/b.md: its source is gone", "--prune"],
+    );
     check(&site, 1);
-    assert_tells(&site.expect(0, "sync --prune"), &["pruned 3", "pt/more/b.md: its source is gone, but"]);
+    assert_tells(
+        &site.expect(0, "sync --prune"),
+        &["pruned 3", "pt/more/b.md: its source is gone, but"],
+    );
     assert!(!site.path("docs/de/more").exists());
     assert_eq!(site.files("docs/pt/more"), [".b.md.neroli.json", "b.md"]);
     fs::remove_file(site.path("docs/pt/more/b.md")).unwrap();
@@ -106,8 +158,13 @@ fn only_uncorrected_outputs_of_deleted_sources_are_pruned() {
 #[test]
 fn translate_takes_what_it_is_not_given_from_the_project() {
     let site = project();
-    assert_tells(&site.to_pt(0, "-i docs -o docs/pt --update"), &["neroli.toml"]);
-    assert!(site.text("docs/pt/guide.md").contains("viatura") && !site.path("docs/pt/drafts").exists());
+    assert_tells(
+        &site.to_pt(0, "-i docs -o docs/pt --update"),
+        &["neroli.toml"],
+    );
+    assert!(
+        site.text("docs/pt/guide.md").contains("viatura") && !site.path("docs/pt/drafts").exists()
+    );
     site.correct("docs/pt/guide.md");
     site.to_pt(0, "-i docs/guide.md -o docs/pt/guide.md --overwrite");
     assert!(site.text("docs/pt/guide.md").contains("viatura"));

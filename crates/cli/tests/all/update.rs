@@ -8,13 +8,23 @@ use crate::site::Site;
 
 impl Site {
     fn update(&self, input: &str, output: &str) -> Outcome {
-        finish(self.command(input, output).args(["--update"]).spawn().unwrap(), "")
+        finish(
+            self.command(input, output)
+                .args(["--update"])
+                .spawn()
+                .unwrap(),
+            "",
+        )
     }
 
     /// A file that is written gets a new inode.
     fn inodes(&self, folder: &str) -> Vec<u64> {
-        let files = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter();
-        files.map(|file| file.unwrap().metadata().unwrap().ino()).collect()
+        let files = walkdir::WalkDir::new(self.path(folder))
+            .sort_by_file_name()
+            .into_iter();
+        files
+            .map(|file| file.unwrap().metadata().unwrap().ino())
+            .collect()
     }
 }
 
@@ -30,12 +40,25 @@ fn a_folder_keeps_corrections_and_with_no_change_needs_no_model() {
     ] {
         site.write(&format!("in/{name}"), text, 0o644);
     }
-    assert_eq!((site.translate("in", "plain").status, site.update("in", "in/pt").status), (Some(0), Some(0)));
+    assert_eq!(
+        (
+            site.translate("in", "plain").status,
+            site.update("in", "in/pt").status
+        ),
+        (Some(0), Some(0))
+    );
     for name in ["a.md", "b.md", "c.txt", "d.png", "e.json"] {
-        assert_eq!(site.text(&format!("plain/{name}")), site.text(&format!("in/pt/{name}")));
+        assert_eq!(
+            site.text(&format!("plain/{name}")),
+            site.text(&format!("in/pt/{name}"))
+        );
     }
     assert_eq!(site.text("plain/e.json"), site.text("in/e.json"));
-    let mut paragraphs: Vec<String> = site.text("in/pt/a.md").split("\n\n").map(str::to_owned).collect();
+    let mut paragraphs: Vec<String> = site
+        .text("in/pt/a.md")
+        .split("\n\n")
+        .map(str::to_owned)
+        .collect();
     assert!(paragraphs[0].starts_with("# <a id=\"the-cat\"></a>"));
     paragraphs[1] = "Corrigido".to_owned();
     site.write("in/pt/a.md", paragraphs.join("\n\n"), 0o644);
@@ -43,22 +66,44 @@ fn a_folder_keeps_corrections_and_with_no_change_needs_no_model() {
 
     fs::rename(site.path("my-new-model"), site.path("away")).unwrap();
     let (before, idle) = (site.inodes("in/pt"), site.update("in", "in/pt"));
-    assert_eq!((idle.status, &*idle.stderr), (Some(0), "neroli: translated 0, copied 0, failed 0, up to date 5\n"));
+    assert_eq!(
+        (idle.status, &*idle.stderr),
+        (
+            Some(0),
+            "neroli: translated 0, copied 0, failed 0, up to date 5\n"
+        )
+    );
     assert_eq!(site.inodes("in/pt"), before);
     fs::rename(site.path("away"), site.path("my-new-model")).unwrap();
 
-    site.write("in/a.md", "# The cat\n\nThe dog.\n\nThe end.\n\nMore.\n", 0o644);
+    site.write(
+        "in/a.md",
+        "# The cat\n\nThe dog.\n\nThe end.\n\nMore.\n",
+        0o644,
+    );
     let (told, page) = (site.update("in", "in/pt").stderr, site.text("in/pt/a.md"));
-    assert!(told.contains("translated 1,") && page.contains("\nCorrigido\n"), "{told}{page}");
-    site.write("in/a.md", "# The cat\n\nThe big dog.\n\nThe end.\n\nMore.\n", 0o644);
+    assert!(
+        told.contains("translated 1,") && page.contains("\nCorrigido\n"),
+        "{told}{page}"
+    );
+    site.write(
+        "in/a.md",
+        "# The cat\n\nThe big dog.\n\nThe end.\n\nMore.\n",
+        0o644,
+    );
     site.write("in/d.png", "a new picture", 0o644);
     fs::remove_file(site.path("in/b.md")).unwrap();
     let told = site.update("in", "in/pt").stderr;
-    for part in ["a.md: the correction \"Corrigido\"", "d.png: a person changed it", "b.md: its source is gone"] {
+    for part in [
+        "a.md: the correction \"Corrigido\"",
+        "d.png: a person changed it",
+        "b.md: its source is gone",
+    ] {
         assert!(told.contains(part), "{told}");
     }
     assert!(
-        !site.text("in/pt/a.md").contains("Corrigido") && site.text("in/pt/.a.md.neroli.json").contains("Corrigido")
+        !site.text("in/pt/a.md").contains("Corrigido")
+            && site.text("in/pt/.a.md.neroli.json").contains("Corrigido")
     );
     assert_eq!(site.text("in/pt/d.png"), "another picture");
 }
@@ -91,12 +136,19 @@ fn a_record_of_version_1_is_read_and_a_later_or_damaged_one_is_refused() {
         (site.update("a.md", "b.md").text(), site.text("b.md")),
         (String::new(), "Um, dois.\n\nTrês.\n".to_owned())
     );
-    assert_eq!(site.path(".b.md.neroli.json").metadata().unwrap().mode() & 0o777, 0o600);
-    for (record, cause) in
-        [(RECORD_1.replace(": 1,", ": 99,"), "upgrade"), (format!("<<<<<<< HEAD\n{RECORD_1}"), "damaged")]
-    {
+    assert_eq!(
+        site.path(".b.md.neroli.json").metadata().unwrap().mode() & 0o777,
+        0o600
+    );
+    for (record, cause) in [
+        (RECORD_1.replace(": 1,", ": 99,"), "upgrade"),
+        (format!("<<<<<<< HEAD\n{RECORD_1}"), "damaged"),
+    ] {
         site.write(".b.md.neroli.json", record, 0o644);
         let outcome = site.update("a.md", "b.md");
-        assert!(outcome.status == Some(1) && outcome.stderr.contains(cause), "{outcome:?}");
+        assert!(
+            outcome.status == Some(1) && outcome.stderr.contains(cause),
+            "{outcome:?}"
+        );
     }
 }

@@ -60,9 +60,14 @@ impl Architecture {
             size if (1..=limit).contains(&size) => Ok(size),
             size => malformed!("its setting `{key}` is {size}, but must be from 1 to {limit}"),
         };
-        let (width, heads) = (size("dim-emb", 0, 512, MAX_WIDTH)?, size("transformer-heads", 0, 8, MAX_WIDTH)?);
+        let (width, heads) = (
+            size("dim-emb", 0, 512, MAX_WIDTH)?,
+            size("transformer-heads", 0, 8, MAX_WIDTH)?,
+        );
         if width % heads != 0 || width % 2 != 0 || width < 4 {
-            malformed!("its width of {width} must be even, at least 4, and a multiple of its {heads} heads");
+            malformed!(
+                "its width of {width} must be even, at least 4, and a multiple of its {heads} heads"
+            );
         }
         let decoder_depth = size("dec-depth", 0, 1, MAX_DEPTH)?;
         let source_tokens = size("dim-vocabs", 0, 0, MAX_VOCABULARY)?;
@@ -78,15 +83,20 @@ impl Architecture {
             decoder_depth,
             source_tokens,
             target_tokens: size("dim-vocabs", 1, source_tokens, MAX_VOCABULARY)?,
-            activation: match settings.text("transformer-ffn-activation").unwrap_or("swish") {
+            activation: match settings
+                .text("transformer-ffn-activation")
+                .unwrap_or("swish")
+            {
                 "relu" => Activation::Relu,
                 "swish" => Activation::Swish,
                 "gelu" => Activation::Gelu,
                 other => return Err(unsupported("transformer-ffn-activation", other)),
             },
             recurrent: is_recurrent(settings)?,
-            tied_output: settings.is_set("tied-embeddings-all") || settings.is_set("tied-embeddings"),
-            one_embedding: settings.is_set("tied-embeddings-all") || settings.is_set("tied-embeddings-src"),
+            tied_output: settings.is_set("tied-embeddings-all")
+                || settings.is_set("tied-embeddings"),
+            one_embedding: settings.is_set("tied-embeddings-all")
+                || settings.is_set("tied-embeddings-src"),
             alignment_layer: alignment_layer - 1,
         };
         if architecture.one_embedding && architecture.source_tokens != architecture.target_tokens {
@@ -107,9 +117,12 @@ fn refuse_unsupported(settings: &Settings) -> Result<(), FormatError> {
         }
     }
     // Dropout, written `d`, does nothing once a model is trained.
-    for (step, supported) in
-        [("preprocess", ""), ("postprocess", "an"), ("postprocess-emb", ""), ("postprocess-top", "")]
-    {
+    for (step, supported) in [
+        ("preprocess", ""),
+        ("postprocess", "an"),
+        ("postprocess-emb", ""),
+        ("postprocess-top", ""),
+    ] {
         let key = format!("transformer-{step}");
         let value = settings.text(&key).unwrap_or(supported);
         if value.replace('d', "") != supported {
@@ -120,7 +133,10 @@ fn refuse_unsupported(settings: &Settings) -> Result<(), FormatError> {
 }
 
 fn is_recurrent(settings: &Settings) -> Result<bool, FormatError> {
-    match (settings.text("transformer-decoder-autoreg"), settings.text("dec-cell").unwrap_or("gru")) {
+    match (
+        settings.text("transformer-decoder-autoreg"),
+        settings.text("dec-cell").unwrap_or("gru"),
+    ) {
         (None | Some("self-attention"), _) => Ok(false),
         (Some("rnn"), "ssru") => Ok(true),
         (Some("rnn"), cell) => Err(unsupported("dec-cell", cell)),

@@ -24,7 +24,10 @@ pub(crate) use tensors::Tensors;
 const ARCHIVE_MAGIC: [u8; 4] = *b"PK\x03\x04";
 
 /// Reads a model file of either kind. An archive's matrices are quantised on the way if a kernel is given.
-pub(crate) fn read_tensors(file: AlignedBuffer, quantizer: Option<Kernel>) -> Result<Tensors, FormatError> {
+pub(crate) fn read_tensors(
+    file: AlignedBuffer,
+    quantizer: Option<Kernel>,
+) -> Result<Tensors, FormatError> {
     if file.starts_with(&ARCHIVE_MAGIC) {
         return read_npz(Cursor::new(&*file), file.len() as u64, quantizer);
     }
@@ -37,13 +40,18 @@ pub(crate) fn stream_tensors(
     quantizer: Option<Kernel>,
 ) -> Result<Option<Tensors>, FormatError> {
     let mut magic = [0; 4];
-    let Ok(len) = file.read_exact(&mut magic).and_then(|()| file.seek(std::io::SeekFrom::End(0))) else {
+    let Ok(len) = file
+        .read_exact(&mut magic)
+        .and_then(|()| file.seek(std::io::SeekFrom::End(0)))
+    else {
         return Ok(None);
     };
     if magic == ARCHIVE_MAGIC {
         return read_npz(file, len, quantizer).map(Some);
     }
-    quantizer.map_or(Ok(None), |kernel| container::stream_container(file, len, kernel))
+    quantizer.map_or(Ok(None), |kernel| {
+        container::stream_container(file, len, kernel)
+    })
 }
 
 #[cfg(feature = "npz")]
@@ -51,5 +59,7 @@ use npz::read_npz;
 
 #[cfg(not(feature = "npz"))]
 fn read_npz(_: impl Read + Seek, _: u64, _: Option<Kernel>) -> Result<Tensors, FormatError> {
-    Err(FormatError::Unsupported("an .npz model, in a build without the `npz` feature,".to_owned()))
+    Err(FormatError::Unsupported(
+        "an .npz model, in a build without the `npz` feature,".to_owned(),
+    ))
 }

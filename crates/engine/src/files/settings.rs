@@ -32,7 +32,9 @@ impl Settings {
         let (mut depth, mut key, mut values) = (0_usize, None::<String>, Vec::new());
         let mut budget = 16 * yaml.len();
         loop {
-            let (event, place) = parser.next_token().or_else(|error| malformed!("it is not valid YAML: {error}"))?;
+            let (event, place) = parser
+                .next_token()
+                .or_else(|error| malformed!("it is not valid YAML: {error}"))?;
             let scalar = match event {
                 Event::StreamEnd | Event::DocumentEnd => return Ok(settings),
                 Event::Scalar(..) | Event::SequenceStart(..) if depth == 0 => {
@@ -56,7 +58,10 @@ impl Settings {
                         budget -= text.len();
                         Some(text.clone())
                     }
-                    _ => malformed!("the alias on line {} must name one short value; write it out", place.line()),
+                    _ => malformed!(
+                        "the alias on line {} must name one short value; write it out",
+                        place.line()
+                    ),
                 },
                 _ => continue,
             };
@@ -92,8 +97,10 @@ impl Settings {
 
     /// The value of `key` at `index`, as a number.
     pub fn number_at<T: FromStr>(&self, key: &str, index: usize) -> Result<Option<T>, FormatError> {
-        let parse =
-            |text: &String| text.parse().or_else(|_| malformed!("`{key}` cannot be {text:?}; give a valid number"));
+        let parse = |text: &String| {
+            text.parse()
+                .or_else(|_| malformed!("`{key}` cannot be {text:?}; give a valid number"))
+        };
         self.list(key).get(index).map(parse).transpose()
     }
 
@@ -105,7 +112,8 @@ impl Settings {
     /// Whether `key` is present and neither false, zero nor empty.
     pub fn is_set(&self, key: &str) -> bool {
         self.text(key).is_some_and(|text| {
-            !["false", "no", "off", "n"].contains(&text.to_ascii_lowercase().as_str()) && text.parse() != Ok(0.0)
+            !["false", "no", "off", "n"].contains(&text.to_ascii_lowercase().as_str())
+                && text.parse() != Ok(0.0)
         })
     }
 }

@@ -51,32 +51,48 @@ pub struct TextLimits {
 
 impl Default for TextLimits {
     fn default() -> Self {
-        Self { first: 100, best: 100, threshold: 0.0 }
+        Self {
+            first: 100,
+            best: 100,
+            threshold: 0.0,
+        }
     }
 }
 
 impl Shortlist {
     /// Reads Marian's binary form, for vocabularies of the given sizes.
-    pub fn from_binary(bytes: AlignedBuffer, source_tokens: usize, target_tokens: usize) -> Result<Self, FormatError> {
+    pub fn from_binary(
+        bytes: AlignedBuffer,
+        source_tokens: usize,
+        target_tokens: usize,
+    ) -> Result<Self, FormatError> {
         let mut reader = Reader::new(&bytes);
         let mut header = || reader.u64("the header");
         if header()? != MAGIC {
             malformed!("it does not start as a binary shortlist does");
         }
-        let (checksum, first, _, offset_count, target_count) = (header()?, header()?, header()?, header()?, header()?);
+        let (checksum, first, _, offset_count, target_count) =
+            (header()?, header()?, header()?, header()?, header()?);
         let mut section = |count, size, place| {
-            reader.take(count, size, place).map(|section| reader.position() - section.len()..reader.position())
+            reader
+                .take(count, size, place)
+                .map(|section| reader.position() - section.len()..reader.position())
         };
         let offsets = section(offset_count, 8, "the offsets")?;
         let targets = section(target_count, 4, "the lists of target tokens")?;
         if targets.end < bytes.len() {
-            malformed!("its lists end at byte {}, but it has {} bytes", targets.end, bytes.len());
+            malformed!(
+                "its lists end at byte {}, but it has {} bytes",
+                targets.end,
+                bytes.len()
+            );
         }
         if checksum != Self::checksum(&bytes[16..]) {
             malformed!("its checksum does not match its contents");
         }
 
-        let (offsets, ids): (&[u64], &[u32]) = (cast_slice(&bytes[offsets]), cast_slice(&bytes[targets]));
+        let (offsets, ids): (&[u64], &[u32]) =
+            (cast_slice(&bytes[offsets]), cast_slice(&bytes[targets]));
         if !offsets.is_sorted() || offsets.last() != Some(&target_count) {
             malformed!("its offsets do not rise to the number of its entries");
         }
@@ -89,7 +105,11 @@ impl Shortlist {
             )));
         }
         let first = first.min(target_tokens as u64) as usize;
-        Ok(Self { offsets: offsets.to_vec(), targets: Targets::new(ids, largest), first })
+        Ok(Self {
+            offsets: offsets.to_vec(),
+            targets: Targets::new(ids, largest),
+            first,
+        })
     }
 
     /// Reads Marian's text form: a target piece, a source piece and a probability on each line.
@@ -105,10 +125,14 @@ impl Shortlist {
         let mut strangers = 0;
         for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines()) {
             let mut fields = line.split_ascii_whitespace();
-            let Some(target) = fields.next() else { continue };
-            let (Some(source), Some(Ok(probability)), None) =
-                (fields.next(), fields.next().map(str::parse::<f32>), fields.next())
-            else {
+            let Some(target) = fields.next() else {
+                continue;
+            };
+            let (Some(source), Some(Ok(probability)), None) = (
+                fields.next(),
+                fields.next().map(str::parse::<f32>),
+                fields.next(),
+            ) else {
                 malformed!("line {number} is not a target piece, a source piece and a probability");
             };
             match source_id(source).zip(target_id(target)) {
@@ -118,10 +142,13 @@ impl Shortlist {
             }
         }
         if strangers >= entries.len() {
-            return Err(FormatError::Mismatch("most of its pieces are not in the model's vocabulary".to_owned()));
+            return Err(FormatError::Mismatch(
+                "most of its pieces are not in the model's vocabulary".to_owned(),
+            ));
         }
         entries.retain(|&(_, probability, _)| probability > limits.threshold);
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2)));
+        entries
+            .sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2)));
 
         let (mut offsets, mut targets) = (vec![0_u64], Vec::<u32>::new());
         for list in entries.chunk_by(|a, b| a.0 == b.0) {
@@ -129,7 +156,11 @@ impl Shortlist {
             targets.extend(list.iter().take(limits.best).map(|&(_, _, target)| target));
             offsets.push(targets.len() as u64);
         }
-        Ok(Self { offsets, targets: Targets::new(&targets, largest(&targets)), first: limits.first })
+        Ok(Self {
+            offsets,
+            targets: Targets::new(&targets, largest(&targets)),
+            first: limits.first,
+        })
     }
 
     /// Whether `bytes` start as the binary form does.
@@ -138,7 +169,12 @@ impl Shortlist {
     }
 
     /// The sorted ids below `target_tokens` that a translation of `source` may use, `also` among them.
-    pub(crate) fn candidates(&self, source: &[u32], also: impl Iterator<Item = u32>, target_tokens: usize) -> Vec<u32> {
+    pub(crate) fn candidates(
+        &self,
+        source: &[u32],
+        also: impl Iterator<Item = u32>,
+        target_tokens: usize,
+    ) -> Vec<u32> {
         let mut chosen = vec![0_u64; target_tokens.div_ceil(64)];
         let mut count = 0_usize;
         let mut choose = |id: u32| {
@@ -146,9 +182,13 @@ impl Shortlist {
             count += usize::from(*word >> (id % 64) & 1 == 0);
             *word |= 1 << (id % 64);
         };
-        (0..self.first.min(target_tokens) as u32).chain(also).for_each(&mut choose);
+        (0..self.first.min(target_tokens) as u32)
+            .chain(also)
+            .for_each(&mut choose);
         for &token in source {
-            let Some(&[start, end, ..]) = self.offsets.get(token as usize..) else { continue };
+            let Some(&[start, end, ..]) = self.offsets.get(token as usize..) else {
+                continue;
+            };
             let list = start as usize..end as usize;
             match &self.targets {
                 Targets::Narrow(ids) => ids[list].iter().for_each(|&id| choose(id.into())),
@@ -175,7 +215,10 @@ impl Shortlist {
 
     fn checksum(bytes: &[u8]) -> u64 {
         bytes.as_chunks().0.iter().fold(0, |hash: u64, &word| {
-            hash ^ u64::from_le_bytes(word).wrapping_add(0x9E37_79B9).wrapping_add(hash << 6).wrapping_add(hash >> 2)
+            hash ^ u64::from_le_bytes(word)
+                .wrapping_add(0x9E37_79B9)
+                .wrapping_add(hash << 6)
+                .wrapping_add(hash >> 2)
         })
     }
 }
@@ -190,28 +233,65 @@ mod tests {
 
     #[test]
     fn text_keeps_the_most_probable_targets_and_the_higher_id_of_a_tie() {
-        let text =
-            "\u{FEFF}t70 t5 0.5\r\n\r\nt80\tt5 0.2\nt90 t5 0.2\nNULL t5 0.9\nt99 t7 0.001\nt66 t2 1\nother t2 1\n";
-        let shortlist = Shortlist::from_text(text, TextLimits { first: 2, best: 2, threshold: 0.01 }, id, id).unwrap();
-        assert_eq!(shortlist.candidates(&[5, 7, 30], [4].into_iter(), 100), [0, 1, 2, 3, 4, 5, 70, 90]);
+        let text = "\u{FEFF}t70 t5 0.5\r\n\r\nt80\tt5 0.2\nt90 t5 0.2\nNULL t5 0.9\nt99 t7 0.001\nt66 t2 1\nother t2 1\n";
+        let shortlist = Shortlist::from_text(
+            text,
+            TextLimits {
+                first: 2,
+                best: 2,
+                threshold: 0.01,
+            },
+            id,
+            id,
+        )
+        .unwrap();
+        assert_eq!(
+            shortlist.candidates(&[5, 7, 30], [4].into_iter(), 100),
+            [0, 1, 2, 3, 4, 5, 70, 90]
+        );
     }
 
     #[test]
     fn ids_past_sixteen_bits_are_kept() {
-        let shortlist = Shortlist::from_text("t70000 t1 1", TextLimits { first: 7, ..TextLimits::default() }, id, id);
-        assert_eq!(shortlist.unwrap().candidates(&[1], [].into_iter(), 80_000), [0, 1, 2, 3, 4, 5, 6, 70_000]);
+        let shortlist = Shortlist::from_text(
+            "t70000 t1 1",
+            TextLimits {
+                first: 7,
+                ..TextLimits::default()
+            },
+            id,
+            id,
+        );
+        assert_eq!(
+            shortlist.unwrap().candidates(&[1], [].into_iter(), 80_000),
+            [0, 1, 2, 3, 4, 5, 6, 70_000]
+        );
     }
 
     #[test]
     fn text_names_a_bad_line() {
-        let error = Shortlist::from_text("t1 t2 1\nt1 t2\n", TextLimits::default(), id, id).err().unwrap();
+        let error = Shortlist::from_text("t1 t2 1\nt1 t2\n", TextLimits::default(), id, id)
+            .err()
+            .unwrap();
         assert!(error.to_string().contains("line 2"));
     }
 
     #[test]
     fn padding_stops_at_the_size_of_the_vocabulary() {
-        let shortlist =
-            Shortlist::from_text("t9 t1 1", TextLimits { first: 8, best: 1, threshold: 0.0 }, id, id).unwrap();
-        assert_eq!(shortlist.candidates(&[1], [].into_iter(), 11), (0..11).collect::<Vec<_>>());
+        let shortlist = Shortlist::from_text(
+            "t9 t1 1",
+            TextLimits {
+                first: 8,
+                best: 1,
+                threshold: 0.0,
+            },
+            id,
+            id,
+        )
+        .unwrap();
+        assert_eq!(
+            shortlist.candidates(&[1], [].into_iter(), 11),
+            (0..11).collect::<Vec<_>>()
+        );
     }
 }

@@ -13,12 +13,24 @@ pub(super) struct Norm {
 
 impl Norm {
     pub fn load(loader: &mut Loader, prefix: &str) -> Result<Self, FormatError> {
-        let vector = |part| loader.tensors.vector(&format!("{prefix}_ln_{part}"), loader.architecture.width);
-        Ok(Self { scale: Rows::single(&vector("scale")?), bias: Rows::single(&vector("bias")?) })
+        let vector = |part| {
+            loader
+                .tensors
+                .vector(&format!("{prefix}_ln_{part}"), loader.architecture.width)
+        };
+        Ok(Self {
+            scale: Rows::single(&vector("scale")?),
+            bias: Rows::single(&vector("bias")?),
+        })
     }
 
     pub fn add_update(&self, kernel: Kernel, activations: &mut Activations) {
-        kernel.add_and_normalize(&mut activations.stream, &activations.update, &self.scale, &self.bias);
+        kernel.add_and_normalize(
+            &mut activations.stream,
+            &activations.update,
+            &self.scale,
+            &self.bias,
+        );
     }
 }
 
@@ -83,11 +95,19 @@ impl FeedForward {
         let (width, hidden_width) = (loader.architecture.width, loader.architecture.hidden_width);
         let name = format!("{block}_W2");
         let expand = Linear::load_biased(loader, block, '1', [width, hidden_width])?;
-        let products = match (expand, loader.architecture.activation, loader.tensors.scaling(&name)?) {
+        let products = match (
+            expand,
+            loader.architecture.activation,
+            loader.tensors.scaling(&name)?,
+        ) {
             (Linear::Int8(expand, scaling), Activation::Relu, Scaling::Fixed(multiplier)) => {
-                let tensor = loader.tensors.matrix(loader.kernel, &name, hidden_width, width)?;
-                let contract =
-                    loader.kernel.pack_sparse(tensor, &loader.tensors.vector(&format!("{block}_b2"), width)?);
+                let tensor = loader
+                    .tensors
+                    .matrix(loader.kernel, &name, hidden_width, width)?;
+                let contract = loader.kernel.pack_sparse(
+                    tensor,
+                    &loader.tensors.vector(&format!("{block}_b2"), width)?,
+                );
                 Products::Sparse {
                     expand,
                     scaling,
@@ -101,18 +121,37 @@ impl FeedForward {
                 contract: Linear::load_biased(loader, block, '2', [hidden_width, width])?,
             },
         };
-        Ok(Self { products, norm: Norm::load(loader, &format!("{block}_ffn"))? })
+        Ok(Self {
+            products,
+            norm: Norm::load(loader, &format!("{block}_ffn"))?,
+        })
     }
 
     pub fn run(&self, kernel: Kernel, activations: &mut Activations) {
-        let Activations { stream, update, hidden, quantized, rectified, .. } = activations;
+        let Activations {
+            stream,
+            update,
+            hidden,
+            quantized,
+            rectified,
+            ..
+        } = activations;
         let mut input = Input::new(kernel, stream, quantized);
         match &self.products {
-            Products::Sparse { expand, scaling, multiplier, contract } => {
+            Products::Sparse {
+                expand,
+                scaling,
+                multiplier,
+                contract,
+            } => {
                 expand.multiply_rectified(input.quantized(*scaling), *multiplier, rectified);
                 contract.multiply(rectified, update);
             }
-            Products::Dense { expand, activation, contract } => {
+            Products::Dense {
+                expand,
+                activation,
+                contract,
+            } => {
                 input.apply(expand, hidden);
                 kernel.activate(hidden, *activation);
                 Input::new(kernel, hidden, quantized).apply(contract, update);

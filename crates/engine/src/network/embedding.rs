@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use neroli_kernels::{
-    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, Rows, Scaling, Selection, Sweep, Table,
+    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, Rows, Scaling, Selection,
+    Sweep, Table,
 };
 
 use super::Loader;
@@ -53,10 +54,20 @@ impl Rowset {
     fn load(loader: &mut Loader, name: &str, tokens: usize) -> Result<Self, FormatError> {
         let width = loader.architecture.width;
         if loader.in_float {
-            return Ok(Self::Float(FloatTable::new(loader.tensors.floats(name, [tokens, width])?, width)));
+            return Ok(Self::Float(FloatTable::new(
+                loader.tensors.floats(name, [tokens, width])?,
+                width,
+            )));
         }
-        let table = loader.kernel.table(loader.tensors.embeddings(loader.kernel, name, tokens, width)?);
-        table.map(Self::Int8).map_err(|error| forbidden_weight(name, &error))
+        let table = loader.kernel.table(loader.tensors.embeddings(
+            loader.kernel,
+            name,
+            tokens,
+            width,
+        )?);
+        table
+            .map(Self::Int8)
+            .map_err(|error| forbidden_weight(name, &error))
     }
 
     fn look_up(&self, token: u32, row: &mut [f32]) {
@@ -70,10 +81,20 @@ impl Rowset {
 impl Embeddings {
     pub fn load(loader: &mut Loader) -> Result<Self, FormatError> {
         let architecture = loader.architecture;
-        let target_name = if architecture.one_embedding { "Wemb" } else { "decoder_Wemb" };
-        let output_name = if architecture.tied_output { target_name } else { "decoder_ff_logit_out_Wt" };
+        let target_name = if architecture.one_embedding {
+            "Wemb"
+        } else {
+            "decoder_Wemb"
+        };
+        let output_name = if architecture.tied_output {
+            target_name
+        } else {
+            "decoder_ff_logit_out_Wt"
+        };
         if loader.tensors.has("decoder_ff_logit_out_W") {
-            return Err(FormatError::Unsupported("an output layer in the old, untransposed form".to_owned()));
+            return Err(FormatError::Unsupported(
+                "an output layer in the old, untransposed form".to_owned(),
+            ));
         }
         let source = (!architecture.one_embedding)
             .then(|| Rowset::load(loader, "encoder_Wemb", architecture.source_tokens))
@@ -90,13 +111,25 @@ impl Embeddings {
                 fixed => fixed,
             },
             tokens: architecture.target_tokens,
-            bias: padded(&loader.tensors.vector("decoder_ff_logit_out_b", architecture.target_tokens)?),
+            bias: padded(
+                &loader
+                    .tensors
+                    .vector("decoder_ff_logit_out_b", architecture.target_tokens)?,
+            ),
         };
-        Ok(Self { source, target, output, positions: vec![OnceLock::new(); MAX_TARGET_TOKENS / POSITION_GROUP] })
+        Ok(Self {
+            source,
+            target,
+            output,
+            positions: vec![OnceLock::new(); MAX_TARGET_TOKENS / POSITION_GROUP],
+        })
     }
 
     pub fn embed_source(&self, token: u32, position: usize, row: &mut [f32]) {
-        self.source.as_ref().unwrap_or(self.target()).look_up(token, row);
+        self.source
+            .as_ref()
+            .unwrap_or(self.target())
+            .look_up(token, row);
         self.add_position(position, row);
     }
 
@@ -115,9 +148,13 @@ impl Embeddings {
 
     fn add_position(&self, position: usize, row: &mut [f32]) {
         let (width, group) = (row.len(), position / POSITION_GROUP);
-        let signals = self.positions[group].get_or_init(|| position_signals(group * POSITION_GROUP, width));
+        let signals =
+            self.positions[group].get_or_init(|| position_signals(group * POSITION_GROUP, width));
         let scale = (width as f32).sqrt();
-        for (value, signal) in row.iter_mut().zip(&signals[position % POSITION_GROUP * width..]) {
+        for (value, signal) in row
+            .iter_mut()
+            .zip(&signals[position % POSITION_GROUP * width..])
+        {
             *value = scale * *value + signal;
         }
     }
@@ -150,7 +187,9 @@ impl OutputLayer {
 
     pub(super) fn prepare(&self, rows: &Rows, decoded: &mut Decoded) {
         match self.table {
-            Rowset::Int8(_) => self.kernel.quantize(rows, self.scaling, &mut decoded.quantized),
+            Rowset::Int8(_) => self
+                .kernel
+                .quantize(rows, self.scaling, &mut decoded.quantized),
             Rowset::Float(_) => decoded.floats.copy_from(rows),
         }
     }
@@ -160,20 +199,46 @@ impl OutputLayer {
         match &self.table {
             Rowset::Int8(table) => table.multiply(&decoded.quantized, projections),
             Rowset::Float(table) => {
-                for Projection { rows, selection, output } in projections {
-                    self.kernel.project_floats(&decoded.floats, rows.clone(), table, selection, output);
+                for Projection {
+                    rows,
+                    selection,
+                    output,
+                } in projections
+                {
+                    self.kernel.project_floats(
+                        &decoded.floats,
+                        rows.clone(),
+                        table,
+                        selection,
+                        output,
+                    );
                 }
             }
         }
     }
 
     /// Sets `logits` to those of the whole vocabulary.
-    pub fn project_all(&self, decoded: &Decoded, rows: Range<usize>, sweep: &mut Sweep, logits: &mut Rows) {
+    pub fn project_all(
+        &self,
+        decoded: &Decoded,
+        rows: Range<usize>,
+        sweep: &mut Sweep,
+        logits: &mut Rows,
+    ) {
         match &self.table {
-            Rowset::Int8(table) => table.multiply_all(&decoded.quantized, rows, &self.bias, sweep, logits),
+            Rowset::Int8(table) => {
+                table.multiply_all(&decoded.quantized, rows, &self.bias, sweep, logits)
+            }
             Rowset::Float(_) => {
                 let selection = &self.select(&(0..self.tokens as u32).collect::<Vec<_>>());
-                self.project(decoded, &mut [Projection { rows, selection, output: logits }]);
+                self.project(
+                    decoded,
+                    &mut [Projection {
+                        rows,
+                        selection,
+                        output: logits,
+                    }],
+                );
             }
         }
     }
@@ -188,7 +253,14 @@ impl OutputLayer {
         rankings: &mut [Ranking],
     ) {
         if let Rowset::Int8(table) = &self.table {
-            return table.rank_all(&decoded.quantized, rows, &self.bias, sweep, logits, rankings);
+            return table.rank_all(
+                &decoded.quantized,
+                rows,
+                &self.bias,
+                sweep,
+                logits,
+                rankings,
+            );
         }
         self.project_all(decoded, rows, sweep, logits);
         for (row, ranking) in rankings.iter_mut().enumerate() {

@@ -1,6 +1,8 @@
 //! Linear layers, in int8 or in float.
 
-use neroli_kernels::{FloatMatrix, ForbiddenWeight, Kernel, PackedMatrix, QuantizedRows, Rows, Scaling};
+use neroli_kernels::{
+    FloatMatrix, ForbiddenWeight, Kernel, PackedMatrix, QuantizedRows, Rows, Scaling,
+};
 
 use super::Loader;
 use crate::FormatError;
@@ -17,18 +19,40 @@ impl Linear {
         bias: Option<&str>,
         [inputs, outputs]: [usize; 2],
     ) -> Result<Self, FormatError> {
-        let bias = bias.map_or_else(|| Ok(vec![0.0; outputs]), |bias| loader.tensors.vector(bias, outputs))?;
+        let bias = bias.map_or_else(
+            || Ok(vec![0.0; outputs]),
+            |bias| loader.tensors.vector(bias, outputs),
+        )?;
         if loader.in_float {
-            return Ok(Self::Float(FloatMatrix::new(loader.tensors.floats(name, [inputs, outputs])?, inputs, &bias)));
+            return Ok(Self::Float(FloatMatrix::new(
+                loader.tensors.floats(name, [inputs, outputs])?,
+                inputs,
+                &bias,
+            )));
         }
-        let tensor = loader.tensors.matrix(loader.kernel, name, inputs, outputs)?;
-        let matrix = loader.kernel.pack(tensor, &bias).map_err(|error| forbidden_weight(name, &error))?;
+        let tensor = loader
+            .tensors
+            .matrix(loader.kernel, name, inputs, outputs)?;
+        let matrix = loader
+            .kernel
+            .pack(tensor, &bias)
+            .map_err(|error| forbidden_weight(name, &error))?;
         Ok(Self::Int8(matrix, loader.tensors.scaling(name)?))
     }
 
     /// Loads `{block}_W{suffix}` and its bias `{block}_b{suffix}`.
-    pub fn load_biased(loader: &mut Loader, block: &str, suffix: char, shape: [usize; 2]) -> Result<Self, FormatError> {
-        Self::load(loader, &format!("{block}_W{suffix}"), Some(&format!("{block}_b{suffix}")), shape)
+    pub fn load_biased(
+        loader: &mut Loader,
+        block: &str,
+        suffix: char,
+        shape: [usize; 2],
+    ) -> Result<Self, FormatError> {
+        Self::load(
+            loader,
+            &format!("{block}_W{suffix}"),
+            Some(&format!("{block}_b{suffix}")),
+            shape,
+        )
     }
 }
 
@@ -46,7 +70,12 @@ pub(super) struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(kernel: Kernel, rows: &'a Rows, quantized: &'a mut QuantizedRows) -> Self {
-        Self { kernel, rows, quantized, scaling: None }
+        Self {
+            kernel,
+            rows,
+            quantized,
+            scaling: None,
+        }
     }
 
     pub fn apply(&mut self, layer: &Linear, output: &mut Rows) {

@@ -8,7 +8,9 @@ mod linear;
 
 use std::io::{Read, Seek};
 
-use neroli_kernels::{AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, QuantizedRows, RectifiedRows, Rows};
+use neroli_kernels::{
+    AlignedBuffer, AttentionScratch, Kernel, KeyValues, LANES, QuantizedRows, RectifiedRows, Rows,
+};
 
 use self::decoder::DecoderLayer;
 pub(crate) use self::decoder::{DecoderRow, DecoderState};
@@ -58,27 +60,50 @@ impl Transformer {
     ///
     /// Weights in float run in float, unless `quantize` is set.
     pub fn load(file: AlignedBuffer, kernel: Kernel, quantize: bool) -> Result<Self, FormatError> {
-        Self::bind(read_tensors(file, quantize.then_some(kernel))?, kernel, quantize)
+        Self::bind(
+            read_tensors(file, quantize.then_some(kernel))?,
+            kernel,
+            quantize,
+        )
     }
 
     /// As [`load`](Self::load), for a file in float, which is read a tensor at a time. It is `None` for any other file,
     /// and where that would save no memory.
-    pub fn stream(file: impl Read + Seek, kernel: Kernel, quantize: bool) -> Result<Option<Self>, FormatError> {
+    pub fn stream(
+        file: impl Read + Seek,
+        kernel: Kernel,
+        quantize: bool,
+    ) -> Result<Option<Self>, FormatError> {
         stream_tensors(file, quantize.then_some(kernel))?
             .map(|tensors| Self::bind(tensors, kernel, quantize))
             .transpose()
     }
 
     fn bind(tensors: Tensors, kernel: Kernel, quantize: bool) -> Result<Self, FormatError> {
-        let architecture = Architecture::from_settings(&Settings::parse(tensors.text("special:model.yml")?)?)?;
+        let architecture =
+            Architecture::from_settings(&Settings::parse(tensors.text("special:model.yml")?)?)?;
         let in_float = !quantize && tensors.is_float("encoder_l1_self_Wq");
-        let loader = &mut Loader { kernel, architecture: &architecture, tensors, in_float };
+        let loader = &mut Loader {
+            kernel,
+            architecture: &architecture,
+            tensors,
+            in_float,
+        };
         let embeddings = Embeddings::load(loader)?;
-        let encoder = (1..=architecture.encoder_depth).map(|number| EncoderLayer::load(loader, number));
+        let encoder =
+            (1..=architecture.encoder_depth).map(|number| EncoderLayer::load(loader, number));
         let encoder = encoder.collect::<Result<_, _>>()?;
-        let decoder = (1..=architecture.decoder_depth).map(|number| DecoderLayer::load(loader, number));
+        let decoder =
+            (1..=architecture.decoder_depth).map(|number| DecoderLayer::load(loader, number));
         let decoder = decoder.collect::<Result<_, _>>()?;
-        Ok(Self { kernel, architecture, in_float, embeddings, encoder, decoder })
+        Ok(Self {
+            kernel,
+            architecture,
+            in_float,
+            embeddings,
+            encoder,
+            decoder,
+        })
     }
 
     /// Whether its products are in float.
@@ -107,13 +132,23 @@ impl Transformer {
     /// The bytes of keys and values that the decoder keeps for a source of this many tokens.
     pub(crate) fn footprint(&self, tokens: usize, beam: usize) -> usize {
         // Self-attention keeps about as much again for the translation, and a beam shares about half of that.
-        let past = if self.architecture.recurrent { 0 } else { tokens * (beam + 1) };
+        let past = if self.architecture.recurrent {
+            0
+        } else {
+            tokens * (beam + 1)
+        };
         let rows = tokens.next_multiple_of(LANES) + tokens + past;
         rows * self.decoder.len() * self.architecture.width * size_of::<f32>()
     }
 
     pub(crate) fn weights_per_step(&self, scores_all: bool) -> usize {
-        let Architecture { width, hidden_width, recurrent, target_tokens, .. } = self.architecture;
+        let Architecture {
+            width,
+            hidden_width,
+            recurrent,
+            target_tokens,
+            ..
+        } = self.architecture;
         let layer = if recurrent { 4 } else { 6 } * width + 2 * hidden_width;
         width * (self.decoder.len() * layer + if scores_all { target_tokens } else { 0 })
     }

@@ -9,10 +9,21 @@ pub const RULES: Rules = Rules {
     word_penalty: 0.0,
 };
 
-pub const FULL: Search = Search { scores: true, alignments: true, ..Search::GREEDY };
+pub const FULL: Search = Search {
+    scores: true,
+    alignments: true,
+    ..Search::GREEDY
+};
 
 pub fn translate(engine: &Engine, sources: &[Vec<u32>], search: Search) -> Vec<Vec<Hypothesis>> {
-    let sentences: Vec<_> = sources.iter().map(|source| Sentence { tokens: source, search, phrases: &[] }).collect();
+    let sentences: Vec<_> = sources
+        .iter()
+        .map(|source| Sentence {
+            tokens: source,
+            search,
+            phrases: &[],
+        })
+        .collect();
     run(engine, &sentences)
 }
 
@@ -20,9 +31,15 @@ pub fn run(engine: &Engine, sentences: &[Sentence]) -> Vec<Vec<Hypothesis>> {
     let workspace = &mut Workspace::default();
     let mut decodings = engine.start(sentences, workspace);
     loop {
-        let mut live: Vec<_> = decodings.iter_mut().filter(|decoding| !decoding.is_finished()).collect();
+        let mut live: Vec<_> = decodings
+            .iter_mut()
+            .filter(|decoding| !decoding.is_finished())
+            .collect();
         if live.is_empty() {
-            return decodings.into_iter().map(|decoding| decoding.into_hypotheses()).collect();
+            return decodings
+                .into_iter()
+                .map(|decoding| decoding.into_hypotheses())
+                .collect();
         }
         engine.step(&mut live, workspace);
     }

@@ -12,8 +12,14 @@ use proptest::sample::select;
 
 use crate::common::{FULL, RULES, translate};
 
-const SHAPE: Shape =
-    Shape { width: 16, hidden_width: 16, encoder_depth: 1, decoder_depth: 1, tokens: 40, ..Shape::SMALL };
+const SHAPE: Shape = Shape {
+    width: 16,
+    hidden_width: 16,
+    encoder_depth: 1,
+    decoder_depth: 1,
+    tokens: 40,
+    ..Shape::SMALL
+};
 
 fn load(file: &[u8]) -> Result<Transformer, FormatError> {
     Transformer::load(file.into(), Kernel::best(), false)
@@ -22,20 +28,37 @@ fn load(file: &[u8]) -> Result<Transformer, FormatError> {
 fn refusal(change: impl FnOnce(&mut Weights)) -> String {
     let mut weights = Weights::generate(SHAPE, 1);
     change(&mut weights);
-    load(&weights.to_binary()).err().expect("a refusal").to_string()
+    load(&weights.to_binary())
+        .err()
+        .expect("a refusal")
+        .to_string()
 }
 
 fn assert_translates(transformer: Transformer, shortlist: Option<Shortlist>) {
-    let engine = Engine::new(vec![Member { transformer, weight: 1.0 }], shortlist, RULES);
+    let engine = Engine::new(
+        vec![Member {
+            transformer,
+            weight: 1.0,
+        }],
+        shortlist,
+        RULES,
+    );
     for beam in [1, 2] {
-        assert!(!translate(&engine, &[vec![5, 39, 0]], Search { beam, ..FULL })[0][0].tokens.is_empty());
+        assert!(
+            !translate(&engine, &[vec![5, 39, 0]], Search { beam, ..FULL })[0][0]
+                .tokens
+                .is_empty()
+        );
     }
 }
 
 /// Up to three places with their new bytes. A failure shrinks to the fewest changes that show it.
 fn damage(file: &[u8]) -> impl Strategy<Value = Vec<(usize, u8)>> {
     let byte = |old: u8| prop_oneof![4 => select(vec![0, 0x7F, 0x80, 0xFF]), 1 => any::<u8>(), 1 => Just(old ^ 1)];
-    vec((0..file.len()).prop_flat_map(move |at| (Just(at), byte(file[at]))), 1..4)
+    vec(
+        (0..file.len()).prop_flat_map(move |at| (Just(at), byte(file[at]))),
+        1..4,
+    )
 }
 
 fn changed(file: &[u8], changes: &[(usize, u8)]) -> Vec<u8> {
@@ -48,7 +71,10 @@ fn changed(file: &[u8], changes: &[(usize, u8)]) -> Vec<u8> {
 fn a_model_cut_anywhere_is_incomplete() {
     let file = Weights::generate(SHAPE, 1).to_binary();
     for len in (0..file.len()).step_by(37) {
-        assert!(matches!(load(&file[..len]), Err(FormatError::Truncated { .. })), "{len}");
+        assert!(
+            matches!(load(&file[..len]), Err(FormatError::Truncated { .. })),
+            "{len}"
+        );
     }
 }
 
@@ -77,22 +103,54 @@ fn a_damaged_shortlist_is_refused_or_runs_even_with_a_valid_checksum() {
         }
     });
     assert!(accepted.get() > 20);
-    assert!(matches!(Shortlist::from_binary(file.into(), 39, 40), Err(FormatError::Mismatch(_))));
+    assert!(matches!(
+        Shortlist::from_binary(file.into(), 39, 40),
+        Err(FormatError::Mismatch(_))
+    ));
 }
 
 #[test]
 fn refusals_name_the_tensor_or_setting() {
-    let replace = |from, to| move |weights: &mut Weights| weights.settings = weights.settings.replace(from, to);
+    let replace = |from, to| {
+        move |weights: &mut Weights| weights.settings = weights.settings.replace(from, to)
+    };
     for (message, expected) in [
-        (refusal(|weights| weights.values_mut("decoder_l1_rnn_Wf")[3] = -1e9), "\"decoder_l1_rnn_Wf\" is damaged"),
-        (refusal(|weights| weights.values_mut("Wemb")[3] = -1e9), "-128"),
-        (refusal(|weights| weights.values_mut("encoder_l1_ffn_b1")[0] = f32::NAN), "encoder_l1_ffn_b1"),
-        (refusal(|weights| weights.values_mut("encoder_l1_ffn_W1_QuantMultA")[0] = 0.0), "positive"),
-        (refusal(replace("enc-depth: 1", "enc-depth: 2")), "no tensor \"encoder_l2_self_"),
-        (refusal(replace("transformer-heads: 2", "transformer-heads: 3")), "3 heads"),
-        (refusal(replace("dec-cell: ssru", "dec-cell: lstm")), "`dec-cell: lstm` is not supported"),
-        (refusal(replace("preprocess: \"\"", "preprocess: n")), "transformer-preprocess: n"),
-        (refusal(replace("type:", "right-left: true\ntype:")), "right-left"),
+        (
+            refusal(|weights| weights.values_mut("decoder_l1_rnn_Wf")[3] = -1e9),
+            "\"decoder_l1_rnn_Wf\" is damaged",
+        ),
+        (
+            refusal(|weights| weights.values_mut("Wemb")[3] = -1e9),
+            "-128",
+        ),
+        (
+            refusal(|weights| weights.values_mut("encoder_l1_ffn_b1")[0] = f32::NAN),
+            "encoder_l1_ffn_b1",
+        ),
+        (
+            refusal(|weights| weights.values_mut("encoder_l1_ffn_W1_QuantMultA")[0] = 0.0),
+            "positive",
+        ),
+        (
+            refusal(replace("enc-depth: 1", "enc-depth: 2")),
+            "no tensor \"encoder_l2_self_",
+        ),
+        (
+            refusal(replace("transformer-heads: 2", "transformer-heads: 3")),
+            "3 heads",
+        ),
+        (
+            refusal(replace("dec-cell: ssru", "dec-cell: lstm")),
+            "`dec-cell: lstm` is not supported",
+        ),
+        (
+            refusal(replace("preprocess: \"\"", "preprocess: n")),
+            "transformer-preprocess: n",
+        ),
+        (
+            refusal(replace("type:", "right-left: true\ntype:")),
+            "right-left",
+        ),
     ] {
         assert!(message.contains(expected), "{message}");
     }
@@ -100,14 +158,27 @@ fn refusals_name_the_tensor_or_setting() {
 
 #[test]
 fn settings_are_read_as_people_write_them() {
-    let yaml =
-        "\u{FEFF}# note\r\nVocabs:\r\n  - &v a.spm\r\n  - *v\r\n\r\nbeam-size: '4'\r\nquiet: False\r\nquality:\r\n";
+    let yaml = "\u{FEFF}# note\r\nVocabs:\r\n  - &v a.spm\r\n  - *v\r\n\r\nbeam-size: '4'\r\nquiet: False\r\nquality:\r\n";
     let settings = Settings::parse(yaml).unwrap();
     assert_eq!(settings.list("vocabs"), ["a.spm", "a.spm"]);
     assert_eq!(settings.number("beam-size").unwrap(), Some(4));
-    assert!(!settings.is_set("quiet") && settings.is_set("beam-size") && settings.text("quality").is_none());
-    assert_eq!(Settings::parse(r#"{"shortlist": ["lex", false]}"#).unwrap().list("shortlist"), ["lex", "false"]);
-    for bad in ["a: 1\na: 2", "just words", "a: [1", &format!("a: {}", "[".repeat(100_000))] {
+    assert!(
+        !settings.is_set("quiet")
+            && settings.is_set("beam-size")
+            && settings.text("quality").is_none()
+    );
+    assert_eq!(
+        Settings::parse(r#"{"shortlist": ["lex", false]}"#)
+            .unwrap()
+            .list("shortlist"),
+        ["lex", "false"]
+    );
+    for bad in [
+        "a: 1\na: 2",
+        "just words",
+        "a: [1",
+        &format!("a: {}", "[".repeat(100_000)),
+    ] {
         assert!(Settings::parse(bad).is_err());
     }
 }

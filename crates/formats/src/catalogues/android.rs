@@ -15,7 +15,11 @@ pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
     if tree.root().name() != "resources" {
         let cause = "it is XML, which Neroli reads only as Android's `resources` or as XLIFF; translate its text alone, \
                      or give the format \"text\" to translate every line, syntax and all";
-        return Err(DocumentError::at(source, tree.root().start_tag().start, cause));
+        return Err(DocumentError::at(
+            source,
+            tree.root().start_tag().start,
+            cause,
+        ));
     }
     let is_translatable = |element: &Element| element.value("translatable") != "false";
     for resource in tree.root().children().filter(is_translatable) {
@@ -23,16 +27,25 @@ pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
         match (resource.name(), resource.value("type")) {
             ("string", _) | ("item", "string") => catalogue.entries.extend(entry(resource, name)),
             ("string-array", _) => {
-                let items = resource.children().enumerate().filter(|(_, item)| is_translatable(item));
-                catalogue.entries.extend(items.filter_map(|(at, item)| entry(item, child_key(&name, &at.to_string()))));
+                let items = resource
+                    .children()
+                    .enumerate()
+                    .filter(|(_, item)| is_translatable(item));
+                catalogue.entries.extend(
+                    items.filter_map(|(at, item)| entry(item, child_key(&name, &at.to_string()))),
+                );
             }
             ("plurals", _) => {
                 for item in resource.children() {
-                    let Some(quantity) = item.attribute("quantity") else { continue };
+                    let Some(quantity) = item.attribute("quantity") else {
+                        continue;
+                    };
                     let entry = entry(item, child_key(&name, quantity.value));
-                    catalogue
-                        .entries
-                        .extend(entry.map(|it| it.with_plural(source, quantity.source.end, item.whole(), "")));
+                    catalogue.entries.extend(
+                        entry.map(|it| {
+                            it.with_plural(source, quantity.source.end, item.whole(), "")
+                        }),
+                    );
                 }
             }
             _ => {}
@@ -48,23 +61,32 @@ fn entry(element: Element, key: String) -> Option<Entry> {
         part.start += source[part.clone()].len() - source[part.clone()].trim_ascii_start().len();
         part.end = part.start + spelt.len();
         let inside = spelt.strip_prefix(start)?.strip_suffix(end)?;
-        let is_whole = !inside.replace("\\\\", "").replace("\\\"", "").contains(end) && !inside.ends_with('\\');
+        let is_whole = !inside.replace("\\\\", "").replace("\\\"", "").contains(end)
+            && !inside.ends_with('\\');
         is_whole.then(|| part = part.start + start.len()..part.end - end.len())
     };
     let in_cdata = strip("<![CDATA[", "]]>").is_some();
     let is_quoted = strip("\"", "\"").is_some();
-    if element.end_tag().is_empty() || (source[part.clone()].starts_with(['@', '?']) && !is_quoted) {
+    if element.end_tag().is_empty() || (source[part.clone()].starts_with(['@', '?']) && !is_quoted)
+    {
         return None;
     }
     let spelt = match in_cdata {
         true => spelling(source, part.clone()),
         false => text_of(element, part.clone(), |child| child.name() == "g"),
     };
-    let mut value = Value::new(part, unescape(&collapsed(&spelt, is_quoted)), Escapes::Android { in_cdata });
+    let mut value = Value::new(
+        part,
+        unescape(&collapsed(&spelt, is_quoted)),
+        Escapes::Android { in_cdata },
+    );
     if element.value("formatted") != "false" {
         value = value.formatted_as(MessageSyntax::Printf);
     }
-    Some(Entry { whole_value: element.content(), ..Entry::new(key, value) })
+    Some(Entry {
+        whole_value: element.content(),
+        ..Entry::new(key, value)
+    })
 }
 
 /// Without its bare quotes, outside of which a run of spaces and line ends is one space.

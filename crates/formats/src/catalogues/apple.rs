@@ -9,18 +9,21 @@ use crate::message::{Escapes, Value};
 pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
     let (mut reader, mut catalogue) = (Reader { source, at: 0 }, Catalogue::default());
     while !reader.rest()?.is_empty() {
-        let key = reader.string()?.map_or_else(|word| word.to_owned(), |key| key.text.text().to_owned());
+        let key = reader
+            .string()?
+            .map_or_else(|word| word.to_owned(), |key| key.text.text().to_owned());
         // A key with no value is its own.
         if reader.rest()?.starts_with('=') {
             reader.at += 1;
             if let Ok(value) = reader.string()? {
-                catalogue.entries.push(Entry::new(key, value.formatted_as(MessageSyntax::Printf)));
+                catalogue
+                    .entries
+                    .push(Entry::new(key, value.formatted_as(MessageSyntax::Printf)));
             }
         }
         let end = reader.at;
         if !reader.rest()?.starts_with(';') {
-            let cause =
-                "an entry must read `\"key\" = \"value\";`; add what is missing, and write an inner quote as \\\"";
+            let cause = "an entry must read `\"key\" = \"value\";`; add what is missing, and write an inner quote as \\\"";
             return Err(DocumentError::at(source, end, cause));
         }
         reader.at += 1;
@@ -37,13 +40,16 @@ impl<'a> Reader<'a> {
     /// Skips spaces and comments.
     fn rest(&mut self) -> Result<&'a str, DocumentError> {
         loop {
-            let rest =
-                self.source[self.at..].trim_start_matches(|next: char| next.is_whitespace() || next == '\u{FEFF}');
+            let rest = self.source[self.at..]
+                .trim_start_matches(|next: char| next.is_whitespace() || next == '\u{FEFF}');
             self.at = self.source.len() - rest.len();
             self.at += match rest.as_bytes() {
                 [b'/', b'/', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
                 [b'/', b'*', ..] => {
-                    rest[2..].find("*/").ok_or_else(|| self.error("a comment is not closed; end it with */"))? + 4
+                    rest[2..]
+                        .find("*/")
+                        .ok_or_else(|| self.error("a comment is not closed; end it with */"))?
+                        + 4
                 }
                 _ => return Ok(rest),
             };
@@ -55,11 +61,14 @@ impl<'a> Reader<'a> {
         let rest = self.rest()?;
         if rest.starts_with('"') {
             let value = Value::quoted(self.source, self.at, Escapes::Apple);
-            let value = value.ok_or_else(|| self.error("a string is not closed; end it with \""))?;
+            let value =
+                value.ok_or_else(|| self.error("a string is not closed; end it with \""))?;
             self.at = value.source.end;
             return Ok(Ok(value));
         }
-        let after = rest.trim_start_matches(|next: char| next.is_ascii_alphanumeric() || "_.-$:/".contains(next));
+        let after = rest.trim_start_matches(|next: char| {
+            next.is_ascii_alphanumeric() || "_.-$:/".contains(next)
+        });
         self.at += rest.len() - after.len();
         Ok(Err(&rest[..rest.len() - after.len()]))
     }

@@ -13,13 +13,22 @@ pub(super) fn parse_xml(source: &str) -> Result<Tree<'_>, DocumentError> {
 }
 
 /// The text in a `part` of an element. Each tag is an atom, as is a comment, and a whole element that `is_code`.
-pub(super) fn text_of(element: Element, part: Range<usize>, is_code: fn(Element) -> bool) -> Segment {
+pub(super) fn text_of(
+    element: Element,
+    part: Range<usize>,
+    is_code: fn(Element) -> bool,
+) -> Segment {
     let mut text = Segment::default();
     add_content(element, part, is_code, &mut text);
     text
 }
 
-fn add_content(element: Element, mut part: Range<usize>, is_code: fn(Element) -> bool, text: &mut Segment) {
+fn add_content(
+    element: Element,
+    mut part: Range<usize>,
+    is_code: fn(Element) -> bool,
+    text: &mut Segment,
+) {
     for child in element.children() {
         add_characters(element.source(), part.start..child.whole().start, text);
         if is_code(child) || child.content().is_empty() {
@@ -37,7 +46,11 @@ fn add_content(element: Element, mut part: Range<usize>, is_code: fn(Element) ->
 fn add_characters(source: &str, part: Range<usize>, text: &mut Segment) {
     let keep_comment = |skipped: Range<usize>, text: &mut Segment| {
         let spelt = &source[skipped.clone()];
-        if let Some((start, end)) = spelt.find("<!--").zip(spelt.rfind("-->")).filter(|(start, end)| start < end) {
+        if let Some((start, end)) = spelt
+            .find("<!--")
+            .zip(spelt.rfind("-->"))
+            .filter(|(start, end)| start < end)
+        {
             text.push_atom(skipped.start + start..skipped.start + end + "-->".len());
         }
     };

@@ -55,13 +55,33 @@ pub(crate) struct PluralItem {
 
 impl Entry {
     pub(super) fn new(key: String, value: Value) -> Self {
-        Self { key, whole_value: value.source.clone(), value, plural: None, review: None }
+        Self {
+            key,
+            whole_value: value.source.clone(),
+            value,
+            plural: None,
+            review: None,
+        }
     }
 
     /// Makes it a plural's form, if its key ends with a category, as the bytes before `keyword_end` do.
-    pub(super) fn with_plural(mut self, source: &str, keyword_end: usize, whole: Range<usize>, comma: &str) -> Self {
-        let is_last = |name: &&str| self.key.strip_suffix(*name).is_some_and(|group| group.ends_with(['_', '.']));
-        if let Some(category) = CATEGORIES.into_iter().find(is_last).filter(|it| source[..keyword_end].ends_with(it)) {
+    pub(super) fn with_plural(
+        mut self,
+        source: &str,
+        keyword_end: usize,
+        whole: Range<usize>,
+        comma: &str,
+    ) -> Self {
+        let is_last = |name: &&str| {
+            self.key
+                .strip_suffix(*name)
+                .is_some_and(|group| group.ends_with(['_', '.']))
+        };
+        if let Some(category) = CATEGORIES
+            .into_iter()
+            .find(is_last)
+            .filter(|it| source[..keyword_end].ends_with(it))
+        {
             let group = self.key[..self.key.len() - category.len()].to_owned();
             self.plural = Some(PluralItem {
                 is_ordinal: group.contains("ordinal"),
@@ -79,13 +99,20 @@ impl Entry {
 /// The line end and the indent before `at`, or just the spaces if it does not start its line.
 pub(super) fn line_break_before(source: &str, at: usize) -> &str {
     let before = source[..at].trim_end_matches([' ', '\t']);
-    let before = before.strip_suffix("\r\n").or(before.strip_suffix(['\n', '\r'])).unwrap_or(before);
+    let before = before
+        .strip_suffix("\r\n")
+        .or(before.strip_suffix(['\n', '\r']))
+        .unwrap_or(before);
     &source[before.len()..at]
 }
 
 /// The key of something inside `parent`.
 pub(super) fn child_key(parent: &str, own: &str) -> String {
-    if parent.is_empty() { own.to_owned() } else { format!("{parent}.{own}") }
+    if parent.is_empty() {
+        own.to_owned()
+    } else {
+        format!("{parent}.{own}")
+    }
 }
 
 /// `key`, fit to be a parent.
@@ -94,6 +121,11 @@ pub(super) fn shortened(key: String) -> String {
         return key;
     }
     // Records of updates hold these keys, so the hash must be the same in every release.
-    let hash = key.bytes().fold(0_u64, |hash, byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into()));
-    format!("{}…{hash:x}", &key[..key.floor_char_boundary(LONGEST_PARENT_KEY / 2)])
+    let hash = key.bytes().fold(0_u64, |hash, byte| {
+        hash.wrapping_mul(1_000_003).wrapping_add(byte.into())
+    });
+    format!(
+        "{}…{hash:x}",
+        &key[..key.floor_char_boundary(LONGEST_PARENT_KEY / 2)]
+    )
 }

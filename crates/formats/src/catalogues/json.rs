@@ -11,12 +11,24 @@ use crate::message::{Escapes, Value};
 
 /// Where a file describes each message in an object, these hold the text, and the others are for translators.
 const TEXT_KEYS: [&str; 3] = ["message", "defaultMessage", "string"];
-const NOTE_KEYS: [&str; 8] =
-    ["description", "placeholders", "context", "meaning", "comment", "developer_comment", "character_limit", "id"];
+const NOTE_KEYS: [&str; 8] = [
+    "description",
+    "placeholders",
+    "context",
+    "meaning",
+    "comment",
+    "developer_comment",
+    "character_limit",
+    "id",
+];
 
 pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
     let body = source.trim_start_matches('\u{FEFF}');
-    let mut reader = Reader { source, skipped: source.len() - body.len(), catalogue: Catalogue::default() };
+    let mut reader = Reader {
+        source,
+        skipped: source.len() - body.len(),
+        catalogue: Catalogue::default(),
+    };
     let options = ParseOptions {
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
@@ -24,10 +36,12 @@ pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
         allow_extended_string_escapes: false,
         ..ParseOptions::default()
     };
-    let parsed = jsonc_parser::parse_to_ast(body, &CollectOptions::default(), &options).map_err(|error| {
-        let cause = format!("it is not valid JSON ({}); mend it there", error.kind());
-        DocumentError::at(source, reader.skipped + error.range().start, cause)
-    })?;
+    let parsed = jsonc_parser::parse_to_ast(body, &CollectOptions::default(), &options).map_err(
+        |error| {
+            let cause = format!("it is not valid JSON ({}); mend it there", error.kind());
+            DocumentError::at(source, reader.skipped + error.range().start, cause)
+        },
+    )?;
     match &parsed.value {
         Some(ast::Value::Object(root)) if is_described(root) => reader.add_described(root),
         Some(root) => reader.add(root, String::new()),
@@ -38,19 +52,33 @@ pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
 
 /// A key whose value is for tools or for translators.
 fn is_note(key: &str) -> bool {
-    key.starts_with('@') || key.starts_with("//") || matches!(key, "$schema" | "_comment" | "__comment")
+    key.starts_with('@')
+        || key.starts_with("//")
+        || matches!(key, "$schema" | "_comment" | "__comment")
 }
 
 fn text_of<'a>(member: &'a ObjectProp) -> Option<&'a ast::Value<'a>> {
     let fields = &member.value.as_object()?.properties;
-    let is_known = |field: &ObjectProp| TEXT_KEYS.iter().chain(&NOTE_KEYS).any(|key| *key == field.name.as_str());
-    let text = fields.iter().find(|field| TEXT_KEYS.contains(&field.name.as_str()))?;
+    let is_known = |field: &ObjectProp| {
+        TEXT_KEYS
+            .iter()
+            .chain(&NOTE_KEYS)
+            .any(|key| *key == field.name.as_str())
+    };
+    let text = fields
+        .iter()
+        .find(|field| TEXT_KEYS.contains(&field.name.as_str()))?;
     (text.name.as_str() != "string" || fields.iter().all(is_known)).then_some(&text.value)
 }
 
 fn is_described(root: &Object) -> bool {
-    root.properties.iter().all(|member| is_note(member.name.as_str()) || text_of(member).is_some())
-        && root.properties.iter().any(|member| text_of(member).is_some())
+    root.properties
+        .iter()
+        .all(|member| is_note(member.name.as_str()) || text_of(member).is_some())
+        && root
+            .properties
+            .iter()
+            .any(|member| text_of(member).is_some())
         && !root
             .properties
             .iter()
@@ -67,7 +95,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn add_described(&mut self, root: &Object) {
-        for member in root.properties.iter().filter(|member| !is_note(member.name.as_str())) {
+        for member in root
+            .properties
+            .iter()
+            .filter(|member| !is_note(member.name.as_str()))
+        {
             if let Some(text) = text_of(member) {
                 self.add(text, member.name.as_str().to_owned());
             }
@@ -85,7 +117,10 @@ impl Reader<'_> {
             }
             ast::Value::Object(object) => {
                 let key = shortened(key);
-                object.properties.iter().for_each(|member| self.add_member(member, &key));
+                object
+                    .properties
+                    .iter()
+                    .for_each(|member| self.add_member(member, &key));
             }
             _ => {}
         }
@@ -96,7 +131,10 @@ impl Reader<'_> {
         match self.entry(&member.value, child_key(parent, name)) {
             Some(entry) if name == "@@locale" => {
                 let spell = |tag: &LanguageTag| format!("\"{}\"", tag.as_str().replace('-', "_"));
-                self.catalogue.language = Some(DeclaredLanguage { source: entry.value.source, spell });
+                self.catalogue.language = Some(DeclaredLanguage {
+                    source: entry.value.source,
+                    spell,
+                });
             }
             _ if is_note(name) => {}
             Some(entry) => {
@@ -113,6 +151,9 @@ impl Reader<'_> {
     }
 
     fn entry(&self, string: &ast::Value, key: String) -> Option<Entry> {
-        Some(Entry::new(key, Value::quoted(self.source, self.skipped + string.start(), Escapes::Json)?))
+        Some(Entry::new(
+            key,
+            Value::quoted(self.source, self.skipped + string.start(), Escapes::Json)?,
+        ))
     }
 }

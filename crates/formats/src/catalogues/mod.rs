@@ -26,9 +26,14 @@ pub(crate) use entry::Entry;
 pub use entry::Review;
 use entry::{Catalogue, PluralItem};
 
-pub(crate) fn parse(source: &str, format: Format, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {
+pub(crate) fn parse(
+    source: &str,
+    format: Format,
+    hints: Hints,
+) -> Result<(Vec<Segment>, Layout), DocumentError> {
     let mut builder = Builder::new(source, hints.target_language);
-    if let Some(label) = html::other_xml_encoding(source).filter(|_| matches!(format, Format::Android | Format::Xliff))
+    if let Some(label) = html::other_xml_encoding(source)
+        .filter(|_| matches!(format, Format::Android | Format::Xliff))
     {
         builder.replace(label, html::UTF8);
     }
@@ -38,16 +43,24 @@ pub(crate) fn parse(source: &str, format: Format, hints: Hints) -> Result<(Vec<S
         return Ok(builder.finish());
     }
     let Catalogue { entries, language } = read(source, format)?;
-    if let Some((declared, target)) = language.zip(hints.target_language.and_then(LanguageTag::new)) {
+    if let Some((declared, target)) = language.zip(hints.target_language.and_then(LanguageTag::new))
+    {
         builder.replace(declared.source, &(declared.spell)(&target));
     }
     let mut groups: HashMap<(&str, &str), &Entry> = HashMap::new();
     for entry in &entries {
-        groups.extend(entry.plural.as_ref().map(|item| ((item.group.as_str(), item.category), entry)));
+        groups.extend(
+            entry
+                .plural
+                .as_ref()
+                .map(|item| ((item.group.as_str(), item.category), entry)),
+        );
     }
     for entry in &entries {
         match &entry.plural {
-            Some(item) => add_plural(&mut builder, entry, item, |name| groups.get(&(&item.group, name)).copied()),
+            Some(item) => add_plural(&mut builder, entry, item, |name| {
+                groups.get(&(&item.group, name)).copied()
+            }),
             None => builder.in_place(&entry.value, None),
         }
     }
@@ -57,7 +70,11 @@ pub(crate) fn parse(source: &str, format: Format, hints: Hints) -> Result<(Vec<S
 /// The messages of a file that is translated already.
 #[cfg(feature = "files")]
 pub(crate) fn translations(source: &str, format: Format) -> Result<Vec<Entry>, DocumentError> {
-    if format == Format::Xliff { xliff::targets(source) } else { Ok(read(source, format)?.entries) }
+    if format == Format::Xliff {
+        xliff::targets(source)
+    } else {
+        Ok(read(source, format)?.entries)
+    }
 }
 
 fn read(source: &str, format: Format) -> Result<Catalogue, DocumentError> {
@@ -68,17 +85,29 @@ fn read(source: &str, format: Format) -> Result<Catalogue, DocumentError> {
         Format::Strings => apple::read(source),
         #[cfg(feature = "files")]
         Format::Android => android::read(source),
-        _ => Err(DocumentError { line: 1, cause: format!("this build does not read {}", format.name()) }),
+        _ => Err(DocumentError {
+            line: 1,
+            cause: format!("this build does not read {}", format.name()),
+        }),
     }
 }
 
 /// Adds one form of a plural. Those that the target has and the file lacks go before `other`, and none is removed.
-fn add_plural<'a>(builder: &mut Builder, entry: &Entry, item: &PluralItem, find: impl Fn(&str) -> Option<&'a Entry>) {
-    let (Some(plurals), Some(other), false) = (&builder.plurals, find("other"), item.is_ordinal) else {
+fn add_plural<'a>(
+    builder: &mut Builder,
+    entry: &Entry,
+    item: &PluralItem,
+    find: impl Fn(&str) -> Option<&'a Entry>,
+) {
+    let (Some(plurals), Some(other), false) = (&builder.plurals, find("other"), item.is_ordinal)
+    else {
         return builder.in_place(&entry.value, None);
     };
     let (source, forms) = (builder.source, plurals.cardinal.clone());
-    let form = forms.iter().find(|(name, _)| *name == item.category).and_then(|&(_, form)| form);
+    let form = forms
+        .iter()
+        .find(|(name, _)| *name == item.category)
+        .and_then(|&(_, form)| form);
     let Some(others) = &other.plural else { return };
     let add_other = |builder: &mut Builder, form| {
         builder.literal(&source[others.keyword.end..other.value.source.start]);
@@ -88,12 +117,17 @@ fn add_plural<'a>(builder: &mut Builder, entry: &Entry, item: &PluralItem, find:
     if item.category == "other" && find("one").is_some() {
         for (name, form) in forms.into_iter().filter(|(name, _)| find(name).is_none()) {
             builder.rewrite(item.whole.start..item.whole.start);
-            builder.literal(&format!("{}{name}", &source[item.whole.start..item.keyword.start]));
+            builder.literal(&format!(
+                "{}{name}",
+                &source[item.whole.start..item.keyword.start]
+            ));
             add_other(builder, form);
             builder.literal(&item.separator);
         }
     }
-    if item.category == "one" && form.is_some_and(|form| !form.is_singular(entry.value.shows_number(&other.value))) {
+    if item.category == "one"
+        && form.is_some_and(|form| !form.is_singular(entry.value.shows_number(&other.value)))
+    {
         builder.rewrite(item.keyword.end..item.whole.end);
         return add_other(builder, form);
     }

@@ -10,9 +10,15 @@ const SPACES: [char; 3] = [' ', '\t', '\u{C}'];
 
 pub(super) fn read(source: &str) -> Catalogue {
     let mut rest = source.trim_start_matches('\u{FEFF}');
-    let (mut catalogue, escapes) = (Catalogue::default(), Escapes::Properties { is_ascii: rest.is_ascii() });
+    let (mut catalogue, escapes) = (
+        Catalogue::default(),
+        Escapes::Properties {
+            is_ascii: rest.is_ascii(),
+        },
+    );
     loop {
-        rest = rest.trim_start_matches(|next| SPACES.contains(&next) || matches!(next, '\n' | '\r'));
+        rest =
+            rest.trim_start_matches(|next| SPACES.contains(&next) || matches!(next, '\n' | '\r'));
         if rest.is_empty() {
             return catalogue;
         }
@@ -22,21 +28,37 @@ pub(super) fn read(source: &str) -> Catalogue {
         }
         let offset = |text: &str| source.len() - text.len();
         let after_key = skip_to(rest, &['\n', '\r', '=', ':', ' ', '\t', '\u{C}']);
-        let key = unescape(&spelling(source, offset(rest)..offset(after_key))).text().to_owned();
+        let key = unescape(&spelling(source, offset(rest)..offset(after_key)))
+            .text()
+            .to_owned();
         let separator = skip_spaces(after_key);
         let start = skip_spaces(separator.strip_prefix(['=', ':']).unwrap_or(separator));
         rest = skip_to(start, &['\n', '\r']);
         let place = offset(start)..offset(rest);
-        let value = Value::new(place.clone(), unescape(&spelling(source, place)), escapes.clone());
-        let syntax = if value.text.text().contains('{') { MessageSyntax::Java } else { MessageSyntax::Printf };
-        catalogue.entries.push(Entry::new(key, value.formatted_as(syntax)));
+        let value = Value::new(
+            place.clone(),
+            unescape(&spelling(source, place)),
+            escapes.clone(),
+        );
+        let syntax = if value.text.text().contains('{') {
+            MessageSyntax::Java
+        } else {
+            MessageSyntax::Printf
+        };
+        catalogue
+            .entries
+            .push(Entry::new(key, value.formatted_as(syntax)));
     }
 }
 
 /// What follows a backslash and a line end, which join two lines.
 fn after_join(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('\\')?;
-    Some(rest.strip_prefix("\r\n").or(rest.strip_prefix(['\n', '\r']))?.trim_start_matches(SPACES))
+    Some(
+        rest.strip_prefix("\r\n")
+            .or(rest.strip_prefix(['\n', '\r']))?
+            .trim_start_matches(SPACES),
+    )
 }
 
 fn skip_spaces(mut text: &str) -> &str {
@@ -50,7 +72,9 @@ fn skip_spaces(mut text: &str) -> &str {
 /// The text from the first of the `ends` that is not escaped.
 fn skip_to<'a>(mut text: &'a str, ends: &[char]) -> &'a str {
     loop {
-        text = &text[text.find(|next| next == '\\' || ends.contains(&next)).unwrap_or(text.len())..];
+        text = &text[text
+            .find(|next| next == '\\' || ends.contains(&next))
+            .unwrap_or(text.len())..];
         if !text.starts_with('\\') {
             return text;
         }

@@ -20,10 +20,16 @@ pub(crate) fn entries(source: &str, part: Range<usize>) -> Result<Vec<Entry>, Do
 
 pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
     let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
-    let Reader { mut entries, root_keys, .. } = Reader::read(source, start..source.len())?;
+    let Reader {
+        mut entries,
+        root_keys,
+        ..
+    } = Reader::read(source, start..source.len())?;
     let is_locale = |code: &str| {
         let language = code.split(['-', '_']).next().unwrap_or_default();
-        language.len() == 2 && KnownLanguage::find(language).is_some() && LanguageTag::new(code).is_some()
+        language.len() == 2
+            && KnownLanguage::find(language).is_some()
+            && LanguageTag::new(code).is_some()
     };
     // Rails finds a file's language in its one key, and not in its name.
     let mut language = None;
@@ -40,7 +46,10 @@ pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
             "zh-Hant" => "zh-TW".to_owned(),
             code => code.to_owned(),
         };
-        language = Some(DeclaredLanguage { source: key.clone(), spell });
+        language = Some(DeclaredLanguage {
+            source: key.clone(),
+            spell,
+        });
     }
     Ok(Catalogue { entries, language })
 }
@@ -70,13 +79,29 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read(source: &'a str, part: Range<usize>) -> Result<Self, DocumentError> {
         let text = &source[part.clone()];
-        let ends = text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-        let line_starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).map(|at| part.start + at).collect();
+        let ends = text
+            .match_indices(['\n', '\r'])
+            .filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let line_starts = [0]
+            .into_iter()
+            .chain(ends.map(|(at, _)| at + 1))
+            .map(|at| part.start + at)
+            .collect();
         let (levels, entries, root_keys) = Default::default();
-        let mut reader =
-            Self { source: &source[..part.end], position: (0, 0, 0), levels, entries, root_keys, line_starts };
+        let mut reader = Self {
+            source: &source[..part.end],
+            position: (0, 0, 0),
+            levels,
+            entries,
+            root_keys,
+            line_starts,
+        };
         if let Some(at) = text.find('\0') {
-            return Err(DocumentError::at(source, part.start + at, "YAML cannot hold a null character; remove it"));
+            return Err(DocumentError::at(
+                source,
+                part.start + at,
+                "YAML cannot hold a null character; remove it",
+            ));
         }
         let mut parser = Parser::new_from_str(text);
         loop {
@@ -87,7 +112,8 @@ impl<'a> Reader<'a> {
             match event {
                 Event::StreamEnd => return Ok(reader),
                 Event::Scalar(text, style, _, tag) => {
-                    let is_string = tag.is_none_or(|tag| matches!(tag.suffix.as_str(), "" | "!" | "str"));
+                    let is_string =
+                        tag.is_none_or(|tag| matches!(tag.suffix.as_str(), "" | "!" | "str"));
                     let start = reader.offset(marker);
                     reader.add_scalar(text, style, start, is_string)?;
                 }
@@ -106,13 +132,23 @@ impl<'a> Reader<'a> {
     fn offset(&mut self, marker: Marker) -> usize {
         let (line, column) = (marker.line(), marker.col());
         if line != self.position.0 {
-            let start = self.line_starts.get(line.saturating_sub(1)).copied().unwrap_or(self.source.len());
+            let start = self
+                .line_starts
+                .get(line.saturating_sub(1))
+                .copied()
+                .unwrap_or(self.source.len());
             self.position = (line, 0, start);
         }
         let (_, known, at) = self.position;
         let offset = match column.checked_sub(known) {
-            Some(ahead) => self.source[at..].char_indices().nth(ahead).map_or(self.source.len(), |(own, _)| at + own),
-            None => self.source[..at].char_indices().nth_back(known - column - 1).map_or(0, |(own, _)| own),
+            Some(ahead) => self.source[at..]
+                .char_indices()
+                .nth(ahead)
+                .map_or(self.source.len(), |(own, _)| at + own),
+            None => self.source[..at]
+                .char_indices()
+                .nth_back(known - column - 1)
+                .map_or(0, |(own, _)| own),
         };
         self.position = (line, column, offset);
         offset
@@ -120,7 +156,9 @@ impl<'a> Reader<'a> {
 
     /// The key of the node that comes next, unless that is a key itself or within one.
     fn next_key(&mut self) -> Option<String> {
-        let Some(level) = self.levels.last_mut() else { return Some(String::new()) };
+        let Some(level) = self.levels.last_mut() else {
+            return Some(String::new());
+        };
         level.count += 1;
         match level.is_mapping {
             _ if level.is_in_key => None,
@@ -134,11 +172,18 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, is_mapping: bool, start: usize) {
-        let is_flow =
-            self.levels.last().is_some_and(|level| level.is_flow) || self.source[start..].starts_with(['[', '{']);
+        let is_flow = self.levels.last().is_some_and(|level| level.is_flow)
+            || self.source[start..].starts_with(['[', '{']);
         let key = self.next_key().map(shortened);
         let (is_in_key, key) = (key.is_none(), key.unwrap_or_default());
-        self.levels.push(Level { key, is_mapping, is_flow, is_in_key, count: 0, last_key: Default::default() });
+        self.levels.push(Level {
+            key,
+            is_mapping,
+            is_flow,
+            is_in_key,
+            count: 0,
+            last_key: Default::default(),
+        });
     }
 
     fn add_scalar(
@@ -152,13 +197,22 @@ impl<'a> Reader<'a> {
         if text.trim().is_empty() {
             return Ok(());
         }
-        let unread = || DocumentError::at(source, start, "this value is spelt in a rare way; put it in double quotes");
+        let unread = || {
+            DocumentError::at(
+                source,
+                start,
+                "this value is spelt in a rare way; put it in double quotes",
+            )
+        };
         let place = start..start + scalar_len(&source[start..], &text, style).ok_or_else(unread)?;
         let is_root = self.levels.len() == 1;
-        let Some(level) = self.levels.last_mut() else { return Ok(()) };
+        let Some(level) = self.levels.last_mut() else {
+            return Ok(());
+        };
         let Some(key) = key else {
             level.last_key = (text, place);
-            self.root_keys.extend(is_root.then(|| level.last_key.clone()));
+            self.root_keys
+                .extend(is_root.then(|| level.last_key.clone()));
             return Ok(());
         };
         if !is_string || (style == TScalarStyle::Plain && !is_plain_string(&text)) {
@@ -167,8 +221,13 @@ impl<'a> Reader<'a> {
         let mut entry = Entry::new(key, value(source, place.clone(), style, level.is_flow));
         if matches!(style, TScalarStyle::Literal | TScalarStyle::Folded) {
             let header = source[..start].trim_end();
-            let line = header.rfind(['\n', '\r']).map_or(0, |at| at + 1).max(level.last_key.1.end.min(header.len()));
-            entry.whole_value.start = header[line..].find(['|', '>']).map_or(start, |at| line + at);
+            let line = header
+                .rfind(['\n', '\r'])
+                .map_or(0, |at| at + 1)
+                .max(level.last_key.1.end.min(header.len()));
+            entry.whole_value.start = header[line..]
+                .find(['|', '>'])
+                .map_or(start, |at| line + at);
         }
         if level.is_mapping {
             let name = level.last_key.1.clone();
@@ -176,8 +235,12 @@ impl<'a> Reader<'a> {
             let before = source[..name.start].trim_end_matches(' ');
             // A new entry needs a place before this one's key.
             if level.is_flow || before.ends_with(['\n', '\r']) {
-                entry =
-                    entry.with_plural(source, keyword_end, name.start..place.end, if level.is_flow { "," } else { "" });
+                entry = entry.with_plural(
+                    source,
+                    keyword_end,
+                    name.start..place.end,
+                    if level.is_flow { "," } else { "" },
+                );
             }
         }
         self.entries.push(entry);
@@ -187,8 +250,8 @@ impl<'a> Reader<'a> {
 
 /// As opposed to a number, a date, a truth value or one of Ruby's symbols.
 fn is_plain_string(text: &str) -> bool {
-    let is_number =
-        text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) && !text.contains(' ');
+    let is_number = text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
+        && !text.contains(' ');
     let is_symbol = text.starts_with(':') && !text.contains(' ');
     !(is_number || is_symbol || is_yaml_word(text) || text == "~")
 }
@@ -199,12 +262,21 @@ fn scalar_len(spelt: &str, text: &str, style: TScalarStyle) -> Option<usize> {
         TScalarStyle::DoubleQuoted => Some(Value::quoted(spelt, 0, Escapes::Json)?.source.end),
         TScalarStyle::SingleQuoted => {
             let quotes = text.matches('\'').count();
-            spelt.strip_prefix('\'')?.match_indices('\'').nth(2 * quotes).map(|(at, _)| at + 2)
+            spelt
+                .strip_prefix('\'')?
+                .match_indices('\'')
+                .nth(2 * quotes)
+                .map(|(at, _)| at + 2)
         }
         // The other styles change nothing but spaces and line ends.
         _ => {
             let is_visible = |character: &char| !matches!(character, ' ' | '\t' | '\n' | '\r');
-            let (mut own, mut end) = (spelt.char_indices().filter(|(_, character)| is_visible(character)), 0);
+            let (mut own, mut end) = (
+                spelt
+                    .char_indices()
+                    .filter(|(_, character)| is_visible(character)),
+                0,
+            );
             for expected in text.chars().filter(is_visible) {
                 end = own.next().filter(|&(_, found)| found == expected)?.0 + expected.len_utf8();
             }
@@ -214,8 +286,15 @@ fn scalar_len(spelt: &str, text: &str, style: TScalarStyle) -> Option<usize> {
 }
 
 fn value(source: &str, place: Range<usize>, style: TScalarStyle, is_in_flow: bool) -> Value {
-    let is_quoted = matches!(style, TScalarStyle::SingleQuoted | TScalarStyle::DoubleQuoted);
-    let inside = if is_quoted { place.start + 1..place.end - 1 } else { place.clone() };
+    let is_quoted = matches!(
+        style,
+        TScalarStyle::SingleQuoted | TScalarStyle::DoubleQuoted
+    );
+    let inside = if is_quoted {
+        place.start + 1..place.end - 1
+    } else {
+        place.clone()
+    };
     let (mut text, mut at) = (Segment::default(), inside.start);
     while let Some(first) = source[at..inside.end].chars().next() {
         let rest = &source[at..inside.end];
@@ -226,7 +305,11 @@ fn value(source: &str, place: Range<usize>, style: TScalarStyle, is_in_flow: boo
             TScalarStyle::DoubleQuoted if first == '\\' => {
                 // An escaped line end takes the indent with it.
                 let after = rest[1..].trim_start_matches(['\r', '\n']);
-                len = if after.len() + 1 < rest.len() { rest.len() - after.len() } else { rest.ceil_char_boundary(2) };
+                len = if after.len() + 1 < rest.len() {
+                    rest.len() - after.len()
+                } else {
+                    rest.ceil_char_boundary(2)
+                };
                 text.push_text(&rest[..len], at);
             }
             TScalarStyle::SingleQuoted if first == '\'' => {
@@ -237,7 +320,9 @@ fn value(source: &str, place: Range<usize>, style: TScalarStyle, is_in_flow: boo
             TScalarStyle::Literal => text.push_text(&rest[..len], at),
             TScalarStyle::Folded if line_ends > 1 => text.push_text(gap, at),
             _ if line_ends == 1 => push_character(&mut text, ' ', at..at + len),
-            _ if line_ends > 1 => (1..line_ends).for_each(|_| text.push_decoded('\n', at..at + len)),
+            _ if line_ends > 1 => {
+                (1..line_ends).for_each(|_| text.push_decoded('\n', at..at + len))
+            }
             _ => text.push_text(&rest[..len], at),
         }
         at += len;
@@ -247,6 +332,14 @@ fn value(source: &str, place: Range<usize>, style: TScalarStyle, is_in_flow: boo
         TScalarStyle::Literal | TScalarStyle::Folded => Value::new(place, text, Escapes::YamlBlock),
         _ if text.text().contains('\n') => Value::new(place, text, Escapes::Json),
         TScalarStyle::SingleQuoted => Value::new(place, text, Escapes::YamlSingleQuoted),
-        _ => Value::new(place, text, if is_in_flow { Escapes::Json } else { Escapes::YamlPlain }),
+        _ => Value::new(
+            place,
+            text,
+            if is_in_flow {
+                Escapes::Json
+            } else {
+                Escapes::YamlPlain
+            },
+        ),
     }
 }

@@ -24,13 +24,22 @@ pub struct GettextEntry {
 
 /// Obsolete entries, which are comments, are not among them.
 pub fn gettext_entries(file: &str) -> Result<Vec<GettextEntry>, DocumentError> {
-    let decode = |field: &Field| inline::segment(file, field.inlines.iter().copied()).0.text().to_owned();
+    let decode = |field: &Field| {
+        inline::segment(file, field.inlines.iter().copied())
+            .0
+            .text()
+            .to_owned()
+    };
     let mut found = Vec::new();
     entries::for_each(file, |entry| {
         let first_keyword = entry.context.as_ref().unwrap_or(&entry.id).keyword;
         found.push(GettextEntry {
             context: entry.context.as_ref().map(decode),
-            ids: [&entry.id].into_iter().chain(&entry.plural).map(decode).collect(),
+            ids: [&entry.id]
+                .into_iter()
+                .chain(&entry.plural)
+                .map(decode)
+                .collect(),
             forms: entry.forms.iter().map(decode).collect(),
             is_fuzzy: matches!(entry.flags, Flags::Fuzzy),
             is_header: entry.is_header(),

@@ -30,8 +30,17 @@ pub fn messages(file: &str, format: Format) -> Result<Vec<Message>, DocumentErro
         let count = counts.entry(entry.key.clone()).or_default();
         *count += 1;
         let text = decoded(file, &entry);
-        let key = if *count > 1 { format!("{}#{count}", entry.key) } else { entry.key };
-        messages.push(Message { key, text, place: entry.whole_value, review: entry.review });
+        let key = if *count > 1 {
+            format!("{}#{count}", entry.key)
+        } else {
+            entry.key
+        };
+        messages.push(Message {
+            key,
+            text,
+            place: entry.whole_value,
+            review: entry.review,
+        });
     }
     Ok(messages)
 }
@@ -49,13 +58,23 @@ fn decoded(file: &str, entry: &Entry) -> String {
 }
 
 /// The `source` with those of the `keys` that are further forms of its plurals. Each is a copy of the form `other`.
-pub fn with_plural_forms(source: &str, format: Format, keys: &HashSet<&str>) -> Result<String, DocumentError> {
+pub fn with_plural_forms(
+    source: &str,
+    format: Format,
+    keys: &HashSet<&str>,
+) -> Result<String, DocumentError> {
     let entries = translations(source, format)?;
     let own_keys: HashSet<&str> = entries.iter().map(|entry| entry.key.as_str()).collect();
     let mut text = String::new();
     let mut done = 0;
     for entry in &entries {
-        let Some(other) = entry.plural.as_ref().filter(|item| item.category == "other") else { continue };
+        let Some(other) = entry
+            .plural
+            .as_ref()
+            .filter(|item| item.category == "other")
+        else {
+            continue;
+        };
         let stem = entry.key.strip_suffix("other").unwrap_or_default();
         text += &source[done..other.whole.start];
         done = other.whole.start;

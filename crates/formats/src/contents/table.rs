@@ -39,10 +39,16 @@ impl Table {
         let (separator, start) = csv::find_separator(file, separator)?;
         let mut rows = Vec::new();
         for row in csv::rows(file, start, separator) {
-            let cells: Vec<Cell> =
-                row.map_err(|open| open.in_document(file))?.iter().map(|it| cell(file, it)).collect();
+            let cells: Vec<Cell> = row
+                .map_err(|open| open.in_document(file))?
+                .iter()
+                .map(|it| cell(file, it))
+                .collect();
             if let (Some(first), Some(last)) = (cells.first(), cells.last()) {
-                rows.push(Row { place: first.place.start..last.place.end, cells });
+                rows.push(Row {
+                    place: first.place.start..last.place.end,
+                    cells,
+                });
             }
         }
         // What is left of the line that names the separator.
@@ -65,8 +71,16 @@ impl Table {
 fn cell(file: &str, cell: &csv::Cell) -> Cell {
     let spelt = &file[cell.text.clone()];
     if cell.is_quoted {
-        Cell { text: spelt.replace("\"\"", "\""), place: cell.text.start - 1..cell.text.end + 1, is_quoted: true }
+        Cell {
+            text: spelt.replace("\"\"", "\""),
+            place: cell.text.start - 1..cell.text.end + 1,
+            is_quoted: true,
+        }
     } else {
-        Cell { text: spelt.to_owned(), place: cell.text.clone(), is_quoted: false }
+        Cell {
+            text: spelt.to_owned(),
+            place: cell.text.clone(),
+            is_quoted: false,
+        }
     }
 }

@@ -15,13 +15,18 @@ pub(crate) struct OpenQuote(usize);
 
 impl OpenQuote {
     pub fn in_document(self, source: &str) -> DocumentError {
-        let cause = "a quoted cell does not end; close it, and double the quotation marks inside it";
+        let cause =
+            "a quoted cell does not end; close it, and double the quotation marks inside it";
         DocumentError::at(source, self.0, cause)
     }
 }
 
 /// The rows from `start` on. An error is the last item.
-pub(crate) fn rows(source: &str, start: usize, separator: u8) -> impl Iterator<Item = Result<Vec<Cell>, OpenQuote>> {
+pub(crate) fn rows(
+    source: &str,
+    start: usize,
+    separator: u8,
+) -> impl Iterator<Item = Result<Vec<Cell>, OpenQuote>> {
     let (bytes, mut at) = (source.as_bytes(), start);
     std::iter::from_fn(move || {
         bytes.get(at)?;
@@ -31,7 +36,12 @@ pub(crate) fn rows(source: &str, start: usize, separator: u8) -> impl Iterator<I
                 return Some(Err(OpenQuote(std::mem::replace(&mut at, bytes.len()))));
             };
             row.push(cell);
-            at = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
+            at = end
+                + if bytes[end..].starts_with(b"\r\n") {
+                    2
+                } else {
+                    1
+                };
             if bytes.get(end) != Some(&separator) {
                 return Some(Ok(row));
             }
@@ -41,20 +51,44 @@ pub(crate) fn rows(source: &str, start: usize, separator: u8) -> impl Iterator<I
 
 /// The cell at `start`, and the offset of what ends it.
 fn cell(bytes: &[u8], start: usize, separator: u8) -> Result<(Cell, usize), OpenQuote> {
-    let ends_cell = |at: usize| bytes.get(at).is_none_or(|&byte| byte == separator || byte == b'\n' || byte == b'\r');
-    let after_spaces = |from: usize| from + bytes[from..].iter().take_while(|&&byte| byte == b' ').count();
-    let (opening, bare_end) = (after_spaces(start), (start..).find(|&at| ends_cell(at)).unwrap_or(start));
+    let ends_cell = |at: usize| {
+        bytes
+            .get(at)
+            .is_none_or(|&byte| byte == separator || byte == b'\n' || byte == b'\r')
+    };
+    let after_spaces = |from: usize| {
+        from + bytes[from..]
+            .iter()
+            .take_while(|&&byte| byte == b' ')
+            .count()
+    };
+    let (opening, bare_end) = (
+        after_spaces(start),
+        (start..).find(|&at| ends_cell(at)).unwrap_or(start),
+    );
     if bytes.get(opening) == Some(&b'"') {
         let closing = closing_quote(bytes, opening + 1);
         if let Some(closing) = closing.filter(|&closing| ends_cell(after_spaces(closing + 1))) {
-            return Ok((Cell { text: opening + 1..closing, is_quoted: true }, after_spaces(closing + 1)));
+            return Ok((
+                Cell {
+                    text: opening + 1..closing,
+                    is_quoted: true,
+                },
+                after_spaces(closing + 1),
+            ));
         }
         // A cell may start with a quotation. Files with tabs often have no quoting at all.
         if separator != b'\t' && closing.is_none_or(|closing| closing > bare_end) {
             return Err(OpenQuote(opening));
         }
     }
-    Ok((Cell { text: start..bare_end, is_quoted: false }, bare_end))
+    Ok((
+        Cell {
+            text: start..bare_end,
+            is_quoted: false,
+        },
+        bare_end,
+    ))
 }
 
 /// The first quotation mark from `at` on that is not doubled.

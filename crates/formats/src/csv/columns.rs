@@ -16,39 +16,83 @@ pub(super) struct Choice {
 }
 
 /// Each of `wanted` is a header's text in any letter case, or else a number from 1. The error is the cause.
-pub(super) fn choose(source: &str, rows: impl Iterator<Item = Vec<Cell>>, wanted: &[String]) -> Result<Choice, String> {
+pub(super) fn choose(
+    source: &str,
+    rows: impl Iterator<Item = Vec<Cell>>,
+    wanted: &[String],
+) -> Result<Choice, String> {
     if wanted.len() > MOST_CHOSEN {
-        return Err(format!("more than {MOST_CHOSEN} columns were chosen; choose none to translate all"));
+        return Err(format!(
+            "more than {MOST_CHOSEN} columns were chosen; choose none to translate all"
+        ));
     }
     if wanted.is_empty() {
-        return Ok(Choice { columns: Vec::new(), first_row: 0 });
+        return Ok(Choice {
+            columns: Vec::new(),
+            first_row: 0,
+        });
     }
     let text = |cell: &Cell| source[cell.text.clone()].trim().replace("\"\"", "\"");
-    let filled = rows.enumerate().filter(|(_, row)| row.iter().any(|cell| !text(cell).is_empty()));
-    let top: Vec<(usize, Vec<String>)> =
-        filled.take(HEADER_WITHIN).map(|(index, row)| (index, row.iter().map(text).collect())).collect();
-    let width = top.iter().map(|(_, row)| row.len()).max().ok_or("the file has no rows, so no column can be chosen")?;
-    let number =
-        |name: &String| name.trim().parse::<usize>().ok().filter(|it| (1..=width).contains(it)).map(|it| it - 1);
+    let filled = rows
+        .enumerate()
+        .filter(|(_, row)| row.iter().any(|cell| !text(cell).is_empty()));
+    let top: Vec<(usize, Vec<String>)> = filled
+        .take(HEADER_WITHIN)
+        .map(|(index, row)| (index, row.iter().map(text).collect()))
+        .collect();
+    let width = top
+        .iter()
+        .map(|(_, row)| row.len())
+        .max()
+        .ok_or("the file has no rows, so no column can be chosen")?;
+    let number = |name: &String| {
+        name.trim()
+            .parse::<usize>()
+            .ok()
+            .filter(|it| (1..=width).contains(it))
+            .map(|it| it - 1)
+    };
     if let Some(columns) = wanted.iter().map(number).collect() {
-        return Ok(Choice { columns, first_row: 0 });
+        return Ok(Choice {
+            columns,
+            first_row: 0,
+        });
     }
     let by_name = |row: &[String]| -> HashMap<String, usize> {
-        row.iter().enumerate().rev().map(|(column, cell)| (cell.to_lowercase(), column)).collect()
+        row.iter()
+            .enumerate()
+            .rev()
+            .map(|(column, cell)| (cell.to_lowercase(), column))
+            .collect()
     };
     let find = |names: &HashMap<String, usize>, name: &String| {
-        names.get(&name.trim().to_lowercase()).copied().or(number(name))
+        names
+            .get(&name.trim().to_lowercase())
+            .copied()
+            .or(number(name))
     };
     for (index, row) in &top {
         let names = by_name(row);
         if let Some(columns) = wanted.iter().map(|name| find(&names, name)).collect() {
-            return Ok(Choice { columns, first_row: index + 1 });
+            return Ok(Choice {
+                columns,
+                first_row: index + 1,
+            });
         }
     }
-    let header = top.iter().map(|(_, row)| &row[..]).find(|row| row.len() == width).unwrap_or_default();
+    let header = top
+        .iter()
+        .map(|(_, row)| &row[..])
+        .find(|row| row.len() == width)
+        .unwrap_or_default();
     let names = by_name(header);
-    let missing = wanted.iter().find(|name| find(&names, name).is_none()).map_or("", String::as_str);
+    let missing = wanted
+        .iter()
+        .find(|name| find(&names, name).is_none())
+        .map_or("", String::as_str);
     let header = header.join(", ");
     let header = &header[..header.floor_char_boundary(200)];
-    Err(format!("there is no column {missing:?}; give a number from 1 to {width}, or a name from the header: {header}"))
+    Err(format!(
+        "there is no column {missing:?}; give a number from 1 to {width}, or a name from the header: {header}"
+    ))
 }

@@ -31,24 +31,45 @@ pub(crate) fn parse(
     hints: Hints,
 ) -> Result<(Vec<Segment>, Layout), DocumentError> {
     let (separator, start) = find_separator(source, separator)?;
-    let choice = columns::choose(source, rows(source, start, separator).map_while(Result::ok), hints.columns);
+    let choice = columns::choose(
+        source,
+        rows(source, start, separator).map_while(Result::ok),
+        hints.columns,
+    );
     let (mut segments, mut is_quoted) = (Vec::new(), Vec::new());
     for (index, row) in rows(source, start, separator).enumerate() {
         let row = row.map_err(|open| open.in_document(source))?;
-        let Some(choice) = choice.as_ref().ok().filter(|choice| index >= choice.first_row) else { continue };
+        let Some(choice) = choice
+            .as_ref()
+            .ok()
+            .filter(|choice| index >= choice.first_row)
+        else {
+            continue;
+        };
         for (column, cell) in row.iter().enumerate() {
-            if (choice.columns.is_empty() || choice.columns.contains(&column)) && is_prose(&source[cell.text.clone()]) {
+            if (choice.columns.is_empty() || choice.columns.contains(&column))
+                && is_prose(&source[cell.text.clone()])
+            {
                 segments.push(segment(source, cell));
                 is_quoted.push(cell.is_quoted);
             }
         }
     }
     choice.map_err(|cause| DocumentError { line: 1, cause })?;
-    Ok((segments, Layout { separator: separator.into(), is_quoted }))
+    Ok((
+        segments,
+        Layout {
+            separator: separator.into(),
+            is_quoted,
+        },
+    ))
 }
 
 /// What separates the cells, and the offset at which the rows start.
-pub(crate) fn find_separator(source: &str, given: Option<u8>) -> Result<(u8, usize), DocumentError> {
+pub(crate) fn find_separator(
+    source: &str,
+    given: Option<u8>,
+) -> Result<(u8, usize), DocumentError> {
     let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
     Ok(match (separator::declared(source, start), given) {
         (Some(declared), _) => declared,
@@ -59,14 +80,19 @@ pub(crate) fn find_separator(source: &str, given: Option<u8>) -> Result<(u8, usi
 
 /// Files with tabs often have no quoting at all, so there a quotation mark matters only at the start.
 pub(crate) fn needs_quotes(text: &str, separator: char) -> bool {
-    let has_quote = if separator == '\t' { text.trim_start().starts_with('"') } else { text.contains('"') };
+    let has_quote = if separator == '\t' {
+        text.trim_start().starts_with('"')
+    } else {
+        text.contains('"')
+    };
     has_quote || text.contains([separator, '\n', '\r'])
 }
 
 fn ambiguous(signs: [u8; 2]) -> DocumentError {
     let [one, other] = signs.map(char::from);
-    let cause =
-        format!("either {one:?} or {other:?} may separate the cells; say which in a first line, as in sep={other}");
+    let cause = format!(
+        "either {one:?} or {other:?} may separate the cells; say which in a first line, as in sep={other}"
+    );
     DocumentError { line: 1, cause }
 }
 
@@ -74,16 +100,24 @@ fn ambiguous(signs: [u8; 2]) -> DocumentError {
 fn is_prose(cell: &str) -> bool {
     let text = cell.trim();
     let is_one_word = !text.contains(char::is_whitespace);
-    let calls_function = text.split_once('(').is_some_and(|(name, _)| !name.contains(char::is_whitespace));
-    let is_formula = text.starts_with('=') || (text.starts_with(FORMULA_STARTS) && (is_one_word || calls_function));
-    let is_code = is_one_word && text.is_ascii() && (text.starts_with('#') || text.contains(char::is_numeric));
+    let calls_function = text
+        .split_once('(')
+        .is_some_and(|(name, _)| !name.contains(char::is_whitespace));
+    let is_formula = text.starts_with('=')
+        || (text.starts_with(FORMULA_STARTS) && (is_one_word || calls_function));
+    let is_code = is_one_word
+        && text.is_ascii()
+        && (text.starts_with('#') || text.contains(char::is_numeric));
     let is_value = VALUES.iter().any(|value| text.eq_ignore_ascii_case(value));
     text.contains(char::is_alphabetic) && !is_formula && !is_code && !is_value
 }
 
 fn segment(source: &str, cell: &Cell) -> Segment {
     let (mut segment, mut at) = (Segment::default(), cell.text.start);
-    while let Some(len) = source[at..cell.text.end].find("\"\"").filter(|_| cell.is_quoted) {
+    while let Some(len) = source[at..cell.text.end]
+        .find("\"\"")
+        .filter(|_| cell.is_quoted)
+    {
         segment.push_text(&source[at..at + len], at);
         segment.push_decoded('"', at + len..at + len + 2);
         at += len + 2;
@@ -94,7 +128,12 @@ fn segment(source: &str, cell: &Cell) -> Segment {
 }
 
 impl Layout {
-    pub fn spell(&self, index: usize, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+    pub fn spell(
+        &self,
+        index: usize,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Spelling<'_> {
         let (before, text, was_quoted) = (segment.text(), &translated.text, self.is_quoted[index]);
         let first = |text: &str| text.trim_start().chars().next();
         let adds_quotes = !was_quoted && text != before && needs_quotes(text, self.separator);

@@ -18,7 +18,9 @@ pub(crate) struct Attribute<'a> {
 impl<'a> Attribute<'a> {
     /// Its name in XML, without any prefix.
     pub fn local_name(&self) -> &'a str {
-        self.name.split_once(':').map_or(self.name, |(_, name)| name)
+        self.name
+            .split_once(':')
+            .map_or(self.name, |(_, name)| name)
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -29,7 +31,9 @@ impl<'a> Attribute<'a> {
 pub(crate) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item = Attribute<'_>> {
     let bytes = &source.as_bytes()[..tag.end - 1];
     let skip = move |from: usize, skipped: &dyn Fn(u8) -> bool| {
-        (from..bytes.len()).find(|&at| !skipped(bytes[at])).unwrap_or(bytes.len())
+        (from..bytes.len())
+            .find(|&at| !skipped(bytes[at]))
+            .unwrap_or(bytes.len())
     };
     let separates = |byte: u8| byte.is_ascii_whitespace() || byte == b'/';
     let mut at = skip(tag.start, &|byte| !separates(byte));
@@ -40,16 +44,37 @@ pub(crate) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item 
         let name = &source[start..at];
         at = skip(at, &|byte| byte.is_ascii_whitespace());
         if bytes.get(at) != Some(&b'=') {
-            return Some(Attribute { name, start, value: "", source: at..at, quoting: None });
+            return Some(Attribute {
+                name,
+                start,
+                value: "",
+                source: at..at,
+                quoting: None,
+            });
         }
         at = skip(at + 1, &|byte| byte.is_ascii_whitespace());
         let (value, quoting) = match bytes.get(at) {
-            Some(b'"') => (at + 1..skip(at + 1, &|byte| byte != b'"'), Quoting::DoubleQuoted),
-            Some(b'\'') => (at + 1..skip(at + 1, &|byte| byte != b'\''), Quoting::SingleQuoted),
-            _ => (at..skip(at, &|byte| !byte.is_ascii_whitespace()), Quoting::Unquoted),
+            Some(b'"') => (
+                at + 1..skip(at + 1, &|byte| byte != b'"'),
+                Quoting::DoubleQuoted,
+            ),
+            Some(b'\'') => (
+                at + 1..skip(at + 1, &|byte| byte != b'\''),
+                Quoting::SingleQuoted,
+            ),
+            _ => (
+                at..skip(at, &|byte| !byte.is_ascii_whitespace()),
+                Quoting::Unquoted,
+            ),
         };
         at = value.end + 1;
-        Some(Attribute { name, start, value: &source[value.clone()], source: value, quoting: Some(quoting) })
+        Some(Attribute {
+            name,
+            start,
+            value: &source[value.clone()],
+            source: value,
+            quoting: Some(quoting),
+        })
     })
 }
 
@@ -60,9 +85,15 @@ pub(super) fn translation_switch(source: &str, tag: Range<usize>) -> Option<bool
         let value = attribute.value;
         if attribute.is("translate") && value.eq_ignore_ascii_case("no") {
             return Some(false);
-        } else if attribute.is("translate") && (value.is_empty() || value.eq_ignore_ascii_case("yes")) {
+        } else if attribute.is("translate")
+            && (value.is_empty() || value.eq_ignore_ascii_case("yes"))
+        {
             return Some(true);
-        } else if attribute.is("class") && value.split_ascii_whitespace().any(|class| class == "notranslate") {
+        } else if attribute.is("class")
+            && value
+                .split_ascii_whitespace()
+                .any(|class| class == "notranslate")
+        {
             switch = Some(false);
         }
     }

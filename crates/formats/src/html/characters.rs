@@ -23,11 +23,19 @@ pub(super) fn characters(
     std::iter::from_fn(move || {
         let rest = &source[range.clone()];
         let first = rest.chars().next()?;
-        let decoded = if first == '&' { reference(rest, reading) } else { None };
+        let decoded = if first == '&' {
+            reference(rest, reading)
+        } else {
+            None
+        };
         let (character, len) = decoded.unwrap_or((first, first.len_utf8()));
         let is_layout = is_line_end(character) || matches!(character, '\t' | '\x0C');
         range.start += len;
-        let shown = if is_layout && reading != Reading::Preformatted { ' ' } else { character };
+        let shown = if is_layout && reading != Reading::Preformatted {
+            ' '
+        } else {
+            character
+        };
         Some((shown, range.start - len..range.start))
     })
 }
@@ -40,13 +48,18 @@ pub(crate) fn decode_reference(text: &str) -> Option<char> {
 
 /// The meaning and the length of the character reference that `text` starts with, if it is one.
 fn reference(text: &str, reading: Reading) -> Option<(char, usize)> {
-    let name = text[1..].bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'#').count();
+    let name = text[1..]
+        .bytes()
+        .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'#')
+        .count();
     let candidate = &text[..1 + name + usize::from(text[1 + name..].starts_with(';'))];
     // The tokenizer's table of names is private, so it decodes the candidate, and what it left alone is taken off.
-    let decoded = tokens(candidate).flatten().find_map(|(token, _)| match token {
-        Token::Text(text) => Some(text),
-        _ => None,
-    })?;
+    let decoded = tokens(candidate)
+        .flatten()
+        .find_map(|(token, _)| match token {
+            Token::Text(text) => Some(text),
+            _ => None,
+        })?;
     if decoded == candidate {
         return None;
     }
@@ -59,6 +72,7 @@ fn reference(text: &str, reading: Reading) -> Option<(char, usize)> {
     let is_query_parameter = reading == Reading::Attribute
         && !spelling.starts_with("&#")
         && !spelling.ends_with(';')
-        && text[spelling.len()..].starts_with(|next: char| next == '=' || next.is_ascii_alphanumeric());
+        && text[spelling.len()..]
+            .starts_with(|next: char| next == '=' || next.is_ascii_alphanumeric());
     (!is_query_parameter).then_some((first, spelling.len()))
 }

@@ -18,13 +18,17 @@ pub(crate) struct OptionValue {
 
 impl OptionValue {
     pub fn shifted(self, distance: usize) -> Self {
-        Self { content: self.content.start + distance..self.content.end + distance, ..self }
+        Self {
+            content: self.content.start + distance..self.content.end + distance,
+            ..self
+        }
     }
 
     pub fn slot(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Option<Slot> {
         // It takes the place of the start tag's `>`, which keeps it inside any segment that holds the control.
         let place = self.content.start - 1..self.content.start;
-        is_any_changed(segments, translated, &self.content).then(|| Slot::literal(place, self.attribute.clone()))
+        is_any_changed(segments, translated, &self.content)
+            .then(|| Slot::literal(place, self.attribute.clone()))
     }
 }
 
@@ -39,7 +43,10 @@ pub(super) fn find_options(source: &str, nodes: &[Node]) -> Vec<OptionValue> {
         {
             let words: Vec<&str> = source[text.range()].split_ascii_whitespace().collect();
             let attribute = format!(" value=\"{}\">", words.join(" ").replace('"', "&quot;"));
-            options.push(OptionValue { content: text.range(), attribute });
+            options.push(OptionValue {
+                content: text.range(),
+                attribute,
+            });
         }
     }
     options
@@ -47,7 +54,8 @@ pub(super) fn find_options(source: &str, nodes: &[Node]) -> Vec<OptionValue> {
 
 /// Whether the `value` of an `input` is only its label. A button with a name submits that too.
 pub(super) fn value_is_label(source: &str, input: &Element) -> bool {
-    let find = |name| attributes(source, input.start_tag.range()).find(|attribute| attribute.is(name));
+    let find =
+        |name| attributes(source, input.start_tag.range()).find(|attribute| attribute.is(name));
     let is = |kind| find("type").is_some_and(|own| own.value.eq_ignore_ascii_case(kind));
     is("button") || is("reset") || (is("submit") && find("name").is_none())
 }

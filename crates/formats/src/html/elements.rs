@@ -23,12 +23,16 @@ pub(super) fn role(name: &str) -> Role {
     match name {
         "br" => Role::LineBreak,
         "code" | "kbd" | "math" | "samp" | "tt" | "var" => Role::Term,
-        "audio" | "button" | "canvas" | "embed" | "iframe" | "image" | "img" | "input" | "meter" | "object"
-        | "picture" | "progress" | "select" | "svg" | "textarea" | "video" => Role::Object,
-        "area" | "base" | "datalist" | "link" | "meta" | "noembed" | "noframes" | "noscript" | "param" | "rp"
-        | "rt" | "rtc" | "script" | "source" | "style" | "template" | "track" | "wbr" => Role::Silent,
-        "body" | "caption" | "col" | "colgroup" | "frame" | "frameset" | "head" | "html" | "legend" | "optgroup"
-        | "option" | "tbody" | "td" | "tfoot" | "th" | "thead" | "title" | "tr" => Role::Boundary,
+        "audio" | "button" | "canvas" | "embed" | "iframe" | "image" | "img" | "input"
+        | "meter" | "object" | "picture" | "progress" | "select" | "svg" | "textarea" | "video" => {
+            Role::Object
+        }
+        "area" | "base" | "datalist" | "link" | "meta" | "noembed" | "noframes" | "noscript"
+        | "param" | "rp" | "rt" | "rtc" | "script" | "source" | "style" | "template" | "track"
+        | "wbr" => Role::Silent,
+        "body" | "caption" | "col" | "colgroup" | "frame" | "frameset" | "head" | "html"
+        | "legend" | "optgroup" | "option" | "tbody" | "td" | "tfoot" | "th" | "thead"
+        | "title" | "tr" => Role::Boundary,
         _ if ends_paragraph(name) => Role::Boundary,
         _ => Role::Mark,
     }
@@ -90,21 +94,56 @@ pub(super) struct ImpliedEnd {
     pub shields: &'static [&'static str],
 }
 
-pub(super) const PARAGRAPH_END: ImpliedEnd =
-    ImpliedEnd { ended: &["p"], shields: &["button", "foreignobject", "object", "table", "template"] };
+pub(super) const PARAGRAPH_END: ImpliedEnd = ImpliedEnd {
+    ended: &["p"],
+    shields: &["button", "foreignobject", "object", "table", "template"],
+};
 
 pub(super) fn implied_ends(name: &str) -> &'static [ImpliedEnd] {
-    const CELL: ImpliedEnd = ImpliedEnd { ended: &["caption", "colgroup", "td", "th"], shields: &["table"] };
-    const ROW: ImpliedEnd = ImpliedEnd { ended: &["tr"], shields: &["table"] };
-    const ROWS: ImpliedEnd = ImpliedEnd { ended: &["tbody", "tfoot", "thead"], shields: &["table"] };
-    const OPTION: ImpliedEnd = ImpliedEnd { ended: &["option"], shields: &["datalist", "select"] };
+    const CELL: ImpliedEnd = ImpliedEnd {
+        ended: &["caption", "colgroup", "td", "th"],
+        shields: &["table"],
+    };
+    const ROW: ImpliedEnd = ImpliedEnd {
+        ended: &["tr"],
+        shields: &["table"],
+    };
+    const ROWS: ImpliedEnd = ImpliedEnd {
+        ended: &["tbody", "tfoot", "thead"],
+        shields: &["table"],
+    };
+    const OPTION: ImpliedEnd = ImpliedEnd {
+        ended: &["option"],
+        shields: &["datalist", "select"],
+    };
     match name {
-        "a" => &[ImpliedEnd { ended: &["a"], shields: &["object", "table", "template"] }],
-        "body" => &[ImpliedEnd { ended: &["head"], shields: &[] }],
-        "button" => &[ImpliedEnd { ended: &["button"], shields: &["object", "table", "template"] }],
-        "dd" | "dt" => &[ImpliedEnd { ended: &["dd", "dt"], shields: &["dl", "table", "template"] }],
-        "li" => &[ImpliedEnd { ended: &["li"], shields: &["menu", "ol", "table", "template", "ul"] }],
-        "optgroup" => &[OPTION, ImpliedEnd { ended: &["optgroup"], shields: &["select"] }],
+        "a" => &[ImpliedEnd {
+            ended: &["a"],
+            shields: &["object", "table", "template"],
+        }],
+        "body" => &[ImpliedEnd {
+            ended: &["head"],
+            shields: &[],
+        }],
+        "button" => &[ImpliedEnd {
+            ended: &["button"],
+            shields: &["object", "table", "template"],
+        }],
+        "dd" | "dt" => &[ImpliedEnd {
+            ended: &["dd", "dt"],
+            shields: &["dl", "table", "template"],
+        }],
+        "li" => &[ImpliedEnd {
+            ended: &["li"],
+            shields: &["menu", "ol", "table", "template", "ul"],
+        }],
+        "optgroup" => &[
+            OPTION,
+            ImpliedEnd {
+                ended: &["optgroup"],
+                shields: &["select"],
+            },
+        ],
         "option" => &[OPTION],
         "tbody" | "tfoot" | "thead" => &[CELL, ROW, ROWS],
         "td" | "th" => &[CELL],
@@ -115,7 +154,10 @@ pub(super) fn implied_ends(name: &str) -> &'static [ImpliedEnd] {
 
 /// Whether this element of SVG or MathML has HTML for content.
 pub(super) fn holds_html(name: &str) -> bool {
-    matches!(name, "annotation-xml" | "desc" | "foreignobject" | "mi" | "mn" | "mo" | "ms" | "mtext" | "title")
+    matches!(
+        name,
+        "annotation-xml" | "desc" | "foreignobject" | "mi" | "mn" | "mo" | "ms" | "mtext" | "title"
+    )
 }
 
 /// Whether this start tag ends SVG or MathML that was left open.

@@ -43,7 +43,13 @@ const TRANSLATED_ATTRIBUTES: [&str; 4] = ["alt", "aria-label", "placeholder", "t
 /// These are prose on some elements.
 const OTHER_ATTRIBUTES: [&str; 3] = ["content", "label", "value"];
 /// The `meta` elements that search engines and previews show.
-const SHOWN_META: [&str; 5] = ["description", "og:description", "og:title", "twitter:description", "twitter:title"];
+const SHOWN_META: [&str; 5] = [
+    "description",
+    "og:description",
+    "og:title",
+    "twitter:description",
+    "twitter:title",
+];
 
 /// The parts of a page that are written anew.
 #[derive(Clone, Debug)]
@@ -55,7 +61,11 @@ pub(crate) struct Layout {
 }
 
 pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
-    let page = if hints.is_xml { Page::of_xml(source) } else { Page::new(source) };
+    let page = if hints.is_xml {
+        Page::of_xml(source)
+    } else {
+        Page::new(source)
+    };
     let (source, nodes) = (&*page.text, tree::parse(&page, hints));
     let declarations = find_declarations(&page, &nodes);
     let (mut found, options) = (Vec::new(), controls::find_options(source, &nodes));
@@ -64,32 +74,53 @@ pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
         segments::divide(run, |inlines| {
             // A book breaks lines inside its sentences, where a page mostly does so to lay things out.
             let segment = match hints.is_xml {
-                true => segments::segment(source, &segments::across_line_breaks(source, inlines, language.as_ref())),
+                true => segments::segment(
+                    source,
+                    &segments::across_line_breaks(source, inlines, language.as_ref()),
+                ),
                 false => segments::segment(source, inlines),
             };
             found.extend(segment.map(|segment| (segment, Quoting::BetweenTags)));
         });
     });
     for node in nodes {
-        let Node::Element(element) = node else { continue };
+        let Node::Element(element) = node else {
+            continue;
+        };
         for attribute in attributes::attributes(source, element.start_tag.range()) {
-            let Some(quoting) = attribute.quoting else { continue };
+            let Some(quoting) = attribute.quoting else {
+                continue;
+            };
             if element.translate && is_prose(source, &element, &attribute) {
-                found.extend(value_segments(&page, attribute.source, quoting).map(|segment| (segment, quoting)));
+                found.extend(
+                    value_segments(&page, attribute.source, quoting)
+                        .map(|segment| (segment, quoting)),
+                );
             }
         }
     }
     sort_by_numbers(&mut found, |(segment, _)| (segment.extent().start, 0));
     let (segments, quotings) = found.into_iter().unzip();
-    (segments, Layout { quotings, options, declarations })
+    (
+        segments,
+        Layout {
+            quotings,
+            options,
+            declarations,
+        },
+    )
 }
 
 fn is_prose(source: &str, element: &Element, attribute: &attributes::Attribute) -> bool {
     let is_shown = |own: attributes::Attribute| {
-        (own.is("name") || own.is("property")) && SHOWN_META.iter().any(|name| own.value.eq_ignore_ascii_case(name))
+        (own.is("name") || own.is("property"))
+            && SHOWN_META
+                .iter()
+                .any(|name| own.value.eq_ignore_ascii_case(name))
     };
     if attribute.is("content") {
-        element.is(source, "meta") && attributes::attributes(source, element.start_tag.range()).any(is_shown)
+        element.is(source, "meta")
+            && attributes::attributes(source, element.start_tag.range()).any(is_shown)
     } else if attribute.is("label") {
         element.is(source, "optgroup") || element.is(source, "option")
     } else if attribute.is("value") {
@@ -100,9 +131,14 @@ fn is_prose(source: &str, element: &Element, attribute: &attributes::Attribute) 
 }
 
 /// The segments of an attribute's value, which a template's statements divide.
-fn value_segments(page: &Page, value: Range<usize>, quoting: Quoting) -> impl Iterator<Item = Segment> {
+fn value_segments(
+    page: &Page,
+    value: Range<usize>,
+    quoting: Quoting,
+) -> impl Iterator<Item = Segment> {
     let inlines = |range| {
-        characters(&page.text, range, Reading::Attribute).map(|(it, source)| Inline::new(Kind::Character(it), source))
+        characters(&page.text, range, Reading::Attribute)
+            .map(|(it, source)| Inline::new(Kind::Character(it), source))
     };
     let (mut segments, mut part, mut start) = (Vec::new(), Vec::new(), value.start);
     for (tag, role) in page.tags_in(&value) {
@@ -116,7 +152,9 @@ fn value_segments(page: &Page, value: Range<usize>, quoting: Quoting) -> impl It
         start = tag.end;
     }
     part.extend(inlines(start..value.end));
-    segments.into_iter().chain(segments::segment(&page.text, &part))
+    segments
+        .into_iter()
+        .chain(segments::segment(&page.text, &part))
 }
 
 /// Those that a template does not fill in.
@@ -130,7 +168,10 @@ fn find_declarations(page: &Page, nodes: &[Node]) -> Vec<(Range<usize>, Declarat
 pub(crate) fn other_encodings(source: &str) -> Vec<Range<usize>> {
     let page = Page::new(source);
     let declarations = find_declarations(&page, &tree::parse(&page, Hints::default())).into_iter();
-    declarations.filter(|(_, kind)| matches!(kind, Declaration::Encoding)).map(|(label, _)| label).collect()
+    declarations
+        .filter(|(_, kind)| matches!(kind, Declaration::Encoding))
+        .map(|(label, _)| label)
+        .collect()
 }
 
 /// The same for any XML.
@@ -160,10 +201,16 @@ impl Layout {
     ) -> Vec<Slot> {
         let language = target_language.and_then(LanguageTag::new);
         let mut slots = slots::in_place(segments);
-        slots.extend(self.options.iter().filter_map(|option| option.slot(segments, translated)));
+        slots.extend(
+            self.options
+                .iter()
+                .filter_map(|option| option.slot(segments, translated)),
+        );
         for (range, declaration) in &self.declarations {
             slots.extend(
-                declaration.value(language.as_ref()).map(|value| Slot::literal(range.clone(), value.to_owned())),
+                declaration
+                    .value(language.as_ref())
+                    .map(|value| Slot::literal(range.clone(), value.to_owned())),
             );
         }
         slots

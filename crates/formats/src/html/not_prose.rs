@@ -15,7 +15,9 @@ const HIGHLIGHTERS: [&str; 14] = [
 ];
 
 fn classes<'a>(source: &'a str, tag: &Range<usize>) -> impl Iterator<Item = &'a str> {
-    attributes(source, tag.clone()).filter(|it| it.is("class")).flat_map(|it| it.value.split_ascii_whitespace())
+    attributes(source, tag.clone())
+        .filter(|it| it.is("class"))
+        .flat_map(|it| it.value.split_ascii_whitespace())
 }
 
 /// Whether the element holds the name of a picture, which a font draws in its place.
@@ -26,7 +28,9 @@ pub(super) fn is_icon(source: &str, name: &str, tag: &Range<usize>) -> bool {
         rest.len() < content.len() && rest.trim_ascii_start().starts_with("</")
     };
     let says_icon = |class: &str| match name {
-        "i" => class.split(['-', '_']).any(|part| matches!(part, "icon" | "icons")),
+        "i" => class
+            .split(['-', '_'])
+            .any(|part| matches!(part, "icon" | "icons")),
         _ => name == "span" && matches!(class, "icon" | "icons"),
     };
     classes(source, tag).any(|class| ICON_FONTS.iter().any(|font| class.starts_with(font)))
@@ -40,16 +44,27 @@ pub(super) fn is_highlighter(source: &str, tag: &Range<usize>) -> bool {
 
 /// Whether the `pre` that `content` starts in has spans with attributes, which is how code is coloured.
 pub(super) fn has_coloured_spans(content: &str) -> bool {
-    let starts_with = |text: &str, name: &str| text.get(..name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name));
-    let mut tags = content.split('<').skip(1).take_while(|tag| !starts_with(tag, "/pre") && !starts_with(tag, "pre"));
+    let starts_with = |text: &str, name: &str| {
+        text.get(..name.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
+    };
+    let mut tags = content
+        .split('<')
+        .skip(1)
+        .take_while(|tag| !starts_with(tag, "/pre") && !starts_with(tag, "pre"));
     tags.any(|tag| starts_with(tag, "span class") || starts_with(tag, "span style"))
 }
 
 /// Whether the element declares a language other than `own`, if it declares any.
-pub(crate) fn is_other_language(source: &str, tag: &Range<usize>, own: &LanguageTag) -> Option<bool> {
+pub(crate) fn is_other_language(
+    source: &str,
+    tag: &Range<usize>,
+    own: &LanguageTag,
+) -> Option<bool> {
     let declared = attributes(source, tag.clone()).find(|it| it.is("lang") || it.is("xml:lang"))?;
     // These two stand for an unknown language and for several.
-    let declared = LanguageTag::new(declared.value.trim()).filter(|tag| !matches!(tag.as_str(), "und" | "mul"))?;
+    let declared = LanguageTag::new(declared.value.trim())
+        .filter(|tag| !matches!(tag.as_str(), "und" | "mul"))?;
     Some(!declared.has_language_of(own))
 }
 

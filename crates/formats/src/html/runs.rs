@@ -39,7 +39,12 @@ struct Mark {
 
 /// Calls `take` with every run, in no particular order.
 pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&Run)) {
-    let mut run = Run { source, inlines: Vec::new(), marks: Vec::new(), open: Vec::new() };
+    let mut run = Run {
+        source,
+        inlines: Vec::new(),
+        marks: Vec::new(),
+        open: Vec::new(),
+    };
     let mut flush = |run: &mut Run| {
         take(run);
         run.inlines.clear();
@@ -48,7 +53,11 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&R
     // The content of an element that is not a mark is a flow of its own, even if the element is an atom.
     let mut flows = Vec::new();
     flows.push(0..nodes.len());
-    while let Some(Range { start: mut index, end }) = flows.pop() {
+    while let Some(Range {
+        start: mut index,
+        end,
+    }) = flows.pop()
+    {
         while index < end {
             let node = &nodes[index];
             index += 1;
@@ -67,7 +76,10 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&R
                 Node::Element(element) => {
                     flows.push(index..element.end as usize);
                     index = element.end as usize;
-                    Some((element.role, element.start_tag.start()..element.end_tag.end()))
+                    Some((
+                        element.role,
+                        element.start_tag.start()..element.end_tag.end(),
+                    ))
                 }
             };
             match whole {
@@ -78,7 +90,10 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&R
                 Some((Role::Silent, range)) => run.push(Kind::Silent, range),
                 Some((Role::Mark, _)) | None => {}
             }
-            while let Some((mark, element)) = run.open.pop_if(|(_, element)| element.end as usize == index) {
+            while let Some((mark, element)) = run
+                .open
+                .pop_if(|(_, element)| element.end as usize == index)
+            {
                 run.close(mark, element);
             }
         }
@@ -92,12 +107,18 @@ impl<'a> Run<'a> {
         let inline = self.inlines[start];
         let content = match inline.kind {
             Kind::Open => {
-                let mark = &self.marks[self.marks.partition_point(|mark| mark.inlines.start() < start)];
+                let mark = &self.marks[self
+                    .marks
+                    .partition_point(|mark| mark.inlines.start() < start)];
                 return (mark.inlines.range(), mark.content);
             }
             Kind::Character(character) if character.is_alphanumeric() => Content::Words,
             // An unterminated reference must stay in its segment, where it can be kept apart from new text.
-            Kind::Character(it) if is_space(it) && !is_unterminated(&self.source[inline.source()]) => Content::Blank,
+            Kind::Character(it)
+                if is_space(it) && !is_unterminated(&self.source[inline.source()]) =>
+            {
+                Content::Blank
+            }
             Kind::Character(ATOM) | Kind::Atom => Content::Terms,
             Kind::Character(_) => Content::Punctuation,
             _ => Content::Blank,
@@ -118,9 +139,13 @@ impl<'a> Run<'a> {
 
     fn open(&mut self, element: &'a Element) {
         let start = self.inlines.len();
-        self.inlines.push(Inline::new(Kind::Open, element.start_tag.range()));
+        self.inlines
+            .push(Inline::new(Kind::Open, element.start_tag.range()));
         self.open.push((self.marks.len(), element));
-        self.marks.push(Mark { inlines: (start..start + 1).into(), content: Content::Blank });
+        self.marks.push(Mark {
+            inlines: (start..start + 1).into(),
+            content: Content::Blank,
+        });
     }
 
     fn close(&mut self, mark: usize, element: &Element) {
@@ -151,7 +176,10 @@ impl<'a> Run<'a> {
         const REACH: usize = 48;
         /// The longest word that is taken for a unit or a variable, such as "km".
         const SYMBOL_LEN: usize = 3;
-        let (before, inside) = (&self.inlines[start.saturating_sub(REACH)..start], &self.inlines[start + 1..]);
+        let (before, inside) = (
+            &self.inlines[start.saturating_sub(REACH)..start],
+            &self.inlines[start + 1..],
+        );
         let is_text = |inline: &Inline| match inline.kind {
             Kind::Character(character) => character.is_alphabetic(),
             kind => kind == Kind::Atom,
@@ -168,8 +196,14 @@ impl<'a> Run<'a> {
             Kind::Atom | Kind::Object => Some(' '),
             _ => None,
         });
-        let follows_word = previous.clone().take_while(|character| character.is_alphabetic()).count() > SYMBOL_LEN;
-        let follows_punctuation = previous.next().is_some_and(|character| ".,;:!?\"”’»。，、".contains(character));
+        let follows_word = previous
+            .clone()
+            .take_while(|character| character.is_alphabetic())
+            .count()
+            > SYMBOL_LEN;
+        let follows_punctuation = previous
+            .next()
+            .is_some_and(|character| ".,;:!?\"”’»。，、".contains(character));
         follows_word || follows_punctuation || (start + 1..self.inlines.len()).any(is_reference)
     }
 }

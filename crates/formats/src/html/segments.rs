@@ -17,8 +17,8 @@ pub(super) fn divide(run: &Run, mut take: impl FnMut(&[Inline])) {
         let part = trim(run, part);
         let contents = || siblings(run, part.clone()).map(|(_, content)| content);
         let is_wrapped = part.len() > 1 && run.sibling(part.start).0 == part;
-        let is_menu =
-            contents().max() == Some(Content::Links) && contents().filter(|&it| it == Content::Links).count() > 1;
+        let is_menu = contents().max() == Some(Content::Links)
+            && contents().filter(|&it| it == Content::Links).count() > 1;
         if is_wrapped || is_menu {
             let marks = siblings(run, part).filter(|(sibling, _)| sibling.len() > 1);
             parts.extend(marks.map(|(mark, _)| mark.start + 1..mark.end - 1));
@@ -46,16 +46,32 @@ fn trim(run: &Run, part: Range<usize>) -> Range<usize> {
 
 /// The segment that holds all of `inlines`, if they have a word.
 pub(super) fn segment(source: &str, inlines: &[Inline]) -> Option<Segment> {
-    let has_word = inlines.iter().filter_map(|inline| inline.character()).any(char::is_alphanumeric);
+    let has_word = inlines
+        .iter()
+        .filter_map(|inline| inline.character())
+        .any(char::is_alphanumeric);
     has_word.then(|| inline::segment(source, without_unspaced_wraps(source, inlines)).0)
 }
 
 /// The `inlines`, with each `<br>` inside a sentence as a space, and as markup that stays after its word.
-pub(super) fn across_line_breaks(source: &str, inlines: &[Inline], language: Option<&Traits>) -> Vec<Inline> {
-    let is_break = |inline: &Inline| inline.kind == Kind::Character('\n') && source[inline.source()].starts_with('<');
-    let text = |line: &[Inline]| line.iter().filter_map(|inline| inline.character()).collect();
+pub(super) fn across_line_breaks(
+    source: &str,
+    inlines: &[Inline],
+    language: Option<&Traits>,
+) -> Vec<Inline> {
+    let is_break = |inline: &Inline| {
+        inline.kind == Kind::Character('\n') && source[inline.source()].starts_with('<')
+    };
+    let text = |line: &[Inline]| {
+        line.iter()
+            .filter_map(|inline| inline.character())
+            .collect()
+    };
     let lines: Vec<String> = inlines.split(is_break).map(text).collect();
-    let (mut is_inside, mut joined) = (line_breaks::inside_sentences(&lines, language).into_iter(), Vec::new());
+    let (mut is_inside, mut joined) = (
+        line_breaks::inside_sentences(&lines, language).into_iter(),
+        Vec::new(),
+    );
     for (index, inline) in inlines.iter().enumerate() {
         if !is_break(inline) || is_inside.next() != Some(true) {
             joined.push(*inline);
@@ -70,7 +86,10 @@ pub(super) fn across_line_breaks(source: &str, inlines: &[Inline], language: Opt
             Some(close) => joined.push(Inline::new(Kind::Close, close.source().start..markup.end)),
             None => joined.push(Inline::new(Kind::Silent, markup.clone())),
         }
-        if inlines.get(index + 1).is_none_or(|next| next.kind != Kind::Character(' ')) {
+        if inlines
+            .get(index + 1)
+            .is_none_or(|next| next.kind != Kind::Character(' '))
+        {
             joined.push(Inline::new(Kind::Character(' '), markup.end..markup.end));
         }
     }
@@ -91,7 +110,11 @@ fn without_unspaced_wraps(source: &str, mut rest: &[Inline]) -> impl Iterator<It
             follows_unspaced = is_unspaced(character);
         }
         let wrap_start = if is_space { range.start } else { range.end };
-        let wrap = if follows_unspaced { unspaced_wrap(source, wrap_start, rest) } else { 0 };
+        let wrap = if follows_unspaced {
+            unspaced_wrap(source, wrap_start, rest)
+        } else {
+            0
+        };
         if wrap > 0 {
             (range.end, rest) = (rest[wrap - 1].source().end, &rest[wrap..]);
         }
@@ -107,15 +130,31 @@ fn without_unspaced_wraps(source: &str, mut rest: &[Inline]) -> impl Iterator<It
 /// How many spaces at the start of `rest` only wrap a line of Chinese or Japanese. They count as part of the spelling
 /// of the character before them, so they are kept if it is copied and dropped if it is translated.
 fn unspaced_wrap(source: &str, start: usize, rest: &[Inline]) -> usize {
-    let spaces = rest.iter().take_while(|inline| inline.kind == Kind::Character(' ')).count();
-    if spaces > 0 && is_wrap(source, start..rest[spaces - 1].source().end, &rest[spaces..]) { spaces } else { 0 }
+    let spaces = rest
+        .iter()
+        .take_while(|inline| inline.kind == Kind::Character(' '))
+        .count();
+    if spaces > 0
+        && is_wrap(
+            source,
+            start..rest[spaces - 1].source().end,
+            &rest[spaces..],
+        )
+    {
+        spaces
+    } else {
+        0
+    }
 }
 
 /// Whether `spaces` hold a line end, and the next character after them is of a script that has no spaces.
 fn is_wrap(source: &str, spaces: Range<usize>, after: &[Inline]) -> bool {
     /// The most markup to look past.
     const REACH: usize = 16;
-    let next = after.iter().take(REACH).find(|inline| !matches!(inline.kind, Kind::Open | Kind::Close | Kind::Silent));
+    let next = after
+        .iter()
+        .take(REACH)
+        .find(|inline| !matches!(inline.kind, Kind::Open | Kind::Close | Kind::Silent));
     source[spaces].contains(['\n', '\r'])
         && next.is_some_and(|it| matches!(it.kind, Kind::Character(it) if is_unspaced(it)))
 }

@@ -37,21 +37,27 @@ impl<'a> Page<'a> {
     fn without(source: &'a str, tags: Vec<(Range<usize>, TemplateRole)>, is_xml: bool) -> Self {
         let mut text = Cow::Borrowed(source);
         for (range, _) in &tags {
-            text.to_mut().replace_range(range.clone(), &"_".repeat(range.len()));
+            text.to_mut()
+                .replace_range(range.clone(), &"_".repeat(range.len()));
         }
         Self { text, tags, is_xml }
     }
 
     /// The tags that start in `range`.
     pub fn tags_in(&self, range: &Range<usize>) -> &[(Range<usize>, TemplateRole)] {
-        let rest = &self.tags[self.tags.partition_point(|(tag, _)| tag.start < range.start)..];
+        let rest = &self.tags[self
+            .tags
+            .partition_point(|(tag, _)| tag.start < range.start)..];
         &rest[..rest.partition_point(|(tag, _)| tag.start < range.end)]
     }
 }
 
 fn find(source: &str) -> Vec<(Range<usize>, TemplateRole)> {
     // No search starts after the last closer, where it would read to the end in vain.
-    let (erb_end, php_end) = (source.rfind("%>").unwrap_or(0), source.rfind("?>").unwrap_or(0));
+    let (erb_end, php_end) = (
+        source.rfind("%>").unwrap_or(0),
+        source.rfind("?>").unwrap_or(0),
+    );
     let (mut tags, mut end) = (Vec::new(), 0);
     for (at, _) in source.match_indices(['{', '<']) {
         let rest = &source[at..];

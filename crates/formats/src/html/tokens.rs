@@ -20,10 +20,14 @@ pub(super) enum Token {
     Text(String),
 }
 
-pub(super) type Tokens<'a> = Tokenizer<Bytes<'a>, CallbackEmitter<Events, (Token, Range<usize>), usize>>;
+pub(super) type Tokens<'a> =
+    Tokenizer<Bytes<'a>, CallbackEmitter<Events, (Token, Range<usize>), usize>>;
 
 pub(super) fn tokens(source: &str) -> Tokens<'_> {
-    Tokenizer::new_with_emitter(Bytes(source.as_bytes()), CallbackEmitter::new(Events::default()))
+    Tokenizer::new_with_emitter(
+        Bytes(source.as_bytes()),
+        CallbackEmitter::new(Events::default()),
+    )
 }
 
 /// The tokenizer's own reader copies its search into each of twenty states, which adds 60 KB to that module.
@@ -45,8 +49,16 @@ impl Reader for Bytes<'_> {
     }
 
     #[inline(never)]
-    fn read_until<'b>(&'b mut self, ends: &[u8], _: &'b mut [u8; 4]) -> Result<Option<&'b [u8]>, Infallible> {
-        let len = self.0.iter().position(|byte| ends.contains(byte)).unwrap_or(self.0.len());
+    fn read_until<'b>(
+        &'b mut self,
+        ends: &[u8],
+        _: &'b mut [u8; 4],
+    ) -> Result<Option<&'b [u8]>, Infallible> {
+        let len = self
+            .0
+            .iter()
+            .position(|byte| ends.contains(byte))
+            .unwrap_or(self.0.len());
         Ok(self.0.split_off(..len.max(1)))
     }
 }
@@ -58,7 +70,11 @@ pub(super) struct Events {
 }
 
 impl Callback<(Token, Range<usize>), usize> for Events {
-    fn handle_event(&mut self, event: CallbackEvent<'_>, span: Span<usize>) -> Option<(Token, Range<usize>)> {
+    fn handle_event(
+        &mut self,
+        event: CallbackEvent<'_>,
+        span: Span<usize>,
+    ) -> Option<(Token, Range<usize>)> {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         let token = match event {
             CallbackEvent::OpenStartTag { name } => {
@@ -67,10 +83,15 @@ impl Callback<(Token, Range<usize>), usize> for Events {
             }
             CallbackEvent::CloseStartTag { self_closing } => {
                 let name = std::mem::take(&mut self.tag_name);
-                return Some((Token::Start { name, self_closing }, self.tag_start..span.end));
+                return Some((
+                    Token::Start { name, self_closing },
+                    self.tag_start..span.end,
+                ));
             }
             CallbackEvent::EndTag { name } => Token::End { name: text(name) },
-            CallbackEvent::Comment { .. } | CallbackEvent::ProcessingInstruction { .. } => Token::Comment,
+            CallbackEvent::Comment { .. } | CallbackEvent::ProcessingInstruction { .. } => {
+                Token::Comment
+            }
             CallbackEvent::Doctype { .. } => Token::Doctype,
             CallbackEvent::String { value } => Token::Text(text(value)),
             _ => return None,

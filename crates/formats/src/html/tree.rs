@@ -44,7 +44,9 @@ impl Element {
         let tag = &source.as_bytes()[self.start_tag.range()][1..];
         tag.split_at_checked(name.len()).is_some_and(|(own, rest)| {
             own.eq_ignore_ascii_case(name.as_bytes())
-                && rest.first().is_some_and(|next| next.is_ascii_whitespace() || matches!(next, b'/' | b'>'))
+                && rest
+                    .first()
+                    .is_some_and(|next| next.is_ascii_whitespace() || matches!(next, b'/' | b'>'))
         })
     }
 }
@@ -68,7 +70,10 @@ struct Context {
 
 impl Context {
     fn is_translated(self) -> bool {
-        !self.switched_off && !self.other_language && !self.verbatim && matches!(self.state, None | Some(State::RcData))
+        !self.switched_off
+            && !self.other_language
+            && !self.verbatim
+            && matches!(self.state, None | Some(State::RcData))
     }
 }
 
@@ -153,7 +158,10 @@ pub(super) fn parse(page: &Page, hints: Hints) -> Vec<Node> {
             Token::Doctype => builder.leaf(range, Role::Boundary),
         }
     }
-    let end = at + builder.unfinished_markup(&source[at..]).unwrap_or(source.len() - at);
+    let end = at
+        + builder
+            .unfinished_markup(&source[at..])
+            .unwrap_or(source.len() - at);
     builder.text(at..end);
     builder.close_from(0, end, Ending::WithParent);
     builder.nodes
@@ -161,18 +169,24 @@ pub(super) fn parse(page: &Page, hints: Hints) -> Vec<Node> {
 
 impl Builder<'_> {
     fn context(&self) -> Context {
-        self.open.last().map_or_else(Context::default, |open| open.context)
+        self.open
+            .last()
+            .map_or_else(Context::default, |open| open.context)
     }
 
     /// Where markup starts in what follows the last token.
     fn unfinished_markup(&self, rest: &str) -> Option<usize> {
         let in_raw_text = self.context().state.is_some();
-        rest.match_indices('<').map(|(at, _)| at).find(|&at| match rest.as_bytes()[at + 1..] {
-            [b'/', b'>', ..] => false,
-            [b'/', _, ..] => true,
-            [next, ..] => !in_raw_text && (next.is_ascii_alphabetic() || matches!(next, b'!' | b'?')),
-            [] => false,
-        })
+        rest.match_indices('<')
+            .map(|(at, _)| at)
+            .find(|&at| match rest.as_bytes()[at + 1..] {
+                [b'/', b'>', ..] => false,
+                [b'/', _, ..] => true,
+                [next, ..] => {
+                    !in_raw_text && (next.is_ascii_alphabetic() || matches!(next, b'!' | b'?'))
+                }
+                [] => false,
+            })
     }
 
     fn text(&mut self, mut range: Range<usize>) {
@@ -197,12 +211,21 @@ impl Builder<'_> {
 
     fn prose(&mut self, mut range: Range<usize>) {
         let context = self.context();
-        let reading = if context.preformatted { Reading::Preformatted } else { Reading::Flowing };
+        let reading = if context.preformatted {
+            Reading::Preformatted
+        } else {
+            Reading::Flowing
+        };
         // Browsers drop `</>`, and the tokenizer does not report it.
-        while let Some(at) = self.source[range.clone()].find("</>").filter(|_| context.state.is_none()) {
+        while let Some(at) = self.source[range.clone()]
+            .find("</>")
+            .filter(|_| context.state.is_none())
+        {
             let at = range.start + at;
-            self.nodes
-                .extend([Node::Text((range.start..at).into(), reading), Node::Leaf((at..at + 3).into(), Role::Silent)]);
+            self.nodes.extend([
+                Node::Text((range.start..at).into(), reading),
+                Node::Leaf((at..at + 3).into(), Role::Silent),
+            ]);
             range.start = at + 3;
         }
         if !range.is_empty() {
@@ -228,27 +251,46 @@ impl Builder<'_> {
                 self.imply_end(implied, tag.start);
             }
         }
-        let is_ignored = self.ignored.iter().any(|ignored| ignored.eq_ignore_ascii_case(&name));
-        let switch = if is_ignored { Some(false) } else { translation_switch(self.source, tag.clone()) };
+        let is_ignored = self
+            .ignored
+            .iter()
+            .any(|ignored| ignored.eq_ignore_ascii_case(&name));
+        let switch = if is_ignored {
+            Some(false)
+        } else {
+            translation_switch(self.source, tag.clone())
+        };
         let outer = self.context();
         let foreign = outer.foreign || matches!(name.as_str(), "math" | "svg");
         let is_program = matches!(name.as_str(), "script" | "style");
         let is_icon = not_prose::is_icon(self.source, &name, &tag);
         let in_highlighter = not_prose::is_highlighter(self.source, &tag);
         let is_code = name == "pre"
-            && (in_highlighter || outer.in_highlighter || not_prose::has_coloured_spans(&self.source[tag.end..]));
+            && (in_highlighter
+                || outer.in_highlighter
+                || not_prose::has_coloured_spans(&self.source[tag.end..]));
         let is_label = outer.in_drawing && elements::is_drawn_text(&name);
         // Only plain text can be copied into the value that keeps what an option submits.
-        let is_submitted = not_prose::submits_its_text(self.source, &name, &tag) && !self.is_plain_text(tag.end);
-        let is_verbatim =
-            (outer.verbatim && !is_label) || is_icon || is_code || is_submitted || elements::is_verbatim(&name);
+        let is_submitted =
+            not_prose::submits_its_text(self.source, &name, &tag) && !self.is_plain_text(tag.end);
+        let is_verbatim = (outer.verbatim && !is_label)
+            || is_icon
+            || is_code
+            || is_submitted
+            || elements::is_verbatim(&name);
         // The caller says what language the page as a whole is in, and pages often declare that wrongly.
-        let language = self.language.as_ref().filter(|_| !matches!(name.as_str(), "html" | "body"));
-        let other_language = language.and_then(|own| not_prose::is_other_language(self.source, &tag, own));
+        let language = self
+            .language
+            .as_ref()
+            .filter(|_| !matches!(name.as_str(), "html" | "body"));
+        let other_language =
+            language.and_then(|own| not_prose::is_other_language(self.source, &tag, own));
         let context = Context {
             other_language: switch != Some(true) && other_language.unwrap_or(outer.other_language),
             in_highlighter,
-            in_drawing: !is_program && !is_label && (outer.in_drawing || (name == "svg" && !outer.verbatim)),
+            in_drawing: !is_program
+                && !is_label
+                && (outer.in_drawing || (name == "svg" && !outer.verbatim)),
             switched_off: switch.map_or(outer.switched_off, |on| !on),
             verbatim: is_program || switch != Some(true) && is_verbatim,
             preformatted: outer.preformatted || elements::keeps_line_ends(&name),
@@ -261,7 +303,8 @@ impl Builder<'_> {
             _ if self.open.len() < depth => Role::Boundary,
             // With a place of its own, it is a line of its own.
             Role::Mark
-                if name == "tspan" && attributes(self.source, tag.clone()).any(|it| it.is("x") || it.is("y")) =>
+                if name == "tspan"
+                    && attributes(self.source, tag.clone()).any(|it| it.is("x") || it.is("y")) =>
             {
                 Role::Boundary
             }
@@ -270,14 +313,30 @@ impl Builder<'_> {
             Role::Mark if !context.is_translated() => Role::Term,
             role => role,
         };
-        let is_void = if foreign || is_xml { self_closing } else { elements::is_void(&name) };
+        let is_void = if foreign || is_xml {
+            self_closing
+        } else {
+            elements::is_void(&name)
+        };
         let end = tag.end..tag.end;
         let name = self.entry_of(name);
         self.namesakes[name].open.push(self.open.len());
-        self.open.push(OpenElement { node: self.nodes.len(), name, context, holds_boundary: false, tangled: false });
+        self.open.push(OpenElement {
+            node: self.nodes.len(),
+            name,
+            context,
+            holds_boundary: false,
+            tangled: false,
+        });
         let translate = !context.switched_off && !context.other_language;
         let (start_tag, end_tag) = (tag.into(), end.clone().into());
-        self.nodes.push(Node::Element(Element { start_tag, end_tag, end: 0, role, translate }));
+        self.nodes.push(Node::Element(Element {
+            start_tag,
+            end_tag,
+            end: 0,
+            role,
+            translate,
+        }));
         if is_void {
             self.close(end, Ending::OwnTag);
         }
@@ -285,13 +344,23 @@ impl Builder<'_> {
 
     /// Whether the content of the option that starts at `start` has no tags, of HTML or of a template.
     fn is_plain_text(&self, start: usize) -> bool {
-        let end = self.source[start..].find('<').map_or(self.source.len(), |at| start + at);
-        let name = self.source[end..].trim_start_matches(['<', '/']).get(..3).unwrap_or("opt").to_ascii_lowercase();
-        self.page.tags_in(&(start..end)).is_empty() && matches!(name.as_str(), "opt" | "sel" | "dat")
+        let end = self.source[start..]
+            .find('<')
+            .map_or(self.source.len(), |at| start + at);
+        let name = self.source[end..]
+            .trim_start_matches(['<', '/'])
+            .get(..3)
+            .unwrap_or("opt")
+            .to_ascii_lowercase();
+        self.page.tags_in(&(start..end)).is_empty()
+            && matches!(name.as_str(), "opt" | "sel" | "dat")
     }
 
     fn entry_of(&mut self, name: String) -> usize {
-        let entry = *self.names.entry(name.into()).or_insert(self.namesakes.len());
+        let entry = *self
+            .names
+            .entry(name.into())
+            .or_insert(self.namesakes.len());
         if entry == self.namesakes.len() {
             self.namesakes.push(Namesakes::default());
         }
@@ -299,7 +368,10 @@ impl Builder<'_> {
     }
 
     fn innermost(&self, names: &[&str]) -> Option<usize> {
-        names.iter().filter_map(|&name| self.namesakes[*self.names.get(name)?].open.last().copied()).max()
+        names
+            .iter()
+            .filter_map(|&name| self.namesakes[*self.names.get(name)?].open.last().copied())
+            .max()
     }
 
     fn imply_end(&mut self, implied: &ImpliedEnd, at: usize) {
@@ -312,7 +384,11 @@ impl Builder<'_> {
 
     fn end_tag(&mut self, name: String, tag: Range<usize>) {
         if let Some(depth) = self.innermost(&[&name]) {
-            let ending = if name == "ruby" { Ending::WithRuby } else { Ending::WithParent };
+            let ending = if name == "ruby" {
+                Ending::WithRuby
+            } else {
+                Ending::WithParent
+            };
             self.close_from(depth + 1, tag.start, ending);
             return self.close(tag, Ending::OwnTag);
         }
@@ -344,15 +420,20 @@ impl Builder<'_> {
         let Some(open) = self.open.pop() else { return };
         let end = self.nodes.len();
         let parent = self.open.last().map(|parent| parent.node);
-        let in_ruby =
-            parent.is_some_and(|node| matches!(&self.nodes[node], Node::Element(it) if it.is(self.source, "ruby")));
-        let Node::Element(element) = &mut self.nodes[open.node] else { return };
+        let in_ruby = parent.is_some_and(
+            |node| matches!(&self.nodes[node], Node::Element(it) if it.is(self.source, "ruby")),
+        );
+        let Node::Element(element) = &mut self.nodes[open.node] else {
+            return;
+        };
         let namesakes = &mut self.namesakes[open.name];
         namesakes.open.pop();
         namesakes.cut_short += usize::from(ending == Ending::ByStartTag);
         let is_annotation = ending == Ending::WithRuby
             && in_ruby
-            && ["rp", "rt", "rtc"].iter().any(|name| element.is(self.source, name));
+            && ["rp", "rt", "rtc"]
+                .iter()
+                .any(|name| element.is(self.source, name));
         let movable = match ending {
             Ending::OwnTag => true,
             // Without an end tag it takes in whatever moves after it. That is harmless for a mark, unless a stray
@@ -364,7 +445,10 @@ impl Builder<'_> {
         };
         if !movable || open.tangled || element.role == Role::Mark && open.holds_boundary {
             element.role = Role::Boundary;
-        } else if matches!(element.role, Role::Mark | Role::Term) && end == open.node + 1 && !end_tag.is_empty() {
+        } else if matches!(element.role, Role::Mark | Role::Term)
+            && end == open.node + 1
+            && !end_tag.is_empty()
+        {
             element.role = Role::Silent;
         }
         (element.end, element.end_tag) = (narrow(end), end_tag.into());

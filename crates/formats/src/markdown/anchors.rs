@@ -41,14 +41,21 @@ impl Site {
     fn add_fragments(&mut self, page: &str, leads_here: impl Fn(&str) -> bool) {
         let is_part = |next: char| next.is_alphanumeric() || "-_%.".contains(next);
         for (before, after) in page.split('#').zip(page.split('#').skip(1)) {
-            let fragment = after[..after.find(|next| !is_part(next)).unwrap_or(after.len())].trim_end_matches('.');
+            let fragment = after[..after.find(|next| !is_part(next)).unwrap_or(after.len())]
+                .trim_end_matches('.');
             if fragment.is_empty() || !leads_here(before) {
                 continue;
             }
             let id = percent_decode_str(fragment).decode_utf8_lossy();
             if id.chars().all(|own| is_part(own) && own != '%') {
-                for text in [Some(&*id), numbered(&id).map(|(stem, _)| stem)].into_iter().flatten() {
-                    self.fragments.entry(letters(text)).or_default().insert(id.to_string());
+                for text in [Some(&*id), numbered(&id).map(|(stem, _)| stem)]
+                    .into_iter()
+                    .flatten()
+                {
+                    self.fragments
+                        .entry(letters(text))
+                        .or_default()
+                        .insert(id.to_string());
                 }
             }
         }
@@ -63,14 +70,30 @@ fn numbered(id: &str) -> Option<(&str, usize)> {
 
 pub(super) fn find(source: &str, headings: &[Heading], site: Option<&Site>) -> Vec<Anchor> {
     let (mut by_slug, mut by_letters) = (HashMap::new(), HashMap::new());
-    for (index, heading) in headings.iter().enumerate().filter(|(_, heading)| !heading.has_id) {
-        by_slug.entry(github_slug(&heading.text)).or_insert_with(Vec::new).push(index);
-        by_letters.entry(letters(&heading.text)).or_insert_with(Vec::new).push(index);
+    for (index, heading) in headings
+        .iter()
+        .enumerate()
+        .filter(|(_, heading)| !heading.has_id)
+    {
+        by_slug
+            .entry(github_slug(&heading.text))
+            .or_insert_with(Vec::new)
+            .push(index);
+        by_letters
+            .entry(letters(&heading.text))
+            .or_insert_with(Vec::new)
+            .push(index);
     }
     if by_slug.is_empty() {
         return Vec::new();
     }
-    let nth = |id: &str, rank: usize| by_slug.get(id).or_else(|| by_letters.get(&letters(id)))?.get(rank).copied();
+    let nth = |id: &str, rank: usize| {
+        by_slug
+            .get(id)
+            .or_else(|| by_letters.get(&letters(id)))?
+            .get(rank)
+            .copied()
+    };
     let (mut own, taken) = (Site::default(), given_ids(source));
     own.add_fragments(source, |before| {
         before.trim_end_matches(' ').ends_with("]:")
@@ -78,37 +101,64 @@ pub(super) fn find(source: &str, headings: &[Heading], site: Option<&Site>) -> V
     });
     let mut ids: Vec<BTreeSet<&str>> = vec![BTreeSet::new(); headings.len()];
     for site in [&own].into_iter().chain(site) {
-        let linked = by_letters.keys().filter_map(|letters| site.fragments.get(letters)).flatten();
+        let linked = by_letters
+            .keys()
+            .filter_map(|letters| site.fragments.get(letters))
+            .flatten();
         for id in linked.filter(|id| !taken.contains(id.as_str())) {
-            if let Some(index) = nth(id, 0).or_else(|| numbered(id).and_then(|(stem, rank)| nth(stem, rank))) {
+            if let Some(index) =
+                nth(id, 0).or_else(|| numbered(id).and_then(|(stem, rank)| nth(stem, rank)))
+            {
                 ids[index].insert(id);
             }
         }
     }
     let mut anchors = Vec::new();
     for (heading, mut ids) in headings.iter().zip(ids) {
-        let mut add = |at, markup| anchors.push(Anchor { heading: heading.start..heading.end, at, markup });
+        let mut add = |at, markup| {
+            anchors.push(Anchor {
+                heading: heading.start..heading.end,
+                at,
+                markup,
+            })
+        };
         let takes_id = site.is_some_and(|site| site.needs_heading_ids) && !heading.has_attributes;
         let slug = github_slug(&heading.text);
-        let id = if takes_id { ids.take(slug.as_str()).or_else(|| ids.pop_last()) } else { None };
-        ids.into_iter().for_each(|id| add(heading.start, format!("<a id=\"{id}\"></a>")));
-        id.into_iter().for_each(|id| add(heading.end, format!(" {{#{id}}}")));
+        let id = if takes_id {
+            ids.take(slug.as_str()).or_else(|| ids.pop_last())
+        } else {
+            None
+        };
+        ids.into_iter()
+            .for_each(|id| add(heading.start, format!("<a id=\"{id}\"></a>")));
+        id.into_iter()
+            .for_each(|id| add(heading.end, format!(" {{#{id}}}")));
     }
     anchors
 }
 
 fn github_slug(text: &str) -> String {
-    let kept = text.trim().chars().filter(|&own| own.is_alphanumeric() || " -_".contains(own));
-    kept.flat_map(char::to_lowercase).map(|own| if own == ' ' { '-' } else { own }).collect()
+    let kept = text
+        .trim()
+        .chars()
+        .filter(|&own| own.is_alphanumeric() || " -_".contains(own));
+    kept.flat_map(char::to_lowercase)
+        .map(|own| if own == ' ' { '-' } else { own })
+        .collect()
 }
 
 /// In lower case, and without their accents.
 fn letters(text: &str) -> String {
-    text.nfkd().filter(|own| own.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.nfkd()
+        .filter(|own| own.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The ids that the page's own HTML gives.
 fn given_ids(source: &str) -> HashSet<&str> {
-    let values = ["<a id=\"", "<a name=\""].into_iter().flat_map(|start| source.split(start).skip(1));
+    let values = ["<a id=\"", "<a name=\""]
+        .into_iter()
+        .flat_map(|start| source.split(start).skip(1));
     values.filter_map(|rest| rest.split('"').next()).collect()
 }

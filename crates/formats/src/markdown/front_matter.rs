@@ -7,22 +7,43 @@ use crate::inline::spelling;
 use crate::message::{Escapes, Value};
 use crate::prose::lines;
 
-const PROSE_KEYS: [&str; 5] = ["title", "description", "subtitle", "linkTitle", "sidebar_label"];
+const PROSE_KEYS: [&str; 5] = [
+    "title",
+    "description",
+    "subtitle",
+    "linkTitle",
+    "sidebar_label",
+];
 
 /// The offset at which the body starts, and the values to translate.
 pub(super) fn read(source: &str) -> (usize, Vec<Value>) {
     let Some((settings, end)) = find(source) else {
-        return (source.len() - source.trim_start_matches('\u{FEFF}').len(), Vec::new());
+        return (
+            source.len() - source.trim_start_matches('\u{FEFF}').len(),
+            Vec::new(),
+        );
     };
     let is_prose = |key: &str| PROSE_KEYS.iter().any(|own| own.eq_ignore_ascii_case(key));
     if source[..settings.start].ends_with('-') {
         // What the parser cannot read, a template may yet make sound.
-        let entries = yaml::entries(source, settings).unwrap_or_default().into_iter();
-        return (end, entries.filter(|entry| is_prose(&entry.key)).map(|entry| entry.value).collect());
+        let entries = yaml::entries(source, settings)
+            .unwrap_or_default()
+            .into_iter();
+        return (
+            end,
+            entries
+                .filter(|entry| is_prose(&entry.key))
+                .map(|entry| entry.value)
+                .collect(),
+        );
     }
     let mut values = Vec::new();
     for line in lines(&source[settings.clone()]).take_while(|line| !line.text.starts_with('[')) {
-        if let Some((_, value)) = line.text.split_once('=').filter(|(key, _)| is_prose(key.trim())) {
+        if let Some((_, value)) = line
+            .text
+            .split_once('=')
+            .filter(|(key, _)| is_prose(key.trim()))
+        {
             let end = settings.start + line.range().end;
             values.extend(toml_string(&source[..end], end - value.trim_start().len()));
         }
@@ -33,10 +54,15 @@ pub(super) fn read(source: &str) -> (usize, Vec<Value>) {
 /// What lies between the two fences, and the end of the second.
 fn find(source: &str) -> Option<(Range<usize>, usize)> {
     let mut lines = lines(source);
-    let fence = lines.next().filter(|line| matches!(line.text, "---" | "+++"))?;
+    let fence = lines
+        .next()
+        .filter(|line| matches!(line.text, "---" | "+++"))?;
     // Between two rules there is prose, where front matter starts with a key.
     let first = lines.find(|line| !line.text.is_empty() && !line.text.starts_with('#'))?;
-    first.text.split_once([':', '=', ']']).filter(|(key, _)| key.split_whitespace().count() <= 3)?;
+    first
+        .text
+        .split_once([':', '=', ']'])
+        .filter(|(key, _)| key.split_whitespace().count() <= 3)?;
     let last = lines.find(|line| line.text == fence.text || line.text == "...")?;
     Some((fence.range().end..last.start, last.range().end))
 }
@@ -47,7 +73,11 @@ fn toml_string(source: &str, start: usize) -> Option<Value> {
         // It cannot hold an apostrophe, so its translation gets double quotes.
         Some(rest) => {
             let end = start + 1 + rest.find('\'')?;
-            Some(Value::new(start..end + 1, spelling(source, start + 1..end), Escapes::Json))
+            Some(Value::new(
+                start..end + 1,
+                spelling(source, start + 1..end),
+                Escapes::Json,
+            ))
         }
         None => Value::quoted(source, start, Escapes::Json),
     }

@@ -50,11 +50,20 @@ pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout)
     let (mut reading, labels) = read::read(source, start, &Labels::default(), &mut |run| {
         if inline::has_letters(source, &run.inlines) {
             let (segment, wraps) = inline::segment(source, run.inlines);
-            found.push((segment, Surroundings::Markdown { context: run.context, wraps: wraps.into() }));
+            found.push((
+                segment,
+                Surroundings::Markdown {
+                    context: run.context,
+                    wraps: wraps.into(),
+                },
+            ));
         }
     });
     values.append(&mut reading.titles);
-    for value in values.into_iter().filter(|value: &Value| value.text.text().contains(char::is_alphabetic)) {
+    for value in values
+        .into_iter()
+        .filter(|value: &Value| value.text.text().contains(char::is_alphabetic))
+    {
         let (segment, sentence) = Sentence::of_prose(value);
         found.push((segment, Surroundings::Value(Box::new(sentence))));
     }
@@ -67,18 +76,40 @@ pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout)
                 found.push((segment.shifted(block.start), Surroundings::Html(quoting)));
             }
         }
-        options.extend(layout.options.into_iter().map(|option| option.shifted(block.start)));
+        options.extend(
+            layout
+                .options
+                .into_iter()
+                .map(|option| option.shifted(block.start)),
+        );
     }
     found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
     let (segments, surroundings) = found.into_iter().unzip();
     let anchors = anchors::find(source, &reading.headings, hints.site);
-    Ok((segments, Layout { surroundings, labels, anchors, options }))
+    Ok((
+        segments,
+        Layout {
+            surroundings,
+            labels,
+            anchors,
+            options,
+        },
+    ))
 }
 
 impl Layout {
     pub fn slots(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot> {
-        let mut slots: Vec<Slot> = self.options.iter().filter_map(|option| option.slot(segments, translated)).collect();
-        for Anchor { heading, at, markup } in &self.anchors {
+        let mut slots: Vec<Slot> = self
+            .options
+            .iter()
+            .filter_map(|option| option.slot(segments, translated))
+            .collect();
+        for Anchor {
+            heading,
+            at,
+            markup,
+        } in &self.anchors
+        {
             if is_any_changed(segments, translated, heading) {
                 slots.push(Slot::literal(*at..*at, markup.clone()));
             }
@@ -95,13 +126,27 @@ impl Layout {
         slots
     }
 
-    pub fn spell(&self, index: usize, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+    pub fn spell(
+        &self,
+        index: usize,
+        source: &str,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Spelling<'_> {
         match &self.surroundings[index] {
             Surroundings::Html(quoting) => Spelling::Escaped(quoting),
-            Surroundings::Value(sentence) => Spelling::Draft(sentence.write_delimited(source, segment, translated)),
+            Surroundings::Value(sentence) => {
+                Spelling::Draft(sentence.write_delimited(source, segment, translated))
+            }
             _ if !is_changed(segment, translated) => Spelling::Escaped(&Plain),
             Surroundings::Markdown { context, wraps } => {
-                let writer = write::Writer { source, segment, context: *context, wraps, labels: &self.labels };
+                let writer = write::Writer {
+                    source,
+                    segment,
+                    context: *context,
+                    wraps,
+                    labels: &self.labels,
+                };
                 Spelling::Draft(writer.write(translated))
             }
         }

@@ -24,14 +24,31 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 pub(super) struct Labels(HashSet<String>);
 
 fn fold(label: &str) -> String {
-    label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().to_uppercase()
+    label
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
+        .to_uppercase()
 }
 
 /// Reads `source` from `start` on, as if it also defined the `known` labels, and calls `take` with each run.
 /// It gives the rest of what it found, and the labels that `source` defines.
-pub(super) fn read(source: &str, start: usize, known: &Labels, take: &mut dyn FnMut(Run)) -> (Reading, Labels) {
+pub(super) fn read(
+    source: &str,
+    start: usize,
+    known: &Labels,
+    take: &mut dyn FnMut(Run),
+) -> (Reading, Labels) {
     let mut reading = Reading::default();
-    let (titles, labels) = read_part(source, start..source.len(), false, known, &mut reading, take);
+    let (titles, labels) = read_part(
+        source,
+        start..source.len(),
+        false,
+        known,
+        &mut reading,
+        take,
+    );
     for title in titles {
         read_part(source, title, true, &labels, &mut reading, take);
     }
@@ -50,11 +67,15 @@ fn read_part(
     // No block can start within a heading.
     let prefix = if is_title { "# " } else { "" };
     let in_source = |range: Range<usize>| {
-        let [start, end] = [range.start, range.end].map(|at| part.start + at.saturating_sub(prefix.len()));
+        let [start, end] =
+            [range.start, range.end].map(|at| part.start + at.saturating_sub(prefix.len()));
         start..end
     };
-    let text =
-        if is_title { format!("{prefix}{}", &source[part.clone()]).into() } else { Cow::from(&source[part.clone()]) };
+    let text = if is_title {
+        format!("{prefix}{}", &source[part.clone()]).into()
+    } else {
+        Cow::from(&source[part.clone()])
+    };
     let mut disguise = dialects::disguise(&text);
     for span in &mut disguise.spans {
         span.range = in_source(span.range.clone());
@@ -63,26 +84,40 @@ fn read_part(
         }
     }
     let resolve = |link: BrokenLink| {
-        let is_found = known.0.contains(&fold(&link.reference)) || is_defined_elsewhere(&link, &disguise.text);
+        let is_found =
+            known.0.contains(&fold(&link.reference)) || is_defined_elsewhere(&link, &disguise.text);
         is_found.then(|| ("".into(), "".into()))
     };
     let mut events =
-        Parser::new_with_broken_link_callback(&disguise.text, EXTENSIONS, Some(resolve)).into_offset_iter();
-    let mut reader = Reader::new(source, part.start, is_title, &disguise.spans, std::mem::take(reading));
+        Parser::new_with_broken_link_callback(&disguise.text, EXTENSIONS, Some(resolve))
+            .into_offset_iter();
+    let mut reader = Reader::new(
+        source,
+        part.start,
+        is_title,
+        &disguise.spans,
+        std::mem::take(reading),
+    );
     let mut labels = Labels::default();
     for (label, definition) in events.reference_definitions().iter() {
         labels.0.insert(fold(label));
-        let title = definition.title.as_ref().and_then(|_| titles::of_link(source, in_source(definition.span.clone())));
+        let title = definition
+            .title
+            .as_ref()
+            .and_then(|_| titles::of_link(source, in_source(definition.span.clone())));
         reader.reading.titles.extend(title);
     }
-    let mut events = events.by_ref().map(|(event, range)| (event, in_source(range)));
+    let mut events = events
+        .by_ref()
+        .map(|(event, range)| (event, in_source(range)));
     while let Some((event, range)) = events.next() {
         reader.note_titles(&event, &range);
         match event {
             Event::Start(tag) if is_opaque(&tag) => {
                 let mut depth = 1;
                 let mut inside = events.by_ref().take_while(|(event, _)| {
-                    depth += i64::from(matches!(event, Event::Start(_))) - i64::from(matches!(event, Event::End(_)));
+                    depth += i64::from(matches!(event, Event::Start(_)))
+                        - i64::from(matches!(event, Event::End(_)));
                     depth > 0
                 });
                 reader.read_opaque(&tag, range, &mut inside);
@@ -100,8 +135,11 @@ fn read_part(
 
 /// Plugins and included files define labels too, so `[text][label]` is a link even if the page does not.
 fn is_defined_elsewhere(link: &BrokenLink, page: &str) -> bool {
-    let is_index = page[..link.span.start].ends_with(|last: char| last.is_alphanumeric() || last == ']');
-    let has_more = page[link.span.end..].trim_start_matches("[]").starts_with(['[', '(']);
+    let is_index =
+        page[..link.span.start].ends_with(|last: char| last.is_alphanumeric() || last == ']');
+    let has_more = page[link.span.end..]
+        .trim_start_matches("[]")
+        .starts_with(['[', '(']);
     matches!(link.link_type, LinkType::Reference | LinkType::Collapsed) && !is_index && !has_more
 }
 
@@ -109,7 +147,10 @@ fn is_defined_elsewhere(link: &BrokenLink, page: &str) -> bool {
 fn is_opaque(tag: &Tag) -> bool {
     match tag {
         Tag::Link { link_type, .. } => {
-            matches!(link_type, LinkType::Autolink | LinkType::Email | LinkType::WikiLink { .. })
+            matches!(
+                link_type,
+                LinkType::Autolink | LinkType::Email | LinkType::WikiLink { .. }
+            )
         }
         _ => matches!(tag, Tag::Image { .. } | Tag::CodeBlock(_) | Tag::HtmlBlock),
     }

@@ -54,8 +54,21 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// For the part of `source` from `start` on. It adds to `reading`.
-    pub fn new(source: &'a str, start: usize, is_title: bool, spans: &'a [Span], reading: Reading) -> Self {
-        Self { source, is_title, spans, reading, done: start, ..Self::default() }
+    pub fn new(
+        source: &'a str,
+        start: usize,
+        is_title: bool,
+        spans: &'a [Span],
+        reading: Reading,
+    ) -> Self {
+        Self {
+            source,
+            is_title,
+            spans,
+            reading,
+            done: start,
+            ..Self::default()
+        }
     }
 
     pub fn read(&mut self, event: Event, range: Range<usize>) {
@@ -69,25 +82,34 @@ impl<'a> Reader<'a> {
             Event::Text(text) => self.read_disguised(&text, range),
             Event::SoftBreak => self.push(Kind::Wrap, range),
             Event::HardBreak => self.push(Kind::Character('\n'), range),
-            Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) | Event::InlineHtml(_) => {
-                self.push(Kind::Atom, range)
-            }
+            Event::Code(_)
+            | Event::InlineMath(_)
+            | Event::DisplayMath(_)
+            | Event::InlineHtml(_) => self.push(Kind::Atom, range),
             Event::FootnoteReference(_) => self.push(Kind::Silent, range),
-            Event::Start(tag @ (Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. })) => {
-                self.push(Kind::Open, range.start..range.start + delimiter(tag.to_end()))
-            }
+            Event::Start(
+                tag @ (Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. }),
+            ) => self.push(
+                Kind::Open,
+                range.start..range.start + delimiter(tag.to_end()),
+            ),
             Event::End(tag @ (TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough)) => {
                 self.push(Kind::Close, range.end - delimiter(tag)..range.end)
             }
             Event::End(TagEnd::Link) => {
                 let start = self.done + self.source[self.done..].find(']').unwrap_or(0);
-                self.push(Kind::Close, start..self.with_empty_label(start..range.end).end)
+                self.push(
+                    Kind::Close,
+                    start..self.with_empty_label(start..range.end).end,
+                )
             }
             block => {
                 self.end_run();
                 self.context = match block {
                     Event::Start(Tag::TableCell) => Context::TableCell,
-                    Event::Start(Tag::Heading { .. }) if self.is_title || is_hashed(&self.source[range]) => {
+                    Event::Start(Tag::Heading { .. })
+                        if self.is_title || is_hashed(&self.source[range]) =>
+                    {
                         Context::Heading
                     }
                     _ => Context::Paragraph,
@@ -98,32 +120,66 @@ impl<'a> Reader<'a> {
 
     pub fn note_titles(&mut self, event: &Event, range: &Range<usize>) {
         match event {
-            Event::Start(Tag::Link { link_type, title, .. } | Tag::Image { link_type, title, .. })
-                if *link_type == LinkType::Inline && !title.is_empty() =>
-            {
-                self.reading.titles.extend(titles::of_link(self.source, range.clone()))
-            }
-            Event::InlineHtml(_) => self.reading.titles.extend(titles::of_tag(self.source, range.clone())),
+            Event::Start(
+                Tag::Link {
+                    link_type, title, ..
+                }
+                | Tag::Image {
+                    link_type, title, ..
+                },
+            ) if *link_type == LinkType::Inline && !title.is_empty() => self
+                .reading
+                .titles
+                .extend(titles::of_link(self.source, range.clone())),
+            Event::InlineHtml(_) => self
+                .reading
+                .titles
+                .extend(titles::of_tag(self.source, range.clone())),
             _ => {}
         }
     }
 
     fn note_heading(&mut self, event: &Event, range: &Range<usize>) {
         match (event, &mut self.heading) {
-            (Event::Start(Tag::Heading { id, classes, attrs, .. }), _) if !self.is_title => {
-                if let Some(span) = self.next_span(range).filter(|span| span.range.start <= range.start) {
+            (
+                Event::Start(Tag::Heading {
+                    id, classes, attrs, ..
+                }),
+                _,
+            ) if !self.is_title => {
+                if let Some(span) = self
+                    .next_span(range)
+                    .filter(|span| span.range.start <= range.start)
+                {
                     return self.read_span(span);
                 }
-                let has_id =
-                    id.is_some() || attrs.iter().any(|(name, _)| name.starts_with(":#") || name.as_ref() == "id");
+                let has_id = id.is_some()
+                    || attrs
+                        .iter()
+                        .any(|(name, _)| name.starts_with(":#") || name.as_ref() == "id");
                 let has_attributes = !classes.is_empty() || !attrs.is_empty();
-                self.heading = Some(Heading { start: usize::MAX, has_id, has_attributes, ..Heading::default() });
+                self.heading = Some(Heading {
+                    start: usize::MAX,
+                    has_id,
+                    has_attributes,
+                    ..Heading::default()
+                });
             }
             (Event::End(TagEnd::Heading(_)), Some(heading)) => {
                 let rest = &self.source[self.done..];
-                heading.start = self.inlines.first().map_or(heading.start, |it| it.source().start.min(heading.start));
-                heading.end = self.done + rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())].trim_end().len();
-                self.reading.headings.extend(self.heading.take().filter(|heading| heading.start <= heading.end));
+                heading.start = self
+                    .inlines
+                    .first()
+                    .map_or(heading.start, |it| it.source().start.min(heading.start));
+                heading.end = self.done
+                    + rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())]
+                        .trim_end()
+                        .len();
+                self.reading.headings.extend(
+                    self.heading
+                        .take()
+                        .filter(|heading| heading.start <= heading.end),
+                );
             }
             (_, Some(heading)) => {
                 heading.start = heading.start.min(range.start);
@@ -137,16 +193,26 @@ impl<'a> Reader<'a> {
 
     /// The first span that overlaps `range`. Those before it lay in code, or in the target of a link.
     fn next_span(&mut self, range: &Range<usize>) -> Option<&'a Span> {
-        self.spans = &self.spans[self.spans.partition_point(|span| span.range.end <= range.start)..];
-        self.spans.first().filter(|span| span.range.start < range.end)
+        self.spans = &self.spans[self
+            .spans
+            .partition_point(|span| span.range.end <= range.start)..];
+        self.spans
+            .first()
+            .filter(|span| span.range.start < range.end)
     }
 
     fn read_disguised(&mut self, text: &str, mut range: Range<usize>) {
         let (start, is_literal) = (range.start, text.len() == range.len());
-        let part = |own: &Range<usize>| text.get(own.start - start..own.end - start).unwrap_or_default();
+        let part = |own: &Range<usize>| {
+            text.get(own.start - start..own.end - start)
+                .unwrap_or_default()
+        };
         while let Some(span) = self.next_span(&range).filter(|_| is_literal) {
             if range.start < span.range.start {
-                self.read_text(part(&(range.start..span.range.start)), range.start..span.range.start);
+                self.read_text(
+                    part(&(range.start..span.range.start)),
+                    range.start..span.range.start,
+                );
             }
             self.read_span(span);
             range.start = span.range.end.min(range.end);
@@ -173,37 +239,52 @@ impl<'a> Reader<'a> {
                 self.done = range.end;
                 if let Role::Lines(Some(title)) = &span.role {
                     self.directive_titles.push(title.clone());
-                    return self.reading.titles.extend(titles::of_tag(self.source, range.start..title.start));
+                    return self
+                        .reading
+                        .titles
+                        .extend(titles::of_tag(self.source, range.start..title.start));
                 }
             }
             _ => self.push(Kind::Atom, range.clone()),
         }
         if self.source[range.clone()].starts_with(['<', '{', ':']) {
-            self.reading.titles.extend(titles::of_tag(self.source, first_tag(self.source, range)));
+            self.reading
+                .titles
+                .extend(titles::of_tag(self.source, first_tag(self.source, range)));
         }
     }
 
     /// The parser leaves the `[]` of `[label][]` out of its link.
     fn with_empty_label(&self, link: Range<usize>) -> Range<usize> {
-        let is_collapsed = self.source[..link.end].ends_with(']') && self.source[link.end..].starts_with("[]");
+        let is_collapsed =
+            self.source[..link.end].ends_with(']') && self.source[link.end..].starts_with("[]");
         link.start..link.end + if is_collapsed { 2 } else { 0 }
     }
 
     fn read_text(&mut self, text: &str, mut range: Range<usize>) {
         if self.source[range.clone()] != *text {
             let mut decoded = text.chars();
-            let entity = decoded.next().filter(|first| !first.is_control() && decoded.next().is_none());
+            let entity = decoded
+                .next()
+                .filter(|first| !first.is_control() && decoded.next().is_none());
             return self.push(entity.map_or(Kind::Atom, Kind::Character), range);
         }
         let is_escaped = range.start > self.done && self.source[..range.start].ends_with('\\');
-        if let Some(first) = text.chars().next().filter(|first| is_escaped && first.is_ascii_punctuation()) {
+        if let Some(first) = text
+            .chars()
+            .next()
+            .filter(|first| is_escaped && first.is_ascii_punctuation())
+        {
             self.push(Kind::Character(first), range.start - 1..range.start + 1);
             range.start += 1;
         }
         // The first character is on its own, since it takes any bytes before it.
         range.start = range.start.max(self.done).min(range.end);
         if let Some(first) = self.source[range.clone()].chars().next() {
-            self.push(Kind::Character(first), range.start..range.start + first.len_utf8());
+            self.push(
+                Kind::Character(first),
+                range.start..range.start + first.len_utf8(),
+            );
             self.push(Kind::Text, self.done..range.end);
         }
     }
@@ -220,19 +301,26 @@ impl<'a> Reader<'a> {
                 self.end_run();
                 // In a quotation, the signs between its lines would be taken for text.
                 let mut end = None;
-                let mut gaps = inside.filter_map(|(_, line)| self.source.get(end.replace(line.end)?..line.start));
+                let mut gaps = inside
+                    .filter_map(|(_, line)| self.source.get(end.replace(line.end)?..line.start));
                 if gaps.all(|text| text.trim().is_empty()) {
                     self.reading.html_blocks.push(range);
                 }
             }
             // In the other kinds of image, the text is the label.
-            Tag::Image { link_type: LinkType::Inline | LinkType::Reference, .. } => {
-                let mut text = Reader { source: self.source, context: Context::ImageText, ..Reader::default() };
+            Tag::Image {
+                link_type: LinkType::Inline | LinkType::Reference,
+                ..
+            } => {
+                let mut text = Reader {
+                    source: self.source,
+                    context: Context::ImageText,
+                    ..Reader::default()
+                };
                 // A template fills in some of this one.
-                if self
-                    .next_span(&range)
-                    .is_some_and(|span| !self.source[range.start..span.range.start.max(range.start)].contains(']'))
-                {
+                if self.next_span(&range).is_some_and(|span| {
+                    !self.source[range.start..span.range.start.max(range.start)].contains(']')
+                }) {
                     return self.push(Kind::Atom, range);
                 }
                 for (event, part) in inside {
@@ -265,8 +353,8 @@ impl<'a> Reader<'a> {
             }
             None => {}
         }
-        self.open_marks =
-            self.open_marks + usize::from(kind == Kind::Open) - usize::from(kind == Kind::Close && self.open_marks > 0);
+        self.open_marks = self.open_marks + usize::from(kind == Kind::Open)
+            - usize::from(kind == Kind::Close && self.open_marks > 0);
         self.done = range.end.max(start);
         self.inlines.push(Inline::new(kind, start..self.done));
     }
@@ -287,19 +375,24 @@ impl<'a> Reader<'a> {
         }
         if !self.inlines.is_empty() {
             pair_tags(&mut self.inlines, |range| &self.source[range]);
-            self.runs.push(Run { context: self.context, inlines: std::mem::take(&mut self.inlines) });
+            self.runs.push(Run {
+                context: self.context,
+                inlines: std::mem::take(&mut self.inlines),
+            });
         }
     }
 }
 
 /// One that is spelt as an entity is meant as text, and so does not count.
 fn is_space(source: &str, inline: Inline) -> bool {
-    matches!(inline.kind, Kind::Wrap | Kind::Character(' ' | '\n')) && !source[inline.source()].starts_with('&')
+    matches!(inline.kind, Kind::Wrap | Kind::Character(' ' | '\n'))
+        && !source[inline.source()].starts_with('&')
 }
 
 /// Without any code that it encloses.
 fn first_tag(source: &str, span: Range<usize>) -> Range<usize> {
-    span.start..TemplateTag::read(&source[span.clone()]).map_or(span.end, |tag| span.start + tag.len)
+    span.start
+        ..TemplateTag::read(&source[span.clone()]).map_or(span.end, |tag| span.start + tag.len)
 }
 
 fn is_hashed(heading: &str) -> bool {

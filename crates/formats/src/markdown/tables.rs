@@ -11,8 +11,15 @@ pub(crate) fn missing_cells(source: &str) -> impl Iterator<Item = (Line<'_>, usi
     lines(source).filter_map(move |line| {
         if line.text.is_empty() && is_blank(source, line) {
             columns = 0;
-        } else if line.text.contains('|') && line.text.bytes().all(|byte| b"|-:> \t".contains(&byte)) {
-            columns = columns.max(line.text.split('|').filter(|cell| cell.contains('-')).count());
+        } else if line.text.contains('|')
+            && line.text.bytes().all(|byte| b"|-:> \t".contains(&byte))
+        {
+            columns = columns.max(
+                line.text
+                    .split('|')
+                    .filter(|cell| cell.contains('-'))
+                    .count(),
+            );
         }
         if columns == 0 {
             return None;
@@ -24,7 +31,9 @@ pub(crate) fn missing_cells(source: &str) -> impl Iterator<Item = (Line<'_>, usi
 
 /// Whether an empty line has only spaces and tabs, and none of the padding that Markdown takes for text.
 fn is_blank(source: &str, line: Line) -> bool {
-    source[..line.start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r'])
+    source[..line.start]
+        .trim_end_matches([' ', '\t'])
+        .ends_with(['\n', '\r'])
 }
 
 pub(super) fn check(source: &str) -> Result<(), DocumentError> {

@@ -25,9 +25,24 @@ struct Style {
 /// A space that counts as text, and so keeps a line from being blank, indented or the start of a block.
 const SPACE: &str = "&#32;";
 
-const PLAINER: [Style; 3] =
-    [Style { escapes: false, tags: false }, Style { escapes: true, tags: false }, Style { escapes: false, tags: true }];
-const SAFEST: Style = Style { escapes: true, tags: true };
+const PLAINER: [Style; 3] = [
+    Style {
+        escapes: false,
+        tags: false,
+    },
+    Style {
+        escapes: true,
+        tags: false,
+    },
+    Style {
+        escapes: false,
+        tags: true,
+    },
+];
+const SAFEST: Style = Style {
+    escapes: true,
+    tags: true,
+};
 
 pub(super) struct Writer<'a> {
     pub source: &'a str,
@@ -53,10 +68,19 @@ impl Attempt {
 
 impl Writer<'_> {
     pub fn write(&self, translated: &TranslatedSegment) -> Draft {
-        let breaks: Vec<Break> = self.wraps.iter().map(|&at| Break { at, required: false }).collect();
+        let breaks: Vec<Break> = self
+            .wraps
+            .iter()
+            .map(|&at| Break {
+                at,
+                required: false,
+            })
+            .collect();
         let mut inlines = lay_out(translated);
         reflow(self.segment, &mut inlines, &breaks, char::is_alphabetic);
-        let mut attempts = PLAINER.into_iter().map(|style| self.attempt(&inlines, style));
+        let mut attempts = PLAINER
+            .into_iter()
+            .map(|style| self.attempt(&inlines, style));
         attempts
             .find(|attempt| self.reads_back(attempt, &inlines))
             .unwrap_or_else(|| self.attempt(&inlines, SAFEST))
@@ -64,20 +88,28 @@ impl Writer<'_> {
     }
 
     fn is_wrap(&self, inline: TranslatedInline) -> bool {
-        inline.is_moved_wrap() || matches!(inline, Copied(_, at) if self.wraps.binary_search(&(at as usize)).is_ok())
+        inline.is_moved_wrap()
+            || matches!(inline, Copied(_, at) if self.wraps.binary_search(&(at as usize)).is_ok())
     }
 
     /// As opposed to a `<br>`.
     fn is_hard_break(&self, inline: TranslatedInline) -> bool {
         let is_tag = |origin: Range<usize>| self.source[origin].starts_with('<');
-        inline.character() == Some('\n') && inline.origin(self.segment).is_some_and(|origin| !is_tag(origin))
+        inline.character() == Some('\n')
+            && inline
+                .origin(self.segment)
+                .is_some_and(|origin| !is_tag(origin))
     }
 
     fn reads_back(&self, attempt: &Attempt, inlines: &[TranslatedInline]) -> bool {
         let is_visible = |kind: &Kind| !matches!(kind, Kind::Wrap | Kind::Character(' ' | '\t'));
         let (mut last, mut count) = (None, 0);
-        read(&attempt.probe, 0, self.labels, &mut |run| (last, count) = (Some(run), count + 1));
-        let Some(run) = last.filter(|_| count == 1) else { return false };
+        read(&attempt.probe, 0, self.labels, &mut |run| {
+            (last, count) = (Some(run), count + 1)
+        });
+        let Some(run) = last.filter(|_| count == 1) else {
+            return false;
+        };
         let expected = inlines.iter().map(|&inline| match inline {
             Open(_) => Kind::Open,
             Close(_) => Kind::Close,
@@ -90,20 +122,29 @@ impl Writer<'_> {
             Kind::Character(ATOM) => [Some(Kind::Atom), None],
             kind => [Some(kind), None],
         });
-        found.flatten().filter(is_visible).eq(expected.filter(is_visible))
+        found
+            .flatten()
+            .filter(is_visible)
+            .eq(expected.filter(is_visible))
     }
 
     fn attempt(&self, inlines: &[TranslatedInline], style: Style) -> Attempt {
         let mut attempt = Attempt::default();
         // No block can start after the signs of a heading or a table's bar.
-        let follows_bar = self.source[..self.segment.extent().start].trim_end_matches(' ').ends_with('|');
+        let follows_bar = self.source[..self.segment.extent().start]
+            .trim_end_matches(' ')
+            .ends_with('|');
         if self.context == Context::Heading || (self.context == Context::TableCell && follows_bar) {
             attempt.probe += "# ";
         }
         let (mut line_start, mut opened) = (0, Vec::new());
         for (index, &inline) in inlines.iter().enumerate() {
             let is_wrap = self.is_wrap(inline);
-            match (inline, inline.origin(self.segment), inline.bare(self.source, self.segment)) {
+            match (
+                inline,
+                inline.origin(self.segment),
+                inline.bare(self.source, self.segment),
+            ) {
                 (_, Some(origin), _) if is_wrap || self.is_hard_break(inline) => {
                     attempt.spell(0, if index == line_start { SPACE } else { "" });
                     attempt.probe += if is_wrap { "\n" } else { "\\\n" };
@@ -117,12 +158,23 @@ impl Writer<'_> {
                 (Open(_) | Close(_), Some(origin), _) => {
                     self.write_edge(inline, origin, index == 0, style, &mut opened, &mut attempt)
                 }
-                (_, origin, _) => {
-                    self.repeat(inline.len(), origin.unwrap_or_default(), index == line_start, style, &mut attempt)
-                }
+                (_, origin, _) => self.repeat(
+                    inline.len(),
+                    origin.unwrap_or_default(),
+                    index == line_start,
+                    style,
+                    &mut attempt,
+                ),
             }
         }
-        attempt.spell(0, if line_start == inlines.len() { SPACE } else { "" });
+        attempt.spell(
+            0,
+            if line_start == inlines.len() {
+                SPACE
+            } else {
+                ""
+            },
+        );
         attempt
     }
 
@@ -137,9 +189,15 @@ impl Writer<'_> {
         let (line, after) = around;
         let is_new = matches!(inline, New(_));
         let is_word = |inline: Option<&TranslatedInline>| {
-            inline.and_then(|inline| inline.character()).is_some_and(char::is_alphanumeric)
+            inline
+                .and_then(|inline| inline.character())
+                .is_some_and(char::is_alphanumeric)
         };
-        let is_digit = |inline: &TranslatedInline| inline.character().is_some_and(|digit| digit.is_ascii_digit());
+        let is_digit = |inline: &TranslatedInline| {
+            inline
+                .character()
+                .is_some_and(|digit| digit.is_ascii_digit())
+        };
         let escaped = match character {
             // These depend on the rest of the document, which a probe lacks.
             '|' if matches!(self.context, Context::TableCell) => true,
@@ -170,7 +228,9 @@ impl Writer<'_> {
             out.spell(inline.len(), &format!("&#{};", u32::from(character)));
         } else if escaped {
             out.spell(inline.len(), &format!("\\{character}"));
-        } else if is_at_edge && (matches!(character, ' ' | '\t') || is_new && is_line_end(character)) {
+        } else if is_at_edge
+            && (matches!(character, ' ' | '\t') || is_new && is_line_end(character))
+        {
             out.spell(inline.len(), SPACE);
         } else if is_new && is_line_end(character) {
             out.spell(inline.len(), " ");
@@ -190,7 +250,9 @@ impl Writer<'_> {
         opened: &mut Vec<usize>,
         out: &mut Attempt,
     ) {
-        let (Open(mark) | Close(mark)) = edge else { return };
+        let (Open(mark) | Close(mark)) = edge else {
+            return;
+        };
         let mark = &self.segment.marks()[mark as usize];
         let opening = &self.source[mark.opening.clone()];
         let tag = match opening {
@@ -222,10 +284,21 @@ impl Writer<'_> {
         }
     }
 
-    fn repeat(&self, len: usize, origin: Range<usize>, starts_line: bool, style: Style, out: &mut Attempt) {
+    fn repeat(
+        &self,
+        len: usize,
+        origin: Range<usize>,
+        starts_line: bool,
+        style: Style,
+        out: &mut Attempt,
+    ) {
         let text = &self.source[origin.clone()];
         // At the start of a line, a comment or some tags would open a block of HTML.
-        if starts_line && style.escapes && style.tags && (text.starts_with('<') || text.starts_with("```")) {
+        if starts_line
+            && style.escapes
+            && style.tags
+            && (text.starts_with('<') || text.starts_with("```"))
+        {
             out.spell(0, SPACE);
         }
         if text.starts_with(['`', '$']) && out.probe.ends_with(&text[..1]) {
@@ -245,14 +318,23 @@ impl Writer<'_> {
                 }
             }
             _ if text.starts_with("[^") && len == 0 => out.probe += "&#32;<!---->",
-            _ => out.probe.extend(text.chars().map(|next| if matches!(next, '\n' | '\r') { ' ' } else { next })),
+            _ => out.probe.extend(text.chars().map(|next| {
+                if matches!(next, '\n' | '\r') {
+                    ' '
+                } else {
+                    next
+                }
+            })),
         }
         out.draft.source(len, origin);
     }
 }
 
 fn is_dialect(markup: &str) -> bool {
-    let is_jsx =
-        markup.strip_prefix('<').is_some_and(|tag| tag.trim_start_matches('/').starts_with(char::is_uppercase));
-    is_jsx || markup.starts_with(['{', '\\']) && markup.len() > 2 || markup.starts_with('<') && markup.contains("={")
+    let is_jsx = markup
+        .strip_prefix('<')
+        .is_some_and(|tag| tag.trim_start_matches('/').starts_with(char::is_uppercase));
+    is_jsx
+        || markup.starts_with(['{', '\\']) && markup.len() > 2
+        || markup.starts_with('<') && markup.contains("={")
 }

@@ -47,7 +47,9 @@ pub(super) fn has_choice(text: &str) -> bool {
 
 /// At least the number of choices, found without parsing them.
 pub(crate) fn count_choices(text: &str) -> usize {
-    text.match_indices('{').filter(|&(at, _)| read_head(&text[at..]).is_some()).count()
+    text.match_indices('{')
+        .filter(|&(at, _)| read_head(&text[at..]).is_some())
+        .count()
 }
 
 /// What to write for a value, if it is a well-formed message with a choice.
@@ -55,16 +57,28 @@ pub(super) fn spell_out<'a>(value: &'a Value, plurals: Option<&Plurals>) -> Opti
     let text = value.text.text();
     let items = (count_choices(text) > 0).then(|| parse(text))??;
     let (sentences, bytes) = size(&items);
-    let is_small = bytes.saturating_add(sentences.saturating_mul(BYTES_PER_SENTENCE)) <= MOST_GROWTH * text.len();
+    let is_small = bytes.saturating_add(sentences.saturating_mul(BYTES_PER_SENTENCE))
+        <= MOST_GROWTH * text.len();
     let moves_words = is_small && can_move(text, &items);
-    let mut writer = Writer { text: &value.text, plurals, moves_words, steps: Vec::new() };
+    let mut writer = Writer {
+        text: &value.text,
+        plurals,
+        moves_words,
+        steps: Vec::new(),
+    };
     writer.write(&items.iter().collect::<Vec<_>>(), None);
     Some(writer.steps)
 }
 
 fn parse(text: &str) -> Option<Vec<Item<'_>>> {
-    let mut parser = Parser { text, at: 0, choices: 0 };
-    parser.items(0, None, b"}").filter(|_| parser.at == text.len() && parser.choices > 0)
+    let mut parser = Parser {
+        text,
+        at: 0,
+        choices: 0,
+    };
+    parser
+        .items(0, None, b"}")
+        .filter(|_| parser.at == text.len() && parser.choices > 0)
 }
 
 /// The length of the start of a choice, its argument and its kind.
@@ -74,9 +88,12 @@ fn read_head(text: &str) -> Option<(usize, &str, &str)> {
     let start = text.strip_prefix('{')?.trim_start();
     let (name, rest) = start.split_at(start.find(|next| !is_name(next))?);
     let (kind, rest) = rest.trim_start().strip_prefix(',')?.split_once(',')?;
-    let kind = Some(kind.trim()).filter(|kind| ["plural", "selectordinal", "select", "choice"].contains(kind))?;
+    let kind = Some(kind.trim())
+        .filter(|kind| ["plural", "selectordinal", "select", "choice"].contains(kind))?;
     let rest = match rest.trim_start().strip_prefix("offset:") {
-        Some(offset) => offset.trim_start().trim_start_matches(|next: char| next.is_ascii_digit()),
+        Some(offset) => offset
+            .trim_start()
+            .trim_start_matches(|next: char| next.is_ascii_digit()),
         None => rest,
     };
     Some((text.len() - rest.trim_start().len(), name, kind))
@@ -90,10 +107,26 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     /// Reads up to one of the `ends`, or to the end of the text.
-    fn items(&mut self, depth: usize, counted: Option<&'a str>, ends: &[u8]) -> Option<Vec<Item<'a>>> {
-        let (bytes, mut items, mut start, mut open) = (self.text.as_bytes(), Vec::new(), self.at, 0);
-        while let Some(&byte) = bytes.get(self.at).filter(|byte| open > 0 || !ends.contains(byte)) {
-            let (end, head) = (self.at, if byte == b'{' { read_head(&self.text[self.at..]) } else { None });
+    fn items(
+        &mut self,
+        depth: usize,
+        counted: Option<&'a str>,
+        ends: &[u8],
+    ) -> Option<Vec<Item<'a>>> {
+        let (bytes, mut items, mut start, mut open) =
+            (self.text.as_bytes(), Vec::new(), self.at, 0);
+        while let Some(&byte) = bytes
+            .get(self.at)
+            .filter(|byte| open > 0 || !ends.contains(byte))
+        {
+            let (end, head) = (
+                self.at,
+                if byte == b'{' {
+                    read_head(&self.text[self.at..])
+                } else {
+                    None
+                },
+            );
             let item = match (&bytes[self.at..], head, counted) {
                 (_, Some(head), _) if open == 0 => Item::Choice(self.choice(head, depth, counted)?),
                 ([b'#', ..], _, Some(name)) if open == 0 => {
@@ -127,7 +160,12 @@ impl<'a> Parser<'a> {
         if depth == MOST_DEPTH || self.choices > MOST_CHOICES {
             return None;
         }
-        let mut choice = Choice { head: &self.text[self.at..self.at + len], name, kind, branches: Vec::new() };
+        let mut choice = Choice {
+            head: &self.text[self.at..self.at + len],
+            name,
+            kind,
+            branches: Vec::new(),
+        };
         self.at += len;
         loop {
             let rest = &self.text[self.at..];
@@ -135,13 +173,25 @@ impl<'a> Parser<'a> {
                 let (at, sign) = rest.match_indices(['#', '<', '≤']).next()?;
                 rest[..at].trim().parse::<f64>().ok()?;
                 self.at += at + sign.len();
-                choice.branches.push((&rest[..at + sign.len()], self.items(depth + 1, None, b"|}")?));
+                choice.branches.push((
+                    &rest[..at + sign.len()],
+                    self.items(depth + 1, None, b"|}")?,
+                ));
                 self.text[self.at..].chars().next()? == '}'
             } else {
                 let selector = rest[..rest.find(['{', '}'])?].trim();
-                self.at += rest.find(['{', '}']).filter(|&at| rest[at..].starts_with('{'))? + 1;
-                let counted = if kind == "select" { counted } else { Some(name) };
-                choice.branches.push((selector, self.items(depth + 1, counted, b"}")?));
+                self.at += rest
+                    .find(['{', '}'])
+                    .filter(|&at| rest[at..].starts_with('{'))?
+                    + 1;
+                let counted = if kind == "select" {
+                    counted
+                } else {
+                    Some(name)
+                };
+                choice
+                    .branches
+                    .push((selector, self.items(depth + 1, counted, b"}")?));
                 let after = self.text[self.at..].strip_prefix('}')?.trim_start();
                 let is_last = after.starts_with('}');
                 self.at = self.text.len() - after.len() - usize::from(!is_last);
@@ -159,13 +209,21 @@ impl<'a> Parser<'a> {
 fn size(items: &[Item]) -> (usize, usize) {
     let (mut sentences, mut bytes) = (1_usize, 0_usize);
     for item in items {
-        let add = |sum: (usize, usize), own: (usize, usize)| (sum.0.saturating_add(own.0), sum.1.saturating_add(own.1));
+        let add = |sum: (usize, usize), own: (usize, usize)| {
+            (sum.0.saturating_add(own.0), sum.1.saturating_add(own.1))
+        };
         let (own_sentences, own_bytes) = match item {
             Item::Text(range) => (1, range.len()),
             Item::Count(..) => (1, 1),
-            Item::Choice(choice) => choice.branches.iter().map(|(_, items)| size(items)).fold((0, 0), add),
+            Item::Choice(choice) => choice
+                .branches
+                .iter()
+                .map(|(_, items)| size(items))
+                .fold((0, 0), add),
         };
-        bytes = bytes.saturating_mul(own_sentences).saturating_add(own_bytes.saturating_mul(sentences));
+        bytes = bytes
+            .saturating_mul(own_sentences)
+            .saturating_add(own_bytes.saturating_mul(sentences));
         sentences = sentences.saturating_mul(own_sentences);
     }
     (sentences, bytes)
@@ -173,7 +231,8 @@ fn size(items: &[Item]) -> (usize, usize) {
 
 /// Whether the words mean the same inside a branch. A `#` or a `|` would not, nor would a number with an offset.
 fn can_move(text: &str, items: &[Item]) -> bool {
-    let is_syntax = |item: &Item| matches!(item, Item::Text(range) if text[range.clone()].contains(['#', '|']));
+    let is_syntax =
+        |item: &Item| matches!(item, Item::Text(range) if text[range.clone()].contains(['#', '|']));
     !items.iter().any(is_syntax) && (!text.contains("offset:") || count_choices(text) == 1)
 }
 
@@ -195,8 +254,13 @@ struct Counting<'a> {
 
 impl<'a> Writer<'a, '_> {
     fn write(&mut self, mut items: &[&Item<'a>], counting: Option<Counting<'a>>) {
-        while let Some(index) = items.iter().position(|item| matches!(item, Item::Choice(_))) {
-            let (before, Item::Choice(choice), after) = (&items[..index], items[index], &items[index + 1..]) else {
+        while let Some(index) = items
+            .iter()
+            .position(|item| matches!(item, Item::Choice(_)))
+        {
+            let (before, Item::Choice(choice), after) =
+                (&items[..index], items[index], &items[index + 1..])
+            else {
                 return;
             };
             if self.moves_words {
@@ -217,16 +281,39 @@ impl<'a> Writer<'a, '_> {
         outer: Option<Counting<'a>>,
     ) {
         let head = choice.head.split_whitespace().collect::<Vec<_>>().join(" ");
-        let space = if choice.head.ends_with(char::is_whitespace) { " " } else { "" };
+        let space = if choice.head.ends_with(char::is_whitespace) {
+            " "
+        } else {
+            ""
+        };
         self.steps.push(Step::Syntax(head + space));
         for (index, (selector, form, items)) in self.branches(choice).into_iter().enumerate() {
-            let (separator, open, close) = if choice.kind == "choice" { ("|", "", "") } else { (" ", " {", "}") };
-            self.steps.push(Step::Syntax(format!("{}{selector}{open}", if index > 0 { separator } else { "" })));
-            let counting = match choice.kind {
-                "select" | "choice" => outer.map(|outer| Counting { is_innermost: !self.moves_words, ..outer }),
-                _ => Some(Counting { name: choice.name, form, is_innermost: true }),
+            let (separator, open, close) = if choice.kind == "choice" {
+                ("|", "", "")
+            } else {
+                (" ", " {", "}")
             };
-            let whole: Vec<&Item> = before.iter().copied().chain(items).chain(after.iter().copied()).collect();
+            self.steps.push(Step::Syntax(format!(
+                "{}{selector}{open}",
+                if index > 0 { separator } else { "" }
+            )));
+            let counting = match choice.kind {
+                "select" | "choice" => outer.map(|outer| Counting {
+                    is_innermost: !self.moves_words,
+                    ..outer
+                }),
+                _ => Some(Counting {
+                    name: choice.name,
+                    form,
+                    is_innermost: true,
+                }),
+            };
+            let whole: Vec<&Item> = before
+                .iter()
+                .copied()
+                .chain(items)
+                .chain(after.iter().copied())
+                .collect();
             self.write(&whole, counting);
             self.steps.push(Step::Syntax(close.to_owned()));
         }
@@ -235,31 +322,60 @@ impl<'a> Writer<'a, '_> {
 
     /// The target's branches, each with the source's branch that it translates.
     fn branches<'c>(&self, choice: &'c Choice<'a>) -> Vec<(&'a str, Option<Form>, &'c [Item<'a>])> {
-        let own = || choice.branches.iter().map(|(selector, items)| (*selector, None, &items[..]));
-        let find = |wanted: &str| own().find(|(selector, ..)| *selector == wanted).map(|(.., items)| items);
+        let own = || {
+            choice
+                .branches
+                .iter()
+                .map(|(selector, items)| (*selector, None, &items[..]))
+        };
+        let find = |wanted: &str| {
+            own()
+                .find(|(selector, ..)| *selector == wanted)
+                .map(|(.., items)| items)
+        };
         let forms = match (choice.kind, self.plurals, find("other")) {
             // Each level would multiply the message again.
-            _ if !self.moves_words && choice.branches.iter().any(|(_, items)| size(items).0 > 1) => None,
+            _ if !self.moves_words
+                && choice.branches.iter().any(|(_, items)| size(items).0 > 1) =>
+            {
+                None
+            }
             ("plural", Some(plurals), Some(other)) => Some((&plurals.cardinal, other)),
             ("selectordinal", Some(plurals), Some(other)) => Some((&plurals.ordinal, other)),
             _ => None,
         };
-        let Some((forms, other)) = forms else { return own().collect() };
+        let Some((forms, other)) = forms else {
+            return own().collect();
+        };
         // Flutter reads `zero` and `two` as those numbers in any language.
         let is_kept = |selector: &str| !CATEGORIES.contains(&selector) || selector == "zero";
         let is_needed = |selector: &str| forms.iter().any(|(name, _)| *name == selector);
-        let mut branches: Vec<_> = own().filter(|(selector, ..)| is_kept(selector) && !is_needed(selector)).collect();
+        let mut branches: Vec<_> = own()
+            .filter(|(selector, ..)| is_kept(selector) && !is_needed(selector))
+            .collect();
         let has_exact_one = find("=1").is_some();
         for &(name, form) in forms {
-            let one = find("one").or(find("=1")).filter(|_| choice.kind == "plural");
+            let one = find("one")
+                .or(find("=1"))
+                .filter(|_| choice.kind == "plural");
             let is_singular = |one: &&[Item]| {
-                form.is_some_and(|form| form.is_singular(self.placeholders(one) >= self.placeholders(other)))
+                form.is_some_and(|form| {
+                    form.is_singular(self.placeholders(one) >= self.placeholders(other))
+                })
             };
-            if name == "one" && has_exact_one && find("one").is_none() && form.is_some_and(|it| it.is_singular(false)) {
+            if name == "one"
+                && has_exact_one
+                && find("one").is_none()
+                && form.is_some_and(|it| it.is_singular(false))
+            {
                 continue;
             }
             let same = find(name).filter(|_| name == "zero");
-            branches.push((name, form, same.or(one.filter(is_singular)).unwrap_or(other)));
+            branches.push((
+                name,
+                form,
+                same.or(one.filter(is_singular)).unwrap_or(other),
+            ));
         }
         branches
     }
@@ -268,7 +384,11 @@ impl<'a> Writer<'a, '_> {
         let count = |item: &Item| match item {
             Item::Text(range) => self.text.text()[range.clone()].matches('{').count(),
             Item::Count(..) => 1,
-            Item::Choice(choice) => choice.branches.iter().map(|(_, items)| self.placeholders(items)).sum(),
+            Item::Choice(choice) => choice
+                .branches
+                .iter()
+                .map(|(_, items)| self.placeholders(items))
+                .sum(),
         };
         items.iter().map(count).sum()
     }
@@ -278,18 +398,25 @@ impl<'a> Writer<'a, '_> {
         for item in items {
             match item {
                 Item::Text(range) => copy(self.text, range.clone(), &mut sentence),
-                Item::Count(at, name) if counting.is_some_and(|own| own.is_innermost && own.name == *name) => {
+                Item::Count(at, name)
+                    if counting.is_some_and(|own| own.is_innermost && own.name == *name) =>
+                {
                     copy(self.text, *at..at + 1, &mut sentence)
                 }
                 Item::Count(at, name) => {
                     let origin = self.text.origins().range(*at..at + 1);
-                    format!("{{{name}, number}}").chars().for_each(|own| sentence.push_decoded(own, origin.clone()));
+                    format!("{{{name}, number}}")
+                        .chars()
+                        .for_each(|own| sentence.push_decoded(own, origin.clone()));
                 }
                 Item::Choice(_) => {}
             }
         }
         if !sentence.text().is_empty() {
-            self.steps.push(Step::Sentence(sentence, counting.and_then(|own| Some((own.name, own.form?)))));
+            self.steps.push(Step::Sentence(
+                sentence,
+                counting.and_then(|own| Some((own.name, own.form?))),
+            ));
         }
     }
 }

@@ -10,7 +10,11 @@ use crate::inline::push_character;
 pub(super) fn copy(from: &Segment, part: Range<usize>, to: &mut Segment) {
     for (offset, character) in from.text()[part.clone()].char_indices() {
         let start = part.start + offset;
-        push_character(to, character, from.origins().range(start..start + character.len_utf8()));
+        push_character(
+            to,
+            character,
+            from.origins().range(start..start + character.len_utf8()),
+        );
     }
 }
 
@@ -31,26 +35,49 @@ pub(crate) fn unescape(spelt: &Segment) -> Segment {
 
 /// What follows a backslash, and its length. At the end of a line it stands for nothing.
 fn read_escape(text: &str) -> (Option<char>, usize) {
-    let unit = |text: &str| text.get(1..5).and_then(|digits| u16::from_str_radix(digits, 16).ok());
-    let hex_len = |most: usize| 1 + text[1..].bytes().take(most).take_while(u8::is_ascii_hexdigit).count();
+    let unit = |text: &str| {
+        text.get(1..5)
+            .and_then(|digits| u16::from_str_radix(digits, 16).ok())
+    };
+    let hex_len = |most: usize| {
+        1 + text[1..]
+            .bytes()
+            .take(most)
+            .take_while(u8::is_ascii_hexdigit)
+            .count()
+    };
     match text.chars().next() {
         None => (None, 0),
         Some('\n' | '\r') => {
             let rest = text.strip_prefix("\r\n").unwrap_or(&text[1..]);
-            (None, text.len() - rest.trim_start_matches([' ', '\t']).len())
+            (
+                None,
+                text.len() - rest.trim_start_matches([' ', '\t']).len(),
+            )
         }
         Some('n') => (Some('\n'), 1),
         Some('r') => (Some('\r'), 1),
         Some('t') => (Some('\t'), 1),
         Some('U') if text.starts_with("U000") && hex_len(8) == 9 => (Some(ATOM), 9),
         Some('u' | 'U') if hex_len(4) == 5 => {
-            let low = text[5..].strip_prefix('\\').filter(|rest| rest.starts_with(['u', 'U'])).and_then(unit);
-            let character = char::decode_utf16(unit(text).into_iter().chain(low)).next().and_then(Result::ok);
-            let len = if character.is_some_and(|own| own.len_utf16() == 2) { 11 } else { 5 };
+            let low = text[5..]
+                .strip_prefix('\\')
+                .filter(|rest| rest.starts_with(['u', 'U']))
+                .and_then(unit);
+            let character = char::decode_utf16(unit(text).into_iter().chain(low))
+                .next()
+                .and_then(Result::ok);
+            let len = if character.is_some_and(|own| own.len_utf16() == 2) {
+                11
+            } else {
+                5
+            };
             (Some(character.unwrap_or(ATOM)), len)
         }
         Some('x') => (Some(ATOM), hex_len(2)),
-        Some(same) if same == ' ' || (same.is_ascii_punctuation() && same != '_') => (Some(same), 1),
+        Some(same) if same == ' ' || (same.is_ascii_punctuation() && same != '_') => {
+            (Some(same), 1)
+        }
         Some(other) => (Some(ATOM), other.len_utf8()),
     }
 }

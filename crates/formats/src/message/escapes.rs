@@ -32,13 +32,19 @@ pub(crate) enum Escapes {
 impl Escapes {
     /// The nearest that can spell whatever it is given.
     pub(super) fn for_any_text(&self) -> Self {
-        if *self == Self::YamlPlain { Self::Json } else { self.clone() }
+        if *self == Self::YamlPlain {
+            Self::Json
+        } else {
+            self.clone()
+        }
     }
 
     pub(super) fn opening(&self, text: &str) -> String {
         match self {
             // As gettext writes it, a text of several lines has a string for each.
-            Self::Po(line_end) if text.trim_end_matches('\n').contains('\n') => format!("\"\"{line_end}\""),
+            Self::Po(line_end) if text.trim_end_matches('\n').contains('\n') => {
+                format!("\"\"{line_end}\"")
+            }
             _ => self.closing().to_owned(),
         }
     }
@@ -52,12 +58,23 @@ impl Escapes {
     }
 
     pub(super) fn spell(&self, text: &str) -> String {
-        text.chars().map(|character| self.escape(character, false).unwrap_or(character.to_string().into())).collect()
+        text.chars()
+            .map(|character| {
+                self.escape(character, false)
+                    .unwrap_or(character.to_string().into())
+            })
+            .collect()
     }
 
     /// What to write for a character, if not itself.
     pub(super) fn escape(&self, character: char, is_first: bool) -> Option<Cow<'static, str>> {
-        let in_hex = || character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+        let in_hex = || {
+            character
+                .encode_utf16(&mut [0; 2])
+                .iter()
+                .map(|unit| format!("\\u{unit:04x}"))
+                .collect()
+        };
         Some(match (self, character) {
             (Self::YamlBlock, ' ' | '\t') if is_first => "".into(),
             (Self::YamlSingleQuoted, '\'') => "''".into(),
@@ -68,7 +85,12 @@ impl Escapes {
             (Self::Xml | Self::Android { in_cdata: false }, '<') => "&lt;".into(),
             (Self::Xml | Self::Android { in_cdata: false }, '>') => "&gt;".into(),
             (
-                Self::None | Self::YamlBlock | Self::YamlPlain | Self::YamlSingleQuoted | Self::Xml | Self::Unquotable,
+                Self::None
+                | Self::YamlBlock
+                | Self::YamlPlain
+                | Self::YamlSingleQuoted
+                | Self::Xml
+                | Self::Unquotable,
                 _,
             ) => return None,
             (_, '\n' | '\r' | '\t' | '\\') => character.escape_default().to_string().into(),
@@ -77,7 +99,9 @@ impl Escapes {
             // There they would start a reference to another resource.
             (Self::Android { .. }, '@' | '?') if is_first => format!("\\{character}").into(),
             (Self::Android { in_cdata: true }, ']') => in_hex(),
-            (Self::Properties { .. }, ' ' | '=' | ':') if is_first => format!("\\{character}").into(),
+            (Self::Properties { .. }, ' ' | '=' | ':') if is_first => {
+                format!("\\{character}").into()
+            }
             (Self::Properties { is_ascii: true }, '\u{7F}'..) => in_hex(),
             (Self::Po(_) | Self::Apple, _) => return None,
             _ if character.is_control() || is_line_end(character) => in_hex(),
@@ -97,5 +121,7 @@ pub(super) fn is_plain_yaml(text: &str) -> bool {
 }
 
 pub(crate) fn is_yaml_word(text: &str) -> bool {
-    ["y", "n", "yes", "no", "on", "off", "true", "false", "null"].iter().any(|word| word.eq_ignore_ascii_case(text))
+    ["y", "n", "yes", "no", "on", "off", "true", "false", "null"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(text))
 }

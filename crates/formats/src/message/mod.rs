@@ -65,7 +65,12 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(source: &'a str, target_language: Option<&str>) -> Self {
         let plurals = target_language.and_then(Plurals::of);
-        Self { source, plurals, segments: Vec::new(), layout: Layout::default() }
+        Self {
+            source,
+            plurals,
+            segments: Vec::new(),
+            layout: Layout::default(),
+        }
     }
 
     /// Translates a value where it stands, if it has words.
@@ -104,18 +109,31 @@ impl<'a> Builder<'a> {
     pub fn message(&mut self, value: &Value, form: Option<Form>) {
         let Some(steps) = choices::spell_out(value, self.plurals.as_ref()) else {
             self.literal(&value.escapes.opening(value.text.text()));
-            let (segment, sentence) = Sentence::read(self.source, value.clone(), form.map(|form| ("", form)), false);
+            let (segment, sentence) = Sentence::read(
+                self.source,
+                value.clone(),
+                form.map(|form| ("", form)),
+                false,
+            );
             self.add(segment, Some(sentence));
             return self.literal(value.escapes.closing());
         };
         let escapes = value.escapes.for_any_text();
         self.literal(&escapes.opening(""));
         for (index, step) in steps.into_iter().enumerate() {
-            let escapes = if index > 0 && escapes == Escapes::YamlBlock { &Escapes::None } else { &escapes };
+            let escapes = if index > 0 && escapes == Escapes::YamlBlock {
+                &Escapes::None
+            } else {
+                &escapes
+            };
             match step {
                 choices::Step::Syntax(text) => self.literal(&escapes.spell(&text)),
                 choices::Step::Sentence(text, count) => {
-                    let branch = Value { text, escapes: escapes.clone(), ..value.without_text() };
+                    let branch = Value {
+                        text,
+                        escapes: escapes.clone(),
+                        ..value.without_text()
+                    };
                     let (segment, sentence) = Sentence::read(self.source, branch, count, true);
                     self.add(segment, Some(sentence));
                 }
@@ -132,7 +150,11 @@ impl<'a> Builder<'a> {
     }
 
     fn begin(&mut self, source: Range<usize>, is_forced: bool) {
-        self.layout.rewrites.push(Rewrite { source: source.into(), first_part: self.layout.parts.len(), is_forced });
+        self.layout.rewrites.push(Rewrite {
+            source: source.into(),
+            first_part: self.layout.parts.len(),
+            is_forced,
+        });
     }
 
     fn add(&mut self, segment: Segment, sentence: Option<Sentence>) {
@@ -143,7 +165,11 @@ impl<'a> Builder<'a> {
 }
 
 /// The segments of plain `text`, but with each line that has a choice as a message.
-pub(crate) fn among_lines(source: &str, text: Vec<Segment>, hints: Hints) -> (Vec<Segment>, Layout) {
+pub(crate) fn among_lines(
+    source: &str,
+    text: Vec<Segment>,
+    hints: Hints,
+) -> (Vec<Segment>, Layout) {
     let mut builder = Builder::new(source, hints.target_language);
     for segment in text {
         let Range { start, end } = segment.extent();
@@ -152,7 +178,10 @@ pub(crate) fn among_lines(source: &str, text: Vec<Segment>, hints: Hints) -> (Ve
             let place = start + line.start..start + line.range().end;
             builder.plain(spelling(source, done..place.start));
             done = place.end;
-            builder.in_place(&Value::new(place.clone(), spelling(source, place), Escapes::None), None);
+            builder.in_place(
+                &Value::new(place.clone(), spelling(source, place), Escapes::None),
+                None,
+            );
         }
         builder.plain(spelling(source, done..end));
     }
@@ -163,16 +192,33 @@ impl Layout {
     pub fn slots(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot> {
         let mut slots = Vec::new();
         for (index, rewrite) in self.rewrites.iter().enumerate() {
-            let end = self.rewrites.get(index + 1).map_or(self.parts.len(), |next| next.first_part);
+            let end = self
+                .rewrites
+                .get(index + 1)
+                .map_or(self.parts.len(), |next| next.first_part);
             let (parts, source) = (&self.parts[rewrite.first_part..end], rewrite.source.range());
-            let own = parts.iter().filter_map(|part| if let Part::Segment(own) = part { Some(*own) } else { None });
+            let own = parts.iter().filter_map(|part| {
+                if let Part::Segment(own) = part {
+                    Some(*own)
+                } else {
+                    None
+                }
+            });
             if own.clone().any(|own| own >= translated.len()) {
                 continue;
             }
             let after = source.end..source.end;
-            if !rewrite.is_forced && !own.clone().any(|own| is_changed(&segments[own], &translated[own])) {
+            if !rewrite.is_forced
+                && !own
+                    .clone()
+                    .any(|own| is_changed(&segments[own], &translated[own]))
+            {
                 let places = [source].into_iter().chain(std::iter::repeat(after));
-                slots.extend(places.zip(own).map(|(place, own)| Slot::new(place, Content::Kept(own))));
+                slots.extend(
+                    places
+                        .zip(own)
+                        .map(|(place, own)| Slot::new(place, Content::Kept(own))),
+                );
                 continue;
             }
             let places = [source].into_iter().chain(std::iter::repeat(after));
@@ -187,7 +233,13 @@ impl Layout {
         slots
     }
 
-    pub fn spell(&self, index: usize, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+    pub fn spell(
+        &self,
+        index: usize,
+        source: &str,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Spelling<'_> {
         match &self.sentences[index] {
             Some(sentence) => Spelling::Draft(sentence.write(source, segment, translated)),
             None => Spelling::Escaped(&Plain),

@@ -7,7 +7,10 @@ const DATE_LETTERS: &str = "yYMLdDEehHkKmsSaAzZtwQ";
 pub(super) fn is_date_pattern(text: &str) -> bool {
     let unquoted = text.split(['\'', '[', ']']).step_by(2);
     let mut has_field = false;
-    for word in unquoted.flat_map(|part| part.split(|next: char| !next.is_alphabetic())).filter(|it| !it.is_empty()) {
+    for word in unquoted
+        .flat_map(|part| part.split(|next: char| !next.is_alphabetic()))
+        .filter(|it| !it.is_empty())
+    {
         let runs = || word.as_bytes().chunk_by(u8::eq);
         let is_field = |run: &[u8]| DATE_LETTERS.as_bytes().contains(&run[0]);
         let is_joined = runs().all(|run| (is_field(run) && run.len() > 1) || run == b"T");

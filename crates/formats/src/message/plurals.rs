@@ -23,8 +23,16 @@ impl Form {
         let is_for_one = takes(1) && !(2..=u8::MAX).all(&takes);
         // A model may spell out a small number, so those come last.
         let mut numbers = [37, 23].into_iter().chain(2..=u8::MAX).chain([0]);
-        let sample = if is_for_one { 1 } else { numbers.find(|&number| takes(number))? };
-        Some(Self { sample, is_for_one, has_more: (2..=u8::MAX).any(&takes) })
+        let sample = if is_for_one {
+            1
+        } else {
+            numbers.find(|&number| takes(number))?
+        };
+        Some(Self {
+            sample,
+            is_for_one,
+            has_more: (2..=u8::MAX).any(&takes),
+        })
     }
 
     /// Whether it translates the source's singular. One that says "one file" cannot serve for 21.
@@ -48,8 +56,14 @@ impl Plurals {
         KnownLanguage::find(code.to_ascii_lowercase().split('-').next()?)?;
         let locale: icu_locale_core::Locale = code.parse().ok()?;
         let of_numbers = categories(&PluralRules::try_new_cardinal((&locale).into()).ok()?);
-        let ordinal = forms(&categories(&PluralRules::try_new_ordinal((&locale).into()).ok()?));
-        Some(Self { cardinal: forms(&of_numbers), ordinal, of_numbers })
+        let ordinal = forms(&categories(
+            &PluralRules::try_new_ordinal((&locale).into()).ok()?,
+        ));
+        Some(Self {
+            cardinal: forms(&of_numbers),
+            ordinal,
+            of_numbers,
+        })
     }
 }
 
@@ -66,6 +80,16 @@ fn categories(rules: &PluralRules) -> Vec<usize> {
 }
 
 fn forms(of_numbers: &[usize]) -> Vec<(&'static str, Option<Form>)> {
-    let form = |(index, name)| (name, Form::of(|number| of_numbers[usize::from(number)] == index));
-    CATEGORIES.into_iter().enumerate().map(form).filter(|(name, form)| form.is_some() || *name == "other").collect()
+    let form = |(index, name)| {
+        (
+            name,
+            Form::of(|number| of_numbers[usize::from(number)] == index),
+        )
+    };
+    CATEGORIES
+        .into_iter()
+        .enumerate()
+        .map(form)
+        .filter(|(name, form)| form.is_some() || *name == "other")
+        .collect()
 }

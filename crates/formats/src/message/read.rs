@@ -38,9 +38,17 @@ impl Sentence {
         // In a block of YAML, a line end goes with the indent after it.
         while let Some(start) = text[at..].find(['\n', '\r']).map(|offset| at + offset) {
             let end = text.len() - text[start..].trim_start().len();
-            let goes_on = text[start..end].matches('\n').count() == 1 && text[end..].starts_with(char::is_lowercase);
-            let kind = if goes_on { Kind::Wrap } else { Kind::Character('\n') };
-            inlines.extend([Inline::new(Kind::Text, at..start), Inline::new(kind, start..end)]);
+            let goes_on = text[start..end].matches('\n').count() == 1
+                && text[end..].starts_with(char::is_lowercase);
+            let kind = if goes_on {
+                Kind::Wrap
+            } else {
+                Kind::Character('\n')
+            };
+            inlines.extend([
+                Inline::new(Kind::Text, at..start),
+                Inline::new(kind, start..end),
+            ]);
             at = end;
         }
         inlines.push(Inline::new(Kind::Text, at..text.len()));
@@ -48,12 +56,24 @@ impl Sentence {
     }
 
     /// `count` is the name of the argument that chose this message, if that is known, and the form for it.
-    pub(super) fn read(source: &str, value: Value, count: Option<(&str, Form)>, is_branch: bool) -> (Segment, Self) {
+    pub(super) fn read(
+        source: &str,
+        value: Value,
+        count: Option<(&str, Form)>,
+        is_branch: bool,
+    ) -> (Segment, Self) {
         let text = value.text.text();
-        let mut reader = Reader { value: &value, is_branch, inlines: Vec::new(), open: Vec::new() };
+        let mut reader = Reader {
+            value: &value,
+            is_branch,
+            inlines: Vec::new(),
+            open: Vec::new(),
+        };
         let accelerator = match is_date_pattern(text) {
             true => {
-                reader.inlines.push(Inline::new(Kind::Character('\n'), 0..text.len()));
+                reader
+                    .inlines
+                    .push(Inline::new(Kind::Character('\n'), 0..text.len()));
                 None
             }
             false => reader.read(),
@@ -65,7 +85,12 @@ impl Sentence {
         (segment, sentence)
     }
 
-    fn new(value: Value, inlines: Vec<Inline>, accelerator: Option<Accelerator>, is_branch: bool) -> (Segment, Self) {
+    fn new(
+        value: Value,
+        inlines: Vec<Inline>,
+        accelerator: Option<Accelerator>,
+        is_branch: bool,
+    ) -> (Segment, Self) {
         let (mut segment, mut stand_ins) = (Segment::default(), Vec::new());
         let (mut marks, mut open): (Vec<[CompactRange; 2]>, Vec<usize>) = (Vec::new(), Vec::new());
         for inline in inlines {
@@ -74,7 +99,9 @@ impl Sentence {
             let character = match inline.kind {
                 Kind::Text => {
                     let atoms = value.text.text()[range.clone()].match_indices(ATOM);
-                    let own = |offset: usize| (range.start + offset..range.start + offset + ATOM.len_utf8()).into();
+                    let own = |offset: usize| {
+                        (range.start + offset..range.start + offset + ATOM.len_utf8()).into()
+                    };
                     stand_ins.extend(atoms.map(|(offset, _)| (at + narrow(offset), own(offset))));
                     copy(&value.text, range, &mut segment);
                     continue;
@@ -99,26 +126,54 @@ impl Sentence {
             stand_ins.push((at, range.into()));
         }
         segment.shrink_to_fit();
-        (segment, Self { value, stand_ins: stand_ins.into(), marks: marks.into(), accelerator, is_branch })
+        (
+            segment,
+            Self {
+                value,
+                stand_ins: stand_ins.into(),
+                marks: marks.into(),
+                accelerator,
+                is_branch,
+            },
+        )
     }
 
     fn set_numbers(&self, segment: &mut Segment, count: Option<(&str, Form)>) {
         let has_bars = self.value.text.text().contains('|');
         let is_counted = |spelling: &str| {
-            let name = spelling.trim_matches(['{', '}']).split(',').next().unwrap_or_default().trim();
+            let name = spelling
+                .trim_matches(['{', '}'])
+                .split(',')
+                .next()
+                .unwrap_or_default()
+                .trim();
             // Vue's variants for each number are parted by bars.
             let is_variants = spelling == "{0}" && has_bars;
-            spelling == "#" || is_variants || count.is_some_and(|(counted, _)| !name.is_empty() && counted == name)
+            spelling == "#"
+                || is_variants
+                || count.is_some_and(|(counted, _)| !name.is_empty() && counted == name)
         };
-        let spelt = self.stand_ins.iter().map(|&(at, range)| (at as usize, &self.value.text.text()[range.range()]));
+        let spelt = self
+            .stand_ins
+            .iter()
+            .map(|&(at, range)| (at as usize, &self.value.text.text()[range.range()]));
         let is_quantity = |&(at, spelling): &(usize, &str)| {
             segment.text()[at..].starts_with(ATOM) && (is_counted(spelling) || is_number(spelling))
         };
         let numbers: Vec<(usize, &str)> = spelt.filter(is_quantity).collect();
-        let counted = numbers.iter().find(|(_, spelling)| is_counted(spelling) || spelling.contains("count"));
-        let counted = counted.or(numbers.first().filter(|_| numbers.len() == 1)).map(|&(at, _)| at);
+        let counted = numbers
+            .iter()
+            .find(|(_, spelling)| is_counted(spelling) || spelling.contains("count"));
+        let counted = counted
+            .or(numbers.first().filter(|_| numbers.len() == 1))
+            .map(|&(at, _)| at);
         for (at, _) in numbers {
-            segment.set_number(at, count.filter(|_| counted == Some(at)).map(|(_, form)| form.sample));
+            segment.set_number(
+                at,
+                count
+                    .filter(|_| counted == Some(at))
+                    .map(|(_, form)| form.sample),
+            );
         }
     }
 }
@@ -161,11 +216,20 @@ impl Reader<'_> {
             let is_doubled = syntax.doubles(first) || (self.is_branch && first == '\'');
             if let Some(Gap { range, is_wrap }) = gaps.next_if(|gap| gap.range.start <= at) {
                 len = range.end - at;
-                self.push(if is_wrap { Kind::Wrap } else { Kind::Character('\n') }, at..at + len);
+                self.push(
+                    if is_wrap {
+                        Kind::Wrap
+                    } else {
+                        Kind::Character('\n')
+                    },
+                    at..at + len,
+                );
             } else if is_doubled && rest[len..].starts_with(first) {
                 len = 2;
                 self.push(Kind::Character(first), at..at + len);
-            } else if self.is_branch && matches!(rest.as_bytes(), [b'\'', b'{' | b'}' | b'#', b'\'', ..]) {
+            } else if self.is_branch
+                && matches!(rest.as_bytes(), [b'\'', b'{' | b'}' | b'#', b'\'', ..])
+            {
                 len = 3;
                 self.push(Kind::Atom, at..at + len);
             } else if first == ATOM || (first == '#' && self.is_branch) {
@@ -175,10 +239,18 @@ impl Reader<'_> {
             } else if let Some((token, own_len)) = tokens::read(before, rest, syntax) {
                 len = own_len;
                 self.push_token(token, at..at + len);
-            } else if self.open.last().is_some_and(|&sign| sign + 1 == self.inlines.len()) {
+            } else if self
+                .open
+                .last()
+                .is_some_and(|&sign| sign + 1 == self.inlines.len())
+            {
                 self.push(Kind::Text, at..at + len);
             } else {
-                push_joined(text, &mut self.inlines, Inline::new(Kind::Character(first), at..at + len));
+                push_joined(
+                    text,
+                    &mut self.inlines,
+                    Inline::new(Kind::Character(first), at..at + len),
+                );
             }
             at += len;
         }
@@ -195,14 +267,22 @@ impl Reader<'_> {
             Token::Emphasis { can_close, .. } => can_close && *opening == text[range.clone()],
             _ => token == Token::LinkEnd && opening.ends_with('['),
         };
-        let depth = self.open.iter().rev().take(REACH).position(|&index| closes(&text[self.inlines[index].source()]));
+        let depth = self
+            .open
+            .iter()
+            .rev()
+            .take(REACH)
+            .position(|&index| closes(&text[self.inlines[index].source()]));
         if let Some(depth) = depth {
             let start = self.open[self.open.len() - 1 - depth];
             self.open.truncate(self.open.len() - 1 - depth);
             self.inlines[start].kind = Kind::Open;
             return self.push(Kind::Close, range);
         }
-        if matches!(token, Token::LinkStart | Token::Emphasis { can_open: true, .. }) {
+        if matches!(
+            token,
+            Token::LinkStart | Token::Emphasis { can_open: true, .. }
+        ) {
             self.open.push(self.inlines.len());
         }
         let kind = match token {

@@ -32,14 +32,22 @@ pub(super) fn read(before: &str, text: &str, syntax: MessageSyntax) -> Option<(T
     let starts_word = !before.ends_with(char::is_alphanumeric);
     let atom_len = match text.as_bytes() {
         [b'%', b'#', b'@', ..] => text[3..].find('@').map(|end| end + 4),
-        [b'%', ..] => syntax.placeholder_len(text).or_else(|| time_field_len(text)),
-        [b'{', ..] => syntax.placeholder_len(text).or_else(|| spaced_braces_len(text)),
+        [b'%', ..] => syntax
+            .placeholder_len(text)
+            .or_else(|| time_field_len(text)),
+        [b'{', ..] => syntax
+            .placeholder_len(text)
+            .or_else(|| spaced_braces_len(text)),
         [b'$', b't', b'(', ..] => text.find(')').map(|end| end + 1),
         [b'$', ..] => chrome_name_len(text).or_else(|| syntax.placeholder_len(text)),
         [b'@', b':' | b'.', ..] => linked_message_len(text),
         [b':', ..] if starts_word => role_len(text).or_else(|| colon_name_len(before, text)),
         [b'`', ..] => code_len(text),
-        [b'-', ..] if before.is_empty() || before.ends_with([' ', '(', '[', '`', '\'', '"', '/']) => option_len(text),
+        [b'-', ..]
+            if before.is_empty() || before.ends_with([' ', '(', '[', '`', '\'', '"', '/']) =>
+        {
+            option_len(text)
+        }
         [b'(' | b'[', ..] => usage_len(text),
         [b'<', ..] => return tag(text),
         _ => syntax.placeholder_len(text),
@@ -51,9 +59,12 @@ pub(super) fn read(before: &str, text: &str, syntax: MessageSyntax) -> Option<(T
         [b'!', b'[', ..] if text.contains("](") => Some((Token::LinkStart, 2)),
         [b'[', ..] => Some((Token::LinkStart, 1)),
         [b']', b'(', ..] => Some((Token::LinkEnd, target_len(&text[1..])? + 1)),
-        [b']', b'[', b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b']', ..] => {
-            Some((Token::LinkEnd, text[1..].find(']')? + 2))
-        }
+        [
+            b']',
+            b'[',
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b']',
+            ..,
+        ] => Some((Token::LinkEnd, text[1..].find(']')? + 2)),
         [b'*' | b'_', ..] | [b'~', b'~', ..] => emphasis(before, text),
         _ => None,
     }
@@ -76,7 +87,9 @@ fn command_len(before: &str, text: &str) -> Option<usize> {
 
 /// `%Oe` and `%_d`, of `strftime`.
 fn time_field_len(text: &str) -> Option<usize> {
-    let rest = text[1..].strip_prefix(['O', 'E', '_', '^'])?.strip_prefix(|next: char| next.is_ascii_alphabetic())?;
+    let rest = text[1..]
+        .strip_prefix(['O', 'E', '_', '^'])?
+        .strip_prefix(|next: char| next.is_ascii_alphabetic())?;
     (!rest.starts_with(char::is_alphabetic)).then_some(text.len() - rest.len())
 }
 
@@ -87,7 +100,8 @@ fn spaced_braces_len(text: &str) -> Option<usize> {
     }
     let len = braces_len(text)?;
     let mut parts = text[1..len - 1].split(',').map(str::trim);
-    (!parts.next()?.contains(' ') && parts.next().is_none_or(|kind| !kind.contains(' '))).then_some(len)
+    (!parts.next()?.contains(' ') && parts.next().is_none_or(|kind| !kind.contains(' ')))
+        .then_some(len)
 }
 
 /// `$NAME$` and `$1`. But `$10` and `$1.50` are amounts.
@@ -96,17 +110,21 @@ fn chrome_name_len(text: &str) -> Option<usize> {
     if !name.is_empty() && rest.starts_with('$') {
         return Some(name.len() + 2);
     }
-    let goes_on =
-        rest.strip_prefix(['.', ',']).is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
+    let goes_on = rest
+        .strip_prefix(['.', ','])
+        .is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
     (matches!(name.as_bytes(), [b'1'..=b'9']) && !goes_on).then_some(2)
 }
 
 /// Vue's `@:key.path` and `@.lower:key`.
 fn linked_message_len(text: &str) -> Option<usize> {
-    let modifier = text[1..].strip_prefix('.').map_or(0, |rest| 1 + name_len(rest));
+    let modifier = text[1..]
+        .strip_prefix('.')
+        .map_or(0, |rest| 1 + name_len(rest));
     let key = text[1 + modifier..].strip_prefix(':')?;
     let rest = key.trim_start_matches(|next| is_name(next) || ".-".contains(next));
-    let len = braces_len(key).unwrap_or_else(|| key[..key.len() - rest.len()].trim_end_matches('.').len());
+    let len = braces_len(key)
+        .unwrap_or_else(|| key[..key.len() - rest.len()].trim_end_matches('.').len());
     (len > 0).then_some(text.len() - key.len() + len)
 }
 
@@ -122,7 +140,8 @@ fn code_len(text: &str) -> Option<usize> {
     let (fence, body) = text.split_at(text.len() - text.trim_start_matches('`').len());
     let code = &body[..body.find(fence).filter(|_| !fence.is_empty())?];
     let rest = body[code.len() + fence.len()..].trim_start_matches('_');
-    let is_quotation = code.contains('\'') && rest.starts_with(|next: char| next.is_alphanumeric() || next == '-');
+    let is_quotation =
+        code.contains('\'') && rest.starts_with(|next: char| next.is_alphanumeric() || next == '-');
     (!is_quotation && !code.contains('\n')).then_some(text.len() - rest.len())
 }
 
@@ -130,28 +149,38 @@ fn code_len(text: &str) -> Option<usize> {
 fn option_len(text: &str) -> Option<usize> {
     let len = name_len(&text[1..]);
     let is_short = len <= 2 && text[1..].starts_with(|first: char| first.is_ascii_alphabetic());
-    (is_short && !text[1 + len..].starts_with(|next: char| next.is_alphabetic() || next == '-')).then_some(1 + len)
+    (is_short && !text[1 + len..].starts_with(|next: char| next.is_alphabetic() || next == '-'))
+        .then_some(1 + len)
 }
 
 /// `[-a name]` and `(posix|pcre)`.
 fn usage_len(text: &str) -> Option<usize> {
     let inside = &text[1..1 + text[1..].find(['(', ')', '[', ']'])?];
-    let is_closed = text[1 + inside.len()..].starts_with(if text.starts_with('(') { ')' } else { ']' });
+    let is_closed =
+        text[1 + inside.len()..].starts_with(if text.starts_with('(') { ')' } else { ']' });
     let is_option = text.starts_with("[-") && !inside.starts_with("- ");
-    (is_closed && (is_option || (inside.contains('|') && !inside.contains(' ')))).then_some(inside.len() + 2)
+    (is_closed && (is_option || (inside.contains('|') && !inside.contains(' '))))
+        .then_some(inside.len() + 2)
 }
 
 fn tag(text: &str) -> Option<(Token, usize)> {
     let inside = &text[1..text.find('>')?];
     let body = inside.trim_start_matches('/').trim_end_matches(['/', ' ']);
-    let (name, attributes) =
-        body.split_at(body.find(|next| !is_name(next) && !"-:".contains(next)).unwrap_or(body.len()));
+    let (name, attributes) = body.split_at(
+        body.find(|next| !is_name(next) && !"-:".contains(next))
+            .unwrap_or(body.len()),
+    );
     let has_attributes = attributes.starts_with(char::is_whitespace) && attributes.contains('=');
     if name.is_empty() || !(attributes.is_empty() || has_attributes) {
         return None;
     }
-    let is_block = BLOCKS.split(' ').any(|block| block.eq_ignore_ascii_case(name));
-    Some((if is_block { Token::Break } else { Token::Atom }, inside.len() + 2))
+    let is_block = BLOCKS
+        .split(' ')
+        .any(|block| block.eq_ignore_ascii_case(name));
+    Some((
+        if is_block { Token::Break } else { Token::Atom },
+        inside.len() + 2,
+    ))
 }
 
 /// A link's target with its round brackets, which may hold others.
@@ -170,8 +199,15 @@ fn emphasis(before: &str, text: &str) -> Option<(Token, usize)> {
     let len = text.len() - rest.len();
     let is_inside = |next: char| !next.is_whitespace();
     // `__init__` and `*.txt` are names.
-    let is_name = (sign == '_' && len > 1) || rest.starts_with(['.', '/']) && before.ends_with([' ', '(']);
+    let is_name =
+        (sign == '_' && len > 1) || rest.starts_with(['.', '/']) && before.ends_with([' ', '(']);
     let can_open = !before.ends_with(char::is_alphanumeric) && rest.starts_with(is_inside);
     let can_close = before.ends_with(is_inside) && !rest.starts_with(char::is_alphanumeric);
-    (len <= 3 && !is_name && !before.ends_with(sign)).then_some((Token::Emphasis { can_open, can_close }, len))
+    (len <= 3 && !is_name && !before.ends_with(sign)).then_some((
+        Token::Emphasis {
+            can_open,
+            can_close,
+        },
+        len,
+    ))
 }

@@ -21,18 +21,30 @@ pub(crate) struct Value {
 
 impl Value {
     pub fn new(source: Range<usize>, text: Segment, escapes: Escapes) -> Self {
-        Self { source, text, escapes, syntax: MessageSyntax::Unknown }
+        Self {
+            source,
+            text,
+            escapes,
+            syntax: MessageSyntax::Unknown,
+        }
     }
 
     /// The string in double quotes at `start`, in which a backslash escapes, unless it is never closed.
     pub fn quoted(source: &str, start: usize, escapes: Escapes) -> Option<Self> {
         let mut is_escaped = false;
-        let len = source[start..].strip_prefix('"')?.bytes().position(|byte| {
-            let ends = byte == b'"' && !is_escaped;
-            is_escaped = byte == b'\\' && !is_escaped;
-            ends
-        })?;
-        Some(Self::new(start..start + len + 2, unescape(&spelling(source, start + 1..start + 1 + len)), escapes))
+        let len = source[start..]
+            .strip_prefix('"')?
+            .bytes()
+            .position(|byte| {
+                let ends = byte == b'"' && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                ends
+            })?;
+        Some(Self::new(
+            start..start + len + 2,
+            unescape(&spelling(source, start + 1..start + 1 + len)),
+            escapes,
+        ))
     }
 
     /// Gives it this `syntax` if it has a placeholder of that kind. Otherwise the program never formats it.
@@ -43,7 +55,11 @@ impl Value {
                 let is_numbered = |rest: &str| rest.starts_with(|next: char| next.is_ascii_digit());
                 text.split('{').skip(1).any(is_numbered) && !text.replace("''", "").contains('\'')
             }
-            _ => text.match_indices('%').any(|(at, _)| MessageSyntax::Unknown.placeholder_len(&text[at..]).is_some()),
+            _ => text.match_indices('%').any(|(at, _)| {
+                MessageSyntax::Unknown
+                    .placeholder_len(&text[at..])
+                    .is_some()
+            }),
         };
         if is_formatted {
             self.syntax = syntax;
@@ -53,11 +69,22 @@ impl Value {
 
     /// Whether this singular has the number that its `plural` has, as opposed to saying "one".
     pub fn shows_number(&self, plural: &Self) -> bool {
-        let placeholders = |value: &Self| value.text.text().matches(['%', '{', '$', '~', ATOM]).count();
+        let placeholders = |value: &Self| {
+            value
+                .text
+                .text()
+                .matches(['%', '{', '$', '~', ATOM])
+                .count()
+        };
         placeholders(self) >= placeholders(plural)
     }
 
     pub(super) fn without_text(&self) -> Self {
-        Self { source: self.source.clone(), text: Segment::default(), escapes: self.escapes.clone(), ..*self }
+        Self {
+            source: self.source.clone(),
+            text: Segment::default(),
+            escapes: self.escapes.clone(),
+            ..*self
+        }
     }
 }

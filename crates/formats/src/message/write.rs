@@ -20,7 +20,12 @@ impl Sentence {
     }
 
     /// For a value that is just this sentence, with its quotes.
-    pub fn write_delimited(&self, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Draft {
+    pub fn write_delimited(
+        &self,
+        source: &str,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Draft {
         self.write_between(self.value.escapes.closing(), source, segment, translated)
     }
 
@@ -28,10 +33,24 @@ impl Sentence {
         self.write_between("", source, segment, translated)
     }
 
-    fn write_between(&self, quote: &str, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Draft {
-        let wraps =
-            self.stand_ins.iter().map(|&(at, _)| at as usize).filter(|&at| segment.text()[at..].starts_with(' '));
-        let breaks: Vec<Break> = wraps.map(|at| Break { at, required: false }).collect();
+    fn write_between(
+        &self,
+        quote: &str,
+        source: &str,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Draft {
+        let wraps = self
+            .stand_ins
+            .iter()
+            .map(|&(at, _)| at as usize)
+            .filter(|&at| segment.text()[at..].starts_with(' '));
+        let breaks: Vec<Break> = wraps
+            .map(|at| Break {
+                at,
+                required: false,
+            })
+            .collect();
         let mut inlines = lay_out(translated);
         reflow(segment, &mut inlines, &breaks, |_| true);
         let draft = self.spell(source, &inlines, &self.value.escapes, quote);
@@ -41,19 +60,34 @@ impl Sentence {
         draft
     }
 
-    fn spell(&self, source: &str, inlines: &[TranslatedInline], escapes: &Escapes, quote: &str) -> Draft {
-        let mut writer = Writer { source, decoded: &self.value.text, escapes, draft: Draft::default() };
+    fn spell(
+        &self,
+        source: &str,
+        inlines: &[TranslatedInline],
+        escapes: &Escapes,
+        quote: &str,
+    ) -> Draft {
+        let mut writer = Writer {
+            source,
+            decoded: &self.value.text,
+            escapes,
+            draft: Draft::default(),
+        };
         let (mut atoms, shortcut) = (self.order_atoms(inlines), self.shortcut(inlines));
         writer.draft.spelt(0, quote);
         for (index, &inline) in inlines.iter().enumerate() {
             if let Some((_, sign)) = shortcut.filter(|&(at, _)| at == index) {
-                writer.draft.spelt(0, &escapes.spell(sign.encode_utf8(&mut [0; 4])));
+                writer
+                    .draft
+                    .spelt(0, &escapes.spell(sign.encode_utf8(&mut [0; 4])));
             }
             let is_last = index + 1 == inlines.len();
             match (inline, self.stand_in(inline)) {
                 (Copied(ATOM, _), Some(own)) => {
                     let (number, range) = atoms.next().unwrap_or((None, own));
-                    let prefix = number.map(|number| format!("%{number}$")).unwrap_or_default();
+                    let prefix = number
+                        .map(|number| format!("%{number}$"))
+                        .unwrap_or_default();
                     writer.repeat(
                         inline.len(),
                         &prefix,
@@ -62,8 +96,14 @@ impl Sentence {
                     );
                 }
                 (_, Some(range)) => writer.repeat(inline.len(), "", range, is_last),
-                (New(character), _) => writer.character(inline.len(), &self.respell(character, &inlines[index + 1..])),
-                _ => writer.character(inline.len(), &inline.character().map(String::from).unwrap_or_default()),
+                (New(character), _) => writer.character(
+                    inline.len(),
+                    &self.respell(character, &inlines[index + 1..]),
+                ),
+                _ => writer.character(
+                    inline.len(),
+                    &inline.character().map(String::from).unwrap_or_default(),
+                ),
             }
         }
         writer.draft.spelt(0, quote);
@@ -76,7 +116,10 @@ impl Sentence {
             Open(mark) => Some(self.marks[mark as usize][0].range()),
             Close(mark) => Some(self.marks[mark as usize][1].range()),
             Copied(_, at) | Wrap(at) | WrapForSpace(at) => {
-                let index = self.stand_ins.binary_search_by_key(&at, |&(own, _)| own).ok()?;
+                let index = self
+                    .stand_ins
+                    .binary_search_by_key(&at, |&(own, _)| own)
+                    .ok()?;
                 Some(self.stand_ins[index].1.range())
             }
             New(_) => None,
@@ -86,15 +129,24 @@ impl Sentence {
     /// What the program must get for a new character, which is never to be syntax.
     fn respell(&self, character: char, after: &[TranslatedInline]) -> String {
         let next = after.first().and_then(|&next| self.stand_in(next));
-        let precedes_syntax = next.is_some_and(|range| self.value.text.text()[range].starts_with(['{', '#']));
+        let precedes_syntax =
+            next.is_some_and(|range| self.value.text.text()[range].starts_with(['{', '#']));
         match character {
             // ICU would take it for the start of a quotation, and libraries disagree on how to escape it.
-            '\'' if precedes_syntax && self.value.syntax == MessageSyntax::Unknown => "’".to_owned(),
-            '\'' if self.is_branch && (after.is_empty() || self.value.syntax == MessageSyntax::Java) => "’".to_owned(),
+            '\'' if precedes_syntax && self.value.syntax == MessageSyntax::Unknown => {
+                "’".to_owned()
+            }
+            '\'' if self.is_branch
+                && (after.is_empty() || self.value.syntax == MessageSyntax::Java) =>
+            {
+                "’".to_owned()
+            }
             '{' if self.is_branch => "(".to_owned(),
             '}' if self.is_branch => ")".to_owned(),
             _ if self.value.syntax.doubles(character) => format!("{character}{character}"),
-            _ if is_line_end(character) && !matches!(self.value.escapes, Escapes::Po(_)) => " ".to_owned(),
+            _ if is_line_end(character) && !matches!(self.value.escapes, Escapes::Po(_)) => {
+                " ".to_owned()
+            }
             _ if character.is_control() && character != '\n' => " ".to_owned(),
             _ => character.to_string(),
         }
@@ -103,32 +155,49 @@ impl Sentence {
     /// The inline before which the accelerator's sign goes: the same letter, or else the first.
     fn shortcut(&self, inlines: &[TranslatedInline]) -> Option<(usize, char)> {
         let Accelerator { sign, letter } = self.accelerator?;
-        let find =
-            |wanted: &dyn Fn(char) -> bool| inlines.iter().position(|inline| inline.character().is_some_and(wanted));
-        let same = find(&|other| other == letter).or_else(|| find(&|other| other.eq_ignore_ascii_case(&letter)));
+        let find = |wanted: &dyn Fn(char) -> bool| {
+            inlines
+                .iter()
+                .position(|inline| inline.character().is_some_and(wanted))
+        };
+        let same = find(&|other| other == letter)
+            .or_else(|| find(&|other| other.eq_ignore_ascii_case(&letter)));
         Some((same.or_else(|| find(&char::is_alphabetic))?, sign))
     }
 
     /// The atoms, in the order of the translation. Those that take the next argument are numbered if they have changed
     /// places, or else put back in order, since the program would crash otherwise.
-    fn order_atoms(&self, inlines: &[TranslatedInline]) -> impl Iterator<Item = (Option<usize>, Range<usize>)> {
-        let atoms = inlines.iter().filter(|inline| inline.character() == Some(ATOM));
+    fn order_atoms(
+        &self,
+        inlines: &[TranslatedInline],
+    ) -> impl Iterator<Item = (Option<usize>, Range<usize>)> {
+        let atoms = inlines
+            .iter()
+            .filter(|inline| inline.character() == Some(ATOM));
         let order: Vec<Range<usize>> = atoms.filter_map(|&atom| self.stand_in(atom)).collect();
         let text = |atom: &Range<usize>| &self.value.text.text()[atom.clone()];
-        let mut sequential: Vec<Range<usize>> =
-            order.iter().filter(|atom| is_sequential(text(atom))).cloned().collect();
+        let mut sequential: Vec<Range<usize>> = order
+            .iter()
+            .filter(|atom| is_sequential(text(atom)))
+            .cloned()
+            .collect();
         let has_moved = !sequential.is_sorted_by_key(|atom| atom.start);
         sequential.sort_by_key(|atom| atom.start);
-        let can_number = |atom: &Range<usize>| text(atom).starts_with('%') && !text(atom).contains('*');
-        let numbers = has_moved && self.value.syntax == MessageSyntax::Printf && sequential.iter().all(can_number);
+        let can_number =
+            |atom: &Range<usize>| text(atom).starts_with('%') && !text(atom).contains('*');
+        let numbers = has_moved
+            && self.value.syntax == MessageSyntax::Printf
+            && sequential.iter().all(can_number);
         let mut next_rank = 0;
-        order.into_iter().map(move |atom| match sequential.binary_search_by_key(&atom.start, |own| own.start) {
-            Ok(rank) if numbers => (Some(rank + 1), atom),
-            Ok(_) => {
-                next_rank += 1;
-                (None, sequential.get(next_rank - 1).cloned().unwrap_or(atom))
+        order.into_iter().map(move |atom| {
+            match sequential.binary_search_by_key(&atom.start, |own| own.start) {
+                Ok(rank) if numbers => (Some(rank + 1), atom),
+                Ok(_) => {
+                    next_rank += 1;
+                    (None, sequential.get(next_rank - 1).cloned().unwrap_or(atom))
+                }
+                Err(_) => (None, atom),
             }
-            Err(_) => (None, atom),
         })
     }
 }
@@ -148,7 +217,10 @@ impl Writer<'_> {
         match text.parse::<char>() {
             Ok(same) if same.len_utf8() == len && escape(same).is_none() => self.draft.plain(same),
             _ => {
-                let spelling: String = text.chars().map(|own| escape(own).unwrap_or(own.to_string().into())).collect();
+                let spelling: String = text
+                    .chars()
+                    .map(|own| escape(own).unwrap_or(own.to_string().into()))
+                    .collect();
                 self.draft.spelt(len, &spelling)
             }
         }
@@ -166,8 +238,13 @@ impl Writer<'_> {
                 (ATOM, _) => in_file.into(),
                 // It may be dropped unless it is escaped.
                 (' ', _) if in_file.starts_with('\\') => in_file.into(),
-                ('\n', Escapes::Po(line_end)) if !ends_message => format!("\\n\"{line_end}\"").into(),
-                _ => self.escapes.escape(character, is_first).unwrap_or(Cow::Owned(character.into())),
+                ('\n', Escapes::Po(line_end)) if !ends_message => {
+                    format!("\\n\"{line_end}\"").into()
+                }
+                _ => self
+                    .escapes
+                    .escape(character, is_first)
+                    .unwrap_or(Cow::Owned(character.into())),
             };
         }
         self.draft.spelt(len, &spelling);

@@ -36,7 +36,10 @@ impl Archive {
             _ => PackageError::damaged("its list of parts is missing or broken"),
         })?;
         if zip.len() > MOST_PARTS {
-            return Err(PackageError::TooLarge(format!("it has {} parts, past the limit of {MOST_PARTS}", zip.len())));
+            return Err(PackageError::TooLarge(format!(
+                "it has {} parts, past the limit of {MOST_PARTS}",
+                zip.len()
+            )));
         }
         let (mut names, mut unpacked, mut stored) = (Vec::new(), 0_u64, 0_u64);
         for index in 0..zip.len() {
@@ -44,8 +47,15 @@ impl Archive {
             if part.encrypted() {
                 return Err(PackageError::encrypted());
             }
-            (unpacked, stored) = (unpacked.saturating_add(part.size()), stored.saturating_add(part.compressed_size()));
-            names.push(part.name().map_err(PackageError::damaged)?.replace('\\', "/"));
+            (unpacked, stored) = (
+                unpacked.saturating_add(part.size()),
+                stored.saturating_add(part.compressed_size()),
+            );
+            names.push(
+                part.name()
+                    .map_err(PackageError::damaged)?
+                    .replace('\\', "/"),
+            );
         }
         if unpacked > MOST_UNPACKED_BYTES {
             return Err(PackageError::TooLarge(format!(
@@ -54,10 +64,23 @@ impl Archive {
             )));
         }
         if zip.has_duplicate_names() || stored > packed {
-            return Err(PackageError::damaged("two of its parts have the same name or the same bytes"));
+            return Err(PackageError::damaged(
+                "two of its parts have the same name or the same bytes",
+            ));
         }
-        let indices = names.iter().enumerate().map(|(index, name)| (name.to_lowercase(), index)).collect();
-        Ok(Self { zip, names, indices, was_read: HashSet::new(), most_markup, markup_left: most_markup })
+        let indices = names
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (name.to_lowercase(), index))
+            .collect();
+        Ok(Self {
+            zip,
+            names,
+            indices,
+            was_read: HashSet::new(),
+            most_markup,
+            markup_left: most_markup,
+        })
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -66,12 +89,17 @@ impl Archive {
 
     /// The index of a part that must be there.
     pub fn require(&self, name: &str) -> Result<usize, PackageError> {
-        self.find(name).ok_or_else(|| PackageError::damaged(format_args!("it lacks its part {name}")))
+        self.find(name)
+            .ok_or_else(|| PackageError::damaged(format_args!("it lacks its part {name}")))
     }
 
     /// In bytes, once it is unpacked.
     pub fn size(&mut self, index: usize) -> Result<usize, PackageError> {
-        Ok(self.zip.by_index_raw(index).map_err(PackageError::damaged)?.size() as usize)
+        Ok(self
+            .zip
+            .by_index_raw(index)
+            .map_err(PackageError::damaged)?
+            .size() as usize)
     }
 
     /// A part as UTF-8, which it then declares.
@@ -79,22 +107,31 @@ impl Archive {
         let size = self.size(index)?;
         if !self.was_read.contains(&index) {
             let limit = self.most_markup >> 20;
-            let too_large = || PackageError::TooLarge(format!("its text and markup pass the limit of {limit} MiB"));
+            let too_large = || {
+                PackageError::TooLarge(format!("its text and markup pass the limit of {limit} MiB"))
+            };
             self.markup_left = self.markup_left.checked_sub(size).ok_or_else(too_large)?;
         }
         let mut bytes = Vec::with_capacity(size);
         self.unpack(index, &mut bytes)?;
         let declared = declared_encoding(&bytes);
         // A declaration that could be read without decoding is not in UTF-16, whatever it says.
-        let encoding = declared.filter(|encoding| !encoding.is_wide()).unwrap_or_default();
+        let encoding = declared
+            .filter(|encoding| !encoding.is_wide())
+            .unwrap_or_default();
         let text = encoding.decode(&bytes).map_err(|error| {
             PackageError::damaged(format_args!(
                 "{} is not {} at byte {}",
                 self.names[index], error.encoding, error.offset
             ))
         })?;
-        let is_as_declared = declared.unwrap_or_default() == Encoding::default() && text.len() == bytes.len();
-        Ok(if is_as_declared { text } else { declare_utf8(&text, Format::Html).into_owned() })
+        let is_as_declared =
+            declared.unwrap_or_default() == Encoding::default() && text.len() == bytes.len();
+        Ok(if is_as_declared {
+            text
+        } else {
+            declare_utf8(&text, Format::Html).into_owned()
+        })
     }
 
     /// Checks the parts that were not read against their sums, so that no damage is passed on.
@@ -118,7 +155,9 @@ impl Archive {
             Ok(())
         };
         let name = &self.names[index];
-        copy().map_err(|error| PackageError::damaged(format_args!("{name} cannot be unpacked ({error})")))?;
+        copy().map_err(|error| {
+            PackageError::damaged(format_args!("{name} cannot be unpacked ({error})"))
+        })?;
         self.was_read.insert(index);
         Ok(())
     }
@@ -130,22 +169,34 @@ impl Archive {
     ) -> Result<Vec<u8>, PackageError> {
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         let mimetype = self.find(MIMETYPE);
-        for index in mimetype.into_iter().chain((0..self.names.len()).filter(|&index| Some(index) != mimetype)) {
+        for index in mimetype
+            .into_iter()
+            .chain((0..self.names.len()).filter(|&index| Some(index) != mimetype))
+        {
             let (text, method) = match Some(index) == mimetype {
                 true => (Some(self.text(index)?), CompressionMethod::Stored),
                 false => (changed(index)?, CompressionMethod::Deflated),
             };
             let mut add = || -> ZipResult<()> {
                 let part = self.zip.by_index_raw(index)?;
-                let Some(text) = &text else { return writer.raw_copy_file(part) };
-                let time = part.last_modified().filter(|time| time.is_valid()).unwrap_or_default();
-                let options = SimpleFileOptions::DEFAULT.compression_method(method).last_modified_time(time);
+                let Some(text) = &text else {
+                    return writer.raw_copy_file(part);
+                };
+                let time = part
+                    .last_modified()
+                    .filter(|time| time.is_valid())
+                    .unwrap_or_default();
+                let options = SimpleFileOptions::DEFAULT
+                    .compression_method(method)
+                    .last_modified_time(time);
                 writer.start_file(part.name()?, options)?;
                 Ok(writer.write_all(text.as_bytes())?)
             };
             add().map_err(PackageError::damaged)?;
         }
-        writer.set_raw_comment(self.zip.comment().into()).map_err(PackageError::damaged)?;
+        writer
+            .set_raw_comment(self.zip.comment().into())
+            .map_err(PackageError::damaged)?;
         Ok(writer.finish().map_err(PackageError::damaged)?.into_inner())
     }
 }

@@ -17,18 +17,31 @@ pub(super) fn read_chapter(
     if reading.findings.pieces > reading.most_pieces {
         return None;
     }
-    let (segments, layout) =
-        html::parse(reading.source, Hints { language, is_xml: root.is_some(), ..Hints::default() });
+    let (segments, layout) = html::parse(
+        reading.source,
+        Hints {
+            language,
+            is_xml: root.is_some(),
+            ..Hints::default()
+        },
+    );
     reading.findings.segments.extend(segments);
     if let Some((root, languages)) = root.zip(reading.languages) {
         set_language(root, reading);
         if root.attribute("lang").is_none() {
-            reading.edits.set(root, "xml:lang", languages.target.as_str());
+            reading
+                .edits
+                .set(root, "xml:lang", languages.target.as_str());
         }
         if let Some(is_right_to_left) = languages.turns_right_to_left() {
             reading.edits.set(root, "dir", direction(is_right_to_left));
-            for element in root.descendants().filter(|it| it.value("dir") == direction(!is_right_to_left)) {
-                reading.edits.set(element, "dir", direction(is_right_to_left));
+            for element in root
+                .descendants()
+                .filter(|it| it.value("dir") == direction(!is_right_to_left))
+            {
+                reading
+                    .edits
+                    .set(element, "dir", direction(is_right_to_left));
             }
         }
     }
@@ -39,37 +52,67 @@ pub(super) fn read_chapter(
 pub(super) fn read_index(root: Element, reading: &mut Reading) {
     for element in root.descendants() {
         match element.kind() {
-            (Namespace::DublinCore, "title" | "description") => reading.add_content(element, Dialect::Flowing),
-            (_, "docTitle" | "navLabel") => element.children().for_each(|it| reading.add_content(it, Dialect::Flowing)),
+            (Namespace::DublinCore, "title" | "description") => {
+                reading.add_content(element, Dialect::Flowing)
+            }
+            (_, "docTitle" | "navLabel") => element
+                .children()
+                .for_each(|it| reading.add_content(it, Dialect::Flowing)),
             (_, "reference") => reading.add_attribute(element, "title", usize::MAX),
             _ => {}
         }
     }
-    let Some(languages) = reading.languages else { return };
+    let Some(languages) = reading.languages else {
+        return;
+    };
     set_language(root, reading);
     let is_language = |element: &Element| element.kind() == (Namespace::DublinCore, "language");
-    if let Some(language) = root.descendants().find(is_language).filter(|it| !it.content().is_empty()) {
-        reading.edits.replace(language.content(), languages.target.as_str());
+    if let Some(language) = root
+        .descendants()
+        .find(is_language)
+        .filter(|it| !it.content().is_empty())
+    {
+        reading
+            .edits
+            .replace(language.content(), languages.target.as_str());
     }
     if let Some(is_right_to_left) = languages.turns_right_to_left() {
-        reading.edits.change(root, "dir", direction(is_right_to_left));
-        if let Some(spine) = root.child("spine").filter(|_| root.value("version").starts_with('3')) {
-            reading.edits.set(spine, "page-progression-direction", direction(is_right_to_left));
+        reading
+            .edits
+            .change(root, "dir", direction(is_right_to_left));
+        if let Some(spine) = root
+            .child("spine")
+            .filter(|_| root.value("version").starts_with('3'))
+        {
+            reading.edits.set(
+                spine,
+                "page-progression-direction",
+                direction(is_right_to_left),
+            );
         }
     }
 }
 
 /// Changes the language of the whole, and of every element that names the source language.
 fn set_language(root: Element, reading: &mut Reading) {
-    let Some(languages) = reading.languages else { return };
+    let Some(languages) = reading.languages else {
+        return;
+    };
     for element in std::iter::once(root).chain(root.descendants()) {
         let is_whole = element.whole() == root.whole() || element.name() == "body";
-        for attribute in element.attributes().filter(|attribute| attribute.local_name() == "lang") {
+        for attribute in element
+            .attributes()
+            .filter(|attribute| attribute.local_name() == "lang")
+        {
             let declared = LanguageTag::new(attribute.value);
             if is_whole
-                || declared.zip(languages.source.as_ref()).is_some_and(|(own, source)| own.has_language_of(source))
+                || declared
+                    .zip(languages.source.as_ref())
+                    .is_some_and(|(own, source)| own.has_language_of(source))
             {
-                reading.edits.replace(attribute.source, languages.target.as_str());
+                reading
+                    .edits
+                    .replace(attribute.source, languages.target.as_str());
             }
         }
     }

@@ -19,7 +19,9 @@ pub enum PackageError {
 
 impl PackageError {
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
-        Self::Unreadable(format!("the file is damaged: {cause}; get a whole copy, or open it and save it again"))
+        Self::Unreadable(format!(
+            "the file is damaged: {cause}; get a whole copy, or open it and save it again"
+        ))
     }
 
     pub(super) fn encrypted() -> Self {
@@ -28,11 +30,15 @@ impl PackageError {
 
     pub(super) fn of_xml(part: &str, error: XmlError) -> Self {
         match error {
-            XmlError::Malformed { offset, cause } => {
-                Self::damaged(format_args!("{part} is not well-formed at byte {offset} ({cause})"))
+            XmlError::Malformed { offset, cause } => Self::damaged(format_args!(
+                "{part} is not well-formed at byte {offset} ({cause})"
+            )),
+            XmlError::TooDeep(limit) => Self::TooLarge(format!(
+                "{part} passes the limit of {limit} nested elements"
+            )),
+            XmlError::TooManyElements(limit) => {
+                Self::TooLarge(format!("{part} passes the limit of {limit} elements"))
             }
-            XmlError::TooDeep(limit) => Self::TooLarge(format!("{part} passes the limit of {limit} nested elements")),
-            XmlError::TooManyElements(limit) => Self::TooLarge(format!("{part} passes the limit of {limit} elements")),
         }
     }
 }

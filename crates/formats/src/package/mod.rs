@@ -55,7 +55,11 @@ pub struct PackageSettings<'a> {
 
 impl Default for PackageSettings<'_> {
     fn default() -> Self {
-        Self { source_language: None, target_language: None, most_markup_bytes: MOST_MARKUP_BYTES }
+        Self {
+            source_language: None,
+            target_language: None,
+            most_markup_bytes: MOST_MARKUP_BYTES,
+        }
     }
 }
 
@@ -93,11 +97,17 @@ impl Package {
         let survey = family::survey(&mut archive)?;
         let source = settings.source_language.and_then(LanguageTag::new);
         let mut reader = Reader {
-            languages: settings.target_language.and_then(LanguageTag::new).map(|target| Languages { source, target }),
+            languages: settings
+                .target_language
+                .and_then(LanguageTag::new)
+                .map(|target| Languages { source, target }),
             source_language: settings.source_language,
             styles: Styles::default(),
             most_markup_bytes,
-            clues: Clues { fonts_mark_code: true, language: settings.source_language.and_then(Traits::of) },
+            clues: Clues {
+                fonts_mark_code: true,
+                language: settings.source_language.and_then(Traits::of),
+            },
         };
         reader.read_styles(&mut archive, &survey)?;
         let (mut parts, mut findings) = reader.read_all(&mut archive, &survey)?;
@@ -109,18 +119,28 @@ impl Package {
         }
         archive.check_the_rest()?;
         if survey.is_signed {
-            findings.warnings.insert("the digital signature does not hold for the translation".to_owned());
+            findings
+                .warnings
+                .insert("the digital signature does not hold for the translation".to_owned());
         }
         match findings.tally.code_paragraphs {
             0 => {}
-            1 => _ = findings.warnings.insert("1 paragraph was left as it is, as its style or font is for code".into()),
+            1 => {
+                _ = findings.warnings.insert(
+                    "1 paragraph was left as it is, as its style or font is for code".into(),
+                )
+            }
             count => {
-                findings
-                    .warnings
-                    .insert(format!("{count} paragraphs were left as they are, as their style or font is for code"));
+                findings.warnings.insert(format!(
+                    "{count} paragraphs were left as they are, as their style or font is for code"
+                ));
             }
         }
-        Ok(Self { archive, parts, findings })
+        Ok(Self {
+            archive,
+            parts,
+            findings,
+        })
     }
 
     /// The segments of all parts. Their offsets count in their own part.
@@ -130,16 +150,41 @@ impl Package {
 
     /// The segments of the part with the most text.
     pub fn main_segments(&self) -> &[Segment] {
-        let of_parts = self.parts.iter().map(|part| &self.segments()[part.segments.clone()]);
-        of_parts.max_by_key(|segments| segments.iter().map(|it| it.text().len()).sum::<usize>()).unwrap_or_default()
+        let of_parts = self
+            .parts
+            .iter()
+            .map(|part| &self.segments()[part.segments.clone()]);
+        of_parts
+            .max_by_key(|segments| segments.iter().map(|it| it.text().len()).sum::<usize>())
+            .unwrap_or_default()
     }
 
     /// Writes the file with one translation for each segment. A segment without one stays as it is.
-    pub fn write(self, mut translated: Vec<TranslatedSegment>) -> Result<WrittenPackage, PackageError> {
-        let Self { archive, mut parts, findings: Findings { segments, references, mut warnings, .. } } = self;
-        translated.extend(segments.iter().skip(translated.len()).map(Segment::untranslated));
+    pub fn write(
+        self,
+        mut translated: Vec<TranslatedSegment>,
+    ) -> Result<WrittenPackage, PackageError> {
+        let Self {
+            archive,
+            mut parts,
+            findings:
+                Findings {
+                    segments,
+                    references,
+                    mut warnings,
+                    ..
+                },
+        } = self;
+        translated.extend(
+            segments
+                .iter()
+                .skip(translated.len())
+                .map(Segment::untranslated),
+        );
         for part in &parts {
-            let Layout::Paragraphs(paragraphs) = &part.layout else { continue };
+            let Layout::Paragraphs(paragraphs) = &part.layout else {
+                continue;
+            };
             for (paragraph, index) in paragraphs.iter().zip(part.segments.clone()) {
                 if paragraph.is_too_long(&segments[index], &translated[index]) {
                     translated[index] = segments[index].untranslated();
@@ -152,17 +197,28 @@ impl Package {
         }
         warnings.extend(references.settle(&mut parts, &segments, &mut translated));
 
-        let mut parts: HashMap<usize, Part> = parts.into_iter().map(|part| (part.index, part)).collect();
+        let mut parts: HashMap<usize, Part> =
+            parts.into_iter().map(|part| (part.index, part)).collect();
         let names = archive.names.clone();
         let bytes = archive.write(|index| {
-            let Some(part) = parts.remove(&index) else { return Ok(None) };
-            let (was_well_formed, text) = (part.is_well_formed, part.render(&segments, &translated));
-            if was_well_formed && text.as_ref().is_some_and(|text| Tree::parse(text, usize::MAX).is_err()) {
+            let Some(part) = parts.remove(&index) else {
+                return Ok(None);
+            };
+            let (was_well_formed, text) =
+                (part.is_well_formed, part.render(&segments, &translated));
+            if was_well_formed
+                && text
+                    .as_ref()
+                    .is_some_and(|text| Tree::parse(text, usize::MAX).is_err())
+            {
                 return Err(PackageError::Unsound(names[index].clone()));
             }
             Ok(text)
         })?;
-        Ok(WrittenPackage { bytes, warnings: warnings.into_iter().collect() })
+        Ok(WrittenPackage {
+            bytes,
+            warnings: warnings.into_iter().collect(),
+        })
     }
 }
 
@@ -172,9 +228,13 @@ impl Reader<'_> {
     }
 
     fn read_styles(&mut self, archive: &mut Archive, survey: &Survey) -> Result<(), PackageError> {
-        let Some(index) = survey.styles else { return Ok(()) };
+        let Some(index) = survey.styles else {
+            return Ok(());
+        };
         let source = archive.text(index)?;
-        let tree = self.parse(&source).map_err(|error| PackageError::of_xml(&archive.names[index], error))?;
+        let tree = self
+            .parse(&source)
+            .map_err(|error| PackageError::of_xml(&archive.names[index], error))?;
         self.styles = match tree.root().child("styles") {
             Some(named) => open_document::styles(named, None),
             None => word::styles(tree.root()),
@@ -182,13 +242,23 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn read_all(&self, archive: &mut Archive, survey: &Survey) -> Result<(Vec<Part>, Findings), PackageError> {
+    fn read_all(
+        &self,
+        archive: &mut Archive,
+        survey: &Survey,
+    ) -> Result<(Vec<Part>, Findings), PackageError> {
         let (mut parts, mut findings) = (Vec::new(), Findings::default());
         for &(index, kind) in &survey.parts {
             let source = archive.text(index)?;
             // Some programs leave empty parts behind.
             if !source.is_empty() {
-                parts.extend(self.read(source, index, &archive.names[index], kind, &mut findings)?);
+                parts.extend(self.read(
+                    source,
+                    index,
+                    &archive.names[index],
+                    kind,
+                    &mut findings,
+                )?);
             }
         }
         Ok((parts, findings))
@@ -210,8 +280,11 @@ impl Reader<'_> {
         };
         let (first, references) = (findings.segments.len(), findings.references.count());
         let most_pieces = self.most_markup_bytes / BYTES_PER_PIECE;
-        let automatic = tree.as_ref().and_then(|tree| tree.root().child("automatic-styles"));
-        let own_styles = automatic.map(|automatic| open_document::styles(automatic, Some(&self.styles)));
+        let automatic = tree
+            .as_ref()
+            .and_then(|tree| tree.root().child("automatic-styles"));
+        let own_styles =
+            automatic.map(|automatic| open_document::styles(automatic, Some(&self.styles)));
         let mut reading = Reading {
             source: &source,
             name,
@@ -231,17 +304,39 @@ impl Reader<'_> {
             (PartKind::BookIndex, Some(root)) => book::read_index(root, &mut reading),
             (_, root) => chapter = book::read_chapter(root, self.source_language, &mut reading),
         }
-        let (Reading { paragraphs, edits, .. }, is_well_formed) = (reading, tree.is_some());
+        let (
+            Reading {
+                paragraphs, edits, ..
+            },
+            is_well_formed,
+        ) = (reading, tree.is_some());
         if findings.pieces > most_pieces {
-            return Err(PackageError::TooLarge(format!("it passes the limit of {most_pieces} paragraphs and runs")));
+            return Err(PackageError::TooLarge(format!(
+                "it passes the limit of {most_pieces} paragraphs and runs"
+            )));
         }
-        let repeated: usize = paragraphs.iter().map(|paragraph| paragraph.repeated_bytes()).sum();
+        let repeated: usize = paragraphs
+            .iter()
+            .map(|paragraph| paragraph.repeated_bytes())
+            .sum();
         if repeated > MOST_GROWTH * source.len() + FREE_GROWTH_BYTES {
-            return Err(PackageError::TooLarge(format!("{name} would pass the limit of {MOST_GROWTH} times its size")));
+            return Err(PackageError::TooLarge(format!(
+                "{name} would pass the limit of {MOST_GROWTH} times its size"
+            )));
         }
-        let (segments, is_referring) = (first..findings.segments.len(), findings.references.count() > references);
+        let (segments, is_referring) = (
+            first..findings.segments.len(),
+            findings.references.count() > references,
+        );
         let layout = chapter.map_or(Layout::Paragraphs(paragraphs), Layout::Chapter);
         let will_change = !segments.is_empty() || !edits.is_empty() || is_referring;
-        Ok(will_change.then_some(Part { index, source, segments, layout, edits, is_well_formed }))
+        Ok(will_change.then_some(Part {
+            index,
+            source,
+            segments,
+            layout,
+            edits,
+            is_well_formed,
+        }))
     }
 }

@@ -5,7 +5,10 @@ use super::{drawing, sheet, word};
 use crate::xml::{Element, Namespace};
 
 pub(super) fn read(root: Element, reading: &mut Reading) {
-    let is_template = matches!(root.name(), "sldLayout" | "sldMaster" | "notesMaster" | "handoutMaster");
+    let is_template = matches!(
+        root.name(),
+        "sldLayout" | "sldMaster" | "notesMaster" | "handoutMaster"
+    );
     walk(root, is_template, reading);
 }
 
@@ -18,6 +21,8 @@ fn walk(element: Element, is_template: bool, reading: &mut Reading) {
         _ => drawing::visit(element, reading),
     };
     if goes_inside {
-        element.children().for_each(|child| walk(child, is_template, reading));
+        element
+            .children()
+            .for_each(|child| walk(child, is_template, reading));
     }
 }

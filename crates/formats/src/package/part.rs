@@ -56,17 +56,29 @@ impl Part {
         let mut slots = self.edits.into_slots(&self.source);
         let rendered = match &self.layout {
             Layout::Paragraphs(paragraphs) => {
-                let changed = (0..segments.len()).filter(|&index| is_changed(&segments[index], &translated[index]));
+                let changed = (0..segments.len())
+                    .filter(|&index| is_changed(&segments[index], &translated[index]));
                 // Edits may start where a paragraph does, and then lie inside it.
-                slots.splice(0..0, changed.map(|at| Slot::new(paragraphs[at].extent.range(), Content::Segment(at))));
-                let spell =
-                    |at: usize| Spelling::Draft(paragraphs[at].write(&self.source, &segments[at], &translated[at]));
+                slots.splice(
+                    0..0,
+                    changed
+                        .map(|at| Slot::new(paragraphs[at].extent.range(), Content::Segment(at))),
+                );
+                let spell = |at: usize| {
+                    Spelling::Draft(paragraphs[at].write(
+                        &self.source,
+                        &segments[at],
+                        &translated[at],
+                    ))
+                };
                 splice(&self.source, segments, translated, slots, &spell)
             }
             Layout::Chapter(layout) => {
                 slots.extend(layout.slots(segments, translated, None));
                 let syntaxes: Vec<Xhtml> = layout.quotings.iter().copied().map(Xhtml).collect();
-                splice(&self.source, segments, translated, slots, &|at| Spelling::Escaped(&syntaxes[at]))
+                splice(&self.source, segments, translated, slots, &|at| {
+                    Spelling::Escaped(&syntaxes[at])
+                })
             }
         };
         (rendered.text != self.source).then_some(rendered.text)

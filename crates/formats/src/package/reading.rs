@@ -19,8 +19,12 @@ pub(super) struct Languages {
 impl Languages {
     /// Whether paragraphs must now run from right to left, if they must turn at all.
     pub fn turns_right_to_left(&self) -> Option<bool> {
-        let was_right_to_left = self.source.as_ref().is_some_and(LanguageTag::is_right_to_left);
-        Some(self.target.is_right_to_left()).filter(|&is_right_to_left| is_right_to_left != was_right_to_left)
+        let was_right_to_left = self
+            .source
+            .as_ref()
+            .is_some_and(LanguageTag::is_right_to_left);
+        Some(self.target.is_right_to_left())
+            .filter(|&is_right_to_left| is_right_to_left != was_right_to_left)
     }
 }
 

@@ -54,15 +54,20 @@ impl References {
     }
 
     pub fn add_column(&mut self, part: usize, name: Option<Attribute>) {
-        self.copies.extend(name.map(|name| Copy { is_column: true, ..Copy::new(part, &name) }));
+        self.copies.extend(name.map(|name| Copy {
+            is_column: true,
+            ..Copy::new(part, &name)
+        }));
     }
 
     pub fn add_copy(&mut self, part: usize, attribute: Option<Attribute>) {
-        self.copies.extend(attribute.map(|attribute| Copy::new(part, &attribute)));
+        self.copies
+            .extend(attribute.map(|attribute| Copy::new(part, &attribute)));
     }
 
     pub fn add_pivot_field(&mut self, spelling: &str) {
-        self.named_columns.insert(decode_cell(spelling).to_lowercase());
+        self.named_columns
+            .insert(decode_cell(spelling).to_lowercase());
     }
 
     pub fn add_formula(&mut self, spelling: &str, place: &str) {
@@ -72,41 +77,62 @@ impl References {
         while let Some(opener) = characters.next() {
             let mut inside = String::new();
             if opener == '"' {
-                while let Some(next) =
-                    characters.next().filter(|&it| it != '"' || characters.next_if_eq(&'"').is_some())
+                while let Some(next) = characters
+                    .next()
+                    .filter(|&it| it != '"' || characters.next_if_eq(&'"').is_some())
                 {
                     inside.push(next);
                 }
                 // A list of allowed values is one text with commas.
                 let items = inside.split(',').filter(|_| formula.starts_with('"'));
-                for text in items.chain([inside.as_str()]).filter(|text| text.contains(char::is_alphabetic)) {
+                for text in items
+                    .chain([inside.as_str()])
+                    .filter(|text| text.contains(char::is_alphabetic))
+                {
                     let is_partial = searches || text.contains('*');
                     let text = text.trim_matches(['=', '<', '>', '*', ' ']).to_owned();
-                    self.literals.entry(Literal { text, is_partial }).or_insert_with(|| place.to_owned());
+                    self.literals
+                        .entry(Literal { text, is_partial })
+                        .or_insert_with(|| place.to_owned());
                 }
             } else if opener == '[' {
                 while let Some(next) = characters.next_if(|&it| it != '[' && it != ']') {
-                    inside.extend(if next == '\'' { characters.next() } else { Some(next) });
+                    inside.extend(if next == '\'' {
+                        characters.next()
+                    } else {
+                        Some(next)
+                    });
                 }
-                self.named_columns.insert(inside.trim_start_matches('@').to_lowercase());
+                self.named_columns
+                    .insert(inside.trim_start_matches('@').to_lowercase());
                 self.named_columns.insert(inside.to_lowercase());
             }
         }
     }
 
     /// Takes back the translations that would break something, makes the copies follow the rest, and gives warnings.
-    pub fn settle(self, parts: &mut [Part], segments: &[Segment], translated: &mut [TranslatedSegment]) -> Vec<String> {
+    pub fn settle(
+        self,
+        parts: &mut [Part],
+        segments: &[Segment],
+        translated: &mut [TranslatedSegment],
+    ) -> Vec<String> {
         if self.copies.is_empty() && self.named_columns.is_empty() && self.literals.is_empty() {
             return Vec::new();
         }
         let mut cells = find_cells(parts, segments, translated);
         let kept = self.texts_to_keep(&cells);
         for same in kept.iter().filter_map(|text| cells.remove(text)) {
-            same.segments.into_iter().for_each(|index| translated[index] = segments[index].untranslated());
+            same.segments
+                .into_iter()
+                .for_each(|index| translated[index] = segments[index].untranslated());
         }
-        let mut parts: HashMap<usize, &mut Part> = parts.iter_mut().map(|part| (part.index, part)).collect();
+        let mut parts: HashMap<usize, &mut Part> =
+            parts.iter_mut().map(|part| (part.index, part)).collect();
         for copy in &self.copies {
-            let translation = cells.get(&copy.text).and_then(|same| same.translation.as_ref());
+            let translation = cells
+                .get(&copy.text)
+                .and_then(|same| same.translation.as_ref());
             if let Some((part, translation)) = parts.get_mut(&copy.part).zip(translation) {
                 part.edits.replace(copy.value.clone(), &encode(translation));
             }
@@ -127,8 +153,16 @@ impl References {
         // A table's columns must differ whichever of them are kept, so both their names count.
         let mut uses: HashMap<(usize, String), usize> = HashMap::new();
         for column in self.copies.iter().filter(|copy| copy.is_column) {
-            let names = [Some(column.text.as_str()), translation(&column.text).flatten()];
-            for name in names.into_iter().flatten().map(str::to_lowercase).collect::<HashSet<_>>() {
+            let names = [
+                Some(column.text.as_str()),
+                translation(&column.text).flatten(),
+            ];
+            for name in names
+                .into_iter()
+                .flatten()
+                .map(str::to_lowercase)
+                .collect::<HashSet<_>>()
+            {
                 *uses.entry((column.part, name)).or_default() += 1;
             }
         }
@@ -141,41 +175,77 @@ impl References {
             }
             Some(Some(_)) => false,
         };
-        let named = cells.keys().filter(|text| self.named_columns.contains(&text.to_lowercase()));
-        self.copies.iter().filter(fails).map(|copy| &copy.text).chain(named).cloned().collect()
+        let named = cells
+            .keys()
+            .filter(|text| self.named_columns.contains(&text.to_lowercase()));
+        self.copies
+            .iter()
+            .filter(fails)
+            .map(|copy| &copy.text)
+            .chain(named)
+            .cloned()
+            .collect()
     }
 
     /// The literals that matched a cell which has changed, with their places.
     fn compared(&self, cells: &HashMap<String, Cells>) -> Vec<String> {
-        let is_changed = |(text, same): &(&String, &Cells)| same.translation.as_ref() != Some(*text);
-        let texts: HashSet<String> =
-            cells.iter().filter(is_changed).map(|(text, _)| text.trim().to_lowercase()).collect();
-        let all_words: HashSet<&str> = texts.iter().flat_map(|text| words(text).map(|word| &text[word])).collect();
+        let is_changed =
+            |(text, same): &(&String, &Cells)| same.translation.as_ref() != Some(*text);
+        let texts: HashSet<String> = cells
+            .iter()
+            .filter(is_changed)
+            .map(|(text, _)| text.trim().to_lowercase())
+            .collect();
+        let all_words: HashSet<&str> = texts
+            .iter()
+            .flat_map(|text| words(text).map(|word| &text[word]))
+            .collect();
         let matches = |literal: &Literal| {
             let text = literal.text.to_lowercase();
-            texts.contains(&text) || (literal.is_partial && words(&text).all(|word| all_words.contains(&text[word])))
+            texts.contains(&text)
+                || (literal.is_partial && words(&text).all(|word| all_words.contains(&text[word])))
         };
         let found = self.literals.iter().filter(|(literal, _)| matches(literal));
-        found.map(|(literal, place)| format!("{:?} in {place}", literal.text)).collect()
+        found
+            .map(|(literal, place)| format!("{:?} in {place}", literal.text))
+            .collect()
     }
 }
 
 impl Copy {
     fn new(part: usize, attribute: &Attribute) -> Self {
-        Self { part, value: attribute.source.clone(), text: decode_cell(attribute.value), is_column: false }
+        Self {
+            part,
+            value: attribute.source.clone(),
+            text: decode_cell(attribute.value),
+            is_column: false,
+        }
     }
 }
 
 /// The cells of which any has changed, by their text.
-fn find_cells(parts: &[Part], segments: &[Segment], translated: &[TranslatedSegment]) -> HashMap<String, Cells> {
+fn find_cells(
+    parts: &[Part],
+    segments: &[Segment],
+    translated: &[TranslatedSegment],
+) -> HashMap<String, Cells> {
     let mut cells: HashMap<String, Cells> = HashMap::new();
     for part in parts {
-        let Layout::Paragraphs(paragraphs) = &part.layout else { continue };
-        for (_, index) in paragraphs.iter().zip(part.segments.clone()).filter(|(paragraph, _)| paragraph.is_cell) {
+        let Layout::Paragraphs(paragraphs) = &part.layout else {
+            continue;
+        };
+        for (_, index) in paragraphs
+            .iter()
+            .zip(part.segments.clone())
+            .filter(|(paragraph, _)| paragraph.is_cell)
+        {
             let (segment, source) = (&segments[index], &part.source);
             let translation = Some(shown(source, segment, &translated[index]));
             let same = cells.entry(shown(source, segment, &segment.untranslated()));
-            let same = same.or_insert_with(|| Cells { segments: Vec::new(), translation: translation.clone() });
+            let same = same.or_insert_with(|| Cells {
+                segments: Vec::new(),
+                translation: translation.clone(),
+            });
             same.segments.push(index);
             if same.translation != translation {
                 same.translation = None;
@@ -192,14 +262,21 @@ fn shown(source: &str, segment: &Segment, translated: &TranslatedSegment) -> Str
     for piece in translated.pieces.iter() {
         match piece {
             Piece::Text { text: new } => {
-                text.extend(translated.text[new].chars().filter(|&it| xml::escape(it, false) != Some("")));
+                text.extend(
+                    translated.text[new]
+                        .chars()
+                        .filter(|&it| xml::escape(it, false) != Some("")),
+                );
             }
             Piece::Copy { original, .. } => {
                 for (offset, character) in segment.text()[original.clone()].char_indices() {
                     let start = original.start + offset;
                     match character {
                         '\n' | ATOM => {
-                            text += &decode_cell(&source[segment.origins().range(start..start + character.len_utf8())])
+                            text += &decode_cell(
+                                &source
+                                    [segment.origins().range(start..start + character.len_utf8())],
+                            )
                         }
                         _ => text.push(character),
                     }

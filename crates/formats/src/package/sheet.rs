@@ -32,7 +32,13 @@ pub(super) fn visit(element: Element, reading: &mut Reading) -> bool {
             reading.add_attribute(element, "prompt", LONGEST_MESSAGE);
             return true;
         }
-        "f" | "formula" | "formula1" | "formula2" | "calculatedColumnFormula" | "totalsRowFormula" | "definedName"
+        "f"
+        | "formula"
+        | "formula1"
+        | "formula2"
+        | "calculatedColumnFormula"
+        | "totalsRowFormula"
+        | "definedName"
             if !element.has_children() =>
         {
             references.add_formula(element.raw_text(), reading.name);
@@ -55,11 +61,17 @@ fn visit_cell(cell: Element, reading: &mut Reading) {
     if let Some(formula) = cell.child("f") {
         if formula.raw_text().contains(['"', '&', '[']) {
             let place = format!("{} of {}", cell.value("r"), reading.name);
-            reading.findings.references.add_formula(formula.raw_text(), &place);
+            reading
+                .findings
+                .references
+                .add_formula(formula.raw_text(), &place);
         }
     } else if let Some(string) = cell.child("is") {
         add_string(string, true, reading);
-    } else if let Some(value) = cell.child("v").filter(|value| !value.has_children() && cell.value("t") == "str") {
+    } else if let Some(value) = cell
+        .child("v")
+        .filter(|value| !value.has_children() && cell.value("t") == "str")
+    {
         let mut text = Paragraph::of_value(value.content(), Dialect::SheetValue);
         (text.is_cell, text.longest) = (true, LONGEST_CELL);
         reading.add(text);
@@ -68,17 +80,32 @@ fn visit_cell(cell: Element, reading: &mut Reading) {
 
 /// A string is one text, or runs. Guides to its pronunciation count its old characters, so they go with them.
 fn add_string(string: Element, is_cell: bool, reading: &mut Reading) {
-    let end = string.child("phoneticPr").map_or(string.content().end, |properties| properties.whole().start);
-    let mut paragraph = Paragraph::new(string.content().start..end, Dialect::Sheet, string.prefix());
+    let end = string
+        .child("phoneticPr")
+        .map_or(string.content().end, |properties| properties.whole().start);
+    let mut paragraph =
+        Paragraph::new(string.content().start..end, Dialect::Sheet, string.prefix());
     (paragraph.is_cell, paragraph.longest) = (is_cell, LONGEST_CELL);
-    for child in string.children().take_while(|child| child.whole().start < end) {
+    for child in string
+        .children()
+        .take_while(|child| child.whole().start < end)
+    {
         let (text, run) = match (child.name(), child.child("t")) {
             ("t", _) => (child, None),
             ("r", Some(text)) => {
                 let mut look = Look::default();
                 look.add(child.child("rPr").map(Element::raw_text));
-                let (head, tail) = (child.whole().start..text.whole().start, text.whole().end..child.whole().end);
-                let run = Run { head: head.into(), tail: tail.into(), outer: None, look, traits: Traits::default() };
+                let (head, tail) = (
+                    child.whole().start..text.whole().start,
+                    text.whole().end..child.whole().end,
+                );
+                let run = Run {
+                    head: head.into(),
+                    tail: tail.into(),
+                    outer: None,
+                    look,
+                    traits: Traits::default(),
+                };
                 (text, Some(paragraph.add_run(run)))
             }
             _ => continue,

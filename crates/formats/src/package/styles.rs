@@ -69,7 +69,8 @@ impl Styles<'_> {
     }
 
     pub fn traits(&self, name: &str) -> Traits {
-        let line = std::iter::successors(self.get(name), |style| self.get(&style.parent)).take(MOST_ANCESTORS);
+        let line = std::iter::successors(self.get(name), |style| self.get(&style.parent))
+            .take(MOST_ANCESTORS);
         line.fold(Traits::default(), |traits, style| traits.over(style.traits))
     }
 }
@@ -77,12 +78,22 @@ impl Styles<'_> {
 /// It is `None` if no font is named.
 pub(super) fn is_monospaced(font: &str) -> Option<bool> {
     let font = font.to_lowercase();
-    let says_mono = font.split(|character: char| !character.is_alphabetic()).any(|word| word == "mono");
-    (!font.is_empty()).then(|| says_mono || MONOSPACED_FONTS.iter().any(|name| font.starts_with(name)))
+    let says_mono = font
+        .split(|character: char| !character.is_alphabetic())
+        .any(|word| word == "mono");
+    (!font.is_empty())
+        .then(|| says_mono || MONOSPACED_FONTS.iter().any(|name| font.starts_with(name)))
 }
 
 pub(super) fn names_code(style: &str) -> bool {
-    let letters: String = style.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase();
-    let is_plain_code = matches!(letters.strip_prefix("code"), Some("" | "char" | "block" | "listing" | "sample"));
+    let letters: String = style
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .collect::<String>()
+        .to_lowercase();
+    let is_plain_code = matches!(
+        letters.strip_prefix("code"),
+        Some("" | "char" | "block" | "listing" | "sample")
+    );
     is_plain_code || CODE_STYLES.iter().any(|name| letters.starts_with(name))
 }

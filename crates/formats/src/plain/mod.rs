@@ -20,14 +20,23 @@ impl Syntax for Plain {
 }
 
 pub(crate) fn parse(source: &str, hints: Hints) -> Vec<Segment> {
-    let code = if hints.skips_fences { fences::find(source) } else { Vec::new() };
+    let code = if hints.skips_fences {
+        fences::find(source)
+    } else {
+        Vec::new()
+    };
     let (mut segments, mut start) = (Vec::new(), 0);
-    for block in code.into_iter().chain(std::iter::once(source.len()..source.len())) {
+    for block in code
+        .into_iter()
+        .chain(std::iter::once(source.len()..source.len()))
+    {
         if hints.is_wrapped {
             wrapped::add_paragraphs(source, start..block.start, hints, &mut segments);
         } else if hints.divides_lines {
             segments.extend(
-                lines(source, start..block.start).filter(|line| !line.is_empty()).map(|line| spelling(source, line)),
+                lines(source, start..block.start)
+                    .filter(|line| !line.is_empty())
+                    .map(|line| spelling(source, line)),
             );
         } else {
             segments.push(spelling(source, start..block.start));
@@ -43,7 +52,11 @@ fn lines(source: &str, mut part: Range<usize>) -> impl Iterator<Item = Range<usi
         let rest = Some(&source[part.clone()]).filter(|rest| !rest.is_empty())?;
         let len = rest.find(is_line_end).unwrap_or(rest.len());
         let line = part.start..part.start + len;
-        part.start += if rest[len..].starts_with("\r\n") { len + 2 } else { rest.ceil_char_boundary(len + 1) };
+        part.start += if rest[len..].starts_with("\r\n") {
+            len + 2
+        } else {
+            rest.ceil_char_boundary(len + 1)
+        };
         Some(line)
     })
 }

@@ -24,11 +24,23 @@ impl<'a> Line<'a> {
         let whole = source[range.clone()].trim_end_matches(is_space);
         let unquoted = whole.trim_start_matches(|c| is_space(c) || c == '>');
         // `>>pt<<` chooses a model's target language.
-        let is_token = unquoted.split(is_space).next().is_some_and(|word| word.contains("<<"));
-        let text = if is_token { whole.trim_start_matches(is_space) } else { unquoted };
+        let is_token = unquoted
+            .split(is_space)
+            .next()
+            .is_some_and(|word| word.contains("<<"));
+        let text = if is_token {
+            whole.trim_start_matches(is_space)
+        } else {
+            unquoted
+        };
         let lead = &whole[..whole.len() - text.len()];
         let indent = lead.len() - lead.trim_end_matches(is_space).len();
-        Self { depth: lead.matches('>').count(), indent, text, start: range.start + lead.len() }
+        Self {
+            depth: lead.matches('>').count(),
+            indent,
+            text,
+            start: range.start + lead.len(),
+        }
     }
 
     fn end(&self) -> usize {
@@ -39,19 +51,28 @@ impl<'a> Line<'a> {
     fn bullet(&self) -> Option<&'a str> {
         let (first, _) = self.text.split_once(is_space)?;
         let is_label = |label: &str| {
-            let is_number = |part: &str| (1..=3).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit());
+            let is_number = |part: &str| {
+                (1..=3).contains(&part.len()) && part.bytes().all(|it| it.is_ascii_digit())
+            };
             label.split('.').all(is_number)
                 || matches!(label.as_bytes(), [b'a'..=b'z'])
                 || (!label.is_empty() && label.chars().all(|letter| "ivx".contains(letter)))
         };
-        let label = first.trim_start_matches(['(', '[']).strip_suffix(['.', ')', ']']);
+        let label = first
+            .trim_start_matches(['(', '['])
+            .strip_suffix(['.', ')', ']']);
         let is_sign = matches!(first, "-" | "*" | "+" | "•" | "◦" | "‣" | "·" | "–");
         (is_sign || label.is_some_and(is_label)).then_some(first)
     }
 
     /// Whether it is a field such as `Subject: Lunch`.
     fn is_field(&self) -> bool {
-        self.text.starts_with(char::is_uppercase) && self.text.split(' ').next().is_some_and(|name| name.ends_with(':'))
+        self.text.starts_with(char::is_uppercase)
+            && self
+                .text
+                .split(' ')
+                .next()
+                .is_some_and(|name| name.ends_with(':'))
     }
 }
 
@@ -66,10 +87,15 @@ impl Paragraph<'_> {
         let (first, last) = (&self.lines[0], &self.lines[self.lines.len() - 1]);
         // A number may also end a sentence that happens to be wrapped before it.
         let starts_item = line.bullet().is_some_and(|bullet| {
-            let starts_list = matches!(bullet.trim_matches(|c: char| !c.is_alphanumeric()), "" | "1" | "a" | "i");
+            let starts_list = matches!(
+                bullet.trim_matches(|c: char| !c.is_alphanumeric()),
+                "" | "1" | "a" | "i"
+            );
             starts_list || self.is_item || last.text.ends_with([':', '.', ';'])
         });
-        let leaves_item = self.is_item && line.indent <= first.indent && line.text.starts_with(char::is_uppercase);
+        let leaves_item = self.is_item
+            && line.indent <= first.indent
+            && line.text.starts_with(char::is_uppercase);
         let is_next_field = first.is_field() && line.is_field();
         line.depth == last.depth && !starts_item && !leaves_item && !is_next_field
     }
@@ -94,14 +120,20 @@ impl Paragraph<'_> {
     }
 }
 
-pub(super) fn add_paragraphs(source: &str, part: Range<usize>, hints: Hints, segments: &mut Vec<Segment>) {
+pub(super) fn add_paragraphs(
+    source: &str,
+    part: Range<usize>,
+    hints: Hints,
+    segments: &mut Vec<Segment>,
+) {
     let mut open: Option<Paragraph> = None;
     for range in lines(source, part) {
         let follows_separator = source[..range.start].ends_with('\u{2029}');
         let mut line = Line::new(source, range);
         // A blank line, a rule or the dashes above a signature.
         let is_divider = !line.text.contains(char::is_alphanumeric);
-        let ended = open.take_if(|paragraph| is_divider || follows_separator || !paragraph.goes_on_in(&line));
+        let ended = open
+            .take_if(|paragraph| is_divider || follows_separator || !paragraph.goes_on_in(&line));
         segments.extend(ended.map(|paragraph| paragraph.segment(hints)));
         if let Some(paragraph) = &mut open {
             paragraph.lines.push(line);
@@ -109,7 +141,10 @@ pub(super) fn add_paragraphs(source: &str, part: Range<usize>, hints: Hints, seg
             let bullet = line.bullet();
             let text = line.text[bullet.map_or(0, str::len)..].trim_start_matches(is_space);
             (line.start, line.text) = (line.end() - text.len(), text);
-            open = Some(Paragraph { lines: vec![line], is_item: bullet.is_some() });
+            open = Some(Paragraph {
+                lines: vec![line],
+                is_item: bullet.is_some(),
+            });
         }
     }
     segments.extend(open.map(|paragraph| paragraph.segment(hints)));
@@ -118,14 +153,29 @@ pub(super) fn add_paragraphs(source: &str, part: Range<usize>, hints: Hints, seg
 /// If a word goes on from `line` into `next`, the last character of it that `line` keeps, with its offset. That is
 /// the hyphen if the word has one anyway.
 fn divided_word(line: &str, next: &str, hints: Hints) -> Option<(usize, char)> {
-    let before = line.strip_suffix(HYPHENS).filter(|before| before.ends_with(char::is_alphanumeric))?;
-    let (rest, after) = (before.trim_end_matches(is_word_character), next.trim_start_matches(is_word_character));
+    let before = line
+        .strip_suffix(HYPHENS)
+        .filter(|before| before.ends_with(char::is_alphanumeric))?;
+    let (rest, after) = (
+        before.trim_end_matches(is_word_character),
+        next.trim_start_matches(is_word_character),
+    );
     let (head, tail) = (&before[rest.len()..], &next[..next.len() - after.len()]);
-    let is_common = |word: &str| hints.is_common_word.is_some_and(|is_common| is_common(word));
+    let is_common = |word: &str| {
+        hints
+            .is_common_word
+            .is_some_and(|is_common| is_common(word))
+    };
     let is_one_word = (head.ends_with(char::is_lowercase) && tail.starts_with(char::is_lowercase))
-        || (head.ends_with(char::is_uppercase) && tail.len() > 1 && tail.chars().all(char::is_uppercase));
-    let is_compound = (is_common(head) && is_common(tail)) || rest.ends_with('-') || after.starts_with('-');
-    let drops_hyphen =
-        line.ends_with(SOFT_HYPHEN) || (is_one_word && (!is_compound || is_common(&[head, tail].concat())));
-    if drops_hyphen { before } else { line }.char_indices().next_back().filter(|_| !tail.is_empty())
+        || (head.ends_with(char::is_uppercase)
+            && tail.len() > 1
+            && tail.chars().all(char::is_uppercase));
+    let is_compound =
+        (is_common(head) && is_common(tail)) || rest.ends_with('-') || after.starts_with('-');
+    let drops_hyphen = line.ends_with(SOFT_HYPHEN)
+        || (is_one_word && (!is_compound || is_common(&[head, tail].concat())));
+    if drops_hyphen { before } else { line }
+        .char_indices()
+        .next_back()
+        .filter(|_| !tail.is_empty())
 }

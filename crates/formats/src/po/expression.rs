@@ -3,13 +3,25 @@
 /// The longest real rule has about 400 bytes. This also bounds the depth of the recursion.
 const LONGEST: usize = 600;
 /// From the loosest to the tightest. Within each, the longer sign comes first.
-const OPERATORS: [&[&str]; 6] =
-    [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
+const OPERATORS: [&[&str]; 6] = [
+    &["||"],
+    &["&&"],
+    &["==", "!="],
+    &["<=", ">=", "<", ">"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
 
 pub(super) fn evaluate(expression: &str, n: i64) -> Option<i64> {
-    let is_shallow = expression.len() <= LONGEST && expression.matches(['(', '!', '?']).count() <= 100;
-    let mut reader = Reader { rest: expression.trim(), n };
-    is_shallow.then(|| reader.condition())?.filter(|_| reader.rest.is_empty())
+    let is_shallow =
+        expression.len() <= LONGEST && expression.matches(['(', '!', '?']).count() <= 100;
+    let mut reader = Reader {
+        rest: expression.trim(),
+        n,
+    };
+    is_shallow
+        .then(|| reader.condition())?
+        .filter(|_| reader.rest.is_empty())
 }
 
 struct Reader<'a> {
@@ -19,7 +31,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn skip(&mut self, sign: &str) -> bool {
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest.trim_start()).is_some()
+        self.rest
+            .strip_prefix(sign)
+            .map(|rest| self.rest = rest.trim_start())
+            .is_some()
     }
 
     fn condition(&mut self) -> Option<i64> {
@@ -33,7 +48,9 @@ impl Reader<'_> {
     }
 
     fn operation(&mut self, level: usize) -> Option<i64> {
-        let Some(operators) = OPERATORS.get(level) else { return self.operand() };
+        let Some(operators) = OPERATORS.get(level) else {
+            return self.operand();
+        };
         let mut left = self.operation(level + 1)?;
         while let Some(&operator) = operators.iter().find(|operator| self.skip(operator)) {
             let right = self.operation(level + 1)?;

@@ -26,14 +26,21 @@ impl Header {
     pub fn read(source: &str, field: &Field) -> Self {
         // One byte for each inline, so that offsets in the text count inlines.
         let inlines = || one_by_one(source, &field.inlines);
-        let ascii =
-            |inline: Inline| inline.character().filter(char::is_ascii).map_or('?', |it| it.to_ascii_lowercase());
+        let ascii = |inline: Inline| {
+            inline
+                .character()
+                .filter(char::is_ascii)
+                .map_or('?', |it| it.to_ascii_lowercase())
+        };
         let text: String = ['\n'].into_iter().chain(inlines().map(ascii)).collect();
         let in_source = |offset: usize| Some(inlines().nth(offset - 2)?.source().end);
         let value = |name: &str| {
             let start = text.find(name)? + name.len();
             let end = start + text[start..].find('\n').unwrap_or(text.len() - start);
-            Some((text[start..end].trim().to_owned(), in_source(start)?..in_source(end)?))
+            Some((
+                text[start..end].trim().to_owned(),
+                in_source(start)?..in_source(end)?,
+            ))
         };
         Self {
             charset: value("charset="),
@@ -45,7 +52,10 @@ impl Header {
 
     /// Where it names an encoding other than UTF-8.
     pub fn other_charset(&self) -> Option<Range<usize>> {
-        self.charset.clone().filter(|(name, _)| name != "utf-8").map(|(_, range)| range)
+        self.charset
+            .clone()
+            .filter(|(name, _)| name != "utf-8")
+            .map(|(_, range)| range)
     }
 
     /// What to change, and the plural rule that the catalogue then has. `start` is where a new header would go.
@@ -55,23 +65,38 @@ impl Header {
         line_end: &str,
         start: Option<usize>,
     ) -> (Vec<(Range<usize>, String)>, String) {
-        let (language, own) =
-            (hints.target_language.and_then(LanguageTag::new), hints.language.and_then(LanguageTag::new));
-        let stated = self.language.as_ref().and_then(|(code, _)| LanguageTag::new(code.split('@').next()?));
+        let (language, own) = (
+            hints.target_language.and_then(LanguageTag::new),
+            hints.language.and_then(LanguageTag::new),
+        );
+        let stated = self
+            .language
+            .as_ref()
+            .and_then(|(code, _)| LanguageTag::new(code.split('@').next()?));
         // A catalogue of the source language serves as a template too.
-        let is_source = stated.as_ref().zip(own.as_ref()).is_some_and(|(stated, own)| stated.has_language_of(own));
-        let needs_language =
-            is_source || stated.is_none_or(|code| matches!(code.as_str(), "language" | "ll" | "ll-CC"));
+        let is_source = stated
+            .as_ref()
+            .zip(own.as_ref())
+            .is_some_and(|(stated, own)| stated.has_language_of(own));
+        let needs_language = is_source
+            || stated.is_none_or(|code| matches!(code.as_str(), "language" | "ll" | "ll-CC"));
         let old_rule = self.plural_forms.as_ref().map_or("", |(rule, _)| rule);
         let needs_rule = is_source || old_rule.is_empty() || old_rule.contains("integer");
-        let rule = language.as_ref().and_then(plurals::rule).filter(|_| needs_rule);
+        let rule = language
+            .as_ref()
+            .and_then(plurals::rule)
+            .filter(|_| needs_rule);
 
         let mut changes = Vec::from_iter(self.other_charset().zip(Some(UTF8.to_owned())));
         let mut added = String::new();
-        let code = language.as_ref().map(gettext_code).filter(|_| needs_language);
-        for (name, old, new) in
-            [("Language", &self.language, code.as_deref()), ("Plural-Forms", &self.plural_forms, rule)]
-        {
+        let code = language
+            .as_ref()
+            .map(gettext_code)
+            .filter(|_| needs_language);
+        for (name, old, new) in [
+            ("Language", &self.language, code.as_deref()),
+            ("Plural-Forms", &self.plural_forms, rule),
+        ] {
             match (old, new) {
                 (Some((_, range)), Some(new)) => changes.push((range.clone(), format!(" {new}"))),
                 (None, Some(new)) => added += &format!("{line_end}\"{name}: {new}\\n\""),
@@ -84,10 +109,13 @@ impl Header {
         match (self.end, start) {
             _ if added.is_empty() => {}
             (Some((end, true)), _) => changes.push((end..end, added)),
-            (Some((end, false)), _) => changes.push((end..end, format!("{line_end}\"\\n\"{added}"))),
-            (None, Some(at)) => {
-                changes.push((at..at, format!("msgid \"\"{line_end}msgstr \"\"{added}{line_end}{line_end}")))
+            (Some((end, false)), _) => {
+                changes.push((end..end, format!("{line_end}\"\\n\"{added}")))
             }
+            (None, Some(at)) => changes.push((
+                at..at,
+                format!("msgid \"\"{line_end}msgstr \"\"{added}{line_end}{line_end}"),
+            )),
             (None, None) => {}
         }
         // In a damaged header, one value can lie in another.
@@ -102,6 +130,9 @@ fn gettext_code(language: &LanguageTag) -> String {
     let code = language.as_str();
     match language.language_and_region() {
         (_, region) if code.starts_with("zh") => format!("zh_{}", region.unwrap_or("CN")),
-        _ => code.replace("-Latn", "@latin").replace("-Cyrl", "").replace('-', "_"),
+        _ => code
+            .replace("-Latn", "@latin")
+            .replace("-Cyrl", "")
+            .replace('-', "_"),
     }
 }

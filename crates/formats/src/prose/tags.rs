@@ -5,7 +5,9 @@ use std::ops::Range;
 use crate::inline::{Inline, Kind};
 
 /// Their content stays as it is.
-const CODE: [&str; 9] = ["code", "kbd", "math", "samp", "script", "style", "svg", "tt", "var"];
+const CODE: [&str; 9] = [
+    "code", "kbd", "math", "samp", "script", "style", "svg", "tt", "var",
+];
 /// How many unclosed tags an end tag looks past, which keeps the time linear.
 const REACH: usize = 32;
 
@@ -17,12 +19,22 @@ pub(crate) fn pair_tags<'a>(inlines: &mut Vec<Inline>, spelling: impl Fn(Range<u
     let mut open: Vec<(usize, Option<&str>)> = Vec::new();
     for index in 0..inlines.len() {
         let mut inline = inlines[index];
-        let text = if inline.kind == Kind::Atom { spelling(inline.source()) } else { "" };
+        let text = if inline.kind == Kind::Atom {
+            spelling(inline.source())
+        } else {
+            ""
+        };
         match (inline.kind, name(text)) {
             (Kind::Open, _) => open.push((written, None)),
-            (Kind::Close, _) => open.truncate(open.iter().rposition(|(_, name)| name.is_none()).unwrap_or(0)),
+            (Kind::Close, _) => open.truncate(
+                open.iter()
+                    .rposition(|(_, name)| name.is_none())
+                    .unwrap_or(0),
+            ),
             (Kind::Atom, None) if text.starts_with("<!--") => inline.kind = Kind::Silent,
-            (Kind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => inline.kind = Kind::Character('\n'),
+            (Kind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => {
+                inline.kind = Kind::Character('\n')
+            }
             (Kind::Atom, Some(_)) if text.ends_with("/>") => {}
             (Kind::Atom, Some(name)) if !is_end_tag(text) => open.push((written, Some(name))),
             (Kind::Atom, Some(name)) => {
@@ -31,7 +43,10 @@ pub(crate) fn pair_tags<'a>(inlines: &mut Vec<Inline>, spelling: impl Fn(Range<u
                     let (start, _) = open[open.len() - 1 - depth];
                     open.truncate(open.len() - 1 - depth);
                     if is_left_alone(name, spelling(inlines[start].source())) {
-                        inline = Inline::new(inline.kind, inlines[start].source().start..inline.source().end);
+                        inline = Inline::new(
+                            inline.kind,
+                            inlines[start].source().start..inline.source().end,
+                        );
                         written = start;
                     } else {
                         (inlines[start].kind, inline.kind) = (Kind::Open, Kind::Close);
@@ -48,8 +63,12 @@ pub(crate) fn pair_tags<'a>(inlines: &mut Vec<Inline>, spelling: impl Fn(Range<u
 
 /// What follows the `<` of a tag, or the `{{<` or `{{%` of a shortcode.
 fn inside(tag: &str) -> Option<&str> {
-    let shortcode = tag.strip_prefix("{{").and_then(|rest| rest.strip_prefix(['<', '%']));
-    shortcode.map(str::trim_start).or_else(|| tag.strip_prefix('<'))
+    let shortcode = tag
+        .strip_prefix("{{")
+        .and_then(|rest| rest.strip_prefix(['<', '%']));
+    shortcode
+        .map(str::trim_start)
+        .or_else(|| tag.strip_prefix('<'))
 }
 
 pub(crate) fn is_end_tag(tag: &str) -> bool {
@@ -58,8 +77,11 @@ pub(crate) fn is_end_tag(tag: &str) -> bool {
 
 pub(crate) fn name(tag: &str) -> Option<&str> {
     let rest = inside(tag)?.trim_start_matches('/');
-    let (name, after) = rest.split_at(rest.find(|next: char| !next.is_ascii_alphanumeric() && !"-_.".contains(next))?);
-    (!name.is_empty() && after.starts_with(|next: char| next.is_whitespace() || "/>%".contains(next))).then_some(name)
+    let (name, after) = rest
+        .split_at(rest.find(|next: char| !next.is_ascii_alphanumeric() && !"-_.".contains(next))?);
+    (!name.is_empty()
+        && after.starts_with(|next: char| next.is_whitespace() || "/>%".contains(next)))
+    .then_some(name)
 }
 
 pub(crate) fn is_left_alone(name: &str, start_tag: &str) -> bool {

@@ -45,7 +45,8 @@ impl TranslatedInline {
 
     /// The bytes of the document that it repeats.
     pub fn origin(self, segment: &Segment) -> Option<Range<usize>> {
-        let of_text = |at: u32, len: usize| Some(segment.origins().range(at as usize..at as usize + len));
+        let of_text =
+            |at: u32, len: usize| Some(segment.origins().range(at as usize..at as usize + len));
         match self {
             Self::New(_) => None,
             Self::Copied(character, at) => of_text(at, character.len_utf8()),
@@ -58,7 +59,9 @@ impl TranslatedInline {
     /// Its character, unless it repeats markup, an escape or an entity.
     pub fn bare(self, source: &str, segment: &Segment) -> Option<char> {
         let character = self.character()?;
-        self.origin(segment).is_none_or(|range| source[range].chars().eq([character])).then_some(character)
+        self.origin(segment)
+            .is_none_or(|range| source[range].chars().eq([character]))
+            .then_some(character)
     }
 }
 
@@ -66,10 +69,13 @@ pub(crate) fn lay_out(translated: &TranslatedSegment) -> Vec<TranslatedInline> {
     let mut inlines = Vec::with_capacity(translated.text.len());
     for piece in translated.pieces.iter() {
         match piece {
-            Piece::Text { text } => inlines.extend(translated.text[text].chars().map(TranslatedInline::New)),
+            Piece::Text { text } => {
+                inlines.extend(translated.text[text].chars().map(TranslatedInline::New))
+            }
             Piece::Copy { text, original } => inlines.extend(
-                (translated.text[text].char_indices())
-                    .map(|(offset, character)| TranslatedInline::Copied(character, narrow(original.start + offset))),
+                (translated.text[text].char_indices()).map(|(offset, character)| {
+                    TranslatedInline::Copied(character, narrow(original.start + offset))
+                }),
             ),
             Piece::Edge(Edge::Open(mark)) => inlines.push(TranslatedInline::Open(narrow(mark))),
             Piece::Edge(Edge::Close(mark)) => inlines.push(TranslatedInline::Close(narrow(mark))),

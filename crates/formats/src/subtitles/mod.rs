@@ -24,25 +24,56 @@ pub(crate) struct Layout {
     breaks: Vec<Box<[Break]>>,
 }
 
-pub(crate) fn parse(source: &str, dialect: Dialect, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {
+pub(crate) fn parse(
+    source: &str,
+    dialect: Dialect,
+    hints: Hints,
+) -> Result<(Vec<Segment>, Layout), DocumentError> {
     let cues = cues::find(source, dialect)?;
     let (mut rows, inlines) = rows::find(source, &cues);
     let own = |row: &Row| &inlines[row.inlines.range()];
     let characters = |row: &Row| inline::one_by_one(source, own(row)).filter_map(Inline::character);
-    sentences::mark_rolling(&cues, &mut rows, |row, other| characters(row).eq(characters(other)));
-    let joiner = Joiner { source, cues: &cues, splitter: Splitter::new(hints.language) };
+    sentences::mark_rolling(&cues, &mut rows, |row, other| {
+        characters(row).eq(characters(other))
+    });
+    let joiner = Joiner {
+        source,
+        cues: &cues,
+        splitter: Splitter::new(hints.language),
+    };
     let (mut segments, mut all_breaks, mut rest) = (Vec::new(), Vec::new(), &rows[..]);
     while !rest.is_empty() {
         let (joined, later) = rest.split_at(joiner.count(rest));
         rest = later;
-        if joined.iter().any(|row| inline::has_letters(source, own(row))) {
+        if joined
+            .iter()
+            .any(|row| inline::has_letters(source, own(row)))
+        {
             let (segment, wraps) = inline::segment(source, join(joined, &inlines));
-            let holds_more = |at: usize| !source[segment.origins().range(at..at + 1)].trim().is_empty();
-            all_breaks.push(wraps.into_iter().map(|at| Break { at, required: holds_more(at) }).collect());
+            let holds_more = |at: usize| {
+                !source[segment.origins().range(at..at + 1)]
+                    .trim()
+                    .is_empty()
+            };
+            all_breaks.push(
+                wraps
+                    .into_iter()
+                    .map(|at| Break {
+                        at,
+                        required: holds_more(at),
+                    })
+                    .collect(),
+            );
             segments.push(segment);
         }
     }
-    Ok((segments, Layout { dialect, breaks: all_breaks }))
+    Ok((
+        segments,
+        Layout {
+            dialect,
+            breaks: all_breaks,
+        },
+    ))
 }
 
 /// The inlines of the `rows`, and what parts them. An ellipsis that a sentence runs across is a part of the wrap, so
@@ -61,7 +92,11 @@ fn join(rows: &[Row], inlines: &[Inline]) -> Vec<Inline> {
             }
         }
         if let Some(next) = next {
-            let kind = if next.starts_turn { Kind::Character('\n') } else { Kind::Wrap };
+            let kind = if next.starts_turn {
+                Kind::Character('\n')
+            } else {
+                Kind::Wrap
+            };
             joined.push(Inline::new(kind, end..next.text.start()));
         }
     }
@@ -69,10 +104,22 @@ fn join(rows: &[Row], inlines: &[Inline]) -> Vec<Inline> {
 }
 
 impl Layout {
-    pub fn spell(&self, index: usize, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Spelling<'_> {
+    pub fn spell(
+        &self,
+        index: usize,
+        source: &str,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Spelling<'_> {
         if !is_changed(segment, translated) {
             return Spelling::Escaped(&Plain);
         }
-        Spelling::Draft(write::write(source, segment, translated, &self.breaks[index], self.dialect))
+        Spelling::Draft(write::write(
+            source,
+            segment,
+            translated,
+            &self.breaks[index],
+            self.dialect,
+        ))
     }
 }

@@ -44,7 +44,9 @@ impl Row<'_> {
     }
 
     pub fn is_remark(&self) -> bool {
-        REMARK_CLOSERS.contains(&self.last_sign) || NOTES.contains(&self.last_sign) || self.last_sign == '*'
+        REMARK_CLOSERS.contains(&self.last_sign)
+            || NOTES.contains(&self.last_sign)
+            || self.last_sign == '*'
     }
 
     pub fn starts_small(&self) -> bool {
@@ -62,7 +64,9 @@ impl Row<'_> {
 }
 
 fn last_sign(characters: impl DoubleEndedIterator<Item = char>) -> char {
-    let mut signs = characters.rev().skip_while(|&sign| "\"'”’»「」』 ".contains(sign));
+    let mut signs = characters
+        .rev()
+        .skip_while(|&sign| "\"'”’»「」』 ".contains(sign));
     match (signs.next(), signs.next()) {
         (Some('.'), Some('.')) => '…',
         (last, _) => last.unwrap_or(' '),
@@ -78,9 +82,18 @@ pub(super) fn find<'a>(source: &'a str, cues: &[Cue]) -> (Vec<Row<'a>>, Vec<Inli
     (rows, shared)
 }
 
-fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<'a>>, shared: &mut Vec<Inline>) {
+fn add_cue<'a>(
+    source: &'a str,
+    (index, cue): (usize, &Cue),
+    rows: &mut Vec<Row<'a>>,
+    shared: &mut Vec<Inline>,
+) {
     let (mut inlines, mut lines) = (Vec::new(), Vec::new());
-    for line in cue.lines.iter().flat_map(|line| split_at_hard_breaks(source, line.range())) {
+    for line in cue
+        .lines
+        .iter()
+        .flat_map(|line| split_at_hard_breaks(source, line.range()))
+    {
         let start = inlines.len();
         scan(source, line, &mut inlines);
         lines.push(start..inlines.len());
@@ -92,7 +105,8 @@ fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<
             kind => kind == Kind::Atom,
         };
         let is_start = |&at: &usize| {
-            let is_sign = matches!(inlines[at].kind, Kind::Character(first) if is_decoration(first, true));
+            let is_sign =
+                matches!(inlines[at].kind, Kind::Character(first) if is_decoration(first, true));
             is_text(&at) && !is_sign && !is_in_ellipsis(source, inlines[at])
         };
         if let Some((first, last)) = line.clone().find(is_start).zip(line.clone().rfind(is_text)) {
@@ -103,7 +117,10 @@ fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<
 
     let mut open_marks = 0;
     for line in lines {
-        let Some((first, last)) = line.clone().find(|&at| is_inner[at]).zip(line.clone().rfind(|&at| is_inner[at]))
+        let Some((first, last)) = line
+            .clone()
+            .find(|&at| is_inner[at])
+            .zip(line.clone().rfind(|&at| is_inner[at]))
         else {
             continue;
         };
@@ -111,16 +128,32 @@ fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<
         let count = |kind| own.iter().filter(|inline| inline.kind == kind).count();
         open_marks = open_marks + count(Kind::Open) - count(Kind::Close);
         let lead = &source[inlines[line.start].source().start..inlines[first].source().start];
-        let is_sign = |sign: char| !sign.is_whitespace() && !is_direction_mark(sign) && !".…".contains(sign);
-        let has_sign = inlines[line.start..first].iter().filter_map(|inline| inline.character()).any(is_sign);
-        let note = inlines[last..line.end].iter().filter_map(|inline| inline.character()).find(|it| NOTES.contains(it));
-        let (text, start) = (inlines[first].source().start..inlines[last].source().end, shared.len());
-        let (words, dots) =
-            own.split_at(own.iter().rposition(|&it| !is_in_ellipsis(source, it)).map_or(0, |at| at + 1));
+        let is_sign =
+            |sign: char| !sign.is_whitespace() && !is_direction_mark(sign) && !".…".contains(sign);
+        let has_sign = inlines[line.start..first]
+            .iter()
+            .filter_map(|inline| inline.character())
+            .any(is_sign);
+        let note = inlines[last..line.end]
+            .iter()
+            .filter_map(|inline| inline.character())
+            .find(|it| NOTES.contains(it));
+        let (text, start) = (
+            inlines[first].source().start..inlines[last].source().end,
+            shared.len(),
+        );
+        let (words, dots) = own.split_at(
+            own.iter()
+                .rposition(|&it| !is_in_ellipsis(source, it))
+                .map_or(0, |at| at + 1),
+        );
         let remark_end = leading_remark_end(words);
         for (at, &inline) in words.iter().enumerate() {
-            let inline =
-                if Some(at) == remark_end { Inline::new(Kind::Character('\n'), inline.source()) } else { inline };
+            let inline = if Some(at) == remark_end {
+                Inline::new(Kind::Character('\n'), inline.source())
+            } else {
+                inline
+            };
             // Rows never touch, so the first is not joined to the row before.
             inline::push_joined(source, shared, inline);
         }
@@ -128,12 +161,16 @@ fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<
         rows.push(Row {
             cue: index,
             starts_turn: has_sign || names_speaker(&source[text.clone()]),
-            dots: dots.first().map(|first| (first.source().start..text.end).into()),
+            dots: dots
+                .first()
+                .map(|first| (first.source().start..text.end).into()),
             text: text.into(),
             inlines: (start..shared.len()).into(),
             voice: lead.find("<v").and_then(|at| lead[at..].split('>').next()),
             open_marks,
-            is_timed: own.iter().any(|inline| is_timestamp(&source[inline.source()])),
+            is_timed: own
+                .iter()
+                .any(|inline| is_timestamp(&source[inline.source()])),
             is_rolling: false,
             has_small_letters: characters().any(char::is_lowercase),
             has_letters: characters().any(char::is_alphanumeric),
@@ -147,8 +184,17 @@ fn add_cue<'a>(source: &'a str, (index, cue): (usize, &Cue), rows: &mut Vec<Row<
 fn split_at_hard_breaks(source: &str, line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let text = &source[line.clone()];
     // As in `C:\News`.
-    let follows_drive = |at: usize| matches!(text.as_bytes()[..at], [_, b':'] | [.., b' ', b'A'..=b'Z', b':']);
-    let ends = text.match_indices("\\N").map(|(at, _)| at).filter(move |&at| !follows_drive(at)).chain([text.len()]);
+    let follows_drive = |at: usize| {
+        matches!(
+            text.as_bytes()[..at],
+            [_, b':'] | [.., b' ', b'A'..=b'Z', b':']
+        )
+    };
+    let ends = text
+        .match_indices("\\N")
+        .map(|(at, _)| at)
+        .filter(move |&at| !follows_drive(at))
+        .chain([text.len()]);
     let mut start = line.start;
     ends.map(move |end| std::mem::replace(&mut start, line.start + end + 2)..line.start + end)
 }
@@ -164,9 +210,16 @@ fn is_in_ellipsis(source: &str, inline: Inline) -> bool {
 
 /// The index of the space between a remark that starts a row, as in `(sighs) Fine.`, and the speech after it.
 fn leading_remark_end(inlines: &[Inline]) -> Option<usize> {
-    let is_among = |inline: &Inline, signs: [char; 4]| inline.character().is_some_and(|sign| signs.contains(&sign));
-    inlines.first().filter(|first| is_among(first, REMARK_OPENERS))?;
-    let space = inlines.iter().position(|inline| is_among(inline, REMARK_CLOSERS))? + 1;
+    let is_among = |inline: &Inline, signs: [char; 4]| {
+        inline.character().is_some_and(|sign| signs.contains(&sign))
+    };
+    inlines
+        .first()
+        .filter(|first| is_among(first, REMARK_OPENERS))?;
+    let space = inlines
+        .iter()
+        .position(|inline| is_among(inline, REMARK_CLOSERS))?
+        + 1;
     (inlines.get(space)?.character() == Some(' ')).then_some(space)
 }
 
@@ -180,11 +233,16 @@ fn is_decoration(character: char, leading: bool) -> bool {
 fn names_speaker(text: &str) -> bool {
     let name = text.split_once(": ").map_or("", |(name, _)| name);
     text.starts_with(REMARK_OPENERS)
-        || (name.len() > 1 && name.contains(char::is_uppercase) && !name.contains(char::is_lowercase))
+        || (name.len() > 1
+            && name.contains(char::is_uppercase)
+            && !name.contains(char::is_lowercase))
 }
 
 pub(super) fn is_timestamp(tag: &str) -> bool {
-    tag.strip_prefix('<').and_then(|tag| tag.strip_suffix('>')).and_then(time).is_some()
+    tag.strip_prefix('<')
+        .and_then(|tag| tag.strip_suffix('>'))
+        .and_then(time)
+        .is_some()
 }
 
 /// Tags come out as silent inlines.
@@ -195,15 +253,19 @@ fn scan(source: &str, mut line: Range<usize>, inlines: &mut Vec<Inline>) {
         let until = |end: char, kind: Kind| Some((kind, rest.find(end)? + 1));
         let special = match rest.as_bytes() {
             [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => until('>', Kind::Silent),
-            [b'<', b'0'..=b'9', ..] => until('>', Kind::Silent).filter(|(_, len)| is_timestamp(&rest[..*len])),
+            [b'<', b'0'..=b'9', ..] => {
+                until('>', Kind::Silent).filter(|(_, len)| is_timestamp(&rest[..*len]))
+            }
             [b'{', b'\\', ..] => until('}', Kind::Silent),
             [b'\\', b'h', ..] => Some((Kind::Character('\u{A0}'), 2)),
-            [b'&', ..] => {
-                rest.find(';').and_then(|end| Some((Kind::Character(decode_reference(&rest[..=end])?), end + 1)))
-            }
+            [b'&', ..] => rest
+                .find(';')
+                .and_then(|end| Some((Kind::Character(decode_reference(&rest[..=end])?), end + 1))),
             _ => None,
         };
-        let inline = special.map_or(character, |(kind, len)| Inline::new(kind, line.start..line.start + len));
+        let inline = special.map_or(character, |(kind, len)| {
+            Inline::new(kind, line.start..line.start + len)
+        });
         line.start = inline.source().end;
         inlines.push(inline);
     }
@@ -212,8 +274,13 @@ fn scan(source: &str, mut line: Range<usize>, inlines: &mut Vec<Inline>) {
 /// Makes a mark of each pair of tags that has an end among the words.
 fn pair_tags(source: &str, inlines: &mut [Inline], is_inner: &mut [bool]) {
     let name = |inline: &Inline| {
-        let tag = source[inline.source()].strip_prefix('<').filter(|_| inline.kind == Kind::Silent)?;
-        let name = tag.trim_start_matches('/').split(|next: char| !next.is_ascii_alphabetic()).next()?;
+        let tag = source[inline.source()]
+            .strip_prefix('<')
+            .filter(|_| inline.kind == Kind::Silent)?;
+        let name = tag
+            .trim_start_matches('/')
+            .split(|next: char| !next.is_ascii_alphabetic())
+            .next()?;
         (!name.is_empty()).then(|| (name, tag.starts_with('/')))
     };
     let mut open: Vec<(usize, &str)> = Vec::new();
@@ -221,9 +288,10 @@ fn pair_tags(source: &str, inlines: &mut [Inline], is_inner: &mut [bool]) {
     for (at, inline) in inlines.iter().enumerate() {
         match name(inline) {
             Some((name, false)) => open.push((at, name)),
-            Some((name, true)) => {
-                pairs.extend(open.pop_if(|(_, last)| last.eq_ignore_ascii_case(name)).map(|(start, _)| (start, at)))
-            }
+            Some((name, true)) => pairs.extend(
+                open.pop_if(|(_, last)| last.eq_ignore_ascii_case(name))
+                    .map(|(start, _)| (start, at)),
+            ),
             None => {}
         }
     }

@@ -23,7 +23,9 @@ pub(super) struct Joiner<'a> {
 impl Joiner<'_> {
     /// How many of the `rows`, of which there is at least one, go with the first.
     pub fn count(&self, rows: &[Row]) -> usize {
-        1 + (1..rows.len()).take_while(|&count| self.continues(rows, count)).count()
+        1 + (1..rows.len())
+            .take_while(|&count| self.continues(rows, count))
+            .count()
     }
 
     fn continues(&self, rows: &[Row], count: usize) -> bool {
@@ -33,21 +35,28 @@ impl Joiner<'_> {
         }
         let same_voice = next.voice.is_none() || next.voice == rows[0].voice;
         let is_speech = |row: &Row| row.has_letters && !row.is_rolling;
-        if !is_speech(row) || !is_speech(next) || next.starts_turn || !same_voice || row.is_remark() {
+        if !is_speech(row) || !is_speech(next) || next.starts_turn || !same_voice || row.is_remark()
+        {
             return false;
         }
         if row.is_shouted() && row.stops_bare() && next.has_small_letters && !next.starts_small() {
             return false;
         }
         row.cue == next.cue
-            || (count < MOST_ROWS && is_close(self.cues, row, next) && self.runs_on(row, &rows[count..], count == 1))
+            || (count < MOST_ROWS
+                && is_close(self.cues, row, next)
+                && self.runs_on(row, &rows[count..], count == 1))
     }
 
     /// Whether the sentence of a cue's last row goes on in the `next` rows.
     fn runs_on(&self, row: &Row, next: &[Row], is_alone: bool) -> bool {
         // Lines of a song start with capitals too, but never come to a full stop.
-        let comes_to_stop =
-            || next.iter().take(MOST_ROWS / 2).take_while(|row| !row.starts_turn).any(Row::ends_sentence);
+        let comes_to_stop = || {
+            next.iter()
+                .take(MOST_ROWS / 2)
+                .take_while(|row| !row.starts_turn)
+                .any(Row::ends_sentence)
+        };
         match row.last_sign {
             _ if row.is_timed || next[0].is_timed => false,
             '…' => row.dots.is_some() && next[0].first_letter.is_some_and(char::is_lowercase),
@@ -60,12 +69,24 @@ impl Joiner<'_> {
 
     /// Whether a row with no closing sign is a place, a date or a title, and not the start of the `next` row's sentence.
     fn is_caption(&self, row: &Row, next: &Row) -> bool {
-        let (text, next) = (&self.source[row.text.range()], &self.source[next.text.range()]);
+        let (text, next) = (
+            &self.source[row.text.range()],
+            &self.source[next.text.range()],
+        );
         let mut last_word = text.rsplit(' ').next().unwrap_or_default().chars();
-        let capitalised: String = last_word.next().into_iter().flat_map(char::to_uppercase).chain(last_word).collect();
+        let capitalised: String = last_word
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(last_word)
+            .collect();
         // "The", "and" or "that" leads into more.
-        let leads_on = capitalised.chars().count() <= LONGEST_LEAD && self.splitter.starts_sentence(&capitalised);
-        let is_title = row.has_small_letters && !text.split(' ').any(|word| word.starts_with(char::is_lowercase));
+        let leads_on = capitalised.chars().count() <= LONGEST_LEAD
+            && self.splitter.starts_sentence(&capitalised);
+        let is_title = row.has_small_letters
+            && !text
+                .split(' ')
+                .any(|word| word.starts_with(char::is_lowercase));
         !row.starts_small() && !leads_on && (is_title || self.splitter.starts_sentence(next))
     }
 }
@@ -75,13 +96,29 @@ fn is_close(cues: &[Cue], row: &Row, next: &Row) -> bool {
 }
 
 /// Marks the rows of rolling captions, where a cue starts with the last rows of the one before.
-pub(super) fn mark_rolling(cues: &[Cue], rows: &mut [Row], same_words: impl Fn(&Row, &Row) -> bool) {
+pub(super) fn mark_rolling(
+    cues: &[Cue],
+    rows: &mut [Row],
+    same_words: impl Fn(&Row, &Row) -> bool,
+) {
     let mut by_cue = rows.chunk_by_mut(|row, next| row.cue == next.cue);
-    let Some(mut before) = by_cue.next() else { return };
+    let Some(mut before) = by_cue.next() else {
+        return;
+    };
     for own in by_cue {
-        let repeats = |count: usize| before[before.len() - count..].iter().zip(&*own).all(|(a, b)| same_words(a, b));
-        if is_close(cues, &before[0], &own[0]) && (1..=before.len().min(own.len()).min(MOST_ROLLED)).any(repeats) {
-            before.iter_mut().chain(own.iter_mut()).for_each(|row| row.is_rolling = true);
+        let repeats = |count: usize| {
+            before[before.len() - count..]
+                .iter()
+                .zip(&*own)
+                .all(|(a, b)| same_words(a, b))
+        };
+        if is_close(cues, &before[0], &own[0])
+            && (1..=before.len().min(own.len()).min(MOST_ROLLED)).any(repeats)
+        {
+            before
+                .iter_mut()
+                .chain(own.iter_mut())
+                .for_each(|row| row.is_rolling = true);
         }
         before = own;
     }

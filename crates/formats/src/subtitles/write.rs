@@ -22,7 +22,9 @@ pub(super) fn write(
     dialect: Dialect,
 ) -> Draft {
     let mut inlines = lay_out(translated);
-    reflow(segment, &mut inlines, breaks, |first| !"?!:;»-".contains(first));
+    reflow(segment, &mut inlines, breaks, |first| {
+        !"?!:;»-".contains(first)
+    });
     let marks = segment.marks();
     let is_time = |mark: usize| is_timestamp(&source[marks[mark].opening.clone()]);
     // Words change places, and times must not.
@@ -41,21 +43,37 @@ pub(super) fn write(
                 draft.spelt(0, if row_is_blank { FILLER } else { "" });
                 // Later rows are all in one cue, and repeating tags for each could multiply its size.
                 rows += 1;
-                let is_moved = rows <= MOST_ROWS && inline.is_moved_wrap() && !source[origin.clone()].trim().is_empty();
-                let crossing: &[usize] = if is_moved { &open[..open.len().min(DEEPEST)] } else { &[] };
-                crossing.iter().rev().for_each(|&mark| draft.source(0, marks[mark].closing.clone()));
+                let is_moved = rows <= MOST_ROWS
+                    && inline.is_moved_wrap()
+                    && !source[origin.clone()].trim().is_empty();
+                let crossing: &[usize] = if is_moved {
+                    &open[..open.len().min(DEEPEST)]
+                } else {
+                    &[]
+                };
+                crossing
+                    .iter()
+                    .rev()
+                    .for_each(|&mark| draft.source(0, marks[mark].closing.clone()));
                 draft.source(inline.len(), origin);
-                crossing.iter().for_each(|&mark| draft.source(0, marks[mark].opening.clone()));
+                crossing
+                    .iter()
+                    .for_each(|&mark| draft.source(0, marks[mark].opening.clone()));
                 row_is_blank = true;
             }
             // An ellipsis is pause enough.
-            New(',') if inlines.get(index + 1).is_some_and(wraps_at_dots) => draft.spelt(inline.len(), ""),
+            New(',') if inlines.get(index + 1).is_some_and(wraps_at_dots) => {
+                draft.spelt(inline.len(), "")
+            }
             Open(mark) => {
                 let mark = mark as usize;
                 open.push(mark);
                 draft.source(
                     0,
-                    is_time(mark).then(|| times.next()).flatten().map_or(origin, |time| marks[time].opening.clone()),
+                    is_time(mark)
+                        .then(|| times.next())
+                        .flatten()
+                        .map_or(origin, |time| marks[time].opening.clone()),
                 );
             }
             Close(_) => {
@@ -65,10 +83,12 @@ pub(super) fn write(
             _ => {
                 row_is_blank &= inline.character().is_none_or(char::is_whitespace);
                 match inline.bare(source, segment) {
-                    Some(character) => match escape(character, &inlines[..index], &inlines[index + 1..], dialect) {
-                        Some(spelling) => draft.spelt(inline.len(), spelling),
-                        None => draft.plain(character),
-                    },
+                    Some(character) => {
+                        match escape(character, &inlines[..index], &inlines[index + 1..], dialect) {
+                            Some(spelling) => draft.spelt(inline.len(), spelling),
+                            None => draft.plain(character),
+                        }
+                    }
                     None => draft.source(inline.len(), origin),
                 }
             }
@@ -85,7 +105,13 @@ fn escape(
     dialect: Dialect,
 ) -> Option<&'static str> {
     let next = after.first().and_then(|inline| inline.character());
-    let follows_dashes = before.iter().rev().take(2).filter(|inline| inline.character() == Some('-')).count() == 2;
+    let follows_dashes = before
+        .iter()
+        .rev()
+        .take(2)
+        .filter(|inline| inline.character() == Some('-'))
+        .count()
+        == 2;
     match (character, dialect) {
         _ if is_line_end(character) => Some(" "),
         ('&', Dialect::WebVtt) => Some("&amp;"),

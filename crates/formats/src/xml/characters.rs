@@ -8,7 +8,10 @@ use neroli_text::ATOM;
 const LONGEST_REFERENCE: usize = 64;
 
 /// Each character of `range`, which holds no tags, with the bytes that spell it. An unknown entity is an atom.
-pub(crate) fn characters(source: &str, mut range: Range<usize>) -> impl Iterator<Item = (char, Range<usize>)> {
+pub(crate) fn characters(
+    source: &str,
+    mut range: Range<usize>,
+) -> impl Iterator<Item = (char, Range<usize>)> {
     let mut in_cdata = false;
     std::iter::from_fn(move || {
         loop {
@@ -27,7 +30,8 @@ pub(crate) fn characters(source: &str, mut range: Range<usize>) -> impl Iterator
                 }
                 '<' if rest.starts_with("<!--") => (None, up_to("-->")),
                 '<' if rest.starts_with("<?") => (None, up_to("?>")),
-                '&' => reference(rest).map_or((Some('&'), 1), |(character, len)| (Some(character), len)),
+                '&' => reference(rest)
+                    .map_or((Some('&'), 1), |(character, len)| (Some(character), len)),
                 _ => (Some(first), first.len_utf8()),
             };
             range.start += len;
@@ -40,15 +44,22 @@ pub(crate) fn characters(source: &str, mut range: Range<usize>) -> impl Iterator
 
 fn reference(text: &str) -> Option<(char, usize)> {
     let len = text[..text.floor_char_boundary(LONGEST_REFERENCE)].find(';')? + 1;
-    if !text[1..len - 1].chars().all(|character| character.is_alphanumeric() || "#_-.".contains(character)) {
+    if !text[1..len - 1]
+        .chars()
+        .all(|character| character.is_alphanumeric() || "#_-.".contains(character))
+    {
         return None;
     }
-    let decoded = quick_xml::escape::unescape(&text[..len]).ok().and_then(|decoded| decoded.chars().next());
+    let decoded = quick_xml::escape::unescape(&text[..len])
+        .ok()
+        .and_then(|decoded| decoded.chars().next());
     Some((decoded.unwrap_or(ATOM), len))
 }
 
 pub(crate) fn decode(spelling: &str) -> String {
-    characters(spelling, 0..spelling.len()).map(|(character, _)| character).collect()
+    characters(spelling, 0..spelling.len())
+        .map(|(character, _)| character)
+        .collect()
 }
 
 /// What to write for a character, if not itself. XML has no way to spell control characters, so they are left out.

@@ -26,7 +26,9 @@ impl Edits {
 
     /// Gives a new value to the attribute with this name under any prefix, and says whether there is one.
     pub fn change(&mut self, element: Element, name: &str, value: &str) -> bool {
-        let Some(attribute) = element.attribute(name) else { return false };
+        let Some(attribute) = element.attribute(name) else {
+            return false;
+        };
         if attribute.value != value {
             self.replace(attribute.source, value);
         }
@@ -36,8 +38,15 @@ impl Edits {
     /// Changes or adds an attribute. `name` has the prefix that a new one gets, and `value` needs no escapes.
     pub fn set(&mut self, element: Element, name: &str, value: &str) {
         if !self.change(element, name.rsplit(':').next().unwrap_or(name), value) {
-            let closer = if element.end_tag().is_empty() { "/>" } else { ">" };
-            self.insert(element.start_tag().end - closer.len(), &format!(" {name}=\"{value}\""));
+            let closer = if element.end_tag().is_empty() {
+                "/>"
+            } else {
+                ">"
+            };
+            self.insert(
+                element.start_tag().end - closer.len(),
+                &format!(" {name}=\"{value}\""),
+            );
         }
     }
 
@@ -45,9 +54,19 @@ impl Edits {
     pub fn add_child(&mut self, parent: Element, markup: &str, precedes: impl Fn(Element) -> bool) {
         let end = parent.start_tag().end;
         if parent.end_tag().is_empty() {
-            return self.replace(end - "/>".len()..end, &format!(">{markup}</{}{}>", parent.prefix(), parent.name()));
+            return self.replace(
+                end - "/>".len()..end,
+                &format!(">{markup}</{}{}>", parent.prefix(), parent.name()),
+            );
         }
-        self.insert(parent.children().filter(|&child| precedes(child)).last().map_or(end, |it| it.whole().end), markup);
+        self.insert(
+            parent
+                .children()
+                .filter(|&child| precedes(child))
+                .last()
+                .map_or(end, |it| it.whole().end),
+            markup,
+        );
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,20 +75,29 @@ impl Edits {
 
     /// An empty slot would be filled by the copies on both its sides, so an insertion takes in what precedes it.
     pub fn into_slots(mut self, source: &str) -> Vec<Slot> {
-        self.0.sort_by_key(|(range, _)| (range.start(), range.end()));
+        self.0
+            .sort_by_key(|(range, _)| (range.start(), range.end()));
         let mut joined: Vec<(Range<usize>, String)> = Vec::with_capacity(self.0.len());
         for (range, text) in self.0 {
             let range = range.range();
             match joined.last_mut() {
-                Some((last, before)) if range.is_empty() && last.end == range.start => *before += &text,
+                Some((last, before)) if range.is_empty() && last.end == range.start => {
+                    *before += &text
+                }
                 Some((last, _)) if last.end > range.start => {}
                 _ if range.is_empty() => {
                     let start = source.floor_char_boundary(range.start.saturating_sub(1));
-                    joined.push((start..range.end, source[start..range.end].to_owned() + &text));
+                    joined.push((
+                        start..range.end,
+                        source[start..range.end].to_owned() + &text,
+                    ));
                 }
                 _ => joined.push((range, text.into())),
             }
         }
-        joined.into_iter().map(|(range, text)| Slot::literal(range, text)).collect()
+        joined
+            .into_iter()
+            .map(|(range, text)| Slot::literal(range, text))
+            .collect()
     }
 }

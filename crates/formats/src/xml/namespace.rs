@@ -36,13 +36,22 @@ impl Namespace {
             "http://purl.oclc.org/ooxml/",
             "http://schemas.microsoft.com/office/",
         ];
-        match prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name) {
+        match prefixes
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix))
+            .unwrap_or(name)
+        {
             "wordprocessingml/2006/main" | "wordprocessingml/main" => Self::Word,
             "presentationml/2006/main" | "presentationml/main" => Self::Presentation,
             "spreadsheetml/2006/main" | "spreadsheetml/main" => Self::Sheet,
-            "spreadsheetml/2018/threadedcomments" | "spreadsheetml/2009/9/main" | "excel/2006/main" => Self::Sheet,
+            "spreadsheetml/2018/threadedcomments"
+            | "spreadsheetml/2009/9/main"
+            | "excel/2006/main" => Self::Sheet,
             "drawingml/2006/main" | "drawingml/main" => Self::Drawing,
-            "drawingml/2006/chart" | "drawingml/chart" | "drawing/2014/chartex" | "drawing/2012/chart" => Self::Chart,
+            "drawingml/2006/chart"
+            | "drawingml/chart"
+            | "drawing/2014/chartex"
+            | "drawing/2012/chart" => Self::Chart,
             "officeDocument/2006/math" | "officeDocument/math" => Self::Equation,
             "http://purl.org/dc/elements/1.1/" => Self::DublinCore,
             _ => Self::Other,

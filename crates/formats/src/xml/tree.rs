@@ -48,12 +48,16 @@ pub(crate) enum XmlError {
 impl XmlError {
     pub fn in_document(self, source: &str) -> DocumentError {
         match self {
-            Self::Malformed { offset, cause } => {
-                DocumentError::at(source, offset, format!("it is not well-formed XML ({cause}); mend it there"))
-            }
-            Self::TooDeep(limit) | Self::TooManyElements(limit) => {
-                DocumentError::at(source, 0, format!("it passes the limit of {limit} nested elements; flatten it"))
-            }
+            Self::Malformed { offset, cause } => DocumentError::at(
+                source,
+                offset,
+                format!("it is not well-formed XML ({cause}); mend it there"),
+            ),
+            Self::TooDeep(limit) | Self::TooManyElements(limit) => DocumentError::at(
+                source,
+                0,
+                format!("it passes the limit of {limit} nested elements; flatten it"),
+            ),
         }
     }
 }
@@ -66,14 +70,21 @@ impl<'a> Tree<'a> {
         let (mut records, mut open): (Vec<Record>, Vec<usize>) = (Vec::new(), Vec::new());
         loop {
             let start = skipped + reader.buffer_position() as usize;
-            let malformed = |cause: String| XmlError::Malformed { offset: start, cause };
-            let event = reader.read_event().map_err(|error| malformed(error.to_string()))?;
+            let malformed = |cause: String| XmlError::Malformed {
+                offset: start,
+                cause,
+            };
+            let event = reader
+                .read_event()
+                .map_err(|error| malformed(error.to_string()))?;
             let tag = start..skipped + reader.buffer_position() as usize;
             match &event {
                 Event::Start(_) | Event::Empty(_) if open.is_empty() && !records.is_empty() => {
                     return Err(malformed("there is a second root element".to_owned()));
                 }
-                Event::Start(_) if open.len() == MOST_DEPTH => return Err(XmlError::TooDeep(MOST_DEPTH)),
+                Event::Start(_) if open.len() == MOST_DEPTH => {
+                    return Err(XmlError::TooDeep(MOST_DEPTH));
+                }
                 Event::Start(_) | Event::Empty(_) if records.len() == most_elements => {
                     return Err(XmlError::TooManyElements(most_elements));
                 }
@@ -85,14 +96,19 @@ impl<'a> Tree<'a> {
                         ResolveResult::Bound(name) => Namespace::of(name.0),
                         _ => Namespace::Other,
                     };
-                    records.push(Record::new(element, tag, namespace, records.len()).map_err(malformed)?);
+                    records.push(
+                        Record::new(element, tag, namespace, records.len()).map_err(malformed)?,
+                    );
                 }
                 Event::End(_) => {
                     if let Some(index) = open.pop() {
-                        (records[index].end_tag, records[index].after) = (tag.into(), narrow(records.len()));
+                        (records[index].end_tag, records[index].after) =
+                            (tag.into(), narrow(records.len()));
                     }
                 }
-                Event::Eof if open.is_empty() && !records.is_empty() => return Ok(Self { source, records }),
+                Event::Eof if open.is_empty() && !records.is_empty() => {
+                    return Ok(Self { source, records });
+                }
                 Event::Eof => return Err(malformed("it ends early".to_owned())),
                 _ => {}
             }
@@ -100,17 +116,32 @@ impl<'a> Tree<'a> {
     }
 
     pub fn root(&'a self) -> Element<'a> {
-        Element { tree: self, index: 0 }
+        Element {
+            tree: self,
+            index: 0,
+        }
     }
 }
 
 impl Record {
-    fn new(element: &BytesStart, tag: Range<usize>, namespace: Namespace, index: usize) -> Result<Self, String> {
-        if let Some(error) = element.attributes().with_checks(false).find_map(Result::err) {
+    fn new(
+        element: &BytesStart,
+        tag: Range<usize>,
+        namespace: Namespace,
+        index: usize,
+    ) -> Result<Self, String> {
+        if let Some(error) = element
+            .attributes()
+            .with_checks(false)
+            .find_map(Result::err)
+        {
             return Err(error.to_string());
         }
         let name = element.name().0;
-        if name.is_empty() || name.len() > LONGEST_NAME || name.contains(['<', '"', '\'', '&', '/', '=']) {
+        if name.is_empty()
+            || name.len() > LONGEST_NAME
+            || name.contains(['<', '"', '\'', '&', '/', '='])
+        {
             return Err("an element has no valid name".to_owned());
         }
         Ok(Self {
@@ -176,8 +207,12 @@ impl<'a> Element<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let at = move |index: usize| (index < self.record().after as usize).then_some(Self { index, ..self });
-        std::iter::successors(at(self.index + 1), move |child| at(child.record().after as usize))
+        let at = move |index: usize| {
+            (index < self.record().after as usize).then_some(Self { index, ..self })
+        };
+        std::iter::successors(at(self.index + 1), move |child| {
+            at(child.record().after as usize)
+        })
     }
 
     pub fn has_children(self) -> bool {
@@ -195,16 +230,19 @@ impl<'a> Element<'a> {
 
     /// A child of a child, and so on.
     pub fn find(self, path: &[&str]) -> Option<Self> {
-        path.iter().try_fold(self, |element, name| element.child(name))
+        path.iter()
+            .try_fold(self, |element, name| element.child(name))
     }
 
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
-        attributes(self.source(), self.start_tag()).filter(|attribute| !attribute.name.starts_with("xmlns"))
+        attributes(self.source(), self.start_tag())
+            .filter(|attribute| !attribute.name.starts_with("xmlns"))
     }
 
     /// The first with this name, under any prefix.
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
-        self.attributes().find(|attribute| attribute.local_name() == name)
+        self.attributes()
+            .find(|attribute| attribute.local_name() == name)
     }
 
     /// That attribute's value as it is spelt, or nothing.

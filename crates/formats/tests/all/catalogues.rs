@@ -8,7 +8,10 @@ use proptest::prelude::*;
 fn check(format: Format, source: &str, texts: &[&str], language: &str, expected: &str) {
     assert_eq!(translate(source, format, texts, Some(language)), expected);
     let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    assert_eq!(translate(&windows(source), format, texts, Some(language)), windows(expected));
+    assert_eq!(
+        translate(&windows(source), format, texts, Some(language)),
+        windows(expected)
+    );
 }
 
 #[test]
@@ -29,7 +32,15 @@ fn yaml_keeps_each_style_of_value_where_it_can() {
         f: :day\n  g: yes\n  h: Two\n    lines\n  i:\n    one: A cat\n    other: \"%{count} cats\"\n";
     let expected = "pl:\n  a: &x \"No\" # c\n  b: 'l''a'\n  c: |\n    A\n\n    B\n  d: [\"a, b\", 2]\n  e: *x\n  \
         f: :day\n  g: yes\n  h: H\n  i:\n    one: I\n    few: \"%{count} j\"\n    many: \"%{count} k\"\n    other: \"%{count} l\"\n";
-    check(Yaml, source, &["No", "l'a", "A\u{1}B", "a, b", "H", "I", "0 j", "0 k", "0 l"], "pl", expected);
+    check(
+        Yaml,
+        source,
+        &[
+            "No", "l'a", "A\u{1}B", "a, b", "H", "I", "0 j", "0 k", "0 l",
+        ],
+        "pl",
+        expected,
+    );
 }
 
 #[test]
@@ -40,14 +51,26 @@ fn android_strings_get_its_escapes() {
     let expected = "<resources>\n<string name='a'>\\@l\\'a &amp; <b>b</b> <xliff:g id='n'>%s</xliff:g> %d%%</string>\n\
         <string name='b' translatable='false'>No</string><string name='c'>@string/a</string>\n\
         <string-array name='d'><item>\"\\\"\"</item><item><![CDATA[<i>&</i>]]></item></string-array>\n</resources>";
-    check(Android, source, &["@l'a & {b} 0 1%", "\"", "{&}"], "pt", expected);
+    check(
+        Android,
+        source,
+        &["@l'a & {b} 0 1%", "\"", "{&}"],
+        "pt",
+        expected,
+    );
 }
 
 #[test]
 fn properties_and_apple_strings_get_theirs() {
     let source = "# One\na\\ b = Two \\\n   lines {0}\n! c\nd:Caf\\u00e9\ne\n";
     assert_eq!(segments(source, Properties), "Two lines @|Café");
-    check(Properties, source, &["l'a 0", " ã"], "pt", "# One\na\\ b = l''a {0}\n! c\nd:\\ \\u00e3\ne\n");
+    check(
+        Properties,
+        source,
+        &["l'a 0", " ã"],
+        "pt",
+        "# One\na\\ b = l''a {0}\n! c\nd:\\ \\u00e3\ne\n",
+    );
     let source = "/* One */\n\"Two\" = \"%@ has %d\"; // c\nkey=\"A \\\"b\\\"\";\n\"Own\";\n";
     check(
         Strings,
@@ -71,7 +94,13 @@ fn xliff_units_get_targets() {
     let target = |text: &str| format!("<target state=\"needs-review-translation\">{text}</target>");
     let first = format!("\n {}", target("<ph>c</ph> <g id='1'>&lt;</g>"));
     let expected = file(" target-language=\"pt\"", &first, &target("G"));
-    check(Xliff, &file("", "", "<target state='new'>D</target>"), &["0 {<}", "G"], "pt", &expected);
+    check(
+        Xliff,
+        &file("", "", "<target state='new'>D</target>"),
+        &["0 {<}", "G"],
+        "pt",
+        &expected,
+    );
 
     let source = "<xliff version='2.0' srcLang='en'><file><unit id='1'><segment state='initial'><source>A <pc>b</pc></source>\
         </segment></unit></file></xliff>";
@@ -86,8 +115,18 @@ fn a_malformed_file_gives_its_line_and_the_cause() {
         (Json, "{\n\"a\": \"b\"\n\"c\": 1}", 2, "not valid JSON"),
         (Yaml, "a: b\nc: d: e\n", 2, "not valid YAML"),
         (Android, "\n<project/>", 2, "only as Android's"),
-        (Android, "<resources>\n<string></resources>", 2, "not well-formed"),
-        (Strings, "\"a\" = \"b\";\n\"c\" = \"d\"\n\"e\" = \"f\";", 2, "must read"),
+        (
+            Android,
+            "<resources>\n<string></resources>",
+            2,
+            "not well-formed",
+        ),
+        (
+            Strings,
+            "\"a\" = \"b\";\n\"c\" = \"d\"\n\"e\" = \"f\";",
+            2,
+            "must read",
+        ),
         (Xliff, "<tmx/>", 1, "not `xliff`"),
     ] {
         let error = Document::parse(source, format).unwrap_err();

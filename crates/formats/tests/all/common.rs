@@ -9,7 +9,11 @@ pub fn segments(source: &str, format: Format) -> String {
 }
 
 pub fn segments_with(source: &str, format: Format, hints: Hints) -> String {
-    show(Document::parse_with(source, format, hints).unwrap().segments())
+    show(
+        Document::parse_with(source, format, hints)
+            .unwrap()
+            .segments(),
+    )
 }
 
 pub fn show(segments: &[Segment]) -> String {
@@ -21,14 +25,25 @@ pub fn show(segments: &[Segment]) -> String {
         };
         segment.untranslated().pieces.iter().map(piece).collect()
     };
-    segments.iter().map(show).collect::<Vec<_>>().join("|").replace(ATOM, "@")
+    segments
+        .iter()
+        .map(show)
+        .collect::<Vec<_>>()
+        .join("|")
+        .replace(ATOM, "@")
 }
 
 pub fn replace_all(source: &str, format: Format, text: &str, language: Option<&str>) -> String {
     let document = Document::parse(source, format).unwrap();
     let mut translated = TranslatedSegment::default();
     translated.push_text(text);
-    document.render(source, &vec![translated; document.segments().len()], language).text
+    document
+        .render(
+            source,
+            &vec![translated; document.segments().len()],
+            language,
+        )
+        .text
 }
 
 /// Joins up to 30 of the `parts`, which are parted by `¦`.
@@ -40,13 +55,34 @@ pub fn soup(parts: &'static str) -> impl Strategy<Value = String> {
 /// The document after the worst translation, if it parses.
 pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option<String> {
     let rng = &mut Rng::with_seed(seed);
-    let (document, added) = (Document::parse(source, format).ok()?, added.split('¦').collect::<Vec<_>>());
-    let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+    let (document, added) = (
+        Document::parse(source, format).ok()?,
+        added.split('¦').collect::<Vec<_>>(),
+    );
+    let untranslated: Vec<_> = document
+        .segments()
+        .iter()
+        .map(Segment::untranslated)
+        .collect();
     let gains_text = matches!(format, Format::Po | Format::Xliff);
-    assert!(gains_text || document.render(source, &untranslated, None).text == source, "{source:?}");
-    let document =
-        Document::parse_with(source, format, Hints { target_language: Some("ru"), ..Hints::default() }).unwrap();
-    let translated: Vec<_> = document.segments().iter().map(|one| neroli_testkit::scramble(one, &added, rng)).collect();
+    assert!(
+        gains_text || document.render(source, &untranslated, None).text == source,
+        "{source:?}"
+    );
+    let document = Document::parse_with(
+        source,
+        format,
+        Hints {
+            target_language: Some("ru"),
+            ..Hints::default()
+        },
+    )
+    .unwrap();
+    let translated: Vec<_> = document
+        .segments()
+        .iter()
+        .map(|one| neroli_testkit::scramble(one, &added, rng))
+        .collect();
     let rendered = document.render(source, &translated, Some("ru"));
     for (map, translated) in rendered.maps.iter().zip(&translated) {
         assert_eq!(map.end_of_text(), translated.text.len(), "{source:?}");
@@ -56,12 +92,26 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
 
 /// Gives the segments these [`translations`].
 pub fn translate(source: &str, format: Format, texts: &[&str], language: Option<&str>) -> String {
-    translate_with(source, format, texts, Hints { target_language: language, ..Hints::default() })
+    translate_with(
+        source,
+        format,
+        texts,
+        Hints {
+            target_language: language,
+            ..Hints::default()
+        },
+    )
 }
 
 pub fn translate_with(source: &str, format: Format, texts: &[&str], hints: Hints) -> String {
     let document = Document::parse_with(source, format, hints).unwrap();
-    document.render(source, &translations(document.segments(), texts), hints.target_language).text
+    document
+        .render(
+            source,
+            &translations(document.segments(), texts),
+            hints.target_language,
+        )
+        .text
 }
 
 /// In the texts, `{` and `}` are the next mark's edges, a digit is that atom, and U+0001 is the next line end.
@@ -69,13 +119,24 @@ pub fn translations(segments: &[Segment], texts: &[&str]) -> Vec<TranslatedSegme
     assert_eq!(segments.len(), texts.len(), "{}", show(segments));
     let build = |(segment, text): (&Segment, &&str)| {
         let (mut translated, mut edges) = (TranslatedSegment::default(), segment.edges().iter());
-        let atoms: Vec<_> = segment.text().match_indices(ATOM).map(|(at, atom)| at..at + atom.len()).collect();
+        let atoms: Vec<_> = segment
+            .text()
+            .match_indices(ATOM)
+            .map(|(at, atom)| at..at + atom.len())
+            .collect();
         let mut line_ends = segment.text().match_indices('\n').map(|(at, _)| at..at + 1);
         for character in text.chars() {
-            match character.to_digit(10).and_then(|digit| atoms.get(digit as usize)) {
+            match character
+                .to_digit(10)
+                .and_then(|digit| atoms.get(digit as usize))
+            {
                 Some(atom) => translated.copy(segment, atom.clone(), &[]),
-                None if character == '\u{1}' => translated.copy(segment, line_ends.next().unwrap(), &[]),
-                None if "{}".contains(character) => translated.pieces.push(Piece::Edge(*edges.next().unwrap())),
+                None if character == '\u{1}' => {
+                    translated.copy(segment, line_ends.next().unwrap(), &[])
+                }
+                None if "{}".contains(character) => {
+                    translated.pieces.push(Piece::Edge(*edges.next().unwrap()))
+                }
                 None => translated.push_text(&character.to_string()),
             }
         }

@@ -8,23 +8,56 @@ use proptest::prelude::*;
 #[test]
 fn pages_give_the_segments_that_a_reader_sees() {
     for (source, expected) in [
-        ("<p>\n A <b>red</b>\r\n\tcar<br>stops.\n</p>", "A {red}   car\nstops."),
+        (
+            "<p>\n A <b>red</b>\r\n\tcar<br>stops.\n</p>",
+            "A {red}   car\nstops.",
+        ),
         ("<pre>a\n\tb</pre><pre><code>let x</code></pre>", "a\n\tb"),
-        ("<code>ls</code> lists <x-y>files</x-y><!-- c -->.", "@ lists {files}{}."),
-        ("<h1><a id=x></a><a href=y><img src=z> <b>Title</b></a></h1>", "Title"),
-        ("<a>Home</a> · <span><a>News</a></span> <button>Go</button>", "Home|News|Go"),
+        (
+            "<code>ls</code> lists <x-y>files</x-y><!-- c -->.",
+            "@ lists {files}{}.",
+        ),
+        (
+            "<h1><a id=x></a><a href=y><img src=z> <b>Title</b></a></h1>",
+            "Title",
+        ),
+        (
+            "<a>Home</a> · <span><a>News</a></span> <button>Go</button>",
+            "Home|News|Go",
+        ),
         ("<b>Good</b> <i>day</i>", "{Good} {day}"),
         (
             "H<sub>2</sub>O per m<sup>2</sup> of water<sup>1</sup> is<sup><a>2</a></sup> so",
             "H{2}O per m{2} of water{} is{} so",
         ),
-        ("See <span translate=no title=x>A <i translate=yes>b</i></span> now", "See @ now|b"),
-        ("<ul><li class='a notranslate'>A<li>B</ul><p translate=no>C<p>D", "B|D"),
-        ("Pick <select title=T><option>A<option>B</select> or <textarea>x</textarea>.", "Pick @ or @.|T|A|B"),
-        ("<title>A <b> &amp; c</title><script>a<b>c</script><svg><title/>x</svg>d", "A <b> & c|d"),
-        ("The <b>door <i>is</b> open</i> today. <a href=", "The {door {is}} open{} today."),
-        ("&notit; &#233 &bogus; 1 < 2 <img alt='a&copy=1'>", "¬it; é &bogus; 1 < 2|a&copy=1"),
-        ("中\n  文<b>字\n</b>好<ruby>漢<rt>kan</ruby>字 a\nb", "中文{字}好{漢}字 a b"),
+        (
+            "See <span translate=no title=x>A <i translate=yes>b</i></span> now",
+            "See @ now|b",
+        ),
+        (
+            "<ul><li class='a notranslate'>A<li>B</ul><p translate=no>C<p>D",
+            "B|D",
+        ),
+        (
+            "Pick <select title=T><option>A<option>B</select> or <textarea>x</textarea>.",
+            "Pick @ or @.|T|A|B",
+        ),
+        (
+            "<title>A <b> &amp; c</title><script>a<b>c</script><svg><title/>x</svg>d",
+            "A <b> & c|d",
+        ),
+        (
+            "The <b>door <i>is</b> open</i> today. <a href=",
+            "The {door {is}} open{} today.",
+        ),
+        (
+            "&notit; &#233 &bogus; 1 < 2 <img alt='a&copy=1'>",
+            "¬it; é &bogus; 1 < 2|a&copy=1",
+        ),
+        (
+            "中\n  文<b>字\n</b>好<ruby>漢<rt>kan</ruby>字 a\nb",
+            "中文{字}好{漢}字 a b",
+        ),
     ] {
         assert_eq!(segments(source, Format::Html), expected, "{source}");
     }
@@ -33,44 +66,82 @@ fn pages_give_the_segments_that_a_reader_sees() {
 #[test]
 fn icons_highlighted_code_and_other_languages_are_left_alone() {
     for (source, expected) in [
-        ("<button><i class='a material-icons-round' title=Bin>delete</i> Remove</button>", "Bin|Remove"),
+        (
+            "<button><i class='a material-icons-round' title=Bin>delete</i> Remove</button>",
+            "Bin|Remove",
+        ),
         (
             "Press <mat-icon>home</mat-icon> or <i class=icon>add</i> <span class=icon>New item</span>",
             "Press @ or @ {New item}",
         ),
-        ("<pre>x = <span class=k>True</span></pre><pre>Dear Ana</pre>", "Dear Ana"),
-        ("<div class='highlight'><pre>make</pre>Run it</div><pre class=language-sh>ls</pre>", "Run it"),
+        (
+            "<pre>x = <span class=k>True</span></pre><pre>Dear Ana</pre>",
+            "Dear Ana",
+        ),
+        (
+            "<div class='highlight'><pre>make</pre>Run it</div><pre class=language-sh>ls</pre>",
+            "Run it",
+        ),
         (
             "<html lang=de><p lang=EN-gb>It says <i lang=fr title=x>sortie</i>.<p lang=pt>Sim <b lang=en>yes</b>",
             "It says @.|yes",
         ),
-        ("<p lang=''>One<p lang=und>Two<p lang=fr translate=yes>Three", "One|Two|Three"),
+        (
+            "<p lang=''>One<p lang=und>Two<p lang=fr translate=yes>Three",
+            "One|Two|Three",
+        ),
     ] {
-        let hints = Hints { language: Some("en"), ..Hints::default() };
-        assert_eq!(segments_with(source, Format::Html, hints), expected, "{source}");
+        let hints = Hints {
+            language: Some("en"),
+            ..Hints::default()
+        };
+        assert_eq!(
+            segments_with(source, Format::Html, hints),
+            expected,
+            "{source}"
+        );
     }
 }
 
 #[test]
 fn template_tags_are_markup() {
     for (source, expected) in [
-        ("{% if a < b %}Welcome{% else %}Go away{% endif %}", "Welcome|Go away"),
-        ("You have <%= count %> new{# <b>a</b> #} notes<% end %>", "You have @ new{} notes"),
-        ("Hi <?= $user->name ?>, <?php if ($a > 1) { ?>come in<?php } ?>", "Hi @,|come in"),
-        ("<a href=\"<?= $a->b(\"c\") ?>\" title=\"By {{ t(\"x\") }}{{#if a}}new{{/if}}\">Go</a>", "By @|new|Go"),
-        ("<p>Open with {{ here</p><p>and close with }}</p>", "Open with {{ here|and close with }}"),
+        (
+            "{% if a < b %}Welcome{% else %}Go away{% endif %}",
+            "Welcome|Go away",
+        ),
+        (
+            "You have <%= count %> new{# <b>a</b> #} notes<% end %>",
+            "You have @ new{} notes",
+        ),
+        (
+            "Hi <?= $user->name ?>, <?php if ($a > 1) { ?>come in<?php } ?>",
+            "Hi @,|come in",
+        ),
+        (
+            "<a href=\"<?= $a->b(\"c\") ?>\" title=\"By {{ t(\"x\") }}{{#if a}}new{{/if}}\">Go</a>",
+            "By @|new|Go",
+        ),
+        (
+            "<p>Open with {{ here</p><p>and close with }}</p>",
+            "Open with {{ here|and close with }}",
+        ),
     ] {
         assert_eq!(segments(source, Format::Html), expected, "{source}");
     }
     let page = |text: &str| format!("<html lang={{{{ lang }}}}>{text}");
     assert_eq!(
-        translate(&page("<%= a && b %> cats"), Format::Html, &["gatos 0"], Some("pt")),
+        translate(
+            &page("<%= a && b %> cats"),
+            Format::Html,
+            &["gatos 0"],
+            Some("pt")
+        ),
         page("gatos <%= a && b %>")
     );
 }
 
-const TEMPLATE_PARTS: &str =
-    "one ¦é¦<b>¦</b>¦<p title=\"¦<p title=¦\"¦>¦<¦{{¦}}¦{%¦%}¦{#¦#}¦<%¦%>¦<?php¦?>¦<?= a->b ?>¦{% if a<b %}¦&amp¦<pre>";
+const TEMPLATE_PARTS: &str = "one ¦é¦<b>¦</b>¦<p title=\"¦<p title=¦\"¦>¦<¦{{¦}}¦{%¦%}¦{#¦#}¦<%¦%>¦<?php¦?>¦<?= a->b ?>¦{% if a<b %}¦&amp¦<pre>";
 
 proptest! {
     #![proptest_config(neroli_testkit::property_config(5000))]
@@ -100,7 +171,8 @@ fn declarations_follow_the_translation() {
              <meta content='text/html; charset={charset}' http-equiv=Content-Type>a"
         )
     };
-    let translate = |language| replace_all(&page("en", "ltr", "latin1"), Format::Html, "a", language);
+    let translate =
+        |language| replace_all(&page("en", "ltr", "latin1"), Format::Html, "a", language);
     assert_eq!(translate(Some("zh_hant")), page("zh-Hant", "ltr", "utf-8"));
     assert_eq!(translate(Some("ar")), page("ar", "rtl", "utf-8"));
     assert_eq!(translate(Some("a b>")), page("en", "ltr", "utf-8"));
@@ -110,9 +182,14 @@ fn declarations_follow_the_translation() {
 #[test]
 fn depth_does_not_use_the_call_stack() {
     for opening in ["<b>a ", "<div>a ", "a <span translate=no><i translate=yes>"] {
-        let source = opening.repeat(30_000) + &"</u>".repeat(30_000) + &"</i></span> z".repeat(30_000);
+        let source =
+            opening.repeat(30_000) + &"</u>".repeat(30_000) + &"</i></span> z".repeat(30_000);
         let document = Document::parse(&source, Format::Html).unwrap();
-        let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+        let untranslated: Vec<_> = document
+            .segments()
+            .iter()
+            .map(Segment::untranslated)
+            .collect();
         assert!(document.render(&source, &untranslated, None).text == source);
     }
 }

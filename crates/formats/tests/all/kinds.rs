@@ -13,10 +13,18 @@ fn kinds_that_are_not_read_are_named_unless_text_is_forced() {
     let files: [(&str, &[u8], &str); 10] = [
         ("a.txt", b"%PDF-1.7\n", "a PDF"),
         ("", b"%PDF-1.7\n", "a PDF"),
-        ("a.DOC", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "an old Office file (.doc, .xls, .ppt)"),
+        (
+            "a.DOC",
+            b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1",
+            "an old Office file (.doc, .xls, .ppt)",
+        ),
         ("a.html", b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR", "a picture"),
         ("a.eml", b"Hello", "a mail"),
-        ("letter", b"From: a@b.c\r\nMIME-Version: 1.0\r\n\r\nHello", "a mail"),
+        (
+            "letter",
+            b"From: a@b.c\r\nMIME-Version: 1.0\r\n\r\nHello",
+            "a mail",
+        ),
         ("a.dat", &[1; 64], "binary data"),
         ("a.py", b"print('Hello')", "source code"),
         ("requirements-dev.txt", b"black", "a list for a program"),
@@ -30,7 +38,11 @@ fn kinds_that_are_not_read_are_named_unless_text_is_forced() {
 
 #[test]
 fn text_that_only_starts_like_another_kind_is_text() {
-    for (name, head) in [("a.txt", "BM is a maker of cars."), ("", "{\"a\": 1}"), ("README", "From: the author\n")] {
+    for (name, head) in [
+        ("a.txt", "BM is a maker of cars."),
+        ("", "{\"a\": 1}"),
+        ("README", "From: the author\n"),
+    ] {
         assert_eq!(found(None, name, head.as_bytes()), Ok(Format::Text));
     }
     assert!(found(None, "a.txt", b"PK\x03\x04").unwrap().is_package());

@@ -10,10 +10,16 @@ fn only_prose_is_found_whatever_the_line_ends() {
         inside until the {last frost}.|Buy the seeds|Press @ and {wait} *smile*\nThen go home.|Plant|Water each day|\
         Small tree|2 | 3 litres|A red tomato on a table|Thank you for {reading} this & more.|The soil must stay wet.";
     for end in ["\n", "\r\n", "\r"] {
-        let source = format!("\u{FEFF}{}", include_str!("../samples/guide.md").replace('\n', end));
+        let source = format!(
+            "\u{FEFF}{}",
+            include_str!("../samples/guide.md").replace('\n', end)
+        );
         assert_eq!(segments(&source, Markdown), expected, "{end:?}");
     }
-    assert_eq!(segments("---\nA line between rules\n\n---\n", Markdown), "A line between rules");
+    assert_eq!(
+        segments("---\nA line between rules\n\n---\n", Markdown),
+        "A line between rules"
+    );
 }
 
 #[test]
@@ -27,9 +33,17 @@ fn text_is_escaped_only_where_it_would_be_syntax() {
         ("|a|\n|-|", "x|y", "|x\\|y|\n|-|"),
         ("a [b](c)", "x!{y}", "x\\![y](c)"),
         ("a _b_ c", "中{文}字", "中<em>文</em>字"),
-        ("a [b] [c][]\n\n[b]: d\n[c]: d", "[b] {x} {c}", "\\[b] [x][b] [c][]\n\n[b]: d\n[c]: d"),
+        (
+            "a [b] [c][]\n\n[b]: d\n[c]: d",
+            "[b] {x} {c}",
+            "\\[b] [x][b] [c][]\n\n[b]: d\n[c]: d",
+        ),
         ("a [b]\n\n[b]: d", "x {b}", "x [b]\n\n[b]: d"),
-        ("> one two three\r\n> four five six", "um dois três - quatro cinco", "> um dois\r\n> três - quatro cinco"),
+        (
+            "> one two three\r\n> four five six",
+            "um dois três - quatro cinco",
+            "> um dois\r\n> três - quatro cinco",
+        ),
     ] {
         assert_eq!(translate(source, Markdown, &[translation], None), expected);
     }
@@ -37,11 +51,16 @@ fn text_is_escaped_only_where_it_would_be_syntax() {
 
 /// The tags of the rendered page, without the descriptions of images.
 fn tags(markdown: &str) -> Vec<String> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let mut html = String::new();
-    let events = Parser::new_ext(markdown, options).filter(|event| !matches!(event, Event::Text(_) | Event::SoftBreak));
+    let events = Parser::new_ext(markdown, options)
+        .filter(|event| !matches!(event, Event::Text(_) | Event::SoftBreak));
     pulldown_cmark::html::push_html(&mut html, events);
-    let mut tags: Vec<_> = html.split('<').filter_map(|tag| Some(tag.split_once('>')?.0.to_owned())).collect();
+    let mut tags: Vec<_> = html
+        .split('<')
+        .filter_map(|tag| Some(tag.split_once('>')?.0.to_owned()))
+        .collect();
     tags.sort();
     tags
 }

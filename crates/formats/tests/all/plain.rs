@@ -6,21 +6,34 @@ use neroli_text::Segment;
 use proptest::prelude::*;
 
 fn fenced() -> Hints<'static> {
-    Hints { skips_fences: true, ..Hints::default() }
+    Hints {
+        skips_fences: true,
+        ..Hints::default()
+    }
 }
 
 fn wrapped() -> Hints<'static> {
     let is_common_word = &|word: &str| ["well", "known", "to", "day", "today"].contains(&word);
-    Hints { is_wrapped: true, is_common_word: Some(is_common_word), ..fenced() }
+    Hints {
+        is_wrapped: true,
+        is_common_word: Some(is_common_word),
+        ..fenced()
+    }
 }
 
 #[test]
 fn fenced_code_is_left_alone() {
     for (source, expected) in [
         ("Run:\n```\ngit pull\n\nmake\n```\nDone.", "Run:\n|\nDone."),
-        ("a\r\n  ````md\r\n```\r\n````\r\nb\n~~~sh\nls\n~~~", "a\r\n|\r\nb\n|"),
+        (
+            "a\r\n  ````md\r\n```\r\n````\r\nb\n~~~sh\nls\n~~~",
+            "a\r\n|\r\nb\n|",
+        ),
         ("```\nnever closed", "```\nnever closed"),
-        ("One\n~~~\nText\nTwo\n~~~\n```a``` b\n```", "One\n~~~\nText\nTwo\n~~~\n```a``` b\n```"),
+        (
+            "One\n~~~\nText\nTwo\n~~~\n```a``` b\n```",
+            "One\n~~~\nText\nTwo\n~~~\n```a``` b\n```",
+        ),
     ] {
         assert_eq!(segments_with(source, Format::Text, fenced()), expected);
     }
@@ -33,16 +46,25 @@ fn wrapped_text_gives_its_paragraphs_and_items() {
             "the trans-\n  port to-\nday is well-\nknown in mid-\nMay -\nyes",
             "the transport today is well-known in mid-May -\nyes",
         ),
-        ("Buy:\n- fresh\n  bread\n* eggs\n2) tea\nThanks", "Buy:|fresh\nbread|eggs|tea|Thanks"),
+        (
+            "Buy:\n- fresh\n  bread\n* eggs\n2) tea\nThanks",
+            "Buy:|fresh\nbread|eggs|tea|Thanks",
+        ),
         ("Count to\n10. Then stop.", "Count to\n10. Then stop."),
         (
             "Ana wrote:\n> I will\n> come.\n>\n> > If\n> > so\nGood.\n-- \nRui",
             "Ana wrote:|I will\ncome.|If\nso|Good.|Rui",
         ),
-        ("From: Ana\nSubject: Lunch\n\n>>pt<< Hi", "From: Ana|Subject: Lunch|>>pt<< Hi"),
+        (
+            "From: Ana\nSubject: Lunch\n\n>>pt<< Hi",
+            "From: Ana|Subject: Lunch|>>pt<< Hi",
+        ),
     ] {
         for end in ["\n", "\r\n", "\r"] {
-            assert_eq!(segments_with(&source.replace('\n', end), Format::Text, wrapped()), expected);
+            assert_eq!(
+                segments_with(&source.replace('\n', end), Format::Text, wrapped()),
+                expected
+            );
         }
     }
 }

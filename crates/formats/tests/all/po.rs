@@ -9,8 +9,19 @@ fn a_template_becomes_a_catalogue_for_its_language() {
     let expected = "Open the file|One file was deleted.|@ files were deleted.|\
         Cannot read the @ file \"@\".\nThe disk is 100% full.\n|Welcome, @! Use { and } here.";
     assert_eq!(segments(&source, Po), expected);
-    let output =
-        translate(&source, Po, &["Abrir o", "0 mais", "0 mais", "0 mais", "\"1\" 0\u{1}%\u{1}", "0!"], Some("ru"));
+    let output = translate(
+        &source,
+        Po,
+        &[
+            "Abrir o",
+            "0 mais",
+            "0 mais",
+            "0 mais",
+            "\"1\" 0\u{1}%\u{1}",
+            "0!",
+        ],
+        Some("ru"),
+    );
     assert_eq!(output.matches('\n').count(), output.matches("\r\n").count());
     for part in [
         "\"Language: ru\\n\"\n\"Content-Type: text/plain; charset=UTF-8\\n\"\n\"Plural-Forms: nplurals=3; plural=",
@@ -20,7 +31,10 @@ fn a_template_becomes_a_catalogue_for_its_language() {
         "msgstr \"\"\n\"\\\"%2$.20s\\\" %1$s\\n\"\n\"%%\\n\"\n",
         "msgstr \"{name}!\"\n\n#~ msgid \"Old\"\n#~ msgstr \"\"\n",
     ] {
-        assert!(output.replace('\r', "").contains(part), "{part} is not in {output}");
+        assert!(
+            output.replace('\r', "").contains(part),
+            "{part} is not in {output}"
+        );
     }
     assert_eq!(translate(&output, Po, &[], Some("ru")), output);
 }
@@ -37,11 +51,20 @@ fn a_header_gains_what_it_lacks_and_each_form_gets_the_text_for_its_numbers() {
         ("zh-Hant", "zh_TW", "@ files"),
         ("kk", "kk", "One file|@ files"),
     ] {
-        let hints = Hints { target_language: Some(language), ..Hints::default() };
+        let hints = Hints {
+            target_language: Some(language),
+            ..Hints::default()
+        };
         assert_eq!(segments_with(source, Po, hints), expected, "{language}");
         let texts = vec!["a"; expected.split('|').count()];
-        let header = format!("utf-8\\n\"\n\"Language: {code}\\n\"\n\"Plural-Forms: nplurals={};", texts.len());
-        assert!(translate(source, Po, &texts, Some(language)).contains(&header), "{language}");
+        let header = format!(
+            "utf-8\\n\"\n\"Language: {code}\\n\"\n\"Plural-Forms: nplurals={};",
+            texts.len()
+        );
+        assert!(
+            translate(source, Po, &texts, Some(language)).contains(&header),
+            "{language}"
+        );
     }
 }
 
@@ -54,8 +77,16 @@ fn placeholders_that_cannot_be_numbered_keep_their_order() {
         ("sh", "$who has ${n}", "${n} de $who"),
         ("qt", "%1 has %L2", "%L2 de %1"),
     ] {
-        let output = translate(&format!("#, {flag}-format\nmsgid \"{id}\"\nmsgstr \"\""), Po, &["1 de 0"], None);
-        assert!(output.ends_with(&format!("msgstr \"{expected}\"")), "{output}");
+        let output = translate(
+            &format!("#, {flag}-format\nmsgid \"{id}\"\nmsgstr \"\""),
+            Po,
+            &["1 de 0"],
+            None,
+        );
+        assert!(
+            output.ends_with(&format!("msgstr \"{expected}\"")),
+            "{output}"
+        );
     }
 }
 
@@ -63,9 +94,21 @@ fn placeholders_that_cannot_be_numbered_keep_their_order() {
 fn a_malformed_file_gives_its_line_and_the_cause() {
     for (source, line, cause) in [
         ("# a\nmsgid \"b\nmsgstr \"\"", 2, "not closed"),
-        ("msgid \"a\"\n\nmsgid \"b\"\nmsgstr \"\"", 3, "`msgstr` is expected"),
-        ("msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[1] \"\"", 3, "`msgstr[0]` is expected"),
-        ("msgid \"say \"hi\"\"\nmsgstr \"\"", 1, "outside the double quotes"),
+        (
+            "msgid \"a\"\n\nmsgid \"b\"\nmsgstr \"\"",
+            3,
+            "`msgstr` is expected",
+        ),
+        (
+            "msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[1] \"\"",
+            3,
+            "`msgstr[0]` is expected",
+        ),
+        (
+            "msgid \"say \"hi\"\"\nmsgstr \"\"",
+            1,
+            "outside the double quotes",
+        ),
         ("msgid \"C:\\Users\"\nmsgstr \"\"", 1, "escape"),
         ("A title\n", 1, "`msgid` is expected"),
     ] {

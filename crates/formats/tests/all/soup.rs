@@ -46,7 +46,9 @@ fn soup() -> impl Strategy<Value = String> {
                     soup += &format!("<{name}{attributes}>");
                     open.push(name);
                 }
-                Ingredient::InnermostEnd(name) => soup += &format!("</{}>", open.pop().unwrap_or(name)),
+                Ingredient::InnermostEnd(name) => {
+                    soup += &format!("</{}>", open.pop().unwrap_or(name))
+                }
                 Ingredient::End(name) => soup += &format!("</{name}>"),
                 Ingredient::Text(text) => soup += text,
             }
@@ -67,11 +69,18 @@ fn markup(html: &str) -> (BTreeMap<String, usize>, usize) {
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         let key = match token {
             Token::StartTag(tag) => {
-                if !matches!(&tag.name[..], b"br" | b"img" | b"input" | b"hr" | b"meta" | b"link" | b"wbr") {
+                if !matches!(
+                    &tag.name[..],
+                    b"br" | b"img" | b"input" | b"hr" | b"meta" | b"link" | b"wbr"
+                ) {
                     open.push(tag.name.clone());
                 }
                 // An option gains the value that it submits.
-                let names: Vec<_> = tag.attributes.keys().filter(|name| &name[..] != b"value").collect();
+                let names: Vec<_> = tag
+                    .attributes
+                    .keys()
+                    .filter(|name| &name[..] != b"value")
+                    .collect();
                 format!("{:?} {names:?}", tag.name)
             }
             Token::EndTag(tag) => {
@@ -91,32 +100,55 @@ fn markup(html: &str) -> (BTreeMap<String, usize>, usize) {
 
 fn check(source: &str, rng: &mut Rng) {
     let document = Document::parse(source, Format::Html).unwrap();
-    let untranslated: Vec<_> = document.segments().iter().map(Segment::untranslated).collect();
+    let untranslated: Vec<_> = document
+        .segments()
+        .iter()
+        .map(Segment::untranslated)
+        .collect();
     assert_eq!(document.render(source, &untranslated, None).text, source);
 
     let added: Vec<_> = INJECTED.split('|').collect();
-    let translated: Vec<_> = document.segments().iter().map(|segment| scramble(segment, &added, rng)).collect();
+    let translated: Vec<_> = document
+        .segments()
+        .iter()
+        .map(|segment| scramble(segment, &added, rng))
+        .collect();
     let rendered = document.render(source, &translated, None);
     let output = &rendered.text;
     // `markup` reads raw text everywhere or nowhere, so it cannot judge a page that needs both.
-    if !(source.contains("<svg") && ["<title", "<textarea", "<script"].iter().any(|tag| source.contains(tag))) {
+    if !(source.contains("<svg")
+        && ["<title", "<textarea", "<script"]
+            .iter()
+            .any(|tag| source.contains(tag)))
+    {
         let (before, after) = (markup(source), markup(output));
         assert_eq!(before.0, after.0, "{source:?} became {output:?}");
-        assert!(after.1 <= before.1, "{source:?} is nested worse as {output:?}");
+        assert!(
+            after.1 <= before.1,
+            "{source:?} is nested worse as {output:?}"
+        );
     }
-    for ((translated, map), untranslated) in translated.iter().zip(&rendered.maps).zip(&untranslated) {
+    for ((translated, map), untranslated) in
+        translated.iter().zip(&rendered.maps).zip(&untranslated)
+    {
         assert_eq!(map.end_of_text(), translated.text.len());
         if translated.text == untranslated.text {
             continue;
         }
-        for (at, character) in translated.text.char_indices().filter(|(_, it)| it.is_ascii_graphic()) {
+        for (at, character) in translated
+            .text
+            .char_indices()
+            .filter(|(_, it)| it.is_ascii_graphic())
+        {
             // What follows a character must not change how it is read.
             let range = map.range(at..at + 1);
             let text = &output[range.start..output.ceil_char_boundary(range.end + 8)];
-            let read = Tokenizer::new(text).flatten().find_map(|token| match token {
-                Token::String(string) => Some(string[0]),
-                _ => None,
-            });
+            let read = Tokenizer::new(text)
+                .flatten()
+                .find_map(|token| match token {
+                    Token::String(string) => Some(string[0]),
+                    _ => None,
+                });
             assert_eq!(read, Some(character as u8), "{source:?} became {output:?}");
         }
     }
@@ -124,7 +156,11 @@ fn check(source: &str, rng: &mut Rng) {
 
 #[test]
 fn text_stays_out_of_elements_that_have_no_end_tag() {
-    for source in ["<svg><<b>one</b> two", "<a translate=no><<a>one</a> two", "<i>one</i><ruby>two<rt><textarea>"] {
+    for source in [
+        "<svg><<b>one</b> two",
+        "<a translate=no><<a>one</a> two",
+        "<i>one</i><ruby>two<rt><textarea>",
+    ] {
         for seed in 0..200 {
             check(source, &mut Rng::with_seed(seed));
         }

@@ -9,42 +9,93 @@ use crate::common::{segments_with, soup, translate_with};
 fn rules() -> TagRules {
     let names = |name: &str| vec![name.to_owned()];
     let (ignored, splitting, non_splitting) = (names("x"), names("br"), names("part"));
-    TagRules { is_xml: true, ignored, splitting, non_splitting, detects_outline: true, keeps_lines: false }
+    TagRules {
+        is_xml: true,
+        ignored,
+        splitting,
+        non_splitting,
+        detects_outline: true,
+        keeps_lines: false,
+    }
 }
 
 fn hints(rules: &TagRules) -> Hints<'_> {
-    Hints { tags: Some(rules), language: Some("en"), ..Hints::default() }
+    Hints {
+        tags: Some(rules),
+        language: Some("en"),
+        ..Hints::default()
+    }
 }
 
 #[test]
 fn tags_beside_text_are_part_of_it_and_others_divide() {
     for (source, expected) in [
-        ("<?xml version='1.0'?><a><title>One</title><script>Two <b>too</b></script></a>", "One|Two {too}"),
-        ("Press <x>the <br/>key</x> or <y id='1'/> now", "Press @ or @ now"),
+        (
+            "<?xml version='1.0'?><a><title>One</title><script>Two <b>too</b></script></a>",
+            "One|Two {too}",
+        ),
+        (
+            "Press <x>the <br/>key</x> or <y id='1'/> now",
+            "Press @ or @ now",
+        ),
         ("<p>One <b>two<br/>three</b></p>", "One |two|three"),
-        ("<a xml:lang='de'><b xml:lang='en-GB'>One</b><b xml:lang='nb'>To</b></a>", "One"),
+        (
+            "<a xml:lang='de'><b xml:lang='en-GB'>One</b><b xml:lang='nb'>To</b></a>",
+            "One",
+        ),
         ("<part>One </part><part>sentence</part>", "{One }{sentence}"),
         ("<p>R&D &amp; a\r\n    line&#33;</p>", "R&D & a line!"),
         ("<a><![CDATA[1 < 2 is true]]></a>", "1 < 2 is true"),
     ] {
-        assert_eq!(segments_with(source, Format::Html, hints(&rules())), expected);
+        assert_eq!(
+            segments_with(source, Format::Html, hints(&rules())),
+            expected
+        );
     }
-    let flat = TagRules { detects_outline: false, ..rules() };
-    assert_eq!(segments_with("<a>One</a> <b>two</b>", Format::Html, hints(&flat)), "{One} {two}");
+    let flat = TagRules {
+        detects_outline: false,
+        ..rules()
+    };
+    assert_eq!(
+        segments_with("<a>One</a> <b>two</b>", Format::Html, hints(&flat)),
+        "{One} {two}"
+    );
 }
 
 #[test]
 fn new_text_stays_text() {
-    let written = translate_with("<a>One</a><b><![CDATA[Two]]></b>", Format::Html, &["<&", "<&]]>"], hints(&rules()));
-    assert_eq!(written, "<a>&lt;&amp;</a><b><![CDATA[<&]]]]><![CDATA[>]]></b>");
+    let written = translate_with(
+        "<a>One</a><b><![CDATA[Two]]></b>",
+        Format::Html,
+        &["<&", "<&]]>"],
+        hints(&rules()),
+    );
+    assert_eq!(
+        written,
+        "<a>&lt;&amp;</a><b><![CDATA[<&]]]]><![CDATA[>]]></b>"
+    );
 }
 
 #[test]
 fn what_is_not_xml_is_refused() {
-    for source in ["a\n<b>c", "a\n</b>", "<a>\n</b>", "a\nb < c, d > e", &format!("\n{}", "<a>".repeat(201))] {
-        assert!(Document::parse_with(source, Format::Html, hints(&rules())).is_err(), "{source}");
+    for source in [
+        "a\n<b>c",
+        "a\n</b>",
+        "<a>\n</b>",
+        "a\nb < c, d > e",
+        &format!("\n{}", "<a>".repeat(201)),
+    ] {
+        assert!(
+            Document::parse_with(source, Format::Html, hints(&rules())).is_err(),
+            "{source}"
+        );
     }
-    assert_eq!(Document::parse_with("a\n<b>c", Format::Html, hints(&rules())).unwrap_err().line, 2);
+    assert_eq!(
+        Document::parse_with("a\n<b>c", Format::Html, hints(&rules()))
+            .unwrap_err()
+            .line,
+        2
+    );
 }
 
 proptest! {

@@ -40,12 +40,23 @@ pub struct Clues {
 }
 
 pub static CLUES: LazyLock<Clues> = LazyLock::new(|| {
-    let mut clues = Clues { profiles: Vec::new(), owners: HashMap::with_capacity(7000) };
+    let mut clues = Clues {
+        profiles: Vec::new(),
+        owners: HashMap::with_capacity(7000),
+    };
     for (index, line) in TABLE.lines().enumerate() {
         let mut fields = line.split('|');
         let [codes, reach, letters, own] = [(); 4].map(|()| fields.next().unwrap_or_default());
-        let profile = Profile { codes, reach: reach.parse().unwrap_or_default(), letters };
-        for clue in own.split(' ').chain(common_words(profile.code()).unwrap_or_default().split_whitespace()) {
+        let profile = Profile {
+            codes,
+            reach: reach.parse().unwrap_or_default(),
+            letters,
+        };
+        for clue in own.split(' ').chain(
+            common_words(profile.code())
+                .unwrap_or_default()
+                .split_whitespace(),
+        ) {
             *clues.owners.entry(clue).or_default() |= 1 << index;
         }
         clues.profiles.push(profile);
@@ -71,8 +82,11 @@ impl Clues {
                 } else {
                     tally.part_letters += part_letters[index].min(MOST_PART_LETTERS);
                 }
-                let is_strange =
-                    |letter: char| !letter.is_ascii() && letter.is_alphabetic() && !profile.letters.contains(letter);
+                let is_strange = |letter: char| {
+                    !letter.is_ascii()
+                        && letter.is_alphabetic()
+                        && !profile.letters.contains(letter)
+                };
                 tally.strangers += usize::from(!word.is_ascii() && word.contains(is_strange));
             }
         }
@@ -86,7 +100,11 @@ impl Clues {
     /// For each profile, the letters of all its parts that `word` has.
     fn part_letters(&self, word: &str) -> [usize; u64::BITS as usize] {
         let mut letters = [0; u64::BITS as usize];
-        let bounds: Vec<usize> = word.char_indices().map(|(at, _)| at).chain([word.len()]).collect();
+        let bounds: Vec<usize> = word
+            .char_indices()
+            .map(|(at, _)| at)
+            .chain([word.len()])
+            .collect();
         if bounds.len() <= SHORTEST_WITH_PARTS {
             return letters;
         }
@@ -101,7 +119,12 @@ impl Clues {
             }
         };
         for (index, &start) in bounds.iter().enumerate() {
-            for (length, &end) in bounds[index..].iter().enumerate().take(LONGEST_PART).skip(1) {
+            for (length, &end) in bounds[index..]
+                .iter()
+                .enumerate()
+                .take(LONGEST_PART)
+                .skip(1)
+            {
                 let text = &word[start..end];
                 // Inner parts are short.
                 if length <= 3 {
@@ -127,11 +150,21 @@ mod tests {
     fn the_table_is_well_formed() {
         assert!(TABLE.lines().count() <= u64::BITS as usize);
         for line in TABLE.lines() {
-            let [codes, reach, _, clues] = line.split('|').collect::<Vec<_>>()[..] else { panic!("{line}") };
-            assert!(codes.split(' ').all(|code| neroli_text::languages::KnownLanguage::find(code).is_some()));
+            let [codes, reach, _, clues] = line.split('|').collect::<Vec<_>>()[..] else {
+                panic!("{line}")
+            };
+            assert!(
+                codes
+                    .split(' ')
+                    .all(|code| neroli_text::languages::KnownLanguage::find(code).is_some())
+            );
             assert!((-3..=3).contains(&reach.parse().unwrap()), "{codes}");
             for part in clues.split(' ').filter(|clue| clue.contains('-')) {
-                let most = if part.starts_with('-') && part.ends_with('-') { 5 } else { LONGEST_PART };
+                let most = if part.starts_with('-') && part.ends_with('-') {
+                    5
+                } else {
+                    LONGEST_PART
+                };
                 assert!(part.chars().count() <= most, "{part}");
             }
         }

@@ -43,11 +43,20 @@ pub struct Detection {
 /// ```
 pub fn detect(text: &str, candidates: &[Language]) -> Option<Detection> {
     let mut scores = score::of(&sample([text]));
-    let is_candidate = |language: &Language| candidates.iter().any(|candidate| candidate.is_like(language));
+    let is_candidate = |language: &Language| {
+        candidates
+            .iter()
+            .any(|candidate| candidate.is_like(language))
+    };
     if !candidates.is_empty() {
-        scores.candidates.retain(|candidate| languages(candidate).any(|language| is_candidate(&language)));
+        scores
+            .candidates
+            .retain(|candidate| languages(candidate).any(|language| is_candidate(&language)));
     }
-    likeliest(&scores.candidates, |language| if is_candidate(language) { 1.0 } else { 0.0 }).map(|(found, _)| found)
+    likeliest(&scores.candidates, |language| {
+        if is_candidate(language) { 1.0 } else { 0.0 }
+    })
+    .map(|(found, _)| found)
 }
 
 /// What is known before the text is read.
@@ -59,13 +68,18 @@ pub(crate) struct Expectation<'a> {
 impl Expectation<'_> {
     /// A verdict that is safe to act on.
     pub fn decide(&self, text: &str, format: Format) -> Option<Detection> {
-        self.weigh(text, format).filter(|&(_, chance)| chance >= SAFE).map(|(found, _)| found)
+        self.weigh(text, format)
+            .filter(|&(_, chance)| chance >= SAFE)
+            .map(|(found, _)| found)
     }
 
     /// An answer however short the text is.
     pub fn guess(&self, text: &str, format: Format) -> Detection {
         let found = self.weigh(text, format).map(|(found, _)| found);
-        found.unwrap_or(Detection { language: Language::english(), confidence: 0.0 })
+        found.unwrap_or(Detection {
+            language: Language::english(),
+            confidence: 0.0,
+        })
     }
 
     fn weigh(&self, text: &str, format: Format) -> Option<(Detection, f32)> {
@@ -75,7 +89,9 @@ impl Expectation<'_> {
         };
         let scores = score::of(&prose);
         let fading = (scores.words as f32).powf(-FADING);
-        likeliest(&scores.candidates, |language| self.head_start(language) * fading)
+        likeliest(&scores.candidates, |language| {
+            self.head_start(language) * fading
+        })
     }
 
     fn head_start(&self, language: &Language) -> f32 {
@@ -90,18 +106,39 @@ impl Expectation<'_> {
 }
 
 /// The best of `candidates` once each has its head start, and its chance with that counted.
-fn likeliest(candidates: &[Candidate], head_start: impl Fn(&Language) -> f32) -> Option<(Detection, f32)> {
+fn likeliest(
+    candidates: &[Candidate],
+    head_start: impl Fn(&Language) -> f32,
+) -> Option<(Detection, f32)> {
     let mut ranked = Vec::new();
     for candidate in candidates {
         // Of several that are as good, `max_by` takes the last.
-        let starts = languages(candidate).rev().map(|language| (head_start(&language), language));
+        let starts = languages(candidate)
+            .rev()
+            .map(|language| (head_start(&language), language));
         let (start, language) = starts.max_by(|one, other| one.0.total_cmp(&other.0))?;
         ranked.push((language, candidate.score, candidate.score + start));
     }
-    let (language, score, total) = ranked.iter().max_by(|one, other| one.2.total_cmp(&other.2))?;
-    let confidence = 1.0 / ranked.iter().map(|(_, other, _)| (other - score).exp()).sum::<f32>();
-    let chance = 1.0 / ranked.iter().map(|(_, _, other)| (other - total).exp()).sum::<f32>();
-    Some((Detection { language: language.clone(), confidence }, chance))
+    let (language, score, total) = ranked
+        .iter()
+        .max_by(|one, other| one.2.total_cmp(&other.2))?;
+    let confidence = 1.0
+        / ranked
+            .iter()
+            .map(|(_, other, _)| (other - score).exp())
+            .sum::<f32>();
+    let chance = 1.0
+        / ranked
+            .iter()
+            .map(|(_, _, other)| (other - total).exp())
+            .sum::<f32>();
+    Some((
+        Detection {
+            language: language.clone(),
+            confidence,
+        },
+        chance,
+    ))
 }
 
 fn languages(candidate: &Candidate) -> impl DoubleEndedIterator<Item = Language> {
@@ -110,9 +147,15 @@ fn languages(candidate: &Candidate) -> impl DoubleEndedIterator<Item = Language>
 
 /// The first words, without addresses and numbers.
 pub(crate) fn sample<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let is_prose = |word: &&str| word.contains(char::is_alphabetic) && !word.contains("://") && !word.contains('@');
+    let is_prose = |word: &&str| {
+        word.contains(char::is_alphabetic) && !word.contains("://") && !word.contains('@')
+    };
     let mut sample = String::new();
-    for word in texts.into_iter().flat_map(str::split_whitespace).filter(is_prose) {
+    for word in texts
+        .into_iter()
+        .flat_map(str::split_whitespace)
+        .filter(is_prose)
+    {
         sample.push_str(&word[..word.floor_char_boundary(SAMPLE_BYTES)]);
         sample.push(' ');
         if sample.len() >= SAMPLE_BYTES {

@@ -36,22 +36,39 @@ pub struct Scores {
 }
 
 pub fn of(sample: &str) -> Scores {
-    let text = script::without_latin_terms(sample).replace('İ', "i").to_lowercase();
+    let text = script::without_latin_terms(sample)
+        .replace('İ', "i")
+        .to_lowercase();
     let is_letter = |character: char| character.is_alphabetic() || is_combining(character);
-    let words: Vec<&str> = text.split(|character| !is_letter(character)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = text
+        .split(|character| !is_letter(character))
+        .filter(|word| !word.is_empty())
+        .collect();
     let candidates = match raw_detect(&text).lang_info {
         None => Vec::new(),
         Some(RawLangInfo::MultiScript(found)) => weigh(&found, &words),
         Some(RawLangInfo::Mandarin(Lang::Cmn)) => {
             let characters = words.iter().map(|word| word.chars().count()).sum::<usize>() as f32;
-            let chinese = Candidate { codes: script::chinese_codes(&text), score: CHINESE_CHARACTER * characters };
-            vec![chinese, Candidate { codes: "ja", score: 0.0 }]
+            let chinese = Candidate {
+                codes: script::chinese_codes(&text),
+                score: CHINESE_CHARACTER * characters,
+            };
+            vec![
+                chinese,
+                Candidate {
+                    codes: "ja",
+                    score: 0.0,
+                },
+            ]
         }
         Some(RawLangInfo::OneScript(only) | RawLangInfo::Mandarin(only)) => {
             Vec::from_iter(code(only).map(|codes| Candidate { codes, score: 0.0 }))
         }
     };
-    Scores { candidates, words: words.len().max(1) }
+    Scores {
+        candidates,
+        words: words.len().max(1),
+    }
 }
 
 fn weigh(found: &RawCombinedInfo, words: &[&str]) -> Vec<Candidate> {
@@ -61,10 +78,17 @@ fn weigh(found: &RawCombinedInfo, words: &[&str]) -> Vec<Candidate> {
         .iter()
         .map(|&(lang, share)| (code(lang), share as f32 * outcome.trigrams_count as f32))
         .collect();
-    let fit_of = |code: &str| fits.iter().find(|(own, _)| *own == Some(code)).map(|&(_, fit)| fit);
+    let fit_of = |code: &str| {
+        fits.iter()
+            .find(|(own, _)| *own == Some(code))
+            .map(|&(_, fit)| fit)
+    };
     let fit = |profile: &Profile| match profile.code() {
         "gl" => Some((fit_of("es")? + fit_of("pt")?) / 2.0),
-        "eu" | "is" | "sq" | "sw" => fits.get(STAND_IN_RANK).filter(|_| fit_of("en").is_some()).map(|&(_, fit)| fit),
+        "eu" | "is" | "sq" | "sw" => fits
+            .get(STAND_IN_RANK)
+            .filter(|_| fit_of("en").is_some())
+            .map(|&(_, fit)| fit),
         own => fit_of(own),
     };
     let damping = (words.len().max(1) as f32).powf(-DAMPING);
@@ -73,15 +97,27 @@ fn weigh(found: &RawCombinedInfo, words: &[&str]) -> Vec<Candidate> {
             + WORD * tally.words as f32
             + PART_LETTER * tally.part_letters as f32
             + STRANGER * tally.strangers as f32;
-        Some(Candidate { codes: profile.codes, score: evidence * damping + REACH * profile.reach })
+        Some(Candidate {
+            codes: profile.codes,
+            score: evidence * damping + REACH * profile.reach,
+        })
     };
-    CLUES.profiles.iter().zip(CLUES.tally(words)).filter_map(candidate).collect()
+    CLUES
+        .profiles
+        .iter()
+        .zip(CLUES.tally(words))
+        .filter_map(candidate)
+        .collect()
 }
 
 fn code(lang: Lang) -> Option<&'static str> {
     static CODES: LazyLock<Vec<(Lang, &str)>> = LazyLock::new(|| {
-        let entry = |known: KnownLanguage| Some((known.codes().find_map(Lang::from_code)?, known.code()));
+        let entry =
+            |known: KnownLanguage| Some((known.codes().find_map(Lang::from_code)?, known.code()));
         KnownLanguage::all().filter_map(entry).collect()
     });
-    CODES.iter().find(|(own, _)| *own == lang).map(|&(_, code)| code)
+    CODES
+        .iter()
+        .find(|(own, _)| *own == lang)
+        .map(|&(_, code)| code)
 }

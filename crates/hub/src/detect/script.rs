@@ -13,7 +13,10 @@ fn is_latin(letter: char) -> bool {
 /// Latin names and terms turn up in every script, so they are left out where other letters have as many bytes.
 pub fn without_latin_terms(text: &str) -> String {
     let letters = || text.chars().filter(|character| character.is_alphabetic());
-    let others: usize = letters().filter(|&letter| !is_latin(letter)).map(char::len_utf8).sum();
+    let others: usize = letters()
+        .filter(|&letter| !is_latin(letter))
+        .map(char::len_utf8)
+        .sum();
     if others < letters().filter(|&letter| is_latin(letter)).count() {
         return text.to_owned();
     }
@@ -22,7 +25,11 @@ pub fn without_latin_terms(text: &str) -> String {
 
 /// The codes that a text in Chinese characters may have, the likelier first.
 pub fn chinese_codes(text: &str) -> &'static str {
-    let count = |forms: &str| text.chars().filter(|&character| forms.contains(character)).count();
+    let count = |forms: &str| {
+        text.chars()
+            .filter(|&character| forms.contains(character))
+            .count()
+    };
     match count(SIMPLIFIED).cmp(&count(TRADITIONAL)) {
         std::cmp::Ordering::Greater => "zh-Hans",
         std::cmp::Ordering::Less => "zh-Hant",

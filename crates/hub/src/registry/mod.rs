@@ -28,11 +28,21 @@ impl Registry {
         let default = format!("{}/db/models.json", mozilla::BUCKET);
         let given = place.unwrap_or(&default);
         let place = Location::parse(given)?;
-        let places = match given.split('?').next().is_some_and(|path| path.ends_with(".json")) {
+        let places = match given
+            .split('?')
+            .next()
+            .is_some_and(|path| path.ends_with(".json"))
+        {
             true => vec![place],
-            false => ["models.json", "db/models.json"].iter().filter_map(|path| place.join(path)).collect(),
+            false => ["models.json", "db/models.json"]
+                .iter()
+                .filter_map(|path| place.join(path))
+                .collect(),
         };
-        Ok(Self { places, list: OnceLock::new() })
+        Ok(Self {
+            places,
+            list: OnceLock::new(),
+        })
     }
 
     /// `saved` gives the copy of a list that an earlier download kept.
@@ -46,7 +56,10 @@ impl Registry {
             return Ok(list);
         }
         let list = self.fetch(client, models_dir).or_else(|error| {
-            let saved = self.places.iter().find_map(|place| List::parse(place, saved(place)?).ok());
+            let saved = self
+                .places
+                .iter()
+                .find_map(|place| List::parse(place, saved(place)?).ok());
             if saved.is_some() && !matches!(error, Error::Offline { .. }) {
                 log::warn!("using the list of models from the last download: {error}");
             }
@@ -57,12 +70,17 @@ impl Registry {
 
     /// The list as it is now.
     pub fn fetch(&self, client: &Client, models_dir: &Path) -> Result<List> {
-        client.list(&self.places, models_dir).and_then(|(place, bytes)| List::parse(place, bytes))
+        client
+            .list(&self.places, models_dir)
+            .and_then(|(place, bytes)| List::parse(place, bytes))
     }
 
     /// The list's address and bytes, if it came from a server.
     pub fn remote_list(&self) -> Option<(&Location, &[u8])> {
-        self.list.get().filter(|list| list.place.is_remote()).map(|list| (&list.place, list.bytes.as_slice()))
+        self.list
+            .get()
+            .filter(|list| list.place.is_remote())
+            .map(|list| (&list.place, list.bytes.as_slice()))
     }
 }
 
@@ -73,20 +91,40 @@ impl List {
         let entries: Vec<Option<ModelInfo>> = match &document["models"] {
             Value::Object(pairs) => {
                 let root = mozilla::root(place, document["baseUrl"].as_str());
-                pairs.values().filter_map(Value::as_array).flatten().map(|entry| mozilla::model(entry, &root)).collect()
+                pairs
+                    .values()
+                    .filter_map(Value::as_array)
+                    .flatten()
+                    .map(|entry| mozilla::model(entry, &root))
+                    .collect()
             }
-            Value::Array(entries) => entries.iter().map(|entry| translate_locally::model(entry, place)).collect(),
-            _ => return Err(Error::refused(place, "it is not a list of models, having no `models`")),
+            Value::Array(entries) => entries
+                .iter()
+                .map(|entry| translate_locally::model(entry, place))
+                .collect(),
+            _ => {
+                return Err(Error::refused(
+                    place,
+                    "it is not a list of models, having no `models`",
+                ));
+            }
         };
         // One odd entry must not take the other languages with it.
         let skipped = entries.iter().filter(|entry| entry.is_none()).count();
         if skipped > 0 {
-            log::warn!("{place}: skipped {skipped} of {} entries as incomplete or unsafe", entries.len());
+            log::warn!(
+                "{place}: skipped {skipped} of {} entries as incomplete or unsafe",
+                entries.len()
+            );
         }
         let mut models: Vec<ModelInfo> = entries.into_iter().flatten().collect();
         models.sort_by(|one, other| (&one.name, one.status).cmp(&(&other.name, other.status)));
         models.dedup_by(|one, other| one.name == other.name);
-        Ok(Self { models, place: place.clone(), bytes })
+        Ok(Self {
+            models,
+            place: place.clone(),
+            bytes,
+        })
     }
 }
 
@@ -94,7 +132,9 @@ impl List {
 pub fn is_safe_name(name: &str) -> bool {
     name.len() <= 128
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-+".contains(&byte))
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._-+".contains(&byte))
 }
 
 fn language(code: &Value) -> Option<Language> {

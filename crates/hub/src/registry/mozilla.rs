@@ -6,25 +6,39 @@ use super::{Download, Package, is_safe_name, language};
 use crate::transfer::Location;
 use crate::{ModelInfo, Status};
 
-pub const BUCKET: &str = "https://storage.googleapis.com/moz-fx-translations-data--303e-prod-translations-data";
+pub const BUCKET: &str =
+    "https://storage.googleapis.com/moz-fx-translations-data--303e-prod-translations-data";
 
 /// Where the files' paths start. A mirror's copy of the list still names Mozilla's bucket, but means its own files.
 pub fn root(list: &Location, base_url: Option<&str>) -> Location {
-    let stated = base_url.filter(|url| list.is_remote() && url.trim_end_matches('/') != BUCKET).and_then(Location::url);
+    let stated = base_url
+        .filter(|url| list.is_remote() && url.trim_end_matches('/') != BUCKET)
+        .and_then(Location::url);
     stated.unwrap_or_else(|| {
         let folder = list.parent();
-        if folder.name() == "db" { folder.parent() } else { folder }
+        if folder.name() == "db" {
+            folder.parent()
+        } else {
+            folder
+        }
     })
 }
 
 pub fn model(entry: &Value, root: &Location) -> Option<ModelInfo> {
-    let (source, target) = (language(&entry["sourceLanguage"])?, language(&entry["targetLanguage"])?);
+    let (source, target) = (
+        language(&entry["sourceLanguage"])?,
+        language(&entry["targetLanguage"])?,
+    );
     let architecture = entry["architecture"].as_str();
     let name = format!("{source}-{target}-{}", architecture.unwrap_or("model"));
     let files = &entry["files"];
     files["model"].as_object()?;
-    let listed = ["model", "lexicalShortlist", "vocab", "srcVocab", "trgVocab"].map(|role| &files[role]);
-    let downloads = listed.into_iter().filter(|file| !file.is_null()).map(|file| download(file, root));
+    let listed =
+        ["model", "lexicalShortlist", "vocab", "srcVocab", "trgVocab"].map(|role| &files[role]);
+    let downloads = listed
+        .into_iter()
+        .filter(|file| !file.is_null())
+        .map(|file| download(file, root));
     let status = match entry["releaseStatus"].as_str() {
         Some("Release") => Status::Release,
         Some("Release Desktop") => Status::Desktop,
@@ -47,6 +61,14 @@ pub fn model(entry: &Value, root: &Location) -> Option<ModelInfo> {
 
 fn download(file: &Value, root: &Location) -> Option<Download> {
     let place = root.join(file["path"].as_str()?)?;
-    let name = Some(place.name().trim_end_matches(".gz")).filter(|name| is_safe_name(name))?.to_owned();
-    Some(Download { place, name, sha256: file["uncompressedHash"].as_str().map(str::to_ascii_lowercase) })
+    let name = Some(place.name().trim_end_matches(".gz"))
+        .filter(|name| is_safe_name(name))?
+        .to_owned();
+    Some(Download {
+        place,
+        name,
+        sha256: file["uncompressedHash"]
+            .as_str()
+            .map(str::to_ascii_lowercase),
+    })
 }

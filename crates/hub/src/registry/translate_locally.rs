@@ -16,17 +16,33 @@ pub fn model(entry: &Value, list: &Location) -> Option<ModelInfo> {
             .unwrap_or(remote),
         None => folder.join(url)?,
     };
-    let name = entry["shortName"].as_str().filter(|name| is_safe_name(name))?;
-    let sha256 = entry["checksum"].as_str().filter(|hash| !hash.is_empty()).map(str::to_ascii_lowercase);
-    let archive = Download { place, name: format!("{name}.tar.gz"), sha256 };
-    Some(ModelInfo { name: name.to_owned(), package: Some(Package::Archive(archive)), ..describe(entry)? })
+    let name = entry["shortName"]
+        .as_str()
+        .filter(|name| is_safe_name(name))?;
+    let sha256 = entry["checksum"]
+        .as_str()
+        .filter(|hash| !hash.is_empty())
+        .map(str::to_ascii_lowercase);
+    let archive = Download {
+        place,
+        name: format!("{name}.tar.gz"),
+        sha256,
+    };
+    Some(ModelInfo {
+        name: name.to_owned(),
+        package: Some(Package::Archive(archive)),
+        ..describe(entry)?
+    })
 }
 
 /// The languages and the architecture, without a name or a place.
 pub fn describe(entry: &Value) -> Option<ModelInfo> {
-    let from_name = |index: usize| Language::from_code(entry["shortName"].as_str()?.split('-').nth(index)?);
+    let from_name =
+        |index: usize| Language::from_code(entry["shortName"].as_str()?.split('-').nth(index)?);
     let tags = entry["srcTags"].as_object().into_iter().flatten();
-    let mut sources: Vec<Language> = tags.filter_map(|(code, _)| Language::from_code(code)).collect();
+    let mut sources: Vec<Language> = tags
+        .filter_map(|(code, _)| Language::from_code(code))
+        .collect();
     if sources.is_empty() {
         sources.push(from_name(0)?);
     }
@@ -34,7 +50,10 @@ pub fn describe(entry: &Value) -> Option<ModelInfo> {
         name: String::new(),
         sources,
         target: language(&entry["trgTag"]).or_else(|| from_name(1))?,
-        architecture: entry["type"].as_str().filter(|name| is_safe_name(name)).map(str::to_owned),
+        architecture: entry["type"]
+            .as_str()
+            .filter(|name| is_safe_name(name))
+            .map(str::to_owned),
         status: None,
         size: None,
         path: None,

@@ -11,7 +11,12 @@ use crate::transfer::{Client, Package};
 use crate::{Error, ModelInfo, Result};
 
 impl Store {
-    pub fn install(&self, model: &ModelInfo, package: &Package, client: &Client) -> Result<ModelInfo> {
+    pub fn install(
+        &self,
+        model: &ModelInfo,
+        package: &Package,
+        client: &Client,
+    ) -> Result<ModelInfo> {
         if let Some(installed) = self.installed_as(model) {
             return Ok(installed);
         }
@@ -27,9 +32,17 @@ impl Store {
     }
 
     /// As `install`, but another version of the same name is replaced.
-    pub fn renew(&self, model: &ModelInfo, package: &Package, client: &Client) -> Result<ModelInfo> {
+    pub fn renew(
+        &self,
+        model: &ModelInfo,
+        package: &Package,
+        client: &Client,
+    ) -> Result<ModelInfo> {
         let _lock = self.begin(model, package, client)?;
-        if let Some(installed) = self.installed_as(model).filter(|_| self.has_files_of(model)) {
+        if let Some(installed) = self
+            .installed_as(model)
+            .filter(|_| self.has_files_of(model))
+        {
             return Ok(installed);
         }
         let folder = self.root.join(&model.name);
@@ -56,14 +69,21 @@ impl Store {
             // What an earlier run left may be the start of another version of a file.
             result = clear(&work).and_then(|()| stage(model, package, client, &work, &staged));
         }
-        let result = result.and_then(|()| swap::into_place(&staged, &folder).map_err(Error::io(&folder)));
+        let result =
+            result.and_then(|()| swap::into_place(&staged, &folder).map_err(Error::io(&folder)));
         // Only an interrupted transfer is worth resuming.
-        let leftovers = if matches!(result, Err(Error::Unreachable { .. })) { &staged } else { &work };
+        let leftovers = if matches!(result, Err(Error::Unreachable { .. })) {
+            &staged
+        } else {
+            &work
+        };
         if let Err(error) = clear(leftovers) {
             log::warn!("{error}");
         }
         result?;
-        self.installed_as(model).ok_or_else(|| Error::NotInstalled { name: model.name.clone() })
+        self.installed_as(model).ok_or_else(|| Error::NotInstalled {
+            name: model.name.clone(),
+        })
     }
 
     /// Waits until no other thread or process installs `name`.
@@ -75,12 +95,21 @@ impl Store {
 }
 
 /// Downloads into `work`, and leaves in `staged` a model that has been seen to load.
-fn stage(model: &ModelInfo, package: &Package, client: &Client, work: &Path, staged: &Path) -> Result<()> {
+fn stage(
+    model: &ModelInfo,
+    package: &Package,
+    client: &Client,
+    work: &Path,
+    staged: &Path,
+) -> Result<()> {
     clear(staged)?;
     fs::create_dir_all(staged).map_err(Error::io(staged))?;
     let mut unpacker = Unpacker::new(staged);
     for download in package.downloads() {
-        let packed = work.join(fingerprint(&format!("{} {:?}", download.place, download.sha256)));
+        let packed = work.join(fingerprint(&format!(
+            "{} {:?}",
+            download.place, download.sha256
+        )));
         if !packed.exists() {
             let partial = packed.with_extension("part");
             client.fetch(&model.name, download, &partial)?;

@@ -37,23 +37,31 @@ impl Store {
 
     /// The installed model that has the name and the languages of `offer`.
     pub fn installed_as(&self, offer: &ModelInfo) -> Option<ModelInfo> {
-        scan::model(&self.root.join(&offer.name), &offer.name).filter(|found| found.has_languages_of(offer))
+        scan::model(&self.root.join(&offer.name), &offer.name)
+            .filter(|found| found.has_languages_of(offer))
     }
 
     /// Whether the model that is installed under the name of `offer` was made from the files that it lists.
     pub fn has_files_of(&self, offer: &ModelInfo) -> bool {
         let manifest = Manifest::read(&self.root.join(&offer.name)).ok().flatten();
-        manifest.zip(offer.package.as_ref()).is_some_and(|(manifest, package)| manifest.is_from(package))
+        manifest
+            .zip(offer.package.as_ref())
+            .is_some_and(|(manifest, package)| manifest.is_from(package))
     }
 
     /// Refuses a folder that holds anything which a hub did not put there.
     pub fn check_own(&self, folder: &Path) -> Result<()> {
-        let foreign = |path: &Path| Error::Foreign { path: path.to_owned() };
+        let foreign = |path: &Path| Error::Foreign {
+            path: path.to_owned(),
+        };
         if folder.is_symlink() || !folder.starts_with(&self.root) {
             return Err(foreign(folder));
         }
         let manifest = Manifest::read(folder)?.ok_or_else(|| foreign(folder))?;
-        if let Some(other) = manifest::file_names(folder)?.iter().find(|&name| !manifest.files.contains_key(name)) {
+        if let Some(other) = manifest::file_names(folder)?
+            .iter()
+            .find(|&name| !manifest.files.contains_key(name))
+        {
             return Err(foreign(&folder.join(other)));
         }
         Ok(())
@@ -63,7 +71,9 @@ impl Store {
         self.check_own(folder)?;
         // Moving it away first leaves no half model if the deletion is cut short.
         let work = self.work_folder();
-        let bin = fs::create_dir_all(&work).and_then(|()| tempfile::tempdir_in(&work)).map_err(Error::io(&work))?;
+        let bin = fs::create_dir_all(&work)
+            .and_then(|()| tempfile::tempdir_in(&work))
+            .map_err(Error::io(&work))?;
         fs::rename(folder, bin.path().join("removed")).map_err(Error::io(folder))?;
         bin.close().map_err(Error::io(work))
     }
@@ -73,13 +83,17 @@ impl Store {
     }
 
     pub fn save_list(&self, place: &Location, bytes: &[u8]) -> io::Result<()> {
-        let mut file = tempfile::Builder::new().make_in(self.work_folder(), |path| File::create_new(path))?;
+        let mut file =
+            tempfile::Builder::new().make_in(self.work_folder(), |path| File::create_new(path))?;
         file.write_all(bytes)?;
-        file.persist(self.list_path(place)).map(drop).map_err(|error| error.error)
+        file.persist(self.list_path(place))
+            .map(drop)
+            .map_err(|error| error.error)
     }
 
     fn list_path(&self, place: &Location) -> PathBuf {
-        self.work_folder().join(format!("list-{}.json", fingerprint(&place.to_string())))
+        self.work_folder()
+            .join(format!("list-{}.json", fingerprint(&place.to_string())))
     }
 
     /// Inside the models folder, so that a rename from it is atomic.
@@ -90,7 +104,12 @@ impl Store {
 
 pub fn load(model: &ModelInfo, folder: &Path) -> neroli::Result<Model> {
     // An update may swap the folder between two of its files.
-    let revision = || Manifest::read(folder).ok().flatten().map(|manifest| manifest.revision());
+    let revision = || {
+        Manifest::read(folder)
+            .ok()
+            .flatten()
+            .map(|manifest| manifest.revision())
+    };
     loop {
         let before = revision();
         let loaded = load_files(model, folder);

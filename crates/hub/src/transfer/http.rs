@@ -21,7 +21,11 @@ static ROOTS: LazyLock<RootCerts> = LazyLock::new(|| {
     }
     match found.certs.is_empty() {
         true => RootCerts::WebPki,
-        false => found.certs.iter().map(|certificate| Certificate::from_der(certificate).to_owned()).into(),
+        false => found
+            .certs
+            .iter()
+            .map(|certificate| Certificate::from_der(certificate).to_owned())
+            .into(),
     }
 });
 
@@ -54,10 +58,16 @@ pub fn open(place: &Location, offset: u64, timeout: Duration) -> Result<Body, Mi
                 _ => Miss::Lasting(error.to_string()),
             })?;
             let total = file.metadata().ok().map(|metadata| metadata.len());
-            return Ok(Body { reader: Box::new(file), start: 0, total });
+            return Ok(Body {
+                reader: Box::new(file),
+                start: 0,
+                total,
+            });
         }
     };
-    let uri: Uri = url.parse().map_err(|error| Miss::Lasting(format!("the address is not valid ({error})")))?;
+    let uri: Uri = url
+        .parse()
+        .map_err(|error| Miss::Lasting(format!("the address is not valid ({error})")))?;
     let mut request = agent(&uri, timeout).get(uri);
     if offset > 0 {
         request = request.header("Range", format!("bytes={offset}-"));
@@ -74,7 +84,8 @@ pub fn open(place: &Location, offset: u64, timeout: Duration) -> Result<Body, Mi
         _ => Miss::Passing(error.to_string(), None),
     })?;
     let header = |name: &str| response.headers().get(name)?.to_str().ok();
-    let resumes = header("content-range").is_some_and(|range| range.starts_with(&format!("bytes {offset}-")));
+    let resumes =
+        header("content-range").is_some_and(|range| range.starts_with(&format!("bytes {offset}-")));
     let answer = format!("the server answered {}", response.status());
     let start = match response.status().as_u16() {
         200 => 0,
@@ -82,25 +93,47 @@ pub fn open(place: &Location, offset: u64, timeout: Duration) -> Result<Body, Mi
         206 | 416 if offset > 0 => return open(place, 0, timeout),
         403 | 404 | 410 => return Err(Miss::Absent(answer)),
         408 | 429 | 500.. => {
-            let pause = header("retry-after").and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+            let pause = header("retry-after")
+                .and_then(|seconds| seconds.parse().ok())
+                .map(Duration::from_secs);
             return Err(Miss::Passing(answer, pause));
         }
         _ => return Err(Miss::Lasting(answer)),
     };
-    let total = response.body().content_length().map(|length| length.saturating_add(start));
-    Ok(Body { reader: Box::new(response.into_body().into_reader()), start, total })
+    let total = response
+        .body()
+        .content_length()
+        .map(|length| length.saturating_add(start));
+    Ok(Body {
+        reader: Box::new(response.into_body().into_reader()),
+        start,
+        total,
+    })
 }
 
 fn agent(uri: &Uri, timeout: Duration) -> Agent {
     let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
     // A proxy would look for a loopback address on its own machine.
-    let is_loopback = host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-    #[allow(deprecated, reason = "it lacks post-quantum key exchange, which public files do not need")]
+    let is_loopback = host.eq_ignore_ascii_case("localhost")
+        || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+    #[allow(
+        deprecated,
+        reason = "it lacks post-quantum key exchange, which public files do not need"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let is_secure = uri.scheme_str() == Some("https");
     Agent::config_builder()
-        .proxy(if is_loopback { None } else { Proxy::try_from_env() })
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(ROOTS.clone()).build())
+        .proxy(if is_loopback {
+            None
+        } else {
+            Proxy::try_from_env()
+        })
+        .tls_config(
+            TlsConfig::builder()
+                .unversioned_rustls_crypto_provider(provider)
+                .root_certs(ROOTS.clone())
+                .build(),
+        )
         .https_only(is_secure)
         .http_status_as_error(false)
         .user_agent(concat!("neroli/", env!("CARGO_PKG_VERSION")))

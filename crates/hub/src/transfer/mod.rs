@@ -53,20 +53,30 @@ pub struct Client {
 impl Client {
     pub fn check_allowed(&self, place: &Location, what: &str, models_dir: &Path) -> Result<()> {
         if self.offline && place.is_remote() {
-            return Err(Error::Offline { what: what.to_owned(), models_dir: models_dir.to_owned() });
+            return Err(Error::Offline {
+                what: what.to_owned(),
+                models_dir: models_dir.to_owned(),
+            });
         }
         Ok(())
     }
 
     /// The first of `places` that exists, and its bytes.
-    pub fn list<'a>(&self, places: &'a [Location], models_dir: &Path) -> Result<(&'a Location, Vec<u8>)> {
+    pub fn list<'a>(
+        &self,
+        places: &'a [Location],
+        models_dir: &Path,
+    ) -> Result<(&'a Location, Vec<u8>)> {
         let mut absent = None;
         for place in places {
             self.check_allowed(place, "the list of models", models_dir)?;
             let read = || {
                 let body = http::open(place, 0, self.timeout.unwrap_or(LIST_TIMEOUT))?;
                 let mut bytes = Vec::new();
-                body.reader.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes).map_err(broke_off)?;
+                body.reader
+                    .take(MAX_LIST_BYTES + 1)
+                    .read_to_end(&mut bytes)
+                    .map_err(broke_off)?;
                 check_length(place, bytes.len() as u64, MAX_LIST_BYTES).map(|()| bytes)
             };
             match retry(read, || 0) {
@@ -82,16 +92,32 @@ impl Client {
     pub fn fetch(&self, model: &str, download: &Download, path: &Path) -> Result<()> {
         let report = |done, total| {
             if let Some(observer) = &self.observer {
-                observer(&Progress { model, file: &download.name, done, total });
+                observer(&Progress {
+                    model,
+                    file: &download.name,
+                    done,
+                    total,
+                });
             }
         };
         let length = || path.metadata().map_or(0, |metadata| metadata.len());
         let local = |cause| Miss::Local(Error::io(path)(cause));
         let attempt = || {
-            let mut body = http::open(&download.place, length(), self.timeout.unwrap_or(FILE_TIMEOUT))?;
+            let mut body = http::open(
+                &download.place,
+                length(),
+                self.timeout.unwrap_or(FILE_TIMEOUT),
+            )?;
             check_length(&download.place, body.total.unwrap_or(0), MAX_MODEL_BYTES)?;
-            let mut file = File::options().create(true).write(true).truncate(false).open(path).map_err(local)?;
-            file.set_len(body.start).and_then(|()| file.seek(SeekFrom::End(0))).map_err(local)?;
+            let mut file = File::options()
+                .create(true)
+                .write(true)
+                .truncate(false)
+                .open(path)
+                .map_err(local)?;
+            file.set_len(body.start)
+                .and_then(|()| file.seek(SeekFrom::End(0)))
+                .map_err(local)?;
             let (mut done, mut buffer) = (body.start, vec![0; 64 << 10]);
             while body.total != Some(done) {
                 report(done, body.total);
@@ -119,7 +145,11 @@ fn retry<T>(attempt: impl Fn() -> Result<T, Miss>, reached: impl Fn() -> u64) ->
             Err(Miss::Passing(cause, asked)) => (cause, asked),
             settled => return settled,
         };
-        failures = if reached() > furthest { 1 } else { failures + 1 };
+        failures = if reached() > furthest {
+            1
+        } else {
+            failures + 1
+        };
         furthest = furthest.max(reached());
         let pause = asked.unwrap_or(FIRST_PAUSE * (1 << (failures - 1)));
         if failures >= ATTEMPTS || pause > LONGEST_PAUSE {
@@ -136,7 +166,10 @@ fn broke_off(error: std::io::Error) -> Miss {
 
 fn check_length(place: &Location, length: u64, limit: u64) -> Result<(), Miss> {
     if length > limit {
-        return Err(Miss::Local(Error::refused(place, format!("it passes the limit of {} MiB", limit >> 20))));
+        return Err(Miss::Local(Error::refused(
+            place,
+            format!("it passes the limit of {} MiB", limit >> 20),
+        )));
     }
     Ok(())
 }
@@ -144,7 +177,10 @@ fn check_length(place: &Location, length: u64, limit: u64) -> Result<(), Miss> {
 fn failure(place: &Location, miss: Miss) -> Error {
     match miss {
         Miss::Passing(cause, _) | Miss::Absent(cause) | Miss::Lasting(cause) => {
-            Error::Unreachable { place: place.to_string(), cause }
+            Error::Unreachable {
+                place: place.to_string(),
+                cause,
+            }
         }
         Miss::Local(error) => error,
     }

@@ -20,7 +20,11 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub fn new(hub: Option<Arc<Hub>>, installed_only: bool) -> Self {
-        Self { hub: hub.map(OnceLock::from).unwrap_or_default(), installed_only, scan: Mutex::default() }
+        Self {
+            hub: hub.map(OnceLock::from).unwrap_or_default(),
+            installed_only,
+            scan: Mutex::default(),
+        }
     }
 
     pub fn hub(&self) -> Result<&Arc<Hub>> {
@@ -49,7 +53,10 @@ impl Catalogue {
 
     /// The installed models for a pair, if a fresh scan has them.
     pub fn remembered_choice(&self, from: &Language, to: &Language) -> Option<Vec<ModelInfo>> {
-        self.hub.get()?.choose(&self.fresh_scan()?.models, from, to).ok()
+        self.hub
+            .get()?
+            .choose(&self.fresh_scan()?.models, from, to)
+            .ok()
     }
 
     /// A pair is never refused or downloaded on the word of an outdated scan.
@@ -65,7 +72,10 @@ impl Catalogue {
     }
 
     fn fresh_scan(&self) -> Option<Arc<Scan>> {
-        lock(&self.scan).clone().filter(|(_, checked)| checked.elapsed() < FRESH_FOR).map(|(scan, _)| scan)
+        lock(&self.scan)
+            .clone()
+            .filter(|(_, checked)| checked.elapsed() < FRESH_FOR)
+            .map(|(scan, _)| scan)
     }
 
     fn current_scan(&self) -> Result<Arc<Scan>> {

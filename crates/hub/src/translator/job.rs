@@ -25,11 +25,17 @@ enum State<T> {
 
 impl<T> Job<T> {
     pub(super) fn running(handle: Handle<T>, plan: Plan) -> Self {
-        Self { state: State::Running(handle), plan }
+        Self {
+            state: State::Running(handle),
+            plan,
+        }
     }
 
     pub(super) fn finished(response: T, plan: Plan) -> Self {
-        Self { state: State::Finished(Box::new(response)), plan }
+        Self {
+            state: State::Finished(Box::new(response)),
+            plan,
+        }
     }
 
     /// The source language, if it was detected or guessed.

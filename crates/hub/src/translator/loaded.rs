@@ -33,21 +33,32 @@ pub struct Lease {
 
 impl Loaded {
     pub fn new(budget: u64) -> Self {
-        Self { budget, slots: Mutex::default() }
+        Self {
+            budget,
+            slots: Mutex::default(),
+        }
     }
 
     pub fn lease(self: &Arc<Self>, hub: &Arc<Hub>, models: Vec<ModelInfo>) -> Lease {
         let mut slots = lock(&self.slots);
         let hold = |info: ModelInfo| {
-            let (slot, used) = slots.entry(info.name.clone()).or_insert_with(|| (Arc::default(), Instant::now()));
+            let (slot, used) = slots
+                .entry(info.name.clone())
+                .or_insert_with(|| (Arc::default(), Instant::now()));
             *used = Instant::now();
-            let is_updated = |(_, loaded): &(Model, ModelInfo)| info.path.is_some() && loaded.revision != info.revision;
+            let is_updated = |(_, loaded): &(Model, ModelInfo)| {
+                info.path.is_some() && loaded.revision != info.revision
+            };
             if slot.model.get().is_some_and(is_updated) {
                 *slot = Arc::default();
             }
             (info, Arc::clone(slot))
         };
-        Lease { loaded: Arc::clone(self), hub: Arc::clone(hub), models: models.into_iter().map(hold).collect() }
+        Lease {
+            loaded: Arc::clone(self),
+            hub: Arc::clone(hub),
+            models: models.into_iter().map(hold).collect(),
+        }
     }
 
     /// How many are loaded, and their bytes.
@@ -62,8 +73,13 @@ impl Loaded {
         let mut slots = lock(&self.slots);
         slots.retain(|_, (slot, _)| slot.model.get().is_some() || !is_idle(slot));
         while slots.len() > 1 && sizes(&slots).sum::<u64>().saturating_add(more) > self.budget {
-            let oldest = slots.iter().filter(|(_, (slot, _))| is_idle(slot)).min_by_key(|(_, (_, used))| *used);
-            let Some(name) = oldest.map(|(name, _)| name.clone()) else { return };
+            let oldest = slots
+                .iter()
+                .filter(|(_, (slot, _))| is_idle(slot))
+                .min_by_key(|(_, (_, used))| *used);
+            let Some(name) = oldest.map(|(name, _)| name.clone()) else {
+                return;
+            };
             log::info!("unloading {name}");
             slots.remove(&name);
         }
@@ -71,12 +87,17 @@ impl Loaded {
 }
 
 fn sizes(slots: &Slots) -> impl Iterator<Item = u64> {
-    slots.values().filter_map(|(slot, _)| slot.model.get()).filter_map(|(_, info)| info.size)
+    slots
+        .values()
+        .filter_map(|(slot, _)| slot.model.get())
+        .filter_map(|(_, info)| info.size)
 }
 
 impl Lease {
     pub fn is_loaded(&self) -> bool {
-        self.models.iter().all(|(_, slot)| slot.model.get().is_some())
+        self.models
+            .iter()
+            .all(|(_, slot)| slot.model.get().is_some())
     }
 
     pub fn route(&self) -> Result<Route> {

@@ -61,7 +61,12 @@ impl Translator {
     /// file, which is UTF-8 if it is text.
     ///
     /// The file's format takes the place of the one in `options`.
-    pub fn translate_file(&self, direction: &Direction, file: SourceFile, options: &Options) -> Result<Job> {
+    pub fn translate_file(
+        &self,
+        direction: &Direction,
+        file: SourceFile,
+        options: &Options,
+    ) -> Result<Job> {
         self.translate_file_with(direction, file, |_| options.clone())
     }
 
@@ -112,10 +117,16 @@ impl Translator {
         options: &Options,
     ) -> Result<Job<ParsedTranslation>> {
         if let Some(route) = plan.route()? {
-            return Ok(Job::running(self.service.translate_parsed(route, segments, options), plan));
+            return Ok(Job::running(
+                self.service.translate_parsed(route, segments, options),
+                plan,
+            ));
         }
         let mut unchanged = ParsedTranslation::default();
-        unchanged.segments = segments.iter().map(neroli_text::Segment::untranslated).collect();
+        unchanged.segments = segments
+            .iter()
+            .map(neroli_text::Segment::untranslated)
+            .collect();
         Ok(Job::finished(unchanged, plan))
     }
 
@@ -128,10 +139,14 @@ impl Translator {
             Way::Fixed(route) => return Ok(Plan::fixed(Some(route.clone()), None)),
             Way::Between(from, to) => return self.plan_between(from, to, None),
             Way::Detecting(_) if !has_words() => return Ok(Plan::fixed(None, None)),
-            Way::Guessing(_) if !has_words() => return Ok(Plan::fixed(None, Some(self.guess(text, format)?))),
-            Way::Detecting(to) => {
-                (self.expecting(Some(to), |known| known.decide(text, format))?.ok_or(Error::Undetected)?, to)
+            Way::Guessing(_) if !has_words() => {
+                return Ok(Plan::fixed(None, Some(self.guess(text, format)?)));
             }
+            Way::Detecting(to) => (
+                self.expecting(Some(to), |known| known.decide(text, format))?
+                    .ok_or(Error::Undetected)?,
+                to,
+            ),
             Way::Guessing(to) => (self.guess_for(to, text, format)?, to),
         };
         self.plan_between(&found.language.clone(), to, Some(found))
@@ -144,7 +159,10 @@ impl Translator {
             Way::Between(from, to) if from.is_like(to) => Some(Plan::fixed(None, None)),
             Way::Between(from, to) => {
                 let models = self.catalogue.remembered_choice(from, to)?;
-                Some(Plan::of_models(self.loaded.lease(self.catalogue.hub().ok()?, models), None))
+                Some(Plan::of_models(
+                    self.loaded.lease(self.catalogue.hub().ok()?, models),
+                    None,
+                ))
             }
             Way::Detecting(_) | Way::Guessing(_) => None,
         }
@@ -152,7 +170,8 @@ impl Translator {
 
     /// The language of a document's prose, or [`Error::Undetected`] if there is doubt.
     pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
-        self.expecting(None, |known| known.decide(text, format))?.ok_or(Error::Undetected)
+        self.expecting(None, |known| known.decide(text, format))?
+            .ok_or(Error::Undetected)
     }
 
     /// Always an answer, however short the text: doubt falls back on the installed languages, and then on English.
@@ -187,16 +206,31 @@ impl Translator {
         &self.service
     }
 
-    fn expecting<T>(&self, target: Option<&Language>, read: impl FnOnce(Expectation) -> T) -> Result<T> {
-        Ok(read(Expectation { installed: &self.catalogue.installed()?.models, target }))
+    fn expecting<T>(
+        &self,
+        target: Option<&Language>,
+        read: impl FnOnce(Expectation) -> T,
+    ) -> Result<T> {
+        Ok(read(Expectation {
+            installed: &self.catalogue.installed()?.models,
+            target,
+        }))
     }
 
-    fn plan_between(&self, from: &Language, to: &Language, found: Option<Detection>) -> Result<Plan> {
+    fn plan_between(
+        &self,
+        from: &Language,
+        to: &Language,
+        found: Option<Detection>,
+    ) -> Result<Plan> {
         if from.is_like(to) {
             return Ok(Plan::fixed(None, found));
         }
         let models = self.catalogue.choose(from, to)?;
-        Ok(Plan::of_models(self.loaded.lease(self.catalogue.hub()?, models), found))
+        Ok(Plan::of_models(
+            self.loaded.lease(self.catalogue.hub()?, models),
+            found,
+        ))
     }
 
     fn submit_text(&self, text: String, options: &Options, plan: Plan) -> Result<Job> {
@@ -235,7 +269,10 @@ impl Translator {
 
 impl fmt::Debug for Translator {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Translator").field("service", &self.service).finish_non_exhaustive()
+        formatter
+            .debug_struct("Translator")
+            .field("service", &self.service)
+            .finish_non_exhaustive()
     }
 }
 

@@ -23,11 +23,17 @@ enum Models {
 
 impl Plan {
     pub(super) fn fixed(route: Option<Route>, detected: Option<Detection>) -> Self {
-        Self { models: Models::Fixed(route), detected }
+        Self {
+            models: Models::Fixed(route),
+            detected,
+        }
     }
 
     pub(super) fn of_models(lease: Lease, detected: Option<Detection>) -> Self {
-        Self { models: Models::Leased(Arc::new(lease)), detected }
+        Self {
+            models: Models::Leased(Arc::new(lease)),
+            detected,
+        }
     }
 
     /// The source language, if it was detected or guessed.
@@ -55,6 +61,9 @@ impl Plan {
 
 impl fmt::Debug for Plan {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Plan").field("detected", &self.detected).finish_non_exhaustive()
+        formatter
+            .debug_struct("Plan")
+            .field("detected", &self.detected)
+            .finish_non_exhaustive()
     }
 }

@@ -24,7 +24,12 @@ impl SourceFile {
 
     /// Takes the bytes as they were saved.
     pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), format: None, name: None, encoding: Encoding::default() }
+        Self {
+            bytes: bytes.into(),
+            format: None,
+            name: None,
+            encoding: Encoding::default(),
+        }
     }
 
     /// Sets the format, whatever the name says. [`Format::Text`] makes text of any file.
@@ -47,7 +52,12 @@ impl SourceFile {
 
     /// The format that it would be read in, or a refusal that names a kind which is not read, such as a PDF.
     pub fn find_format(&self) -> Result<Format> {
-        let format = Format::of_file(self.format, self.name.as_deref(), &self.bytes, self.encoding);
+        let format = Format::of_file(
+            self.format,
+            self.name.as_deref(),
+            &self.bytes,
+            self.encoding,
+        );
         Ok(format.map_err(neroli::Error::from)?)
     }
 
@@ -59,6 +69,9 @@ impl SourceFile {
 
 impl fmt::Debug for SourceFile {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("SourceFile").field("name", &self.name).finish_non_exhaustive()
+        formatter
+            .debug_struct("SourceFile")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }

@@ -20,11 +20,17 @@ struct Fixture {
 impl Fixture {
     fn new(pairs: &[&str]) -> Self {
         let mirror = Mirror::new(pairs);
-        Self { server: Server::new(mirror.path()), mirror, store: tempdir().unwrap() }
+        Self {
+            server: Server::new(mirror.path()),
+            mirror,
+            store: tempdir().unwrap(),
+        }
     }
 
     fn hub(&self) -> Hub {
-        builder(self.store.path(), &self.server.url).build().unwrap()
+        builder(self.store.path(), &self.server.url)
+            .build()
+            .unwrap()
     }
 
     fn fetch(&self) -> neroli_hub::Result<Option<Route>> {
@@ -41,7 +47,9 @@ impl Fixture {
     /// Replaces the list with one in translateLocally's schema, whose archive holds a model and `extra`.
     fn offer_archive(&mut self, extra: impl FnOnce(&mut tar::Builder<Vec<u8>>)) {
         let mut archive = tar::Builder::new(Vec::new());
-        archive.append_dir_all("deen.student.tiny11", small_model_folder()).unwrap();
+        archive
+            .append_dir_all("deen.student.tiny11", small_model_folder())
+            .unwrap();
         extra(&mut archive);
         let bytes = gzip(&archive.into_inner().unwrap());
         fs::write(self.mirror.path().join("deen.tar.gz"), &bytes).unwrap();
@@ -58,21 +66,53 @@ fn a_pair_without_a_model_pivots_and_then_needs_no_network() {
     let fixture = Fixture::new(&["de-en", "en-fr", "en-de"]);
     let reports = Arc::new(Mutex::new(Vec::new()));
     let seen = Arc::clone(&reports);
-    let observed = builder(fixture.store.path(), &fixture.server.url)
-        .on_progress(move |progress| seen.lock().unwrap().push(progress.total == Some(progress.done)));
+    let observed =
+        builder(fixture.store.path(), &fixture.server.url).on_progress(move |progress| {
+            seen.lock()
+                .unwrap()
+                .push(progress.total == Some(progress.done))
+        });
     let (german, french) = ("German".parse().unwrap(), "FR_ca".parse().unwrap());
-    let route = observed.build().unwrap().route(&german, &french).unwrap().unwrap();
-    assert_eq!((route.first().source_language(), route.last().target_language()), (Some("de"), Some("fr")));
+    let route = observed
+        .build()
+        .unwrap()
+        .route(&german, &french)
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        (
+            route.first().source_language(),
+            route.last().target_language()
+        ),
+        (Some("de"), Some("fr"))
+    );
     assert_eq!(installed(&fixture.hub()), ["de-en-tiny", "en-fr-tiny"]);
-    assert_eq!(reports.lock().unwrap().iter().filter(|&&finished| finished).count(), 6);
+    assert_eq!(
+        reports
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|&&finished| finished)
+            .count(),
+        6
+    );
 
     let requests = fixture.server.requests("").len();
     assert!(fixture.hub().route(&german, &french).unwrap().is_some());
     assert!(fixture.hub().route(&french, &french).unwrap().is_none());
-    let offline = builder(fixture.store.path(), &fixture.server.url).offline(true).build().unwrap();
-    assert!(matches!(offline.route(&"en".parse().unwrap(), &german), Err(Error::Offline { .. })));
+    let offline = builder(fixture.store.path(), &fixture.server.url)
+        .offline(true)
+        .build()
+        .unwrap();
+    assert!(matches!(
+        offline.route(&"en".parse().unwrap(), &german),
+        Err(Error::Offline { .. })
+    ));
     assert_eq!(fixture.server.requests("").len(), requests);
-    assert!(matches!(plan(&fixture.hub(), "fr", "de"), Err(Error::NoRoute { .. })));
+    assert!(matches!(
+        plan(&fixture.hub(), "fr", "de"),
+        Err(Error::NoRoute { .. })
+    ));
 }
 
 #[test]
@@ -85,9 +125,15 @@ fn entries_are_chosen_by_status_or_by_architecture() {
     mirror.add("en-zh_hant", "base", json!("A new status"));
     let store = tempdir().unwrap();
     let hub = builder(store.path(), mirror.path()).build().unwrap();
-    assert_eq!(plan(&hub, "de", "zh_Hans").unwrap(), ["de-en-base-memory", "en-zh-Hans-base"]);
+    assert_eq!(
+        plan(&hub, "de", "zh_Hans").unwrap(),
+        ["de-en-base-memory", "en-zh-Hans-base"]
+    );
     assert_eq!(plan(&hub, "en", "zh-TW").unwrap(), ["en-zh-Hant-base"]);
-    let tiny = builder(store.path(), mirror.path()).architecture("tiny").build().unwrap();
+    let tiny = builder(store.path(), mirror.path())
+        .architecture("tiny")
+        .build()
+        .unwrap();
     assert_eq!(plan(&tiny, "de", "en").unwrap(), ["de-en-tiny"]);
 }
 
@@ -101,20 +147,51 @@ fn serbian_croatian_and_bosnian_get_the_released_model_of_their_group() {
     for code in ["sr", "hr", "bs", "sr-Latn", "hbs"] {
         assert_eq!(plan(&hub, code, "en").unwrap(), ["hbs-en-tiny"], "{code}");
     }
-    assert_eq!(plan(&hub, "hr", "sr").unwrap(), ["hbs-en-tiny", "en-sr-tiny"]);
-    let pairs = neroli_hub::Translator::builder().hub(hub).build().unwrap().pairs().unwrap();
-    let targets: Vec<&str> = pairs[&"sr".parse().unwrap()].iter().map(|target| target.code()).collect();
+    assert_eq!(
+        plan(&hub, "hr", "sr").unwrap(),
+        ["hbs-en-tiny", "en-sr-tiny"]
+    );
+    let pairs = neroli_hub::Translator::builder()
+        .hub(hub)
+        .build()
+        .unwrap()
+        .pairs()
+        .unwrap();
+    let targets: Vec<&str> = pairs[&"sr".parse().unwrap()]
+        .iter()
+        .map(|target| target.code())
+        .collect();
     assert_eq!(targets, ["en", "pt", "pt-BR", "sr"]);
 }
 
 #[test]
 fn passing_faults_are_retried_and_cut_transfers_resume() {
     let fixture = Fixture::new(&["de-en"]);
-    fixture.server.spoil("models.json", &[Fault::Status(503), Fault::Cut(10), Fault::Status(429)]);
-    fixture.server.spoil("model.deen", &[Fault::Status(429), Fault::Cut(1000), Fault::Stall(500), Fault::Status(500)]);
-    fixture.server.spoil("vocab", &[Fault::Cut(100), Fault::IgnoreRange]);
+    fixture.server.spoil(
+        "models.json",
+        &[Fault::Status(503), Fault::Cut(10), Fault::Status(429)],
+    );
+    fixture.server.spoil(
+        "model.deen",
+        &[
+            Fault::Status(429),
+            Fault::Cut(1000),
+            Fault::Stall(500),
+            Fault::Status(500),
+        ],
+    );
+    fixture
+        .server
+        .spoil("vocab", &[Fault::Cut(100), Fault::IgnoreRange]);
     fixture.fetch().unwrap();
-    assert!(fixture.server.requests("model.deen").last().unwrap().contains("range: bytes=1500-"));
+    assert!(
+        fixture
+            .server
+            .requests("model.deen")
+            .last()
+            .unwrap()
+            .contains("range: bytes=1500-")
+    );
     let hub = fixture.hub();
     hub.verify(&hub.installed().unwrap()[0]).unwrap();
 }
@@ -122,17 +199,33 @@ fn passing_faults_are_retried_and_cut_transfers_resume() {
 #[test]
 fn a_later_run_resumes_what_a_failed_one_left() {
     let fixture = Fixture::new(&["de-en"]);
-    fixture.server.spoil("model.deen", &[Fault::Cut(2000), Fault::Status(404)]);
+    fixture
+        .server
+        .spoil("model.deen", &[Fault::Cut(2000), Fault::Status(404)]);
     assert!(fixture.refusal().contains("404"));
     fixture.fetch().unwrap();
-    assert!(fixture.server.requests("model.deen").last().unwrap().contains("range: bytes=2000-"));
+    assert!(
+        fixture
+            .server
+            .requests("model.deen")
+            .last()
+            .unwrap()
+            .contains("range: bytes=2000-")
+    );
 }
 
 #[test]
 fn an_unreachable_or_senseless_list_is_named_with_the_remedy() {
     let fixture = Fixture::new(&["de-en"]);
-    fixture.server.spoil("models.json", &[Fault::Status(502), Fault::Status(400), Fault::Status(200)]);
-    assert!(fixture.refusal().contains("name a mirror with NEROLI_REGISTRY"));
+    fixture.server.spoil(
+        "models.json",
+        &[Fault::Status(502), Fault::Status(400), Fault::Status(200)],
+    );
+    assert!(
+        fixture
+            .refusal()
+            .contains("name a mirror with NEROLI_REGISTRY")
+    );
     assert!(fixture.refusal().contains("it is not JSON"));
 }
 
@@ -141,22 +234,31 @@ fn wrong_hashes_and_files_that_do_not_load_are_refused() {
     let mut fixture = Fixture::new(&["de-en"]);
     let vocabulary = fixture.mirror.path().join("de-en/tiny/vocab.deen.spm.gz");
     let sound = fs::read(&vocabulary).unwrap();
-    for (bytes, cause) in [(gzip(b"<html>"), "does not load"), (sound[..sound.len() - 4].to_vec(), "damaged")] {
+    for (bytes, cause) in [
+        (gzip(b"<html>"), "does not load"),
+        (sound[..sound.len() - 4].to_vec(), "damaged"),
+    ] {
         fs::write(&vocabulary, bytes).unwrap();
         assert!(fixture.refusal().contains(cause));
     }
     fs::write(&vocabulary, sound).unwrap();
-    fixture.mirror.edit(|list| list["models"]["de-en"][0]["files"]["model"]["uncompressedHash"] = json!("00"));
+    fixture.mirror.edit(|list| {
+        list["models"]["de-en"][0]["files"]["model"]["uncompressedHash"] = json!("00")
+    });
     assert!(fixture.refusal().contains("SHA-256"));
 }
 
 #[test]
 fn names_from_a_list_cannot_lead_out_of_the_store() {
-    for (pointer, name) in
-        [("/architecture", "../../out"), ("/sourceLanguage", "../de"), ("/files/vocab/path", "../vocab.spm")]
-    {
+    for (pointer, name) in [
+        ("/architecture", "../../out"),
+        ("/sourceLanguage", "../de"),
+        ("/files/vocab/path", "../vocab.spm"),
+    ] {
         let mut fixture = Fixture::new(&["de-en", "en-de"]);
-        fixture.mirror.edit(|list| *list["models"]["de-en"][0].pointer_mut(pointer).unwrap() = json!(name));
+        fixture
+            .mirror
+            .edit(|list| *list["models"]["de-en"][0].pointer_mut(pointer).unwrap() = json!(name));
         assert!(fixture.refusal().contains("no model translates"));
         assert_eq!(plan(&fixture.hub(), "en", "de").unwrap(), ["en-de-tiny"]);
     }
@@ -180,7 +282,14 @@ fn archives_install_without_their_links_and_cannot_lead_out() {
     assert!(fixture.refusal().contains("leads out of its folder"));
     fixture.offer_archive(entry("folder/link", tar::EntryType::Symlink));
     fixture.fetch().unwrap();
-    assert!(fixture.store.path().join("de-en-tiny/link").symlink_metadata().is_err());
+    assert!(
+        fixture
+            .store
+            .path()
+            .join("de-en-tiny/link")
+            .symlink_metadata()
+            .is_err()
+    );
 }
 
 #[test]

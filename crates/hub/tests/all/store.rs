@@ -20,14 +20,33 @@ fn folders_of_other_tools_are_read_and_never_deleted() {
     write("models/browsermt/ende.student.tiny11");
     write("en_fr");
     write("my-old");
-    for file in fs::read_dir(write("zh-Hans-en")).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>() {
-        fs::write(file.with_added_extension("gz"), gzip(&fs::read(&file).unwrap())).unwrap();
+    for file in fs::read_dir(write("zh-Hans-en"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect::<Vec<_>>()
+    {
+        fs::write(
+            file.with_added_extension("gz"),
+            gzip(&fs::read(&file).unwrap()),
+        )
+        .unwrap();
         fs::remove_file(file).unwrap();
     }
 
     let hub = builder(store.path(), store.path()).build().unwrap();
-    assert_eq!(installed(&hub), ["en_fr", "models/browsermt/ende.student.tiny11", "student-1700000000", "zh-Hans-en"]);
-    assert_eq!(plan(&hub, "Spanish", "de").unwrap(), ["student-1700000000", "models/browsermt/ende.student.tiny11"]);
+    assert_eq!(
+        installed(&hub),
+        [
+            "en_fr",
+            "models/browsermt/ende.student.tiny11",
+            "student-1700000000",
+            "zh-Hans-en"
+        ]
+    );
+    assert_eq!(
+        plan(&hub, "Spanish", "de").unwrap(),
+        ["student-1700000000", "models/browsermt/ende.student.tiny11"]
+    );
     for model in hub.installed().unwrap() {
         hub.verify(&model).unwrap();
         assert!(matches!(hub.remove(&model), Err(Error::Foreign { .. })));
@@ -42,7 +61,13 @@ fn layout_1_opens() {
     let manifest = r#"{"layout": 1, "sources": ["de"], "target": "en", "architecture": "tiny", "status": "release",
         "origin": "https://example.org/model.bin.gz", "files": {}}"#;
     fs::write(store.path().join("any-name/neroli.json"), manifest).unwrap();
-    let hub = builder(store.path(), store.path()).architecture("tiny").build().unwrap();
-    let route = hub.route(&"de".parse().unwrap(), &"en".parse().unwrap()).unwrap().unwrap();
+    let hub = builder(store.path(), store.path())
+        .architecture("tiny")
+        .build()
+        .unwrap();
+    let route = hub
+        .route(&"de".parse().unwrap(), &"en".parse().unwrap())
+        .unwrap()
+        .unwrap();
     assert_eq!(route.first().source_language(), Some("de"));
 }

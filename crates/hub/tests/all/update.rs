@@ -11,14 +11,22 @@ use tempfile::tempdir;
 use crate::common::{builder, installed};
 
 fn install(hub: &Hub, names: &[&str]) {
-    for model in hub.available().unwrap().iter().filter(|model| names.contains(&model.name.as_str())) {
+    for model in hub
+        .available()
+        .unwrap()
+        .iter()
+        .filter(|model| names.contains(&model.name.as_str()))
+    {
         hub.download(model).unwrap();
     }
 }
 
 fn outdated(hub: &Hub) -> Vec<String> {
     let updates = hub.updates().unwrap();
-    updates.iter().map(|update| format!("{} > {}", update.installed.name, update.replacement.name)).collect()
+    updates
+        .iter()
+        .map(|update| format!("{} > {}", update.installed.name, update.replacement.name))
+        .collect()
 }
 
 fn retrain(mirror: &mut Mirror, pair: &str) {
@@ -36,7 +44,12 @@ fn the_old_model_serves_until_the_new_one_is_whole() {
     let translate = || {
         // A pair that is missing makes the translator look at the folder at once.
         assert!(translator.plan(&direction("fr"), "", Format::Text).is_err());
-        let job = translator.translate_text(&direction("en"), "Guten Tag", Format::Text, &Options::new().raw(true));
+        let job = translator.translate_text(
+            &direction("en"),
+            "Guten Tag",
+            Format::Text,
+            &Options::new().raw(true),
+        );
         job.unwrap().wait().unwrap().into_bytes()
     };
     let before = translate();
@@ -45,13 +58,19 @@ fn the_old_model_serves_until_the_new_one_is_whole() {
     retrain(&mut mirror, "de-en");
     let update = hub().updates().unwrap().remove(0);
     server.spoil("vocab", &[Fault::Cut(100), Fault::Status(404)]);
-    assert!(matches!(hub().update(&update), Err(Error::Unreachable { .. })));
+    assert!(matches!(
+        hub().update(&update),
+        Err(Error::Unreachable { .. })
+    ));
     hub().verify(&update.installed).unwrap();
     assert_eq!(translate(), before);
 
     hub().verify(&hub().update(&update).unwrap()).unwrap();
     assert_ne!(translate(), before);
-    assert_eq!((installed(&hub()), outdated(&hub())), (vec!["de-en-tiny".to_owned()], vec![]));
+    assert_eq!(
+        (installed(&hub()), outdated(&hub())),
+        (vec!["de-en-tiny".to_owned()], vec![])
+    );
 
     server.spoil("models.json", &[Fault::Status(400)]);
     assert!(matches!(hub().updates(), Err(Error::Unreachable { .. })));
@@ -59,19 +78,40 @@ fn the_old_model_serves_until_the_new_one_is_whole() {
 
 #[test]
 fn a_successor_of_another_name_replaces_a_model_but_not_one_that_was_chosen() {
-    let (mut mirror, store) = (Mirror::new(&["de-en", "fr-en", "es-en"]), tempdir().unwrap());
+    let (mut mirror, store) = (
+        Mirror::new(&["de-en", "fr-en", "es-en"]),
+        tempdir().unwrap(),
+    );
     mirror.add("es-en", "base", Value::Null);
     mirror.add("hr-en", "tiny", Value::Null);
     let hub = builder(store.path(), mirror.path()).build().unwrap();
-    install(&hub, &["de-en-tiny", "fr-en-tiny", "es-en-base", "hr-en-tiny"]);
+    install(
+        &hub,
+        &["de-en-tiny", "fr-en-tiny", "es-en-base", "hr-en-tiny"],
+    );
     mirror.edit(|list| {
         list["models"]["de-en"][0]["releaseStatus"] = Value::Null;
         list["models"]["fr-en"] = json!([]);
     });
-    ["de-en", "fr-en", "hbs-en"].iter().for_each(|pair| mirror.add(pair, "base", json!("Release")));
-    assert_eq!(outdated(&hub), ["de-en-tiny > de-en-base", "fr-en-tiny > fr-en-base", "hr-en-tiny > hbs-en-base"]);
-    hub.updates().unwrap().iter().for_each(|update| drop(hub.update(update).unwrap()));
-    assert_eq!(installed(&hub), ["de-en-base", "es-en-base", "fr-en-base", "hbs-en-base"]);
+    ["de-en", "fr-en", "hbs-en"]
+        .iter()
+        .for_each(|pair| mirror.add(pair, "base", json!("Release")));
+    assert_eq!(
+        outdated(&hub),
+        [
+            "de-en-tiny > de-en-base",
+            "fr-en-tiny > fr-en-base",
+            "hr-en-tiny > hbs-en-base"
+        ]
+    );
+    hub.updates()
+        .unwrap()
+        .iter()
+        .for_each(|update| drop(hub.update(update).unwrap()));
+    assert_eq!(
+        installed(&hub),
+        ["de-en-base", "es-en-base", "fr-en-base", "hbs-en-base"]
+    );
 }
 
 #[test]
@@ -82,6 +122,9 @@ fn a_folder_with_a_users_file_is_not_replaced() {
     let note = store.path().join("de-en-tiny/notes.txt");
     fs::write(&note, "mine").unwrap();
     retrain(&mut mirror, "de-en");
-    assert!(matches!(hub.update(&hub.updates().unwrap()[0]), Err(Error::Foreign { .. })));
+    assert!(matches!(
+        hub.update(&hub.updates().unwrap()[0]),
+        Err(Error::Foreign { .. })
+    ));
     assert!(note.exists());
 }

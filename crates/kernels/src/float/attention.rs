@@ -69,13 +69,23 @@ impl KeyValues {
     #[inline(always)]
     fn keys(&self, head: usize) -> Strided<'_, Line> {
         let items = &self.keys[head * self.head_width * self.key_stride()..];
-        Strided { items, stride: self.key_stride(), count: self.head_width, len: self.len.div_ceil(LANES) }
+        Strided {
+            items,
+            stride: self.key_stride(),
+            count: self.head_width,
+            len: self.len.div_ceil(LANES),
+        }
     }
 
     #[inline(always)]
     fn values(&self, head: usize) -> Strided<'_, Line> {
         let items = &self.values[head * self.len * self.value_stride()..];
-        Strided { items, stride: self.value_stride(), count: self.len, len: self.value_stride() }
+        Strided {
+            items,
+            stride: self.value_stride(),
+            count: self.len,
+            len: self.value_stride(),
+        }
     }
 }
 
@@ -93,8 +103,11 @@ pub struct AttentionScratch {
 impl AttentionScratch {
     /// After attending: the share of the first head's attention that one of the queries gave to each token.
     pub fn first_head(&self, query: usize) -> impl Iterator<Item = f32> {
-        let weights = &must_cast_slice::<_, f32>(&self.weights)[query * self.tokens.next_multiple_of(LANES)..];
-        weights[..self.tokens].iter().map(move |weight| weight * self.normalizers[query])
+        let weights = &must_cast_slice::<_, f32>(&self.weights)
+            [query * self.tokens.next_multiple_of(LANES)..];
+        weights[..self.tokens]
+            .iter()
+            .map(move |weight| weight * self.normalizers[query])
     }
 }
 
@@ -133,13 +146,21 @@ fn score<V: Vector>(
 ) {
     let (stride, lines) = (queries.stride() * LANES, memory.len.div_ceil(LANES));
     scratch.tokens = memory.len;
-    scratch.weights.resize(heads.len() * rows.len() * lines, Line::default());
+    scratch
+        .weights
+        .resize(heads.len() * rows.len() * lines, Line::default());
     for (head, weights) in heads.zip(scratch.weights.chunks_exact_mut(rows.len() * lines)) {
-        let items = &must_cast_slice(queries.all_lines())[rows.start * stride + head * memory.head_width..];
+        let items =
+            &must_cast_slice(queries.all_lines())[rows.start * stride + head * memory.head_width..];
         if let Some(upcoming) = upcoming {
             upcoming.keys(head).fetch();
         }
-        let queries = Strided { items, stride, count: rows.len(), len: memory.head_width };
+        let queries = Strided {
+            items,
+            stride,
+            count: rows.len(),
+            len: memory.head_width,
+        };
         weighted_sums::<V>(queries, memory.keys(head), weights, lines);
     }
 }
@@ -149,7 +170,11 @@ fn score<V: Vector>(
 pub(super) fn exponentiate<V: Vector>(scratch: &mut AttentionScratch, scale: f32) {
     let lines = scratch.tokens.div_ceil(LANES);
     // Whatever stale keys scored, even NaN, the minimum with this is minus infinity.
-    let padding = V::load(&mask(scratch.tokens - (lines - 1) * LANES, f32::INFINITY, f32::NEG_INFINITY));
+    let padding = V::load(&mask(
+        scratch.tokens - (lines - 1) * LANES,
+        f32::INFINITY,
+        f32::NEG_INFINITY,
+    ));
     scratch.peaks.clear();
     for row in scratch.weights.chunks_exact_mut(lines) {
         row[lines - 1] = V::load(&row[lines - 1]).min(padding).line();
@@ -187,11 +212,20 @@ fn mix<V: Vector>(
         if let Some(upcoming) = upcoming {
             upcoming.values(head).fetch();
         }
-        let weights = Strided { items, stride, count: rows.len(), len: memory.len };
+        let weights = Strided {
+            items,
+            stride,
+            count: rows.len(),
+            len: memory.len,
+        };
         weighted_sums::<V>(weights, memory.values(head), &mut scratch.mixed, lines);
 
         let normalizers = &scratch.normalizers[index * rows.len()..];
-        for ((row, mixed), &normalizer) in rows.clone().zip(scratch.mixed.chunks_exact(lines)).zip(normalizers) {
+        for ((row, mixed), &normalizer) in rows
+            .clone()
+            .zip(scratch.mixed.chunks_exact(lines))
+            .zip(normalizers)
+        {
             write_head::<V>(
                 mixed,
                 normalizer,

@@ -20,9 +20,18 @@ pub(super) fn exp<V: Vector>(x: V) -> V {
 /// One `exp` is a long chain of steps that wait for each other, so several take each step together.
 #[inline(always)]
 pub(super) fn exp_in_place<V: Vector>(lines: &mut [Line]) {
-    let (fours, rest) = if V::REGISTERS == 1 { lines.as_chunks_mut::<4>() } else { (&mut [][..], lines) };
+    let (fours, rest) = if V::REGISTERS == 1 {
+        lines.as_chunks_mut::<4>()
+    } else {
+        (&mut [][..], lines)
+    };
     for four in fours {
-        let [a, b, c, d] = exp_together([V::load(&four[0]), V::load(&four[1]), V::load(&four[2]), V::load(&four[3])]);
+        let [a, b, c, d] = exp_together([
+            V::load(&four[0]),
+            V::load(&four[1]),
+            V::load(&four[2]),
+            V::load(&four[3]),
+        ]);
         *four = [a.line(), b.line(), c.line(), d.line()];
     }
     for line in rest {
@@ -67,7 +76,10 @@ mod tests {
         for step in -60_000..=60_000 {
             let x = step as f32 / 1000.0;
             let ours = f64::from(exp(<Scalar as Isa>::Vector::splat(x)).line().0[0]);
-            assert!((ours / f64::from(x).exp() - 1.0).abs() < 4e-7, "exp({x}) = {ours}");
+            assert!(
+                (ours / f64::from(x).exp() - 1.0).abs() < 4e-7,
+                "exp({x}) = {ours}"
+            );
         }
     }
 }

@@ -27,13 +27,23 @@ impl FloatMatrix {
         let source: Vec<f32> = bytemuck::pod_collect_to_vec(&values);
         assert_eq!(source.len(), inputs * bias.len());
         let mut weights = reuse(values, inputs * bias.len().next_multiple_of(STRIP));
-        for (strip, packed) in cast_slice_mut::<_, f32>(&mut weights).chunks_exact_mut(inputs * STRIP).enumerate() {
-            for (packed, row) in packed.chunks_exact_mut(STRIP).zip(source.chunks_exact(bias.len())) {
+        for (strip, packed) in cast_slice_mut::<_, f32>(&mut weights)
+            .chunks_exact_mut(inputs * STRIP)
+            .enumerate()
+        {
+            for (packed, row) in packed
+                .chunks_exact_mut(STRIP)
+                .zip(source.chunks_exact(bias.len()))
+            {
                 let part = &row[strip * STRIP..row.len().min((strip + 1) * STRIP)];
                 packed[..part.len()].copy_from_slice(part);
             }
         }
-        Self { weights, inputs, bias: Rows::single(bias) }
+        Self {
+            weights,
+            inputs,
+            bias: Rows::single(bias),
+        }
     }
 }
 
@@ -52,10 +62,16 @@ impl FloatTable {
         }
         let rows = values.chunks_exact(width * size_of::<f32>());
         let mut padded = AlignedBuffer::zeroed(rows.len() * stride * size_of::<Line>());
-        for (padded, row) in padded.chunks_exact_mut(stride * size_of::<Line>()).zip(rows) {
+        for (padded, row) in padded
+            .chunks_exact_mut(stride * size_of::<Line>())
+            .zip(rows)
+        {
             padded[..row.len()].copy_from_slice(row);
         }
-        Self { values: padded.into(), stride }
+        Self {
+            values: padded.into(),
+            stride,
+        }
     }
 
     /// Sets `output` to one row.

@@ -38,7 +38,8 @@ fn normalize_rows<V: Vector, const ROWS: usize>(
     let mut means = [V::splat(0.0); ROWS];
     for index in 0..stride {
         for row in 0..ROWS {
-            let sum = V::load(&lines[row * stride + index]) + V::load(&update[row * stride + index]);
+            let sum =
+                V::load(&lines[row * stride + index]) + V::load(&update[row * stride + index]);
             lines[row * stride + index] = sum.line();
             means[row] = means[row] + sum;
         }
@@ -61,7 +62,8 @@ fn normalize_rows<V: Vector, const ROWS: usize>(
     for (row, lines) in lines.chunks_exact_mut(stride).enumerate().take(ROWS) {
         let inverse = V::splat(1.0 / (squares[row].sum() / width as f32 + EPSILON).sqrt());
         for ((line, scale), bias) in lines.iter_mut().zip(scale).zip(bias) {
-            *line = (V::load(scale) * ((V::load(line) - means[row]) * inverse) + V::load(bias)).line();
+            *line =
+                (V::load(scale) * ((V::load(line) - means[row]) * inverse) + V::load(bias)).line();
         }
     }
 }

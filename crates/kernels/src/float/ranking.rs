@@ -19,8 +19,14 @@ pub struct Ranking {
 
 impl Ranking {
     /// Starts again. The `excluded` columns count towards the normaliser, but are never among the best.
-    pub fn reset(&mut self, wanted: usize, is_normalised: bool, excluded: impl Iterator<Item = usize>) {
-        (self.wanted, self.is_normalised, self.peak, self.total) = (wanted, is_normalised, f32::NEG_INFINITY, 0.0);
+    pub fn reset(
+        &mut self,
+        wanted: usize,
+        is_normalised: bool,
+        excluded: impl Iterator<Item = usize>,
+    ) {
+        (self.wanted, self.is_normalised, self.peak, self.total) =
+            (wanted, is_normalised, f32::NEG_INFINITY, 0.0);
         self.best.clear();
         self.watched.clear();
         self.excluded.clear();
@@ -29,12 +35,16 @@ impl Ranking {
 
     /// Keeps the logits of these columns, however low. The ranking must be normalised, so that it sees them all.
     pub fn watch(&mut self, columns: impl Iterator<Item = usize>) {
-        self.watched.extend(columns.map(|column| (column, f32::NEG_INFINITY)));
+        self.watched
+            .extend(columns.map(|column| (column, f32::NEG_INFINITY)));
     }
 
     /// The logit of a column that was watched.
     pub fn watched(&self, column: usize) -> Option<f32> {
-        self.watched.iter().find(|&&(own, logit)| own == column && logit.is_finite()).map(|&(_, logit)| logit)
+        self.watched
+            .iter()
+            .find(|&&(own, logit)| own == column && logit.is_finite())
+            .map(|&(_, logit)| logit)
     }
 
     /// Columns and their logits, best first. Ties go to the lowest column, and minus infinity is never listed.
@@ -44,18 +54,25 @@ impl Ranking {
 
     /// `ln Σ e^logit`, if it was asked for.
     pub fn normalizer(&self) -> Option<f32> {
-        self.is_normalised.then(|| self.peak + libm::logf(self.total))
+        self.is_normalised
+            .then(|| self.peak + libm::logf(self.total))
     }
 
     /// Logits up to this change nothing. It is minus infinity if all are needed.
     pub(crate) fn floor_of_interest(&self) -> f32 {
-        if self.is_normalised { f32::NEG_INFINITY } else { self.floor() }
+        if self.is_normalised {
+            f32::NEG_INFINITY
+        } else {
+            self.floor()
+        }
     }
 
     /// What a logit must pass to be listed.
     #[inline(always)]
     fn floor(&self) -> f32 {
-        self.best.get(self.wanted - 1).map_or(f32::NEG_INFINITY, |&(_, logit)| logit)
+        self.best
+            .get(self.wanted - 1)
+            .map_or(f32::NEG_INFINITY, |&(_, logit)| logit)
     }
 
     #[inline(never)]
@@ -118,8 +135,16 @@ operation! {
 fn nth_greatest(lanes: Line, count: usize) -> f32 {
     let mut bound = f32::NEG_INFINITY;
     for candidate in lanes.0 {
-        let reaching: u32 = lanes.0.iter().map(|&lane| u32::from(lane >= candidate)).sum();
-        bound = bound.max(if reaching as usize >= count { candidate } else { f32::NEG_INFINITY });
+        let reaching: u32 = lanes
+            .0
+            .iter()
+            .map(|&lane| u32::from(lane >= candidate))
+            .sum();
+        bound = bound.max(if reaching as usize >= count {
+            candidate
+        } else {
+            f32::NEG_INFINITY
+        });
     }
     bound
 }

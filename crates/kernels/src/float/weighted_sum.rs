@@ -38,11 +38,15 @@ pub(super) fn weighted_sums<V: Vector>(
         let output = &mut output[row * stride..];
         row += match (weights.count - row, V::REGISTERS) {
             (8.., 1) if terms.len == 1 => rows::<V, 8, 1>(weights, row, terms, output, stride),
-            (4.., 1) if terms.len.is_multiple_of(3) => rows::<V, 4, 3>(weights, row, terms, output, stride),
+            (4.., 1) if terms.len.is_multiple_of(3) => {
+                rows::<V, 4, 3>(weights, row, terms, output, stride)
+            }
             (4.., 1) => rows::<V, 4, 2>(weights, row, terms, output, stride),
             // More sums than these would not fit in 16 registers.
             (_, 5..) => rows::<V, 1, 1>(weights, row, terms, output, stride),
-            (2.., 4) if cfg!(not(target_arch = "aarch64")) => rows::<V, 2, 1>(weights, row, terms, output, stride),
+            (2.., 4) if cfg!(not(target_arch = "aarch64")) => {
+                rows::<V, 2, 1>(weights, row, terms, output, stride)
+            }
             (4.., _) => rows::<V, 4, 1>(weights, row, terms, output, stride),
             (2.., _) => rows::<V, 2, 2>(weights, row, terms, output, stride),
             _ => rows::<V, 1, 2>(weights, row, terms, output, stride),
@@ -80,13 +84,20 @@ fn tile<V: Vector, const ROWS: usize, const LINES: usize>(
     output: &mut [Line],
     stride: usize,
 ) {
-    assert!(terms.count > 0 && (terms.count - 1) * terms.stride + first_line + LINES <= terms.items.len());
+    assert!(
+        terms.count > 0
+            && (terms.count - 1) * terms.stride + first_line + LINES <= terms.items.len()
+    );
     let mut sums = [[V::splat(0.0); LINES]; ROWS];
     for term in 0..terms.count {
         let mut values = [V::splat(0.0); LINES];
         for (line, value) in values.iter_mut().enumerate() {
             // SAFETY: the assertion above covers the last term's last line.
-            let line = unsafe { terms.items.get_unchecked(term * terms.stride + first_line + line) };
+            let line = unsafe {
+                terms
+                    .items
+                    .get_unchecked(term * terms.stride + first_line + line)
+            };
             *value = V::load(line);
             // A lone row does so little with each line that it waits for memory.
             if ROWS == 1 {
@@ -101,7 +112,10 @@ fn tile<V: Vector, const ROWS: usize, const LINES: usize>(
         }
     }
     for (row, sums) in sums.iter().enumerate() {
-        for (output, sum) in output[row * stride + first_line..][..LINES].iter_mut().zip(sums) {
+        for (output, sum) in output[row * stride + first_line..][..LINES]
+            .iter_mut()
+            .zip(sums)
+        {
             *output = sum.line();
         }
     }

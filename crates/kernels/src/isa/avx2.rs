@@ -8,7 +8,9 @@ use super::Isa;
 use crate::product::pairs::{self, PairRegister};
 use crate::product::picks::specialised;
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -83,7 +85,9 @@ impl PairRegister for __m256i {
         const { assert!(N == 2 && ROWS <= 6) };
         assert!(input.len() > (ROWS - 1) * stride);
         // SAFETY: the CPU has AVX2 (see the module `isa`), and the assertion covers the last row's block.
-        let pairs = unsafe { sum_interval::<ROWS>(input.as_ptr(), stride * size_of::<Block>(), weights, start) };
+        let pairs = unsafe {
+            sum_interval::<ROWS>(input.as_ptr(), stride * size_of::<Block>(), weights, start)
+        };
         std::array::from_fn(|row| std::array::from_fn(|part| pairs[row][part]))
     }
 }
@@ -107,7 +111,11 @@ unsafe fn sum_interval<const ROWS: usize>(
         ($row:literal, $address:literal, $low:literal, $high:literal) => {
             concat!(
                 concat!(".if {rows} > ", $row, "\n"),
-                concat!("vbroadcastss ymm14, dword ptr [", $address, " + 4 * \\quad]\n"),
+                concat!(
+                    "vbroadcastss ymm14, dword ptr [",
+                    $address,
+                    " + 4 * \\quad]\n"
+                ),
                 "vpmaddubsw ymm15, ymm14, ymm12\n",
                 "vpmaddubsw ymm14, ymm14, ymm13\n",
                 concat!("vpaddw ", $low, ", ", $low, ", ymm15\n"),
@@ -149,23 +157,51 @@ impl SparseRegister for __m256i {
     /// One shuffle moves eight values and their peaks to the front.
     #[inline(always)]
     fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
-        let room = entries.inputs.len().min(entries.values.len()).min(entries.peaks.len());
+        let room = entries
+            .inputs
+            .len()
+            .min(entries.values.len())
+            .min(entries.peaks.len());
         assert!(room >= row.len() + 8 && peaks.len() == row.len());
         let (mut count, mut base) = (0, must_cast([0_u16; 8]));
-        for (row, peaks) in row.as_chunks::<32>().0.iter().zip(peaks.as_chunks::<32>().0) {
+        for (row, peaks) in row
+            .as_chunks::<32>()
+            .0
+            .iter()
+            .zip(peaks.as_chunks::<32>().0)
+        {
             // SAFETY: the CPU has these instructions (see the module `isa`). `count` is at most the number of values
             // seen, and the assertion leaves room for eight more.
             unsafe {
-                let bits = _mm256_movemask_epi8(_mm256_cmpgt_epi8(must_cast(*row), _mm256_setzero_si256()));
+                let bits = _mm256_movemask_epi8(_mm256_cmpgt_epi8(
+                    must_cast(*row),
+                    _mm256_setzero_si256(),
+                ));
                 for group in 0..4 {
                     let (places, found) = sparse::set_bits((bits >> (8 * group)) as u8);
                     let places: __m128i = must_cast(places);
-                    let both = must_cast([row.as_chunks::<8>().0[group], peaks.as_chunks::<8>().0[group]]);
+                    let both = must_cast([
+                        row.as_chunks::<8>().0[group],
+                        peaks.as_chunks::<8>().0[group],
+                    ]);
                     let order = _mm_packus_epi16(places, _mm_add_epi16(places, _mm_set1_epi16(8)));
                     let [values, peaks]: [u64; 2] = must_cast(_mm_shuffle_epi8(both, order));
-                    _mm_storeu_si128(entries.inputs.as_mut_ptr().add(count).cast(), _mm_add_epi16(places, base));
-                    entries.values.as_mut_ptr().add(count).cast::<u64>().write_unaligned(values);
-                    entries.peaks.as_mut_ptr().add(count).cast::<u64>().write_unaligned(peaks);
+                    _mm_storeu_si128(
+                        entries.inputs.as_mut_ptr().add(count).cast(),
+                        _mm_add_epi16(places, base),
+                    );
+                    entries
+                        .values
+                        .as_mut_ptr()
+                        .add(count)
+                        .cast::<u64>()
+                        .write_unaligned(values);
+                    entries
+                        .peaks
+                        .as_mut_ptr()
+                        .add(count)
+                        .cast::<u64>()
+                        .write_unaligned(peaks);
                     base = _mm_add_epi16(base, _mm_set1_epi16(8));
                     count += found;
                 }

@@ -10,7 +10,9 @@ use super::{Isa, avx512_sparse};
 use crate::product::picks::{each_lane, specialised};
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::StripOrder;
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -85,8 +87,10 @@ fn totals(mut sums: [__m512i; LANES]) -> __m512i {
     for count in [8, 4, 2, 1] {
         for index in 0..count {
             let (low, high) = (sums[2 * index], sums[2 * index + 1]);
-            sums[index] =
-                _mm512_add_epi32(_mm512_permutex2var_epi32(low, even, high), _mm512_permutex2var_epi32(low, odd, high));
+            sums[index] = _mm512_add_epi32(
+                _mm512_permutex2var_epi32(low, even, high),
+                _mm512_permutex2var_epi32(low, odd, high),
+            );
         }
     }
     sums[0]

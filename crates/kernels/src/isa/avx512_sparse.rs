@@ -11,19 +11,28 @@ use crate::vector::Vector;
 
 /// The registers in a strip. The wider it is, the fewer times a row's list is read.
 fn registers(panels: usize) -> usize {
-    [4, 3].into_iter().find(|registers| panels.is_multiple_of(4 * registers)).unwrap_or(2)
+    [4, 3]
+        .into_iter()
+        .find(|registers| panels.is_multiple_of(4 * registers))
+        .unwrap_or(2)
 }
 
 /// The order in which two rounds of unpacking leave the outputs in sequence.
 pub(super) fn strip_order(panels: usize) -> StripOrder {
     StripOrder {
         width: registers(panels) * BLOCK,
-        output: |place| place / BLOCK * BLOCK + place % 16 / 4 * 16 + place % BLOCK / 16 * 4 + place % 4,
+        output: |place| {
+            place / BLOCK * BLOCK + place % 16 / 4 * 16 + place % BLOCK / 16 * 4 + place % 4
+        },
     }
 }
 
 #[inline(always)]
-pub(super) fn multiply<V: Vector>(input: &mut RectifiedRows, matrix: Strips, epilogue: &mut impl Epilogue) {
+pub(super) fn multiply<V: Vector>(
+    input: &mut RectifiedRows,
+    matrix: Strips,
+    epilogue: &mut impl Epilogue,
+) {
     match registers(matrix.panels) {
         4 => multiply_strips::<V, 4, 16>(input, matrix, epilogue),
         3 => multiply_strips::<V, 3, 12>(input, matrix, epilogue),
@@ -32,14 +41,21 @@ pub(super) fn multiply<V: Vector>(input: &mut RectifiedRows, matrix: Strips, epi
 }
 
 #[inline(always)]
-#[expect(clippy::redundant_closure, reason = "a function with target features is no `Fn`")]
+#[expect(
+    clippy::redundant_closure,
+    reason = "a function with target features is no `Fn`"
+)]
 fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
     input: &mut RectifiedRows,
     matrix: Strips,
     epilogue: &mut impl Epilogue,
 ) {
     let (count, inputs) = (input.values.count(), input.stride());
-    let mut streamed = if count >= ROWS_TO_STREAM { 0 } else { matrix.weights.len() };
+    let mut streamed = if count >= ROWS_TO_STREAM {
+        0
+    } else {
+        matrix.weights.len()
+    };
     for first in (0..count).step_by(ROWS_TOGETHER) {
         let list = input.list_in_quads(
             first..count.min(first + ROWS_TOGETHER),
@@ -54,12 +70,18 @@ fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
                 for (places, &values) in places.iter().zip(values) {
                     if streamed < matrix.weights.len() {
                         for line in 0..4 {
-                            prefetch(matrix.weights.as_ptr().wrapping_add(streamed + line * BLOCK));
+                            prefetch(
+                                matrix
+                                    .weights
+                                    .as_ptr()
+                                    .wrapping_add(streamed + line * BLOCK),
+                            );
                         }
                         streamed += 4 * BLOCK;
                     }
                     // SAFETY: these are places in a row, and the strip was checked to have weights for every place.
-                    let row = |lane: usize| unsafe { strip.get_unchecked(usize::from(places[lane])) };
+                    let row =
+                        |lane: usize| unsafe { strip.get_unchecked(usize::from(places[lane])) };
                     let rows = [row(0), row(1), row(2), row(3)];
                     // A loop would stay a loop, and move the sums out of their registers.
                     macro_rules! each_part {
@@ -108,9 +130,17 @@ fn list(row: &[u8], inputs: &mut [u16], values: &mut [u8]) -> usize {
         // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
         unsafe {
             let positive = _mm256_test_epi8_mask(must_cast(all), must_cast(all));
-            let kept: [u8; 32] = must_cast(_mm256_mask_compress_epi8(must_cast(all), positive, must_cast(all)));
+            let kept: [u8; 32] = must_cast(_mm256_mask_compress_epi8(
+                must_cast(all),
+                positive,
+                must_cast(all),
+            ));
             values[count..count + 32].copy_from_slice(&kept);
-            let kept: [u16; 32] = must_cast(_mm512_mask_compress_epi16(must_cast(places), positive, must_cast(places)));
+            let kept: [u16; 32] = must_cast(_mm512_mask_compress_epi16(
+                must_cast(places),
+                positive,
+                must_cast(places),
+            ));
             inputs[count..count + 32].copy_from_slice(&kept);
             count += positive.count_ones() as usize;
             places = must_cast(_mm512_add_epi16(must_cast(places), _mm512_set1_epi16(32)));

@@ -8,7 +8,9 @@ use std::arch::x86_64::*;
 use super::{Avx2, Isa};
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::{self, StripOrder};
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 
 pub(crate) type AvxVnni = Vnni256<false>;
 pub(crate) type Avx512Vnni256 = Vnni256<true>;

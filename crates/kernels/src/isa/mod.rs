@@ -6,7 +6,9 @@
 //! `run!` alone names them, in the arm of a kernel whose CPU features were detected.
 
 use crate::product::sparse::StripOrder;
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 use crate::vector::Vector;
 
 /// Defines methods that each are one expression of intrinsics.
@@ -37,7 +39,10 @@ mod relaxed;
 mod scalar;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[allow(unused_unsafe, reason = "WebAssembly's intrinsics are safe")]
-#[cfg_attr(target_feature = "relaxed-simd", allow(dead_code, reason = "the relaxed kernels use only its parts"))]
+#[cfg_attr(
+    target_feature = "relaxed-simd",
+    allow(dead_code, reason = "the relaxed kernels use only its parts")
+)]
 mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
@@ -47,7 +52,11 @@ pub(crate) use neon::{Neon, NeonDot};
 #[cfg(all(target_arch = "wasm32", target_feature = "relaxed-simd"))]
 pub(crate) use relaxed::{RelaxedPairs, RelaxedSigned, RelaxedUnsigned};
 pub(crate) use scalar::Scalar;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128", not(target_feature = "relaxed-simd")))]
+#[cfg(all(
+    target_arch = "wasm32",
+    target_feature = "simd128",
+    not(target_feature = "relaxed-simd")
+))]
 pub(crate) use simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {
@@ -85,8 +94,9 @@ pub(crate) trait Isa {
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         simd128::copy_flipped(from, to, Self::SHIFT);
         #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-        for (shifted, quad) in
-            bytemuck::must_cast_slice_mut::<_, u32>(to).iter_mut().zip(bytemuck::must_cast_slice::<_, u32>(from))
+        for (shifted, quad) in bytemuck::must_cast_slice_mut::<_, u32>(to)
+            .iter_mut()
+            .zip(bytemuck::must_cast_slice::<_, u32>(from))
         {
             *shifted = quad ^ u32::from_ne_bytes([Self::SHIFT; 4]);
         }

@@ -7,7 +7,9 @@ use bytemuck::{must_cast, must_cast_ref};
 use super::Isa;
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -47,7 +49,10 @@ impl<const DOT: bool> Isa for Arm<DOT> {
             let row = |lane: usize| picks.row(4 * group + lane, input.len());
             let rows = [row(0), row(1), row(2), row(3)];
             for (index, values) in input.iter().enumerate() {
-                for (part, &values) in must_cast_ref::<_, [int32x4_t; 4]>(values).iter().enumerate() {
+                for (part, &values) in must_cast_ref::<_, [int32x4_t; 4]>(values)
+                    .iter()
+                    .enumerate()
+                {
                     for lane in 0..4 {
                         let weights = must_cast_ref::<_, [_; 4]>(&rows[lane][index])[part];
                         sums[lane] = Self::accumulate(sums[lane], values, weights);
@@ -107,8 +112,12 @@ impl SparseRegister for int32x4_t {
             |values: Self| {
                 // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
                 unsafe {
-                    let bits = vandq_u8(vcgtzq_s8(must_cast(values)), must_cast([0x8040_2010_0804_0201_u64; 2]));
-                    u32::from(vaddv_u8(vget_low_u8(bits))) | u32::from(vaddv_u8(vget_high_u8(bits))) << 8
+                    let bits = vandq_u8(
+                        vcgtzq_s8(must_cast(values)),
+                        must_cast([0x8040_2010_0804_0201_u64; 2]),
+                    );
+                    u32::from(vaddv_u8(vget_low_u8(bits)))
+                        | u32::from(vaddv_u8(vget_high_u8(bits))) << 8
                 }
             },
         )

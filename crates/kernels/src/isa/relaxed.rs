@@ -16,7 +16,8 @@ use crate::product::pairs::{self, PairRegister};
 use crate::product::quads::{self, QuadProduct};
 use crate::product::sparse::{self, StripOrder};
 use crate::product::{
-    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums, row_tiles, with_row_count,
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums, row_tiles,
+    with_row_count,
 };
 use crate::rows::LANES;
 use crate::vector::Registers;
@@ -77,7 +78,10 @@ impl<const SHIFT: u8> Isa for RelaxedQuads<SHIFT> {
     #[inline(never)]
     fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         let tiles = row_tiles(input.count(), 2);
-        let panels = matrix.blocks.chunks_exact(LANES * input.stride()).zip(&matrix.packing.starts);
+        let panels = matrix
+            .blocks
+            .chunks_exact(LANES * input.stride())
+            .zip(&matrix.packing.starts);
         for (panel, (weights, start)) in panels.enumerate() {
             for rows in &tiles {
                 with_row_count!(rows.len(), COUNT => {
@@ -108,8 +112,17 @@ impl<const SHIFT: u8> QuadProduct for RelaxedQuads<SHIFT> {
 }
 
 #[inline(never)]
-fn sum_quads<const ROWS: usize>(input: &[Block], weights: &[Block], start: &Block) -> [[Sums; 1]; ROWS] {
-    quads::tile::<RelaxedQuads<0>, 4, ROWS, 1>(input, weights, std::array::from_ref(start), std::ptr::null())
+fn sum_quads<const ROWS: usize>(
+    input: &[Block],
+    weights: &[Block],
+    start: &Block,
+) -> [[Sums; 1]; ROWS] {
+    quads::tile::<RelaxedQuads<0>, 4, ROWS, 1>(
+        input,
+        weights,
+        std::array::from_ref(start),
+        std::ptr::null(),
+    )
 }
 
 /// A negative value meets the complement of its weight, `−w − 1`, with its size. That leaves each sum short by the
@@ -123,8 +136,9 @@ fn dot_rows(input: &[Block], picks: &Picks, shift: u8) -> Sums {
     let mut shortfall = zero;
     let mut totals = [i32x4_splat(0); 4];
     for (group, totals) in totals.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-        let rows: [&[v128]; TOGETHER] =
-            std::array::from_fn(|lane| &must_cast_slice(picks.row(TOGETHER * group + lane, stride))[..input.len()]);
+        let rows: [&[v128]; TOGETHER] = std::array::from_fn(|lane| {
+            &must_cast_slice(picks.row(TOGETHER * group + lane, stride))[..input.len()]
+        });
         let mut sums = [i32x4_splat(0); TOGETHER];
         shortfall = i32x4_splat(0);
         for (index, &values) in input.iter().enumerate() {
@@ -132,10 +146,17 @@ fn dot_rows(input: &[Block], picks: &Picks, shift: u8) -> Sums {
             let (signs, sizes) = (i8x16_lt(values, zero), i8x16_abs(values));
             shortfall = i32x4_relaxed_dot_i8x16_i7x16_add(signs, sizes, shortfall);
             for lane in 0..TOGETHER {
-                sums[lane] = i32x4_relaxed_dot_i8x16_i7x16_add(v128_xor(rows[lane][index], signs), sizes, sums[lane]);
+                sums[lane] = i32x4_relaxed_dot_i8x16_i7x16_add(
+                    v128_xor(rows[lane][index], signs),
+                    sizes,
+                    sums[lane],
+                );
             }
         }
-        *totals = [PairRegister::totals(&sums[..4]), PairRegister::totals(&sums[4..])];
+        *totals = [
+            PairRegister::totals(&sums[..4]),
+            PairRegister::totals(&sums[4..]),
+        ];
     }
     let shortfall = PairRegister::totals(&[shortfall; 4]);
     must_cast(totals.map(|total| i32x4_sub(total, shortfall)))
@@ -202,8 +223,16 @@ impl PairRegister for v128 {
     ) -> [[Self; N]; ROWS] {
         let rows: [&Block; ROWS] = std::array::from_fn(|row| &input[row * stride]);
         let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
-        each_quad!(quad, ROWS >= 3, add_quad(&mut pairs, rows, weights, 0, quad));
-        each_quad!(quad, ROWS >= 3, add_quad(&mut pairs, rows, weights, 2, quad));
+        each_quad!(
+            quad,
+            ROWS >= 3,
+            add_quad(&mut pairs, rows, weights, 0, quad)
+        );
+        each_quad!(
+            quad,
+            ROWS >= 3,
+            add_quad(&mut pairs, rows, weights, 2, quad)
+        );
         pairs
     }
 }
@@ -222,7 +251,8 @@ fn add_quad<const N: usize, const ROWS: usize>(
     for row in 0..ROWS {
         let values = u32x4_splat(rows[row].0[quad]);
         for part in 0..2 {
-            pairs[row][half + part] = pairs[row][half + part].add_pairs(values.multiply_pairs(weights[part]));
+            pairs[row][half + part] =
+                pairs[row][half + part].add_pairs(values.multiply_pairs(weights[part]));
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use super::Isa;
 use crate::product::sparse::StripOrder;
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -18,7 +20,10 @@ impl Isa for Scalar {
     const SHIFT: u8 = 0;
 
     fn strip_order(_: usize) -> StripOrder {
-        StripOrder { width: LANES, output: |place| place }
+        StripOrder {
+            width: LANES,
+            output: |place| place,
+        }
     }
 
     fn pack(_: &mut [Block], _: usize) -> Packing {
@@ -27,7 +32,11 @@ impl Isa for Scalar {
 
     fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
         let ids = &std::array::from_fn(|output| output as u32);
-        for (panel, table) in matrix.blocks.chunks_exact(LANES * input.stride()).enumerate() {
+        for (panel, table) in matrix
+            .blocks
+            .chunks_exact(LANES * input.stride())
+            .enumerate()
+        {
             for row in 0..input.count() {
                 let sums = Self::dot_rows(input.row(row), &Picks::new(table, input.stride(), ids));
                 epilogue.finish::<Self::Vector, 1, 1>(row, panel, [[sums]]);
@@ -54,7 +63,11 @@ impl Isa for Scalar {
         let (stride, input): (_, &[i8]) = (input.len(), bytemuck::must_cast_slice(input));
         Sums(std::array::from_fn(|lane| {
             let weights: &[i8] = bytemuck::must_cast_slice(picks.row(lane, stride));
-            input.iter().zip(weights).map(|(&x, &w)| i32::from(x) * i32::from(w)).sum()
+            input
+                .iter()
+                .zip(weights)
+                .map(|(&x, &w)| i32::from(x) * i32::from(w))
+                .sum()
         }))
     }
 }

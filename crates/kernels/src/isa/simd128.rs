@@ -11,7 +11,8 @@ use bytemuck::{must_cast, must_cast_slice, must_cast_slice_mut};
 use super::Isa;
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
 use crate::product::{
-    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums, row_tiles, with_row_count,
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums, row_tiles,
+    with_row_count,
 };
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
@@ -35,7 +36,10 @@ impl Isa for Simd128 {
         for pair in weights.chunks_exact_mut(2 * blocks) {
             rows.clear();
             rows.extend_from_slice(must_cast_slice(pair));
-            for (index, both) in must_cast_slice_mut::<_, [u64; 2]>(pair).iter_mut().enumerate() {
+            for (index, both) in must_cast_slice_mut::<_, [u64; 2]>(pair)
+                .iter_mut()
+                .enumerate()
+            {
                 *both = [rows[index], rows[8 * blocks + index]];
             }
         }
@@ -52,9 +56,16 @@ impl Isa for Simd128 {
                 widened.extend((0..rows.len()).map(|row| widen(&values[row * eights + index])));
             }
         }
-        for (panel, weights) in matrix.blocks.chunks_exact(LANES * input.stride()).enumerate() {
+        for (panel, weights) in matrix
+            .blocks
+            .chunks_exact(LANES * input.stride())
+            .enumerate()
+        {
             for rows in &tiles {
-                let (input, weights) = (&widened[rows.start * eights..rows.end * eights], must_cast_slice(weights));
+                let (input, weights) = (
+                    &widened[rows.start * eights..rows.end * eights],
+                    must_cast_slice(weights),
+                );
                 with_row_count!(rows.len(), COUNT => {
                     epilogue.finish::<Self::Vector, COUNT, 1>(rows.start, panel, panel_sums(input.as_chunks().0, weights));
                 }; 1 2 3 4);
@@ -72,14 +83,22 @@ impl Isa for Simd128 {
         let (stride, input): (_, &[[u8; 8]]) = (input.len(), must_cast_slice(input));
         let mut sums = [i32x4_splat(0); 4];
         for (group, sums) in sums.iter_mut().enumerate() {
-            let row = |lane: usize| &must_cast_slice::<_, [u8; 8]>(picks.row(4 * group + lane, stride))[..input.len()];
+            let row = |lane: usize| {
+                &must_cast_slice::<_, [u8; 8]>(picks.row(4 * group + lane, stride))[..input.len()]
+            };
             let (rows, mut partial) = ([row(0), row(1), row(2), row(3)], [i32x4_splat(0); 4]);
             for (index, values) in input.iter().enumerate() {
                 for lane in 0..4 {
-                    partial[lane] = i32x4_add(partial[lane], i32x4_dot_i16x8(widen(values), widen(&rows[lane][index])));
+                    partial[lane] = i32x4_add(
+                        partial[lane],
+                        i32x4_dot_i16x8(widen(values), widen(&rows[lane][index])),
+                    );
                 }
             }
-            *sums = add_neighbours(add_neighbours(partial[0], partial[1]), add_neighbours(partial[2], partial[3]));
+            *sums = add_neighbours(
+                add_neighbours(partial[0], partial[1]),
+                add_neighbours(partial[2], partial[3]),
+            );
         }
         must_cast(sums)
     }
@@ -90,7 +109,12 @@ pub(super) fn copy_flipped(from: &[Block], to: &mut [Block], bits: u8) {
     let bits = std::hint::black_box(u8x16_splat(bits));
     for (to, from) in to.iter_mut().zip(from) {
         let [first, second, third, fourth]: [v128; 4] = must_cast(*from);
-        *to = must_cast([v128_xor(first, bits), v128_xor(second, bits), v128_xor(third, bits), v128_xor(fourth, bits)]);
+        *to = must_cast([
+            v128_xor(first, bits),
+            v128_xor(second, bits),
+            v128_xor(third, bits),
+            v128_xor(fourth, bits),
+        ]);
     }
 }
 
@@ -102,20 +126,32 @@ fn widen(bytes: &[u8; 8]) -> v128 {
 
 #[inline(always)]
 pub(super) fn add_neighbours(low: v128, high: v128) -> v128 {
-    i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(low, high), i32x4_shuffle::<1, 3, 5, 7>(low, high))
+    i32x4_add(
+        i32x4_shuffle::<0, 2, 4, 6>(low, high),
+        i32x4_shuffle::<1, 3, 5, 7>(low, high),
+    )
 }
 
 /// The sums of `COUNT` widened rows with one panel, two outputs at a time.
 #[inline(never)]
-fn panel_sums<const COUNT: usize>(input: &[[v128; COUNT]], weights: &[[[u8; 8]; 2]]) -> [[Sums; 1]; COUNT] {
+fn panel_sums<const COUNT: usize>(
+    input: &[[v128; COUNT]],
+    weights: &[[[u8; 8]; 2]],
+) -> [[Sums; 1]; COUNT] {
     let mut halved = [[i32x4_splat(0); LANES / 2]; COUNT];
     for pair in 0..LANES / 2 {
         let mut sums = [[i32x4_splat(0); 2]; COUNT];
-        for (values, weights) in input.iter().zip(&weights[pair * input.len()..][..input.len()]) {
+        for (values, weights) in input
+            .iter()
+            .zip(&weights[pair * input.len()..][..input.len()])
+        {
             let weights = [widen(&weights[0]), widen(&weights[1])];
             for row in 0..COUNT {
                 for output in 0..2 {
-                    sums[row][output] = i32x4_add(sums[row][output], i32x4_dot_i16x8(values[row], weights[output]));
+                    sums[row][output] = i32x4_add(
+                        sums[row][output],
+                        i32x4_dot_i16x8(values[row], weights[output]),
+                    );
                 }
             }
         }
@@ -136,24 +172,54 @@ impl SparseRegister for v128 {
     /// One shuffle moves eight values and their peaks to the front.
     #[inline(never)]
     fn list(row: &[u8], peaks: &[u8], entries: Entries) -> usize {
-        let room = entries.inputs.len().min(entries.values.len()).min(entries.peaks.len());
+        let room = entries
+            .inputs
+            .len()
+            .min(entries.values.len())
+            .min(entries.peaks.len());
         assert!(room >= row.len() + 8 && peaks.len() == row.len());
         // Engines would build a constant anew at each use.
         let (zero, eight) = std::hint::black_box((u16x8_splat(0), u16x8_splat(8)));
         let (mut count, mut base) = (0, zero);
-        for (&row, &peaks) in row.as_chunks::<16>().0.iter().zip(peaks.as_chunks::<16>().0) {
+        for (&row, &peaks) in row
+            .as_chunks::<16>()
+            .0
+            .iter()
+            .zip(peaks.as_chunks::<16>().0)
+        {
             let (row, peaks): (v128, v128) = (must_cast(row), must_cast(peaks));
-            let halves = [i64x2_shuffle::<0, 2>(row, peaks), i64x2_shuffle::<1, 3>(row, peaks)];
-            for (both, bits) in halves.into_iter().zip(i8x16_bitmask(i8x16_gt(row, zero)).to_le_bytes()) {
+            let halves = [
+                i64x2_shuffle::<0, 2>(row, peaks),
+                i64x2_shuffle::<1, 3>(row, peaks),
+            ];
+            for (both, bits) in halves
+                .into_iter()
+                .zip(i8x16_bitmask(i8x16_gt(row, zero)).to_le_bytes())
+            {
                 let (places, found) = sparse::set_bits(bits);
                 let places: v128 = must_cast(places);
                 let order = u8x16_narrow_i16x8(places, i16x8_add(places, eight));
                 let [values, peaks]: [u64; 2] = must_cast(i8x16_swizzle(both, order));
                 // SAFETY: `count` is at most the number of values seen, and the assertion leaves room for eight more.
                 unsafe {
-                    entries.inputs.as_mut_ptr().add(count).cast::<v128>().write_unaligned(i16x8_add(places, base));
-                    entries.values.as_mut_ptr().add(count).cast::<u64>().write_unaligned(values);
-                    entries.peaks.as_mut_ptr().add(count).cast::<u64>().write_unaligned(peaks);
+                    entries
+                        .inputs
+                        .as_mut_ptr()
+                        .add(count)
+                        .cast::<v128>()
+                        .write_unaligned(i16x8_add(places, base));
+                    entries
+                        .values
+                        .as_mut_ptr()
+                        .add(count)
+                        .cast::<u64>()
+                        .write_unaligned(values);
+                    entries
+                        .peaks
+                        .as_mut_ptr()
+                        .add(count)
+                        .cast::<u64>()
+                        .write_unaligned(peaks);
                 }
                 base = i16x8_add(base, eight);
                 count += found;

@@ -7,7 +7,9 @@ use bytemuck::{must_cast, must_cast_ref};
 use super::Isa;
 use crate::product::pairs::{self, PairRegister};
 use crate::product::sparse::{self, Entries, SparseRegister, StripOrder};
-use crate::product::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums};
+use crate::product::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, RectifiedRows, Strips, Sums,
+};
 use crate::rows::LANES;
 use crate::vector::{Fold, Register, Registers};
 
@@ -82,7 +84,8 @@ impl PairRegister for __m128i {
                         unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset],
                     );
                     for part in 0..N {
-                        pairs[part] = pin(pairs[part].add_pairs(values.multiply_pairs(weights[part])));
+                        pairs[part] =
+                            pin(pairs[part].add_pairs(values.multiply_pairs(weights[part])));
                     }
                 }
             }
@@ -95,7 +98,9 @@ impl PairRegister for __m128i {
 #[inline(always)]
 fn pin(mut register: __m128i) -> __m128i {
     // SAFETY: the assembly is empty.
-    unsafe { std::arch::asm!("/* {0} */", inout(xmm_reg) register, options(nomem, nostack, preserves_flags)) };
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(xmm_reg) register, options(nomem, nostack, preserves_flags))
+    };
     register
 }
 
@@ -109,7 +114,9 @@ impl SparseRegister for __m128i {
             #[inline(always)]
             |values: Self| {
                 // SAFETY: the CPU has these instructions (see the module `isa`), and they touch no memory.
-                unsafe { _mm_movemask_epi8(_mm_cmpgt_epi8(values, _mm_set1_epi8(0))).cast_unsigned() }
+                unsafe {
+                    _mm_movemask_epi8(_mm_cmpgt_epi8(values, _mm_set1_epi8(0))).cast_unsigned()
+                }
             },
         )
     }

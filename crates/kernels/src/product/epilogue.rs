@@ -14,9 +14,24 @@ pub(super) struct Dequantize<'a, T> {
 }
 
 impl<'a, T> Dequantize<'a, T> {
-    fn onto(input: &QuantizedRows, multiplier: f32, bias: &'a Rows, stride: usize, output: &'a mut [T]) -> Self {
-        let scales = input.multipliers.iter().map(|own| 1.0 / (own * multiplier)).collect();
-        Self { scales, bias: bias.lines(0), stride, output }
+    fn onto(
+        input: &QuantizedRows,
+        multiplier: f32,
+        bias: &'a Rows,
+        stride: usize,
+        output: &'a mut [T],
+    ) -> Self {
+        let scales = input
+            .multipliers
+            .iter()
+            .map(|own| 1.0 / (own * multiplier))
+            .collect();
+        Self {
+            scales,
+            bias: bias.lines(0),
+            stride,
+            output,
+        }
     }
 
     #[inline(always)]
@@ -27,8 +42,13 @@ impl<'a, T> Dequantize<'a, T> {
         sums: [[Sums; PANELS]; ROWS],
         convert: impl Fn(V) -> T,
     ) {
-        let (scales, bias, stride) = (&self.scales[row..row + ROWS], &self.bias[panel..panel + PANELS], self.stride);
-        let output = &mut self.output[row * stride + panel..(row + ROWS - 1) * stride + panel + PANELS];
+        let (scales, bias, stride) = (
+            &self.scales[row..row + ROWS],
+            &self.bias[panel..panel + PANELS],
+            self.stride,
+        );
+        let output =
+            &mut self.output[row * stride + panel..(row + ROWS - 1) * stride + panel + PANELS];
         // A loop over the rows would stay a loop, and move the sums out of their registers.
         macro_rules! each_row {
             ($($row:literal)*) => {$(
@@ -50,8 +70,19 @@ impl<'a, T> Dequantize<'a, T> {
 pub(super) type Store<'a> = Dequantize<'a, Line>;
 
 impl<'a> Store<'a> {
-    pub fn new(input: &QuantizedRows, multiplier: f32, bias: &'a Rows, output: &'a mut Rows) -> Self {
-        Self::onto(input, multiplier, bias, output.stride(), output.all_lines_mut())
+    pub fn new(
+        input: &QuantizedRows,
+        multiplier: f32,
+        bias: &'a Rows,
+        output: &'a mut Rows,
+    ) -> Self {
+        Self::onto(
+            input,
+            multiplier,
+            bias,
+            output.stride(),
+            output.all_lines_mut(),
+        )
     }
 }
 
@@ -84,7 +115,16 @@ impl<'a> Rectify<'a> {
         next: f32,
         output: &'a mut QuantizedRows,
     ) -> Self {
-        Self(Dequantize::onto(input, multiplier, bias, output.stride() * (BLOCK / LANES), output.chunks_mut()), next)
+        Self(
+            Dequantize::onto(
+                input,
+                multiplier,
+                bias,
+                output.stride() * (BLOCK / LANES),
+                output.chunks_mut(),
+            ),
+            next,
+        )
     }
 }
 

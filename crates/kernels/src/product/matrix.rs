@@ -1,7 +1,9 @@
 //! A weight matrix in the order that one kernel reads, and products with it.
 
 use super::epilogue::{Rectify, Store};
-use super::{BLOCK, Epilogue, ForbiddenWeight, Int8Tensor, Packing, Panels, QuantizedRows, RectifiedRows};
+use super::{
+    BLOCK, Epilogue, ForbiddenWeight, Int8Tensor, Packing, Panels, QuantizedRows, RectifiedRows,
+};
 use crate::buffer::Region;
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
@@ -27,15 +29,42 @@ impl PackedMatrix {
     /// Sets `output` to `input · weights + bias`.
     pub fn multiply(&self, input: &QuantizedRows, output: &mut Rows) {
         output.reshape(input.count(), self.outputs());
-        run!(self.kernel, Multiply(input, self, Store::new(input, self.multiplier, &self.bias, output)));
+        run!(
+            self.kernel,
+            Multiply(
+                input,
+                self,
+                Store::new(input, self.multiplier, &self.bias, output)
+            )
+        );
     }
 
     /// Sets `output` to `max(input · weights + bias, 0)`, quantised with `multiplier` for the next product.
-    pub fn multiply_rectified(&self, input: &QuantizedRows, multiplier: f32, output: &mut RectifiedRows) {
-        output.values.reshape(self.kernel.name(), input.count(), self.outputs(), multiplier);
+    pub fn multiply_rectified(
+        &self,
+        input: &QuantizedRows,
+        multiplier: f32,
+        output: &mut RectifiedRows,
+    ) {
+        output.values.reshape(
+            self.kernel.name(),
+            input.count(),
+            self.outputs(),
+            multiplier,
+        );
         run!(
             self.kernel,
-            Multiply(input, self, Rectify::new(input, self.multiplier, &self.bias, multiplier, &mut output.values))
+            Multiply(
+                input,
+                self,
+                Rectify::new(
+                    input,
+                    self.multiplier,
+                    &self.bias,
+                    multiplier,
+                    &mut output.values
+                )
+            )
         );
     }
 }
@@ -82,6 +111,13 @@ impl Kernel {
         assert_eq!(bias.len(), tensor.outputs);
         let (inputs, multiplier) = (tensor.inputs, tensor.multiplier);
         let (weights, packing) = run!(self, Pack(tensor))?;
-        Ok(PackedMatrix { kernel: self, weights, inputs, multiplier, bias: Rows::single(bias), packing })
+        Ok(PackedMatrix {
+            kernel: self,
+            weights,
+            inputs,
+            multiplier,
+            bias: Rows::single(bias),
+            packing,
+        })
     }
 }

@@ -13,7 +13,11 @@ mod matrix;
 pub(crate) mod pairs;
 mod panels;
 pub(crate) mod picks;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "relaxed-simd"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "relaxed-simd"
+))]
 pub(crate) mod quads;
 mod quantize;
 mod quantized;
@@ -65,7 +69,9 @@ pub(crate) trait Epilogue {
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
 pub(crate) fn row_tiles(count: usize, most: usize) -> Vec<std::ops::Range<usize>> {
     let tiles = count.div_ceil(most);
-    (0..tiles).map(|tile| tile * count / tiles..(tile + 1) * count / tiles).collect()
+    (0..tiles)
+        .map(|tile| tile * count / tiles..(tile + 1) * count / tiles)
+        .collect()
 }
 
 /// Calls `$tile` with the constant `$rows` set to the run-time `$count`, from 1 to 6.

@@ -34,7 +34,9 @@ impl Packing {
     pub fn energies<'a>(&self, table: &'a Table) -> &'a [u16] {
         #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
         if !self.guards.limits.is_empty() {
-            table.energies.get_or_init(|| table.blocks().iter().map(signed_energy).collect());
+            table
+                .energies
+                .get_or_init(|| table.blocks().iter().map(signed_energy).collect());
         }
         table.energies.get().map_or(&[], Vec::as_slice)
     }

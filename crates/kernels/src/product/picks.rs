@@ -21,7 +21,12 @@ impl<'a> Picks<'a> {
         let rows = u32::try_from(table.len() / stride).unwrap_or(u32::MAX);
         // Unlike a search, this test vectorises.
         assert!(ids.iter().fold(true, |fits, &id| fits & (id < rows)));
-        Self { table, stride, ids, upcoming: None }
+        Self {
+            table,
+            stride,
+            ids,
+            upcoming: None,
+        }
     }
 
     #[inline(always)]
@@ -34,7 +39,10 @@ impl<'a> Picks<'a> {
     pub fn row(&self, lane: usize, stride: usize) -> &'a [Block] {
         assert_eq!(stride, self.stride);
         if let Some(upcoming) = self.upcoming {
-            let row = self.table.as_ptr().wrapping_add(upcoming[lane] as usize * stride);
+            let row = self
+                .table
+                .as_ptr()
+                .wrapping_add(upcoming[lane] as usize * stride);
             (0..stride).for_each(|block| prefetch_far(row.wrapping_add(block)));
         }
         let first = self.ids[lane] as usize * stride;

@@ -18,12 +18,19 @@ pub(crate) trait QuadProduct: Isa {
     fn splat(quad: u32) -> Self::Register;
 
     /// Adds to each 32-bit lane the products of its four input bytes and four weights.
-    fn accumulate(sums: Self::Register, input: Self::Register, weights: Self::Register) -> Self::Register;
+    fn accumulate(
+        sums: Self::Register,
+        input: Self::Register,
+        weights: Self::Register,
+    ) -> Self::Register;
 }
 
 /// Each output starts from minus the shift times the sum of its weights.
 #[inline(always)]
-pub(crate) fn pack<I: QuadProduct, const N: usize>(weights: &mut [Block], blocks: usize) -> Packing {
+pub(crate) fn pack<I: QuadProduct, const N: usize>(
+    weights: &mut [Block],
+    blocks: usize,
+) -> Packing {
     let shift = I::splat(u32::from_ne_bytes([I::SHIFT; 4]));
     let mut packing = Packing::default();
     let mut scratch = Vec::new();
@@ -36,13 +43,18 @@ pub(crate) fn pack<I: QuadProduct, const N: usize>(weights: &mut [Block], blocks
                 excess[part] = I::accumulate(excess[part], shift, weights[part]);
             }
         }
-        packing.starts.push(Block(must_cast::<_, Block>(excess).0.map(u32::wrapping_neg)));
+        packing.starts.push(Block(
+            must_cast::<_, Block>(excess).0.map(u32::wrapping_neg),
+        ));
     }
     packing
 }
 
 /// Multiplies in tiles of at most `ROWS` rows by `PANELS` panels, whose sums fill the registers.
-#[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "it would make a module too large"))]
+#[cfg_attr(
+    target_arch = "wasm32",
+    expect(dead_code, reason = "it would make a module too large")
+)]
 #[inline(always)]
 pub(crate) fn multiply<I: QuadProduct, const N: usize, const ROWS: usize, const PANELS: usize>(
     input: &QuantizedRows,
@@ -68,13 +80,22 @@ fn multiply_groups<I: QuadProduct, const N: usize, const PANELS: usize>(
     first: usize,
     epilogue: &mut impl Epilogue,
 ) -> usize {
-    let (quads, starts) = (input.stride() * LANES, matrix.packing.starts[first..].as_chunks::<PANELS>().0);
-    for (group, (weights, starts)) in
-        matrix.blocks[first * quads..].chunks_exact(PANELS * quads).zip(starts).enumerate()
+    let (quads, starts) = (
+        input.stride() * LANES,
+        matrix.packing.starts[first..].as_chunks::<PANELS>().0,
+    );
+    for (group, (weights, starts)) in matrix.blocks[first * quads..]
+        .chunks_exact(PANELS * quads)
+        .zip(starts)
+        .enumerate()
     {
         for (index, rows) in tiles.iter().enumerate() {
             // The first tiles share out the fetching of the next panels. The others fetch what they use anyway.
-            let ahead = if index * 2 < PANELS { PANELS + index * 2 } else { 0 };
+            let ahead = if index * 2 < PANELS {
+                PANELS + index * 2
+            } else {
+                0
+            };
             let upcoming = match matrix.upcoming_rows {
                 Some(next) => next.wrapping_add(rows.start * input.stride()),
                 None => weights.as_ptr().wrapping_add(ahead * quads),
@@ -113,7 +134,8 @@ pub(crate) fn tile<I: QuadProduct, const N: usize, const ROWS: usize, const PANE
             let values = I::splat(unsafe { *input.get_unchecked(row * quads + quad) });
             for panel in 0..PANELS {
                 for part in 0..N {
-                    sums[panel][part] = I::accumulate(sums[panel][part], values, registers[panel][part]);
+                    sums[panel][part] =
+                        I::accumulate(sums[panel][part], values, registers[panel][part]);
                 }
             }
         }

@@ -25,7 +25,14 @@ impl Kernel {
     /// Quantises `input` for a product.
     pub fn quantize(self, input: &Rows, scaling: Scaling, output: &mut QuantizedRows) {
         output.reshape(self.name(), input.count(), input.width(), 1.0);
-        run!(self, Quantize { input, scaling, output });
+        run!(
+            self,
+            Quantize {
+                input,
+                scaling,
+                output
+            }
+        );
     }
 }
 
@@ -40,7 +47,11 @@ impl Operation for Quantize<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { input, scaling, output } = self;
+        let Self {
+            input,
+            scaling,
+            output,
+        } = self;
         let stride = output.stride() * (BLOCK / LANES);
         for row in 0..input.count() {
             let multiplier = match scaling {
@@ -48,7 +59,10 @@ impl Operation for Quantize<'_> {
                 Scaling::PerRow => 127.0 / largest_magnitude::<I::Vector>(input, row),
             };
             output.multipliers[row] = multiplier;
-            for (bytes, line) in output.chunks_mut()[row * stride..].iter_mut().zip(input.lines(row)) {
+            for (bytes, line) in output.chunks_mut()[row * stride..]
+                .iter_mut()
+                .zip(input.lines(row))
+            {
                 let scaled = I::Vector::load(line) * I::Vector::splat(multiplier);
                 *bytes = to_bytes(scaled.max(I::Vector::splat(-127.0)), I::SHIFT);
             }

@@ -50,11 +50,20 @@ impl QuantizedRows {
         &mut self.blocks
     }
 
-    pub(super) fn reshape(&mut self, kernel: &'static str, count: usize, width: usize, multiplier: f32) {
+    pub(super) fn reshape(
+        &mut self,
+        kernel: &'static str,
+        count: usize,
+        width: usize,
+        multiplier: f32,
+    ) {
         (self.kernel, self.width) = (kernel, width);
         self.multipliers.clear();
         self.multipliers.resize(count, multiplier);
-        self.blocks.resize(self.blocks.len().max(count * self.stride()), Block::default());
+        self.blocks.resize(
+            self.blocks.len().max(count * self.stride()),
+            Block::default(),
+        );
     }
 
     pub(super) fn assert_fits(&self, kernel: &'static str, width: usize) {

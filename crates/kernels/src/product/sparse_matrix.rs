@@ -18,7 +18,11 @@ pub struct SparseMatrix {
 
 impl Kernel {
     /// Packs `tensor` in place for rectified input. `bias` has one value per output.
-    pub fn pack_sparse(self, tensor: Int8Tensor, bias: &[f32]) -> Result<SparseMatrix, ForbiddenWeight> {
+    pub fn pack_sparse(
+        self,
+        tensor: Int8Tensor,
+        bias: &[f32],
+    ) -> Result<SparseMatrix, ForbiddenWeight> {
         struct Pack(Int8Tensor);
 
         impl Operation for Pack {
@@ -34,7 +38,13 @@ impl Kernel {
         assert!(bias.len() == tensor.outputs && tensor.inputs <= usize::from(u16::MAX));
         let multiplier = tensor.multiplier;
         let (weights, peaks) = run!(self, Pack(tensor))?;
-        Ok(SparseMatrix { kernel: self, weights, peaks, multiplier, bias: Rows::single(bias) })
+        Ok(SparseMatrix {
+            kernel: self,
+            weights,
+            peaks,
+            multiplier,
+            bias: Rows::single(bias),
+        })
     }
 }
 
@@ -48,8 +58,21 @@ impl SparseMatrix {
 
             #[inline(always)]
             fn run<I: Isa>(mut self) {
-                let SparseMatrix { weights, peaks, bias, .. } = self.1;
-                I::multiply_sparse(self.0, Strips { weights, peaks, panels: bias.stride() }, &mut self.2);
+                let SparseMatrix {
+                    weights,
+                    peaks,
+                    bias,
+                    ..
+                } = self.1;
+                I::multiply_sparse(
+                    self.0,
+                    Strips {
+                        weights,
+                        peaks,
+                        panels: bias.stride(),
+                    },
+                    &mut self.2,
+                );
             }
         }
 

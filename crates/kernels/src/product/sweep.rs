@@ -72,11 +72,24 @@ impl Table {
     ) {
         self.begin(input, rows, sweep);
         for first in (0..self.rows()).step_by(RANKED_TOGETHER) {
-            for (floor, ranking) in must_cast_slice_mut::<_, f32>(&mut sweep.floors).iter_mut().zip(&*rankings) {
+            for (floor, ranking) in must_cast_slice_mut::<_, f32>(&mut sweep.floors)
+                .iter_mut()
+                .zip(&*rankings)
+            {
                 *floor = ranking.floor_of_interest();
             }
-            self.pass(input, sweep, first..self.rows().min(first + RANKED_TOGETHER), bias, logits);
-            for (row, ranking) in rankings.iter_mut().enumerate().filter(|&(row, _)| sweep.written[row]) {
+            self.pass(
+                input,
+                sweep,
+                first..self.rows().min(first + RANKED_TOGETHER),
+                bias,
+                logits,
+            );
+            for (row, ranking) in rankings
+                .iter_mut()
+                .enumerate()
+                .filter(|&(row, _)| sweep.written[row])
+            {
                 self.kernel.rank(logits.lines_mut(row), first, ranking);
             }
         }
@@ -84,19 +97,48 @@ impl Table {
 
     fn begin(&self, input: &QuantizedRows, rows: Range<usize>, sweep: &mut Sweep) {
         input.assert_fits(self.kernel.name(), self.width);
-        run!(self.kernel, Begin { input, rows: rows.clone(), width: self.width, sweep });
-        sweep.scales.resize(rows.len().div_ceil(LANES), Line::default());
+        run!(
+            self.kernel,
+            Begin {
+                input,
+                rows: rows.clone(),
+                width: self.width,
+                sweep
+            }
+        );
+        sweep
+            .scales
+            .resize(rows.len().div_ceil(LANES), Line::default());
         sweep.floors.clear();
-        sweep.floors.resize(sweep.scales.len(), Line([f32::INFINITY; LANES]));
+        sweep
+            .floors
+            .resize(sweep.scales.len(), Line([f32::INFINITY; LANES]));
         for (index, row) in rows.enumerate() {
             sweep.scales[index / LANES].0[index % LANES] = self.scale(input, row);
             sweep.floors[index / LANES].0[index % LANES] = f32::NEG_INFINITY;
         }
     }
 
-    fn pass(&self, input: &QuantizedRows, sweep: &mut Sweep, ids: Range<usize>, bias: &[Line], output: &mut Rows) {
+    fn pass(
+        &self,
+        input: &QuantizedRows,
+        sweep: &mut Sweep,
+        ids: Range<usize>,
+        bias: &[Line],
+        output: &mut Rows,
+    ) {
         output.reshape(sweep.rows.len(), ids.len());
-        run!(self.kernel, Pass { table: self, input, sweep, ids, bias, output });
+        run!(
+            self.kernel,
+            Pass {
+                table: self,
+                input,
+                sweep,
+                ids,
+                bias,
+                output
+            }
+        );
     }
 }
 
@@ -112,19 +154,40 @@ impl Operation for Begin<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { input, rows, width, sweep } = self;
+        let Self {
+            input,
+            rows,
+            width,
+            sweep,
+        } = self;
         let (stride, rest) = (input.stride(), rows.len() % LANES);
-        sweep.packed = if rest < FEWEST_IN_A_PANEL { rows.len() - rest } else { rows.len() };
+        sweep.packed = if rest < FEWEST_IN_A_PANEL {
+            rows.len() - rest
+        } else {
+            rows.len()
+        };
         sweep.panels.clear();
-        sweep.panels.resize(sweep.packed.next_multiple_of(LANES) * stride, Block::default());
-        for (row, blocks) in rows.clone().zip(sweep.panels.chunks_exact_mut(stride)).take(sweep.packed) {
+        sweep.panels.resize(
+            sweep.packed.next_multiple_of(LANES) * stride,
+            Block::default(),
+        );
+        for (row, blocks) in rows
+            .clone()
+            .zip(sweep.panels.chunks_exact_mut(stride))
+            .take(sweep.packed)
+        {
             let values: &[u8] = must_cast_slice(input.row(row));
-            for (byte, value) in must_cast_slice_mut::<_, u8>(blocks).iter_mut().zip(&values[..width]) {
+            for (byte, value) in must_cast_slice_mut::<_, u8>(blocks)
+                .iter_mut()
+                .zip(&values[..width])
+            {
                 *byte = value ^ I::SHIFT;
             }
         }
         sweep.packing = I::pack(&mut sweep.panels, stride);
-        sweep.sums.resize(sweep.packed.div_ceil(LANES) * TOGETHER, Line::default());
+        sweep
+            .sums
+            .resize(sweep.packed.div_ceil(LANES) * TOGETHER, Line::default());
         sweep.rows = rows;
     }
 }
@@ -143,17 +206,31 @@ impl Operation for Pass<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { table, input, sweep, ids, bias, output } = self;
+        let Self {
+            table,
+            input,
+            sweep,
+            ids,
+            bias,
+            output,
+        } = self;
         let stride = input.stride();
         sweep.written.clear();
-        sweep.written.extend((0..sweep.rows.len()).map(|row| row >= sweep.packed));
+        sweep
+            .written
+            .extend((0..sweep.rows.len()).map(|row| row >= sweep.packed));
         for first in ids.clone().step_by(TOGETHER) {
             let part = first..ids.end.min(first + TOGETHER);
             let lines = (first - ids.start) / LANES..(part.end - ids.start).div_ceil(LANES);
             let bias = &bias[first / LANES..][..lines.len()];
             if sweep.packed > 0 {
                 multiply_packed::<I>(table, first * stride..part.end * stride, sweep);
-                write_packed::<I::Vector>(sweep, &must_cast_slice(bias)[..part.len()], lines.clone(), output);
+                write_packed::<I::Vector>(
+                    sweep,
+                    &must_cast_slice(bias)[..part.len()],
+                    lines.clone(),
+                    output,
+                );
             }
             if sweep.packed < sweep.rows.len() {
                 for ((first, line), bias) in part.step_by(LANES).zip(lines).zip(bias) {
@@ -180,19 +257,30 @@ fn multiply_rest<I: Isa>(
         own[lane] = last.min(first as u32 + lane as u32);
         ahead[lane] = own[lane] + ROWS_AHEAD;
     }
-    let (picks, mut upcoming) =
-        (Picks::new(table.blocks(), input.stride(), &own), (sweep.packed == 0).then_some(&ahead));
+    let (picks, mut upcoming) = (
+        Picks::new(table.blocks(), input.stride(), &own),
+        (sweep.packed == 0).then_some(&ahead),
+    );
     for row in sweep.packed..sweep.rows.len() {
-        let sums = I::dot_rows(input.row(sweep.rows.start + row), &picks.fetching(upcoming.take()));
+        let sums = I::dot_rows(
+            input.row(sweep.rows.start + row),
+            &picks.fetching(upcoming.take()),
+        );
         let scale = I::Vector::splat(sweep.scales[row / LANES].0[row % LANES]);
-        output.lines_mut(row)[line] = (I::Vector::from_sums(sums) * scale + I::Vector::load(bias)).line();
+        output.lines_mut(row)[line] =
+            (I::Vector::from_sums(sums) * scale + I::Vector::load(bias)).line();
     }
 }
 
 /// Turns the sums of the table's last rows, one for each `bias`, into the given `lines` of logits.
 #[cfg_attr(target_arch = "wasm32", inline(never))]
 #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-fn write_packed<V: Vector>(sweep: &mut Sweep, bias: &[f32], lines: Range<usize>, output: &mut Rows) {
+fn write_packed<V: Vector>(
+    sweep: &mut Sweep,
+    bias: &[f32],
+    lines: Range<usize>,
+    output: &mut Rows,
+) {
     const NOTHING: Line = Line([f32::NEG_INFINITY; LANES]);
     for (panel, sums) in sweep.sums.chunks_exact_mut(TOGETHER).enumerate() {
         let (scales, mut peaks) = (V::load(&sweep.scales[panel]), V::load(&NOTHING));
@@ -202,9 +290,12 @@ fn write_packed<V: Vector>(sweep: &mut Sweep, bias: &[f32], lines: Range<usize>,
         }
         let rows = panel * LANES..sweep.packed.min((panel + 1) * LANES);
         let (peaks, floors) = (peaks.line().0, sweep.floors[panel].0);
-        let is_wanted = |lane: usize| (peaks[lane] > floors[lane]) | (floors[lane] == f32::NEG_INFINITY);
+        let is_wanted =
+            |lane: usize| (peaks[lane] > floors[lane]) | (floors[lane] == f32::NEG_INFINITY);
         // Unlike a search, this test vectorises.
-        if !(0..LANES).fold(false, |found, lane| found | is_wanted(lane)) && !sweep.written[rows.start] {
+        if !(0..LANES).fold(false, |found, lane| found | is_wanted(lane))
+            && !sweep.written[rows.start]
+        {
             continue;
         }
         sums[bias.len()..].fill(NOTHING);
@@ -227,9 +318,15 @@ fn write_packed<V: Vector>(sweep: &mut Sweep, bias: &[f32], lines: Range<usize>,
 #[inline(always)]
 fn multiply_packed<I: Isa>(table: &Table, blocks: Range<usize>, sweep: &mut Sweep) {
     let rows = &table.blocks()[blocks.clone()];
-    let input_energies = sweep.packing.energies(table).get(blocks).unwrap_or_default();
+    let input_energies = sweep
+        .packing
+        .energies(table)
+        .get(blocks)
+        .unwrap_or_default();
     let count = rows.len() / table.width.div_ceil(BLOCK);
-    sweep.table_rows.reshape(table.kernel.name(), count, table.width, 1.0);
+    sweep
+        .table_rows
+        .reshape(table.kernel.name(), count, table.width, 1.0);
     I::copy_shifted(rows, sweep.table_rows.blocks_mut());
     let panels = Panels {
         blocks: &sweep.panels,

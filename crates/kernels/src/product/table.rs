@@ -55,7 +55,10 @@ impl Selection {
             len: ids.len(),
         };
         selection.ids.as_flattened_mut()[..ids.len()].copy_from_slice(ids);
-        for (slot, &id) in bytemuck::must_cast_slice_mut(&mut selection.bias).iter_mut().zip(ids) {
+        for (slot, &id) in bytemuck::must_cast_slice_mut(&mut selection.bias)
+            .iter_mut()
+            .zip(ids)
+        {
             *slot = bias[id as usize];
         }
         selection
@@ -109,10 +112,22 @@ impl Table {
     /// Works out each projection: the products of its rows of `input` with its selected rows, plus their bias.
     pub fn multiply(&self, input: &QuantizedRows, projections: &mut [Projection]) {
         input.assert_fits(self.kernel.name(), self.width);
-        for Projection { rows, selection, output } in &mut *projections {
+        for Projection {
+            rows,
+            selection,
+            output,
+        } in &mut *projections
+        {
             output.reshape(rows.len(), selection.len);
         }
-        run!(self.kernel, Project { table: self, input, projections });
+        run!(
+            self.kernel,
+            Project {
+                table: self,
+                input,
+                projections
+            }
+        );
     }
 
     #[inline(always)]
@@ -143,17 +158,40 @@ impl Operation for Project<'_, '_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { table, input, projections } = self;
+        let Self {
+            table,
+            input,
+            projections,
+        } = self;
         let (blocks, band) = (table.blocks(), BAND_BYTES.div_ceil(table.width));
         let mut groups_done = vec![0; projections.len()];
         for end in (band..table.rows + band).step_by(band) {
-            for (Projection { rows, selection, output }, group) in projections.iter_mut().zip(&mut groups_done) {
-                while let Some(ids) = selection.ids.get(*group).filter(|ids| (ids[0] as usize) < end) {
+            for (
+                Projection {
+                    rows,
+                    selection,
+                    output,
+                },
+                group,
+            ) in projections.iter_mut().zip(&mut groups_done)
+            {
+                while let Some(ids) = selection
+                    .ids
+                    .get(*group)
+                    .filter(|ids| (ids[0] as usize) < end)
+                {
                     let mut upcoming = selection.ids.get(*group + GROUPS_AHEAD);
-                    let (picks, bias) = (Picks::new(blocks, input.stride(), ids), &selection.bias[*group]);
+                    let (picks, bias) = (
+                        Picks::new(blocks, input.stride(), ids),
+                        &selection.bias[*group],
+                    );
                     for (index, row) in rows.clone().enumerate() {
-                        let sums = I::Vector::from_sums(I::dot_rows(input.row(row), &picks.fetching(upcoming.take())));
-                        let logits = sums * I::Vector::splat(table.scale(input, row)) + I::Vector::load(bias);
+                        let sums = I::Vector::from_sums(I::dot_rows(
+                            input.row(row),
+                            &picks.fetching(upcoming.take()),
+                        ));
+                        let logits = sums * I::Vector::splat(table.scale(input, row))
+                            + I::Vector::load(bias);
                         output.lines_mut(index)[*group] = logits.line();
                     }
                     *group += 1;

@@ -28,7 +28,12 @@ impl Int8Tensor {
     pub(super) fn into_blocks(self, row_multiple: usize) -> Result<Region, ForbiddenWeight> {
         assert_eq!(self.values.len(), self.outputs * self.inputs);
         // Unlike a search, this vectorises.
-        if self.values.iter().fold(0, |least, byte| least.min(byte.cast_signed())) == i8::MIN {
+        if self
+            .values
+            .iter()
+            .fold(0, |least, byte| least.min(byte.cast_signed()))
+            == i8::MIN
+        {
             return Err(ForbiddenWeight);
         }
         let stride = self.inputs.next_multiple_of(BLOCK);
@@ -37,7 +42,10 @@ impl Int8Tensor {
             return Ok(self.values);
         }
         let mut padded = AlignedBuffer::zeroed(len);
-        for (row, values) in padded.chunks_mut(stride).zip(self.values.chunks(self.inputs)) {
+        for (row, values) in padded
+            .chunks_mut(stride)
+            .zip(self.values.chunks(self.inputs))
+        {
             row[..values.len()].copy_from_slice(values);
         }
         Ok(padded.into())

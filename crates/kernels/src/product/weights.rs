@@ -13,9 +13,21 @@ impl Kernel {
     /// one is not finite.
     ///
     /// With a number of `columns`, they are a matrix, and `output` gets its transpose.
-    pub fn quantize_weights(self, floats: &[u8], columns: Option<usize>, output: &mut [u8]) -> Option<f32> {
+    pub fn quantize_weights(
+        self,
+        floats: &[u8],
+        columns: Option<usize>,
+        output: &mut [u8],
+    ) -> Option<f32> {
         assert_eq!(floats.len(), output.len() * size_of::<f32>());
-        run!(self, QuantizeWeights { floats, columns, output })
+        run!(
+            self,
+            QuantizeWeights {
+                floats,
+                columns,
+                output
+            }
+        )
     }
 }
 
@@ -30,9 +42,17 @@ impl Operation for QuantizeWeights<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self) -> Option<f32> {
-        let Self { floats, columns, output } = self;
+        let Self {
+            floats,
+            columns,
+            output,
+        } = self;
         // The bits of magnitudes are in the order of their values, with infinity and NaN last.
-        let magnitudes = floats.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes) & (u32::MAX >> 1));
+        let magnitudes = floats
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| u32::from_le_bytes(bytes) & (u32::MAX >> 1));
         let largest = f32::from_bits(magnitudes.fold(0, u32::max));
         if !largest.is_finite() {
             return None;
@@ -51,11 +71,18 @@ impl Operation for QuantizeWeights<'_> {
             for column in (0..columns).step_by(LANES) {
                 let width = LANES.min(columns - column);
                 for (row, line) in (row..row + height).zip(&mut square) {
-                    *line = load(&floats[(row * columns + column) * size_of::<f32>()..][..width * size_of::<f32>()]);
+                    *line = load(
+                        &floats[(row * columns + column) * size_of::<f32>()..]
+                            [..width * size_of::<f32>()],
+                    );
                 }
                 I::Vector::transpose(&square, 1, LANES, &mut turned, 1);
                 for (column, line) in (column..column + width).zip(&turned) {
-                    store::<I::Vector>(line, multiplier, &mut output[column * rows + row..][..height]);
+                    store::<I::Vector>(
+                        line,
+                        multiplier,
+                        &mut output[column * rows + row..][..height],
+                    );
                 }
             }
         }

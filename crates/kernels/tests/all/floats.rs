@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use neroli_kernels::{
-    Activation, AlignedBuffer, AttentionScratch, FloatMatrix, FloatTable, Kernel, KeyValues, LANES, Line, Ranking,
-    Rows, Selection,
+    Activation, AlignedBuffer, AttentionScratch, FloatMatrix, FloatTable, Kernel, KeyValues, LANES,
+    Line, Ranking, Rows, Selection,
 };
 use neroli_testkit::property_config;
 use proptest::collection::vec;
@@ -19,7 +19,9 @@ fn random(rng: &mut Rng, count: usize, width: usize, size: f32) -> Rows {
 }
 
 fn flat(rows: &Rows) -> Vec<f32> {
-    (0..rows.count()).flat_map(|row| rows.row(row).to_vec()).collect()
+    (0..rows.count())
+        .flat_map(|row| rows.row(row).to_vec())
+        .collect()
 }
 
 fn doubles(values: &[f32]) -> Vec<f64> {
@@ -34,9 +36,17 @@ fn check(expected: &[f64], run: impl Fn(Kernel) -> Vec<f32>) {
     let reference = run(Kernel::SCALAR);
     assert_eq!(reference.len(), expected.len());
     for (&ours, exact) in reference.iter().zip(expected) {
-        assert!((f64::from(ours) - exact).abs() < 1e-4 * exact.abs().max(1.0), "{ours} is not {exact}");
+        assert!(
+            (f64::from(ours) - exact).abs() < 1e-4 * exact.abs().max(1.0),
+            "{ours} is not {exact}"
+        );
     }
-    let bits = |values: &[f32]| values.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
+    let bits = |values: &[f32]| {
+        values
+            .iter()
+            .map(|value| value.to_bits())
+            .collect::<Vec<_>>()
+    };
     for kernel in Kernel::available() {
         assert_eq!(bits(&run(kernel)), bits(&reference), "{kernel}");
     }
@@ -72,11 +82,17 @@ fn activations() {
             Activation::Swish => z * sigmoid(z),
             Activation::Gelu => z * sigmoid(1.702 * z),
         };
-        check(&doubles(&flat(&input)).into_iter().map(exact).collect::<Vec<_>>(), |kernel| {
-            let mut rows = input.clone();
-            kernel.activate(&mut rows, activation);
-            flat(&rows)
-        });
+        check(
+            &doubles(&flat(&input))
+                .into_iter()
+                .map(exact)
+                .collect::<Vec<_>>(),
+            |kernel| {
+                let mut rows = input.clone();
+                kernel.activate(&mut rows, activation);
+                flat(&rows)
+            },
+        );
     }
 }
 
@@ -85,17 +101,29 @@ fn recurrence() {
     let mut rng = Rng::with_seed(3);
     let [cell, forget, values] = [(); 3].map(|()| random(&mut rng, 1, 90, 12.0));
     let [c, f, v] = [&cell, &forget, &values].map(|rows| doubles(rows.row(0)));
-    let next: Vec<f64> = (0..90).map(|at| sigmoid(f[at]) * c[at] + (1.0 - sigmoid(f[at])) * v[at]).collect();
-    check(&[next.clone(), next.iter().map(|value| value.max(0.0)).collect()].concat(), |kernel| {
-        let (mut cell, mut values) = (cell.clone(), values.clone());
-        kernel.recur(cell.lines_mut(0), forget.lines(0), values.lines_mut(0));
-        [cell.row(0), values.row(0)].concat()
-    });
+    let next: Vec<f64> = (0..90)
+        .map(|at| sigmoid(f[at]) * c[at] + (1.0 - sigmoid(f[at])) * v[at])
+        .collect();
+    check(
+        &[
+            next.clone(),
+            next.iter().map(|value| value.max(0.0)).collect(),
+        ]
+        .concat(),
+        |kernel| {
+            let (mut cell, mut values) = (cell.clone(), values.clone());
+            kernel.recur(cell.lines_mut(0), forget.lines(0), values.lines_mut(0));
+            [cell.row(0), values.row(0)].concat()
+        },
+    );
 }
 
 #[test]
 fn attention() {
-    let (head_widths, sizes) = (select(vec![3_usize, 16, 20, 32, 48, 64]), (1..12_usize, 1..70_usize));
+    let (head_widths, sizes) = (
+        select(vec![3_usize, 16, 20, 32, 48, 64]),
+        (1..12_usize, 1..70_usize),
+    );
     proptest!(property_config(80), |(heads in 1..4_usize, head_width in head_widths, (count, tokens) in sizes, seed: u64)| {
         let (mut rng, width) = (Rng::with_seed(seed), heads * head_width);
         let [queries, keys, values] = [count, tokens, tokens].map(|count| random(&mut rng, count, width, 5.0));

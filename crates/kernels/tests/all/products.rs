@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use fastrand::Rng;
 use neroli_kernels::{
-    AlignedBuffer, Int8Tensor, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, RectifiedRows, Rows, Scaling,
-    Selection, Sweep,
+    AlignedBuffer, Int8Tensor, Kernel, LANES, Line, Projection, QuantizedRows, Ranking,
+    RectifiedRows, Rows, Scaling, Selection, Sweep,
 };
 use neroli_testkit::property_config;
 use proptest::prelude::{Just, Strategy, any, prop_oneof};
@@ -16,7 +16,13 @@ type Draw = fn(&mut Rng) -> i8;
 const DRAWS: [Draw; 8] = [
     |rng| rng.i8(-20..=20) + rng.i8(-20..=20),
     // Now and then a pair to clip.
-    |rng| if rng.u8(..20) == 0 { rng.i8(-127..=127) } else { rng.i8(-30..=30) },
+    |rng| {
+        if rng.u8(..20) == 0 {
+            rng.i8(-127..=127)
+        } else {
+            rng.i8(-30..=30)
+        }
+    },
     // Around the point where the bound on 16-bit sums fails.
     |rng| rng.i8(30..=34),
     |rng| rng.i8(-127..=127),
@@ -34,20 +40,39 @@ struct Case {
 }
 
 impl Case {
-    fn new(rng: &mut Rng, (inputs, outputs, rows): (usize, usize, usize), weight: Draw, activation: Draw) -> Self {
+    fn new(
+        rng: &mut Rng,
+        (inputs, outputs, rows): (usize, usize, usize),
+        weight: Draw,
+        activation: Draw,
+    ) -> Self {
         let mut input = Rows::zeroed(rows, inputs);
         for row in 0..rows {
             // Now and then a row stands out from its tile.
-            let draw = if rng.u8(..5) == 0 { DRAWS[rng.usize(..DRAWS.len())] } else { activation };
+            let draw = if rng.u8(..5) == 0 {
+                DRAWS[rng.usize(..DRAWS.len())]
+            } else {
+                activation
+            };
             input.row_mut(row).fill_with(|| f32::from(draw(rng)) / 4.0);
         }
         let weights = (0..inputs * outputs).map(|_| weight(rng)).collect();
-        Self { inputs, weights, bias: (0..outputs).map(|_| rng.f32() - 0.5).collect(), input }
+        Self {
+            inputs,
+            weights,
+            bias: (0..outputs).map(|_| rng.f32() - 0.5).collect(),
+            input,
+        }
     }
 
     fn tensor(&self) -> Int8Tensor {
         let values = AlignedBuffer::from(bytemuck::cast_slice(&self.weights)).into();
-        Int8Tensor { values, outputs: self.bias.len(), inputs: self.inputs, multiplier: 64.0 }
+        Int8Tensor {
+            values,
+            outputs: self.bias.len(),
+            inputs: self.inputs,
+            multiplier: 64.0,
+        }
     }
 
     fn quantized(&self, kernel: Kernel) -> QuantizedRows {
@@ -58,7 +83,13 @@ impl Case {
 
     fn expected(&self, row: usize, output: usize) -> f32 {
         let weights = &self.weights[output * self.inputs..];
-        let sum: i32 = self.input.row(row).iter().zip(weights).map(|(x, &w)| (x * 4.0) as i32 * i32::from(w)).sum();
+        let sum: i32 = self
+            .input
+            .row(row)
+            .iter()
+            .zip(weights)
+            .map(|(x, &w)| (x * 4.0) as i32 * i32::from(w))
+            .sum();
         sum as f32 / 256.0 + self.bias[output]
     }
 }
@@ -67,15 +98,23 @@ impl Case {
 fn for_all_cases(check: impl FnMut(Kernel, &Case, &mut Rng)) {
     let check = RefCell::new(check);
     let size = || prop_oneof![1..200_usize, (1..5_usize).prop_map(|blocks| 64 * blocks)];
-    let sizes = (size(), size(), prop_oneof![19 => 1..15_usize, 1 => Just(70)]);
+    let sizes = (
+        size(),
+        size(),
+        prop_oneof![19 => 1..15_usize, 1 => Just(70)],
+    );
     let mut runner = TestRunner::new(property_config(3));
-    for (weight, activation) in (0..DRAWS.len()).flat_map(|weight| (0..DRAWS.len()).map(move |other| (weight, other))) {
+    for (weight, activation) in
+        (0..DRAWS.len()).flat_map(|weight| (0..DRAWS.len()).map(move |other| (weight, other)))
+    {
         // A runner counts its cases once, so each pair of kinds needs its own, with other sizes.
         let mut runner = TestRunner::new_with_rng(runner.config().clone(), runner.new_rng());
         let outcome = runner.run(&(&sizes, any::<u64>()), |(sizes, seed)| {
             let mut rng = Rng::with_seed(seed);
             let case = Case::new(&mut rng, sizes, DRAWS[weight], DRAWS[activation]);
-            Kernel::available().into_iter().for_each(|kernel| check.borrow_mut()(kernel, &case, &mut rng));
+            Kernel::available()
+                .into_iter()
+                .for_each(|kernel| check.borrow_mut()(kernel, &case, &mut rng));
             Ok(())
         });
         outcome.unwrap_or_else(|failure| panic!("draws {weight} and {activation}: {failure}"));
@@ -84,10 +123,21 @@ fn for_all_cases(check: impl FnMut(Kernel, &Case, &mut Rng)) {
 
 fn identity(kernel: Kernel, quantized: &QuantizedRows, width: usize) -> Rows {
     let mut values = AlignedBuffer::zeroed(width * width);
-    values.iter_mut().step_by(width + 1).for_each(|value| *value = 1);
-    let tensor = Int8Tensor { values: values.into(), outputs: width, inputs: width, multiplier: 1.0 };
+    values
+        .iter_mut()
+        .step_by(width + 1)
+        .for_each(|value| *value = 1);
+    let tensor = Int8Tensor {
+        values: values.into(),
+        outputs: width,
+        inputs: width,
+        multiplier: 1.0,
+    };
     let mut output = Rows::default();
-    kernel.pack(tensor, &vec![0.0; width]).unwrap().multiply(quantized, &mut output);
+    kernel
+        .pack(tensor, &vec![0.0; width])
+        .unwrap()
+        .multiply(quantized, &mut output);
     output
 }
 
@@ -95,9 +145,14 @@ fn identity(kernel: Kernel, quantized: &QuantizedRows, width: usize) -> Rows {
 fn matrix_products_are_exact() {
     let mut output = Rows::default();
     for_all_cases(|kernel, case, _| {
-        kernel.pack(case.tensor(), &case.bias).unwrap().multiply(&case.quantized(kernel), &mut output);
+        kernel
+            .pack(case.tensor(), &case.bias)
+            .unwrap()
+            .multiply(&case.quantized(kernel), &mut output);
         for row in 0..case.input.count() {
-            let expected: Vec<f32> = (0..case.bias.len()).map(|column| case.expected(row, column)).collect();
+            let expected: Vec<f32> = (0..case.bias.len())
+                .map(|column| case.expected(row, column))
+                .collect();
             assert_eq!(output.row(row), expected, "{kernel}");
         }
     });
@@ -108,23 +163,38 @@ fn rectified_products_are_rounded_and_clamped_and_sparse_ones_exact() {
     let (mut hidden, mut output) = (RectifiedRows::default(), Rows::default());
     for_all_cases(|kernel, first, rng| {
         let multiplier = [1.0 / 64.0, 1.0, 4.0][rng.usize(..3)];
-        kernel.pack(first.tensor(), &first.bias).unwrap().multiply_rectified(
-            &first.quantized(kernel),
-            multiplier,
-            &mut hidden,
-        );
+        kernel
+            .pack(first.tensor(), &first.bias)
+            .unwrap()
+            .multiply_rectified(&first.quantized(kernel), multiplier, &mut hidden);
 
         let (inputs, draw) = (first.bias.len(), DRAWS[rng.usize(..DRAWS.len())]);
         let mut input = Rows::zeroed(first.input.count(), inputs);
         for row in 0..input.count() {
-            let rectify = |column| (first.expected(row, column) * multiplier).round_ties_even().clamp(0.0, 127.0) / 4.0;
-            input.row_mut(row).copy_from_slice(&(0..inputs).map(rectify).collect::<Vec<_>>());
+            let rectify = |column| {
+                (first.expected(row, column) * multiplier)
+                    .round_ties_even()
+                    .clamp(0.0, 127.0)
+                    / 4.0
+            };
+            input
+                .row_mut(row)
+                .copy_from_slice(&(0..inputs).map(rectify).collect::<Vec<_>>());
         }
         let bias = vec![0.0; [256, 384, rng.usize(1..200), rng.usize(1..200)][rng.usize(..4)]];
-        let second = Case { inputs, weights: (0..inputs * bias.len()).map(|_| draw(rng)).collect(), bias, input };
-        kernel.pack_sparse(second.tensor(), &second.bias).unwrap().multiply(&mut hidden, &mut output);
+        let second = Case {
+            inputs,
+            weights: (0..inputs * bias.len()).map(|_| draw(rng)).collect(),
+            bias,
+            input,
+        };
+        kernel
+            .pack_sparse(second.tensor(), &second.bias)
+            .unwrap()
+            .multiply(&mut hidden, &mut output);
         for row in 0..second.input.count() {
-            let expected = (0..second.bias.len()).map(|column| second.expected(row, column) * 4.0 / multiplier);
+            let expected = (0..second.bias.len())
+                .map(|column| second.expected(row, column) * 4.0 / multiplier);
             assert_eq!(output.row(row), expected.collect::<Vec<_>>(), "{kernel}");
         }
     });
@@ -134,43 +204,85 @@ fn rectified_products_are_rounded_and_clamped_and_sparse_ones_exact() {
 fn table_products_are_exact() {
     let mut output = Rows::default();
     for_all_cases(|kernel, case, rng| {
-        let ids: Vec<u32> = (0..rng.usize(1..70)).map(|_| rng.u32(..case.bias.len() as u32)).collect();
+        let ids: Vec<u32> = (0..rng.usize(1..70))
+            .map(|_| rng.u32(..case.bias.len() as u32))
+            .collect();
         let rows = rng.usize(..case.input.count())..case.input.count();
         let selection = Selection::new(&ids, &case.bias);
-        let projection = Projection { rows: rows.clone(), selection: &selection, output: &mut output };
-        kernel.table(case.tensor()).unwrap().multiply(&case.quantized(kernel), &mut [projection]);
+        let projection = Projection {
+            rows: rows.clone(),
+            selection: &selection,
+            output: &mut output,
+        };
+        kernel
+            .table(case.tensor())
+            .unwrap()
+            .multiply(&case.quantized(kernel), &mut [projection]);
         for (index, row) in rows.enumerate() {
-            let expected: Vec<f32> = ids.iter().map(|&id| case.expected(row, id as usize)).collect();
+            let expected: Vec<f32> = ids
+                .iter()
+                .map(|&id| case.expected(row, id as usize))
+                .collect();
             assert_eq!(output.row(index), expected, "{kernel}");
         }
     });
 }
 
 fn assert_sweeps(kernel: Kernel, case: &Case, first_row: usize) {
-    let (table, input, rows) =
-        (kernel.table(case.tensor()).unwrap(), case.quantized(kernel), first_row..case.input.count());
+    let (table, input, rows) = (
+        kernel.table(case.tensor()).unwrap(),
+        case.quantized(kernel),
+        first_row..case.input.count(),
+    );
     let mut bias = vec![Line([f32::NEG_INFINITY; LANES]); case.bias.len().div_ceil(LANES)];
     bytemuck::cast_slice_mut(&mut bias)[..case.bias.len()].copy_from_slice(&case.bias);
-    let (mut sweep, mut output, mut rankings) =
-        (Sweep::default(), Rows::default(), vec![Ranking::default(); rows.len()]);
-    rankings.iter_mut().for_each(|ranking| ranking.reset(2, false, [0].into_iter()));
-    table.rank_all(&input, rows.clone(), &bias, &mut sweep, &mut output, &mut rankings);
+    let (mut sweep, mut output, mut rankings) = (
+        Sweep::default(),
+        Rows::default(),
+        vec![Ranking::default(); rows.len()],
+    );
+    rankings
+        .iter_mut()
+        .for_each(|ranking| ranking.reset(2, false, [0].into_iter()));
+    table.rank_all(
+        &input,
+        rows.clone(),
+        &bias,
+        &mut sweep,
+        &mut output,
+        &mut rankings,
+    );
     table.multiply_all(&input, rows.clone(), &bias, &mut sweep, &mut output);
     for (index, row) in rows.enumerate() {
-        let expected: Vec<f32> = (0..case.bias.len()).map(|column| case.expected(row, column)).collect();
+        let expected: Vec<f32> = (0..case.bias.len())
+            .map(|column| case.expected(row, column))
+            .collect();
         assert_eq!(output.row(index), expected, "{kernel}");
         let mut best: Vec<(usize, f32)> = expected.into_iter().enumerate().skip(1).collect();
         best.sort_by(|one, other| other.1.total_cmp(&one.1));
-        assert_eq!(rankings[index].best(), &best[..best.len().min(2)], "{kernel}");
+        assert_eq!(
+            rankings[index].best(),
+            &best[..best.len().min(2)],
+            "{kernel}"
+        );
     }
 }
 
 #[test]
 fn sweeps_are_exact_and_find_the_best_for_any_number_of_rows() {
-    for_all_cases(|kernel, case, rng| assert_sweeps(kernel, case, rng.usize(..case.input.count().min(3))));
+    for_all_cases(|kernel, case, rng| {
+        assert_sweeps(kernel, case, rng.usize(..case.input.count().min(3)))
+    });
     for (width, rows) in [(256, 18), (384, 3), (512, 2), (40, 43), (64, 83)] {
-        let case = Case::new(&mut Rng::with_seed(1), (width, 2500, rows), DRAWS[1], DRAWS[0]);
-        Kernel::available().into_iter().for_each(|kernel| assert_sweeps(kernel, &case, 1));
+        let case = Case::new(
+            &mut Rng::with_seed(1),
+            (width, 2500, rows),
+            DRAWS[1],
+            DRAWS[0],
+        );
+        Kernel::available()
+            .into_iter()
+            .for_each(|kernel| assert_sweeps(kernel, &case, 1));
     }
 }
 
@@ -178,26 +290,53 @@ fn sweeps_are_exact_and_find_the_best_for_any_number_of_rows() {
 #[test]
 fn sums_at_the_edge_of_sixteen_bits_are_exact() {
     let mut output = Rows::default();
-    for (weight, kernel) in
-        [-64, -32, 9, 31, 33, 64].into_iter().flat_map(|w| Kernel::available().into_iter().map(move |k| (w, k)))
+    for (weight, kernel) in [-64, -32, 9, 31, 33, 64]
+        .into_iter()
+        .flat_map(|w| Kernel::available().into_iter().map(move |k| (w, k)))
     {
         for value in -127..=127 {
             let input = Rows::single(&[value as f32 / 4.0; 64]);
-            let case = Case { inputs: 64, weights: vec![weight; 64 * 16], bias: vec![0.0; 16], input };
-            kernel.pack(case.tensor(), &case.bias).unwrap().multiply(&case.quantized(kernel), &mut output);
-            assert_eq!(output.row(0), [case.expected(0, 0); 16], "{kernel}: {value} × {weight}");
+            let case = Case {
+                inputs: 64,
+                weights: vec![weight; 64 * 16],
+                bias: vec![0.0; 16],
+                input,
+            };
+            kernel
+                .pack(case.tensor(), &case.bias)
+                .unwrap()
+                .multiply(&case.quantized(kernel), &mut output);
+            assert_eq!(
+                output.row(0),
+                [case.expected(0, 0); 16],
+                "{kernel}: {value} × {weight}"
+            );
         }
     }
 }
 
 #[test]
 fn quantising_rounds_ties_to_even_and_clamps() {
-    let input = Rows::single(&[0.5, 1.5, -0.5, -2.5, 126.6, 500.0, -500.0, f32::INFINITY, f32::NAN]);
+    let input = Rows::single(&[
+        0.5,
+        1.5,
+        -0.5,
+        -2.5,
+        126.6,
+        500.0,
+        -500.0,
+        f32::INFINITY,
+        f32::NAN,
+    ]);
     for kernel in Kernel::available() {
         let mut quantized = QuantizedRows::default();
         kernel.quantize(&input, Scaling::Fixed(1.0), &mut quantized);
         let expected = [0.0, 2.0, 0.0, -2.0, 127.0, 127.0, -127.0, 127.0, -127.0];
-        assert_eq!(identity(kernel, &quantized, input.width()).row(0), expected, "{kernel}");
+        assert_eq!(
+            identity(kernel, &quantized, input.width()).row(0),
+            expected,
+            "{kernel}"
+        );
     }
 }
 
@@ -205,7 +344,9 @@ fn quantising_rounds_ties_to_even_and_clamps() {
 fn scaling_per_row_keeps_small_rows_precise() {
     let mut input = Rows::zeroed(3, 2);
     input.row_mut(0).copy_from_slice(&[-127.0 * 64.0, 64.0]);
-    input.row_mut(1).copy_from_slice(&[3.0 / 1024.0, 127.0 / 1024.0]);
+    input
+        .row_mut(1)
+        .copy_from_slice(&[3.0 / 1024.0, 127.0 / 1024.0]);
     for kernel in Kernel::available() {
         let mut quantized = QuantizedRows::default();
         kernel.quantize(&input, Scaling::PerRow, &mut quantized);
@@ -219,7 +360,9 @@ fn a_weight_of_minus_128_is_refused() {
     let mut case = Case::new(&mut Rng::with_seed(1), (70, 70, 1), DRAWS[0], DRAWS[0]);
     *case.weights.last_mut().unwrap() = i8::MIN;
     for kernel in Kernel::available() {
-        assert!(kernel.pack(case.tensor(), &case.bias).is_err() && kernel.table(case.tensor()).is_err());
+        assert!(
+            kernel.pack(case.tensor(), &case.bias).is_err() && kernel.table(case.tensor()).is_err()
+        );
         assert!(kernel.pack_sparse(case.tensor(), &case.bias).is_err());
     }
 }
@@ -227,7 +370,15 @@ fn a_weight_of_minus_128_is_refused() {
 #[test]
 fn kernels_are_found_by_name() {
     for kernel in Kernel::available() {
-        assert_eq!(Kernel::named(&kernel.name().to_uppercase().replace('-', "_")).unwrap(), kernel);
+        assert_eq!(
+            Kernel::named(&kernel.name().to_uppercase().replace('-', "_")).unwrap(),
+            kernel
+        );
     }
-    assert!(Kernel::named("abacus").unwrap_err().to_string().contains("scalar"));
+    assert!(
+        Kernel::named("abacus")
+            .unwrap_err()
+            .to_string()
+            .contains("scalar")
+    );
 }

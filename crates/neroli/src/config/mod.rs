@@ -108,7 +108,11 @@ impl Config {
     }
 
     /// Sets the paths of the two vocabularies. Give the same path twice if the languages share one.
-    pub fn vocabulary_paths(mut self, source: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
+    pub fn vocabulary_paths(
+        mut self,
+        source: impl Into<PathBuf>,
+        target: impl Into<PathBuf>,
+    ) -> Self {
         self.paths.vocabularies = vec![source.into(), target.into()];
         self.paths.vocabularies.dedup();
         self
@@ -212,11 +216,29 @@ impl Config {
         check_beam_size(self.beam_size)?;
         let finite = |value: &f32| value.is_finite();
         let rules = [
-            ("max-length-break", (2..=MAX_SOURCE_TOKENS).contains(&self.max_length_break), "from 2 to 1024"),
-            ("max-length-factor", finite(&self.max_length_factor) && self.max_length_factor > 0.0, "above 0"),
+            (
+                "max-length-break",
+                (2..=MAX_SOURCE_TOKENS).contains(&self.max_length_break),
+                "from 2 to 1024",
+            ),
+            (
+                "max-length-factor",
+                finite(&self.max_length_factor) && self.max_length_factor > 0.0,
+                "above 0",
+            ),
             ("normalize", finite(&self.normalize), "a finite number"),
-            ("word-penalty", finite(&self.word_penalty), "a finite number"),
-            ("weights", self.ensemble_weights.iter().all(|weight| finite(weight) && *weight >= 0.0), "0 or above"),
+            (
+                "word-penalty",
+                finite(&self.word_penalty),
+                "a finite number",
+            ),
+            (
+                "weights",
+                self.ensemble_weights
+                    .iter()
+                    .all(|weight| finite(weight) && *weight >= 0.0),
+                "0 or above",
+            ),
         ];
         match rules.into_iter().find(|&(_, holds, _)| !holds) {
             Some((key, _, rule)) => Err(Error::Setting(format!("`{key}` must be {rule}"))),
@@ -228,6 +250,8 @@ impl Config {
 pub(crate) fn check_beam_size(size: usize) -> Result<usize> {
     match size {
         1..=MAX_BEAM_SIZE => Ok(size),
-        _ => Err(Error::Setting(format!("the beam size must be from 1 to {MAX_BEAM_SIZE}, not {size}"))),
+        _ => Err(Error::Setting(format!(
+            "the beam size must be from 1 to {MAX_BEAM_SIZE}, not {size}"
+        ))),
     }
 }

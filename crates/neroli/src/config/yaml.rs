@@ -23,12 +23,15 @@ const UNSUPPORTED: [&str; 7] = [
 pub(super) fn parse(yaml: &str, name: &str, folder: &Path) -> Result<Config> {
     let config = Settings::parse(yaml).and_then(|settings| read(&settings, folder));
     let config = config.map_err(|error| Fault::Config.at(name, error))?;
-    config.check().map_err(|error| Fault::Config.at(name, error))?;
+    config
+        .check()
+        .map_err(|error| Fault::Config.at(name, error))?;
     Ok(config)
 }
 
 fn read(settings: &Settings, folder: &Path) -> Result<Config, FormatError> {
-    let unsupported = |key: &str| FormatError::Unsupported(format!("`{key}: {}`", settings.list(key).join(" ")));
+    let unsupported =
+        |key: &str| FormatError::Unsupported(format!("`{key}: {}`", settings.list(key).join(" ")));
     if let Some(key) = UNSUPPORTED.into_iter().find(|key| settings.is_set(key)) {
         return Err(unsupported(key));
     }
@@ -45,8 +48,8 @@ fn read(settings: &Settings, folder: &Path) -> Result<Config, FormatError> {
         Some("wrapped_text" | "wrappedtext" | "wrapped") => SplitMode::Wrapped,
         Some(_) => return Err(unsupported("ssplit-mode")),
     };
-    let weights =
-        (0..settings.list("weights").len()).filter_map(|index| settings.number_at("weights", index).transpose());
+    let weights = (0..settings.list("weights").len())
+        .filter_map(|index| settings.number_at("weights", index).transpose());
     let defaults = Config::new();
     Ok(Config {
         paths: paths(settings, folder),
@@ -60,8 +63,12 @@ fn read(settings: &Settings, folder: &Path) -> Result<Config, FormatError> {
             Some(_) => settings.number("normalize")?.unwrap_or_default(),
         },
         max_length_factor: settings.number("max-length-factor")?.unwrap_or(3.0),
-        word_penalty: settings.number("word-penalty")?.unwrap_or(defaults.word_penalty),
-        max_length_break: settings.number("max-length-break")?.unwrap_or(defaults.max_length_break),
+        word_penalty: settings
+            .number("word-penalty")?
+            .unwrap_or(defaults.word_penalty),
+        max_length_break: settings
+            .number("max-length-break")?
+            .unwrap_or(defaults.max_length_break),
         allow_unknown: settings.is_set("allow-unk"),
         split,
         target_token: settings.text("target-token").map(str::to_owned),
@@ -71,16 +78,29 @@ fn read(settings: &Settings, folder: &Path) -> Result<Config, FormatError> {
 }
 
 fn paths(settings: &Settings, folder: &Path) -> Paths {
-    let all = |key| settings.list(key).iter().map(|path| folder.join(path)).collect::<Vec<_>>();
+    let all = |key| {
+        settings
+            .list(key)
+            .iter()
+            .map(|path| folder.join(path))
+            .collect::<Vec<_>>()
+    };
     let one = |key| settings.text(key).map(|path| folder.join(path));
     let mut vocabularies = all("vocabs");
     vocabularies.dedup();
     // OPUS-MT's configs name only the lists of pieces, and leave segmenting to a script that uses these files.
     let is_list = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| ["yml", "yaml", "txt", "vocab"].iter().any(|list| extension == *list))
+        path.extension().is_some_and(|extension| {
+            ["yml", "yaml", "txt", "vocab"]
+                .iter()
+                .any(|list| extension == *list)
+        })
     };
     let piece_lists = match vocabularies.iter().any(is_list) {
-        true => std::mem::replace(&mut vocabularies, vec![folder.join("source.spm"), folder.join("target.spm")]),
+        true => std::mem::replace(
+            &mut vocabularies,
+            vec![folder.join("source.spm"), folder.join("target.spm")],
+        ),
         false => Vec::new(),
     };
     Paths {
@@ -96,12 +116,20 @@ fn paths(settings: &Settings, folder: &Path) -> Paths {
 /// After a text shortlist's path come its limits. After a binary one's comes a flag, which means nothing here.
 fn shortlist_limits(settings: &Settings) -> Result<TextLimits, FormatError> {
     let defaults = TextLimits::default();
-    if settings.list("shortlist").get(1).is_some_and(|flag| flag.to_ascii_lowercase().parse::<bool>().is_ok()) {
+    if settings
+        .list("shortlist")
+        .get(1)
+        .is_some_and(|flag| flag.to_ascii_lowercase().parse::<bool>().is_ok())
+    {
         return Ok(defaults);
     }
     Ok(TextLimits {
-        first: settings.number_at("shortlist", 1)?.unwrap_or(defaults.first),
+        first: settings
+            .number_at("shortlist", 1)?
+            .unwrap_or(defaults.first),
         best: settings.number_at("shortlist", 2)?.unwrap_or(defaults.best),
-        threshold: settings.number_at("shortlist", 3)?.unwrap_or(defaults.threshold),
+        threshold: settings
+            .number_at("shortlist", 3)?
+            .unwrap_or(defaults.threshold),
     })
 }

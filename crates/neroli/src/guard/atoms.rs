@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use neroli_text::{ATOM, Glossary, Kind, Segment, find_protected, find_terms, is_word_character, sort_by_numbers};
+use neroli_text::{
+    ATOM, Glossary, Kind, Segment, find_protected, find_terms, is_word_character, sort_by_numbers,
+};
 
 use super::fact::Fact;
 use super::pairs::Enclosure;
@@ -50,27 +52,45 @@ pub(super) struct Wanted {
 
 impl Atom {
     pub(super) fn hidden(range: Range<usize>, rule: Rule) -> Self {
-        Self { range, rule, hidden: true }
+        Self {
+            range,
+            rule,
+            hidden: true,
+        }
     }
 
     pub(super) fn tried(range: Range<usize>, rule: Rule) -> Self {
-        Self { hidden: range.len() > LONGEST_TRIED, range, rule }
+        Self {
+            hidden: range.len() > LONGEST_TRIED,
+            range,
+            rule,
+        }
     }
 
     /// The part of it in `range`, counted from the start of that.
     pub fn within(&self, range: &Range<usize>) -> Self {
         Self {
-            range: self.range.start.max(range.start) - range.start..self.range.end.min(range.end) - range.start,
+            range: self.range.start.max(range.start) - range.start
+                ..self.range.end.min(range.end) - range.start,
             ..self.clone()
         }
     }
 }
 
 /// Those in `range` of the segment, sorted and disjoint. Plain text has none of its own.
-pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Options, is_plain: bool) -> Vec<Atom> {
+pub(crate) fn find_atoms(
+    segment: &Segment,
+    range: Range<usize>,
+    options: &Options,
+    is_plain: bool,
+) -> Vec<Atom> {
     let text = &segment.text()[range.clone()];
     let (mut literals, mut others) = (Vec::new(), Vec::new());
-    for found in if options.raw { Vec::new() } else { find_protected(text) } {
+    for found in if options.raw {
+        Vec::new()
+    } else {
+        find_protected(text)
+    } {
         match found.kind {
             Kind::Literal => literals.push(Atom::hidden(found.range, Rule::Exact)),
             Kind::Ornament => literals.push(Atom::hidden(found.range, Rule::Ornament)),
@@ -86,19 +106,37 @@ pub(crate) fn find_atoms(segment: &Segment, range: Range<usize>, options: &Optio
             Kind::Amount | Kind::Number => others.push(Atom::tried(found.range, Rule::Digits)),
         }
     }
-    let mut terms = options.glossary.as_ref().map_or_else(Vec::new, |glossary| terms(glossary, text));
+    let mut terms = options
+        .glossary
+        .as_ref()
+        .map_or_else(Vec::new, |glossary| terms(glossary, text));
     // A term inside an address or a path is not that term, but one that holds a whole literal is.
     terms.retain(|term| {
-        touching(&literals, &term.range)
-            .iter()
-            .all(|literal| term.range.start <= literal.range.start && literal.range.end <= term.range.end)
+        touching(&literals, &term.range).iter().all(|literal| {
+            term.range.start <= literal.range.start && literal.range.end <= term.range.end
+        })
     });
 
-    let from_format = text.match_indices(ATOM).filter(|_| !(options.raw && is_plain));
-    let rule = |at| segment.number(range.start + at).map_or(Rule::Exact, Rule::Quantity);
-    let from_format = from_format.map(|(at, atom)| Atom::hidden(at..at + atom.len(), rule(at))).collect();
+    let from_format = text
+        .match_indices(ATOM)
+        .filter(|_| !(options.raw && is_plain));
+    let rule = |at| {
+        segment
+            .number(range.start + at)
+            .map_or(Rule::Exact, Rule::Quantity)
+    };
+    let from_format = from_format
+        .map(|(at, atom)| Atom::hidden(at..at + atom.len(), rule(at)))
+        .collect();
     literals.retain(|literal| !text[literal.range.clone()].chars().eq([ATOM]));
-    let mut atoms = [literals, from_format, others, divided_words(segment, &range)].into_iter().fold(terms, merge);
+    let mut atoms = [
+        literals,
+        from_format,
+        others,
+        divided_words(segment, &range),
+    ]
+    .into_iter()
+    .fold(terms, merge);
     for atom in &mut atoms {
         atom.range = range.start + atom.range.start..range.start + atom.range.end;
     }
@@ -112,13 +150,24 @@ fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
             atoms.push(Atom::hidden(term.range, Rule::Exact));
             continue;
         };
-        let (own, lower) = (&text[term.range.clone()], text[term.range.clone()].to_lowercase());
-        let plain = find_terms(glossary, &lower).pop().filter(|plain| plain.range.len() == lower.len());
+        let (own, lower) = (
+            &text[term.range.clone()],
+            text[term.range.clone()].to_lowercase(),
+        );
+        let plain = find_terms(glossary, &lower)
+            .pop()
+            .filter(|plain| plain.range.len() == lower.len());
         let is_capitalised = own != lower && own.contains(char::is_lowercase);
         let uncapitalised = plain
             .and_then(|plain| plain.translation)
             .filter(|plain| is_capitalised && plain.to_lowercase() == translation.to_lowercase());
-        atoms.push(Atom::hidden(term.range, Rule::Term(Wanted { translation, uncapitalised })));
+        atoms.push(Atom::hidden(
+            term.range,
+            Rule::Term(Wanted {
+                translation,
+                uncapitalised,
+            }),
+        ));
     }
     atoms
 }
@@ -129,13 +178,18 @@ fn divides_digits(segment: &Segment, start: usize, number: &Range<usize>) -> boo
     let number = start + number.start..start + number.end;
     let first = edges.partition_point(|&edge| segment.position(edge) <= number.start);
     let has_digit = |part: &str| part.contains(|character: char| character.is_ascii_digit());
-    let mut inside = edges[first..].iter().map(|&edge| segment.position(edge)).take_while(|&at| at < number.end);
+    let mut inside = edges[first..]
+        .iter()
+        .map(|&edge| segment.position(edge))
+        .take_while(|&at| at < number.end);
     inside.any(|at| has_digit(&text[number.start..at]) && has_digit(&text[at..number.end]))
 }
 
 /// The atom that has text on both sides of `at`.
 pub(crate) fn atom_across(atoms: &[Atom], at: usize) -> Option<&Atom> {
-    touching(atoms, &(at..at + 1)).first().filter(|atom| atom.range.start < at)
+    touching(atoms, &(at..at + 1))
+        .first()
+        .filter(|atom| atom.range.start < at)
 }
 
 pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
@@ -159,15 +213,29 @@ pub(super) fn merge(mut atoms: Vec<Atom>, mut weaker: Vec<Atom>) -> Vec<Atom> {
 /// The words in `range` that have an edge inside, counted from the start of that.
 fn divided_words(segment: &Segment, range: &Range<usize>) -> Vec<Atom> {
     let (text, edges) = (&segment.text()[range.clone()], segment.edges());
-    let [first, end] = [range.start, range.end].map(|at| edges.partition_point(|&edge| segment.position(edge) < at));
+    let [first, end] = [range.start, range.end]
+        .map(|at| edges.partition_point(|&edge| segment.position(edge) < at));
     let mut words: Vec<Atom> = Vec::new();
-    for at in edges[first..end].iter().map(|&edge| segment.position(edge) - range.start) {
+    for at in edges[first..end]
+        .iter()
+        .map(|&edge| segment.position(edge) - range.start)
+    {
         let is_new = words.last().is_none_or(|word| word.range.end <= at);
-        if is_new && text[..at].ends_with(is_word_character) && text[at..].starts_with(is_word_character) {
+        if is_new
+            && text[..at].ends_with(is_word_character)
+            && text[at..].starts_with(is_word_character)
+        {
             let start = text[..at].trim_end_matches(is_word_character).len();
             let word = start..text.len() - text[at..].trim_start_matches(is_word_character).len();
             let is_number = text[word.clone()].bytes().all(|byte| byte.is_ascii_digit());
-            words.push(Atom::tried(word, if is_number { Rule::Exact } else { Rule::Optional }));
+            words.push(Atom::tried(
+                word,
+                if is_number {
+                    Rule::Exact
+                } else {
+                    Rule::Optional
+                },
+            ));
         }
     }
     words.retain(|word| !word.hidden);

@@ -23,7 +23,13 @@ pub(crate) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(sentence: &'a str, masked: Masked, ranked: Vec<Translation>) -> Self {
-        Self { sentence, verdict: judge(&masked, &ranked[0]), masked, ranked, repairs: Vec::new() }
+        Self {
+            sentence,
+            verdict: judge(&masked, &ranked[0]),
+            masked,
+            ranked,
+            repairs: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -41,7 +47,8 @@ impl<'a> Attempt<'a> {
 
     fn lost_terms(&self, verdict: &Verdict) -> usize {
         let lost = verdict.lost.iter().map(|&atom| &self.masked.atoms[atom]);
-        lost.filter(|atom| !atom.hidden && matches!(atom.rule, Rule::Term(_))).count()
+        lost.filter(|atom| !atom.hidden && matches!(atom.rule, Rule::Term(_)))
+            .count()
     }
 
     /// Takes the translations of a search that was made to use the terms, if they do.
@@ -53,7 +60,10 @@ impl<'a> Attempt<'a> {
                 && self.lost_terms(&judge(masked, candidate)) == 0
         });
         // Alternatives are meant to say it differently, so they only need the terms.
-        if let Some(best) = candidates.iter().position(|one| terms::says_the_same(masked, &self.ranked[0], one)) {
+        if let Some(best) = candidates
+            .iter()
+            .position(|one| terms::says_the_same(masked, &self.ranked[0], one))
+        {
             candidates.rotate_left(best);
             candidates.truncate(self.ranked.len());
             (self.verdict, self.ranked) = (judge(masked, &candidates[0]), candidates);
@@ -71,7 +81,9 @@ impl<'a> Attempt<'a> {
         if self.verdict.additions.is_empty() {
             return self.verdict.lost.clone();
         }
-        let has_digits = |&atom: &usize| self.masked.text[self.masked.shown[atom].clone()].contains(char::is_numeric);
+        let has_digits = |&atom: &usize| {
+            self.masked.text[self.masked.shown[atom].clone()].contains(char::is_numeric)
+        };
         (0..self.masked.atoms.len()).filter(has_digits).collect()
     }
 
@@ -80,7 +92,10 @@ impl<'a> Attempt<'a> {
         let verdict = judge(&masked, &ranked[0]);
         if verdict.faults() <= self.verdict.faults() {
             for atom in self.suspects() {
-                self.repairs.push((RepairKind::Retranslated, self.masked.atoms[atom].range.clone()));
+                self.repairs.push((
+                    RepairKind::Retranslated,
+                    self.masked.atoms[atom].range.clone(),
+                ));
             }
             (self.masked, self.ranked, self.verdict) = (masked, ranked, verdict);
         }
@@ -95,21 +110,36 @@ impl<'a> Attempt<'a> {
     pub fn choose_sound(&mut self, fault: RepairKind, candidates: Vec<Translation>) {
         let masked = &self.masked;
         let is_sound = |candidate: &Translation| {
-            wording::is_sound(&masked.text, candidate) && judge(masked, candidate).faults() <= self.verdict.faults()
+            wording::is_sound(&masked.text, candidate)
+                && judge(masked, candidate).faults() <= self.verdict.faults()
         };
         // A beam favours long translations, which is the very fault when a model invents.
-        let length =
-            |candidate: &Translation| if fault == RepairKind::Invention { candidate.boundaries.len() } else { 0 };
+        let length = |candidate: &Translation| {
+            if fault == RepairKind::Invention {
+                candidate.boundaries.len()
+            } else {
+                0
+            }
+        };
         if let Some(sound) = candidates.into_iter().filter(is_sound).min_by_key(length) {
             self.verdict = judge(masked, &sound);
             self.ranked[0] = sound;
-            self.repairs.push((fault, masked.origins.range(0..masked.text.len())));
+            self.repairs
+                .push((fault, masked.origins.range(0..masked.text.len())));
         }
     }
 
     /// The finished translations, best first.
     pub fn restore(self, raw: bool) -> Vec<Restored> {
-        let finish = |translation| restore(self.sentence, &self.masked, translation, self.repairs.clone(), raw);
+        let finish = |translation| {
+            restore(
+                self.sentence,
+                &self.masked,
+                translation,
+                self.repairs.clone(),
+                raw,
+            )
+        };
         self.ranked.into_iter().map(finish).collect()
     }
 }

@@ -12,10 +12,16 @@ const LONGEST_ENDING: usize = 3;
 
 pub(super) fn find_facts(sentence: &str, mut atoms: Vec<Atom>, languages: &Languages) -> Vec<Atom> {
     atoms.retain(|atom| atom.hidden || atom.rule != Rule::Digits);
-    let (optional, others) = atoms.into_iter().partition(|atom| atom.rule == Rule::Optional);
+    let (optional, others) = atoms
+        .into_iter()
+        .partition(|atom| atom.rule == Rule::Optional);
     let pairs = find_pairs(sentence);
     let atoms = merge(others, labels(sentence, &pairs));
-    let found = [figures(sentence, &atoms, languages), signs(sentence, &pairs), optional];
+    let found = [
+        figures(sentence, &atoms, languages),
+        signs(sentence, &pairs),
+        optional,
+    ];
     found.into_iter().fold(atoms, merge)
 }
 
@@ -23,12 +29,18 @@ fn figures(sentence: &str, taken: &[Atom], languages: &Languages) -> Vec<Atom> {
     let mut atoms: Vec<Atom> = Vec::new();
     for mut figure in find_figures(sentence, languages.source.as_deref()) {
         // A unit such as `km²` is an atom of its own.
-        figure.unit = figure.unit.filter(|&(_, end)| touching(taken, &(figure.range.end..end)).is_empty());
+        figure.unit = figure
+            .unit
+            .filter(|&(_, end)| touching(taken, &(figure.range.end..end)).is_empty());
         // Digits inside a word, as in `H2O` or `mp3`, are that word's.
         let is_in_word = figure.currency.is_none()
             && sentence[..figure.range.start].ends_with(|last: char| last.is_ascii_alphabetic());
         let (fact, covered) = Fact::new(sentence, figure, languages);
-        if !is_in_word && atoms.last().is_none_or(|last| last.range.end <= covered.start) {
+        if !is_in_word
+            && atoms
+                .last()
+                .is_none_or(|last| last.range.end <= covered.start)
+        {
             atoms.push(Atom::tried(covered, Rule::Figure(Box::new(fact))));
         }
     }
@@ -38,15 +50,27 @@ fn figures(sentence: &str, taken: &[Atom], languages: &Languages) -> Vec<Atom> {
 /// A letter or a Roman numeral in brackets, with the numbers and labels that it touches: `(b)`, `4.2(b)(iii)`.
 fn labels(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
     let mut atoms: Vec<Atom> = Vec::new();
-    for Pair { opening, closing, .. } in pairs.iter().filter(|pair| pair.kind == Enclosure::Brackets) {
-        let (before, held) = (&sentence[..opening.start], &sentence[opening.end..closing.start]);
+    for Pair {
+        opening, closing, ..
+    } in pairs.iter().filter(|pair| pair.kind == Enclosure::Brackets)
+    {
+        let (before, held) = (
+            &sentence[..opening.start],
+            &sentence[opening.end..closing.start],
+        );
         let is_letter = held.len() == 1 && held.starts_with(char::is_alphabetic);
-        let is_numeral = (1..=5).contains(&held.len()) && held.bytes().all(|byte| b"ivx".contains(&byte));
-        let is_number = (1..=2).contains(&held.len()) && held.bytes().all(|byte| byte.is_ascii_digit());
-        let start = before.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.').len();
+        let is_numeral =
+            (1..=5).contains(&held.len()) && held.bytes().all(|byte| b"ivx".contains(&byte));
+        let is_number =
+            (1..=2).contains(&held.len()) && held.bytes().all(|byte| byte.is_ascii_digit());
+        let start = before
+            .trim_end_matches(|last: char| last.is_ascii_digit() || last == '.')
+            .len();
         let start = opening.start - before[start..].trim_start_matches('.').len();
         match atoms.last_mut() {
-            Some(last) if last.range.end == opening.start && (is_letter || is_numeral || is_number) => {
+            Some(last)
+                if last.range.end == opening.start && (is_letter || is_numeral || is_number) =>
+            {
                 last.range.end = closing.end
             }
             _ if sentence[..start].ends_with(is_word_character) => {}
@@ -64,7 +88,12 @@ fn labels(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
 
 fn signs(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
     let mut atoms = Vec::new();
-    for Pair { kind, opening, closing } in pairs {
+    for Pair {
+        kind,
+        opening,
+        closing,
+    } in pairs
+    {
         let held = &sentence[opening.end..closing.start];
         let is_ending = sentence[..opening.start].ends_with(is_word_character)
             && held.len() <= LONGEST_ENDING
@@ -72,7 +101,9 @@ fn signs(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
         if is_ending {
             atoms.push(Atom::tried(opening.start..closing.end, Rule::Sign(*kind)));
         } else {
-            atoms.extend([opening, closing].map(|sign| Atom::tried(sign.clone(), Rule::Sign(*kind))));
+            atoms.extend(
+                [opening, closing].map(|sign| Atom::tried(sign.clone(), Rule::Sign(*kind))),
+            );
         }
     }
     sort_by_numbers(&mut atoms, |atom| (atom.range.start, 0));
@@ -83,7 +114,11 @@ fn signs(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
 pub(super) fn join_lists(sentence: &str, atoms: Vec<Atom>) -> Vec<Atom> {
     let is_item = |atom: &Atom| match &atom.rule {
         Rule::Figure(fact) => fact.figure.reading == Reading::Code && fact.figure.groups.len() > 2,
-        Rule::Exact => sentence[atom.range.clone()].bytes().filter(u8::is_ascii_digit).nth(3).is_some(),
+        Rule::Exact => sentence[atom.range.clone()]
+            .bytes()
+            .filter(u8::is_ascii_digit)
+            .nth(3)
+            .is_some(),
         _ => false,
     };
     let mut joined: Vec<Atom> = Vec::with_capacity(atoms.len());
@@ -95,7 +130,10 @@ pub(super) fn join_lists(sentence: &str, atoms: Vec<Atom>) -> Vec<Atom> {
             Some(last)
                 if is_next
                     && follows_item
-                    && matches!(sentence[last.range.end..atom.range.start].trim(), "," | ";" | "") =>
+                    && matches!(
+                        sentence[last.range.end..atom.range.start].trim(),
+                        "," | ";" | ""
+                    ) =>
             {
                 *last = Atom::hidden(last.range.start..atom.range.end, Rule::Exact);
             }

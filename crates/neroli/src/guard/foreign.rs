@@ -22,8 +22,13 @@ pub(crate) fn find_staying(
     target: &Traits,
 ) -> Vec<(Range<usize>, Stay)> {
     let mut staying = Vec::new();
-    for paragraph in sentences.chunk_by(|one, next| !text[one.end..next.start].contains(is_line_end)) {
-        let each: Vec<_> = paragraph.iter().map(|range| Evidence::new(&text[range.clone()], source, target)).collect();
+    for paragraph in
+        sentences.chunk_by(|one, next| !text[one.end..next.start].contains(is_line_end))
+    {
+        let each: Vec<_> = paragraph
+            .iter()
+            .map(|range| Evidence::new(&text[range.clone()], source, target))
+            .collect();
         let mut whole = Evidence::default();
         each.iter().for_each(|&evidence| whole += evidence);
         for (range, own) in paragraph.iter().zip(each) {

@@ -19,16 +19,22 @@ pub(super) struct Pair {
 /// In the order in which they close. Single quotation marks are left out, as they are also apostrophes.
 pub(super) fn find_pairs(text: &str) -> Vec<Pair> {
     let (mut pairs, mut brackets, mut quote) = (Vec::new(), Vec::new(), None);
-    for (at, character) in
-        text.char_indices().filter(|(_, character)| !character.is_alphanumeric() && *character != ' ')
+    for (at, character) in text
+        .char_indices()
+        .filter(|(_, character)| !character.is_alphanumeric() && *character != ' ')
     {
         let own = at..at + character.len_utf8();
         if is_quotation_mark(character) {
             // After a digit, a straight mark that closes nothing means inches or seconds.
-            let is_prime = quote.is_none() && text[..at].ends_with(|last: char| last.is_ascii_digit());
+            let is_prime =
+                quote.is_none() && text[..at].ends_with(|last: char| last.is_ascii_digit());
             match quote.take() {
                 open if "'‘’‚‹›".contains(character) || is_prime => quote = open,
-                Some(opening) => pairs.push(Pair { kind: Enclosure::Quotes, opening, closing: own }),
+                Some(opening) => pairs.push(Pair {
+                    kind: Enclosure::Quotes,
+                    opening,
+                    closing: own,
+                }),
                 None if text[..at].ends_with(is_word_character) => {}
                 None => quote = Some(own),
             }
@@ -37,7 +43,11 @@ pub(super) fn find_pairs(text: &str) -> Vec<Pair> {
         } else if bracket(character) == Some(Bracket::Closing)
             && let Some(opening) = brackets.pop()
         {
-            pairs.push(Pair { kind: Enclosure::Brackets, opening, closing: own });
+            pairs.push(Pair {
+                kind: Enclosure::Brackets,
+                opening,
+                closing: own,
+            });
         }
     }
     pairs

@@ -30,21 +30,48 @@ pub fn review(source: &str, target: &str, languages: [&str; 2]) -> Review {
     segment.push_text(source, 0);
     let atoms = find_atoms(&segment, 0..source.len(), &Options::new(), true);
     let [from, to] = languages.map(|code| Conventions::of(code).map(Arc::new));
-    let masked = Masked::as_typed(source, atoms, Languages { source: from, target: to });
+    let masked = Masked::as_typed(
+        source,
+        atoms,
+        Languages {
+            source: from,
+            target: to,
+        },
+    );
 
     let mut translation = Translation::identity(target);
     translation.source_boundaries = vec![0, source.len(), source.len()];
     translation.alignment = crate::Alignment::default();
     let attempt = Attempt::new(source, masked, vec![translation]);
-    let is_retried = attempt.hiding_lost_atoms(Style::Framed).is_some() || attempt.wording_fault().is_some();
+    let is_retried =
+        attempt.hiding_lost_atoms(Style::Framed).is_some() || attempt.wording_fault().is_some();
     let restored = attempt.restore(false).swap_remove(0);
-    let repairs = restored.repairs.into_iter().map(|(kind, range)| (kind, source[range].to_owned())).collect();
-    Review { text: restored.translation.text, is_retried, repairs }
+    let repairs = restored
+        .repairs
+        .into_iter()
+        .map(|(kind, range)| (kind, source[range].to_owned()))
+        .collect();
+    Review {
+        text: restored.translation.text,
+        is_retried,
+        repairs,
+    }
 }
 
 /// The parts of a sentence that must be copied for their rare characters, each with whether it gets a stand-in at once.
 pub fn rare_parts<'a>(sentence: &'a str, route: &Route) -> Vec<(&'a str, bool)> {
-    let passage = Passage { text: sentence, atoms: Vec::new(), has_marks: false, target_token: None, stay: None };
-    let atoms = Masked::new(&passage, route, false).atoms.into_iter().filter(|atom| atom.rule == Rule::Exact);
-    atoms.map(|atom| (&sentence[atom.range], atom.hidden)).collect()
+    let passage = Passage {
+        text: sentence,
+        atoms: Vec::new(),
+        has_marks: false,
+        target_token: None,
+        stay: None,
+    };
+    let atoms = Masked::new(&passage, route, false)
+        .atoms
+        .into_iter()
+        .filter(|atom| atom.rule == Rule::Exact);
+    atoms
+        .map(|atom| (&sentence[atom.range], atom.hidden))
+        .collect()
 }

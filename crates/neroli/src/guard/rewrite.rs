@@ -23,8 +23,13 @@ pub(crate) struct Rewritten {
 /// Applies `edits`. One that overlaps an earlier one replaces only what is left of its range.
 pub(crate) fn rewrite(text: &str, edits: &[Edit]) -> Rewritten {
     let mut order: Vec<usize> = (0..edits.len()).collect();
-    sort_by_numbers(&mut order, |&index| (edits[index].0.start, edits[index].0.end));
-    let mut new = Rewritten { places: vec![0..0; edits.len()], ..Rewritten::default() };
+    sort_by_numbers(&mut order, |&index| {
+        (edits[index].0.start, edits[index].0.end)
+    });
+    let mut new = Rewritten {
+        places: vec![0..0; edits.len()],
+        ..Rewritten::default()
+    };
     let mut done = 0;
     for index in order {
         let (range, replacement) = &edits[index];
@@ -42,7 +47,8 @@ pub(crate) fn rewrite(text: &str, edits: &[Edit]) -> Rewritten {
 
 impl Rewritten {
     fn keep(&mut self, text: &str, range: Range<usize>) {
-        self.forward.push_linear(self.text.len()..self.text.len() + range.len());
+        self.forward
+            .push_linear(self.text.len()..self.text.len() + range.len());
         self.backward.push_linear(range.clone());
         self.text += &text[range];
     }

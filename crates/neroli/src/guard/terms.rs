@@ -29,7 +29,9 @@ impl Content {
         for (atom, shown) in masked.atoms.iter().zip(&masked.shown) {
             if let Rule::Term(term) = &atom.rule {
                 sources.push(shown);
-                wanted.extend(words(&term.translation).map(|word| term.translation[word].to_lowercase()));
+                wanted.extend(
+                    words(&term.translation).map(|word| term.translation[word].to_lowercase()),
+                );
             }
         }
         let (mut content, mut unseen) = (Self::default(), wanted.clone());
@@ -44,7 +46,10 @@ impl Content {
             }
             content.doubled += usize::from(wanted.contains(&word));
             let attention = translation.attention(&range);
-            if sources.iter().any(|source| attention.share(source) >= TERM_SHARE) {
+            if sources
+                .iter()
+                .any(|source| attention.share(source) >= TERM_SHARE)
+            {
                 content.for_terms.push(word);
             } else {
                 content.others.push(word);
@@ -58,11 +63,11 @@ impl Content {
 pub(super) fn says_the_same(masked: &Masked, free: &Translation, forced: &Translation) -> bool {
     let (before, after) = (Content::new(masked, free), Content::new(masked, forced));
     let all_after = || after.for_terms.iter().chain(&after.others);
-    let times = |words: &[String], word: &String| words.iter().filter(|&other| other == word).count();
-    let keeps_own_choice = before
-        .for_terms
-        .iter()
-        .any(|word| all_after().filter(|&other| other == word).count() > times(&before.others, word));
+    let times =
+        |words: &[String], word: &String| words.iter().filter(|&other| other == word).count();
+    let keeps_own_choice = before.for_terms.iter().any(|word| {
+        all_after().filter(|&other| other == word).count() > times(&before.others, word)
+    });
     // The longer a sentence, the more may be worded otherwise.
     let (count, slack) = (before.others.len(), before.others.len() / 8);
     let sentence_ends = |text: &str| text.matches(['.', '!', '?']).count();
@@ -79,13 +84,22 @@ fn keeps_order(masked: &Masked, free: &Translation, forced: &Translation) -> boo
     let written = forced.text.to_lowercase();
     let mut places: Vec<(usize, usize)> = Vec::new();
     for (atom, shown) in masked.atoms.iter().zip(&masked.shown) {
-        let Rule::Term(term) = &atom.rule else { continue };
+        let Rule::Term(term) = &atom.rule else {
+            continue;
+        };
         let wanted = term.translation.to_lowercase();
         let own = words(&free.text).find(|word| free.attention(word).share(shown) >= TERM_SHARE);
         // A term that is there twice could be either.
-        let only = written.find(&wanted).filter(|&at| !written[at + wanted.len()..].contains(&wanted));
-        let (Some(own), Some(only)) = (own, only) else { continue };
-        if places.iter().any(|&(before, after)| (before < own.start) != (after < only)) {
+        let only = written
+            .find(&wanted)
+            .filter(|&at| !written[at + wanted.len()..].contains(&wanted));
+        let (Some(own), Some(only)) = (own, only) else {
+            continue;
+        };
+        if places
+            .iter()
+            .any(|&(before, after)| (before < own.start) != (after < only))
+        {
             return false;
         }
         places.push((own.start, only));

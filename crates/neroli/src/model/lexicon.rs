@@ -24,8 +24,9 @@ impl PieceList {
     /// Reads `piece: id` lines of YAML, or a piece on each line.
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
         let malformed = FormatError::Malformed;
-        let text = str::from_utf8(bytes)
-            .map_err(|error| malformed(format!("it is not UTF-8 at byte {}", error.valid_up_to())))?;
+        let text = str::from_utf8(bytes).map_err(|error| {
+            malformed(format!("it is not UTF-8 at byte {}", error.valid_up_to()))
+        })?;
         let text = text.trim_start_matches('\u{FEFF}');
         let pieces: Vec<String> = if text.lines().any(|line| line == "</s>") {
             text.lines().map(str::to_owned).collect()
@@ -33,17 +34,28 @@ impl PieceList {
             let settings = Settings::parse_exact(text)?;
             let mut pieces = vec![None; settings.keys().count()];
             for piece in settings.keys() {
-                let slot =
-                    settings.number::<usize>(piece)?.and_then(|id| pieces.get_mut(id)).filter(|slot| slot.is_none());
-                *slot.ok_or_else(|| malformed(format!("the id of {piece:?} is repeated, or leaves a gap")))? =
-                    Some(piece.to_owned());
+                let slot = settings
+                    .number::<usize>(piece)?
+                    .and_then(|id| pieces.get_mut(id))
+                    .filter(|slot| slot.is_none());
+                *slot.ok_or_else(|| {
+                    malformed(format!("the id of {piece:?} is repeated, or leaves a gap"))
+                })? = Some(piece.to_owned());
             }
             pieces.into_iter().flatten().collect()
         };
         let ids: HashMap<String, u32> = pieces.iter().cloned().zip(0..).collect();
-        let special =
-            |piece: &str| ids.get(piece).copied().ok_or_else(|| malformed(format!("it has no piece {piece}")));
-        Ok(Self { end: special("</s>")?, unknown: special("<unk>")?, pieces, ids })
+        let special = |piece: &str| {
+            ids.get(piece)
+                .copied()
+                .ok_or_else(|| malformed(format!("it has no piece {piece}")))
+        };
+        Ok(Self {
+            end: special("</s>")?,
+            unknown: special("<unk>")?,
+            pieces,
+            ids,
+        })
     }
 }
 
@@ -119,10 +131,21 @@ impl Lexicon {
             Self::Direct(vocabulary) => return vocabulary.decode(ids),
             Self::Listed(_, list) => list,
         };
-        let mut decoded = Decoded { text: String::new(), boundaries: vec![0] };
+        let mut decoded = Decoded {
+            text: String::new(),
+            boundaries: vec![0],
+        };
         for &id in ids {
-            let piece = self.piece(id).filter(|_| id != list.end).unwrap_or_default().replace('▁', " ");
-            decoded.text += if decoded.text.is_empty() { piece.trim_start() } else { &piece };
+            let piece = self
+                .piece(id)
+                .filter(|_| id != list.end)
+                .unwrap_or_default()
+                .replace('▁', " ");
+            decoded.text += if decoded.text.is_empty() {
+                piece.trim_start()
+            } else {
+                &piece
+            };
             decoded.boundaries.push(decoded.text.len());
         }
         decoded

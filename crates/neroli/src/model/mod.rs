@@ -58,8 +58,16 @@ impl Model {
     pub fn new(config: &Config, bundle: Bundle) -> Result<Self> {
         let stopwatch = Stopwatch::start();
         let parts = Arc::new(load::load(config, bundle)?);
-        let model = Self { id: ModelId(parts.engine.id()), parts };
-        log::info!("loaded model {} for the {} kernel in {:.1?}", model.id, model.kernel(), stopwatch.elapsed());
+        let model = Self {
+            id: ModelId(parts.engine.id()),
+            parts,
+        };
+        log::info!(
+            "loaded model {} for the {} kernel in {:.1?}",
+            model.id,
+            model.kernel(),
+            stopwatch.elapsed()
+        );
         Ok(model)
     }
 
@@ -75,12 +83,20 @@ impl Model {
 
     /// The code of the language that it reads, if known.
     pub fn source_language(&self) -> Option<&str> {
-        self.parts.config.languages.as_ref().map(|(source, _)| source.as_str())
+        self.parts
+            .config
+            .languages
+            .as_ref()
+            .map(|(source, _)| source.as_str())
     }
 
     /// The code of the language that it writes, if known.
     pub fn target_language(&self) -> Option<&str> {
-        self.parts.config.languages.as_ref().map(|(_, target)| target.as_str())
+        self.parts
+            .config
+            .languages
+            .as_ref()
+            .map(|(_, target)| target.as_str())
     }
 
     /// What line ends mean in requests that do not say.
@@ -108,7 +124,11 @@ impl Parts {
 impl fmt::Debug for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let languages = &self.parts.config.languages;
-        formatter.debug_struct("Model").field("id", &self.id).field("languages", languages).finish_non_exhaustive()
+        formatter
+            .debug_struct("Model")
+            .field("id", &self.id)
+            .field("languages", languages)
+            .finish_non_exhaustive()
     }
 }
 

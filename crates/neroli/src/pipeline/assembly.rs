@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use neroli_text::{Edge, OffsetMap, Piece, Segment, TranslatedSegment, is_line_end, is_space, is_unspaced};
+use neroli_text::{
+    Edge, OffsetMap, Piece, Segment, TranslatedSegment, is_line_end, is_space, is_unspaced,
+};
 
 use super::context::Context;
 use super::marks;
@@ -51,9 +53,23 @@ pub(super) struct Assembler<'a> {
 
 impl<'a> Assembler<'a> {
     pub fn new(context: &'a Context<'a>, segments: &'a [Segment]) -> Self {
-        let version = Version { segments: Vec::with_capacity(segments.len()), ..Version::default() };
-        let assembly = Assembly { response: Response::default(), versions: vec![version], log_probabilities: vec![] };
-        Self { context, segments, assembly, sentences: 0, done: 0, edges_done: 0 }
+        let version = Version {
+            segments: Vec::with_capacity(segments.len()),
+            ..Version::default()
+        };
+        let assembly = Assembly {
+            response: Response::default(),
+            versions: vec![version],
+            log_probabilities: vec![],
+        };
+        Self {
+            context,
+            segments,
+            assembly,
+            sentences: 0,
+            done: 0,
+            edges_done: 0,
+        }
     }
 
     /// Sentences must come in order. One with fewer translations than there are versions gives its last to the rest.
@@ -65,9 +81,21 @@ impl<'a> Assembler<'a> {
             versions.push(versions[versions.len() - 1].clone());
         }
         for (rank, version) in versions.iter_mut().enumerate() {
-            let (restored, output) = (&ranked[rank.min(ranked.len() - 1)], &mut version.segments[location.segment]);
-            let (gap, gap_edges) = (self.done..location.range.start, self.edges_done..location.edges.start);
-            write_gap(segment, gap, gap_edges, self.context.route.last().target_language(), output);
+            let (restored, output) = (
+                &ranked[rank.min(ranked.len() - 1)],
+                &mut version.segments[location.segment],
+            );
+            let (gap, gap_edges) = (
+                self.done..location.range.start,
+                self.edges_done..location.edges.start,
+            );
+            write_gap(
+                segment,
+                gap,
+                gap_edges,
+                self.context.route.last().target_language(),
+                output,
+            );
             let (start, edges) = (output.text.len(), &segment.edges()[location.edges.clone()]);
             if restored.translation.text == segment.text()[location.range.clone()] {
                 output.copy(segment, location.range.clone(), edges);
@@ -77,11 +105,21 @@ impl<'a> Assembler<'a> {
             if self.context.is_plain && segment.is_plain() {
                 // Copies and new text are written alike, so one piece serves however many sentences there are.
                 output.pieces.clear();
-                output.pieces.push(Piece::Text { text: 0..output.text.len() });
+                output.pieces.push(Piece::Text {
+                    text: 0..output.text.len(),
+                });
             }
             if options.wants_tokens() || (options.word_links && rank == 0) {
-                let boundaries = if options.wants_tokens() { restored.translation.boundaries.clone() } else { vec![] };
-                version.sentences.push(Written { segment: location.segment, start, boundaries });
+                let boundaries = if options.wants_tokens() {
+                    restored.translation.boundaries.clone()
+                } else {
+                    vec![]
+                };
+                version.sentences.push(Written {
+                    segment: location.segment,
+                    start,
+                    boundaries,
+                });
             }
             if options.alternatives > 0 {
                 version.scores.push(restored.translation.score);
@@ -92,20 +130,40 @@ impl<'a> Assembler<'a> {
     }
 
     fn record(&mut self, segment: &Segment, range: Range<usize>, restored: Restored) {
-        let Restored { translation, mut repairs, .. } = restored;
+        let Restored {
+            translation,
+            mut repairs,
+            ..
+        } = restored;
         let (response, options) = (&mut self.assembly.response, self.context.options);
-        let in_document =
-            |part: Range<usize>| segment.origins().range(range.start + part.start..range.start + part.end);
+        let in_document = |part: Range<usize>| {
+            segment
+                .origins()
+                .range(range.start + part.start..range.start + part.end)
+        };
         let source = &segment.text()[range.clone()];
         if let Some(tokens) = translation.skipped.as_ref().filter(|_| !options.raw) {
-            let [start, end] = [tokens.start, tokens.end].map(|token| translation.source_boundaries[token]);
-            repairs.push((RepairKind::Unaligned, end - source[start..end].trim_start_matches(is_space).len()..end));
+            let [start, end] =
+                [tokens.start, tokens.end].map(|token| translation.source_boundaries[token]);
+            repairs.push((
+                RepairKind::Unaligned,
+                end - source[start..end].trim_start_matches(is_space).len()..end,
+            ));
         }
         if !repairs.is_empty() {
-            let (sentence, texts) = (self.sentences, Arc::new((source.to_owned(), translation.text.clone())));
+            let (sentence, texts) = (
+                self.sentences,
+                Arc::new((source.to_owned(), translation.text.clone())),
+            );
             for (kind, cause) in repairs {
                 let range = in_document(cause.clone());
-                response.repairs.push(Repair { kind, sentence, range, texts: Arc::clone(&texts), cause });
+                response.repairs.push(Repair {
+                    kind,
+                    sentence,
+                    range,
+                    texts: Arc::clone(&texts),
+                    cause,
+                });
             }
         }
         if options.wants_tokens() {
@@ -130,7 +188,9 @@ impl<'a> Assembler<'a> {
             response.alignments.push(translation.alignment);
         }
         if options.quality {
-            self.assembly.log_probabilities.push(translation.log_probabilities);
+            self.assembly
+                .log_probabilities
+                .push(translation.log_probabilities);
         }
         self.sentences += 1;
     }
@@ -146,7 +206,11 @@ impl<'a> Assembler<'a> {
             for version in &mut self.assembly.versions {
                 if let Some(output) = version.segments.last_mut() {
                     let segment = &self.segments[next - 1];
-                    output.copy(segment, self.done..segment.text().len(), &segment.edges()[self.edges_done..]);
+                    output.copy(
+                        segment,
+                        self.done..segment.text().len(),
+                        &segment.edges()[self.edges_done..],
+                    );
                     output.text.shrink_to_fit();
                     output.pieces.shrink_to_fit();
                 }
@@ -164,20 +228,32 @@ impl<'a> Assembler<'a> {
 fn word_links(source: &str, translation: &Translation) -> Vec<WordLink> {
     let alone = |text: &str, boundaries: &[usize]| {
         let mut annotated = AnnotatedText::from_text(text.to_owned());
-        annotated.push_sentence(0..text.len(), boundaries.windows(2).map(|pair| pair[0]..pair[1]));
+        annotated.push_sentence(
+            0..text.len(),
+            boundaries.windows(2).map(|pair| pair[0]..pair[1]),
+        );
         annotated
     };
-    let (source, target) =
-        (alone(source, &translation.source_boundaries), alone(&translation.text, &translation.boundaries));
+    let (source, target) = (
+        alone(source, &translation.source_boundaries),
+        alone(&translation.text, &translation.boundaries),
+    );
     let sentences = source.sentence(0).zip(target.sentence(0));
-    let mut links =
-        sentences.map_or_else(Vec::new, |(source, target)| translation.alignment.word_links(source, target));
+    let mut links = sentences.map_or_else(Vec::new, |(source, target)| {
+        translation.alignment.word_links(source, target)
+    });
     links.shrink_to_fit();
     links
 }
 
 /// Adds a sentence whose token `boundaries` count from `start` in the `plain` text that `map` leads from.
-pub(super) fn annotate(text: &mut AnnotatedText, plain: &str, map: &OffsetMap, start: usize, boundaries: &[usize]) {
+pub(super) fn annotate(
+    text: &mut AnnotatedText,
+    plain: &str,
+    map: &OffsetMap,
+    start: usize,
+    boundaries: &[usize],
+) {
     let sentence = map.range(start..start + boundaries[boundaries.len() - 1]);
     let token = |pair: &[usize]| {
         let (first, end) = (start + pair[0], start + pair[1]);
@@ -185,11 +261,19 @@ pub(super) fn annotate(text: &mut AnnotatedText, plain: &str, map: &OffsetMap, s
         match first == end {
             true => [map.end(end).clamp(sentence.start, sentence.end); 2],
             // Markup may lie between a token's spaces and its letters.
-            false if visible < end && map.end(visible) < map.start(visible) => [map.start(visible), map.end(end)],
+            false if visible < end && map.end(visible) < map.start(visible) => {
+                [map.start(visible), map.end(end)]
+            }
             false => [map.start(first), map.end(end)],
         }
     };
-    text.push_sentence(sentence.clone(), boundaries.windows(2).map(token).map(|[start, end]| start..end));
+    text.push_sentence(
+        sentence.clone(),
+        boundaries
+            .windows(2)
+            .map(token)
+            .map(|[start, end]| start..end),
+    );
 }
 
 /// Copies the gap before a sentence. But Chinese and Japanese put no space between sentences, and other languages need one.
@@ -201,15 +285,23 @@ fn write_gap(
     output: &mut TranslatedSegment,
 ) {
     let (text, follows_sentence) = (&segment.text()[gap.clone()], gap.start > 0);
-    let omits_spaces = language.is_some_and(|code| matches!(code.split(['-', '_']).next(), Some("zh" | "ja")));
-    let ends_sentence =
-        segment.text()[..gap.start].ends_with(|last: char| !last.is_alphanumeric() || is_unspaced(last));
+    let omits_spaces =
+        language.is_some_and(|code| matches!(code.split(['-', '_']).next(), Some("zh" | "ja")));
+    let ends_sentence = segment.text()[..gap.start]
+        .ends_with(|last: char| !last.is_alphanumeric() || is_unspaced(last));
     let needs_space = follows_sentence && text.is_empty() && !omits_spaces && ends_sentence;
-    if follows_sentence && omits_spaces && !text.contains(is_line_end) && text.trim_matches(' ').is_empty() {
+    if follows_sentence
+        && omits_spaces
+        && !text.contains(is_line_end)
+        && text.trim_matches(' ').is_empty()
+    {
         gap.end = gap.start;
     }
     let edges = &segment.edges()[edges];
-    let closing = edges.iter().take_while(|edge| needs_space && matches!(edge, Edge::Close(_))).count();
+    let closing = edges
+        .iter()
+        .take_while(|edge| needs_space && matches!(edge, Edge::Close(_)))
+        .count();
     output.copy(segment, gap.start..gap.start, &edges[..closing]);
     output.push_text(if needs_space { " " } else { "" });
     output.copy(segment, gap, &edges[closing..]);

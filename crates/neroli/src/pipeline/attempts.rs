@@ -14,8 +14,16 @@ const CANDIDATES: usize = 6;
 const TERM_BEAM: usize = 24;
 
 /// For each passage, its translations, best first. There is at least one.
-pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -> Result<Vec<Vec<Restored>>> {
-    let Context { dispatcher, route, options, .. } = context;
+pub(super) async fn translate(
+    context: &Context<'_>,
+    passages: &[Passage<'_>],
+) -> Result<Vec<Vec<Restored>>> {
+    let Context {
+        dispatcher,
+        route,
+        options,
+        ..
+    } = context;
     let mut masks = Vec::with_capacity(passages.len());
     for passage in passages {
         dispatcher.pace(passage.text.len()).await;
@@ -45,22 +53,43 @@ pub(super) async fn translate(context: &Context<'_>, passages: &[Passage<'_>]) -
 
 /// Searches again where the model chose other words for a glossary's terms, now among translations that have them.
 async fn require_terms(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> Result<()> {
-    let lacking: Vec<_> = attempts.iter_mut().filter(|attempt| attempt.lacks_term()).collect();
-    let terms: Vec<_> = lacking.iter().map(|attempt| attempt.masked().shown_terms()).collect();
+    let lacking: Vec<_> = attempts
+        .iter_mut()
+        .filter(|attempt| attempt.lacks_term())
+        .collect();
+    let terms: Vec<_> = lacking
+        .iter()
+        .map(|attempt| attempt.masked().shown_terms())
+        .collect();
     let inputs: Vec<_> = lacking
         .iter()
         .zip(&terms)
-        .map(|(attempt, terms)| Input { terms, ..input(context, attempt.masked()) })
+        .map(|(attempt, terms)| Input {
+            terms,
+            ..input(context, attempt.masked())
+        })
         .collect();
-    let results = pivot::translate(context, &inputs, context.options.alternatives.max(TERM_BEAM - 1)).await?;
+    let results = pivot::translate(
+        context,
+        &inputs,
+        context.options.alternatives.max(TERM_BEAM - 1),
+    )
+    .await?;
     for (attempt, candidates) in lacking.into_iter().zip(results) {
-        context.dispatcher.pace(attempt.len() * candidates.len()).await;
+        context
+            .dispatcher
+            .pace(attempt.len() * candidates.len())
+            .await;
         attempt.choose_with_terms(candidates);
     }
     Ok(())
 }
 
-async fn retry_lost_atoms(context: &Context<'_>, attempts: &mut [Attempt<'_>], style: Style) -> Result<()> {
+async fn retry_lost_atoms(
+    context: &Context<'_>,
+    attempts: &mut [Attempt<'_>],
+    style: Style,
+) -> Result<()> {
     let mut retries = Vec::new();
     for attempt in attempts {
         context.dispatcher.pace(attempt.len()).await;
@@ -86,21 +115,43 @@ async fn retry_wording(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> R
         }
     }
     let masks = faulty.iter().map(|(attempt, _)| attempt.masked()).collect();
-    let results = run(context, masks, context.options.alternatives.max(CANDIDATES - 1)).await?;
+    let results = run(
+        context,
+        masks,
+        context.options.alternatives.max(CANDIDATES - 1),
+    )
+    .await?;
     for ((attempt, fault), candidates) in faulty.into_iter().zip(results) {
-        context.dispatcher.pace(attempt.len() * candidates.len()).await;
+        context
+            .dispatcher
+            .pace(attempt.len() * candidates.len())
+            .await;
         attempt.choose_sound(fault, candidates);
     }
     Ok(())
 }
 
 /// Sends to the model what has words, and passes the rest through.
-async fn run(context: &Context<'_>, masks: Vec<&Masked>, alternatives: usize) -> Result<Vec<Vec<Translation>>> {
-    let inputs: Vec<_> = masks.iter().filter(|masked| masked.has_words).map(|masked| input(context, masked)).collect();
-    let mut translated = pivot::translate(context, &inputs, alternatives).await?.into_iter();
+async fn run(
+    context: &Context<'_>,
+    masks: Vec<&Masked>,
+    alternatives: usize,
+) -> Result<Vec<Vec<Translation>>> {
+    let inputs: Vec<_> = masks
+        .iter()
+        .filter(|masked| masked.has_words)
+        .map(|masked| input(context, masked))
+        .collect();
+    let mut translated = pivot::translate(context, &inputs, alternatives)
+        .await?
+        .into_iter();
     let mut all = Vec::with_capacity(masks.len());
     for masked in masks {
-        let ranked = if masked.has_words { translated.next() } else { None };
+        let ranked = if masked.has_words {
+            translated.next()
+        } else {
+            None
+        };
         all.push(ranked.unwrap_or_else(|| vec![Translation::identity(&masked.text)]));
     }
     Ok(all)
@@ -111,7 +162,11 @@ fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
         text: &masked.text,
         aligned: masked.aligned || context.options.alignments || context.options.word_links,
         target_token: masked.target_token,
-        most_repeats: if context.options.raw { None } else { most_repeats(&masked.text) },
+        most_repeats: if context.options.raw {
+            None
+        } else {
+            most_repeats(&masked.text)
+        },
         terms: &[],
     }
 }

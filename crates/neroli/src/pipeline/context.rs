@@ -19,9 +19,19 @@ impl<'a> Context<'a> {
     /// For texts in the format of `options`.
     pub fn of_format(dispatcher: Dispatcher, route: &'a Route, options: &'a Options) -> Self {
         let is_text = options.text_format() == Format::Text;
-        let mode = if is_text { options.split.unwrap_or(route.first().split_mode()) } else { SplitMode::Paragraph };
+        let mode = if is_text {
+            options.split.unwrap_or(route.first().split_mode())
+        } else {
+            SplitMode::Paragraph
+        };
         // Unless it is raw, wrapped text has markup of its own: bullets, quotes and hyphens.
         let is_plain = is_text && (options.raw || mode != SplitMode::Wrapped);
-        Self { dispatcher, route, options, mode, is_plain }
+        Self {
+            dispatcher,
+            route,
+            options,
+            mode,
+            is_plain,
+        }
     }
 }

@@ -9,7 +9,9 @@ use neroli_text::SplitMode;
 use super::assembly::{Assembly, Version, annotate};
 use super::context::Context;
 use super::flow::Flow;
-use crate::{Alternative, AnnotatedText, Error, Options, Quality, Response, Result, Route, WordLink};
+use crate::{
+    Alternative, AnnotatedText, Error, Options, Quality, Response, Result, Route, WordLink,
+};
 
 /// Texts are parsed in groups of about this size. Those of a group share batches.
 const GROUP_BYTES: usize = 512 << 10;
@@ -32,15 +34,33 @@ pub(crate) async fn translate_texts(
         while let Some(text) = texts.next_if(|_| bytes < GROUP_BYTES) {
             bytes += text.len();
             let (options, route) = (options.clone(), route.clone());
-            group.push(context.dispatcher.step(text.len(), move || parse(text, &options, mode, &route)).await);
+            group.push(
+                context
+                    .dispatcher
+                    .step(text.len(), move || parse(text, &options, mode, &route))
+                    .await,
+            );
         }
         bytes_left -= bytes;
 
-        let documents: Vec<_> = group.iter().flatten().map(|parsed| Arc::clone(&parsed.1)).collect();
-        let mut flow = Flow::new(&context, documents.iter().map(|document| document.segments()).collect(), bytes_left);
+        let documents: Vec<_> = group
+            .iter()
+            .flatten()
+            .map(|parsed| Arc::clone(&parsed.1))
+            .collect();
+        let mut flow = Flow::new(
+            &context,
+            documents
+                .iter()
+                .map(|document| document.segments())
+                .collect(),
+            bytes_left,
+        );
         for parsed in group {
             deliver(match parsed {
-                Ok((source, document)) => Ok(respond(&context, source, document, flow.next_text().await?).await),
+                Ok((source, document)) => {
+                    Ok(respond(&context, source, document, flow.next_text().await?).await)
+                }
                 Err(error) => Err(error),
             });
         }
@@ -48,9 +68,22 @@ pub(crate) async fn translate_texts(
     Ok(())
 }
 
-fn parse(source: String, options: &Options, mode: SplitMode, route: &Route) -> Result<(String, Arc<Document>)> {
+fn parse(
+    source: String,
+    options: &Options,
+    mode: SplitMode,
+    route: &Route,
+) -> Result<(String, Arc<Document>)> {
     let model = route.first();
-    let is_common_word = |word: &str| model.parts.source_vocabulary().encode(&word.to_lowercase()).ids.len() == 1;
+    let is_common_word = |word: &str| {
+        model
+            .parts
+            .source_vocabulary()
+            .encode(&word.to_lowercase())
+            .ids
+            .len()
+            == 1
+    };
     let hints = Hints {
         language: model.source_language(),
         target_language: route.last().target_language(),
@@ -59,17 +92,33 @@ fn parse(source: String, options: &Options, mode: SplitMode, route: &Route) -> R
     };
     match Document::parse_with(&source, options.text_format(), hints) {
         Ok(document) => Ok((source, Arc::new(document))),
-        Err(error) => Err(Error::Document { line: error.line, cause: error.cause }),
+        Err(error) => Err(Error::Document {
+            line: error.line,
+            cause: error.cause,
+        }),
     }
 }
 
-async fn respond(context: &Context<'_>, source: String, document: Arc<Document>, assembly: Assembly) -> Response {
+async fn respond(
+    context: &Context<'_>,
+    source: String,
+    document: Arc<Document>,
+    assembly: Assembly,
+) -> Response {
     let (bytes, model) = (source.len(), context.route.last().clone());
     let work = move || {
-        let Assembly { mut response, versions, log_probabilities } = assembly;
+        let Assembly {
+            mut response,
+            versions,
+            log_probabilities,
+        } = assembly;
         for (rank, mut version) in versions.into_iter().enumerate() {
             let scores = std::mem::take(&mut version.scores);
-            let links = if rank == 0 { response.links.as_mut_slice() } else { &mut [] };
+            let links = if rank == 0 {
+                response.links.as_mut_slice()
+            } else {
+                &mut []
+            };
             let target = render(&document, &source, version, model.target_language(), links);
             if rank == 0 {
                 response.target = target;
@@ -79,7 +128,9 @@ async fn respond(context: &Context<'_>, source: String, document: Arc<Document>,
         }
         let regression = model.parts.regression.as_ref();
         let scored = response.target.sentences().zip(log_probabilities);
-        response.quality = scored.map(|(sentence, scores)| Quality::estimate(sentence, scores, regression)).collect();
+        response.quality = scored
+            .map(|(sentence, scores)| Quality::estimate(sentence, scores, regression))
+            .collect();
         response.source.text = source;
         response
     };
@@ -101,8 +152,15 @@ fn render(
         }
     }
     let mut target = AnnotatedText::default();
-    for sentence in version.sentences.iter().filter(|sentence| !sentence.boundaries.is_empty()) {
-        let (text, map) = (&version.segments[sentence.segment].text, &rendered.maps[sentence.segment]);
+    for sentence in version
+        .sentences
+        .iter()
+        .filter(|sentence| !sentence.boundaries.is_empty())
+    {
+        let (text, map) = (
+            &version.segments[sentence.segment].text,
+            &rendered.maps[sentence.segment],
+        );
         annotate(&mut target, text, map, sentence.start, &sentence.boundaries);
     }
     target.text = rendered.text;

@@ -24,17 +24,30 @@ pub(crate) async fn translate_file(
         options.check_columns(format)?;
         return translate_package(dispatcher, route, bytes, options).await;
     }
-    let text = Encoding::default().decode(&bytes).map_err(|error| Error::Document {
-        line: error.line,
-        cause: format!("the text is not {} at byte {}; save it as UTF-8", error.encoding, error.offset),
-    })?;
+    let text = Encoding::default()
+        .decode(&bytes)
+        .map_err(|error| Error::Document {
+            line: error.line,
+            cause: format!(
+                "the text is not {} at byte {}; save it as UTF-8",
+                error.encoding, error.offset
+            ),
+        })?;
     drop(bytes);
     let mut only = Err(Error::Cancelled);
-    translate_texts(dispatcher, route, vec![text], options, |result| only = result).await?;
+    translate_texts(dispatcher, route, vec![text], options, |result| {
+        only = result
+    })
+    .await?;
     only
 }
 
-async fn translate_package(dispatcher: Dispatcher, route: Route, bytes: Vec<u8>, options: Options) -> Result<Response> {
+async fn translate_package(
+    dispatcher: Dispatcher,
+    route: Route,
+    bytes: Vec<u8>,
+    options: Options,
+) -> Result<Response> {
     if options.wants_extras() {
         let cause = "an office document or a book comes back without alternatives, alignments or quality scores";
         return Err(Error::Setting(cause.to_owned()));
@@ -42,20 +55,46 @@ async fn translate_package(dispatcher: Dispatcher, route: Route, bytes: Vec<u8>,
     let (work, models) = (bytes.len().max(LEAST_PACKAGE_WORK), route.clone());
     let most_markup_bytes = options.markup_limit.unwrap_or(MOST_MARKUP_BYTES);
     let open = move || {
-        let (source_language, target_language) = (models.first().source_language(), models.last().target_language());
-        Package::open(bytes, PackageSettings { source_language, target_language, most_markup_bytes })
+        let (source_language, target_language) = (
+            models.first().source_language(),
+            models.last().target_language(),
+        );
+        Package::open(
+            bytes,
+            PackageSettings {
+                source_language,
+                target_language,
+                most_markup_bytes,
+            },
+        )
     };
     let package = dispatcher.step(work, open).await?;
 
     let options = &options.text_only(true);
-    let context = Context { dispatcher, route: &route, options, mode: SplitMode::Paragraph, is_plain: false };
-    let Assembly { mut response, mut versions, .. } =
-        Flow::new(&context, vec![package.segments()], 0).next_text().await?;
+    let context = Context {
+        dispatcher,
+        route: &route,
+        options,
+        mode: SplitMode::Paragraph,
+        is_plain: false,
+    };
+    let Assembly {
+        mut response,
+        mut versions,
+        ..
+    } = Flow::new(&context, vec![package.segments()], 0)
+        .next_text()
+        .await?;
     let translated = versions.swap_remove(0).segments;
     let texts = || package.segments().iter().map(|segment| segment.text());
-    let is_changed = texts().zip(&translated).any(|(source, target)| source != target.text);
+    let is_changed = texts()
+        .zip(&translated)
+        .any(|(source, target)| source != target.text);
     response.package_text = (texts().map(|text| text.chars().count()).sum(), is_changed);
-    let written = context.dispatcher.step(work, move || package.write(translated)).await?;
+    let written = context
+        .dispatcher
+        .step(work, move || package.write(translated))
+        .await?;
     (response.package, response.warnings) = (Some(written.bytes), written.warnings);
     Ok(response)
 }

@@ -35,12 +35,23 @@ impl<'a> Flow<'a> {
     /// A text is a list of segments. `later_bytes` is how much more the request holds, for its progress.
     pub fn new(context: &'a Context<'a>, texts: Vec<&'a [Segment]>, later_bytes: usize) -> Self {
         let finder = Finder::new(context, texts.clone(), later_bytes);
-        let windows = stream::unfold(finder, async |mut finder| Some((finder.next_window().await?, finder)));
+        let windows = stream::unfold(finder, async |mut finder| {
+            Some((finder.next_window().await?, finder))
+        });
         let in_flight = SPARE_WINDOWS + WINDOWS_PER_WORKER * context.dispatcher.parallelism();
-        let windows =
-            windows.enumerate().map(move |(lane, window)| translate(context, lane, window)).buffered(in_flight);
+        let windows = windows
+            .enumerate()
+            .map(move |(lane, window)| translate(context, lane, window))
+            .buffered(in_flight);
         let ready = Vec::new().into_iter().peekable();
-        Self { context, texts, windows: windows.boxed(), ready, texts_complete: 0, texts_given: 0 }
+        Self {
+            context,
+            texts,
+            windows: windows.boxed(),
+            ready,
+            texts_complete: 0,
+            texts_given: 0,
+        }
     }
 
     /// There must be one left.
@@ -49,14 +60,18 @@ impl<'a> Flow<'a> {
         self.texts_given += 1;
         let mut assembler = Assembler::new(self.context, self.texts[index]);
         loop {
-            while let Some((location, ranked)) = self.ready.next_if(|(location, _)| location.text == index) {
+            while let Some((location, ranked)) =
+                self.ready.next_if(|(location, _)| location.text == index)
+            {
                 self.context.dispatcher.pace(location.range.len()).await;
                 assembler.add(&location, ranked).await;
             }
             if index < self.texts_complete {
                 break;
             }
-            let Some(window) = self.windows.next().await else { break };
+            let Some(window) = self.windows.next().await else {
+                break;
+            };
             let (sentences, texts_complete) = window?;
             (self.ready, self.texts_complete) = (sentences.into_iter().peekable(), texts_complete);
         }
@@ -64,8 +79,18 @@ impl<'a> Flow<'a> {
     }
 }
 
-async fn translate<'a>(context: &'a Context<'a>, lane: usize, window: Window<'a>) -> Result<(Vec<Translated>, usize)> {
-    let context = Context { dispatcher: context.dispatcher.in_lane(lane), ..context.clone() };
+async fn translate<'a>(
+    context: &'a Context<'a>,
+    lane: usize,
+    window: Window<'a>,
+) -> Result<(Vec<Translated>, usize)> {
+    let context = Context {
+        dispatcher: context.dispatcher.in_lane(lane),
+        ..context.clone()
+    };
     let ranked = attempts::translate(&context, &window.passages).await?;
-    Ok((window.locations.into_iter().zip(ranked).collect(), window.texts_complete))
+    Ok((
+        window.locations.into_iter().zip(ranked).collect(),
+        window.texts_complete,
+    ))
 }

@@ -30,7 +30,10 @@ pub(super) async fn translate(
     search: Search,
     count: usize,
 ) -> Vec<Vec<Translation>> {
-    let (source, target) = (model.parts.source_vocabulary(), model.parts.target_vocabulary());
+    let (source, target) = (
+        model.parts.source_vocabulary(),
+        model.parts.target_vocabulary(),
+    );
     let (mut jobs, mut sentences) = (Vec::new(), Vec::new());
     for input in inputs {
         dispatcher.pace(input.text.len()).await;
@@ -38,13 +41,32 @@ pub(super) async fn translate(
         // Sources come already cut to size, but a pivot's middle text may pass the limit.
         let parts = wrap(input.text, &tokens, model.parts.token_limit());
         let prefix = input.target_token.or(model.parts.target_token);
-        let most_repeats =
-            |part: &Range<usize>| Some(input.most_repeats?.max(neroli_engine::most_repeats(&tokens.ids[part.clone()])));
-        jobs.extend(parts.iter().map(|part| Job {
-            tokens:
-                prefix.into_iter().chain(tokens.ids[part.clone()].iter().copied()).chain([source.end_id()]).collect(),
-            search: Search { alignments: input.aligned, most_repeats: most_repeats(part), ..search },
-            phrases: phrases(input, &tokens.boundaries[part.start..=part.end], usize::from(prefix.is_some()), target),
+        let most_repeats = |part: &Range<usize>| {
+            Some(
+                input
+                    .most_repeats?
+                    .max(neroli_engine::most_repeats(&tokens.ids[part.clone()])),
+            )
+        };
+        jobs.extend(parts.iter().map(|part| {
+            Job {
+                tokens: prefix
+                    .into_iter()
+                    .chain(tokens.ids[part.clone()].iter().copied())
+                    .chain([source.end_id()])
+                    .collect(),
+                search: Search {
+                    alignments: input.aligned,
+                    most_repeats: most_repeats(part),
+                    ..search
+                },
+                phrases: phrases(
+                    input,
+                    &tokens.boundaries[part.start..=part.end],
+                    usize::from(prefix.is_some()),
+                    target,
+                ),
+            }
         }));
         tokens.boundaries.truncate(tokens.ids.len());
         if let Some(first) = tokens.boundaries.first_mut() {
@@ -61,8 +83,19 @@ pub(super) async fn translate(
         dispatcher.pace(input.text.len()).await;
         let ranked = results.split_off(..parts.len()).unwrap_or_default();
         let translation = |rank: usize| {
-            let hypotheses: Vec<_> = ranked.iter().map(|all| &all[rank.min(all.len() - 1)]).collect();
-            let joined = join(&hypotheses, &parts, target.end_id(), Search { alignments: input.aligned, ..search });
+            let hypotheses: Vec<_> = ranked
+                .iter()
+                .map(|all| &all[rank.min(all.len() - 1)])
+                .collect();
+            let joined = join(
+                &hypotheses,
+                &parts,
+                target.end_id(),
+                Search {
+                    alignments: input.aligned,
+                    ..search
+                },
+            );
             Translation::decode(input.text, boundaries.clone(), joined, target)
         };
         let available = ranked.iter().map(|all| all.len()).max().unwrap_or(1);
@@ -77,28 +110,54 @@ fn phrases(input: &Input, boundaries: &[usize], skipped: usize, target: &Lexicon
     for (range, spellings) in input.terms {
         if (boundaries[0]..boundaries[boundaries.len() - 1]).contains(&range.start) {
             let first = boundaries.partition_point(|&boundary| boundary <= range.start) - 1;
-            let end = boundaries.partition_point(|&boundary| boundary < range.end).min(boundaries.len() - 1);
-            let spellings = spellings.iter().map(|spelling| target.encode(spelling).ids).collect();
-            phrases.push(Phrase { source: skipped + first..skipped + end, spellings });
+            let end = boundaries
+                .partition_point(|&boundary| boundary < range.end)
+                .min(boundaries.len() - 1);
+            let spellings = spellings
+                .iter()
+                .map(|spelling| target.encode(spelling).ids)
+                .collect();
+            phrases.push(Phrase {
+                source: skipped + first..skipped + end,
+                spellings,
+            });
         }
     }
     phrases
 }
 
 /// Joins the translations of a sentence's parts, which had the source tokens `parts`, as if it had been one.
-fn join(hypotheses: &[&Hypothesis], parts: &[Range<usize>], end: u32, search: Search) -> Hypothesis {
+fn join(
+    hypotheses: &[&Hypothesis],
+    parts: &[Range<usize>],
+    end: u32,
+    search: Search,
+) -> Hypothesis {
     let Some(last) = parts.last() else {
-        let (log_probabilities, alignments) = (vec![0.0; search.scores.into()], vec![1.0; search.alignments.into()]);
-        return Hypothesis { tokens: vec![end], log_probabilities, alignments, ..Hypothesis::default() };
+        let (log_probabilities, alignments) = (
+            vec![0.0; search.scores.into()],
+            vec![1.0; search.alignments.into()],
+        );
+        return Hypothesis {
+            tokens: vec![end],
+            log_probabilities,
+            alignments,
+            ..Hypothesis::default()
+        };
     };
     let mut joined = Hypothesis::default();
     for (hypothesis, part) in hypotheses.iter().zip(parts) {
-        let kept = hypothesis.tokens.len() - usize::from(part != last && hypothesis.tokens.last() == Some(&end));
+        let kept = hypothesis.tokens.len()
+            - usize::from(part != last && hypothesis.tokens.last() == Some(&end));
         joined.tokens.extend(&hypothesis.tokens[..kept]);
-        joined.log_probabilities.extend(hypothesis.log_probabilities.iter().take(kept));
+        joined
+            .log_probabilities
+            .extend(hypothesis.log_probabilities.iter().take(kept));
         // Neither a language token nor the end token has text.
         let text_end = hypothesis.coverage.len().saturating_sub(1);
-        joined.coverage.extend(&hypothesis.coverage[text_end.saturating_sub(part.len())..text_end]);
+        joined
+            .coverage
+            .extend(&hypothesis.coverage[text_end.saturating_sub(part.len())..text_end]);
         joined.left_loop |= hypothesis.left_loop;
         joined.score += hypothesis.score / parts.len() as f32;
         for row in hypothesis
@@ -111,7 +170,11 @@ fn join(hypotheses: &[&Hypothesis], parts: &[Range<usize>], end: u32, search: Se
             let start = joined.alignments.len();
             joined.alignments.resize(start + last.end, 0.0);
             joined.alignments[start..][part.clone()].copy_from_slice(&row[..part.len()]);
-            joined.alignments.push(prefix.iter().fold(row[part.len()], |total, share| total + share));
+            joined.alignments.push(
+                prefix
+                    .iter()
+                    .fold(row[part.len()], |total, share| total + share),
+            );
         }
     }
     joined

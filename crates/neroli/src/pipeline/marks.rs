@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced, is_word_character, sort_by_numbers};
+use neroli_text::{
+    Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced, is_word_character,
+    sort_by_numbers,
+};
 
 use crate::guard::Restored;
 use crate::translation::Attention;
@@ -34,7 +37,10 @@ enum Origin<'a> {
 impl Markable<'_> {
     fn share(&self, source: &Range<usize>) -> f32 {
         let inside = |own: &Range<usize>| {
-            own.end.min(source.end).saturating_sub(own.start.max(source.start)) as f32 / own.len() as f32
+            own.end
+                .min(source.end)
+                .saturating_sub(own.start.max(source.start)) as f32
+                / own.len() as f32
         };
         match &self.origin {
             Origin::Copied(own) => inside(own),
@@ -49,8 +55,14 @@ struct Visible(Vec<Range<usize>>);
 
 impl Visible {
     fn new(source: &str) -> Self {
-        let visible = source.char_indices().filter(|&(_, character)| !is_space(character));
-        Self(visible.map(|(at, character)| at..at + character.len_utf8()).collect())
+        let visible = source
+            .char_indices()
+            .filter(|&(_, character)| !is_space(character));
+        Self(
+            visible
+                .map(|(at, character)| at..at + character.len_utf8())
+                .collect(),
+        )
     }
 
     fn before(&self, at: usize) -> Option<&Range<usize>> {
@@ -58,7 +70,8 @@ impl Visible {
     }
 
     fn after(&self, at: usize) -> Option<&Range<usize>> {
-        self.0.get(self.0.partition_point(|character| character.start < at))
+        self.0
+            .get(self.0.partition_point(|character| character.start < at))
     }
 }
 
@@ -82,7 +95,10 @@ pub(super) fn write(
     restored: &Restored,
     output: &mut TranslatedSegment,
 ) {
-    let mut cuts: Vec<usize> = edges.iter().map(|&edge| segment.position(edge) - sentence.start).collect();
+    let mut cuts: Vec<usize> = edges
+        .iter()
+        .map(|&edge| segment.position(edge) - sentence.start)
+        .collect();
     cuts.dedup();
     let placed = if edges.is_empty() {
         Vec::new()
@@ -95,8 +111,16 @@ pub(super) fn write(
         )
     };
 
-    let (text, mut copies, mut done) = (&restored.translation.text, restored.copies.iter().peekable(), 0);
-    for (at, edge) in placed.into_iter().map(|(at, edge)| (at, Some(edge))).chain([(text.len(), None)]) {
+    let (text, mut copies, mut done) = (
+        &restored.translation.text,
+        restored.copies.iter().peekable(),
+        0,
+    );
+    for (at, edge) in placed
+        .into_iter()
+        .map(|(at, edge)| (at, Some(edge)))
+        .chain([(text.len(), None)])
+    {
         while done < at {
             let Some((copy, origin)) = copies.peek().filter(|(copy, _)| copy.start <= done) else {
                 let end = copies.peek().map_or(at, |(copy, _)| copy.start.min(at));
@@ -106,9 +130,15 @@ pub(super) fn write(
             };
             // A copy is written in parts, around the places where the source had an edge.
             let from = origin.start + done - copy.start;
-            let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= from)).map_or(usize::MAX, |cut| cut - from);
+            let next_cut = cuts
+                .get(cuts.partition_point(|&cut| cut <= from))
+                .map_or(usize::MAX, |cut| cut - from);
             let len = next_cut.min(copy.end.min(at) - done);
-            output.copy(segment, sentence.start + from..sentence.start + from + len, &[]);
+            output.copy(
+                segment,
+                sentence.start + from..sentence.start + from + len,
+                &[],
+            );
             done += len;
             copies.next_if(|(copy, _)| copy.end == done);
         }
@@ -121,7 +151,9 @@ fn tree(segment: &Segment, sentence: &Range<usize>, edges: &[Edge]) -> Vec<Node>
     let change = |edge: &Edge| if matches!(edge, Edge::Open(_)) { 1 } else { -1 };
     let lowest = edges
         .iter()
-        .scan(0_isize, |depth, edge| Some(*depth + change(edge)).inspect(|next| *depth = *next))
+        .scan(0_isize, |depth, edge| {
+            Some(*depth + change(edge)).inspect(|next| *depth = *next)
+        })
         .fold(0, isize::min);
     let opened_before = lowest.unsigned_abs();
     let whole = |index| Node {
@@ -132,10 +164,18 @@ fn tree(segment: &Segment, sentence: &Range<usize>, edges: &[Edge]) -> Vec<Node>
     let mut nodes: Vec<Node> = (0..=opened_before).map(whole).collect();
     let mut open: Vec<usize> = (0..=opened_before).collect();
     for &edge in edges {
-        let (at, innermost, new) = (segment.position(edge) - sentence.start, open[open.len() - 1], nodes.len());
+        let (at, innermost, new) = (
+            segment.position(edge) - sentence.start,
+            open[open.len() - 1],
+            nodes.len(),
+        );
         if let Edge::Open(_) = edge {
             nodes[innermost].children.push(new);
-            nodes.push(Node { open: Some(edge), source: at..sentence.len(), ..Node::default() });
+            nodes.push(Node {
+                open: Some(edge),
+                source: at..sentence.len(),
+                ..Node::default()
+            });
             open.push(new);
         } else {
             (nodes[innermost].close, nodes[innermost].source.end) = (Some(edge), at);
@@ -169,9 +209,16 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Markable<'a>> {
                         .sum::<usize>();
             start = unit.end;
             if !is_space(first) {
-                let weight = if first.is_alphanumeric() { 1.0 } else { PUNCTUATION_WEIGHT };
+                let weight = if first.is_alphanumeric() {
+                    1.0
+                } else {
+                    PUNCTUATION_WEIGHT
+                };
                 // The model attends to anything while it is made to write a term.
-                let term = restored.terms.iter().find(|(place, _)| place.contains(&unit.start));
+                let term = restored
+                    .terms
+                    .iter()
+                    .find(|(place, _)| place.contains(&unit.start));
                 let attended = || Origin::Attended(translation.attention(&unit));
                 units.push(Markable {
                     origin: term.map_or_else(attended, |(_, own)| Origin::Term(own)),
@@ -200,14 +247,22 @@ fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Markable<'a>> {
 }
 
 /// The edges, in order, each with its offset in the translation.
-fn place(mut nodes: Vec<Node>, units: &[Markable], source: &Visible, restored: &Restored) -> Vec<(usize, Edge)> {
+fn place(
+    mut nodes: Vec<Node>,
+    units: &[Markable],
+    source: &Visible,
+    restored: &Restored,
+) -> Vec<(usize, Edge)> {
     (nodes[0].units, nodes[0].text) = (0..units.len(), 0..restored.translation.text.len());
     for parent in 0..nodes.len() {
         let (room, bounds) = (nodes[parent].units.clone(), nodes[parent].text.clone());
         let mut children = std::mem::take(&mut nodes[parent].children);
         // Marks that are tied to an end of the sentence choose first, and then the short, which have the least choice.
         sort_by_numbers(&mut children, |&child| {
-            (usize::from(nodes[child].open.is_some() && nodes[child].close.is_some()), nodes[child].source.len())
+            (
+                usize::from(nodes[child].open.is_some() && nodes[child].close.is_some()),
+                nodes[child].source.len(),
+            )
         });
         let mut taken = vec![false; room.len()];
         for &child in &children {
@@ -219,13 +274,17 @@ fn place(mut nodes: Vec<Node>, units: &[Markable], source: &Visible, restored: &
                 ([first, ..], ..) => (first.text.start, units[node.units.end - 1].text.end),
                 (_, None, _) => (bounds.start, bounds.start),
                 (_, _, None) => (bounds.end, bounds.end),
-                _ => [point(node.source.start, &units[room.clone()], source).unwrap_or(bounds.start); 2].into(),
+                _ => [point(node.source.start, &units[room.clone()], source)
+                    .unwrap_or(bounds.start); 2]
+                    .into(),
             };
-            node.text = node.open.map_or(bounds.start, |_| start)..node.close.map_or(bounds.end, |_| end);
+            node.text =
+                node.open.map_or(bounds.start, |_| start)..node.close.map_or(bounds.end, |_| end);
         }
         sort_by_numbers(&mut children, |&child| (nodes[child].text.end, child));
         sort_by_numbers(&mut children, |&child| {
-            let rank = 2 * usize::from(nodes[child].open.is_some()) + usize::from(nodes[child].close.is_none());
+            let rank = 2 * usize::from(nodes[child].open.is_some())
+                + usize::from(nodes[child].close.is_none());
             (rank, nodes[child].text.start)
         });
         nodes[parent].children = children;
@@ -235,7 +294,11 @@ fn place(mut nodes: Vec<Node>, units: &[Markable], source: &Visible, restored: &
     while let Some((index, entering)) = stack.pop() {
         let node = &nodes[index];
         // An empty mark that fell inside a sibling moves to its end.
-        at = at.max(if entering { node.text.start } else { node.text.end });
+        at = at.max(if entering {
+            node.text.start
+        } else {
+            node.text.end
+        });
         placed.extend(if entering { node.open } else { node.close }.map(|edge| (at, edge)));
         if entering {
             stack.push((index, false));
@@ -250,10 +313,18 @@ fn choose(node: &Node, units: &[Markable], taken: &[bool], source: &Visible) -> 
     let end_before = |at: usize| source.before(at).map_or(0, |character| character.end);
     // A token includes the space before it.
     let covered = end_before(node.source.start)..end_before(node.source.end);
-    let Some(first) = source.after(node.source.start).filter(|_| !covered.is_empty()) else { return 0..0 };
+    let Some(first) = source
+        .after(node.source.start)
+        .filter(|_| !covered.is_empty())
+    else {
+        return 0..0;
+    };
     // A mark on nothing but a copy needs no guessing, and takes no article along.
-    let copied =
-        |at: usize| units.iter().position(|unit| matches!(&unit.origin, Origin::Copied(own) if own.contains(&at)));
+    let copied = |at: usize| {
+        units
+            .iter()
+            .position(|unit| matches!(&unit.origin, Origin::Copied(own) if own.contains(&at)))
+    };
     let is_exact = copied(first.start).is_some_and(|unit| Some(unit) == copied(covered.end - 1));
     let share = |index: usize| match units[index].origin {
         Origin::Attended(_) if is_exact => 0.0,
@@ -264,10 +335,14 @@ fn choose(node: &Node, units: &[Markable], taken: &[bool], source: &Visible) -> 
     let reach = |order: &mut dyn Iterator<Item = usize>| {
         let totals = order
             .take_while(|&index| !taken[index])
-            .scan(0.0, |total, index| Some(*total + gain(index)).inspect(|next| *total = *next));
+            .scan(0.0, |total, index| {
+                Some(*total + gain(index)).inspect(|next| *total = *next)
+            });
         (1..)
             .zip(totals)
-            .fold((0, f32::MIN), |best, (count, total)| if total > best.1 { (count, total) } else { best })
+            .fold((0, f32::MIN), |best, (count, total)| {
+                if total > best.1 { (count, total) } else { best }
+            })
             .0
     };
     if node.open.is_none() {
@@ -284,7 +359,11 @@ fn choose(node: &Node, units: &[Markable], taken: &[bool], source: &Visible) -> 
         if !taken[index] {
             total += gain(index);
             // Among losing units, a word that is a little attended beats a sign that loses little.
-            let merit = if total > 0.0 { total } else { units[index].weight * share(index) - 1.0 };
+            let merit = if total > 0.0 {
+                total
+            } else {
+                units[index].weight * share(index) - 1.0
+            };
             if merit > best.1 {
                 best = (if total > 0.0 { start } else { index }..index + 1, merit);
             }
@@ -297,6 +376,12 @@ fn choose(node: &Node, units: &[Markable], taken: &[bool], source: &Visible) -> 
 fn point(at: usize, units: &[Markable], source: &Visible) -> Option<usize> {
     let before = source.before(at).filter(|character| character.end == at);
     let (follows, neighbour) = (before.is_some(), before.or(source.after(at))?);
-    let nearest = units.iter().max_by(|one, other| one.share(neighbour).total_cmp(&other.share(neighbour)))?;
-    Some(if follows { nearest.text.end } else { nearest.text.start })
+    let nearest = units
+        .iter()
+        .max_by(|one, other| one.share(neighbour).total_cmp(&other.share(neighbour)))?;
+    Some(if follows {
+        nearest.text.end
+    } else {
+        nearest.text.start
+    })
 }

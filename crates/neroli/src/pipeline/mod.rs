@@ -47,11 +47,21 @@ pub(crate) async fn translate_segments(
     }
     let (segments, atoms): (Vec<_>, Vec<_>) = segments.into_iter().map(Segment::into_parts).unzip();
     let mode = options.split.unwrap_or_default();
-    let context = Context { dispatcher, route: &route, options: &options.text_only(true), mode, is_plain: false };
+    let context = Context {
+        dispatcher,
+        route: &route,
+        options: &options.text_only(true),
+        mode,
+        is_plain: false,
+    };
     let mut flow = Flow::new(&context, segments.chunks(1).collect(), 0);
     for atoms in atoms {
         let assembly = flow.next_text().await?;
-        deliver(TranslatedSegment::new(&assembly.versions[0].segments[0], &atoms, assembly.response.repairs));
+        deliver(TranslatedSegment::new(
+            &assembly.versions[0].segments[0],
+            &atoms,
+            assembly.response.repairs,
+        ));
     }
     Ok(())
 }
@@ -65,6 +75,13 @@ pub(crate) async fn translate_parsed(
 ) -> Result<ParsedTranslation> {
     let options = options.text_only(true);
     let context = Context::of_format(dispatcher, &route, &options);
-    let Assembly { response, mut versions, .. } = Flow::new(&context, vec![&segments], 0).next_text().await?;
-    Ok(ParsedTranslation { segments: versions.swap_remove(0).segments, repairs: response.repairs })
+    let Assembly {
+        response,
+        mut versions,
+        ..
+    } = Flow::new(&context, vec![&segments], 0).next_text().await?;
+    Ok(ParsedTranslation {
+        segments: versions.swap_remove(0).segments,
+        repairs: response.repairs,
+    })
 }

@@ -58,7 +58,12 @@ pub(super) struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(context: &'a Context<'a>, texts: Vec<&'a [Segment]>, later_bytes: usize) -> Self {
-        let bytes: usize = texts.iter().copied().flatten().map(|segment| segment.text().len()).sum();
+        let bytes: usize = texts
+            .iter()
+            .copied()
+            .flatten()
+            .map(|segment| segment.text().len())
+            .sum();
         Self {
             context,
             texts,
@@ -77,7 +82,14 @@ impl<'a> Finder<'a> {
     pub async fn next_window(&mut self) -> Option<Window<'a>> {
         self.texts.get(self.position.0)?;
         let (mut window, mut weight) = (Window::default(), 0);
-        while weight < WINDOW_WEIGHT / self.context.options.alternatives.saturating_add(1).min(WINDOW_WEIGHT)
+        while weight
+            < WINDOW_WEIGHT
+                / self
+                    .context
+                    .options
+                    .alternatives
+                    .saturating_add(1)
+                    .min(WINDOW_WEIGHT)
             && let Some(&segments) = self.texts.get(self.position.0)
         {
             let (text, index, offset) = self.position;
@@ -124,51 +136,104 @@ impl<'a> Finder<'a> {
     fn estimate_progress(&self) {
         let found = self.sentences_found
             + self.parts.len()
-            + self.stretch.as_ref().map_or(0, |stretch| stretch.sentences.len());
+            + self
+                .stretch
+                .as_ref()
+                .map_or(0, |stretch| stretch.sentences.len());
         let sentences = found as u64 * self.bytes_total as u64 / self.bytes_done.max(1) as u64;
         let legs = if self.context.route.is_pivot() { 2 } else { 1 };
-        self.context.dispatcher.expect_jobs(self.earlier_jobs + sentences as usize * legs);
+        self.context
+            .dispatcher
+            .expect_jobs(self.earlier_jobs + sentences as usize * legs);
     }
 
-    fn add(&mut self, segment: &'a Segment, range: Range<usize>, stretch: &Stretch, window: &mut Window<'a>) {
+    fn add(
+        &mut self,
+        segment: &'a Segment,
+        range: Range<usize>,
+        stretch: &Stretch,
+        window: &mut Window<'a>,
+    ) {
         let (text, model) = (segment.text(), self.context.route.first());
-        if let Some(own) = model.parts.source_vocabulary().target_token_at(&text[range.clone()]) {
+        if let Some(own) = model
+            .parts
+            .source_vocabulary()
+            .target_token_at(&text[range.clone()])
+        {
             self.line_token = Some(own);
         } else if let Some((token, _)) = self.line_token {
-            self.line_token = (!text[self.last_end..range.start].contains(is_line_end)).then_some((token, 0));
+            self.line_token =
+                (!text[self.last_end..range.start].contains(is_line_end)).then_some((token, 0));
         }
         self.last_end = range.end;
         self.sentences_found += 1;
         let edges = inner_edges(segment, &range);
         window.passages.push(Passage {
             text: &text[range.clone()],
-            atoms: touching(&stretch.atoms, &range).iter().map(|atom| atom.within(&range)).collect(),
+            atoms: touching(&stretch.atoms, &range)
+                .iter()
+                .map(|atom| atom.within(&range))
+                .collect(),
             has_marks: !edges.is_empty(),
             target_token: self.line_token,
             // A language token chooses another language than the model's own.
-            stay: stretch.stay_at(range.start).filter(|_| self.line_token.is_none()),
+            stay: stretch
+                .stay_at(range.start)
+                .filter(|_| self.line_token.is_none()),
         });
-        window.locations.push(Location { text: self.position.0, segment: self.position.1, range, edges });
+        window.locations.push(Location {
+            text: self.position.0,
+            segment: self.position.1,
+            range,
+            edges,
+        });
     }
 }
 
-fn parts(context: &Context, segment: &Segment, sentence: Range<usize>, atoms: &[Atom]) -> Vec<(Range<usize>, usize)> {
-    let fields = if context.options.raw { vec![sentence] } else { divide(segment, sentence, atoms, context.is_plain) };
-    fields.into_iter().flat_map(|field| cut_to_size(segment.text(), field, context.route.first(), atoms)).collect()
+fn parts(
+    context: &Context,
+    segment: &Segment,
+    sentence: Range<usize>,
+    atoms: &[Atom],
+) -> Vec<(Range<usize>, usize)> {
+    let fields = if context.options.raw {
+        vec![sentence]
+    } else {
+        divide(segment, sentence, atoms, context.is_plain)
+    };
+    fields
+        .into_iter()
+        .flat_map(|field| cut_to_size(segment.text(), field, context.route.first(), atoms))
+        .collect()
 }
 
 /// The parts of `range` that fit the model, with their tokens. There are none if it has no tokens.
-fn cut_to_size(text: &str, range: Range<usize>, model: &Model, atoms: &[Atom]) -> Vec<(Range<usize>, usize)> {
-    let long = touching(atoms, &range).iter().filter(|atom| atom.range.len() > LONGEST_TOKENISED_ATOM);
-    let edits: Vec<Edit> = long.map(|atom| (atom.within(&range).range, "X".to_owned())).collect();
+fn cut_to_size(
+    text: &str,
+    range: Range<usize>,
+    model: &Model,
+    atoms: &[Atom],
+) -> Vec<(Range<usize>, usize)> {
+    let long = touching(atoms, &range)
+        .iter()
+        .filter(|atom| atom.range.len() > LONGEST_TOKENISED_ATOM);
+    let edits: Vec<Edit> = long
+        .map(|atom| (atom.within(&range).range, "X".to_owned()))
+        .collect();
     let short = rewrite(&text[range.clone()], &edits);
     let tokens = model.parts.source_vocabulary().encode(&short.text);
     let mut start = range.start;
     let mut parts = Vec::new();
     for part in wrap(&short.text, &tokens, model.parts.token_limit()) {
         let is_last = part.end == tokens.ids.len();
-        let end = if is_last { range.end } else { range.start + short.backward.end(tokens.boundaries[part.end]) };
-        let end = atom_across(atoms, end).map_or(end, |atom| atom.range.end.min(range.end)).max(start);
+        let end = if is_last {
+            range.end
+        } else {
+            range.start + short.backward.end(tokens.boundaries[part.end])
+        };
+        let end = atom_across(atoms, end)
+            .map_or(end, |atom| atom.range.end.min(range.end))
+            .max(start);
         start = end - text[start..end].trim_start_matches(is_space).len();
         if start < end {
             parts.push((start..end, part.len()));
@@ -184,10 +249,13 @@ fn inner_edges(segment: &Segment, sentence: &Range<usize>) -> Range<usize> {
     let first_from = |at: usize| edges.partition_point(|&edge| segment.position(edge) < at);
     let is_inside = |at: usize| sentence.start < at && at < sentence.end;
     let strictly = first_from(sentence.start + 1)..first_from(sentence.end);
-    let opens_part =
-        |&index: &usize| matches!(edges[index], Edge::Open(mark) if is_inside(segment.marks()[mark].text.end));
-    let closes_part =
-        |&index: &usize| matches!(edges[index], Edge::Close(mark) if is_inside(segment.marks()[mark].text.start));
-    let start = (first_from(sentence.start)..strictly.start).find(opens_part).unwrap_or(strictly.start);
-    start..(strictly.end..first_from(sentence.end + 1)).rfind(closes_part).map_or(strictly.end, |last| last + 1)
+    let opens_part = |&index: &usize| matches!(edges[index], Edge::Open(mark) if is_inside(segment.marks()[mark].text.end));
+    let closes_part = |&index: &usize| matches!(edges[index], Edge::Close(mark) if is_inside(segment.marks()[mark].text.start));
+    let start = (first_from(sentence.start)..strictly.start)
+        .find(opens_part)
+        .unwrap_or(strictly.start);
+    start
+        ..(strictly.end..first_from(sentence.end + 1))
+            .rfind(closes_part)
+            .map_or(strictly.end, |last| last + 1)
 }

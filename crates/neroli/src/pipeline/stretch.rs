@@ -25,8 +25,16 @@ impl Stretch {
         let text = segment.text();
         let probe = start..text.floor_char_boundary(start + PROBE_BYTES);
         let atoms = find_atoms(segment, probe.clone(), context.options, context.is_plain);
-        let found = context.route.first().parts.splitter.split(&text[probe.clone()], context.mode);
-        let mut sentences: Vec<_> = found.into_iter().map(|range| start + range.start..start + range.end).collect();
+        let found = context
+            .route
+            .first()
+            .parts
+            .splitter
+            .split(&text[probe.clone()], context.mode);
+        let mut sentences: Vec<_> = found
+            .into_iter()
+            .map(|range| start + range.start..start + range.end)
+            .collect();
         // A full stop inside code or a glossary term ends no sentence.
         sentences.dedup_by(|next, kept| {
             let joins = atom_across(&atoms, kept.end).is_some();
@@ -37,47 +45,93 @@ impl Stretch {
         });
         let traits = context.route.first().parts.source_traits.as_ref();
         let staying = match traits.zip(context.route.last().parts.target_traits.as_ref()) {
-            Some((source, target)) if !context.options.raw => find_staying(text, &sentences, source, target),
+            Some((source, target)) if !context.options.raw => {
+                find_staying(text, &sentences, source, target)
+            }
             _ => Vec::new(),
         };
         if probe.end == text.len() || sentences.is_empty() {
-            return Self { sentences, atoms, staying, end: probe.end };
+            return Self {
+                sentences,
+                atoms,
+                staying,
+                end: probe.end,
+            };
         }
 
         // The last sentence may go on past the probe, and the one before it was ended without seeing all that follows.
-        let starts_line = |&at: &usize| text[sentences[at - 1].end..sentences[at].start].contains(is_line_end);
-        let kept = (1..sentences.len()).rfind(starts_line).unwrap_or(sentences.len().saturating_sub(2).max(1));
+        let starts_line =
+            |&at: &usize| text[sentences[at - 1].end..sentences[at].start].contains(is_line_end);
+        let kept = (1..sentences.len())
+            .rfind(starts_line)
+            .unwrap_or(sentences.len().saturating_sub(2).max(1));
         if let Some(end) = sentences.get(kept).map(|next| next.start) {
             sentences.truncate(kept);
-            return Self { sentences, atoms, staying, end };
+            return Self {
+                sentences,
+                atoms,
+                staying,
+                end,
+            };
         }
         let only = sentences.remove(0);
         if only.start > start {
-            return Self { sentences, atoms, staying, end: only.start };
+            return Self {
+                sentences,
+                atoms,
+                staying,
+                end: only.start,
+            };
         }
-        let end = cut_inside_sentence(text, start..text.floor_char_boundary(start + PROBE_BYTES * 3 / 4), &atoms);
+        let end = cut_inside_sentence(
+            text,
+            start..text.floor_char_boundary(start + PROBE_BYTES * 3 / 4),
+            &atoms,
+        );
         let Some(end) = end else {
             // One word or one atom fills the probe. It is no prose, so it is copied whole.
             let from = text.floor_char_boundary(start + PROBE_BYTES * 3 / 4);
             let from = atom_across(&atoms, from).map_or(from, |atom| atom.range.end);
             let len = text[from..].find(|character| is_space(character) || is_unspaced(character));
-            return Self { sentences, atoms, staying, end: len.map_or(text.len(), |len| from + len) };
+            return Self {
+                sentences,
+                atoms,
+                staying,
+                end: len.map_or(text.len(), |len| from + len),
+            };
         };
         sentences.push(start..start + text[start..end].trim_end_matches(is_space).len());
-        Self { sentences, atoms, staying, end }
+        Self {
+            sentences,
+            atoms,
+            staying,
+            end,
+        }
     }
 
     /// Why the sentence that has the byte `at` is left as it is, if it is.
     pub fn stay_at(&self, at: usize) -> Option<Stay> {
-        let (range, stay) = self.staying.get(self.staying.partition_point(|(range, _)| range.end <= at))?;
+        let (range, stay) = self
+            .staying
+            .get(self.staying.partition_point(|(range, _)| range.end <= at))?;
         range.contains(&at).then_some(*stay)
     }
 }
 
 /// The last place in `range` that is outside atoms and before a space, or else that is not inside a word.
 fn cut_inside_sentence(text: &str, range: Range<usize>, atoms: &[Atom]) -> Option<usize> {
-    let offsets = text[range.clone()].char_indices().skip(1).map(|(at, _)| range.start + at);
-    let free: Vec<usize> = offsets.filter(|&at| atom_across(atoms, at).is_none()).collect();
+    let offsets = text[range.clone()]
+        .char_indices()
+        .skip(1)
+        .map(|(at, _)| range.start + at);
+    let free: Vec<usize> = offsets
+        .filter(|&at| atom_across(atoms, at).is_none())
+        .collect();
     let before_space = free.iter().rfind(|&&at| text[at..].starts_with(is_space));
-    before_space.or_else(|| free.iter().rfind(|&&at| !text[..at].ends_with(is_word_character))).copied()
+    before_space
+        .or_else(|| {
+            free.iter()
+                .rfind(|&&at| !text[..at].ends_with(is_word_character))
+        })
+        .copied()
 }

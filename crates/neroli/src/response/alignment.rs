@@ -29,7 +29,10 @@ pub struct WordLink {
 
 impl Alignment {
     pub(crate) fn new(columns: usize, probabilities: Vec<f32>) -> Self {
-        Self { columns, probabilities }
+        Self {
+            columns,
+            probabilities,
+        }
     }
 
     /// For each target token, the probability that it came from each source token.
@@ -46,15 +49,32 @@ impl Alignment {
         let source_words = source.word_tokens();
         let link = |(word, rows): (Range<usize>, Range<usize>)| {
             // Punctuation attends to punctuation, and would pull a last word towards the other last word.
-            let lettered: Vec<usize> = rows.clone().filter(|&row| target.has_letters(row)).collect();
-            let rows = if lettered.is_empty() { rows.collect() } else { lettered };
+            let lettered: Vec<usize> = rows
+                .clone()
+                .filter(|&row| target.has_letters(row))
+                .collect();
+            let rows = if lettered.is_empty() {
+                rows.collect()
+            } else {
+                lettered
+            };
             let share = |columns: &Range<usize>| {
-                let cells = rows.iter().filter_map(|&row| self.row(row)?.get(columns.clone())).flatten();
+                let cells = rows
+                    .iter()
+                    .filter_map(|&row| self.row(row)?.get(columns.clone()))
+                    .flatten();
                 cells.sum::<f32>() / rows.len() as f32
             };
-            let shares = source_words.iter().map(|(source, columns)| (source, share(columns)));
-            let (source, probability) = shares.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
-            Some(WordLink { source: source.clone(), target: word, probability })
+            let shares = source_words
+                .iter()
+                .map(|(source, columns)| (source, share(columns)));
+            let (source, probability) =
+                shares.reduce(|best, other| if other.1 > best.1 { other } else { best })?;
+            Some(WordLink {
+                source: source.clone(),
+                target: word,
+                probability,
+            })
         };
         target.word_tokens().into_iter().filter_map(link).collect()
     }

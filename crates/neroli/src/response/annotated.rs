@@ -54,21 +54,38 @@ impl AnnotatedText {
     /// One sentence, if there are that many.
     pub fn sentence(&self, index: usize) -> Option<Sentence<'_>> {
         let (range, tokens) = self.sentences.get(index)?;
-        Some(Sentence { text: &self.text, range, tokens: &self.tokens[tokens.clone()] })
+        Some(Sentence {
+            text: &self.text,
+            range,
+            tokens: &self.tokens[tokens.clone()],
+        })
     }
 
     /// What lies before, between and after the sentences: one more than there are sentences.
     pub fn gaps(&self) -> impl Iterator<Item = Range<usize>> {
-        let starts = [0].into_iter().chain(self.sentences.iter().map(|(range, _)| range.end));
-        let ends = self.sentences.iter().map(|(range, _)| range.start).chain([self.text.len()]);
+        let starts = [0]
+            .into_iter()
+            .chain(self.sentences.iter().map(|(range, _)| range.end));
+        let ends = self
+            .sentences
+            .iter()
+            .map(|(range, _)| range.start)
+            .chain([self.text.len()]);
         starts.zip(ends).map(|(start, end)| start..end.max(start))
     }
 
     pub(crate) fn from_text(text: String) -> Self {
-        Self { text, ..Self::default() }
+        Self {
+            text,
+            ..Self::default()
+        }
     }
 
-    pub(crate) fn push_sentence(&mut self, range: Range<usize>, tokens: impl Iterator<Item = Range<usize>>) {
+    pub(crate) fn push_sentence(
+        &mut self,
+        range: Range<usize>,
+        tokens: impl Iterator<Item = Range<usize>>,
+    ) {
         let first = self.tokens.len();
         self.tokens.extend(tokens);
         self.sentences.push((range, first..self.tokens.len()));
@@ -99,7 +116,10 @@ impl<'a> Sentence<'a> {
 
     /// The bytes of each word, with its punctuation. In scripts without spaces, each token is a word.
     pub fn words(&self) -> Vec<Range<usize>> {
-        self.word_tokens().into_iter().map(|(bytes, _)| bytes).collect()
+        self.word_tokens()
+            .into_iter()
+            .map(|(bytes, _)| bytes)
+            .collect()
     }
 
     pub(crate) fn has_letters(&self, token: usize) -> bool {
@@ -140,7 +160,11 @@ impl<'a> Sentence<'a> {
 
 impl fmt::Debug for Sentence<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Sentence").field("text", &self.text()).field("tokens", &self.tokens).finish()
+        formatter
+            .debug_struct("Sentence")
+            .field("text", &self.text())
+            .field("tokens", &self.tokens)
+            .finish()
     }
 }
 

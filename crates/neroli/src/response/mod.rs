@@ -83,24 +83,35 @@ impl Response {
     /// where the format of `options` names an encoding.
     pub fn unchanged(text: impl Into<String>, options: &Options) -> Self {
         let source = AnnotatedText::from_text(text.into());
-        let target =
-            AnnotatedText::from_text(neroli_formats::declare_utf8(source.text(), options.text_format()).into_owned());
-        Self { source, target, ..Self::default() }
+        let target = AnnotatedText::from_text(
+            neroli_formats::declare_utf8(source.text(), options.text_format()).into_owned(),
+        );
+        Self {
+            source,
+            target,
+            ..Self::default()
+        }
     }
 
     /// The same for a [package](crate::Format::is_package).
     pub fn unchanged_package(bytes: Vec<u8>) -> Self {
-        Self { package: Some(bytes), ..Self::default() }
+        Self {
+            package: Some(bytes),
+            ..Self::default()
+        }
     }
 
     /// The translation as a file: a package, or text in UTF-8.
     pub fn bytes(&self) -> &[u8] {
-        self.package.as_deref().unwrap_or(self.target.text().as_bytes())
+        self.package
+            .as_deref()
+            .unwrap_or(self.target.text().as_bytes())
     }
 
     /// The same, without a copy.
     pub fn into_bytes(self) -> Vec<u8> {
-        self.package.unwrap_or_else(|| self.target.into_text().into_bytes())
+        self.package
+            .unwrap_or_else(|| self.target.into_text().into_bytes())
     }
 
     /// The characters that were submitted, and whether any changed. It is no part of the public interface.
@@ -108,7 +119,10 @@ impl Response {
     pub fn extent(&self) -> (usize, bool) {
         match self.package {
             Some(_) => self.package_text,
-            None => (self.source.text().chars().count(), self.source.text() != self.target.text()),
+            None => (
+                self.source.text().chars().count(),
+                self.source.text() != self.target.text(),
+            ),
         }
     }
 
@@ -119,7 +133,11 @@ impl Response {
         if let Some(links) = self.links.get(sentence) {
             return links.clone();
         }
-        match (self.alignments.get(sentence), self.source.sentence(sentence), self.target.sentence(sentence)) {
+        match (
+            self.alignments.get(sentence),
+            self.source.sentence(sentence),
+            self.target.sentence(sentence),
+        ) {
             (Some(alignment), Some(source), Some(target)) => alignment.word_links(source, target),
             _ => Vec::new(),
         }
@@ -138,6 +156,9 @@ impl Response {
 }
 
 #[cfg(feature = "serde")]
-pub(crate) fn serialize_range<S: serde::Serializer>(range: &std::ops::Range<usize>, out: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize_range<S: serde::Serializer>(
+    range: &std::ops::Range<usize>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
     out.collect_seq([range.start, range.end])
 }

@@ -41,7 +41,11 @@ impl Repair {
 
 /// The kinds of [`Repair`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum RepairKind {
     /// A protected span came back changed, so the sentence was translated again with a stand-in for it.
@@ -67,21 +71,30 @@ pub enum RepairKind {
 impl RepairKind {
     /// Whether the translation may well be wrong still, as opposed to mended.
     pub fn is_doubtful(self) -> bool {
-        !matches!(self, Self::Retranslated | Self::Repetition | Self::Invention)
+        !matches!(
+            self,
+            Self::Retranslated | Self::Repetition | Self::Invention
+        )
     }
 
     /// For readers who see the cause marked in the source. It is no part of the public interface.
     #[doc(hidden)]
     pub fn describe(self) -> &'static str {
         match self {
-            Self::Retranslated => "The marked text came back changed, so the sentence was translated again.",
-            Self::Placed => "The marked text was lost and put back; check its place and the words around it.",
+            Self::Retranslated => {
+                "The marked text came back changed, so the sentence was translated again."
+            }
+            Self::Placed => {
+                "The marked text was lost and put back; check its place and the words around it."
+            }
             Self::Repetition => "The translation repeated itself.",
             Self::Invention => "The translation said more than the source.",
             Self::Omission => "The first translation was empty.",
             Self::Short => "The translation is far shorter than the source.",
             Self::Unaligned => "The marked text seems to be missing from the translation.",
-            Self::Untranslated => "It was left as it is, since its paragraph is in the target language.",
+            Self::Untranslated => {
+                "It was left as it is, since its paragraph is in the target language."
+            }
             Self::Changed => "The translation may differ from the source in the marked text.",
         }
     }

@@ -20,7 +20,14 @@ pub struct ServiceBuilder {
 
 impl Default for ServiceBuilder {
     fn default() -> Self {
-        Self { workers: None, cache_size: 4096, limit: Load { requests: 16_384, bytes: 64 << 20 } }
+        Self {
+            workers: None,
+            cache_size: 4096,
+            limit: Load {
+                requests: 16_384,
+                bytes: 64 << 20,
+            },
+        }
     }
 }
 
@@ -55,11 +62,19 @@ impl ServiceBuilder {
 
     /// Starts the service.
     pub fn build(self) -> Result<Service> {
-        let workers =
-            self.workers.unwrap_or_else(|| thread::available_parallelism().map_or(0, usize::from).min(MAX_WORKERS));
+        let workers = self.workers.unwrap_or_else(|| {
+            thread::available_parallelism()
+                .map_or(0, usize::from)
+                .min(MAX_WORKERS)
+        });
         if workers > MAX_WORKERS {
-            return Err(Error::Setting(format!("a service has at most {MAX_WORKERS} workers, not {workers}")));
+            return Err(Error::Setting(format!(
+                "a service has at most {MAX_WORKERS} workers, not {workers}"
+            )));
         }
-        Ok(Service { scheduler: Scheduler::new(workers, self.cache_size, self.limit).map_err(Error::Spawn)? })
+        Ok(Service {
+            scheduler: Scheduler::new(workers, self.cache_size, self.limit)
+                .map_err(Error::Spawn)?,
+        })
     }
 }

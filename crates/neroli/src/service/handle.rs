@@ -98,7 +98,9 @@ impl<T> Future for Handle<T> {
 
     /// In a service without workers, each poll does a few milliseconds of the work.
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        self.0.poll_next(context).map(|result| result.unwrap_or(Err(Error::Cancelled)))
+        self.0
+            .poll_next(context)
+            .map(|result| result.unwrap_or(Err(Error::Cancelled)))
     }
 }
 
@@ -121,7 +123,8 @@ impl<T> Translations<T> {
 
     /// Blocks until `next` would return at once, but for no longer than `timeout`, and says whether it would.
     pub fn wait_for(&self, timeout: Duration) -> bool {
-        self.inbox.block(&self.ticket.request, Instant::now().checked_add(timeout));
+        self.inbox
+            .block(&self.ticket.request, Instant::now().checked_add(timeout));
         self.inbox.is_ready()
     }
 
@@ -153,6 +156,9 @@ impl<T> fmt::Debug for Translations<T> {
 
 impl fmt::Debug for Ticket {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Ticket").field("progress", &self.progress()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Ticket")
+            .field("progress", &self.progress())
+            .finish_non_exhaustive()
     }
 }

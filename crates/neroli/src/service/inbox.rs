@@ -28,8 +28,15 @@ impl<T> State<T> {
 
 impl<T> Inbox<T> {
     pub fn new() -> Self {
-        let state = State { results: VecDeque::with_capacity(1), closed: false, waker: None };
-        Self { state: Mutex::new(state), changed: Condvar::new() }
+        let state = State {
+            results: VecDeque::with_capacity(1),
+            closed: false,
+            waker: None,
+        };
+        Self {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        }
     }
 
     pub fn push(&self, result: Result<T>) {
@@ -67,7 +74,11 @@ impl<T> Inbox<T> {
         while !self.is_ready() && ticket.work() && left() != Some(Duration::ZERO) {}
         let (state, is_pending) = (lock(&self.state), |state: &mut State<T>| state.is_pending());
         match left() {
-            None => drop(self.changed.wait_while(state, is_pending).unwrap_or_else(PoisonError::into_inner)),
+            None => drop(
+                self.changed
+                    .wait_while(state, is_pending)
+                    .unwrap_or_else(PoisonError::into_inner),
+            ),
             Some(left) => drop(self.changed.wait_timeout_while(state, left, is_pending)),
         }
     }

@@ -11,7 +11,10 @@ use neroli_scheduler::{Admission, Busy, Dispatcher, Scheduler, WhenFull};
 pub use self::builder::ServiceBuilder;
 pub use self::handle::{Handle, Ticket, Translations};
 use self::inbox::Inbox;
-use crate::{Error, Options, ParsedTranslation, Response, Result, Route, Segment, Stats, TranslatedSegment, pipeline};
+use crate::{
+    Error, Options, ParsedTranslation, Response, Result, Route, Segment, Stats, TranslatedSegment,
+    pipeline,
+};
 
 /// Translates requests from any number of threads, batching their sentences together.
 ///
@@ -44,13 +47,24 @@ impl Service {
     }
 
     /// Submits `text`. This returns at once, unless the queue is full: then it waits for room.
-    pub fn translate(&self, route: impl Into<Route>, text: impl Into<String>, options: &Options) -> Handle {
+    pub fn translate(
+        &self,
+        route: impl Into<Route>,
+        text: impl Into<String>,
+        options: &Options,
+    ) -> Handle {
         admitted(self.submit_awaited(route.into(), text.into(), options, WhenFull::Wait))
     }
 
     /// Submits `text`, or fails with [`Error::Busy`] if the queue is full. This never blocks.
-    pub fn try_translate(&self, route: impl Into<Route>, text: impl Into<String>, options: &Options) -> Result<Handle> {
-        self.submit_awaited(route.into(), text.into(), options, WhenFull::Refuse).map_err(|Busy| Error::Busy)
+    pub fn try_translate(
+        &self,
+        route: impl Into<Route>,
+        text: impl Into<String>,
+        options: &Options,
+    ) -> Result<Handle> {
+        self.submit_awaited(route.into(), text.into(), options, WhenFull::Refuse)
+            .map_err(|Busy| Error::Busy)
     }
 
     /// Submits `text` as [`translate`](Self::translate) does, and calls `callback` exactly once with the result.
@@ -73,7 +87,12 @@ impl Service {
     /// Office documents and books are known by their content. Any other file is text in the format of `options`, in
     /// UTF-8 or with a byte-order mark. A kind that is not read, such as a PDF, is [`Error::Unreadable`].
     #[cfg(feature = "files")]
-    pub fn translate_file(&self, route: impl Into<Route>, bytes: impl Into<Vec<u8>>, options: &Options) -> Handle {
+    pub fn translate_file(
+        &self,
+        route: impl Into<Route>,
+        bytes: impl Into<Vec<u8>>,
+        options: &Options,
+    ) -> Handle {
         let (route, bytes) = (route.into(), bytes.into());
         self.submit_whole(options, bytes.len(), |dispatcher| {
             pipeline::translate_file(dispatcher, route, bytes, options.clone())
@@ -88,9 +107,11 @@ impl Service {
         segments: Vec<neroli_text::Segment>,
         options: &Options,
     ) -> Handle<ParsedTranslation> {
-        self.submit_whole(options, segments.iter().map(|segment| segment.text().len()).sum(), |dispatcher| {
-            pipeline::translate_parsed(dispatcher, route, segments, options.clone())
-        })
+        self.submit_whole(
+            options,
+            segments.iter().map(|segment| segment.text().len()).sum(),
+            |dispatcher| pipeline::translate_parsed(dispatcher, route, segments, options.clone()),
+        )
     }
 
     /// Submits `segments` as one request, and streams their translations. Every other call is built on the same path.
@@ -102,8 +123,13 @@ impl Service {
         segments: impl IntoIterator<Item = Segment>,
         options: &Options,
     ) -> Translations<TranslatedSegment> {
-        let (route, segments): (Route, Vec<Segment>) = (route.into(), segments.into_iter().collect());
-        let admission = admission(options, segments.iter().map(Segment::len).sum(), WhenFull::Wait);
+        let (route, segments): (Route, Vec<Segment>) =
+            (route.into(), segments.into_iter().collect());
+        let admission = admission(
+            options,
+            segments.iter().map(Segment::len).sum(),
+            WhenFull::Wait,
+        );
         admitted(self.submit_streamed(admission, |dispatcher, inbox| {
             let deliver = move |translated| inbox.push(Ok(translated));
             pipeline::translate_segments(dispatcher, route, segments, options.clone(), deliver)
@@ -120,7 +146,12 @@ impl Service {
         texts: impl IntoIterator<Item = impl Into<String>>,
         options: &Options,
     ) -> Translations<Response> {
-        admitted(self.submit_texts(route.into(), texts.into_iter().map(Into::into).collect(), options, WhenFull::Wait))
+        admitted(self.submit_texts(
+            route.into(),
+            texts.into_iter().map(Into::into).collect(),
+            options,
+            WhenFull::Wait,
+        ))
     }
 
     /// As [`translate_each`](Self::translate_each), but fails with [`Error::Busy`] if the queue is full.
@@ -131,7 +162,8 @@ impl Service {
         options: &Options,
     ) -> Result<Translations<Response>> {
         let texts = texts.into_iter().map(Into::into).collect();
-        self.submit_texts(route.into(), texts, options, WhenFull::Refuse).map_err(|Busy| Error::Busy)
+        self.submit_texts(route.into(), texts, options, WhenFull::Refuse)
+            .map_err(|Busy| Error::Busy)
     }
 
     /// Submits each of `texts` as a request, and waits for their results, which come in the same order.
@@ -142,7 +174,10 @@ impl Service {
         options: &Options,
     ) -> Vec<Result<Response>> {
         let route = route.into();
-        let handles: Vec<Handle> = texts.into_iter().map(|text| self.translate(&route, text, options)).collect();
+        let handles: Vec<Handle> = texts
+            .into_iter()
+            .map(|text| self.translate(&route, text, options))
+            .collect();
         handles.into_iter().map(Handle::wait).collect()
     }
 
@@ -170,9 +205,18 @@ impl Service {
         start: impl FnOnce(Dispatcher) -> F,
     ) -> Handle<T> {
         let inbox = Arc::new(Inbox::new());
-        let (admission, closed) = (admission(options, bytes, WhenFull::Wait), Arc::clone(&inbox));
-        let request = admitted(self.scheduler.submit(admission, start, move |result| closed.close(Some(result))));
-        Handle(Translations { ticket: Ticket { request }, inbox })
+        let (admission, closed) = (
+            admission(options, bytes, WhenFull::Wait),
+            Arc::clone(&inbox),
+        );
+        let request = admitted(
+            self.scheduler
+                .submit(admission, start, move |result| closed.close(Some(result))),
+        );
+        Handle(Translations {
+            ticket: Ticket { request },
+            inbox,
+        })
     }
 
     fn submit_awaited(
@@ -184,7 +228,9 @@ impl Service {
     ) -> Result<Handle, Busy> {
         let inbox = Arc::new(Inbox::new());
         let closed = Arc::clone(&inbox);
-        let ticket = self.submit_text(route, text, options, when_full, move |result| closed.close(Some(result)))?;
+        let ticket = self.submit_text(route, text, options, when_full, move |result| {
+            closed.close(Some(result))
+        })?;
         Ok(Handle(Translations { ticket, inbox }))
     }
 
@@ -199,10 +245,15 @@ impl Service {
         let (admission, options) = (admission(options, text.len(), when_full), options.clone());
         let start = async move |dispatcher| {
             let mut only = Err(Error::Cancelled);
-            pipeline::translate_texts(dispatcher, route, vec![text], options, |result| only = result).await?;
+            pipeline::translate_texts(dispatcher, route, vec![text], options, |result| {
+                only = result
+            })
+            .await?;
             only
         };
-        self.scheduler.submit(admission, start, on_end).map(|request| Ticket { request })
+        self.scheduler
+            .submit(admission, start, on_end)
+            .map(|request| Ticket { request })
     }
 
     fn submit_texts(
@@ -212,9 +263,18 @@ impl Service {
         options: &Options,
         when_full: WhenFull,
     ) -> Result<Translations<Response>, Busy> {
-        self.submit_streamed(admission(options, texts.iter().map(String::len).sum(), when_full), |dispatcher, inbox| {
-            pipeline::translate_texts(dispatcher, route, texts, options.clone(), move |result| inbox.push(result))
-        })
+        self.submit_streamed(
+            admission(options, texts.iter().map(String::len).sum(), when_full),
+            |dispatcher, inbox| {
+                pipeline::translate_texts(
+                    dispatcher,
+                    route,
+                    texts,
+                    options.clone(),
+                    move |result| inbox.push(result),
+                )
+            },
+        )
     }
 
     fn submit_streamed<T: Send + 'static, F: Future<Output = Result<()>> + Send + 'static>(
@@ -225,13 +285,22 @@ impl Service {
         let inbox = Arc::new(Inbox::new());
         let (filled, closed) = (Arc::clone(&inbox), Arc::clone(&inbox));
         let on_end = move |result: Result<()>| closed.close(result.err().map(Err));
-        let request = self.scheduler.submit(admission, |dispatcher| start(dispatcher, filled), on_end)?;
-        Ok(Translations { ticket: Ticket { request }, inbox })
+        let request =
+            self.scheduler
+                .submit(admission, |dispatcher| start(dispatcher, filled), on_end)?;
+        Ok(Translations {
+            ticket: Ticket { request },
+            inbox,
+        })
     }
 }
 
 fn admission(options: &Options, bytes: usize, when_full: WhenFull) -> Admission {
-    Admission { priority: options.priority as usize, bytes, when_full }
+    Admission {
+        priority: options.priority as usize,
+        bytes,
+        when_full,
+    }
 }
 
 fn admitted<T>(result: Result<T, Busy>) -> T {
@@ -246,6 +315,9 @@ impl Drop for Service {
 
 impl std::fmt::Debug for Service {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Service").field("workers", &self.workers()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Service")
+            .field("workers", &self.workers())
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,8 @@
 //! Atoms and markup survive even a model of random weights, which copies nothing and aligns at random.
 
-use neroli::{Bundle, Config, Format, Glossary, Model, Options, RepairKind, Response, Route, Service};
+use neroli::{
+    Bundle, Config, Format, Glossary, Model, Options, RepairKind, Response, Route, Service,
+};
 use neroli_testkit::model::Shape;
 use neroli_testkit::vocabulary::{Builder, Kind};
 use neroli_testkit::{small_model_folder, write_model};
@@ -37,23 +39,46 @@ const PROSE: [&str; 16] = [
 ];
 
 fn translate(route: &Route, text: &str, options: &Options) -> Response {
-    let response = Service::builder().workers(0).build().unwrap().translate(route, text, options).wait().unwrap();
+    let response = Service::builder()
+        .workers(0)
+        .build()
+        .unwrap()
+        .translate(route, text, options)
+        .wait()
+        .unwrap();
     for text in [&response.source, &response.target] {
         for sentence in text.sentences() {
-            let tokens = sentence.tokens().iter().flat_map(|token| [token.start, token.end]);
-            let offsets: Vec<_> =
-                [sentence.range().start].into_iter().chain(tokens).chain([sentence.range().end]).collect();
-            assert!(offsets.is_sorted() && offsets.iter().all(|&at| text.text().is_char_boundary(at)), "{text:?}");
+            let tokens = sentence
+                .tokens()
+                .iter()
+                .flat_map(|token| [token.start, token.end]);
+            let offsets: Vec<_> = [sentence.range().start]
+                .into_iter()
+                .chain(tokens)
+                .chain([sentence.range().end])
+                .collect();
+            assert!(
+                offsets.is_sorted() && offsets.iter().all(|&at| text.text().is_char_boundary(at)),
+                "{text:?}"
+            );
         }
     }
-    for (alignment, (from, to)) in
-        response.alignments.iter().zip(response.source.sentences().zip(response.target.sentences()))
+    for (alignment, (from, to)) in response
+        .alignments
+        .iter()
+        .zip(response.source.sentences().zip(response.target.sentences()))
     {
         assert!(
-            alignment.rows().len() == to.tokens().len() && alignment.rows().all(|row| row.len() == from.tokens().len())
+            alignment.rows().len() == to.tokens().len()
+                && alignment.rows().all(|row| row.len() == from.tokens().len())
         );
     }
-    assert!(response.repairs.iter().all(|repair| text.get(repair.range.clone()).is_some()));
+    assert!(
+        response
+            .repairs
+            .iter()
+            .all(|repair| text.get(repair.range.clone()).is_some())
+    );
     response
 }
 
@@ -68,12 +93,25 @@ fn each_atom_comes_back_exactly_once() {
     let mut placed = 0;
     for round in 0..400 {
         let part = |rng: &mut fastrand::Rng| {
-            if rng.u8(..3) == 0 { ATOMS[rng.usize(..ATOMS.len())] } else { PROSE[rng.usize(..PROSE.len())] }
+            if rng.u8(..3) == 0 {
+                ATOMS[rng.usize(..ATOMS.len())]
+            } else {
+                PROSE[rng.usize(..PROSE.len())]
+            }
         };
-        let text = (0..rng.usize(1..14)).map(|_| part(&mut rng)).collect::<Vec<_>>().join(" ");
-        let options = Options::new().alignments(true).quality(true).alternatives(round % 7 / 6);
+        let text = (0..rng.usize(1..14))
+            .map(|_| part(&mut rng))
+            .collect::<Vec<_>>()
+            .join(" ");
+        let options = Options::new()
+            .alignments(true)
+            .quality(true)
+            .alternatives(round % 7 / 6);
         let response = translate(&routes[round % 2], &text, &options);
-        for target in [&response.target].into_iter().chain(response.alternatives.iter().map(|other| &other.target)) {
+        for target in [&response.target]
+            .into_iter()
+            .chain(response.alternatives.iter().map(|other| &other.target))
+        {
             for atom in ATOMS.into_iter().chain(["\n", "\t"]) {
                 assert_eq!(
                     target.text().matches(atom).count(),
@@ -82,7 +120,11 @@ fn each_atom_comes_back_exactly_once() {
                 );
             }
         }
-        placed += response.repairs.iter().filter(|repair| repair.kind == RepairKind::Placed).count();
+        placed += response
+            .repairs
+            .iter()
+            .filter(|repair| repair.kind == RepairKind::Placed)
+            .count();
     }
     assert!(placed > 100);
 }
@@ -100,24 +142,45 @@ fn each_tag_comes_back_exactly_once_and_well_nested() {
                 }
                 2 | 3 => html.extend(open.pop().map(|name| format!("</{name}>"))),
                 4 => unique.push(
-                    [format!("<code>c{id}();</code>"), format!("<!-- {id} -->"), format!("<br id=n{id}>")]
-                        [rng.usize(..3)]
+                    [
+                        format!("<code>c{id}();</code>"),
+                        format!("<!-- {id} -->"),
+                        format!("<br id=n{id}>"),
+                    ][rng.usize(..3)]
                     .clone(),
                 ),
                 5 => html += ATOMS[rng.usize(..ATOMS.len())],
                 _ => html += PROSE[rng.usize(..PROSE.len())],
             }
-            html.extend(unique.last().filter(|markup| !html.contains(markup.as_str())).cloned());
+            html.extend(
+                unique
+                    .last()
+                    .filter(|markup| !html.contains(markup.as_str()))
+                    .cloned(),
+            );
             html += [" ", " ", ""][rng.usize(..3)];
         }
         html.extend(open.iter().rev().map(|name| format!("</{name}>")));
 
-        let options = Options::new().format(Format::Html).raw(round % 3 == 0).alignments(true);
-        let target = translate(&routes[round % 2], &html, &options).target.into_text();
+        let options = Options::new()
+            .format(Format::Html)
+            .raw(round % 3 == 0)
+            .alignments(true);
+        let target = translate(&routes[round % 2], &html, &options)
+            .target
+            .into_text();
         for markup in &unique {
-            assert_eq!(target.matches(markup).count(), 1, "{markup} in {html:?} → {target:?}");
+            assert_eq!(
+                target.matches(markup).count(),
+                1,
+                "{markup} in {html:?} → {target:?}"
+            );
         }
-        assert_eq!(target.matches('<').count(), html.matches('<').count(), "{html:?} → {target:?}");
+        assert_eq!(
+            target.matches('<').count(),
+            html.matches('<').count(),
+            "{html:?} → {target:?}"
+        );
         let mut stack = Vec::new();
         for tag in target
             .split('<')
@@ -136,10 +199,25 @@ fn each_tag_comes_back_exactly_once_and_well_nested() {
 #[test]
 fn text_without_words_never_reaches_the_model() {
     let ([route, _], service) = (routes(), Service::builder().workers(0).build().unwrap());
-    for text in
-        ["17", "★★★☆", "|---|---|\n", "12:30 – 14:00", "https://example.org", "hahahahaha", "🎉 {name} 🎉", "A320"]
-    {
-        assert_eq!(service.translate(&route, text, &Options::new()).wait().unwrap().target.text(), text);
+    for text in [
+        "17",
+        "★★★☆",
+        "|---|---|\n",
+        "12:30 – 14:00",
+        "https://example.org",
+        "hahahahaha",
+        "🎉 {name} 🎉",
+        "A320",
+    ] {
+        assert_eq!(
+            service
+                .translate(&route, text, &Options::new())
+                .wait()
+                .unwrap()
+                .target
+                .text(),
+            text
+        );
     }
     assert_eq!(service.stats().sentences, 0);
 }
@@ -150,11 +228,17 @@ fn a_glossary_holds_even_in_raw_output_but_not_inside_an_address() {
     let [route, _] = routes();
     let options = Options::new().glossary(glossary);
     for raw in [false, true] {
-        let target = translate(&route, "See the home page of St. Jude Labs now.\nhome page", &options.clone().raw(raw))
-            .target
-            .into_text();
+        let target = translate(
+            &route,
+            "See the home page of St. Jude Labs now.\nhome page",
+            &options.clone().raw(raw),
+        )
+        .target
+        .into_text();
         assert!(
-            target.matches("PÁGINA").count() == 2 && target.contains("St. Jude Labs") && target.ends_with("\nPÁGINA"),
+            target.matches("PÁGINA").count() == 2
+                && target.contains("St. Jude Labs")
+                && target.ends_with("\nPÁGINA"),
             "{target}"
         );
     }
@@ -170,17 +254,34 @@ fn a_glossary_holds_even_in_raw_output_but_not_inside_an_address() {
 #[test]
 fn rare_letters_keep_only_foreign_words_from_the_model() {
     let folder = small_model_folder();
-    let letters = "бокмльшие가".chars().fold(Builder::ascii().byte_fallback(), |builder, letter| {
-        builder.piece(&letter.to_string(), -9.0, Kind::Normal)
-    });
+    let letters = "бокмльшие가"
+        .chars()
+        .fold(Builder::ascii().byte_fallback(), |builder, letter| {
+            builder.piece(&letter.to_string(), -9.0, Kind::Normal)
+        });
     let vocabulary = letters.build();
-    let tokens = neroli_text::Vocabulary::from_sentencepiece(vocabulary.clone()).unwrap().size();
-    write_model(folder.path(), Shape { tokens, ..Shape::SMALL }, 1).unwrap();
+    let tokens = neroli_text::Vocabulary::from_sentencepiece(vocabulary.clone())
+        .unwrap()
+        .size();
+    write_model(
+        folder.path(),
+        Shape {
+            tokens,
+            ..Shape::SMALL
+        },
+        1,
+    )
+    .unwrap();
     std::fs::write(folder.path().join("vocab.spm"), vocabulary).unwrap();
     let rare_parts = |language| {
-        let config = Config::open(folder.path()).unwrap().languages(language, "en");
+        let config = Config::open(folder.path())
+            .unwrap()
+            .languages(language, "en");
         let route = Route::from(Model::new(&config, Bundle::new()).unwrap());
-        neroli::rare_parts("бо\u{301}льшие ёлки 5 км² 밥", &route).into_iter().map(|(part, _)| part).collect::<Vec<_>>()
+        neroli::rare_parts("бо\u{301}льшие ёлки 5 км² 밥", &route)
+            .into_iter()
+            .map(|(part, _)| part)
+            .collect::<Vec<_>>()
     };
     assert_eq!(rare_parts("ru"), ["²", "밥"]);
     assert_eq!(rare_parts("ko"), ["бо\u{301}льшие", "ёлки", "²"]);

@@ -6,10 +6,12 @@ use proptest::prelude::*;
 
 /// Each line is a target language, an English source and a translation, with `|` between them.
 fn rows(table: &str) -> impl Iterator<Item = (&str, &str, &str)> {
-    table.lines().map(|line| match line.trim().split('|').collect::<Vec<_>>()[..] {
-        [language, source, target] => (language, source, target),
-        _ => panic!("not three cells: {line}"),
-    })
+    table.lines().map(
+        |line| match line.trim().split('|').collect::<Vec<_>>()[..] {
+            [language, source, target] => (language, source, target),
+            _ => panic!("not three cells: {line}"),
+        },
+    )
 }
 
 #[test]
@@ -35,7 +37,10 @@ fn what_keeps_the_facts_is_left_alone() {
         ta|school|பள்ளிக்கூடம்";
     for (language, source, target) in rows(table) {
         let found = review(source, target, ["en", language]);
-        assert!(found.text == target && !found.is_retried && found.repairs.is_empty(), "{source}: {found:?}");
+        assert!(
+            found.text == target && !found.is_retried && found.repairs.is_empty(),
+            "{source}: {found:?}"
+        );
     }
 }
 
@@ -58,20 +63,58 @@ fn a_changed_fact_is_tried_again_and_reported() {
         ru|The wall is 100 feet high.|Высота стены 100 метров.";
     for (language, source, target) in rows(table) {
         let found = review(source, target, ["en", language]);
-        assert!(found.is_retried && found.repairs.iter().any(|(kind, _)| kind.is_doubtful()), "{source}: {found:?}");
+        assert!(
+            found.is_retried && found.repairs.iter().any(|(kind, _)| kind.is_doubtful()),
+            "{source}: {found:?}"
+        );
     }
 }
 
 #[test]
 fn amounts_take_the_targets_form_and_others_stay_as_typed() {
     for (languages, source, target, expected) in [
-        (["en", "pt"], "Take 3.875 mg.", "Tome 3.875 mg.", "Tome 3,875 mg."),
-        (["en", "pt"], "Pay $5,254.96 now.", "Pague $5,254,96 agora.", "Pague $5.254,96 agora."),
-        (["en", "pt"], "It covers 19,500 km² here.", "Cobre 19,500 km² aqui.", "Cobre 19.500 km² aqui."),
-        (["en", "fr"], "It weighs 1,200.5 kg.", "Il pèse 1,200.5 kg.", "Il pèse 1\u{202F}200,5 kg."),
-        (["de", "en"], "Es wiegt 1.200,5 kg.", "It weighs 1.200.5 kg.", "It weighs 1,200.5 kg."),
-        (["en", "pt"], "See Section 4.2 now.", "Veja a Seção 4,2 agora.", "Veja a Seção 4.2 agora."),
-        (["", ""], "Take 3.875 mg.", "Tome 3,875 mg.", "Tome 3.875 mg."),
+        (
+            ["en", "pt"],
+            "Take 3.875 mg.",
+            "Tome 3.875 mg.",
+            "Tome 3,875 mg.",
+        ),
+        (
+            ["en", "pt"],
+            "Pay $5,254.96 now.",
+            "Pague $5,254,96 agora.",
+            "Pague $5.254,96 agora.",
+        ),
+        (
+            ["en", "pt"],
+            "It covers 19,500 km² here.",
+            "Cobre 19,500 km² aqui.",
+            "Cobre 19.500 km² aqui.",
+        ),
+        (
+            ["en", "fr"],
+            "It weighs 1,200.5 kg.",
+            "Il pèse 1,200.5 kg.",
+            "Il pèse 1\u{202F}200,5 kg.",
+        ),
+        (
+            ["de", "en"],
+            "Es wiegt 1.200,5 kg.",
+            "It weighs 1.200.5 kg.",
+            "It weighs 1,200.5 kg.",
+        ),
+        (
+            ["en", "pt"],
+            "See Section 4.2 now.",
+            "Veja a Seção 4,2 agora.",
+            "Veja a Seção 4.2 agora.",
+        ),
+        (
+            ["", ""],
+            "Take 3.875 mg.",
+            "Tome 3,875 mg.",
+            "Tome 3.875 mg.",
+        ),
     ] {
         assert_eq!(review(source, target, languages).text, expected);
     }
@@ -79,14 +122,22 @@ fn amounts_take_the_targets_form_and_others_stay_as_typed() {
 
 #[test]
 fn a_model_that_starts_over_is_cut() {
-    for (source, target, expected) in [("Search", "Buscar Buscar", "Buscar"), ("yes", "sim, sim", "sim")] {
+    for (source, target, expected) in [
+        ("Search", "Buscar Buscar", "Buscar"),
+        ("yes", "sim, sim", "sim"),
+    ] {
         assert_eq!(review(source, target, ["en", "pt"]).text, expected);
     }
 }
 
 fn with_separators(whole: u64, cents: u8, [group, decimal]: [&str; 2]) -> String {
     let digits = whole.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     format!("{}{decimal}{cents:02}", groups.join(group))
 }
 

@@ -5,12 +5,17 @@ use neroli_testkit::{property_config, small_model_folder};
 use proptest::prelude::*;
 
 fn service(workers: usize) -> Service {
-    Service::builder().workers(workers).cache_size(0).build().unwrap()
+    Service::builder()
+        .workers(workers)
+        .cache_size(0)
+        .build()
+        .unwrap()
 }
 
 /// A segment, and the HTML that says the same.
 fn build(steps: &[&str]) -> (Segment, String) {
-    let (mut segment, mut html, mut depth, mut marks, mut atoms) = (Segment::new(), String::new(), 0, 0, 0);
+    let (mut segment, mut html, mut depth, mut marks, mut atoms) =
+        (Segment::new(), String::new(), 0, 0, 0);
     for &step in steps {
         segment = match step {
             "open" => {
@@ -51,7 +56,9 @@ fn spell(pieces: &[Piece]) -> String {
 #[test]
 fn a_segment_keeps_each_atom_and_mark_once() {
     let (model, service) = (Model::open(small_model_folder()).unwrap(), service(0));
-    let step = prop::sample::select(vec!["open", "close", "atom", "the cat ", "sat. ", "\u{FFFC}", "Then", "42 "]);
+    let step = prop::sample::select(vec![
+        "open", "close", "atom", "the cat ", "sat. ", "\u{FFFC}", "Then", "42 ",
+    ]);
     proptest!(property_config(100), |(all in prop::collection::vec(prop::collection::vec(step, 0..12), 0..4))| {
         let (segments, pages): (Vec<_>, Vec<_>) = all.iter().map(|steps| build(steps)).unzip();
         let translated: Vec<_> = service.translate_segments(&model, segments, &Options::new()).collect();
@@ -74,8 +81,15 @@ fn a_segment_keeps_each_atom_and_mark_once() {
 fn marks_follow_their_words() {
     let model = Model::open(neroli_testkit::real_model("en-pt")).unwrap();
     let (segment, _) = build(&["The ", "open", "red", "close", " car is fast."]);
-    let translated = service(1).translate_segments(&model, [segment], &Options::new()).next().unwrap().unwrap();
-    assert_eq!(spell(&translated.pieces), "O carro <span id=0>vermelho</span> é rápido.");
+    let translated = service(1)
+        .translate_segments(&model, [segment], &Options::new())
+        .next()
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        spell(&translated.pieces),
+        "O carro <span id=0>vermelho</span> é rápido."
+    );
 }
 
 #[test]
@@ -83,21 +97,35 @@ fn segments_stream_before_the_request_ends_and_refuse_extras() {
     let (model, service) = (Model::open(small_model_folder()).unwrap(), service(0));
     let segments = (0..20_000).map(|number| Segment::from(format!("Line {number}.").as_str()));
     let mut translations = service.translate_segments(&model, segments, &Options::new().raw(true));
-    assert!(pollster::block_on(translations.next_async()).unwrap().is_ok());
+    assert!(
+        pollster::block_on(translations.next_async())
+            .unwrap()
+            .is_ok()
+    );
     assert!(service.stats().sentences < 2000);
     translations.ticket().cancel();
     assert!(matches!(translations.last(), Some(Err(Error::Cancelled))));
 
-    let mut refused = service.translate_segments(&model, [Segment::from("Hi")], &Options::new().quality(true));
+    let mut refused =
+        service.translate_segments(&model, [Segment::from("Hi")], &Options::new().quality(true));
     assert!(matches!(refused.next(), Some(Err(Error::Setting(_)))) && refused.next().is_none());
 }
 
 #[test]
 fn each_text_gets_what_it_would_alone_and_a_bad_one_fails_alone() {
     let model = Model::open(small_model_folder()).unwrap();
-    let options = Options::new().format(Format::Srt).alignments(true).alternatives(1);
+    let options = Options::new()
+        .format(Format::Srt)
+        .alignments(true)
+        .alternatives(1);
     let cue = |text: &str| format!("1\n00:00:01,000 --> 00:00:02,000\n{text}\n");
-    let texts = [cue("One cat."), "\nNot a cue".to_owned(), String::new(), cue("42"), cue("Two <i>dogs</i>. Go!")];
+    let texts = [
+        cue("One cat."),
+        "\nNot a cue".to_owned(),
+        String::new(),
+        cue("42"),
+        cue("Two <i>dogs</i>. Go!"),
+    ];
     for workers in [0, 2] {
         let service = service(workers);
         let each: Vec<_> = service.translate_each(&model, &texts, &options).collect();
@@ -110,8 +138,16 @@ fn each_text_gets_what_it_would_alone_and_a_bad_one_fails_alone() {
 
 #[test]
 fn a_sentence_overtakes_a_request_of_many_texts() {
-    let (model, service, raw) = (Model::open(small_model_folder()).unwrap(), service(0), Options::new().raw(true));
-    let many = service.translate_each(&model, (0..10_000).map(|number| format!("Line {number} is here.")), &raw);
+    let (model, service, raw) = (
+        Model::open(small_model_folder()).unwrap(),
+        service(0),
+        Options::new().raw(true),
+    );
+    let many = service.translate_each(
+        &model,
+        (0..10_000).map(|number| format!("Line {number} is here.")),
+        &raw,
+    );
     while many.ticket().progress().done == 0 {
         service.work();
     }

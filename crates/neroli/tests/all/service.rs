@@ -19,45 +19,78 @@ fn raw() -> Options {
 }
 
 fn service(workers: usize) -> Service {
-    Service::builder().workers(workers).cache_size(0).build().unwrap()
+    Service::builder()
+        .workers(workers)
+        .cache_size(0)
+        .build()
+        .unwrap()
 }
 
 fn document(sentences: usize) -> String {
-    (0..sentences).map(|number| format!("Line {number} is here.\n")).collect()
+    (0..sentences)
+        .map(|number| format!("Line {number} is here.\n"))
+        .collect()
 }
 
 #[test]
 fn ten_thousand_requests_from_32_threads_each_resolve_once_with_their_own_translation() {
     let (first, second) = (model(1), model(2));
-    let routes = [Route::from(&first), Route::from(&second), Route::pivot(&first, &second)];
-    let texts: Vec<String> =
-        (0..150).map(|number| format!("No {number}. ").repeat(number % 3) + &format!("go {number}")).collect();
-    let alone = |route, text| service(0).translate(route, text, &raw()).wait().unwrap().target.into_text();
-    let expected: Vec<Vec<String>> =
-        routes.iter().map(|route| texts.iter().map(|text| alone(route, text)).collect()).collect();
+    let routes = [
+        Route::from(&first),
+        Route::from(&second),
+        Route::pivot(&first, &second),
+    ];
+    let texts: Vec<String> = (0..150)
+        .map(|number| format!("No {number}. ").repeat(number % 3) + &format!("go {number}"))
+        .collect();
+    let alone = |route, text| {
+        service(0)
+            .translate(route, text, &raw())
+            .wait()
+            .unwrap()
+            .target
+            .into_text()
+    };
+    let expected: Vec<Vec<String>> = routes
+        .iter()
+        .map(|route| texts.iter().map(|text| alone(route, text)).collect())
+        .collect();
 
-    let service = Service::builder().workers(3).cache_size(20).queue_requests(300).build().unwrap();
+    let service = Service::builder()
+        .workers(3)
+        .cache_size(20)
+        .queue_requests(300)
+        .build()
+        .unwrap();
     let (sender, receiver) = mpsc::channel();
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
         for seed in 0..32 {
-            let (service, routes, texts, next, sender) = (&service, &routes, &texts, &next, sender.clone());
+            let (service, routes, texts, next, sender) =
+                (&service, &routes, &texts, &next, sender.clone());
             scope.spawn(move || {
                 let (mut rng, mut doomed) = (fastrand::Rng::with_seed(seed), Vec::new());
                 while let id @ ..10_000 = next.fetch_add(1, Ordering::Relaxed) {
-                    let (route, text, cancels) = (rng.usize(..3), rng.usize(..texts.len()), rng.u8(..4) == 0);
-                    let options = raw().priority([Priority::Low, Priority::Normal, Priority::High][rng.usize(..3)]);
+                    let (route, text, cancels) =
+                        (rng.usize(..3), rng.usize(..texts.len()), rng.u8(..4) == 0);
+                    let options = raw().priority(
+                        [Priority::Low, Priority::Normal, Priority::High][rng.usize(..3)],
+                    );
                     let sender = sender.clone();
-                    let report = move |result| sender.send((id, route, text, cancels, result)).unwrap();
+                    let report =
+                        move |result| sender.send((id, route, text, cancels, result)).unwrap();
                     if rng.u8(..8) == 0 {
                         let handle = service.translate(&routes[route], &texts[text], &options);
                         cancels.then(|| handle.cancel());
                         report(handle.wait());
                     } else {
-                        let ticket = service.translate_then(&routes[route], &texts[text], &options, report);
+                        let ticket =
+                            service.translate_then(&routes[route], &texts[text], &options, report);
                         doomed.extend(cancels.then_some(ticket));
                     }
-                    doomed.pop_if(|_| rng.bool()).inspect(|ticket| ticket.cancel());
+                    doomed
+                        .pop_if(|_| rng.bool())
+                        .inspect(|ticket| ticket.cancel());
                 }
             });
         }
@@ -75,29 +108,54 @@ fn ten_thousand_requests_from_32_threads_each_resolve_once_with_their_own_transl
     }
     assert!(resolved.iter().all(|&count| count == 1) && cancelled > 100);
     let stats = service.stats();
-    assert_eq!((stats.pending, stats.completed, stats.cancelled, stats.failed), (0, 10_000 - cancelled, cancelled, 0));
+    assert_eq!(
+        (
+            stats.pending,
+            stats.completed,
+            stats.cancelled,
+            stats.failed
+        ),
+        (0, 10_000 - cancelled, cancelled, 0)
+    );
 }
 
 #[test]
 fn waiting_awaiting_and_callbacks_agree_with_any_number_of_workers() {
     let (model, options) = (model(1), raw());
-    let expected = service(0).translate(&model, document(40), &options).wait().unwrap();
+    let expected = service(0)
+        .translate(&model, document(40), &options)
+        .wait()
+        .unwrap();
     for workers in [0, 1, 3] {
         let service = service(workers);
-        assert_eq!(pollster::block_on(service.translate(&model, document(40), &options)).unwrap(), expected);
+        assert_eq!(
+            pollster::block_on(service.translate(&model, document(40), &options)).unwrap(),
+            expected
+        );
         let lines = service.translate_many(&model, document(40).split_inclusive('\n'), &options);
         assert_eq!(
-            lines.into_iter().map(|line| line.unwrap().target.into_text()).collect::<String>(),
+            lines
+                .into_iter()
+                .map(|line| line.unwrap().target.into_text())
+                .collect::<String>(),
             expected.target.text()
         );
 
         let (sender, receiver) = mpsc::channel();
-        service.translate_then(&model, document(40), &options, move |result| sender.send(result).unwrap());
+        service.translate_then(&model, document(40), &options, move |result| {
+            sender.send(result).unwrap()
+        });
         let handle = service.translate(&model, document(40), &options);
         drop(service);
-        assert!(handle.is_finished(), "dropping the service finishes queued work");
+        assert!(
+            handle.is_finished(),
+            "dropping the service finishes queued work"
+        );
         assert_eq!(
-            [handle.wait().unwrap(), receiver.try_recv().unwrap().unwrap()],
+            [
+                handle.wait().unwrap(),
+                receiver.try_recv().unwrap().unwrap()
+            ],
             [expected.clone(), expected.clone()]
         );
     }
@@ -112,10 +170,19 @@ fn submitting_does_no_work_and_the_source_is_not_copied() {
     while service.work() {
         seen.push(handle.progress());
     }
-    assert_eq!((seen[0].total, seen[seen.len() - 1].done, seen[seen.len() - 1].total), (0, 300, 300));
+    assert_eq!(
+        (
+            seen[0].total,
+            seen[seen.len() - 1].done,
+            seen[seen.len() - 1].total
+        ),
+        (0, 300, 300)
+    );
     assert!(
         seen.is_sorted_by_key(|progress| progress.done)
-            && seen.iter().any(|progress| (1..300).contains(&progress.done))
+            && seen
+                .iter()
+                .any(|progress| (1..300).contains(&progress.done))
     );
     assert_eq!(handle.wait().unwrap().source.text().as_ptr(), address);
 }
@@ -124,20 +191,38 @@ fn submitting_does_no_work_and_the_source_is_not_copied() {
 fn requests_share_batches() {
     let service = service(0);
     service.translate_many(model(1), document(60).lines(), &raw());
-    assert!(service.stats().sentences == 60 && service.stats().batches < 15, "{:?}", service.stats());
+    assert!(
+        service.stats().sentences == 60 && service.stats().batches < 15,
+        "{:?}",
+        service.stats()
+    );
 }
 
 #[test]
 fn a_full_queue_refuses_or_waits_and_an_empty_one_takes_any_size() {
     let (model, options) = (model(1), raw());
-    for builder in [Service::builder().queue_requests(1), Service::builder().queue_bytes(10)] {
+    for builder in [
+        Service::builder().queue_requests(1),
+        Service::builder().queue_bytes(10),
+    ] {
         let service = builder.workers(0).build().unwrap();
-        let large = service.try_translate(Route::pivot(&model, &model), document(20), &options).unwrap();
-        assert!(matches!(service.try_translate(&model, "More.", &options), Err(Error::Busy)));
+        let large = service
+            .try_translate(Route::pivot(&model, &model), document(20), &options)
+            .unwrap();
+        assert!(matches!(
+            service.try_translate(&model, "More.", &options),
+            Err(Error::Busy)
+        ));
         let waited = service.translate(&model, "More.", &options);
         assert!(large.is_finished() && !waited.is_finished());
         drop(waited);
-        assert!(service.try_translate(&model, "More.", &options).unwrap().wait().is_ok());
+        assert!(
+            service
+                .try_translate(&model, "More.", &options)
+                .unwrap()
+                .wait()
+                .is_ok()
+        );
         assert_eq!((service.stats().refused, service.stats().cancelled), (1, 1));
     }
 }
@@ -150,7 +235,10 @@ fn urgent_and_short_requests_overtake_a_document() {
         service.work();
     }
     let before = long.progress().done;
-    service.translate(&model, "Now.", &raw().priority(Priority::High)).wait().unwrap();
+    service
+        .translate(&model, "Now.", &raw().priority(Priority::High))
+        .wait()
+        .unwrap();
     assert_eq!(long.progress().done, before);
     service.translate(&model, "Soon.", &raw()).wait().unwrap();
     assert!(long.progress().done < 500);
@@ -181,9 +269,16 @@ fn cancelling_stops_the_work() {
 fn callbacks_may_panic_or_submit_but_not_wait() {
     let (model, options) = (model(1), raw());
     for workers in [0, 1] {
-        let service = Arc::new(Service::builder().workers(workers).queue_requests(1).build().unwrap());
+        let service = Arc::new(
+            Service::builder()
+                .workers(workers)
+                .queue_requests(1)
+                .build()
+                .unwrap(),
+        );
         service.translate_then(&model, "One.", &options, |_| panic!("on purpose"));
-        let ((sender, receiver), inner, again) = (mpsc::channel(), Arc::clone(&service), model.clone());
+        let ((sender, receiver), inner, again) =
+            (mpsc::channel(), Arc::clone(&service), model.clone());
         service.translate_then(&model, "Two.", &options, move |_| {
             let [waited, kept] = [(); 2].map(|()| inner.translate(&again, "Three.", &raw()));
             sender.send((waited.wait(), kept)).unwrap();
@@ -197,11 +292,21 @@ fn callbacks_may_panic_or_submit_but_not_wait() {
 #[test]
 fn the_cache_is_keyed_by_model_options_and_tokens_and_is_bounded() {
     let (first, second) = (model(1), model(2));
-    let service = Service::builder().workers(0).cache_size(50).build().unwrap();
+    let service = Service::builder()
+        .workers(0)
+        .cache_size(50)
+        .build()
+        .unwrap();
     let counts = |model: &Model, text: &str, options: Options| {
         let before = service.stats();
         let cached = service.translate(model, text, &options).wait().unwrap();
-        assert_eq!(cached, self::service(0).translate(model, text, &options).wait().unwrap());
+        assert_eq!(
+            cached,
+            self::service(0)
+                .translate(model, text, &options)
+                .wait()
+                .unwrap()
+        );
         let after = service.stats();
         (
             after.cache_hits - before.cache_hits,
@@ -212,7 +317,11 @@ fn the_cache_is_keyed_by_model_options_and_tokens_and_is_bounded() {
     assert_eq!(counts(&first, "A cat.\nA dog.\nA cat.", raw()), (0, 2, 2));
     assert_eq!(counts(&first, "  A   cat.", raw()), (1, 0, 0));
     assert_eq!(counts(&second, "A cat.", raw()), (0, 1, 1));
-    for options in [raw().alignments(true), raw().quality(true), raw().beam_size(2)] {
+    for options in [
+        raw().alignments(true),
+        raw().quality(true),
+        raw().beam_size(2),
+    ] {
         assert_eq!(counts(&first, "A cat.", options), (0, 1, 1));
     }
     counts(&first, &document(200), raw());
@@ -237,9 +346,15 @@ fn logs_tell_of_loading_and_batches_but_hold_no_text() {
     log::set_logger(&RECORDER).unwrap();
     log::set_max_level(log::LevelFilter::Trace);
     let model = model(1);
-    service(1).translate(&model, "Secret one.\nSecret two.", &raw()).wait().unwrap();
+    service(1)
+        .translate(&model, "Secret one.\nSecret two.", &raw())
+        .wait()
+        .unwrap();
     log::set_max_level(log::LevelFilter::Off);
     let log = RECORDER.0.lock().unwrap().clone();
     assert!(log.contains(&format!("loaded model {} ", model.id())) && !log.contains("Secret"));
-    assert!(log.contains(&format!("model {}: encoded a batch of 2 sentences", model.id())));
+    assert!(log.contains(&format!(
+        "model {}: encoded a batch of 2 sentences",
+        model.id()
+    )));
 }

@@ -33,7 +33,10 @@ impl Access {
 
     /// The same, and with the mode of `source`.
     pub(crate) fn like(source: &Metadata) -> Self {
-        Self { mode: mode_and_group(source).map(|(mode, _)| mode), ..Self::within(source) }
+        Self {
+            mode: mode_and_group(source).map(|(mode, _)| mode),
+            ..Self::within(source)
+        }
     }
 
     /// Open to nobody who cannot enter `folder`.
@@ -42,7 +45,9 @@ impl Access {
     }
 
     fn of_those_who(right: u32, file: &Metadata) -> Self {
-        let Some((mode, group)) = mode_and_group(file) else { return Self::default() };
+        let Some((mode, group)) = mode_and_group(file) else {
+            return Self::default();
+        };
         let mut access = Self::default();
         for class in [GROUP, OTHERS] {
             if mode & class & right == 0 {
@@ -59,10 +64,18 @@ impl Access {
     #[must_use]
     pub fn and(self, other: Self) -> Self {
         let mut denied = self.denied | other.denied;
-        if self.group.zip(other.group).is_some_and(|(own, other)| own != other) {
+        if self
+            .group
+            .zip(other.group)
+            .is_some_and(|(own, other)| own != other)
+        {
             denied |= GROUP;
         }
-        Self { mode: self.mode, denied, group: self.group.or(other.group) }
+        Self {
+            mode: self.mode,
+            denied,
+            group: self.group.or(other.group),
+        }
     }
 
     /// The same, with the file at `path` as the other, if there is one.
@@ -72,7 +85,10 @@ impl Access {
 
     /// For a record, which its owner may edit and nobody runs.
     pub(crate) fn for_record(self) -> Self {
-        Self { mode: self.mode.map(|mode| mode & !EXECUTE | 0o600), ..self }
+        Self {
+            mode: self.mode.map(|mode| mode & !EXECUTE | 0o600),
+            ..self
+        }
     }
 
     /// Sets the mode of a `file` that is to take the place of `replaced`. It is never opened to more people than that.
@@ -83,7 +99,10 @@ impl Access {
         usual: impl FnOnce() -> io::Result<Metadata>,
     ) -> io::Result<()> {
         let replaced = fs::metadata(replaced).ok();
-        let old_mode = replaced.as_ref().and_then(mode_and_group).map(|(mode, _)| mode);
+        let old_mode = replaced
+            .as_ref()
+            .and_then(mode_and_group)
+            .map(|(mode, _)| mode);
         let mode = match self.mode.or(old_mode) {
             Some(mode) => mode,
             None => mode_and_group(&usual()?).map_or(0, |(mode, _)| mode),
@@ -92,7 +111,8 @@ impl Access {
         let mut mode = mode & !limit.denied & (old_mode.unwrap_or(mode) | OWNER);
         #[cfg(unix)]
         {
-            if limit.group.is_some() && std::os::unix::fs::fchown(file, None, limit.group).is_err() {
+            if limit.group.is_some() && std::os::unix::fs::fchown(file, None, limit.group).is_err()
+            {
                 mode &= !GROUP;
             }
             if file.metadata()?.mode() & 0o777 != mode {

@@ -23,8 +23,16 @@ pub fn beside(output: &Path, suffix: &str) -> PathBuf {
 
 /// The reverse of [`beside`].
 pub fn output_of(path: &Path, suffix: &str) -> Option<PathBuf> {
-    let name = path.file_name()?.to_str()?.strip_suffix(suffix)?.strip_prefix('.')?;
-    if matches!(name, "" | "." | "..") { None } else { Some(path.with_file_name(name)) }
+    let name = path
+        .file_name()?
+        .to_str()?
+        .strip_suffix(suffix)?
+        .strip_prefix('.')?;
+    if matches!(name, "" | "." | "..") {
+        None
+    } else {
+        Some(path.with_file_name(name))
+    }
 }
 
 pub fn is_temporary(path: &Path) -> bool {
@@ -34,14 +42,21 @@ pub fn is_temporary(path: &Path) -> bool {
 
 pub fn is_own(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    is_temporary(path) || name.ends_with(RECORD) || STAGED.iter().any(|suffix| name.ends_with(suffix))
+    is_temporary(path)
+        || name.ends_with(RECORD)
+        || STAGED.iter().any(|suffix| name.ends_with(suffix))
 }
 
 pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+    path.file_name()
+        .unwrap_or_default()
+        .as_encoded_bytes()
+        .starts_with(b".")
 }
 
 /// The folder that a file lies in, in a form that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|&parent| parent != "").unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|&parent| parent != "")
+        .unwrap_or(Path::new("."))
 }

@@ -19,7 +19,10 @@ impl NewFile {
         // Following links replaces the file that a link names, not the link.
         let path = resolve(path);
         remove_abandoned_files(names::folder_of(&path));
-        Ok(Self { temporary: Temporary::beside(&path)?, path })
+        Ok(Self {
+            temporary: Temporary::beside(&path)?,
+            path,
+        })
     }
 
     pub fn finish(self, access: Access) -> io::Result<()> {

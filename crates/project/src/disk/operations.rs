@@ -32,12 +32,23 @@ pub fn sync(file: &File) -> io::Result<()> {
     step()?;
     match file.sync_all() {
         // Some file systems, such as shared folders, have no such call.
-        Err(error) if matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => Ok(()),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
+            ) =>
+        {
+            Ok(())
+        }
         result => result,
     }
 }
 
 /// The same for the names in a folder. Windows offers no way to ask for it.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { sync(&File::open(folder)?) } else { Ok(()) }
+    if cfg!(unix) {
+        sync(&File::open(folder)?)
+    } else {
+        Ok(())
+    }
 }

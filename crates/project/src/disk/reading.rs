@@ -11,16 +11,28 @@ const MOST_BYTES: u64 = 256 << 20;
 
 pub fn read_whole(path: &Path) -> Result<Vec<u8>> {
     let too_long = || {
-        let cause = format!("it passes the limit of {} MiB for one piece of text; split it", MOST_BYTES >> 20);
+        let cause = format!(
+            "it passes the limit of {} MiB for one piece of text; split it",
+            MOST_BYTES >> 20
+        );
         Error::content(path, cause)
     };
     let file = File::open(path).map_err(Error::read(path))?;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
+    if file
+        .metadata()
+        .is_ok_and(|metadata| metadata.len() > MOST_BYTES)
+    {
         return Err(too_long());
     }
     let mut bytes = Vec::new();
-    file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(Error::read(path))?;
-    if bytes.len() as u64 > MOST_BYTES { Err(too_long()) } else { Ok(bytes) }
+    file.take(MOST_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::read(path))?;
+    if bytes.len() as u64 > MOST_BYTES {
+        Err(too_long())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Makes `None` of a file that is not there.
@@ -37,7 +49,9 @@ pub fn resolve(path: &Path) -> PathBuf {
     if let Ok(real) = absolute.canonicalize() {
         return real;
     }
-    let Some(parent) = absolute.parent() else { return absolute };
+    let Some(parent) = absolute.parent() else {
+        return absolute;
+    };
     let mut real = resolve(parent);
     match absolute.components().next_back() {
         Some(Component::ParentDir) => {

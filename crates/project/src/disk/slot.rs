@@ -35,14 +35,28 @@ pub fn has_record(output: &Path) -> bool {
 }
 
 fn has_own_record(output: &Path) -> bool {
-    [RECORD, STAGED_RECORD].iter().any(|suffix| names::beside(output, suffix).exists())
+    [RECORD, STAGED_RECORD]
+        .iter()
+        .any(|suffix| names::beside(output, suffix).exists())
 }
 
 impl Slot {
     pub fn new(output: &Path) -> Self {
-        let file = if output.is_symlink() { resolve(output) } else { output.to_owned() };
-        let output = if has_own_record(&file) && !has_own_record(output) { &file } else { output };
-        Self { output: output.to_owned(), record: names::beside(output, RECORD), file }
+        let file = if output.is_symlink() {
+            resolve(output)
+        } else {
+            output.to_owned()
+        };
+        let output = if has_own_record(&file) && !has_own_record(output) {
+            &file
+        } else {
+            output
+        };
+        Self {
+            output: output.to_owned(),
+            record: names::beside(output, RECORD),
+            file,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -65,7 +79,11 @@ impl Slot {
     }
 
     pub fn recover(&self) -> Result<()> {
-        if self.was_interrupted() { self.lock().map(drop) } else { Ok(()) }
+        if self.was_interrupted() {
+            self.lock().map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn read(&self) -> Result<Seen> {
@@ -87,7 +105,10 @@ impl Slot {
     /// A device, a pipe or a folder can be neither compared nor replaced.
     pub fn check_regular(&self) -> Result<()> {
         if fs::metadata(&self.file).is_ok_and(|output| !output.is_file()) {
-            return Err(Error::content(&self.output, "it is no regular file; remove it, or give another output"));
+            return Err(Error::content(
+                &self.output,
+                "it is no regular file; remove it, or give another output",
+            ));
         }
         Ok(())
     }
@@ -98,17 +119,33 @@ impl Slot {
 
     /// The bytes of the output that was `seen`.
     pub fn output_bytes(&self, seen: &Seen) -> Result<Option<Vec<u8>>> {
-        let Some(digest) = &seen.output else { return Ok(None) };
+        let Some(digest) = &seen.output else {
+            return Ok(None);
+        };
         let bytes = read_whole(&self.output)?;
-        if Digest::of(&bytes) == *digest { Ok(Some(bytes)) } else { Err(Error::Overtaken(self.output.clone())) }
+        if Digest::of(&bytes) == *digest {
+            Ok(Some(bytes))
+        } else {
+            Err(Error::Overtaken(self.output.clone()))
+        }
     }
 
     fn verify(&self, seen: &Seen) -> Result<()> {
-        if self.peek()? == *seen { Ok(()) } else { Err(Error::Overtaken(self.output.clone())) }
+        if self.peek()? == *seen {
+            Ok(())
+        } else {
+            Err(Error::Overtaken(self.output.clone()))
+        }
     }
 
     /// Replaces the output and the record. The caller syncs the folder, once for all of its files.
-    pub fn replace(&self, seen: &Seen, mut output: Temporary, record: &str, access: Access) -> Result<()> {
+    pub fn replace(
+        &self,
+        seen: &Seen,
+        mut output: Temporary,
+        record: &str,
+        access: Access,
+    ) -> Result<()> {
         let mut prepare = || -> io::Result<Digest> {
             output.grant(access, &self.file)?;
             operations::sync(&output.file)?;
@@ -121,14 +158,24 @@ impl Slot {
         if *seen == Seen::default() {
             // Nothing can be lost, and a record alone only has its output made again. So this needs no staging.
             self.verify(seen)?;
-            record.rename(&self.record).map_err(Error::write(&self.record))?;
-            return output.rename(&self.file).map_err(Error::write(&self.output));
+            record
+                .rename(&self.record)
+                .map_err(Error::write(&self.record))?;
+            return output
+                .rename(&self.file)
+                .map_err(Error::write(&self.output));
         }
         let old_record = seen.record.as_ref().map(|text| Digest::of(text.as_bytes()));
-        let digests = Digests { old_output: seen.output.clone(), old_record, new_output };
+        let digests = Digests {
+            old_output: seen.output.clone(),
+            old_record,
+            new_output,
+        };
         let staging = self.staging();
         let change = || {
-            staging.stage(output, record, &digests).map_err(Error::write(&self.output))?;
+            staging
+                .stage(output, record, &digests)
+                .map_err(Error::write(&self.output))?;
             // An editor takes no lock, so this comes as late as it can.
             self.verify(seen)?;
             staging.commit().map_err(Error::write(&self.output))
@@ -147,7 +194,9 @@ impl Slot {
         let record = self.new_record(record, access)?;
         let _lock = self.lock()?;
         self.verify(seen)?;
-        record.rename(&self.record).map_err(Error::write(&self.record))
+        record
+            .rename(&self.record)
+            .map_err(Error::write(&self.record))
     }
 
     /// A record quotes both the source and the output, so it is as private as either.
@@ -162,15 +211,21 @@ impl Slot {
     }
 
     pub fn narrow(&self, access: Access) -> Result<()> {
-        access.narrow(&self.file).map_err(Error::write(&self.output))?;
-        access.narrow(&self.record).map_err(Error::write(&self.record))
+        access
+            .narrow(&self.file)
+            .map_err(Error::write(&self.output))?;
+        access
+            .narrow(&self.record)
+            .map_err(Error::write(&self.record))
     }
 
     /// Removes `paths`, which are among the output and the record, in their order.
     pub fn remove(&self, seen: &Seen, paths: &[&Path]) -> Result<()> {
         let _lock = self.lock()?;
         self.verify(seen)?;
-        paths.iter().try_for_each(|path| operations::remove(path).map_err(Error::write(path)))
+        paths
+            .iter()
+            .try_for_each(|path| operations::remove(path).map_err(Error::write(path)))
     }
 
     /// Moves the output of `old` here, unless there is one, and then its record.
@@ -186,11 +241,15 @@ impl Slot {
             operations::rename(&old.output, &self.output).map_err(Error::write(&self.output))?;
             operations::sync_folder(self.folder()).map_err(Error::write(&self.output))?;
         }
-        let Some(text) = old.record_text()? else { return Ok(()) };
+        let Some(text) = old.record_text()? else {
+            return Ok(());
+        };
         if old.output.exists() {
             // A person copied the output, so both need the record.
             let record = self.new_record(&text, Access::default().and_file(&old.record))?;
-            return record.rename(&self.record).map_err(Error::write(&self.record));
+            return record
+                .rename(&self.record)
+                .map_err(Error::write(&self.record));
         }
         operations::rename(&old.record, &self.record).map_err(Error::write(&self.record))
     }

@@ -48,11 +48,18 @@ impl<'a> Staging<'a> {
     }
 
     pub fn has_leftovers(&self) -> bool {
-        [&self.staged_output, &self.staged_record, &self.staged_digests].iter().any(|path| path.exists())
+        [
+            &self.staged_output,
+            &self.staged_record,
+            &self.staged_digests,
+        ]
+        .iter()
+        .any(|path| path.exists())
     }
 
     pub fn stage(&self, output: Temporary, record: Temporary, digests: &Digests) -> io::Result<()> {
-        Temporary::with_content(self.record, &serde_json::to_vec(digests)?[..])?.rename(&self.staged_digests)?;
+        Temporary::with_content(self.record, &serde_json::to_vec(digests)?[..])?
+            .rename(&self.staged_digests)?;
         output.rename(&self.staged_output)?;
         sync_folder(names::folder_of(self.output))?;
         record.rename(&self.staged_record)?;
@@ -85,14 +92,20 @@ impl<'a> Staging<'a> {
         }
         let is_staged = |path: &Path| path.try_exists().map_err(Error::read(path));
         let is_committed = is_staged(&self.staged_record)? && !is_staged(&self.staged_output)?;
-        let recovered = if is_committed && !self.was_undone()? { self.roll_forward() } else { self.roll_back() };
+        let recovered = if is_committed && !self.was_undone()? {
+            self.roll_forward()
+        } else {
+            self.roll_back()
+        };
         recovered.map_err(Error::write(self.record))
     }
 
     fn was_undone(&self) -> Result<bool> {
         let bytes = std::fs::read(&self.staged_digests).unwrap_or_default();
         // They are not synced, so a loss of power may have taken them.
-        let Ok(digests) = serde_json::from_slice::<Digests>(&bytes) else { return Ok(false) };
+        let Ok(digests) = serde_json::from_slice::<Digests>(&bytes) else {
+            return Ok(false);
+        };
         let digest = |path: &Path| if_present(Digest::of_file(path)).map_err(Error::read(path));
         let output = digest(self.output)?;
         if output.as_ref() == Some(&digests.new_output) {
@@ -102,7 +115,10 @@ impl<'a> Staging<'a> {
             return Ok(true);
         }
         if digest(self.record)? != digests.old_record {
-            return Err(Error::TwoRecords { staged: self.staged_record.clone(), record: self.record.to_owned() });
+            return Err(Error::TwoRecords {
+                staged: self.staged_record.clone(),
+                record: self.record.to_owned(),
+            });
         }
         Ok(false)
     }

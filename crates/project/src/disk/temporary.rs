@@ -67,7 +67,11 @@ impl Temporary {
     /// Gives it the mode that it is to have in the place of `replaced`.
     pub fn grant(&self, access: Access, replaced: &Path) -> io::Result<()> {
         // Only a new file shows what the umask and the folder allow.
-        let usual = || Self::with_mode(names::folder_of(&self.path), 0o666)?.file.metadata();
+        let usual = || {
+            Self::with_mode(names::folder_of(&self.path), 0o666)?
+                .file
+                .metadata()
+        };
         access.apply(&self.file, replaced, usual)
     }
 

@@ -40,7 +40,12 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(translator: &'a Translator, task: &'a Task, policy: Policy, listener: &'a dyn Fn(Event)) -> Self {
+    pub fn new(
+        translator: &'a Translator,
+        task: &'a Task,
+        policy: Policy,
+        listener: &'a dyn Fn(Event),
+    ) -> Self {
         Self {
             translator,
             task,
@@ -62,11 +67,18 @@ impl<'a> Context<'a> {
     }
 
     pub fn warn(&self, path: &Path, warning: Warning) {
-        self.tell(Event::Warning { path: path.to_owned(), warning });
+        self.tell(Event::Warning {
+            path: path.to_owned(),
+            warning,
+        });
     }
 
     pub fn options_for(&self, format: Format) -> Options {
-        let columns = if format.has_columns() { &self.task.settings.columns[..] } else { &[] };
+        let columns = if format.has_columns() {
+            &self.task.settings.columns[..]
+        } else {
+            &[]
+        };
         self.options.clone().format(format).columns(columns)
     }
 
@@ -82,7 +94,10 @@ impl<'a> Context<'a> {
     /// Refuses to go on without `settings` that the output at `path` was made with, unless the policy allows it.
     pub fn check_dropped(&self, path: &Path, mut settings: Vec<Setting>) -> Result<()> {
         if !settings.is_empty() && !self.policy.drops_settings {
-            return Err(Error::Forgotten { path: path.to_owned(), settings });
+            return Err(Error::Forgotten {
+                path: path.to_owned(),
+                settings,
+            });
         }
         settings.retain(|&setting| self.dropped.borrow_mut().insert(setting));
         if !settings.is_empty() && self.policy.mode != Mode::Check {
@@ -96,14 +111,23 @@ impl<'a> Context<'a> {
         if self.policy.mode.overwrites() {
             return Ok(());
         }
-        self.folder_languages.check_target(wanted, &self.task.target)
+        self.folder_languages
+            .check_target(wanted, &self.task.target)
     }
 
-    pub fn submit_file(&self, item: &Item, bytes: Vec<u8>, format: Format, options: &Options) -> Result<Job> {
+    pub fn submit_file(
+        &self,
+        item: &Item,
+        bytes: Vec<u8>,
+        format: Format,
+        options: &Options,
+    ) -> Result<Job> {
         let common = self.planner.common()?;
         self.check_folder_language(&common.languages)?;
         let file = self.task.settings.source_file(bytes, None, Some(format));
-        let job = self.translator.translate_file(&common.direction, file, options);
+        let job = self
+            .translator
+            .translate_file(&common.direction, file, options);
         job.map_err(Error::translation(&item.source))
     }
 
@@ -136,11 +160,21 @@ impl<'a> Context<'a> {
     }
 
     pub fn read(&self, slot: &Slot) -> Result<Seen> {
-        if self.policy.mode == Mode::Check { slot.peek() } else { slot.read() }
+        if self.policy.mode == Mode::Check {
+            slot.peek()
+        } else {
+            slot.read()
+        }
     }
 
     /// Writes the record, and with it the `output` if there is a new one.
-    pub fn write(&self, item: &Item, seen: &Seen, output: Option<Temporary>, record: &str) -> Result<()> {
+    pub fn write(
+        &self,
+        item: &Item,
+        seen: &Seen,
+        output: Option<Temporary>,
+        record: &str,
+    ) -> Result<()> {
         match output {
             Some(output) => item.slot.replace(seen, output, record, item.access)?,
             None if seen.record.as_deref() == Some(record) => return Ok(()),
@@ -149,12 +183,17 @@ impl<'a> Context<'a> {
         // The folders up to the target may be new too.
         let depth = item.name.as_ref().map_or(0, |name| name.iter().count());
         let folders = item.slot.folder().ancestors().take(depth.max(1));
-        self.unsynced.borrow_mut().extend(folders.map(Path::to_owned));
+        self.unsynced
+            .borrow_mut()
+            .extend(folders.map(Path::to_owned));
         Ok(())
     }
 
     /// Makes all that was written outlast a loss of power.
     pub fn sync_folders(&self) -> Result<()> {
-        self.unsynced.take().iter().try_for_each(|folder| operations::sync_folder(folder).map_err(Error::write(folder)))
+        self.unsynced
+            .take()
+            .iter()
+            .try_for_each(|folder| operations::sync_folder(folder).map_err(Error::write(folder)))
     }
 }

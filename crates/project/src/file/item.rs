@@ -61,7 +61,11 @@ impl Item {
 
     /// The path whose extension tells the format. A source that is no file goes by its output.
     pub fn telling_name(&self) -> &Path {
-        if self.content.is_some() { &self.slot.output } else { &self.source }
+        if self.content.is_some() {
+            &self.slot.output
+        } else {
+            &self.source
+        }
     }
 
     pub fn record(&self, seen: &Seen) -> Result<Option<Record>> {
@@ -77,7 +81,9 @@ impl Item {
             return Ok(());
         }
         let failed = || Error::write(&self.slot.output);
-        let Some(name) = &self.name else { return fs::create_dir_all(self.slot.folder()).map_err(failed()) };
+        let Some(name) = &self.name else {
+            return fs::create_dir_all(self.slot.folder()).map_err(failed());
+        };
         let pairs = self.slot.output.ancestors().zip(self.source.ancestors());
         let folders: Vec<_> = pairs.skip(1).take(name.iter().count()).collect();
         for (folder, source) in folders.into_iter().rev() {

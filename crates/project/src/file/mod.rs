@@ -63,8 +63,18 @@ pub fn finish(context: &Context, Started { item, work, bytes }: Started) -> Resu
         item.slot.narrow(item.access)?;
     }
     // Nothing quotes a copy.
-    let access = if item.treatment == Treatment::Translate { item.source_access } else { Access::default() };
-    context.tell(Event::Finished(Outcome { name: item.name, output: item.slot.output, state, repairs, access }));
+    let access = if item.treatment == Treatment::Translate {
+        item.source_access
+    } else {
+        Access::default()
+    };
+    context.tell(Event::Finished(Outcome {
+        name: item.name,
+        output: item.slot.output,
+        state,
+        repairs,
+        access,
+    }));
     Ok(())
 }
 
@@ -74,9 +84,14 @@ fn begin(context: &Context, item: &Item, len: &mut usize) -> Result<Work> {
     } else if item.slot.was_interrupted() {
         return Ok(Work::Done(State::Stale(Staleness::Interrupted)));
     }
-    let is_recorded = context.starts_records || item.listed.is_some() || has_record(&item.slot.output);
+    let is_recorded =
+        context.starts_records || item.listed.is_some() || has_record(&item.slot.output);
     if item.treatment != Treatment::Translate {
-        let state = if is_recorded { whole::copy(context, item)? } else { unrecorded::copy(context, item)? };
+        let state = if is_recorded {
+            whole::copy(context, item)?
+        } else {
+            unrecorded::copy(context, item)?
+        };
         return Ok(Work::Done(state));
     }
     let bytes = item.read_source()?;
@@ -84,23 +99,32 @@ fn begin(context: &Context, item: &Item, len: &mut usize) -> Result<Work> {
     let format = find_format(context, item, &bytes)?;
     let options = options(context, item, format)?;
     if !is_recorded {
-        return Ok(Work::Unrecorded(context.submit_file(item, bytes, format, &options)?));
+        return Ok(Work::Unrecorded(
+            context.submit_file(item, bytes, format, &options)?,
+        ));
     }
     if format.is_package() {
-        return Ok(match whole::start(context, item, bytes, format, &options)? {
-            whole::Start::Done(state) => Work::Done(state),
-            whole::Start::Pending(pending) => Work::Package(pending),
-        });
+        return Ok(
+            match whole::start(context, item, bytes, format, &options)? {
+                whole::Start::Done(state) => Work::Done(state),
+                whole::Start::Pending(pending) => Work::Package(pending),
+            },
+        );
     }
-    Ok(match text::start(context, item, &bytes, format, &options)? {
-        text::Start::Stale(cause) => Work::Done(State::Stale(cause)),
-        text::Start::Pending(pending) => Work::Text(pending),
-    })
+    Ok(
+        match text::start(context, item, &bytes, format, &options)? {
+            text::Start::Stale(cause) => Work::Done(State::Stale(cause)),
+            text::Start::Pending(pending) => Work::Text(pending),
+        },
+    )
 }
 
 fn complete(context: &Context, item: &Item, work: Work, bytes: usize) -> Result<Done> {
     match work {
-        Work::Done(state) => Ok(Done { state, repairs: Vec::new() }),
+        Work::Done(state) => Ok(Done {
+            state,
+            repairs: Vec::new(),
+        }),
         Work::Overtaken => Err(Error::Overtaken(item.slot.output.clone())),
         Work::Text(pending) => pending.finish(context, item, bytes),
         Work::Package(pending) => pending.finish(context, item, bytes),
@@ -121,13 +145,19 @@ fn find_format(context: &Context, item: &Item, bytes: &[u8]) -> Result<Format> {
     }
     let head = bytes[..bytes.len().min(SourceFile::HEAD_BYTES)].to_vec();
     let name = item.name.as_deref().unwrap_or(&item.source);
-    settings.source_file(head, Some(name), given).find_format().map_err(Error::translation(&item.source))
+    settings
+        .source_file(head, Some(name), given)
+        .find_format()
+        .map_err(Error::translation(&item.source))
 }
 
 fn options(context: &Context, item: &Item, format: Format) -> Result<Options> {
     let columns = &context.task.settings.columns;
     if !columns.is_empty() && !format.has_columns() && item.name.is_none() {
-        let cause = format!("columns can be chosen only in CSV and TSV, and this is {}", format.name());
+        let cause = format!(
+            "columns can be chosen only in CSV and TSV, and this is {}",
+            format.name()
+        );
         return Err(Error::content(&item.source, cause));
     }
     Ok(context.options_for(format))

@@ -28,7 +28,11 @@ pub struct Planned {
 
 impl<'a> Planner<'a> {
     pub fn new(translator: &'a Translator, languages: &'a Languages) -> Self {
-        Self { translator, languages, common: OnceCell::new() }
+        Self {
+            translator,
+            languages,
+            common: OnceCell::new(),
+        }
     }
 
     /// Loads the models, unless they depend on the text.
@@ -39,10 +43,18 @@ impl<'a> Planner<'a> {
         let mut languages = self.languages.pair();
         let direction = match self.languages {
             Languages::Named { from: None, to } => Direction::detecting(to.clone()),
-            Languages::Named { from: Some(from), to } => {
+            Languages::Named {
+                from: Some(from),
+                to,
+            } => {
                 let direction = Direction::new(from.clone(), to.clone());
-                let plan = self.translator.plan(&direction, "", Format::Text).map_err(Error::models)?;
-                plan.route().map_err(Error::models)?.map_or(direction, Direction::from)
+                let plan = self
+                    .translator
+                    .plan(&direction, "", Format::Text)
+                    .map_err(Error::models)?;
+                plan.route()
+                    .map_err(Error::models)?
+                    .map_or(direction, Direction::from)
             }
             Languages::OfModels(load) => {
                 let route = load().map_err(Error::models)?;
@@ -50,11 +62,20 @@ impl<'a> Planner<'a> {
                 route.into()
             }
         };
-        Ok(self.common.get_or_init(|| Common { direction, languages }))
+        Ok(self.common.get_or_init(|| Common {
+            direction,
+            languages,
+        }))
     }
 
     /// The language that was `detected` in an earlier run stays, since an edit may leave too little to tell it by.
-    pub fn plan(&self, source: &Path, text: &str, format: Format, detected: Option<Language>) -> Result<Planned> {
+    pub fn plan(
+        &self,
+        source: &Path,
+        text: &str,
+        format: Format,
+        detected: Option<Language>,
+    ) -> Result<Planned> {
         let mut languages = self.languages.pair();
         let direction = match (self.languages, detected) {
             (Languages::Named { from: None, to }, Some(from)) => {
@@ -63,7 +84,10 @@ impl<'a> Planner<'a> {
             }
             _ => self.common()?.direction.clone(),
         };
-        let plan = self.translator.plan(&direction, text, format).map_err(Error::translation(source))?;
+        let plan = self
+            .translator
+            .plan(&direction, text, format)
+            .map_err(Error::translation(source))?;
         if let Some(found) = plan.detected() {
             languages.from = Some(found.language.code().to_owned());
         }

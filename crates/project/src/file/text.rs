@@ -49,10 +49,22 @@ struct Source<'a> {
     options: &'a Options,
 }
 
-pub fn start(context: &Context, item: &Item, bytes: &[u8], format: Format, options: &Options) -> Result<Start> {
+pub fn start(
+    context: &Context,
+    item: &Item,
+    bytes: &[u8],
+    format: Format,
+    options: &Options,
+) -> Result<Start> {
     let encoding = context.task.settings.encoding.unwrap_or_default();
-    let text = encoding.decode(bytes).map_err(Error::translation(&item.source))?;
-    let source = Source { text, format, options };
+    let text = encoding
+        .decode(bytes)
+        .map_err(Error::translation(&item.source))?;
+    let source = Source {
+        text,
+        format,
+        options,
+    };
     let mut before = Before::read(context, item, format)?;
     // A catalogue that is its own source may have been saved between the two readings.
     if format == Format::Po && item.read_source()? != bytes {
@@ -62,7 +74,12 @@ pub fn start(context: &Context, item: &Item, bytes: &[u8], format: Format, optio
     if let Some(languages) = before.assumed_languages(context, &source) {
         let update = before.merge(context, item, &source, &languages)?;
         if update.segments().is_empty() {
-            return Ok(Start::Pending(Box::new(Pending { before, languages, update, job: None })));
+            return Ok(Start::Pending(Box::new(Pending {
+                before,
+                languages,
+                update,
+                job: None,
+            })));
         }
         assumed = Some((languages, update));
     }
@@ -71,13 +88,26 @@ pub fn start(context: &Context, item: &Item, bytes: &[u8], format: Format, optio
     }
 
     // A file that was in the target language may be in another by now.
-    let is_known = context.policy.mode == Mode::Update && !before.recorded_languages.is_one_language();
+    let is_known =
+        context.policy.mode == Mode::Update && !before.recorded_languages.is_one_language();
     let detected = before.recorded_languages.source().filter(|_| is_known);
-    let Planned { plan, mut languages } = match context.planner.plan(&item.source, &source.text, format, detected) {
+    let Planned {
+        plan,
+        mut languages,
+    } = match context
+        .planner
+        .plan(&item.source, &source.text, format, detected)
+    {
         Err(Error::Translation { cause, .. })
-            if matches!(*cause, neroli_hub::Error::Undetected) && before.recorded_languages.source().is_some() =>
+            if matches!(*cause, neroli_hub::Error::Undetected)
+                && before.recorded_languages.source().is_some() =>
         {
-            context.planner.plan(&item.source, &source.text, format, before.recorded_languages.source())?
+            context.planner.plan(
+                &item.source,
+                &source.text,
+                format,
+                before.recorded_languages.source(),
+            )?
         }
         planned => planned?,
     };
@@ -90,9 +120,16 @@ pub fn start(context: &Context, item: &Item, bytes: &[u8], format: Format, optio
         Some((assumed, update)) if assumed == languages => update,
         _ => before.merge(context, item, &source, &languages)?,
     };
-    let job = context.translator.translate_parsed(plan, update.segments(), options);
+    let job = context
+        .translator
+        .translate_parsed(plan, update.segments(), options);
     let job = Some(job.map_err(Error::translation(&item.source))?);
-    Ok(Start::Pending(Box::new(Pending { before, languages, update, job })))
+    Ok(Start::Pending(Box::new(Pending {
+        before,
+        languages,
+        update,
+        job,
+    })))
 }
 
 impl Before {
@@ -116,10 +153,16 @@ impl Before {
         let mut output = None;
         if mode.is_incremental()
             && is_persons
-            && let Some(bytes) = item.slot.output_bytes(&seen)?.filter(|bytes| !bytes.is_empty())
+            && let Some(bytes) = item
+                .slot
+                .output_bytes(&seen)?
+                .filter(|bytes| !bytes.is_empty())
         {
             let not_utf8 = |error: neroli_hub::DecodeError| {
-                let cause = format!("line {}: the text is not {}; save it as UTF-8", error.line, error.encoding);
+                let cause = format!(
+                    "line {}: the text is not {}; save it as UTF-8",
+                    error.line, error.encoding
+                );
                 Error::content(&item.slot.output, cause)
             };
             output = Some(Encoding::default().decode(&bytes).map_err(not_utf8)?);
@@ -129,7 +172,10 @@ impl Before {
             output,
             recorded_languages: record.as_ref().map(Record::languages).unwrap_or_default(),
             recorded_settings: record.as_ref().map(Record::fingerprint).unwrap_or_default(),
-            settings: context.task.settings.fingerprint(item.telling_name(), format),
+            settings: context
+                .task
+                .settings
+                .fingerprint(item.telling_name(), format),
             is_settled_now: false,
             must_stay: mode == Mode::Plain && is_persons,
             record: None,
@@ -142,16 +188,24 @@ impl Before {
             before.record = Some(record);
         }
         before.check_language(context, item, &context.task.languages.pair())?;
-        context.check_dropped(&item.slot.output, before.recorded_settings.dropped_by(&before.settings))?;
+        context.check_dropped(
+            &item.slot.output,
+            before.recorded_settings.dropped_by(&before.settings),
+        )?;
         Ok(before)
     }
 
     /// Only a run that replaces everything may change the language. The old record is then of no use.
     fn check_language(&mut self, context: &Context, item: &Item, wanted: &Pair) -> Result<()> {
         let mode = context.policy.mode;
-        let has_set_aside = self.record.as_ref().is_some_and(|record| record.set_aside().next().is_some());
+        let has_set_aside = self
+            .record
+            .as_ref()
+            .is_some_and(|record| record.set_aside().next().is_some());
         if mode.is_incremental() || (mode == Mode::Plain && has_set_aside) {
-            return self.recorded_languages.check_target(wanted, &item.slot.output);
+            return self
+                .recorded_languages
+                .check_target(wanted, &item.slot.output);
         }
         if self.recorded_languages.has_other_target_than(wanted) {
             self.record = None;
@@ -178,7 +232,13 @@ impl Before {
         (is_complete && !recorded.has_other_source_than(&wanted)).then(|| recorded.clone())
     }
 
-    fn merge(&self, context: &Context, item: &Item, source: &Source, languages: &Pair) -> Result<Update> {
+    fn merge(
+        &self,
+        context: &Context,
+        item: &Item,
+        source: &Source,
+        languages: &Pair,
+    ) -> Result<Update> {
         let has_other_source = self.recorded_languages.has_other_source_than(languages)
             || (self.recorded_languages.from.is_none() && languages.from.is_some());
         let is_stale = has_other_source || !self.recorded_settings.has_wording_of(&self.settings);
@@ -189,9 +249,14 @@ impl Before {
         } else {
             Redo::Changed
         };
-        let earlier = Earlier { record: self.record.clone(), output: self.output.clone(), redo };
+        let earlier = Earlier {
+            record: self.record.clone(),
+            output: self.output.clone(),
+            redo,
+        };
         let hints = context.hints(source.options, languages);
-        Update::new(source.text.clone(), source.format, hints, earlier).map_err(|error| failure(error, item))
+        Update::new(source.text.clone(), source.format, hints, earlier)
+            .map_err(|error| failure(error, item))
     }
 
     fn staleness(&self) -> Staleness {
@@ -205,11 +270,28 @@ impl Before {
 
 impl Pending {
     pub fn finish(self, context: &Context, item: &Item, bytes: usize) -> Result<Done> {
-        let Self { before, languages, update, job } = self;
-        let translation = job.map(|job| context.wait(item, job, bytes)).transpose()?.unwrap_or_default();
-        let updated = update.finish(translation.segments).map_err(|error| failure(error, item))?;
-        let Updated { text, mut record, is_record_due, set_aside, notes } = updated;
-        let is_same = before.output.as_ref() == Some(&text) || before.seen.output == Some(Digest::of(text.as_bytes()));
+        let Self {
+            before,
+            languages,
+            update,
+            job,
+        } = self;
+        let translation = job
+            .map(|job| context.wait(item, job, bytes))
+            .transpose()?
+            .unwrap_or_default();
+        let updated = update
+            .finish(translation.segments)
+            .map_err(|error| failure(error, item))?;
+        let Updated {
+            text,
+            mut record,
+            is_record_due,
+            set_aside,
+            notes,
+        } = updated;
+        let is_same = before.output.as_ref() == Some(&text)
+            || before.seen.output == Some(Digest::of(text.as_bytes()));
         if context.policy.mode == Mode::Check {
             let state = if !is_same {
                 State::Stale(before.staleness())
@@ -218,7 +300,10 @@ impl Pending {
             } else {
                 State::UpToDate
             };
-            return Ok(Done { state, repairs: Vec::new() });
+            return Ok(Done {
+                state,
+                repairs: Vec::new(),
+            });
         }
         if before.must_stay && !is_same {
             return Err(Error::Unrecorded(item.slot.output.clone()));
@@ -232,17 +317,34 @@ impl Pending {
             record.from = Some(languages.recorded_from());
             record.to = Some(languages.recorded_to());
             record.settings = before.settings.to_string();
-            let output = if is_same { None } else { Some(item.new_output(text.as_bytes())?) };
+            let output = if is_same {
+                None
+            } else {
+                Some(item.new_output(text.as_bytes())?)
+            };
             context.write(item, &before.seen, output, &record.to_text())?;
         }
         for correction in set_aside {
-            context.warn(&item.slot.output, Warning::SetAside { correction, record: item.slot.record.clone() });
+            context.warn(
+                &item.slot.output,
+                Warning::SetAside {
+                    correction,
+                    record: item.slot.record.clone(),
+                },
+            );
         }
         for note in notes {
             context.warn(&item.slot.output, Warning::Merged(note));
         }
-        let state = if is_same && context.policy.mode == Mode::Update { State::UpToDate } else { State::Translated };
-        Ok(Done { state, repairs: translation.repairs })
+        let state = if is_same && context.policy.mode == Mode::Update {
+            State::UpToDate
+        } else {
+            State::Translated
+        };
+        Ok(Done {
+            state,
+            repairs: translation.repairs,
+        })
     }
 }
 
@@ -251,6 +353,10 @@ fn has_unsettled(record: &merge::Record) -> bool {
 }
 
 fn failure(error: UpdateError, item: &Item) -> Error {
-    let path = if matches!(error, UpdateError::Source(_)) { &item.source } else { &item.slot.output };
+    let path = if matches!(error, UpdateError::Source(_)) {
+        &item.source
+    } else {
+        &item.slot.output
+    };
     Error::content(path, error)
 }

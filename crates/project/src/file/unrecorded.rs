@@ -12,14 +12,21 @@ use crate::error::{Error, Result};
 use crate::event::State;
 
 pub fn copy(context: &Context, item: &Item) -> Result<State> {
-    write(context, item, File::open(&item.source).map_err(Error::read(&item.source))?)?;
+    write(
+        context,
+        item,
+        File::open(&item.source).map_err(Error::read(&item.source))?,
+    )?;
     Ok(State::Copied)
 }
 
 pub fn finish(context: &Context, item: &Item, job: Job, bytes: usize) -> Result<Done> {
     let response = context.wait_for_file(item, job, bytes)?;
     write(context, item, response.bytes())?;
-    Ok(Done { state: State::Translated, repairs: response.repairs })
+    Ok(Done {
+        state: State::Translated,
+        repairs: response.repairs,
+    })
 }
 
 fn write(context: &Context, item: &Item, content: impl Read) -> Result<()> {
@@ -30,14 +37,20 @@ fn write(context: &Context, item: &Item, content: impl Read) -> Result<()> {
         mark::set(&output.file, &new);
         // A file within the input is the user's own, unless it is as a run left it, or as this run would.
         let old = if_present(Digest::of_file(&slot.file)).map_err(Error::read(&slot.output))?;
-        let is_foreign = old.is_some_and(|old| old != new && !old.is_of_nothing() && !mark::proves(&slot.file, &old));
+        let is_foreign = old.is_some_and(|old| {
+            old != new && !old.is_of_nothing() && !mark::proves(&slot.file, &old)
+        });
         if is_foreign && !context.policy.mode.overwrites() {
             return Err(Error::InInput(slot.output.clone()));
         }
     }
-    output.grant(item.access, &slot.file).map_err(Error::write(&slot.output))?;
+    output
+        .grant(item.access, &slot.file)
+        .map_err(Error::write(&slot.output))?;
     if has_record(&slot.output) {
         return Err(Error::Overtaken(slot.output.clone()));
     }
-    output.rename(&slot.file).map_err(Error::write(&slot.output))
+    output
+        .rename(&slot.file)
+        .map_err(Error::write(&slot.output))
 }

@@ -39,7 +39,9 @@ pub fn copy(context: &Context, item: &Item) -> Result<State> {
     let mode = context.policy.mode;
     let source = Digest::of_file(&item.source).map_err(Error::read(&item.source))?;
     let before = Before::read(context, item, source)?;
-    if item.treatment == Treatment::CopyByDefault && before.record.as_ref().is_some_and(|own| !own.is_of_copy()) {
+    if item.treatment == Treatment::CopyByDefault
+        && before.record.as_ref().is_some_and(|own| !own.is_of_copy())
+    {
         context.check_dropped(&item.slot.output, vec![Setting::Include])?;
     }
     let is_current = before.has_source() && before.record.as_ref().is_some_and(Record::is_of_copy);
@@ -51,35 +53,61 @@ pub fn copy(context: &Context, item: &Item) -> Result<State> {
     }
     let is_same = before.seen.output.as_ref() == Some(&before.source);
     if mode == Mode::Check {
-        return Ok(if is_same { State::UpToDate } else { State::Stale(before.staleness()) });
+        return Ok(if is_same {
+            State::UpToDate
+        } else {
+            State::Stale(before.staleness())
+        });
     }
     let mut copied = before.source.clone();
     let mut output = None;
     if !is_same {
         let source = File::open(&item.source).map_err(Error::read(&item.source))?;
         // The source may have changed since it was looked at.
-        copied = output.insert(item.new_output(source)?).digest().map_err(Error::write(&item.slot.output))?;
+        copied = output
+            .insert(item.new_output(source)?)
+            .digest()
+            .map_err(Error::write(&item.slot.output))?;
     }
     let record = WholeRecord::new(copied.clone(), Some(copied), Made::Copied);
     context.write(item, &before.seen, output, &record.to_text())?;
-    Ok(if is_same && mode == Mode::Update { State::UpToDate } else { State::Copied })
+    Ok(if is_same && mode == Mode::Update {
+        State::UpToDate
+    } else {
+        State::Copied
+    })
 }
 
-pub fn start(context: &Context, item: &Item, bytes: Vec<u8>, format: Format, options: &Options) -> Result<Start> {
+pub fn start(
+    context: &Context,
+    item: &Item,
+    bytes: Vec<u8>,
+    format: Format,
+    options: &Options,
+) -> Result<Start> {
     let mode = context.policy.mode;
     let before = Before::read(context, item, Digest::of(&bytes))?;
-    let settings = context.task.settings.fingerprint(item.telling_name(), format);
+    let settings = context
+        .task
+        .settings
+        .fingerprint(item.telling_name(), format);
     let wanted = context.task.languages.pair();
     let recorded = before.languages();
     if mode.is_incremental() {
         recorded.check_target(&wanted, &item.slot.output)?;
     }
-    let recorded_settings = before.record.as_ref().map(Record::fingerprint).unwrap_or_default();
+    let recorded_settings = before
+        .record
+        .as_ref()
+        .map(Record::fingerprint)
+        .unwrap_or_default();
     if !recorded.has_other_target_than(&wanted) {
         context.check_dropped(&item.slot.output, recorded_settings.dropped_by(&settings))?;
     }
     let is_made_alike = match before.whole().map(|record| &record.made) {
-        Some(Made::Translated { .. }) => recorded_settings == settings && !recorded.has_other_source_than(&wanted),
+        Some(Made::Translated { .. }) => {
+            recorded_settings == settings && !recorded.has_other_source_than(&wanted)
+        }
         // Only a new translation can tell, and none would replace a person's.
         Some(Made::Listed) => before.is_persons,
         Some(Made::Copied) | None => false,
@@ -88,8 +116,16 @@ pub fn start(context: &Context, item: &Item, bytes: Vec<u8>, format: Format, opt
         return Ok(Start::Done(State::UpToDate));
     }
     // An output without a record may yet turn out to be what this run would write.
-    if before.is_persons && (before.record.is_some() || context.policy.settles || mode == Mode::Check) {
-        return before.keep(context, item, Made::translated(&wanted.or(recorded), &settings)).map(Start::Done);
+    if before.is_persons
+        && (before.record.is_some() || context.policy.settles || mode == Mode::Check)
+    {
+        return before
+            .keep(
+                context,
+                item,
+                Made::translated(&wanted.or(recorded), &settings),
+            )
+            .map(Start::Done);
     }
     if mode == Mode::Check {
         return Ok(Start::Done(State::Stale(before.staleness())));
@@ -98,25 +134,50 @@ pub fn start(context: &Context, item: &Item, bytes: Vec<u8>, format: Format, opt
         recorded.check_target(&context.planner.common()?.languages, &item.slot.output)?;
     }
     let job = context.submit_file(item, bytes, format, options)?;
-    Ok(Start::Pending(Box::new(Pending { before, settings, job })))
+    Ok(Start::Pending(Box::new(Pending {
+        before,
+        settings,
+        job,
+    })))
 }
 
 impl Pending {
     pub fn finish(self, context: &Context, item: &Item, bytes: usize) -> Result<Done> {
-        let Self { before, settings, job } = self;
+        let Self {
+            before,
+            settings,
+            job,
+        } = self;
         let detected = Pair::new(job.detected().map(|found| found.language.code()), None);
-        let made = Made::translated(&context.planner.common()?.languages.clone().or(detected), &settings);
+        let made = Made::translated(
+            &context.planner.common()?.languages.clone().or(detected),
+            &settings,
+        );
         let response = context.wait_for_file(item, job, bytes)?;
         let written = Digest::of(response.bytes());
         let is_same = before.seen.output.as_ref() == Some(&written);
         if before.is_persons && !is_same {
-            return Ok(Done { state: before.keep(context, item, made)?, repairs: Vec::new() });
+            return Ok(Done {
+                state: before.keep(context, item, made)?,
+                repairs: Vec::new(),
+            });
         }
-        let output = if is_same { None } else { Some(item.new_output(response.bytes())?) };
+        let output = if is_same {
+            None
+        } else {
+            Some(item.new_output(response.bytes())?)
+        };
         let record = WholeRecord::new(before.source, Some(written), made);
         context.write(item, &before.seen, output, &record.to_text())?;
-        let state = if is_same && context.policy.mode == Mode::Update { State::UpToDate } else { State::Translated };
-        Ok(Done { state, repairs: response.repairs })
+        let state = if is_same && context.policy.mode == Mode::Update {
+            State::UpToDate
+        } else {
+            State::Translated
+        };
+        Ok(Done {
+            state,
+            repairs: response.repairs,
+        })
     }
 }
 
@@ -128,13 +189,19 @@ impl Before {
             false
         } else if record.as_ref().is_some_and(Record::has_set_aside) {
             true
-        } else if seen.output.as_ref() == Some(&source) && !matches!(record, Some(Record::Text(_))) {
+        } else if seen.output.as_ref() == Some(&source) && !matches!(record, Some(Record::Text(_)))
+        {
             // The source still has every byte of it.
             false
         } else {
             holds_persons_work(&item.slot, &seen, record.as_ref(), None)?
         };
-        Ok(Self { seen, record, source, is_persons })
+        Ok(Self {
+            seen,
+            record,
+            source,
+            is_persons,
+        })
     }
 
     fn whole(&self) -> Option<&WholeRecord> {
@@ -145,22 +212,32 @@ impl Before {
     }
 
     fn languages(&self) -> Pair {
-        self.record.as_ref().map(Record::languages).unwrap_or_default()
+        self.record
+            .as_ref()
+            .map(Record::languages)
+            .unwrap_or_default()
     }
 
     /// Whether the record is of the source as it is now.
     fn has_source(&self) -> bool {
-        self.whole().is_some_and(|record| record.source_sha256 == self.source)
+        self.whole()
+            .is_some_and(|record| record.source_sha256 == self.source)
     }
 
     /// Whether the output is a person's, or the one that the record names.
     fn has_output(&self) -> bool {
-        let written = self.whole().and_then(|record| record.output_sha256.as_ref());
+        let written = self
+            .whole()
+            .and_then(|record| record.output_sha256.as_ref());
         self.is_persons || (written.is_some() && written == self.seen.output.as_ref())
     }
 
     fn staleness(&self) -> Staleness {
-        if self.seen.output.is_none() { Staleness::Missing } else { Staleness::Changed }
+        if self.seen.output.is_none() {
+            Staleness::Missing
+        } else {
+            Staleness::Changed
+        }
     }
 
     /// For an output that is due, and may be a person's work. `made` says how it would be made now.

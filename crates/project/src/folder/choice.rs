@@ -54,9 +54,11 @@ impl Choice {
         }
         if !self.include.is_empty() {
             // `docs/**` means the documents there and not the pictures, unless they are forced to be text.
-            let has_format =
-                self.has_format || Format::from_path(name).is_some_and(|it| it != Format::Android || has_strings(name));
-            return (has_format && self.include.is_match(name)) || (is_prose(name) && matches(&self.include, name));
+            let has_format = self.has_format
+                || Format::from_path(name)
+                    .is_some_and(|it| it != Format::Android || has_strings(name));
+            return (has_format && self.include.is_match(name))
+                || (is_prose(name) && matches(&self.include, name));
         }
         is_prose(name)
     }
@@ -64,11 +66,16 @@ impl Choice {
 
 /// Whether a file of XML may hold Android's strings, and is no layout or manifest.
 fn has_strings(name: &Path) -> bool {
-    let starts = |part: Option<&OsStr>, start: &str| part.is_some_and(|own| own.to_string_lossy().starts_with(start));
+    let starts = |part: Option<&OsStr>, start: &str| {
+        part.is_some_and(|own| own.to_string_lossy().starts_with(start))
+    };
     starts(name.parent().and_then(Path::file_name), "values")
-        || ["string", "plural", "array"]
-            .iter()
-            .any(|word| name.file_name().unwrap_or_default().to_string_lossy().contains(word))
+        || ["string", "plural", "array"].iter().any(|word| {
+            name.file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .contains(word)
+        })
 }
 
 /// Most tables, JSON and YAML in a project are data for a program.
@@ -79,7 +86,8 @@ fn is_prose(name: &Path) -> bool {
 
 /// Whether a file, or a folder that it lies in, matches.
 fn matches(globs: &GlobSet, name: &Path) -> bool {
-    name.ancestors().any(|path| path != "" && globs.is_match(path))
+    name.ancestors()
+        .any(|path| path != "" && globs.is_match(path))
 }
 
 /// As in `.gitignore`, a pattern without a slash matches a name at any depth, and `*` stops at a slash.
@@ -88,8 +96,16 @@ fn globs(patterns: &[String]) -> Result<GlobSet> {
         let mut set = GlobSetBuilder::new();
         for pattern in patterns.iter().map(|pattern| pattern.trim_end_matches('/')) {
             let depth = if pattern.contains('/') { "" } else { "**/" };
-            let pattern = format!("{depth}{}", pattern.trim_start_matches("./").trim_start_matches('/'));
-            set.add(GlobBuilder::new(&pattern).literal_separator(true).case_insensitive(true).build()?);
+            let pattern = format!(
+                "{depth}{}",
+                pattern.trim_start_matches("./").trim_start_matches('/')
+            );
+            set.add(
+                GlobBuilder::new(&pattern)
+                    .literal_separator(true)
+                    .case_insensitive(true)
+                    .build()?,
+            );
         }
         set.build()
     };

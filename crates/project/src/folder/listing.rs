@@ -49,9 +49,20 @@ pub fn list(context: &Context, tree: &Tree, choice: &Choice, project: &[Task]) -
     let targets = project.iter().map(|task| resolve(&task.target)).collect();
     let outputs = Outputs::new(root, targets, choice, context.translator);
     let unignored = unignored_paths(root);
-    let mut lister = Lister { context, tree, choice, outputs, unignored, verdicts: HashMap::new() };
+    let mut lister = Lister {
+        context,
+        tree,
+        choice,
+        outputs,
+        unignored,
+        verdicts: HashMap::new(),
+    };
     let mut listing = Listing::default();
-    let mut walk = WalkDir::new(root).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let mut walk = WalkDir::new(root)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     while let Some(entry) = walk.next() {
         let entry = match entry {
             Ok(entry) => entry,
@@ -98,7 +109,9 @@ impl Lister<'_> {
 
     /// A link must not bring in what is left out, so the folders that a file really lies in count too.
     fn of_real(&mut self, real: &Path) -> Verdict {
-        let Ok(name) = real.strip_prefix(&self.tree.real_source) else { return Verdict::Take };
+        let Ok(name) = real.strip_prefix(&self.tree.real_source) else {
+            return Verdict::Take;
+        };
         if name == "" {
             return Verdict::Take;
         }
@@ -117,7 +130,11 @@ impl Lister<'_> {
     }
 
     fn by_name(&self, path: &Path, name: &Path) -> Verdict {
-        if path == self.tree.real_target || names::is_own(path) || name.ends_with(".git") || name == FILE_NAME {
+        if path == self.tree.real_target
+            || names::is_own(path)
+            || name.ends_with(".git")
+            || name == FILE_NAME
+        {
             Verdict::Pass
         } else if self.choice.is_skipped(name) {
             Verdict::Leave(LeftOut::Skipped)
@@ -137,9 +154,14 @@ impl Lister<'_> {
             self.outputs.of_file(real, self.choice.is_translated(name))
         };
         if evidence == Some(Evidence::Likely) {
-            self.context.warn(&self.tree.source.join(name), Warning::TakenForOutput);
+            self.context
+                .warn(&self.tree.source.join(name), Warning::TakenForOutput);
         }
-        if evidence.is_some() { Verdict::Leave(LeftOut::Output) } else { Verdict::Take }
+        if evidence.is_some() {
+            Verdict::Leave(LeftOut::Output)
+        } else {
+            Verdict::Take
+        }
     }
 
     fn tell_failure(&self, error: walkdir::Error) {
@@ -149,7 +171,10 @@ impl Lister<'_> {
             // It leads nowhere, in a circle, or to a folder that is closed.
             self.context.tell(Event::LeftOut(LeftOut::Link));
         } else {
-            self.context.tell(Event::Failed(Error::read(&self.tree.source.join(name))(error.into())));
+            self.context
+                .tell(Event::Failed(Error::read(&self.tree.source.join(name))(
+                    error.into(),
+                )));
         }
     }
 }

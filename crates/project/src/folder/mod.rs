@@ -39,14 +39,17 @@ pub fn translate(mut context: Context, project: &[Task]) -> Result<()> {
     }
     let listing = listing::list(&context, &tree, &choice, project);
     let recorded = orphans::recorded_names(&context, &tree);
-    context.options = context.options.site(read_site(&tree.source, &listing.names));
+    context.options = context
+        .options
+        .site(read_site(&tree.source, &listing.names));
     context.total_bytes = listing.bytes;
     // A plain run keeps the records of a folder complete, or the next update would take its text for a person's.
     context.starts_records |= listing.names.iter().any(|name| recorded.contains(name));
     context.starts_records |= FolderRecord::is_in(&tree.target) && !recorded.is_empty();
     check_like_earlier_runs(&mut context, &tree, &listing.names, &recorded)?;
 
-    let is_marked = mode != Mode::Check && (context.starts_records || tree.place() == Place::InInput);
+    let is_marked =
+        mode != Mode::Check && (context.starts_records || tree.place() == Place::InInput);
     if mode != Mode::Check {
         create_folder_like(&tree.target, &tree.source).map_err(Error::write(&tree.target))?;
     }
@@ -56,7 +59,10 @@ pub fn translate(mut context: Context, project: &[Task]) -> Result<()> {
         FolderRecord::create(&tree.target)?;
     }
 
-    let mut failures = Failures { context: &context, count: 0 };
+    let mut failures = Failures {
+        context: &context,
+        count: 0,
+    };
     let mut items = Vec::new();
     for name in &listing.names {
         items.extend(failures.pass(tree.item(name, choice.treatment(name), &listing.linked)));
@@ -108,8 +114,13 @@ fn check_like_earlier_runs(
 ) -> Result<()> {
     // A record that cannot be read is reported when its turn comes.
     let read = |name: &PathBuf| Some(orphans::read(tree, name).ok()??.record);
-    let mut records = names.iter().filter(|&name| recorded.contains(name)).filter_map(read);
-    let Some(record) = records.find(|record: &Record| record.languages().to.is_some()) else { return Ok(()) };
+    let mut records = names
+        .iter()
+        .filter(|&name| recorded.contains(name))
+        .filter_map(read);
+    let Some(record) = records.find(|record: &Record| record.languages().to.is_some()) else {
+        return Ok(());
+    };
     let wanted = context.task.languages.pair();
     context.folder_languages = record.languages();
     context.check_folder_language(&wanted)?;
@@ -117,18 +128,38 @@ fn check_like_earlier_runs(
         return Ok(());
     }
     // A package has just the settings that bear on every file.
-    let mut dropped = record.fingerprint().dropped_by(&context.task.settings.fingerprint(&tree.source, Format::Docx));
-    dropped
-        .retain(|setting| !matches!(setting, Setting::Split | Setting::Format | Setting::Encoding | Setting::Columns));
+    let mut dropped = record.fingerprint().dropped_by(
+        &context
+            .task
+            .settings
+            .fingerprint(&tree.source, Format::Docx),
+    );
+    dropped.retain(|setting| {
+        !matches!(
+            setting,
+            Setting::Split | Setting::Format | Setting::Encoding | Setting::Columns
+        )
+    });
     context.check_dropped(&tree.target, dropped)
 }
 
-fn follow_renames(context: &Context, tree: &Tree, items: &[Item], orphaned: &[PathBuf]) -> Result<()> {
-    let new: Vec<&Item> = items.iter().filter(|item| item.listed.is_none() && !has_record(&item.slot.output)).collect();
+fn follow_renames(
+    context: &Context,
+    tree: &Tree,
+    items: &[Item],
+    orphaned: &[PathBuf],
+) -> Result<()> {
+    let new: Vec<&Item> = items
+        .iter()
+        .filter(|item| item.listed.is_none() && !has_record(&item.slot.output))
+        .collect();
     if new.is_empty() {
         return Ok(());
     }
-    let orphans: Vec<Orphan> = orphaned.iter().filter_map(|name| orphans::read(tree, name).ok()?).collect();
+    let orphans: Vec<Orphan> = orphaned
+        .iter()
+        .filter_map(|name| orphans::read(tree, name).ok()?)
+        .collect();
     renames::follow(context, &new, &orphans)
 }
 
@@ -145,7 +176,9 @@ fn translate_items(context: &Context, items: Vec<Item>, failures: &mut Failures)
             }
             started => pending.extend(failures.pass(started)),
         }
-        let held = |pending: &VecDeque<Started>| pending.iter().skip(1).map(|file| file.bytes).sum::<usize>();
+        let held = |pending: &VecDeque<Started>| {
+            pending.iter().skip(1).map(|file| file.bytes).sum::<usize>()
+        };
         while (pending.len() > FILES_AHEAD * workers || held(&pending) > BYTES_AHEAD * workers)
             && let Some(first) = pending.pop_front()
         {

@@ -21,14 +21,23 @@ pub fn recorded_names(context: &Context, tree: &Tree) -> BTreeSet<PathBuf> {
     let mut recorded: BTreeSet<PathBuf> = tree.record.names().map(Path::to_owned).collect();
     let is_foreign = |entry: &DirEntry| {
         let path = entry.path();
-        entry.depth() > 0 && entry.file_type().is_dir() && (names::is_hidden(path) || FolderRecord::is_in(path))
+        entry.depth() > 0
+            && entry.file_type().is_dir()
+            && (names::is_hidden(path) || FolderRecord::is_in(path))
     };
-    for entry in WalkDir::new(&tree.real_target).into_iter().filter_entry(|entry| !is_foreign(entry)).flatten() {
+    for entry in WalkDir::new(&tree.real_target)
+        .into_iter()
+        .filter_entry(|entry| !is_foreign(entry))
+        .flatten()
+    {
         if may_write && entry.file_type().is_dir() {
             remove_abandoned_files(entry.path());
         }
         let mut suffixes = names::STAGED.into_iter().chain([names::RECORD]);
-        let Some(output) = suffixes.find_map(|suffix| names::output_of(entry.path(), suffix)) else { continue };
+        let Some(output) = suffixes.find_map(|suffix| names::output_of(entry.path(), suffix))
+        else {
+            continue;
+        };
         if may_write && let Err(error) = Slot::new(&output).recover() {
             log::debug!("it is tried again when the file's turn comes: {error}");
         }
@@ -39,27 +48,43 @@ pub fn recorded_names(context: &Context, tree: &Tree) -> BTreeSet<PathBuf> {
 
 /// Those of the `recorded` names that no task of the project has a source for.
 pub fn names(tree: &Tree, recorded: &BTreeSet<PathBuf>, project: &[Task]) -> Vec<PathBuf> {
-    let others: Vec<_> = project.iter().map(|task| (&task.source, resolve(&task.target))).collect();
+    let others: Vec<_> = project
+        .iter()
+        .map(|task| (&task.source, resolve(&task.target)))
+        .collect();
     // A source that cannot be looked at may well be there.
     let is_gone = |source: &Path| match fs::symlink_metadata(source) {
         Ok(_) => false,
-        Err(error) => matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory),
+        Err(error) => matches!(
+            error.kind(),
+            std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
+        ),
     };
     let is_of_other_task = |name: &Path| {
         let output = tree.real_target.join(name);
-        others.iter().any(|(source, target)| match output.strip_prefix(target) {
-            Ok(own) => own == "" || !is_gone(&source.join(own)),
-            Err(_) => false,
-        })
+        others
+            .iter()
+            .any(|(source, target)| match output.strip_prefix(target) {
+                Ok(own) => own == "" || !is_gone(&source.join(own)),
+                Err(_) => false,
+            })
     };
-    recorded.iter().filter(|name| is_gone(&tree.source.join(name)) && !is_of_other_task(name)).cloned().collect()
+    recorded
+        .iter()
+        .filter(|name| is_gone(&tree.source.join(name)) && !is_of_other_task(name))
+        .cloned()
+        .collect()
 }
 
 pub fn read(tree: &Tree, name: &Path) -> Result<Option<Orphan>> {
     let slot = Slot::new(&tree.target.join(name));
     let record = match slot.record_text()? {
         Some(text) => Some(Record::parse(&text, &slot.record)?),
-        None => tree.record.entry(name).filter(|_| slot.output.exists()).map(Record::Whole),
+        None => tree
+            .record
+            .entry(name)
+            .filter(|_| slot.output.exists())
+            .map(Record::Whole),
     };
     Ok(record.map(|record| Orphan { slot, record }))
 }
@@ -103,7 +128,14 @@ pub fn handle(context: &Context, tree: &Tree, name: &Path) -> Result<()> {
     } else if context.policy.mode == Mode::Check {
         context.tell(finished(State::Stale(Staleness::Orphaned)));
     } else {
-        context.warn(&slot.output, if is_corrected { Warning::CorrectedOrphan } else { Warning::Orphaned });
+        context.warn(
+            &slot.output,
+            if is_corrected {
+                Warning::CorrectedOrphan
+            } else {
+                Warning::Orphaned
+            },
+        );
     }
     Ok(())
 }

@@ -35,13 +35,25 @@ pub struct Outputs<'a> {
 }
 
 impl<'a> Outputs<'a> {
-    pub fn new(root: &'a Path, mut targets: Vec<PathBuf>, choice: &Choice, translator: &'a Translator) -> Self {
+    pub fn new(
+        root: &'a Path,
+        mut targets: Vec<PathBuf>,
+        choice: &Choice,
+        translator: &'a Translator,
+    ) -> Self {
         let mut pages = visible_entries(root);
-        pages.retain(|path| path.is_file() && choice.is_translated(path.strip_prefix(root).unwrap_or(path)));
+        pages.retain(|path| {
+            path.is_file() && choice.is_translated(path.strip_prefix(root).unwrap_or(path))
+        });
         let is_root_an_output = root.ancestors().any(FolderRecord::is_in)
             || (!pages.is_empty() && pages.iter().all(|page| has_record(page)));
         targets.retain(|target| !root.starts_with(target));
-        Self { root, targets, translator, is_root_an_output }
+        Self {
+            root,
+            targets,
+            translator,
+            is_root_an_output,
+        }
     }
 
     pub fn of_folder(&self, folder: &Path) -> Option<Evidence> {
@@ -49,12 +61,17 @@ impl<'a> Outputs<'a> {
             return Some(Evidence::Certain);
         }
         let parent = folder.parent().filter(|&parent| parent != self.root);
-        [Some(self.root), parent].into_iter().flatten().find_map(|source| self.as_output_of(folder, source))
+        [Some(self.root), parent]
+            .into_iter()
+            .flatten()
+            .find_map(|source| self.as_output_of(folder, source))
     }
 
     /// `is_translated` says whether the task would translate the file, or only copy it.
     pub fn of_file(&self, file: &Path, is_translated: bool) -> Option<Evidence> {
-        if self.targets.iter().any(|target| target == file) || (has_record(file) && !self.is_root_an_output) {
+        if self.targets.iter().any(|target| target == file)
+            || (has_record(file) && !self.is_root_an_output)
+        {
             return Some(Evidence::Certain);
         }
         // As in `guide.pt.md` beside `guide.md`.
@@ -74,16 +91,24 @@ impl<'a> Outputs<'a> {
             return None;
         }
         let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-        let files = walk.filter_entry(|entry| !names::is_hidden(entry.path())).flatten();
-        let mut files: Vec<PathBuf> =
-            files.filter(|entry| entry.file_type().is_file()).take(SAMPLE_FILES).map(|it| it.into_path()).collect();
+        let files = walk
+            .filter_entry(|entry| !names::is_hidden(entry.path()))
+            .flatten();
+        let mut files: Vec<PathBuf> = files
+            .filter(|entry| entry.file_type().is_file())
+            .take(SAMPLE_FILES)
+            .map(|it| it.into_path())
+            .collect();
         let sampled = files.len();
         files.retain(|file| counterpart(file).is_file());
         if files.is_empty() || 2 * files.len() < sampled {
             return None;
         }
         let is_written = |file: &Path| has_record(file) || mark::is_present(file);
-        if files.iter().any(|file| is_written(file) && !is_written(&counterpart(file))) {
+        if files
+            .iter()
+            .any(|file| is_written(file) && !is_written(&counterpart(file)))
+        {
             return Some(Evidence::Certain);
         }
         if !is_language(folder.file_name()?.to_str()?) {
@@ -91,7 +116,10 @@ impl<'a> Outputs<'a> {
         }
         // Some pages of a translation are copies, so one page in another language is enough.
         files.retain(|file| Format::from_path(file).is_some());
-        files.iter().any(|file| !self.have_one_language(file, &counterpart(file))).then_some(Evidence::Likely)
+        files
+            .iter()
+            .any(|file| !self.have_one_language(file, &counterpart(file)))
+            .then_some(Evidence::Likely)
     }
 
     /// Whether `file` is a copy of `source`, or seems to be in its language.
@@ -118,13 +146,17 @@ fn sample(path: &Path) -> String {
 
 fn visible_entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| !names::is_hidden(path)).collect()
+    entries
+        .map(|entry| entry.path())
+        .filter(|path| !names::is_hidden(path))
+        .collect()
 }
 
 /// Whether a name is the code of a known language, such as `de` or `pt_BR`. Too many words have three letters.
 fn is_language(name: &str) -> bool {
     let base = name.split(['-', '_']).next().unwrap_or_default();
-    let is_region_or_script = |tag: &str| tag.len() == 2 || (tag.len() == 4 && tag.starts_with(char::is_uppercase));
+    let is_region_or_script =
+        |tag: &str| tag.len() == 2 || (tag.len() == 4 && tag.starts_with(char::is_uppercase));
     base.len() == 2
         && KnownLanguage::find(base).is_some()
         && name.split(['-', '_']).skip(1).all(is_region_or_script)

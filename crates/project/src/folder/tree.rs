@@ -25,27 +25,51 @@ impl Tree {
         let real_source = resolve(&task.source);
         let real_target = resolve(&task.target);
         if real_source.starts_with(&real_target) {
-            return Err(Error::Task(format!("{} holds the input, so give another output", task.target.display())));
+            return Err(Error::Task(format!(
+                "{} holds the input, so give another output",
+                task.target.display()
+            )));
         }
         if real_target.is_file() {
-            return Err(Error::content(&task.target, "it is a file, and the input is a folder; give another output"));
+            return Err(Error::content(
+                &task.target,
+                "it is a file, and the input is a folder; give another output",
+            ));
         }
         let record = FolderRecord::read(&task.target)?;
-        Ok(Self { source: task.source.clone(), target: task.target.clone(), real_source, real_target, record })
+        Ok(Self {
+            source: task.source.clone(),
+            target: task.target.clone(),
+            real_source,
+            real_target,
+            record,
+        })
     }
 
     pub fn place(&self) -> Place {
-        if self.real_target.starts_with(&self.real_source) { Place::InInput } else { Place::Apart }
+        if self.real_target.starts_with(&self.real_source) {
+            Place::InInput
+        } else {
+            Place::Apart
+        }
     }
 
     /// `linked` are the files that links in the source name.
-    pub fn item(&self, name: &Path, treatment: Treatment, linked: &HashSet<PathBuf>) -> Result<Item> {
+    pub fn item(
+        &self,
+        name: &Path,
+        treatment: Treatment,
+        linked: &HashSet<PathBuf>,
+    ) -> Result<Item> {
         let source = self.source.join(name);
         let output = self.target.join(name);
         let real = resolve(&output);
         let is_source = real.starts_with(&self.real_source) && !real.starts_with(&self.real_target);
         if is_source || (linked.contains(&real) && !has_record(&output)) {
-            return Err(Error::Task(format!("{} leads into the input, so remove that link", output.display())));
+            return Err(Error::Task(format!(
+                "{} leads into the input, so remove that link",
+                output.display()
+            )));
         }
         let metadata = fs::metadata(&source).map_err(Error::read(&source))?;
         let mut access = Access::like(&metadata);

@@ -17,35 +17,61 @@ pub(super) struct Change {
 const WINDOW: usize = 2048;
 
 /// In order.
-pub(super) fn changes<T: Hash + Eq>(old: impl IntoIterator<Item = T>, new: impl IntoIterator<Item = T>) -> Vec<Change> {
+pub(super) fn changes<T: Hash + Eq>(
+    old: impl IntoIterator<Item = T>,
+    new: impl IntoIterator<Item = T>,
+) -> Vec<Change> {
     let old: Vec<T> = old.into_iter().collect();
     let new: Vec<T> = new.into_iter().collect();
-    let mut rest = Change { old: 0..old.len(), new: 0..new.len() };
+    let mut rest = Change {
+        old: 0..old.len(),
+        new: 0..new.len(),
+    };
     // With the equal ends left out, one insertion is found whole, however long it is.
     if old.len().max(new.len()) > WINDOW {
-        let head = old.iter().zip(&new).take_while(|(one, other)| one == other).count();
+        let head = old
+            .iter()
+            .zip(&new)
+            .take_while(|(one, other)| one == other)
+            .count();
         let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
         let tail = tails.take_while(|(one, other)| one == other).count();
-        rest = Change { old: head..old.len() - tail, new: head..new.len() - tail };
+        rest = Change {
+            old: head..old.len() - tail,
+            new: head..new.len() - tail,
+        };
     }
     let mut all: Vec<Change> = Vec::new();
     while !rest.old.is_empty() || !rest.new.is_empty() {
         let window = |part: &Range<usize>| part.start..part.end.min(part.start + WINDOW);
-        let mut taken = Change { old: window(&rest.old), new: window(&rest.new) };
+        let mut taken = Change {
+            old: window(&rest.old),
+            new: window(&rest.new),
+        };
         let mut found = changes_within(&old, &new, &taken);
         // A change that the window cuts off is looked at again in the next, unless it fills much of this one.
         let is_cut_off = |last: &mut Change| {
-            let is_late = last.old.start - taken.old.start + last.new.start - taken.new.start >= WINDOW / 2;
-            taken != rest && is_late && last.old.end == taken.old.end && last.new.end == taken.new.end
+            let is_late =
+                last.old.start - taken.old.start + last.new.start - taken.new.start >= WINDOW / 2;
+            taken != rest
+                && is_late
+                && last.old.end == taken.old.end
+                && last.new.end == taken.new.end
         };
         if let Some(last) = found.pop_if(is_cut_off) {
             taken.old.end = last.old.start;
             taken.new.end = last.new.start;
         }
         for change in found {
-            match all.last_mut().filter(|last| last.old.end == change.old.start && last.new.end == change.new.start) {
+            match all
+                .last_mut()
+                .filter(|last| last.old.end == change.old.start && last.new.end == change.new.start)
+            {
                 Some(last) => {
-                    *last = Change { old: last.old.start..change.old.end, new: last.new.start..change.new.end }
+                    *last = Change {
+                        old: last.old.start..change.old.end,
+                        new: last.new.start..change.new.end,
+                    }
                 }
                 None => all.push(change),
             }
@@ -62,9 +88,12 @@ fn changes_within<T: Hash + Eq>(old: &[T], new: &[T], window: &Change) -> Vec<Ch
     input.update_after(new[window.new.clone()].iter().map(Some));
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_no_heuristic(&input);
-    let shifted = |range: Range<u32>, start: usize| start + range.start as usize..start + range.end as usize;
-    let change =
-        |hunk: Hunk| Change { old: shifted(hunk.before, window.old.start), new: shifted(hunk.after, window.new.start) };
+    let shifted =
+        |range: Range<u32>, start: usize| start + range.start as usize..start + range.end as usize;
+    let change = |hunk: Hunk| Change {
+        old: shifted(hunk.before, window.old.start),
+        new: shifted(hunk.after, window.new.start),
+    };
     diff.hunks().map(change).collect()
 }
 
@@ -92,17 +121,26 @@ pub(super) fn text_changes(old: &str, new: &str) -> Vec<Change> {
         old: old_starts[old.start]..old_starts[old.end],
         new: new_starts[new.start]..new_starts[new.end],
     };
-    changes(old_tokens, new_tokens).into_iter().map(in_bytes).collect()
+    changes(old_tokens, new_tokens)
+        .into_iter()
+        .map(in_bytes)
+        .collect()
 }
 
 /// What stands in the new text at an `offset` of the old one: nothing, or what was inserted there. It is `None` within
 /// a change.
 pub(super) fn follow(changes: &[Change], offset: usize) -> Option<Range<usize>> {
-    let Some(change) = changes[..changes.partition_point(|change| change.old.start <= offset)].last() else {
+    let Some(change) =
+        changes[..changes.partition_point(|change| change.old.start <= offset)].last()
+    else {
         return Some(offset..offset);
     };
     if change.old.start == offset {
-        let end = if change.old.is_empty() { change.new.end } else { change.new.start };
+        let end = if change.old.is_empty() {
+            change.new.end
+        } else {
+            change.new.start
+        };
         return Some(change.new.start..end);
     }
     let place = change.new.end + offset.checked_sub(change.old.end)?;
@@ -127,8 +165,14 @@ fn tokens<'a>(text: &'a str, other_lines: &HashSet<&str>) -> Vec<&'a str> {
         let mut rest = line.trim_end_matches('\n');
         let is_shared = other_lines.contains(rest);
         while !rest.is_empty() {
-            let word_len = rest.find(|next: char| !next.is_alphanumeric()).unwrap_or(rest.len());
-            let len = if is_shared { rest.len() } else { rest.ceil_char_boundary(word_len.max(1)) };
+            let word_len = rest
+                .find(|next: char| !next.is_alphanumeric())
+                .unwrap_or(rest.len());
+            let len = if is_shared {
+                rest.len()
+            } else {
+                rest.ceil_char_boundary(word_len.max(1))
+            };
             tokens.push(&rest[..len]);
             rest = &rest[len..];
         }
@@ -158,7 +202,10 @@ mod tests {
             }
             let equal = unchanged(&changes(&old, &new), old.len());
             assert!(equal.iter().all(|&(one, other)| old[one] == new[other]));
-            assert_eq!(equal.len(), new.iter().filter(|&&item| item != usize::MAX).count());
+            assert_eq!(
+                equal.len(),
+                new.iter().filter(|&&item| item != usize::MAX).count()
+            );
         }
     }
 }

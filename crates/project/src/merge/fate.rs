@@ -54,7 +54,10 @@ impl Fate {
             Self::Translate => None,
             Self::Patch(claim) => pool.apply(claim, &machine),
             Self::Renew { after } => {
-                let spans = pool.sentences.spans(&SetAside { after, ..passage.to_set_aside() });
+                let spans = pool.sentences.spans(&SetAside {
+                    after,
+                    ..passage.to_set_aside()
+                });
                 let count = pool.sentences.of_source(&passage.source, after).len();
                 match pool.sentences.apply(&spans, count, &machine, after) {
                     _ if spans.is_empty() => None,

@@ -66,17 +66,27 @@ impl Matching {
         for side in [0, 1] {
             matching.pair_unique(old, new, |item| item.surroundings[side]);
         }
-        if in_place.explains_more_than(&matching, old, new) { in_place } else { matching }
+        if in_place.explains_more_than(&matching, old, new) {
+            in_place
+        } else {
+            matching
+        }
     }
 
     /// Each item of two lists of the same length with the one at its index.
     pub fn by_index(len: usize) -> Self {
         let indices: Vec<_> = (0..len).map(Some).collect();
-        Self { successors: indices.clone(), predecessors: indices }
+        Self {
+            successors: indices.clone(),
+            predecessors: indices,
+        }
     }
 
     pub fn empty(old_len: usize, new_len: usize) -> Self {
-        Self { successors: vec![None; old_len], predecessors: vec![None; new_len] }
+        Self {
+            successors: vec![None; old_len],
+            predecessors: vec![None; new_len],
+        }
     }
 
     /// Does nothing if either is taken.
@@ -89,7 +99,10 @@ impl Matching {
 
     /// In the old list's order.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.successors.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)))
+        self.successors
+            .iter()
+            .enumerate()
+            .filter_map(|(old, new)| Some((old, (*new)?)))
     }
 
     pub fn has_moves(&self) -> bool {
@@ -132,11 +145,15 @@ impl Matching {
     }
 
     fn free_old(&self) -> Vec<usize> {
-        (0..self.successors.len()).filter(|&index| self.successors[index].is_none()).collect()
+        (0..self.successors.len())
+            .filter(|&index| self.successors[index].is_none())
+            .collect()
     }
 
     fn free_new(&self) -> Vec<usize> {
-        (0..self.predecessors.len()).filter(|&index| self.predecessors[index].is_none()).collect()
+        (0..self.predecessors.len())
+            .filter(|&index| self.predecessors[index].is_none())
+            .collect()
     }
 
     /// Texts that are much alike may be taken for each other, which leaves others over. This says whether these pairs
@@ -146,7 +163,9 @@ impl Matching {
             other.successors[index].is_none_or(|own| own == successor)
                 || old[index].words.likeness(&new[successor].words) >= LIKENESS_NEARBY
         };
-        let is_whole = |matching: &Self| !matching.successors.contains(&None) && !matching.predecessors.contains(&None);
+        let is_whole = |matching: &Self| {
+            !matching.successors.contains(&None) && !matching.predecessors.contains(&None)
+        };
         is_whole(self) && !is_whole(other) && self.pairs().all(is_likely)
     }
 
@@ -154,9 +173,17 @@ impl Matching {
     fn gaps(&self) -> Vec<Gap> {
         let mut gaps = Vec::new();
         let mut start = (0, 0);
-        for end in self.pairs_in_order().into_iter().chain([(self.successors.len(), self.predecessors.len())]) {
-            let old: Vec<_> = (start.0..end.0).filter(|&index| self.successors[index].is_none()).collect();
-            let new: Vec<_> = (start.1..end.1).filter(|&index| self.predecessors[index].is_none()).collect();
+        for end in self
+            .pairs_in_order()
+            .into_iter()
+            .chain([(self.successors.len(), self.predecessors.len())])
+        {
+            let old: Vec<_> = (start.0..end.0)
+                .filter(|&index| self.successors[index].is_none())
+                .collect();
+            let new: Vec<_> = (start.1..end.1)
+                .filter(|&index| self.predecessors[index].is_none())
+                .collect();
             if !old.is_empty() && !new.is_empty() {
                 gaps.push(Gap { old, new });
             }
@@ -169,8 +196,15 @@ impl Matching {
     fn pair_unique(&mut self, old: &[Item], new: &[Item], key: impl Fn(&Item) -> Option<u64>) {
         let only_holders = |items: &[Item]| {
             let mut holders: HashMap<u64, Option<usize>> = HashMap::new();
-            for (index, key) in items.iter().enumerate().filter_map(|(index, item)| Some((index, key(item)?))) {
-                holders.entry(key).and_modify(|holder| *holder = None).or_insert(Some(index));
+            for (index, key) in items
+                .iter()
+                .enumerate()
+                .filter_map(|(index, item)| Some((index, key(item)?)))
+            {
+                holders
+                    .entry(key)
+                    .and_modify(|holder| *holder = None)
+                    .or_insert(Some(index));
             }
             holders
         };
@@ -184,7 +218,10 @@ impl Matching {
 
     /// A text that repeats goes with the item that it follows, or else with the one that it precedes.
     fn pair_equal_neighbours(&mut self, old: &[Item], new: &[Item]) {
-        let is_equal = |index: usize, other: usize| new.get(other).is_some_and(|item| item.text == old[index].text);
+        let is_equal = |index: usize, other: usize| {
+            new.get(other)
+                .is_some_and(|item| item.text == old[index].text)
+        };
         let mut next = Some(0);
         for index in 0..old.len() {
             if let Some(next) = next.filter(|&next| is_equal(index, next)) {
@@ -205,10 +242,14 @@ impl Matching {
         for gap in self.gaps() {
             let old_texts: Vec<u64> = gap.old.iter().map(|&index| old[index].text).collect();
             let new_texts: Vec<u64> = gap.new.iter().map(|&index| new[index].text).collect();
-            let mut equal = unchanged(&changes(old_texts.iter().copied(), new_texts.iter().copied()), old_texts.len());
+            let mut equal = unchanged(
+                &changes(old_texts.iter().copied(), new_texts.iter().copied()),
+                old_texts.len(),
+            );
             if old_texts.len() == new_texts.len() {
                 // Among equal texts a diff may shift by one, where no item has moved.
-                let places = (0..old_texts.len()).filter(|&place| old_texts[place] == new_texts[place]);
+                let places =
+                    (0..old_texts.len()).filter(|&place| old_texts[place] == new_texts[place]);
                 let in_place: Vec<_> = places.map(|place| (place, place)).collect();
                 if 2 * in_place.len() >= equal.len() {
                     equal = in_place;
@@ -237,11 +278,18 @@ impl Matching {
     fn undo_coincidences(&mut self, old: &[Item]) {
         let mut pairs = vec![(-1, -1)];
         pairs.extend(self.pairs().map(|(old, new)| (old as isize, new as isize)));
-        pairs.push((self.successors.len() as isize, self.predecessors.len() as isize));
+        pairs.push((
+            self.successors.len() as isize,
+            self.predecessors.len() as isize,
+        ));
         for three in pairs.windows(3) {
-            let [shift_before, own_shift, shift_after] = [0, 1, 2].map(|at| three[at].1 - three[at].0);
+            let [shift_before, own_shift, shift_after] =
+                [0, 1, 2].map(|at| three[at].1 - three[at].0);
             let (index, successor) = (three[1].0 as usize, three[1].1 as usize);
-            if shift_before != shift_after || own_shift == shift_before || old[index].words.len() >= TELLING_WORDS {
+            if shift_before != shift_after
+                || own_shift == shift_before
+                || old[index].words.len() >= TELLING_WORDS
+            {
                 continue;
             }
             let own_place = index.wrapping_add_signed(shift_before);
@@ -269,14 +317,20 @@ impl Matching {
             let is_balanced = gap.old.len() == gap.new.len();
             for (place, &index) in gap.old.iter().enumerate() {
                 let middle = place * gap.new.len() / gap.old.len();
-                for other_place in middle.saturating_sub(NEARBY)..gap.new.len().min(middle + NEARBY + 1) {
+                for other_place in
+                    middle.saturating_sub(NEARBY)..gap.new.len().min(middle + NEARBY + 1)
+                {
                     let successor = gap.new[other_place];
                     let likeness = old[index].words.likeness(&new[successor].words);
                     if is_balanced && other_place == place && likeness >= LIKENESS_NEARBY {
                         candidates.push((likeness + BONUS_IN_PLACE, index, successor));
                     } else if !is_balanced && likeness >= LIKENESS_NEARBY {
                         // Of two that are equally alike, the nearer wins.
-                        candidates.push((likeness - other_place.abs_diff(middle) as f32 / 1000.0, index, successor));
+                        candidates.push((
+                            likeness - other_place.abs_diff(middle) as f32 / 1000.0,
+                            index,
+                            successor,
+                        ));
                     }
                 }
             }
@@ -294,10 +348,19 @@ impl Matching {
         let mut candidates = Vec::new();
         for index in self.free_old() {
             let words = &old[index].words;
-            let mut lists: Vec<&Vec<usize>> = words.hashes().iter().filter_map(|word| holders.get(word)).collect();
+            let mut lists: Vec<&Vec<usize>> = words
+                .hashes()
+                .iter()
+                .filter_map(|word| holders.get(word))
+                .collect();
             lists.retain(|list| list.len() <= MOST_HOLDERS);
             lists.sort_by_key(|list| list.len());
-            let mut successors: Vec<usize> = lists.into_iter().take(MOST_LOOKUPS).flatten().copied().collect();
+            let mut successors: Vec<usize> = lists
+                .into_iter()
+                .take(MOST_LOOKUPS)
+                .flatten()
+                .copied()
+                .collect();
             successors.sort_unstable();
             successors.dedup();
             for successor in successors {

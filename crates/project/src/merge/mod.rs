@@ -58,8 +58,16 @@ enum Plan {
 }
 
 impl Update {
-    pub fn new(source: String, format: Format, hints: Hints, earlier: Earlier) -> Result<Self, UpdateError> {
-        let hints = Hints { divides_lines: true, ..hints };
+    pub fn new(
+        source: String,
+        format: Format,
+        hints: Hints,
+        earlier: Earlier,
+    ) -> Result<Self, UpdateError> {
+        let hints = Hints {
+            divides_lines: true,
+            ..hints
+        };
         let earlier = what_counts(earlier, &source, format);
         let pool = Pool::new(Sentences::new(format, hints));
         let language = hints.target_language.map(str::to_owned);
@@ -67,10 +75,18 @@ impl Update {
             let (source, plan) = gettext::plan(&source, &earlier)?;
             let document = Document::parse_with(&source, format, hints)?;
             let tasks = vec![Task::Translate; document.segments().len()];
-            return Ok(Self { source, document, language, tasks, plan: Plan::Gettext(plan), earlier });
+            return Ok(Self {
+                source,
+                document,
+                language,
+                tasks,
+                plan: Plan::Gettext(plan),
+                earlier,
+            });
         }
         let (source, document, plan, tasks) = if format.has_keys() {
-            let (source, document, plan, tasks) = messages::plan(source, format, hints, &earlier, pool)?;
+            let (source, document, plan, tasks) =
+                messages::plan(source, format, hints, &earlier, pool)?;
             (source, document, Plan::Messages(plan), tasks)
         } else if format.has_columns() {
             let document = Document::parse_with(&source, format, hints)?;
@@ -79,22 +95,38 @@ impl Update {
         } else {
             let document = Document::parse_with(&source, format, hints)?;
             let reader = document::BlockReader::new(format, hints);
-            let (plan, tasks) = document::plan(&document.render_untranslated(&source), reader, &earlier, pool)?;
+            let (plan, tasks) = document::plan(
+                &document.render_untranslated(&source),
+                reader,
+                &earlier,
+                pool,
+            )?;
             (source, document, Plan::Document(plan), tasks)
         };
-        Ok(Self { source, document, language, tasks, plan, earlier })
+        Ok(Self {
+            source,
+            document,
+            language,
+            tasks,
+            plan,
+            earlier,
+        })
     }
 
     /// The segments to translate. With none, no model is needed.
     pub fn segments(&self) -> Vec<Segment> {
         let all = self.document.segments().iter().zip(&self.tasks);
-        all.filter(|(_, task)| **task == Task::Translate).map(|(segment, _)| segment.clone()).collect()
+        all.filter(|(_, task)| **task == Task::Translate)
+            .map(|(segment, _)| segment.clone())
+            .collect()
     }
 
     /// Takes a translation for each of the [`segments`](Self::segments).
     pub fn finish(self, translations: Vec<TranslatedSegment>) -> Result<Updated, UpdateError> {
         let translated = self.all_translations(translations);
-        let rendered = self.document.render(&self.source, &translated, self.language.as_deref());
+        let rendered = self
+            .document
+            .render(&self.source, &translated, self.language.as_deref());
         let earlier = self.earlier;
         let mut merged = match self.plan {
             Plan::Document(plan) => plan.finish(&rendered, &earlier)?,
@@ -102,24 +134,50 @@ impl Update {
             Plan::Messages(plan) => plan.finish(&rendered.text, &earlier)?,
             Plan::Gettext(plan) => plan.finish(rendered.text)?,
         };
-        if let Some(output) = earlier.output.filter(|output| plain(output) == plain(&merged.text)) {
+        if let Some(output) = earlier
+            .output
+            .filter(|output| plain(output) == plain(&merged.text))
+        {
             merged.text = output;
         }
-        let corrected = merged.passages.iter().filter(|passage| passage.corrected).count();
+        let corrected = merged
+            .passages
+            .iter()
+            .filter(|passage| passage.corrected)
+            .count();
         if earlier.record.is_none() && corrected > 0 {
             merged.notes.push(Note::Adopted(corrected));
         }
-        let is_record_due = earlier.record.as_ref().is_none_or(|old| has_news(&merged.passages, &old.passages));
-        record_file::note_edits(&mut merged.passages, earlier.record.as_ref().map_or(&[], |old| &old.passages));
-        let record = Record { passages: merged.passages, ..earlier.record.unwrap_or_default() };
-        Ok(Updated { text: merged.text, record, is_record_due, set_aside: merged.set_aside, notes: merged.notes })
+        let is_record_due = earlier
+            .record
+            .as_ref()
+            .is_none_or(|old| has_news(&merged.passages, &old.passages));
+        record_file::note_edits(
+            &mut merged.passages,
+            earlier.record.as_ref().map_or(&[], |old| &old.passages),
+        );
+        let record = Record {
+            passages: merged.passages,
+            ..earlier.record.unwrap_or_default()
+        };
+        Ok(Updated {
+            text: merged.text,
+            record,
+            is_record_due,
+            set_aside: merged.set_aside,
+            notes: merged.notes,
+        })
     }
 
     fn all_translations(&self, new: Vec<TranslatedSegment>) -> Vec<TranslatedSegment> {
         let mut new = new.into_iter();
         let mut all = Vec::new();
         for (segment, &task) in self.document.segments().iter().zip(&self.tasks) {
-            let translated = if task == Task::Translate { new.next() } else { None };
+            let translated = if task == Task::Translate {
+                new.next()
+            } else {
+                None
+            };
             let mut translated = translated.unwrap_or_else(|| segment.untranslated());
             if task == Task::SkipAsChanged {
                 translated.push_text("x");
@@ -135,24 +193,32 @@ fn what_counts(mut earlier: Earlier, source: &str, format: Format) -> Earlier {
     // A catalogue may be its own source.
     let may_be_a_copy = earlier.record.is_none() && format != Format::Po;
     let is_replaced = earlier.redo == Redo::Everything;
-    earlier
-        .output
-        .take_if(|output| is_replaced || is_blank(output) || (may_be_a_copy && plain(output) == plain(source)));
+    earlier.output.take_if(|output| {
+        is_replaced || is_blank(output) || (may_be_a_copy && plain(output) == plain(source))
+    });
     earlier
 }
 
 /// A crash may leave a file empty, or full of zeros.
 fn is_blank(output: &str) -> bool {
-    output.chars().all(|character| character.is_whitespace() || matches!(character, '\0' | '\u{FEFF}'))
+    output
+        .chars()
+        .all(|character| character.is_whitespace() || matches!(character, '\0' | '\u{FEFF}'))
 }
 
 /// Whether the sources differ, or what is set aside. New corrections are no news, since the output holds them.
 fn has_news(new: &[Passage], old: &[Passage]) -> bool {
     fn sources(passages: &[Passage]) -> String {
-        passages.iter().flat_map(|passage| [passage.key.as_deref().unwrap_or_default(), &passage.source]).collect()
+        passages
+            .iter()
+            .flat_map(|passage| [passage.key.as_deref().unwrap_or_default(), &passage.source])
+            .collect()
     }
     fn set_aside(passages: &[Passage]) -> impl Iterator<Item = (&String, &String)> {
-        passages.iter().flat_map(|passage| &passage.set_aside).map(|one| (&one.source, &one.correction))
+        passages
+            .iter()
+            .flat_map(|passage| &passage.set_aside)
+            .map(|one| (&one.source, &one.correction))
     }
     sources(new) != sources(old) || !set_aside(new).eq(set_aside(old))
 }

@@ -108,7 +108,10 @@ impl fmt::Display for Note {
                 "it had no record, so {count} of its passages are kept as corrections; check that they are up to date"
             ),
             Self::PutBack { count: 1, first } => {
-                write!(formatter, "it lacked the passage {first}, which the source has, so that is put back")
+                write!(
+                    formatter,
+                    "it lacked the passage {first}, which the source has, so that is put back"
+                )
             }
             Self::PutBack { count, first } => {
                 write!(

@@ -73,14 +73,23 @@ const ROUNDS: [fn(usize) -> Option<usize>; 2] = [Some, |_| None];
 
 impl Pool {
     pub fn new(sentences: Sentences) -> Self {
-        Self { sentences, entries: Vec::new() }
+        Self {
+            sentences,
+            entries: Vec::new(),
+        }
     }
 
     /// Adds a correction that was in the output until now.
     pub fn add(&mut self, correction: SetAside, home: usize) {
-        let only_rewrapped = correction.machine.is_some() && self.sentences.spans(&correction).is_empty();
+        let only_rewrapped =
+            correction.machine.is_some() && self.sentences.spans(&correction).is_empty();
         if correction.markup || !only_rewrapped {
-            self.entries.push(Entry { correction, home, is_new: true, usage: Usage::Unused });
+            self.entries.push(Entry {
+                correction,
+                home,
+                is_new: true,
+                usage: Usage::Unused,
+            });
         }
     }
 
@@ -95,7 +104,12 @@ impl Pool {
 
     /// Adds a correction that an earlier update set aside.
     pub fn add_earlier(&mut self, correction: SetAside, home: usize) {
-        self.entries.push(Entry { correction, home, is_new: false, usage: Usage::Unused });
+        self.entries.push(Entry {
+            correction,
+            home,
+            is_new: false,
+            usage: Usage::Unused,
+        });
     }
 
     /// The output stays as it is, so nothing is taken out of it.
@@ -117,7 +131,9 @@ impl Pool {
     pub fn apply(&mut self, mut claim: SentenceClaim, machine: &str) -> Option<String> {
         claim.spans.sort_by_key(|(span, _)| span.first);
         let (spans, ids): (Vec<Span>, Vec<SpanId>) = claim.spans.into_iter().unzip();
-        let text = self.sentences.apply(&spans, claim.sentences.len(), machine, claim.after);
+        let text = self
+            .sentences
+            .apply(&spans, claim.sentences.len(), machine, claim.after);
         if text.is_none() {
             for (span, (entry, index)) in spans.into_iter().zip(ids) {
                 if let Usage::BySentence { left } = &mut self.entries[entry].usage {
@@ -152,19 +168,47 @@ impl Pool {
         for round in ROUNDS {
             let mut offers: HashMap<_, VecDeque<usize>> = HashMap::new();
             // The latest correction of a source is the one that its author wants.
-            for (index, entry) in self.newest_first().filter(|(_, entry)| matches!(entry.usage, Usage::Unused)) {
-                let SetAside { key, source, markup, .. } = &entry.correction;
+            for (index, entry) in self
+                .newest_first()
+                .filter(|(_, entry)| matches!(entry.usage, Usage::Unused))
+            {
+                let SetAside {
+                    key,
+                    source,
+                    markup,
+                    ..
+                } = &entry.correction;
                 // One blank line is like another, so what was added to it cannot be given a new place.
                 if source.contains(char::is_alphanumeric) {
-                    let id = (round(entry.home), key.as_deref().map(family), *markup, wrapping.unwrapped(source));
+                    let id = (
+                        round(entry.home),
+                        key.as_deref().map(family),
+                        *markup,
+                        wrapping.unwrapped(source),
+                    );
                     offers.entry(id).or_default().push_back(index);
                 }
             }
-            for (need, claim) in needs.iter().zip(&mut *claims).filter(|(_, claim)| matches!(claim, Claim::Nothing)) {
-                let id = (round(need.home), need.key.map(family), need.is_markup, wrapping.unwrapped(need.source));
-                let Some(offered) = offers.get_mut(&id) else { continue };
+            for (need, claim) in needs
+                .iter()
+                .zip(&mut *claims)
+                .filter(|(_, claim)| matches!(claim, Claim::Nothing))
+            {
+                let id = (
+                    round(need.home),
+                    need.key.map(family),
+                    need.is_markup,
+                    wrapping.unwrapped(need.source),
+                );
+                let Some(offered) = offers.get_mut(&id) else {
+                    continue;
+                };
                 let fits = |&index: &usize| fits_whole(&self.entries[index].correction, need);
-                let Some(index) = offered.iter().take(MOST_TRIED).position(fits).and_then(|at| offered.remove(at))
+                let Some(index) = offered
+                    .iter()
+                    .take(MOST_TRIED)
+                    .position(fits)
+                    .and_then(|at| offered.remove(at))
                 else {
                     continue;
                 };
@@ -182,8 +226,16 @@ impl Pool {
 
     fn claim_sentences(&mut self, needs: &[Need], claims: &mut [Claim]) {
         for entry in &mut self.entries {
-            if matches!(entry.usage, Usage::Unused) && !entry.correction.markup && !entry.correction.source.is_empty() {
-                let left = self.sentences.spans(&entry.correction).into_iter().map(Some).collect();
+            if matches!(entry.usage, Usage::Unused)
+                && !entry.correction.markup
+                && !entry.correction.source.is_empty()
+            {
+                let left = self
+                    .sentences
+                    .spans(&entry.correction)
+                    .into_iter()
+                    .map(Some)
+                    .collect();
                 entry.usage = Usage::BySentence { left };
             }
         }
@@ -192,7 +244,15 @@ impl Pool {
             if !need.is_markup && matches!(claims[index], Claim::Nothing) {
                 let sentences = self.sentences.of_source(need.source, need.after);
                 let is_covered = vec![false; sentences.len()];
-                open.push((index, SentenceClaim { sentences, after: need.after, is_covered, spans: Vec::new() }));
+                open.push((
+                    index,
+                    SentenceClaim {
+                        sentences,
+                        after: need.after,
+                        is_covered,
+                        spans: Vec::new(),
+                    },
+                ));
             }
         }
         for round in ROUNDS {
@@ -200,14 +260,21 @@ impl Pool {
             for (index, claim) in &mut open {
                 let need = &needs[*index];
                 for first in 0..claim.sentences.len() {
-                    let id = (round(need.home), need.key.map(family), claim.sentences[first].clone());
+                    let id = (
+                        round(need.home),
+                        need.key.map(family),
+                        claim.sentences[first].clone(),
+                    );
                     if let Some(offered) = offers.get_mut(&id) {
                         self.take_span(offered, claim, first);
                     }
                 }
             }
         }
-        for (index, claim) in open.into_iter().filter(|(_, claim)| !claim.spans.is_empty()) {
+        for (index, claim) in open
+            .into_iter()
+            .filter(|(_, claim)| !claim.spans.is_empty())
+        {
             claims[index] = Claim::Sentences(claim);
         }
     }
@@ -216,10 +283,16 @@ impl Pool {
     fn offer_spans(&self, round: fn(usize) -> Option<usize>) -> HashMap<SpanKey, VecDeque<SpanId>> {
         let mut offers: HashMap<_, VecDeque<_>> = HashMap::new();
         for (index, entry) in self.newest_first() {
-            let Usage::BySentence { left } = &entry.usage else { continue };
+            let Usage::BySentence { left } = &entry.usage else {
+                continue;
+            };
             for (own, span) in left.iter().enumerate() {
                 let Some(span) = span else { continue };
-                let id = (round(entry.home), entry.correction.key.as_deref().map(family), span.source[0].clone());
+                let id = (
+                    round(entry.home),
+                    entry.correction.key.as_deref().map(family),
+                    span.source[0].clone(),
+                );
                 offers.entry(id).or_default().push_back((index, own));
             }
         }
@@ -227,10 +300,17 @@ impl Pool {
     }
 
     /// Gives the claim one of the `offered` spans, if its sentences from the `first` on are that span's.
-    fn take_span(&mut self, offered: &mut VecDeque<SpanId>, claim: &mut SentenceClaim, first: usize) {
+    fn take_span(
+        &mut self,
+        offered: &mut VecDeque<SpanId>,
+        claim: &mut SentenceClaim,
+        first: usize,
+    ) {
         for at in 0..offered.len().min(MOST_TRIED) {
             let (entry, index) = offered[at];
-            let Usage::BySentence { left } = &mut self.entries[entry].usage else { continue };
+            let Usage::BySentence { left } = &mut self.entries[entry].usage else {
+                continue;
+            };
             let fits = |span: &mut Span| {
                 claim.sentences[first..].starts_with(&span.source)
                     && !claim.is_covered[first..first + span.source.len()].contains(&true)
@@ -245,8 +325,18 @@ impl Pool {
     }
 
     fn newest_first(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        let new = self.entries.iter().enumerate().filter(|(_, entry)| entry.is_new);
-        new.chain(self.entries.iter().enumerate().rev().filter(|(_, entry)| !entry.is_new))
+        let new = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.is_new);
+        new.chain(
+            self.entries
+                .iter()
+                .enumerate()
+                .rev()
+                .filter(|(_, entry)| !entry.is_new),
+        )
     }
 }
 
@@ -265,10 +355,14 @@ fn fits_whole(correction: &SetAside, need: &Need) -> bool {
         return true;
     }
     let (there, inside) = Quoting::of(&correction.correction, need.after);
-    let here = Quoting { after: correction.after, delimiter: None };
+    let here = Quoting {
+        after: correction.after,
+        delimiter: None,
+    };
     // Records of version 1 do not have the sign, but a value's quotation marks show what it is.
     let is_quoted_value = there.delimiter.is_some() && correction.after.is_none();
-    is_quoted_value || (there.delimiter.is_none() && here.carries_over(&correction.correction[inside], there))
+    is_quoted_value
+        || (there.delimiter.is_none() && here.carries_over(&correction.correction[inside], there))
 }
 
 /// What is left of a correction. If some of its sentences have found a place, each of the others stands alone.

@@ -87,7 +87,10 @@ pub struct SetAside {
 impl Record {
     /// The source's paragraphs, messages or rows.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.passages.iter().filter(|passage| !passage.markup).map(|passage| passage.source.as_str())
+        self.passages
+            .iter()
+            .filter(|passage| !passage.markup)
+            .map(|passage| passage.source.as_str())
     }
 
     pub fn set_aside(&self) -> impl Iterator<Item = &SetAside> {
@@ -102,7 +105,11 @@ impl Record {
 
 impl Passage {
     pub fn markup(source: String) -> Self {
-        Self { markup: true, source, ..Self::default() }
+        Self {
+            markup: true,
+            source,
+            ..Self::default()
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -111,7 +118,11 @@ impl Passage {
 
     /// What Neroli wrote here, if that is known.
     pub fn machine_text(&self) -> Option<&str> {
-        if self.corrected || self.joined { self.machine.as_deref() } else { Some(self.text()) }
+        if self.corrected || self.joined {
+            self.machine.as_deref()
+        } else {
+            Some(self.text())
+        }
     }
 
     pub fn set_text(&mut self, text: String) {
@@ -170,7 +181,10 @@ impl Passage {
 impl SetAside {
     /// Text that a person added, and that no source stands for.
     pub(super) fn addition(text: &str) -> Self {
-        Self { correction: text.to_owned(), ..Self::default() }
+        Self {
+            correction: text.to_owned(),
+            ..Self::default()
+        }
     }
 }
 
@@ -180,7 +194,11 @@ impl fmt::Display for SetAside {
         if let Some(key) = self.key.as_ref().filter(|key| !key.is_empty()) {
             write!(formatter, " of {key:?}")?;
         }
-        let cause = if self.source.is_empty() { "has no source" } else { "was for a source that has changed" };
+        let cause = if self.source.is_empty() {
+            "has no source"
+        } else {
+            "was for a source that has changed"
+        };
         write!(formatter, " {cause}, and is left out")
     }
 }
@@ -199,5 +217,8 @@ pub(super) fn text_of(passages: &[Passage]) -> String {
 }
 
 pub(super) fn source_of(passages: &[Passage]) -> String {
-    passages.iter().map(|passage| passage.source.as_str()).collect()
+    passages
+        .iter()
+        .map(|passage| passage.source.as_str())
+        .collect()
 }

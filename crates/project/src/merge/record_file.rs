@@ -73,13 +73,24 @@ impl Record {
                         passages.push(edited(written, edit));
                     }
                 }
-                Line::Passage(passage) => passages.push(Passage { set_aside: take(&mut waiting), ..passage }),
+                Line::Passage(passage) => passages.push(Passage {
+                    set_aside: take(&mut waiting),
+                    ..passage
+                }),
             }
         }
         if !waiting.is_empty() {
-            passages.push(Passage { set_aside: waiting, ..Passage::markup(String::new()) });
+            passages.push(Passage {
+                set_aside: waiting,
+                ..Passage::markup(String::new())
+            });
         }
-        Ok(Self { from: stored.from, to: stored.to, settings: stored.settings, passages })
+        Ok(Self {
+            from: stored.from,
+            to: stored.to,
+            settings: stored.settings,
+            passages,
+        })
     }
 
     pub fn to_text(&self) -> String {
@@ -88,9 +99,16 @@ impl Record {
             for one in &passage.set_aside {
                 lines += &format!("{{\"set_aside\":{}}},\n", json(one));
             }
-            lines += &format!("{},\n\n", json(passage.written.as_deref().unwrap_or(passage)));
+            lines += &format!(
+                "{},\n\n",
+                json(passage.written.as_deref().unwrap_or(passage))
+            );
             if let Some(written) = &passage.written {
-                lines += &format!("{{\"edit\":{},\"of\":\"{}\"}},\n", json(&edit(passage)), fingerprint(written));
+                lines += &format!(
+                    "{{\"edit\":{},\"of\":\"{}\"}},\n",
+                    json(&edit(passage)),
+                    fingerprint(written)
+                );
             }
             if !passage.markup {
                 lines.push('\n');
@@ -109,15 +127,21 @@ impl Record {
 /// Tells each of the `new` passages that a person has edited how the `old` record has it.
 pub(super) fn note_edits(new: &mut [Passage], old: &[Passage]) {
     fn identities(passages: &[Passage]) -> impl Iterator<Item = (Option<&str>, &str)> {
-        passages.iter().map(|passage| (passage.key.as_deref(), passage.source.as_str()))
+        passages
+            .iter()
+            .map(|passage| (passage.key.as_deref(), passage.source.as_str()))
     }
     for (index, successor) in unchanged(&changes(identities(old), identities(new)), old.len()) {
         let passage = &mut new[successor];
         let written = old[index].written.as_deref().unwrap_or(&old[index]);
-        let has_same_machine_text = passage.machine.is_none() || passage.machine_text() == written.machine_text();
+        let has_same_machine_text =
+            passage.machine.is_none() || passage.machine_text() == written.machine_text();
         let is_edited = (passage.corrected || passage.joined) && json(passage) != json(written);
         if is_edited && has_same_machine_text && !passage.markup && !written.markup {
-            passage.written = Some(Box::new(Passage { set_aside: Vec::new(), ..written.clone() }));
+            passage.written = Some(Box::new(Passage {
+                set_aside: Vec::new(),
+                ..written.clone()
+            }));
         }
     }
 }
@@ -125,7 +149,12 @@ pub(super) fn note_edits(new: &mut [Passage], old: &[Passage]) {
 /// What the line of an edit holds. The line before it has the rest.
 fn edit(passage: &Passage) -> serde_json::Value {
     let translation = Some(passage.text().to_owned());
-    let mut fields = serde_json::json!(Passage { key: None, machine: None, translation, ..passage.clone() });
+    let mut fields = serde_json::json!(Passage {
+        key: None,
+        machine: None,
+        translation,
+        ..passage.clone()
+    });
     if let Some(fields) = fields.as_object_mut() {
         fields.remove("source");
     }
@@ -137,7 +166,10 @@ fn edited(mut written: Passage, edit: Passage) -> Passage {
         key: written.key.clone(),
         source: written.source.clone(),
         // A catalogue's entries and joined passages are not compared with the machine's text.
-        machine: written.machine_text().filter(|_| edit.entry.is_none() && !edit.joined).map(str::to_owned),
+        machine: written
+            .machine_text()
+            .filter(|_| edit.entry.is_none() && !edit.joined)
+            .map(str::to_owned),
         set_aside: take(&mut written.set_aside),
         written: Some(Box::new(written)),
         ..edit
@@ -147,8 +179,14 @@ fn edited(mut written: Passage, edit: Passage) -> Passage {
 }
 
 fn fingerprint(passage: &Passage) -> String {
-    let digest = Sha256::new().chain_update(&passage.source).chain_update(passage.text()).finalize();
-    digest[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+    let digest = Sha256::new()
+        .chain_update(&passage.source)
+        .chain_update(passage.text())
+        .finalize();
+    digest[..4]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -25,10 +25,16 @@ pub(super) fn split(text: &str, splitter: &Splitter, wrapping: Wrapping) -> Vec<
     for pair in splitter.split(&markup.prose, SplitMode::Wrapped).windows(2) {
         let between = pair[0].end..pair[1].start;
         let later_gaps = &gaps[gaps.partition_point(|gap| gap.start < between.start)..];
-        let own_gaps = later_gaps.iter().take_while(|gap| gap.end <= between.end).cloned();
+        let own_gaps = later_gaps
+            .iter()
+            .take_while(|gap| gap.end <= between.end)
+            .cloned();
         // In a script without spaces, sentences touch.
         let touching = between.is_empty().then(|| between.clone());
-        if let Some(cut) = own_gaps.chain(touching).find(|gap| markup.depths[gap.start] == 0) {
+        if let Some(cut) = own_gaps
+            .chain(touching)
+            .find(|gap| markup.depths[gap.start] == 0)
+        {
             sentences.push(start..cut.start);
             start = cut.end;
         }
@@ -39,7 +45,9 @@ pub(super) fn split(text: &str, splitter: &Splitter, wrapping: Wrapping) -> Vec<
 
 /// A message spells a line end as `\n`.
 fn with_escaped_line_ends(text: &str, mut gaps: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    let escapes = text.match_indices("\\n").filter(|(at, _)| !text[..*at].ends_with('\\'));
+    let escapes = text
+        .match_indices("\\n")
+        .filter(|(at, _)| !text[..*at].ends_with('\\'));
     gaps.extend(escapes.map(|(at, escape)| at..at + escape.len()));
     gaps.sort_by_key(|gap| gap.start);
     gaps.dedup_by(|next, gap| {
@@ -62,13 +70,21 @@ struct Markup {
 
 impl Markup {
     fn find(text: &str, gaps: &[Range<usize>]) -> Self {
-        let mut scan = Scan { text, prose: text.into(), steps: vec![0; text.len() + 1], open: HashMap::new() };
+        let mut scan = Scan {
+            text,
+            prose: text.into(),
+            steps: vec![0; text.len() + 1],
+            open: HashMap::new(),
+        };
         let mut at = 0;
         while at < text.len() {
             at += scan.read(at);
         }
         for gap in gaps {
-            scan.prose[gap.clone()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            scan.prose[gap.clone()]
+                .iter_mut()
+                .filter(|byte| **byte != b'\n')
+                .for_each(|byte| *byte = b' ');
         }
         let mut depth = 0;
         for step in &mut scan.steps {
@@ -76,7 +92,10 @@ impl Markup {
             *step = depth;
         }
         let prose = String::from_utf8(scan.prose).expect("only whole characters are replaced");
-        Self { prose, depths: scan.steps }
+        Self {
+            prose,
+            depths: scan.steps,
+        }
     }
 }
 
@@ -107,7 +126,10 @@ impl<'a> Scan<'a> {
             }
             b')' => {
                 // The address of a link.
-                if let Some(start) = self.close("(", at + 1).filter(|&start| self.text[..start].ends_with(']')) {
+                if let Some(start) = self
+                    .close("(", at + 1)
+                    .filter(|&start| self.text[..start].ends_with(']'))
+                {
                     self.hide(start..at + 1, b' ');
                 }
                 1
@@ -129,8 +151,13 @@ impl<'a> Scan<'a> {
 
     fn read_tag(&mut self, at: usize) -> Option<usize> {
         let inside = &self.text[at + 1..];
-        let inside = &inside[..inside.find(['<', '>']).filter(|&end| inside[end..].starts_with('>'))?];
-        let name = inside.trim_start_matches('/').split(|next: char| !next.is_ascii_alphanumeric()).next()?;
+        let inside = &inside[..inside
+            .find(['<', '>'])
+            .filter(|&end| inside[end..].starts_with('>'))?];
+        let name = inside
+            .trim_start_matches('/')
+            .split(|next: char| !next.is_ascii_alphanumeric())
+            .next()?;
         if name.is_empty() {
             return None;
         }

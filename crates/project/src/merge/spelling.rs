@@ -11,7 +11,11 @@ pub(super) fn plain(text: &str) -> String {
 
 /// A text of the record, for a file with this `line_end`.
 pub(super) fn with_line_end(text: &str, line_end: &str) -> String {
-    if line_end == "\r\n" { text.replace('\n', line_end) } else { text.to_owned() }
+    if line_end == "\r\n" {
+        text.replace('\n', line_end)
+    } else {
+        text.to_owned()
+    }
 }
 
 /// What a line end within a passage means.
@@ -60,7 +64,8 @@ impl Wrapping {
         for gap in self.gaps(text) {
             let spelt = &text[gap.clone()];
             // Markdown breaks a line after two spaces or a backslash.
-            let is_break = self == Self::Prefixed && (spelt.starts_with("  ") || text[..gap.start].ends_with('\\'));
+            let is_break = self == Self::Prefixed
+                && (spelt.starts_with("  ") || text[..gap.start].ends_with('\\'));
             if spelt.matches('\n').count() == 1 && !is_break {
                 unwrapped += &text[done..gap.start];
                 unwrapped.push(' ');
@@ -97,14 +102,27 @@ impl Quoting {
     pub fn of(text: &str, after: Option<char>) -> (Self, Range<usize>) {
         let is_value = after.is_some_and(|sign| VALUE_SIGNS.contains(&sign));
         match delimited(text).filter(|_| is_value) {
-            Some((delimiter, inside)) => (Self { after, delimiter: Some(delimiter) }, inside),
-            None => (Self { after, delimiter: None }, 0..text.len()),
+            Some((delimiter, inside)) => (
+                Self {
+                    after,
+                    delimiter: Some(delimiter),
+                },
+                inside,
+            ),
+            None => (
+                Self {
+                    after,
+                    delimiter: None,
+                },
+                0..text.len(),
+            ),
         }
     }
 
     /// Whether `text`, which is spelt in this way, means the same in the `other`.
     pub fn carries_over(self, text: &str, other: Self) -> bool {
-        let is_harmless = |character: char| character.is_alphanumeric() || " .,!?-()%…’“”«»".contains(character);
+        let is_harmless =
+            |character: char| character.is_alphanumeric() || " .,!?-()%…’“”«»".contains(character);
         let goes_into_quotes = other.delimiter.is_some() && self.after == other.after;
         self == other
             || (text.starts_with(char::is_alphanumeric) && text.chars().all(is_harmless))
@@ -114,13 +132,16 @@ impl Quoting {
 
 fn delimited(value: &str) -> Option<(char, Range<usize>)> {
     match value.chars().next()? {
-        quote @ ('"' | '\'') if value.len() > 1 && value.ends_with(quote) => Some((quote, 1..value.len() - 1)),
+        quote @ ('"' | '\'') if value.len() > 1 && value.ends_with(quote) => {
+            Some((quote, 1..value.len() - 1))
+        }
         '|' | '>' => {
             let body = value.split_once('\n')?.1.trim_start();
             Some(('|', value.len() - body.len()..value.len()))
         }
         '<' if value.starts_with("<target") && value.ends_with("</target>") => {
-            Some(('<', value.find('>')? + 1..value.len() - "</target>".len())).filter(|(_, inside)| !inside.is_empty())
+            Some(('<', value.find('>')? + 1..value.len() - "</target>".len()))
+                .filter(|(_, inside)| !inside.is_empty())
         }
         _ => None,
     }

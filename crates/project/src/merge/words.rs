@@ -35,11 +35,21 @@ impl Words {
     }
 
     pub fn without(&self, other: &Self) -> Self {
-        Self(self.0.iter().copied().filter(|word| !other.has(*word)).collect())
+        Self(
+            self.0
+                .iter()
+                .copied()
+                .filter(|word| !other.has(*word))
+                .collect(),
+        )
     }
 
     fn count_shared(&self, other: &Self) -> usize {
-        let (fewer, more) = if self.len() <= other.len() { (self, other) } else { (other, self) };
+        let (fewer, more) = if self.len() <= other.len() {
+            (self, other)
+        } else {
+            (other, self)
+        };
         fewer.0.iter().filter(|&&word| more.has(word)).count()
     }
 

@@ -35,10 +35,20 @@ pub fn disarm() -> bool {
 pub fn step() -> io::Result<()> {
     match STATE.get() {
         State::Sound | State::Failed => return Ok(()),
-        State::Armed { steps_left: 0, fault: Fault::Error } => STATE.set(State::Failed),
-        State::Armed { steps_left: 0, fault: Fault::Kill } | State::Dead => STATE.set(State::Dead),
+        State::Armed {
+            steps_left: 0,
+            fault: Fault::Error,
+        } => STATE.set(State::Failed),
+        State::Armed {
+            steps_left: 0,
+            fault: Fault::Kill,
+        }
+        | State::Dead => STATE.set(State::Dead),
         State::Armed { steps_left, fault } => {
-            STATE.set(State::Armed { steps_left: steps_left - 1, fault });
+            STATE.set(State::Armed {
+                steps_left: steps_left - 1,
+                fault,
+            });
             return Ok(());
         }
     }

@@ -9,7 +9,13 @@ use self::faults::Fault;
 use self::world::{Kind, Machine, World};
 use crate::Mode;
 
-const MODES: [Mode; 5] = [Mode::Update, Mode::Update, Mode::Update, Mode::Plain, Mode::Overwrite];
+const MODES: [Mode; 5] = [
+    Mode::Update,
+    Mode::Update,
+    Mode::Update,
+    Mode::Plain,
+    Mode::Overwrite,
+];
 
 fn run(world: &mut World, mode: Mode) {
     world.run(mode, |_| {}, || false);
@@ -111,7 +117,10 @@ fn an_output_that_is_restored_after_a_kill_keeps_its_old_record() {
         }
         // As `git checkout` does: the old files come back, and the untracked ones stay.
         let mut restored = start.fork();
-        for entry in fs::read_dir(killed.path("out", "")).unwrap().map(Result::unwrap) {
+        for entry in fs::read_dir(killed.path("out", ""))
+            .unwrap()
+            .map(Result::unwrap)
+        {
             let path = restored.path("out", entry.file_name().to_str().unwrap());
             if !path.exists() {
                 fs::copy(entry.path(), path).unwrap();

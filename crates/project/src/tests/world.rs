@@ -12,7 +12,9 @@ use tempfile::TempDir;
 
 use crate::{Event, Languages, Mode, Policy, Run, Task};
 
-const WORDS: [&str; 8] = ["cat", "dog", "red", "house", "opens", "sleeps", "garden", "river"];
+const WORDS: [&str; 8] = [
+    "cat", "dog", "red", "house", "opens", "sleeps", "garden", "river",
+];
 
 pub struct Machine {
     translator: Translator,
@@ -55,15 +57,34 @@ pub struct World<'a> {
 
 impl Machine {
     pub fn new() -> Self {
-        let route = Model::open(neroli_testkit::small_model_folder()).unwrap().into();
-        Self { translator: Translator::builder().service(Service::builder().workers(1)).build().unwrap(), route }
+        let route = Model::open(neroli_testkit::small_model_folder())
+            .unwrap()
+            .into();
+        Self {
+            translator: Translator::builder()
+                .service(Service::builder().workers(1))
+                .build()
+                .unwrap(),
+            route,
+        }
     }
 
     fn translate(&self, kind: Kind, source: &Passages) -> Passages {
-        let Some(format) = Format::from_path(kind.name()) else { return source.clone() };
+        let Some(format) = Format::from_path(kind.name()) else {
+            return source.clone();
+        };
         let options = Options::new().format(format);
-        let response = self.translator.service().translate(&self.route, kind.write(source), &options).wait().unwrap();
-        source.keys().cloned().zip(kind.read(response.target.text())).collect()
+        let response = self
+            .translator
+            .service()
+            .translate(&self.route, kind.write(source), &options)
+            .wait()
+            .unwrap();
+        source
+            .keys()
+            .cloned()
+            .zip(kind.read(response.target.text()))
+            .collect()
     }
 }
 
@@ -87,7 +108,10 @@ impl Kind {
 
     fn read(self, text: &str) -> Vec<String> {
         match self {
-            Self::Json => serde_json::from_str::<Passages>(text).unwrap().into_values().collect(),
+            Self::Json => serde_json::from_str::<Passages>(text)
+                .unwrap()
+                .into_values()
+                .collect(),
             _ => text.trim_end().split("\n\n").map(str::to_owned).collect(),
         }
     }
@@ -106,14 +130,27 @@ impl File {
 
     /// What a run makes of it, or nothing if the run must refuse.
     fn after(&self, mode: Mode) -> Option<Self> {
-        let mut next = Self { shown: self.source.clone(), ..self.clone() };
+        let mut next = Self {
+            shown: self.source.clone(),
+            ..self.clone()
+        };
         let is_corrected = !self.corrections.is_empty();
         match mode {
             Mode::Plain if is_corrected => return None,
-            Mode::Update if self.kind == Kind::Copy && is_corrected && self.shown != self.source => return None,
+            Mode::Update
+                if self.kind == Kind::Copy && is_corrected && self.shown != self.source =>
+            {
+                return None;
+            }
             Mode::Update => {
-                let is_gone = |source: &String, _: &mut String| !self.source.values().any(|own| own == source);
-                next.set_aside.extend(next.corrections.extract_if(.., is_gone).map(|(_, correction)| correction));
+                let is_gone = |source: &String, _: &mut String| {
+                    !self.source.values().any(|own| own == source)
+                };
+                next.set_aside.extend(
+                    next.corrections
+                        .extract_if(.., is_gone)
+                        .map(|(_, correction)| correction),
+                );
             }
             _ => next.corrections.clear(),
         }
@@ -138,7 +175,11 @@ impl<'a> World<'a> {
             rng: fastrand::Rng::with_seed(seed),
             history: vec![format!("seed {seed}")],
         };
-        for kind in [Kind::Markdown, Kind::Json].repeat(3).into_iter().chain([Kind::Copy]) {
+        for kind in [Kind::Markdown, Kind::Json]
+            .repeat(3)
+            .into_iter()
+            .chain([Kind::Copy])
+        {
             world.edit_source(kind);
         }
         world
@@ -148,11 +189,24 @@ impl<'a> World<'a> {
     pub fn fork(&mut self) -> Self {
         let folder = new_folder();
         for part in ["in", "out"] {
-            for entry in fs::read_dir(self.folder.path().join(part)).unwrap().map(Result::unwrap) {
-                fs::copy(entry.path(), folder.path().join(part).join(entry.file_name())).unwrap();
+            for entry in fs::read_dir(self.folder.path().join(part))
+                .unwrap()
+                .map(Result::unwrap)
+            {
+                fs::copy(
+                    entry.path(),
+                    folder.path().join(part).join(entry.file_name()),
+                )
+                .unwrap();
             }
         }
-        Self { folder, files: self.files.clone(), rng: self.rng.fork(), history: self.history.clone(), ..*self }
+        Self {
+            folder,
+            files: self.files.clone(),
+            rng: self.rng.fork(),
+            history: self.history.clone(),
+            ..*self
+        }
     }
 
     pub fn path(&self, part: &str, name: &str) -> PathBuf {
@@ -161,7 +215,9 @@ impl<'a> World<'a> {
 
     fn new_text(&mut self) -> String {
         self.serial += 1;
-        let words: Vec<&str> = (0..3).map(|_| WORDS[self.rng.usize(..WORDS.len())]).collect();
+        let words: Vec<&str> = (0..3)
+            .map(|_| WORDS[self.rng.usize(..WORDS.len())])
+            .collect();
         format!("The {} {}.", self.serial, words.join(" "))
     }
 
@@ -172,7 +228,9 @@ impl<'a> World<'a> {
         let source = &mut self.files[kind as usize].source;
         let old_key = self.rng.choice(source.keys()).cloned();
         match (old_key, self.rng.usize(..3)) {
-            (Some(key), choice) if kind == Kind::Copy || (choice == 0 && source.len() > 2) => source.insert(key, text),
+            (Some(key), choice) if kind == Kind::Copy || (choice == 0 && source.len() > 2) => {
+                source.insert(key, text)
+            }
             (Some(key), 1) if source.len() > 3 => source.remove(&key),
             _ => source.insert(new_key, text),
         };
@@ -184,11 +242,16 @@ impl<'a> World<'a> {
     /// A person corrects one passage of an output, if there is one.
     pub fn correct(&mut self, kind: Kind) {
         // Corrections that are nearly alike could be one that was moved, and a merge refuses to guess.
-        let words: Vec<String> = (0..4).map(|_| (0..6).map(|_| self.rng.lowercase()).collect()).collect();
+        let words: Vec<String> = (0..4)
+            .map(|_| (0..6).map(|_| self.rng.lowercase()).collect())
+            .collect();
         let correction = format!("Human {}.", words.join(" "));
         let file = &mut self.files[kind as usize];
-        let Some(source) = self.rng.choice(file.shown.values()) else { return };
-        self.history.push(format!("correct {source:?} to {correction:?}"));
+        let Some(source) = self.rng.choice(file.shown.values()) else {
+            return;
+        };
+        self.history
+            .push(format!("correct {source:?} to {correction:?}"));
         file.corrections.insert(source.clone(), correction);
         let text = kind.write(&file.output(self.machine));
         fs::write(self.path("out", kind.name()), text).unwrap();
@@ -196,7 +259,12 @@ impl<'a> World<'a> {
 
     /// Runs, and checks each output: it is as the model says or, after a fault, as it was. `meanwhile` is called while
     /// the first translation is awaited. `has_struck` says whether there was a fault.
-    pub fn run(&mut self, mode: Mode, meanwhile: impl FnOnce(&mut Self), has_struck: impl FnOnce() -> bool) {
+    pub fn run(
+        &mut self,
+        mode: Mode,
+        meanwhile: impl FnOnce(&mut Self),
+        has_struck: impl FnOnce() -> bool,
+    ) {
         self.history.push(format!("run {mode:?}"));
         let machine = self.machine;
         let mut task = Task {
@@ -221,8 +289,17 @@ impl<'a> World<'a> {
             }
             _ => {}
         };
-        let policy = Policy { mode, ..Policy::default() };
-        let ended = Run { translator: &machine.translator, policy, project: &[], listener }.translate(&task);
+        let policy = Policy {
+            mode,
+            ..Policy::default()
+        };
+        let ended = Run {
+            translator: &machine.translator,
+            policy,
+            project: &[],
+            listener,
+        }
+        .translate(&task);
         let mut failures = failures.take();
         failures.extend(ended.err());
         let has_struck = has_struck();
@@ -230,7 +307,8 @@ impl<'a> World<'a> {
         let mut refusals = 0;
         for index in 0..self.files.len() {
             let file = &self.files[index];
-            let found = fs::read_to_string(self.path("out", file.kind.name())).map(|text| file.kind.read(&text));
+            let found = fs::read_to_string(self.path("out", file.kind.name()))
+                .map(|text| file.kind.read(&text));
             let found = found.unwrap_or_default();
             let holds = |file: &File| file.output(machine).into_values().eq(found.iter().cloned());
             let next = file.after(mode);
@@ -238,25 +316,46 @@ impl<'a> World<'a> {
             match next {
                 Some(next) if holds(&next) => self.files[index] = next,
                 _ if (next.is_none() || has_struck) && holds(file) => {}
-                _ => panic!("found {found:#?} for {file:#?} after {:#?} with {failures:?}", self.history),
+                _ => panic!(
+                    "found {found:#?} for {file:#?} after {:#?} with {failures:?}",
+                    self.history
+                ),
             }
         }
         if !has_struck {
-            assert_eq!(failures.len(), refusals, "{failures:?} after {:#?}", self.history);
+            assert_eq!(
+                failures.len(),
+                refusals,
+                "{failures:?} after {:#?}",
+                self.history
+            );
             self.check_folder();
         }
     }
 
     fn check_folder(&self) {
         for file in &self.files {
-            let record = fs::read_to_string(self.path("out", &format!(".{}.neroli.json", file.kind.name()))).unwrap();
+            let record =
+                fs::read_to_string(self.path("out", &format!(".{}.neroli.json", file.kind.name())))
+                    .unwrap();
             for correction in &file.set_aside {
-                assert!(record.contains(correction), "{correction:?} is lost after {:#?}", self.history);
+                assert!(
+                    record.contains(correction),
+                    "{correction:?} is lost after {:#?}",
+                    self.history
+                );
             }
         }
-        let names: Vec<_> =
-            fs::read_dir(self.path("out", "")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
-        assert_eq!(names.len(), 2 * self.files.len() + 1, "{names:?} after {:#?}", self.history);
+        let names: Vec<_> = fs::read_dir(self.path("out", ""))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name())
+            .collect();
+        assert_eq!(
+            names.len(),
+            2 * self.files.len() + 1,
+            "{names:?} after {:#?}",
+            self.history
+        );
     }
 }
 

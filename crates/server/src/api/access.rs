@@ -10,12 +10,18 @@ use crate::visitors::Visitor;
 const OPEN_HEADERS: &[(&str, &str)] = &[
     ("access-control-allow-origin", "*"),
     ("access-control-allow-methods", "GET, POST"),
-    ("access-control-allow-headers", "Authorization, Content-Type"),
+    (
+        "access-control-allow-headers",
+        "Authorization, Content-Type",
+    ),
     ("access-control-max-age", "86400"),
 ];
 const PRIVATE_HEADERS: &[(&str, &str)] = &[("cross-origin-resource-policy", "same-origin")];
 const COMMON_HEADERS: &[(&str, &str)] = &[
-    ("content-security-policy", "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"),
+    (
+        "content-security-policy",
+        "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    ),
     ("x-content-type-options", "nosniff"),
 ];
 
@@ -59,7 +65,10 @@ impl Access {
             Self::Private(_) => PRIVATE_HEADERS,
         };
         for (name, value) in own.iter().chain(COMMON_HEADERS) {
-            headers.insert(HeaderName::from_static(name), HeaderValue::from_static(value));
+            headers.insert(
+                HeaderName::from_static(name),
+                HeaderValue::from_static(value),
+            );
         }
     }
 }

@@ -36,14 +36,25 @@ impl Upload {
     pub fn take(parameters: &mut Parameters) -> Result<Self, Refusal> {
         let (name, bytes) = parameters.file.take().ok_or_else(|| missing("file"))?;
         let name = parameters.text("filename")?.unwrap_or(&name);
-        let (stem, extension) =
-            name.rsplit(['/', '\\']).next().and_then(|name| name.rsplit_once('.')).unwrap_or_default();
+        let (stem, extension) = name
+            .rsplit(['/', '\\'])
+            .next()
+            .and_then(|name| name.rsplit_once('.'))
+            .unwrap_or_default();
         let mut file = SourceFile::new(bytes).named(format!("upload.{extension}"));
         if let Some(label) = parameters.text("encoding")? {
-            file = file.encoding(label.parse().map_err(|_| Refusal::unsupported(label, " encoding"))?);
+            file = file.encoding(
+                label
+                    .parse()
+                    .map_err(|_| Refusal::unsupported(label, " encoding"))?,
+            );
         }
         if Format::from_extension(extension).is_none() {
-            let kind = file.find_format().err().map(|kind| format!(": {kind}")).unwrap_or_default();
+            let kind = file
+                .find_format()
+                .err()
+                .map(|kind| format!(": {kind}"))
+                .unwrap_or_default();
             return Err(Refusal::invalid(format!("file format not supported{kind}")));
         }
         Ok(Self {
@@ -61,15 +72,29 @@ impl Upload {
         terms: Terms,
     ) -> Result<Submitted, Refusal> {
         let shortlist = request.parameters.switch("shortlist", server.shortlist)?;
-        let columns =
-            request.parameters.text("columns")?.unwrap_or_default().split(',').filter(|name| !name.is_empty());
-        let options = Options::new().shortlist(shortlist).columns(columns).priority(request.priority(1));
+        let columns = request
+            .parameters
+            .text("columns")?
+            .unwrap_or_default()
+            .split(',')
+            .filter(|name| !name.is_empty());
+        let options = Options::new()
+            .shortlist(shortlist)
+            .columns(columns)
+            .priority(request.priority(1));
         Ok(Submitted {
             name: format!("{}_{}.{}", self.stem, pair.target, self.extension),
             lists_repairs: request.parameters.switch("repairs", false)?,
             job: server
                 .languages
-                .submit_file(&server.uploads, &request.caller.owner, pair, self.file, options, terms)
+                .submit_file(
+                    &server.uploads,
+                    &request.caller.owner,
+                    pair,
+                    self.file,
+                    options,
+                    terms,
+                )
                 .await?,
         })
     }
@@ -82,7 +107,10 @@ impl Submitted {
         request: &Admitted,
         tell: impl Fn(Progress),
     ) -> Result<Arc<Translated>, Refusal> {
-        let mut tally = server.metrics.texts.start(usize::from(!self.job.is_unchanged()));
+        let mut tally = server
+            .metrics
+            .texts
+            .start(usize::from(!self.job.is_unchanged()));
         let result = loop {
             match tokio::time::timeout(PROGRESS_PAUSE, &mut self.job).await {
                 Ok(result) => break result,
@@ -92,7 +120,9 @@ impl Submitted {
         let mut response = tally.count(result)?;
         let (characters, is_changed) = response.extent();
         server.metrics.count_use(&request.caller, characters);
-        let repairs = self.lists_repairs.then(|| Value::from_iter(repairs::doubtful(&response.repairs)).to_string());
+        let repairs = self
+            .lists_repairs
+            .then(|| Value::from_iter(repairs::doubtful(&response.repairs)).to_string());
         Ok(Arc::new(Translated {
             name: self.name,
             characters,
@@ -106,7 +136,9 @@ impl Submitted {
 
     /// The work goes on without the client, and keeps the request's share of the queue until it ends.
     pub fn finish_later(self, server: Arc<Server>, request: Admitted, ticket: Ticket) {
-        let state = server.documents.start(ticket.clone(), Arc::clone(&request.caller.owner));
+        let state = server
+            .documents
+            .start(ticket.clone(), Arc::clone(&request.caller.owner));
         tokio::spawn(async move {
             let tell = |progress| drop(state.send_replace(State::Running(progress)));
             let result = self.finish(&server, &request, tell).await;

@@ -37,8 +37,13 @@ impl Compiled {
         compile: impl Future<Output = Outcome> + Send + 'static,
     ) -> Outcome {
         let mut outcome = self.find_or_start(owner, summary, compile);
-        let finished = outcome.wait_for(Option::is_some).await.map_err(Refusal::internal)?;
-        finished.clone().ok_or_else(|| Refusal::internal("a glossary was not compiled"))?
+        let finished = outcome
+            .wait_for(Option::is_some)
+            .await
+            .map_err(Refusal::internal)?;
+        finished
+            .clone()
+            .ok_or_else(|| Refusal::internal("a glossary was not compiled"))?
     }
 
     fn find_or_start(
@@ -49,13 +54,21 @@ impl Compiled {
     ) -> watch::Receiver<Option<Outcome>> {
         let version = Arc::downgrade(summary);
         let mut entries = lock(&self.0);
-        if let Some(position) = entries.iter().position(|entry| entry.version.ptr_eq(&version) && !entry.has_failed()) {
+        if let Some(position) = entries
+            .iter()
+            .position(|entry| entry.version.ptr_eq(&version) && !entry.has_failed())
+        {
             let outcome = entries[position].outcome.clone();
             entries[position..].rotate_left(1);
             return outcome;
         }
         let (sender, outcome) = watch::channel(None);
-        entries.push(Entry { owner: Arc::clone(owner), version, bytes: summary.bytes, outcome: outcome.clone() });
+        entries.push(Entry {
+            owner: Arc::clone(owner),
+            version,
+            bytes: summary.bytes,
+            outcome: outcome.clone(),
+        });
         let cache = Arc::clone(self);
         tokio::spawn(async move {
             let outcome = compile.await;
@@ -69,7 +82,8 @@ impl Compiled {
     /// Drops those that were changed or deleted, and then those that do not fit.
     pub fn make_room(&self) {
         let mut entries = lock(&self.0);
-        let is_useless = |entry: &mut Entry| entry.version.strong_count() == 0 || entry.has_failed();
+        let is_useless =
+            |entry: &mut Entry| entry.version.strong_count() == 0 || entry.has_failed();
         let mut dropped: Vec<Entry> = entries.extract_if(.., is_useless).collect();
         let holdings: Vec<Holding> = entries.iter().map(Entry::holding).collect();
         for position in choose_evicted(&holdings, MOST_BYTES).into_iter().rev() {
@@ -88,7 +102,11 @@ impl Entry {
     }
 
     fn holding(&self) -> Holding<'_> {
-        Holding { owner: &self.owner, size: self.bytes, must_stay: self.outcome.borrow().is_none() }
+        Holding {
+            owner: &self.owner,
+            size: self.bytes,
+            must_stay: self.outcome.borrow().is_none(),
+        }
     }
 }
 
@@ -116,7 +134,10 @@ mod tests {
                 compilations.fetch_add(1, Relaxed);
                 Ok(Vec::new())
             };
-            self.cache.get(&owner.into(), summary, compile).await.unwrap();
+            self.cache
+                .get(&owner.into(), summary, compile)
+                .await
+                .unwrap();
         }
     }
 
@@ -142,13 +163,25 @@ mod tests {
         }
         counting.get("modest", &modest).await;
         assert_eq!(counting.compilations.load(Relaxed), 9);
-        assert!(lock(&counting.cache.0).iter().map(|entry| entry.bytes).sum::<usize>() <= MOST_BYTES);
+        assert!(
+            lock(&counting.cache.0)
+                .iter()
+                .map(|entry| entry.bytes)
+                .sum::<usize>()
+                <= MOST_BYTES
+        );
     }
 
     #[tokio::test]
     async fn a_failure_is_not_remembered() {
         let (counting, summary) = (Counting::default(), glossary(1));
-        assert!(counting.cache.get(&"a".into(), &summary, async { Err(Refusal::busy()) }).await.is_err());
+        assert!(
+            counting
+                .cache
+                .get(&"a".into(), &summary, async { Err(Refusal::busy()) })
+                .await
+                .is_err()
+        );
         counting.get("a", &summary).await;
         assert_eq!(counting.compilations.load(Relaxed), 1);
     }

@@ -75,7 +75,12 @@ impl Glossaries {
     }
 
     /// `named` are ids or names, of which the first counts most. `own` is the text of a glossary's file.
-    pub async fn terms(&self, request: &Admitted, named: Vec<String>, own: Option<&str>) -> Result<Terms, Refusal> {
+    pub async fn terms(
+        &self,
+        request: &Admitted,
+        named: Vec<String>,
+        own: Option<&str>,
+    ) -> Result<Terms, Refusal> {
         if named.len() > MOST_NAMED {
             return Err(Refusal::too_large(named.len(), "glossaries", MOST_NAMED));
         }
@@ -84,11 +89,18 @@ impl Glossaries {
             request.visitor.check_may_use(STORED_GLOSSARIES)?;
         }
         let owner = &request.caller.owner;
-        let mut terms = Terms { standing: Arc::clone(&lock(&self.standing)), named: Vec::new(), own: None };
+        let mut terms = Terms {
+            standing: Arc::clone(&lock(&self.standing)),
+            named: Vec::new(),
+            own: None,
+        };
         for name in named.into_iter().rev() {
             let find = self.with_store(owner, move |store, owner| store.find(owner, &name));
             let summary = self.quick.run(owner, find).await?;
-            terms.named.push((summary.name.clone(), self.compile_stored(owner, &summary).await?));
+            terms.named.push((
+                summary.name.clone(),
+                self.compile_stored(owner, &summary).await?,
+            ));
         }
         if let Some(file) = own {
             terms.own = Some(self.compile_own(owner, file.to_owned()).await?);
@@ -96,22 +108,39 @@ impl Glossaries {
         Ok(terms)
     }
 
-    async fn compile_stored(&self, owner: &Owner, summary: &Arc<Summary>) -> Result<Vec<PairGlossary>, Refusal> {
+    async fn compile_stored(
+        &self,
+        owner: &Owner,
+        summary: &Arc<Summary>,
+    ) -> Result<Vec<PairGlossary>, Refusal> {
         let id = summary.id.clone();
         let compile = self.with_store(owner, move |store, owner| store.get(owner, &id)?.compile());
         let lane = Arc::clone(self.lane_for(summary.bytes));
         let compiler = Arc::clone(owner);
-        self.compiled.get(owner, summary, async move { lane.run(&compiler, compile).await }).await
+        self.compiled
+            .get(
+                owner,
+                summary,
+                async move { lane.run(&compiler, compile).await },
+            )
+            .await
     }
 
     async fn compile_own(&self, owner: &Owner, file: String) -> Result<Glossary, Refusal> {
         let lane = self.lane_for(file.len());
         let refuse = |error| Refusal::invalid(format!("glossary_entries, {error}"));
-        lane.run(owner, move || Glossary::parse(file.as_bytes()).map_err(refuse)).await
+        lane.run(owner, move || {
+            Glossary::parse(file.as_bytes()).map_err(refuse)
+        })
+        .await
     }
 
     fn lane_for(&self, bytes: usize) -> &Arc<Lane> {
-        if bytes <= QUICK_BYTES { &self.quick } else { &self.compiling }
+        if bytes <= QUICK_BYTES {
+            &self.quick
+        } else {
+            &self.compiling
+        }
     }
 
     /// Gives `work` the store and the owner, so that it can run on another thread.
@@ -127,9 +156,21 @@ impl Glossaries {
 
 impl Terms {
     /// A named glossary that has nothing for the pair is refused, since its terms would be missed in silence.
-    pub fn apply(&self, options: &Options, source: &Language, target: &Language) -> Result<Options, Refusal> {
-        let fits = |glossary: &&PairGlossary| glossary.source.is_like(source) && glossary.target.is_like(target);
-        let mut layers: Vec<&Glossary> = self.standing.iter().filter(fits).map(|fitting| &fitting.terms).collect();
+    pub fn apply(
+        &self,
+        options: &Options,
+        source: &Language,
+        target: &Language,
+    ) -> Result<Options, Refusal> {
+        let fits = |glossary: &&PairGlossary| {
+            glossary.source.is_like(source) && glossary.target.is_like(target)
+        };
+        let mut layers: Vec<&Glossary> = self
+            .standing
+            .iter()
+            .filter(fits)
+            .map(|fitting| &fitting.terms)
+            .collect();
         for (name, dictionaries) in &self.named {
             match dictionaries.iter().find(fits) {
                 Some(fitting) => layers.push(&fitting.terms),
@@ -143,9 +184,15 @@ impl Terms {
             }
         }
         layers.extend(&self.own);
-        Ok(match layers.into_iter().cloned().reduce(|base, layer| layer.over(&base)) {
-            Some(glossary) => options.clone().glossary(glossary),
-            None => options.clone(),
-        })
+        Ok(
+            match layers
+                .into_iter()
+                .cloned()
+                .reduce(|base, layer| layer.over(&base))
+            {
+                Some(glossary) => options.clone().glossary(glossary),
+                None => options.clone(),
+            },
+        )
     }
 }

@@ -64,11 +64,20 @@ impl Record {
             id.insert(at, '-');
         }
         let created = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
-        Ok(Self { layout: LAYOUT, id, name, created, dictionaries: Vec::new() })
+        Ok(Self {
+            layout: LAYOUT,
+            id,
+            name,
+            created,
+            dictionaries: Vec::new(),
+        })
     }
 
     pub fn is_id(text: &str) -> bool {
-        text.len() == 36 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+        text.len() == 36
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
     }
 
     pub fn parse(file: &[u8]) -> Result<Self, String> {
@@ -79,12 +88,16 @@ impl Record {
         let damaged = |error| format!("it is damaged ({error}); restore it, or delete it");
         match serde_json::from_slice(file).map_err(damaged)? {
             Head { layout: LAYOUT } => serde_json::from_slice(file).map_err(damaged),
-            Head { layout } => Err(format!("it has layout {layout}, of a later release; upgrade Neroli")),
+            Head { layout } => Err(format!(
+                "it has layout {layout}, of a later release; upgrade Neroli"
+            )),
         }
     }
 
     pub fn position(&self, source: &Language, target: &Language) -> Option<usize> {
-        self.dictionaries.iter().position(|own| own.source.is_like(source) && own.target.is_like(target))
+        self.dictionaries
+            .iter()
+            .position(|own| own.source.is_like(source) && own.target.is_like(target))
     }
 
     /// Takes the place of the dictionary for its pair, if there is one.
@@ -99,7 +112,10 @@ impl Record {
     pub fn merge(&mut self, mut dictionary: Dictionary) -> Result<(), Refusal> {
         if let Some(at) = self.position(&dictionary.source, &dictionary.target) {
             let new: HashSet<&String> = dictionary.entries.iter().map(|(term, _)| term).collect();
-            let kept = self.dictionaries[at].entries.iter().filter(|(term, _)| !new.contains(term));
+            let kept = self.dictionaries[at]
+                .entries
+                .iter()
+                .filter(|(term, _)| !new.contains(term));
             let entries = kept.chain(&dictionary.entries).cloned().collect();
             dictionary = Dictionary::new(dictionary.source, dictionary.target, entries)?;
         }
@@ -123,8 +139,16 @@ impl Record {
 }
 
 impl Dictionary {
-    pub fn new(source: Language, target: Language, entries: Vec<(String, String)>) -> Result<Self, Refusal> {
-        let dictionary = Self { source, target, entries };
+    pub fn new(
+        source: Language,
+        target: Language,
+        entries: Vec<(String, String)>,
+    ) -> Result<Self, Refusal> {
+        let dictionary = Self {
+            source,
+            target,
+            entries,
+        };
         // Faulty entries are refused now, and not when they are first used.
         dictionary.compile()?;
         Ok(dictionary)
@@ -135,12 +159,24 @@ impl Dictionary {
     }
 
     pub fn summary(&self) -> DictionarySummary {
-        DictionarySummary { source: self.source.clone(), target: self.target.clone(), entry_count: self.entries.len() }
+        DictionarySummary {
+            source: self.source.clone(),
+            target: self.target.clone(),
+            entry_count: self.entries.len(),
+        }
     }
 
     fn compile(&self) -> Result<PairGlossary, Refusal> {
-        let terms = Glossary::new(self.entries.iter().map(|(term, translation)| (term, translation)));
+        let terms = Glossary::new(
+            self.entries
+                .iter()
+                .map(|(term, translation)| (term, translation)),
+        );
         let terms = terms.map_err(|error| Refusal::invalid(format!("entries, {error}")))?;
-        Ok(PairGlossary { source: self.source.clone(), target: self.target.clone(), terms })
+        Ok(PairGlossary {
+            source: self.source.clone(),
+            target: self.target.clone(),
+            terms,
+        })
     }
 }

@@ -35,24 +35,34 @@ struct Known {
 
 impl Store {
     pub fn new(root: Option<PathBuf>) -> Self {
-        Self { root, summaries: Mutex::default() }
+        Self {
+            root,
+            summaries: Mutex::default(),
+        }
     }
 
     /// The oldest first. One that cannot be read is logged and left out, so that the others stay in use.
     pub fn list(&self, owner: &str) -> Result<Vec<Arc<Summary>>, Refusal> {
-        let Some(root) = &self.root else { return Ok(Vec::new()) };
+        let Some(root) = &self.root else {
+            return Ok(Vec::new());
+        };
         let folder = root.join(owner);
         let paths: HashSet<PathBuf> = files(&folder)?.into_iter().collect();
         // Another server may have deleted some.
-        lock(&self.summaries).retain(|path, _| path.parent() != Some(&folder) || paths.contains(path));
-        let mut summaries: Vec<_> = paths.iter().filter_map(|path| self.summarise(path).ok().flatten()).collect();
+        lock(&self.summaries)
+            .retain(|path, _| path.parent() != Some(&folder) || paths.contains(path));
+        let mut summaries: Vec<_> = paths
+            .iter()
+            .filter_map(|path| self.summarise(path).ok().flatten())
+            .collect();
         summaries.sort_by(|one, other| (&one.created, &one.id).cmp(&(&other.created, &other.id)));
         Ok(summaries)
     }
 
     /// The same one until the file changes.
     pub fn summary(&self, owner: &str, id: &str) -> Result<Arc<Summary>, Refusal> {
-        self.summarise(&self.path(owner, id)?)?.ok_or_else(|| unknown(id))
+        self.summarise(&self.path(owner, id)?)?
+            .ok_or_else(|| unknown(id))
     }
 
     /// Reads the whole file.
@@ -65,10 +75,16 @@ impl Store {
         if Record::is_id(wanted) {
             return self.summary(owner, wanted);
         }
-        let mut namesakes = self.list(owner)?.into_iter().filter(|summary| summary.name == wanted);
+        let mut namesakes = self
+            .list(owner)?
+            .into_iter()
+            .filter(|summary| summary.name == wanted);
         let found = namesakes.next().ok_or_else(|| unknown(wanted))?;
         match namesakes.next() {
-            Some(_) => Err(Refusal::bad(format!("Several glossaries are called {:?}; give an id", start_of(wanted)))),
+            Some(_) => Err(Refusal::bad(format!(
+                "Several glossaries are called {:?}; give an id",
+                start_of(wanted)
+            ))),
             None => Ok(found),
         }
     }
@@ -96,12 +112,18 @@ impl Store {
         lock(&self.summaries).remove(&path);
         match removed {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(unknown(id)),
-            result => result.and_then(|()| sync_folder_of(&path)).map_err(failed(&path)),
+            result => result
+                .and_then(|()| sync_folder_of(&path))
+                .map_err(failed(&path)),
         }
     }
 
     fn folder(&self, owner: &str) -> Result<PathBuf, Refusal> {
-        let homeless = || trouble("there is no home folder to keep glossaries in; give --glossaries-dir".to_owned());
+        let homeless = || {
+            trouble(
+                "there is no home folder to keep glossaries in; give --glossaries-dir".to_owned(),
+            )
+        };
         Ok(self.root.as_ref().ok_or_else(homeless)?.join(owner))
     }
 
@@ -109,7 +131,9 @@ impl Store {
         if !Record::is_id(id) {
             return Err(unknown(id));
         }
-        Ok(self.folder(owner)?.join(format!("{}.json", id.to_ascii_lowercase())))
+        Ok(self
+            .folder(owner)?
+            .join(format!("{}.json", id.to_ascii_lowercase())))
     }
 
     /// Other writers wait until the file is dropped, or its process dies.
@@ -117,7 +141,11 @@ impl Store {
         let (folder, mut builder) = (self.folder(owner)?, DirBuilder::new());
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder).and_then(|()| sync_folder_of(&folder)).map_err(failed(&folder))?;
+        builder
+            .recursive(true)
+            .create(&folder)
+            .and_then(|()| sync_folder_of(&folder))
+            .map_err(failed(&folder))?;
         let file = File::create(folder.join(".lock")).map_err(failed(&folder))?;
         file.lock().map_err(failed(&folder))?;
         Ok(file)
@@ -131,12 +159,21 @@ impl Store {
         let (bytes, changed) = (file.len(), file.modified().ok());
         let slot = Arc::clone(lock(&self.summaries).entry(path.to_owned()).or_default());
         let mut known = lock(&slot);
-        if let Some(known) = known.as_ref().filter(|known| (known.bytes, known.changed) == (bytes, changed)) {
+        if let Some(known) = known
+            .as_ref()
+            .filter(|known| (known.bytes, known.changed) == (bytes, changed))
+        {
             return Ok(Some(Arc::clone(&known.summary)));
         }
-        let Some(record) = read(path)? else { return Ok(None) };
+        let Some(record) = read(path)? else {
+            return Ok(None);
+        };
         let summary = Arc::new(record.summary(bytes as usize));
-        *known = Some(Known { bytes, changed, summary: Arc::clone(&summary) });
+        *known = Some(Known {
+            bytes,
+            changed,
+            summary: Arc::clone(&summary),
+        });
         Ok(Some(summary))
     }
 
@@ -144,11 +181,24 @@ impl Store {
     fn write(&self, owner: &str, record: &Record) -> Result<Summary, Refusal> {
         let (folder, path) = (self.folder(owner)?, self.path(owner, &record.id)?);
         let bytes = serde_json::to_vec(record).map_err(Refusal::internal)?;
-        let others: Vec<PathBuf> = files(&folder)?.into_iter().filter(|other| *other != path).collect();
-        let held: u64 = others.iter().filter_map(|other| other.metadata().ok()).map(|file| file.len()).sum();
+        let others: Vec<PathBuf> = files(&folder)?
+            .into_iter()
+            .filter(|other| *other != path)
+            .collect();
+        let held: u64 = others
+            .iter()
+            .filter_map(|other| other.metadata().ok())
+            .map(|file| file.len())
+            .sum();
         if others.len() >= MOST_GLOSSARIES || held + bytes.len() as u64 > MOST_BYTES {
-            let quota = format!("A key may have {MOST_GLOSSARIES} glossaries, of {} MiB in all", MOST_BYTES >> 20);
-            return Err(Refusal(StatusCode::from_u16(456).map_err(Refusal::internal)?, quota + "; delete some"));
+            let quota = format!(
+                "A key may have {MOST_GLOSSARIES} glossaries, of {} MiB in all",
+                MOST_BYTES >> 20
+            );
+            return Err(Refusal(
+                StatusCode::from_u16(456).map_err(Refusal::internal)?,
+                quota + "; delete some",
+            ));
         }
         // With one name for all drafts, a kill leaves at most one behind.
         let draft = folder.join(".draft");
@@ -171,7 +221,9 @@ fn read(path: &Path) -> Result<Option<Record>, Refusal> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         result => result.map_err(failed(path))?,
     };
-    Record::parse(&file).map(Some).map_err(|cause| trouble(format!("{}: {cause}", path.display())))
+    Record::parse(&file)
+        .map(Some)
+        .map_err(|cause| trouble(format!("{}: {cause}", path.display())))
 }
 
 fn files(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
@@ -180,7 +232,12 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
         result => result.map_err(failed(folder))?,
     };
     let paths = entries.flatten().map(|entry| entry.path());
-    Ok(paths.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect())
+    Ok(paths
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        })
+        .collect())
 }
 
 /// Makes a change of name last through a power cut. Windows cannot open a folder for that.
@@ -192,15 +249,24 @@ fn sync_folder_of(path: &Path) -> io::Result<()> {
 }
 
 fn unknown(wanted: &str) -> Refusal {
-    Refusal::not_found(format!("Glossary not found: {:?}; GET /v3/glossaries lists yours", start_of(wanted)))
+    Refusal::not_found(format!(
+        "Glossary not found: {:?}; GET /v3/glossaries lists yours",
+        start_of(wanted)
+    ))
 }
 
 fn failed(path: &Path) -> impl FnOnce(io::Error) -> Refusal {
     move |error| {
-        trouble(format!("cannot use {}: {error}; check its permissions, or give --glossaries-dir", path.display()))
+        trouble(format!(
+            "cannot use {}: {error}; check its permissions, or give --glossaries-dir",
+            path.display()
+        ))
     }
 }
 
 fn trouble(cause: String) -> Refusal {
-    Refusal(Refusal::internal(cause).0, "Cannot use the stored glossaries: the server's log has the cause".to_owned())
+    Refusal(
+        Refusal::internal(cause).0,
+        "Cannot use the stored glossaries: the server's log has the cause".to_owned(),
+    )
 }

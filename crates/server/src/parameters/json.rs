@@ -41,7 +41,11 @@ impl<'de> Visitor<'de> for ObjectVisitor {
         let mut fields = HashMap::new();
         while let Some(name) = map.next_key::<String>()? {
             if name == "dictionaries" {
-                fields.extend(map.next_value::<Option<Dictionaries>>()?.unwrap_or_default().0);
+                fields.extend(
+                    map.next_value::<Option<Dictionaries>>()?
+                        .unwrap_or_default()
+                        .0,
+                );
                 continue;
             }
             let value = map.next_value()?;
@@ -80,7 +84,13 @@ impl<'de> Visitor<'de> for Dictionaries {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
         let mut index = 0;
-        while let Some(Dictionary { source_lang, target_lang, entries, entries_format }) = items.next_element()? {
+        while let Some(Dictionary {
+            source_lang,
+            target_lang,
+            entries,
+            entries_format,
+        }) = items.next_element()?
+        {
             let fields = [
                 ("source_lang", source_lang),
                 ("target_lang", target_lang),
@@ -89,7 +99,10 @@ impl<'de> Visitor<'de> for Dictionaries {
             ];
             if self.0.len() <= MOST_ITEMS {
                 let field = |(name, text): (&str, Option<String>)| {
-                    (format!("dictionaries[{index}].{name}"), Parameter::Text(text.unwrap_or_default()))
+                    (
+                        format!("dictionaries[{index}].{name}"),
+                        Parameter::Text(text.unwrap_or_default()),
+                    )
                 };
                 self.0.extend(fields.map(field));
             }
@@ -147,7 +160,14 @@ impl<'de> Visitor<'de> for ParameterVisitor {
                 _ => {}
             }
         }
-        Ok(Parameter::Array(len, if texts.len() == len { texts } else { Vec::new() }))
+        Ok(Parameter::Array(
+            len,
+            if texts.len() == len {
+                texts
+            } else {
+                Vec::new()
+            },
+        ))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Parameter, A::Error> {

@@ -25,11 +25,19 @@ pub struct Portion {
 
 impl Budget {
     pub fn new(limit: usize, keys: Arc<Keys>) -> Arc<Self> {
-        Arc::new(Self { limit, keys, held: Mutex::default() })
+        Arc::new(Self {
+            limit,
+            keys,
+            held: Mutex::default(),
+        })
     }
 
     pub fn take(self: &Arc<Self>, owner: &Owner, amount: usize) -> Result<Portion, Refusal> {
-        let mut portion = Portion { budget: Arc::clone(self), owner: Arc::clone(owner), amount: 0 };
+        let mut portion = Portion {
+            budget: Arc::clone(self),
+            owner: Arc::clone(owner),
+            amount: 0,
+        };
         portion.grow_to(amount)?;
         Ok(portion)
     }
@@ -40,7 +48,11 @@ impl Budget {
 
     /// How much `owner` may hold in all, while the others hold what they do.
     fn allowance(&self, held: &HashMap<Owner, usize>, owner: &Owner) -> usize {
-        let of_others = || held.iter().filter(|(other, _)| *other != owner).map(|(_, &amount)| amount);
+        let of_others = || {
+            held.iter()
+                .filter(|(other, _)| *other != owner)
+                .map(|(_, &amount)| amount)
+        };
         let left = self.limit.saturating_sub(of_others().sum());
         let keys = self.keys.count();
         if keys <= 1 {
@@ -49,7 +61,9 @@ impl Budget {
         let part = (self.limit / 8 / keys).max(1);
         let parts_in_use: usize = of_others().map(|amount| amount.min(part)).sum();
         // There may be more keys than places.
-        let set_aside = (part * (keys - 1)).saturating_sub(parts_in_use).min(self.limit / 2);
+        let set_aside = (part * (keys - 1))
+            .saturating_sub(parts_in_use)
+            .min(self.limit / 2);
         let allowance = left.saturating_sub(set_aside).max(part);
         allowance.min(left).min(self.limit.div_ceil(2))
     }
@@ -78,7 +92,9 @@ impl Portion {
 impl Drop for Portion {
     fn drop(&mut self) {
         let mut held = lock(&self.budget.held);
-        let Some(own) = held.get_mut(&self.owner) else { return };
+        let Some(own) = held.get_mut(&self.owner) else {
+            return;
+        };
         *own -= self.amount;
         if *own == 0 {
             held.remove(&self.owner);
@@ -94,9 +110,16 @@ mod tests {
     /// What each key gets, when one after the other takes all that it can.
     fn greedy_takings(limit: usize, key_count: usize) -> Vec<usize> {
         let keys = Arc::new(Keys::default());
-        keys.replace(&Vec::from_iter((0..key_count).map(|n| ApiKey { key: n.to_string(), label: String::new() })));
+        keys.replace(&Vec::from_iter((0..key_count).map(|n| ApiKey {
+            key: n.to_string(),
+            label: String::new(),
+        })));
         let budget = Budget::new(limit, keys);
-        let take_all = |n: usize| Vec::from_iter(std::iter::from_fn(|| budget.take(&n.to_string().into(), 1).ok()));
+        let take_all = |n: usize| {
+            Vec::from_iter(std::iter::from_fn(|| {
+                budget.take(&n.to_string().into(), 1).ok()
+            }))
+        };
         let portions: Vec<Vec<Portion>> = (0..key_count.max(1)).map(take_all).collect();
         let takings = portions.iter().map(Vec::len).collect();
         drop(portions);

@@ -33,9 +33,15 @@ pub fn choose_evicted(holdings: &[Holding], limit: usize) -> BTreeSet<usize> {
     }
     let share = limit / accounts.len();
     while total > limit {
-        let liable = accounts.values_mut().filter(|account| account.held > share && !account.spare.is_empty());
-        let Some(account) = liable.max_by_key(|account| account.held) else { break };
-        let Some(position) = account.spare.pop_front() else { break };
+        let liable = accounts
+            .values_mut()
+            .filter(|account| account.held > share && !account.spare.is_empty());
+        let Some(account) = liable.max_by_key(|account| account.held) else {
+            break;
+        };
+        let Some(position) = account.spare.pop_front() else {
+            break;
+        };
         account.held -= holdings[position].size;
         total -= holdings[position].size;
         evicted.insert(position);
@@ -48,12 +54,22 @@ mod tests {
     use super::*;
 
     fn spare(owner: &str, size: usize) -> Holding<'_> {
-        Holding { owner, size, must_stay: false }
+        Holding {
+            owner,
+            size,
+            must_stay: false,
+        }
     }
 
     #[test]
     fn the_largest_holder_loses_its_earliest() {
-        let holdings = [spare("a", 10), spare("b", 40), spare("b", 40), spare("a", 10), spare("b", 40)];
+        let holdings = [
+            spare("a", 10),
+            spare("b", 40),
+            spare("b", 40),
+            spare("a", 10),
+            spare("b", 40),
+        ];
         assert_eq!(choose_evicted(&holdings, 140), BTreeSet::new());
         assert_eq!(choose_evicted(&holdings, 100), BTreeSet::from([1]));
         assert_eq!(choose_evicted(&holdings, 60), BTreeSet::from([1, 2]));
@@ -61,7 +77,15 @@ mod tests {
 
     #[test]
     fn nobody_within_a_share_pays_for_what_another_must_keep() {
-        let holdings = [spare("a", 10), spare("a", 10), Holding { owner: "b", size: 99, must_stay: true }];
+        let holdings = [
+            spare("a", 10),
+            spare("a", 10),
+            Holding {
+                owner: "b",
+                size: 99,
+                must_stay: true,
+            },
+        ];
         assert_eq!(choose_evicted(&holdings, 100), BTreeSet::new());
     }
 }

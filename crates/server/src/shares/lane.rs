@@ -30,8 +30,15 @@ impl Lane {
         owner: &Owner,
         work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let own_turn = self.turns_of(owner).acquire_owned().await.map_err(Refusal::internal)?;
-        let thread = Arc::clone(&self.of_all).acquire_owned().await.map_err(Refusal::internal)?;
+        let own_turn = self
+            .turns_of(owner)
+            .acquire_owned()
+            .await
+            .map_err(Refusal::internal)?;
+        let thread = Arc::clone(&self.of_all)
+            .acquire_owned()
+            .await
+            .map_err(Refusal::internal)?;
         blocking(move || {
             // The work goes on if its client leaves, and so must count until it ends.
             let _held = (own_turn, thread);
@@ -42,7 +49,9 @@ impl Lane {
 
     fn turns_of(&self, owner: &Owner) -> Arc<Semaphore> {
         let mut of_each = lock(&self.of_each);
-        let turns = of_each.entry(Arc::clone(owner)).or_insert_with(|| Arc::new(Semaphore::new(self.threads_for_each)));
+        let turns = of_each
+            .entry(Arc::clone(owner))
+            .or_insert_with(|| Arc::new(Semaphore::new(self.threads_for_each)));
         Arc::clone(turns)
     }
 }
@@ -66,7 +75,11 @@ mod tests {
             assert!(work.as_mut().now_or_never().is_none());
             backlog.push((release, work));
         }
-        let served = tokio::time::timeout(std::time::Duration::from_secs(30), lane.run(&other, || Ok(7))).await;
+        let served = tokio::time::timeout(
+            std::time::Duration::from_secs(30),
+            lane.run(&other, || Ok(7)),
+        )
+        .await;
         assert_eq!(served.unwrap().unwrap(), 7);
     }
 }

@@ -30,14 +30,21 @@ impl FromStr for Host {
             Some((host, port)) if port.parse::<u16>().is_ok() => host,
             _ => text,
         };
-        let in_brackets = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let in_brackets = host
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
         if let Ok(address) = in_brackets.unwrap_or(host).parse::<IpAddr>() {
             return Ok(Self(Kind::Address(address.to_canonical())));
         }
         let name = host.strip_suffix('.').unwrap_or(host);
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
-        if name.split('.').any(|label| label.is_empty() || !label.bytes().all(is_plain)) {
-            return Err("give a name or an address, such as translate.example.org, without https:// or a path");
+        if name
+            .split('.')
+            .any(|label| label.is_empty() || !label.bytes().all(is_plain))
+        {
+            return Err(
+                "give a name or an address, such as translate.example.org, without https:// or a path",
+            );
         }
         Ok(Self(Kind::Name(name.to_ascii_lowercase())))
     }
@@ -55,7 +62,9 @@ impl Host {
     pub(super) fn is_public_name(&self) -> bool {
         match &self.0 {
             Kind::Address(_) => false,
-            Kind::Name(name) => name.contains('.') && !PRIVATE_DOMAINS.iter().any(|domain| name.ends_with(domain)),
+            Kind::Name(name) => {
+                name.contains('.') && !PRIVATE_DOMAINS.iter().any(|domain| name.ends_with(domain))
+            }
         }
     }
 }

@@ -43,7 +43,10 @@ impl Visitor {
 
 impl Visitors {
     pub fn new(listening_on: IpAddr, allowed: Vec<Host>) -> Self {
-        Self { listening_on, allowed }
+        Self {
+            listening_on,
+            allowed,
+        }
     }
 
     pub fn is_on_loopback(&self) -> bool {
@@ -52,16 +55,25 @@ impl Visitors {
 
     pub fn recognise(&self, uri: &Uri, headers: &HeaderMap) -> Visitor {
         // A request that names no host does not come from a browser.
-        let in_headers = headers.get_all(header::HOST).iter().map(|value| value.to_str().unwrap_or_default());
+        let in_headers = headers
+            .get_all(header::HOST)
+            .iter()
+            .map(|value| value.to_str().unwrap_or_default());
         let mut hosts = in_headers.chain(uri.authority().map(|authority| authority.as_str()));
         if let Some(unknown) = hosts.find(|host| !self.is_known(host)) {
             return Visitor::UnknownHost(start_of(unknown).to_owned());
         }
-        if self.is_from_other_origin(headers) { Visitor::OtherOrigin } else { Visitor::Own }
+        if self.is_from_other_origin(headers) {
+            Visitor::OtherOrigin
+        } else {
+            Visitor::Own
+        }
     }
 
     fn is_known(&self, host: &str) -> bool {
-        let Ok(host) = host.parse::<Host>() else { return false };
+        let Ok(host) = host.parse::<Host>() else {
+            return false;
+        };
         if host.is_loopback() || self.allowed.contains(&host) {
             return true;
         }
@@ -69,7 +81,11 @@ impl Visitors {
     }
 
     fn is_from_other_origin(&self, headers: &HeaderMap) -> bool {
-        let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+        let text = |name: &str| {
+            headers
+                .get(name)
+                .map(|value| value.to_str().unwrap_or_default())
+        };
         // Browsers send `Sec-Fetch-Site` only over HTTPS and to loopback. No page can set it.
         match (text("sec-fetch-site"), text("origin")) {
             (_, Some("null")) => true,
@@ -80,11 +96,15 @@ impl Visitors {
     }
 
     fn is_own_origin(&self, origin: &str, headers: &HeaderMap) -> bool {
-        let Some((scheme @ ("http" | "https"), authority)) = origin.split_once("://") else { return false };
+        let Some((scheme @ ("http" | "https"), authority)) = origin.split_once("://") else {
+            return false;
+        };
         if scheme == "http" && first_value(headers, "x-forwarded-proto") == Some("https") {
             return false;
         }
-        let is_named_by = |name| first_value(headers, name).is_some_and(|host| host.eq_ignore_ascii_case(authority));
+        let is_named_by = |name| {
+            first_value(headers, name).is_some_and(|host| host.eq_ignore_ascii_case(authority))
+        };
         self.is_known(authority) && (is_named_by("host") || is_named_by("x-forwarded-host"))
     }
 }
@@ -99,7 +119,10 @@ mod tests {
     use super::*;
 
     fn visitors(listening_on: &str) -> Visitors {
-        Visitors::new(listening_on.parse().unwrap(), vec!["Mine.example.org:443".parse().unwrap()])
+        Visitors::new(
+            listening_on.parse().unwrap(),
+            vec!["Mine.example.org:443".parse().unwrap()],
+        )
     }
 
     #[test]
@@ -109,14 +132,24 @@ mod tests {
         let foreign = "other.example localhost.other.example 127.0.0.1.other.example xlocalhost 10.0.0.1 neroli \
                        other.example@localhost localhost:1.other.example other.example/.localhost a.mine.example.org";
         for listening_on in ["127.0.0.1", "::1"] {
-            own.split(' ').for_each(|host| assert!(visitors(listening_on).is_known(host), "{host}"));
-            foreign.split(' ').for_each(|host| assert!(!visitors(listening_on).is_known(host), "{host}"));
+            own.split(' ')
+                .for_each(|host| assert!(visitors(listening_on).is_known(host), "{host}"));
+            foreign
+                .split(' ')
+                .for_each(|host| assert!(!visitors(listening_on).is_known(host), "{host}"));
         }
     }
 
     #[test]
     fn on_a_network_the_names_that_no_stranger_can_own_are_known_too() {
-        for host in ["10.0.0.1:5000", "[fd00::1]", "neroli:5000", "nas.local", "a.localhost", "mine.example.org"] {
+        for host in [
+            "10.0.0.1:5000",
+            "[fd00::1]",
+            "neroli:5000",
+            "nas.local",
+            "a.localhost",
+            "mine.example.org",
+        ] {
             assert!(visitors("0.0.0.0").is_known(host), "{host}");
         }
         for host in ["other.example", "local.other.example", ""] {

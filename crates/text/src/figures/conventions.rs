@@ -68,7 +68,8 @@ impl Conventions {
     pub fn of(code: &str) -> Option<Self> {
         let code = code.to_ascii_lowercase();
         let known = KnownLanguage::find(code.split(['-', '_']).next()?)?.code();
-        let is_traditional = known.starts_with("zh") && ["hant", "tw", "hk"].iter().any(|tag| code.ends_with(tag));
+        let is_traditional =
+            known.starts_with("zh") && ["hant", "tw", "hk"].iter().any(|tag| code.ends_with(tag));
         let name = match known.split('-').next()? {
             _ if is_traditional => "zh-Hant",
             "hbs" => "hr",
@@ -76,21 +77,35 @@ impl Conventions {
         };
         let (_, section) = TABLE.split_once(&format!("\n[{name}]\n"))?;
         let mut lines = section.lines().take_while(|line| !line.starts_with('['));
-        let mut separators = lines.next()?.strip_prefix("separators ")?.chars().step_by(2);
+        let mut separators = lines
+            .next()?
+            .strip_prefix("separators ")?
+            .chars()
+            .step_by(2);
         let (decimal, group) = (separators.next()?, separators.next()?);
-        let mut conventions = Self { decimal, group, periods: vec![], measures: vec![], currencies: vec![] };
+        let mut conventions = Self {
+            decimal,
+            group,
+            periods: vec![],
+            measures: vec![],
+            currencies: vec![],
+        };
         for line in lines {
             let (fact, rest) = line.split_once(' ')?;
             let (name, words) = rest.split_once(' ').unwrap_or_default();
             match fact {
                 "am" => conventions.periods.push((Half::Morning, rest)),
                 "pm" => conventions.periods.push((Half::Afternoon, rest)),
-                "scale" => conventions.measures.push((Measure::Scale(name.parse().ok()?), words)),
+                "scale" => conventions
+                    .measures
+                    .push((Measure::Scale(name.parse().ok()?), words)),
                 "unit" => conventions.measures.push((Measure::Unit(name), words)),
                 _ => conventions.currencies.push((name, words)),
             }
         }
-        conventions.measures.extend(SYMBOLS.map(|(name, symbols)| (Measure::Unit(name), symbols)));
+        conventions
+            .measures
+            .extend(SYMBOLS.map(|(name, symbols)| (Measure::Unit(name), symbols)));
         Some(conventions)
     }
 
@@ -98,7 +113,10 @@ impl Conventions {
     pub fn measure_at(&self, text: &str) -> Option<(Measure, usize)> {
         let mut best: Option<(usize, Measure, usize)> = None;
         for &(measure, words) in &self.measures {
-            for (agreement, len) in words.split('|').filter_map(|word| starts_with_form(text, word)) {
+            for (agreement, len) in words
+                .split('|')
+                .filter_map(|word| starts_with_form(text, word))
+            {
                 if best.is_none_or(|(most, ..)| agreement > most) {
                     best = Some((agreement, measure, len));
                 }
@@ -117,27 +135,38 @@ impl Conventions {
 
     /// Whether `text` has a word for some time in that half of the day.
     pub fn mentions_half(&self, text: &str, half: Half) -> bool {
-        self.periods.iter().filter(|&&(own, _)| own == half).any(|(_, words)| mentions(text, words))
+        self.periods
+            .iter()
+            .filter(|&&(own, _)| own == half)
+            .any(|(_, words)| mentions(text, words))
     }
 
     /// Whether `text` has the name of a currency with this sign.
     pub fn mentions_currency(&self, text: &str, sign: char) -> bool {
         let lower = text.to_lowercase();
         // It may be declined, or the start of a compound.
-        let starts_word =
-            |name: &str| lower.match_indices(name).any(|(at, _)| !lower[..at].ends_with(char::is_lowercase));
-        let mut names = self.currencies.iter().filter(|(own, _)| own.starts_with(sign));
+        let starts_word = |name: &str| {
+            lower
+                .match_indices(name)
+                .any(|(at, _)| !lower[..at].ends_with(char::is_lowercase))
+        };
+        let mut names = self
+            .currencies
+            .iter()
+            .filter(|(own, _)| own.starts_with(sign));
         names.any(|(_, words)| mentions(text, words) || words.split('|').any(starts_word))
     }
 }
 
 /// Of a phrase such as "in the evening", the longest word is enough.
 fn mentions(text: &str, phrases: &str) -> bool {
-    let mut words = phrases.split('|').filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len()));
+    let mut words = phrases
+        .split('|')
+        .filter_map(|phrase| phrase.split(' ').max_by_key(|word| word.len()));
     let starts = || {
-        text.char_indices()
-            .map(|(at, _)| at)
-            .filter(|&at| !text[..at].ends_with(char::is_alphabetic) || text[at..].starts_with(attaches))
+        text.char_indices().map(|(at, _)| at).filter(|&at| {
+            !text[..at].ends_with(char::is_alphabetic) || text[at..].starts_with(attaches)
+        })
     };
     words.any(|word| starts().any(|at| starts_with_form(&text[at..], word).is_some()))
 }
@@ -154,7 +183,9 @@ fn starts_with_form(text: &str, word: &str) -> Option<(usize, usize)> {
         .chars()
         .zip(word.chars())
         .take_while(is_same)
-        .fold((0, 0), |(same, len), (own, _)| (same + 1, len + own.len_utf8()));
+        .fold((0, 0), |(same, len), (own, _)| {
+            (same + 1, len + own.len_utf8())
+        });
     if same == 0 {
         return None;
     }
@@ -162,12 +193,18 @@ fn starts_with_form(text: &str, word: &str) -> Option<(usize, usize)> {
     if same == letters && !word.ends_with(is_word_character) || word.ends_with(attaches) {
         return (same == letters).then_some((2 * same + 1, len));
     }
-    let ending =
-        text[len..].chars().take_while(|&next| is_word_character(next) && !attaches(next)).take(LONGEST_ENDING + 2);
-    let (added, bytes) = ending.fold((0, 0), |(added, bytes), next| (added + 1, bytes + next.len_utf8()));
+    let ending = text[len..]
+        .chars()
+        .take_while(|&next| is_word_character(next) && !attaches(next))
+        .take(LONGEST_ENDING + 2);
+    let (added, bytes) = ending.fold((0, 0), |(added, bytes), next| {
+        (added + 1, bytes + next.len_utf8())
+    });
     if same == letters && added == 0 {
         return Some((2 * same + 1, len));
     }
-    (letters >= SHORTEST_INFLECTED && same + 1 >= letters && same + added <= letters + LONGEST_ENDING)
+    (letters >= SHORTEST_INFLECTED
+        && same + 1 >= letters
+        && same + added <= letters + LONGEST_ENDING)
         .then_some((2 * same, len + bytes))
 }

@@ -18,14 +18,19 @@ pub struct Run {
 pub fn runs(text: &str) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for (at, character) in text.char_indices() {
-        let Some(digit) = ascii_digit(character) else { continue };
+        let Some(digit) = ascii_digit(character) else {
+            continue;
+        };
         let end = at + character.len_utf8();
         match runs.last_mut() {
             Some(last) if last.range.end == at => {
                 last.range.end = end;
                 last.digits.push(digit);
             }
-            _ => runs.push(Run { range: at..end, digits: digit.into() }),
+            _ => runs.push(Run {
+                range: at..end,
+                digits: digit.into(),
+            }),
         }
     }
     runs
@@ -36,15 +41,23 @@ fn ascii_digit(character: char) -> Option<char> {
         return Some(character).filter(char::is_ascii_digit);
     }
     // Unicode keeps each script's digits together, from zero to nine.
-    let is_digit =
-        |code: &u32| CodePointMapData::<GeneralCategory>::new().get32(*code) == GeneralCategory::DecimalNumber;
-    let place = (0..=u32::from(character)).rev().take_while(is_digit).count().checked_sub(1)?;
+    let is_digit = |code: &u32| {
+        CodePointMapData::<GeneralCategory>::new().get32(*code) == GeneralCategory::DecimalNumber
+    };
+    let place = (0..=u32::from(character))
+        .rev()
+        .take_while(is_digit)
+        .count()
+        .checked_sub(1)?;
     char::from_digit(place as u32 % 10, 10)
 }
 
 /// A space or an apostrophe, as may stand between groups of thousands in any language.
 pub fn is_neutral_group(separator: &str) -> bool {
-    matches!(separator, " " | "\u{A0}" | "\u{202F}" | "\u{2009}" | "'" | "’" | "٬")
+    matches!(
+        separator,
+        " " | "\u{A0}" | "\u{202F}" | "\u{2009}" | "'" | "’" | "٬"
+    )
 }
 
 /// A full stop or a comma, which is a decimal separator in one language and divides thousands in another.

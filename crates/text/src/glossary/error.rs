@@ -28,7 +28,9 @@ impl LineOrEntry {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Cause {
-    #[error("this is not UTF-8 text, nor UTF-16 with a byte order mark; save the file as \"CSV UTF-8\"")]
+    #[error(
+        "this is not UTF-8 text, nor UTF-16 with a byte order mark; save the file as \"CSV UTF-8\""
+    )]
     Encoding,
     #[error("a quotation mark is never closed; close it, or double it inside a quoted cell")]
     OpenQuote,
@@ -42,7 +44,9 @@ pub(super) enum Cause {
          source;target"
     )]
     TwoSeparators,
-    #[error("the header names more than two languages; keep two, or name their columns source and target")]
+    #[error(
+        "the header names more than two languages; keep two, or name their columns source and target"
+    )]
     ManyLanguages,
     #[error("the translation {0:?} has no term; fill in the term or remove the translation")]
     NoTerm(String),

@@ -30,16 +30,34 @@ impl Index {
         self.entries.len()
     }
 
-    pub(super) fn insert(&mut self, term: &str, translation: &str, place: LineOrEntry) -> Result<(), GlossaryError> {
+    pub(super) fn insert(
+        &mut self,
+        term: &str,
+        translation: &str,
+        place: LineOrEntry,
+    ) -> Result<(), GlossaryError> {
         let term = words::spelling(term).trim().to_owned();
         let translation = Some(words::single_spaced(translation))
             .filter(|translation| !translation.is_empty() && words::spelling(translation) != term);
         if term.is_empty() {
-            return translation.map_or(Ok(()), |translation| Err(place.error(Cause::NoTerm(translation))));
+            return translation.map_or(Ok(()), |translation| {
+                Err(place.error(Cause::NoTerm(translation)))
+            });
         }
-        if let Some(first) = self.by_spelling.get(&term).map(|&entry| &self.entries[entry]) {
+        if let Some(first) = self
+            .by_spelling
+            .get(&term)
+            .map(|&entry| &self.entries[entry])
+        {
             let agrees = first.translation == translation;
-            return if agrees { Ok(()) } else { Err(place.error(Cause::Conflict { term, first: first.place })) };
+            return if agrees {
+                Ok(())
+            } else {
+                Err(place.error(Cause::Conflict {
+                    term,
+                    first: first.place,
+                }))
+            };
         }
         if term.chars().count() > MAX_TERM_CHARACTERS {
             return Err(place.error(Cause::LongTerm));
@@ -52,7 +70,11 @@ impl Index {
         if is_lower_case || !self.ends.contains_key(&node) {
             self.ends.insert(node, entry);
         }
-        self.entries.push(Entry { translation, is_lower_case, place });
+        self.entries.push(Entry {
+            translation,
+            is_lower_case,
+            place,
+        });
         self.by_spelling.insert(term, entry);
         Ok(())
     }
@@ -78,7 +100,11 @@ impl Index {
         while end < text.len() {
             let unit = &text[end..end + words::unit_len(&text[end..])];
             words::fold(unit, key);
-            match self.units.get(key).and_then(|&unit| self.edges.get(&(node, unit))) {
+            match self
+                .units
+                .get(key)
+                .and_then(|&unit| self.edges.get(&(node, unit)))
+            {
                 Some(&next) if !words::has_blank_line(unit) => node = next,
                 _ => break,
             }
@@ -86,8 +112,12 @@ impl Index {
             candidates.extend(self.ends.get(&node).map(|&entry| (end, entry)));
         }
         candidates.into_iter().rev().find_map(|(end, entry)| {
-            let translation = self.translate(&words::spelling(&text[start..end]), &self.entries[entry])?;
-            Some(Term { range: start..end, translation })
+            let translation =
+                self.translate(&words::spelling(&text[start..end]), &self.entries[entry])?;
+            Some(Term {
+                range: start..end,
+                translation,
+            })
         })
     }
 
@@ -101,7 +131,11 @@ impl Index {
         } else if written.contains(char::is_lowercase) {
             None
         } else {
-            Some(translation.map(if entry.is_lower_case { str::to_uppercase } else { str::to_owned }))
+            Some(translation.map(if entry.is_lower_case {
+                str::to_uppercase
+            } else {
+                str::to_owned
+            }))
         }
     }
 }

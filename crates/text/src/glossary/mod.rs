@@ -38,12 +38,21 @@ impl Glossary {
     /// # Errors
     ///
     /// A term has two different translations, a translation has no term, or a limit is exceeded.
-    pub fn new<S: AsRef<str>, T: AsRef<str>>(entries: impl IntoIterator<Item = (S, T)>) -> Result<Self, GlossaryError> {
+    pub fn new<S: AsRef<str>, T: AsRef<str>>(
+        entries: impl IntoIterator<Item = (S, T)>,
+    ) -> Result<Self, GlossaryError> {
         let mut index = Index::default();
         for (at, (term, translation)) in entries.into_iter().enumerate() {
-            index.insert(term.as_ref(), translation.as_ref(), LineOrEntry::Entry(at + 1))?;
+            index.insert(
+                term.as_ref(),
+                translation.as_ref(),
+                LineOrEntry::Entry(at + 1),
+            )?;
         }
-        Ok(Self { layers: vec![Arc::new(index)], languages: None })
+        Ok(Self {
+            layers: vec![Arc::new(index)],
+            languages: None,
+        })
     }
 
     /// Reads a CSV or TSV file with terms in the first column and translations in the second, as spreadsheets save
@@ -60,14 +69,20 @@ impl Glossary {
             let (term, translation) = columns.read(row)?;
             index.insert(term, translation, row.place)?;
         }
-        Ok(Self { layers: vec![Arc::new(index)], languages: columns.languages() })
+        Ok(Self {
+            layers: vec![Arc::new(index)],
+            languages: columns.languages(),
+        })
     }
 
     /// The terms of both, and this one's where they share one. It is no part of the public interface.
     #[doc(hidden)]
     #[must_use]
     pub fn over(&self, base: &Self) -> Self {
-        Self { layers: [&base.layers[..], &self.layers].concat(), languages: None }
+        Self {
+            layers: [&base.layers[..], &self.layers].concat(),
+            languages: None,
+        }
     }
 
     /// The codes of the languages that head its file's columns. It is no part of the public interface.
@@ -89,7 +104,10 @@ impl Glossary {
 
 impl fmt::Debug for Glossary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Glossary").field("len", &self.len()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Glossary")
+            .field("len", &self.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -108,9 +126,14 @@ pub fn find_terms(glossary: &Glossary, text: &str) -> Vec<Term> {
     let mut key = String::new();
     let mut at = 0;
     while at < text.len() && !glossary.is_empty() {
-        let found = glossary.layers.iter().filter_map(|index| index.longest_at(text, at, &mut key));
+        let found = glossary
+            .layers
+            .iter()
+            .filter_map(|index| index.longest_at(text, at, &mut key));
         let term = found.max_by_key(|term| term.range.end);
-        at = term.as_ref().map_or_else(|| at + words::unit_len(&text[at..]), |term| term.range.end);
+        at = term
+            .as_ref()
+            .map_or_else(|| at + words::unit_len(&text[at..]), |term| term.range.end);
         terms.extend(term);
     }
     terms

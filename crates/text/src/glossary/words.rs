@@ -8,7 +8,9 @@ use crate::punctuation::{is_line_end, is_space};
 /// The length of the word, the run of spaces or the single other character that starts `text`.
 pub(super) fn unit_len(text: &str) -> usize {
     let mut characters = text.chars();
-    let Some(first) = characters.next() else { return 0 };
+    let Some(first) = characters.next() else {
+        return 0;
+    };
     let rest = characters.as_str();
     let end = if is_space(first) {
         rest.find(|c| !is_space(c))
@@ -20,7 +22,8 @@ pub(super) fn unit_len(text: &str) -> usize {
 }
 
 pub(super) fn has_blank_line(unit: &str) -> bool {
-    unit.starts_with(is_space) && unit.matches(is_line_end).count() - unit.matches("\r\n").count() > 1
+    unit.starts_with(is_space)
+        && unit.matches(is_line_end).count() - unit.matches("\r\n").count() > 1
 }
 
 /// Drops the differences that typography makes, and the two ways to encode an accent.
@@ -47,7 +50,10 @@ pub(super) fn fold(unit: &str, key: &mut String) {
 }
 
 pub(super) fn single_spaced(text: &str) -> String {
-    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    text.split(is_space)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The form in which a term is stored and looked up.
@@ -60,7 +66,9 @@ pub(super) fn spelling(text: &str) -> String {
 /// Whether capitals only start words, as in a sentence or a title, and one starts the first.
 pub(super) fn is_capitalised(text: &str) -> bool {
     let is_inner_capital = |(a, b): (char, char)| a.is_alphabetic() && b.is_uppercase();
-    text.chars().find(|c| c.is_alphabetic()).is_some_and(char::is_uppercase)
+    text.chars()
+        .find(|c| c.is_alphabetic())
+        .is_some_and(char::is_uppercase)
         && !text.chars().zip(text.chars().skip(1)).any(is_inner_capital)
 }
 

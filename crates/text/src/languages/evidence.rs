@@ -34,17 +34,27 @@ pub struct Evidence {
 /// The commonest words of the language with exactly this code, with spaces between them.
 pub fn common_words(code: &str) -> Option<&'static str> {
     let mut lines = TABLE.lines().filter_map(|line| line.split_once('|'));
-    lines.find(|(codes, _)| codes.split(' ').any(|own| own == code)).map(|(_, words)| words)
+    lines
+        .find(|(codes, _)| codes.split(' ').any(|own| own == code))
+        .map(|(_, words)| words)
 }
 
 impl Traits {
     /// For a code such as `pt` or `pt-BR`, if the table has its language.
     pub fn of(code: &str) -> Option<Self> {
-        let known = KnownLanguage::find(code.to_ascii_lowercase().split(['-', '_']).next()?)?.code();
+        let known =
+            KnownLanguage::find(code.to_ascii_lowercase().split(['-', '_']).next()?)?.code();
         let listed = common_words(known.split('-').next()?)?;
-        let mut traits = Self { words: listed.split(' ').collect(), scripts: Vec::new() };
+        let mut traits = Self {
+            words: listed.split(' ').collect(),
+            scripts: Vec::new(),
+        };
         traits.words.sort_unstable();
-        for own in listed.chars().filter(|letter| letter.is_alphabetic()).map(script) {
+        for own in listed
+            .chars()
+            .filter(|letter| letter.is_alphabetic())
+            .map(script)
+        {
             if !traits.scripts.contains(&own) {
                 traits.scripts.push(own);
             }
@@ -89,9 +99,17 @@ impl Evidence {
         if source.scripts != target.scripts {
             // Latin letters turn up in names and terms everywhere, so only their words count.
             let only_in = |own: &Traits, other: &Traits| {
-                let scripts = text.chars().filter(|letter| letter.is_alphabetic()).map(script);
-                let is_own = |found: &Script| own.scripts.contains(found) && !other.scripts.contains(found);
-                scripts.filter(|&found| found != Script::Latin).filter(is_own).count().div_ceil(LETTERS_PER_WORD)
+                let scripts = text
+                    .chars()
+                    .filter(|letter| letter.is_alphabetic())
+                    .map(script);
+                let is_own =
+                    |found: &Script| own.scripts.contains(found) && !other.scripts.contains(found);
+                scripts
+                    .filter(|&found| found != Script::Latin)
+                    .filter(is_own)
+                    .count()
+                    .div_ceil(LETTERS_PER_WORD)
             };
             evidence.source += only_in(source, target);
             evidence.target += only_in(target, source);
@@ -122,7 +140,12 @@ mod tests {
     use super::*;
 
     fn is_target(text: &str, source: &str, target: &str) -> bool {
-        Evidence::new(text, &Traits::of(source).unwrap(), &Traits::of(target).unwrap()).is_target()
+        Evidence::new(
+            text,
+            &Traits::of(source).unwrap(),
+            &Traits::of(target).unwrap(),
+        )
+        .is_target()
     }
 
     #[test]
@@ -136,9 +159,21 @@ mod tests {
 
     #[test]
     fn names_addresses_and_quotations_do_not_make_one() {
-        assert!(!is_target("We flew from Rio de Janeiro to Foz de Iguaçu.", "en", "pt"));
-        assert!(!is_target("Visit www.loja.com/para/voce/de today", "en", "pt"));
-        assert!(!is_target("Ela leu The Lord of the Rings em casa.", "pt", "en"));
+        assert!(!is_target(
+            "We flew from Rio de Janeiro to Foz de Iguaçu.",
+            "en",
+            "pt"
+        ));
+        assert!(!is_target(
+            "Visit www.loja.com/para/voce/de today",
+            "en",
+            "pt"
+        ));
+        assert!(!is_target(
+            "Ela leu The Lord of the Rings em casa.",
+            "pt",
+            "en"
+        ));
         assert!(!is_target("The word спасибо means thanks.", "en", "ru"));
         assert!(!is_target("東京大学", "ja", "zh"));
     }
@@ -146,8 +181,14 @@ mod tests {
     #[test]
     fn every_line_of_the_table_is_of_a_known_language() {
         for (codes, listed) in TABLE.lines().map(|line| line.split_once('|').unwrap()) {
-            assert!(Traits::of(codes.split(' ').next().unwrap()).is_some(), "{codes}");
-            assert!(listed.split(' ').all(|word| word.len() <= LONGEST_WORD), "{codes}");
+            assert!(
+                Traits::of(codes.split(' ').next().unwrap()).is_some(),
+                "{codes}"
+            );
+            assert!(
+                listed.split(' ').all(|word| word.len() <= LONGEST_WORD),
+                "{codes}"
+            );
         }
     }
 }

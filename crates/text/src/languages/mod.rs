@@ -16,7 +16,10 @@ pub struct KnownLanguage {
 
 impl KnownLanguage {
     pub fn all() -> impl Iterator<Item = Self> {
-        TABLE.lines().filter_map(|line| line.split_once('|')).map(|(codes, names)| Self { codes, names })
+        TABLE
+            .lines()
+            .filter_map(|line| line.split_once('|'))
+            .map(|(codes, names)| Self { codes, names })
     }
 
     pub fn find(code: &str) -> Option<Self> {

@@ -36,8 +36,10 @@ impl MessageSyntax {
     /// The syntax that a flag of gettext names, such as `c-format`.
     pub fn of_flag(flag: &str) -> Option<Self> {
         Some(match flag.strip_suffix("-format")? {
-            "c" | "objc" | "php" | "awk" | "perl" | "tcl" | "javascript" | "java-printf" | "ruby" => Self::Printf,
-            "python" | "lua" | "go" | "d" | "elisp" | "boost" | "gcc-internal" | "object-pascal" => Self::Python,
+            "c" | "objc" | "php" | "awk" | "perl" | "tcl" | "javascript" | "java-printf"
+            | "ruby" => Self::Printf,
+            "python" | "lua" | "go" | "d" | "elisp" | "boost" | "gcc-internal"
+            | "object-pascal" => Self::Python,
             "python-brace" | "csharp" | "c++" | "rust" => Self::Braces,
             "java" => Self::Java,
             "sh" => Self::Shell,
@@ -50,7 +52,10 @@ impl MessageSyntax {
     pub fn doubles(self, character: char) -> bool {
         matches!(
             (self, character),
-            (Self::Printf | Self::Python, '%') | (Self::Braces, '{' | '}') | (Self::Java, '\'') | (Self::Lisp, '~')
+            (Self::Printf | Self::Python, '%')
+                | (Self::Braces, '{' | '}')
+                | (Self::Java, '\'')
+                | (Self::Lisp, '~')
         )
     }
 
@@ -58,17 +63,26 @@ impl MessageSyntax {
     pub fn placeholder_len(self, text: &str) -> Option<usize> {
         let text = &text[..text.floor_char_boundary(LONGEST)];
         let is_name = |next: char| next.is_ascii_alphanumeric() || next == '_';
-        let rest = match (self, text.chars().next()?) {
-            (Self::Printf | Self::Python, '%') => conversion(&text[1..], "-+ #'")?,
-            (Self::Unknown, '%') => conversion(&text[1..], "-+#")
-                .filter(|rest| !rest.starts_with(char::is_alphanumeric))
-                .or_else(|| text[1..].trim_start_matches('L').strip_prefix(|digit: char| digit.is_ascii_digit()))?,
-            (Self::Braces | Self::Java, '{') => after_braces(text)?,
-            (_, '{') => after_braces(text).filter(|rest| !text[..text.len() - rest.len()].contains(' '))?,
-            (Self::Shell, '$') => after_braces(&text[1..]).unwrap_or_else(|| text[1..].trim_start_matches(is_name)),
-            (Self::Lisp, '~') => text[1..].trim_start_matches(|next| "0123456789,:@#".contains(next)).get(1..)?,
-            _ => return None,
-        };
+        let rest =
+            match (self, text.chars().next()?) {
+                (Self::Printf | Self::Python, '%') => conversion(&text[1..], "-+ #'")?,
+                (Self::Unknown, '%') => conversion(&text[1..], "-+#")
+                    .filter(|rest| !rest.starts_with(char::is_alphanumeric))
+                    .or_else(|| {
+                        text[1..]
+                            .trim_start_matches('L')
+                            .strip_prefix(|digit: char| digit.is_ascii_digit())
+                    })?,
+                (Self::Braces | Self::Java, '{') => after_braces(text)?,
+                (_, '{') => after_braces(text)
+                    .filter(|rest| !text[..text.len() - rest.len()].contains(' '))?,
+                (Self::Shell, '$') => after_braces(&text[1..])
+                    .unwrap_or_else(|| text[1..].trim_start_matches(is_name)),
+                (Self::Lisp, '~') => text[1..]
+                    .trim_start_matches(|next| "0123456789,:@#".contains(next))
+                    .get(1..)?,
+                _ => return None,
+            };
         Some(text.len() - rest.len())
     }
 }
@@ -84,8 +98,12 @@ fn after_braces(text: &str) -> Option<&str> {
 
 /// Whether a placeholder stands for a number, by its conversion or its name.
 pub fn is_number(placeholder: &str) -> bool {
-    const NAMES: &str = "count n num number total limit max min quantity seconds minutes hours days PRIu PRId";
-    let name = placeholder.split(|next: char| !next.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
+    const NAMES: &str =
+        "count n num number total limit max min quantity seconds minutes hours days PRIu PRId";
+    let name = placeholder
+        .split(|next: char| !next.is_alphabetic())
+        .find(|word| !word.is_empty())
+        .unwrap_or_default();
     (placeholder.starts_with('%') && placeholder.ends_with(['d', 'i', 'u', 'f']))
         || NAMES.split(' ').any(|own| own == name)
         || name.ends_with("Count")
@@ -97,7 +115,9 @@ pub fn is_number(placeholder: &str) -> bool {
 pub fn is_sequential(placeholder: &str) -> bool {
     match placeholder.as_bytes() {
         [b'%', .., b'm'] | [b'%', b'0'..=b'9'] | [b'%', b'L', b'0'..=b'9'] => false,
-        [b'%', ..] => placeholder.contains("<PRI") || !placeholder.contains(['$', '(', '<', '{', '[']),
+        [b'%', ..] => {
+            placeholder.contains("<PRI") || !placeholder.contains(['$', '(', '<', '{', '['])
+        }
         [b'{', b'}' | b':' | b'!', ..] | [b'~', ..] => true,
         _ => false,
     }

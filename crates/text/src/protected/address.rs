@@ -7,7 +7,8 @@ use crate::characters::is_unspaced;
 const DOMAINS: &str = "com org net edu gov mil int info biz io dev app ai co tv xyz example onion eu uk br pt de fr \
     es nl ru cn jp kr ca au nz ch pl cz dk fi mx ar cl ly gg fm";
 /// Domains that are also common words, and so need more evidence.
-const WORD_DOMAINS: &str = "it no me in to us be at is se so am do my online site shop store blog tech cloud news";
+const WORD_DOMAINS: &str =
+    "it no me in to us be at is se so am do my online site shop store blog tech cloud news";
 const EXTENSIONS: &str = "txt md rst pdf doc docx xls xlsx ppt pptx odt ods rtf csv tsv json xml yaml yml toml ini cfg \
     conf log lock env htm html css js jsx ts tsx py rs rb go java kt swift php cpp hpp cs sh bat sql wasm png jpg jpeg \
     gif svg webp bmp ico mp3 mp4 wav mov avi mkv zip tar gz xz rar 7z exe dll bin iso dmg apk deb jar bak tmp dat db \
@@ -44,7 +45,9 @@ fn tail_len(text: &str, has_backslashes: bool) -> usize {
             '<' | '>' | '"' | '`' | '|' => break,
             _ if character.is_ascii_graphic() || is_word(character) => {}
             // Unspaced letters belong to the address only where they make up a whole part of it.
-            _ if character.is_alphanumeric() && (!previous.is_ascii() || "/\\=#".contains(previous)) => {
+            _ if character.is_alphanumeric()
+                && (!previous.is_ascii() || "/\\=#".contains(previous)) =>
+            {
                 if !is_unspaced(character) && previous.is_alphanumeric() && is_word(previous) {
                     break;
                 }
@@ -69,12 +72,19 @@ pub(super) fn email(text: &str) -> Option<usize> {
 
 /// A domain without a scheme, with its port and path.
 pub(super) fn domain(text: &str) -> Option<usize> {
-    let host = joined(text, ".-").split("..").next()?.trim_end_matches(['.', '-']);
+    let host = joined(text, ".-")
+        .split("..")
+        .next()?
+        .trim_end_matches(['.', '-']);
     let (name, top) = host.rsplit_once('.')?;
     let after = &text[host.len()..];
     let has_path = after.starts_with('/')
-        || after.strip_prefix(':').is_some_and(|port| port.starts_with(|c: char| c.is_ascii_digit()))
-        || after.strip_prefix(['?', '#']).is_some_and(|query| query[word_len(near(query))..].starts_with('='));
+        || after
+            .strip_prefix(':')
+            .is_some_and(|port| port.starts_with(|c: char| c.is_ascii_digit()))
+        || after
+            .strip_prefix(['?', '#'])
+            .is_some_and(|query| query[word_len(near(query))..].starts_with('='));
     let is_domain = (is_listed(DOMAINS, top) && (name.len() > 1 || has_path || top == "com"))
         || (is_listed(WORD_DOMAINS, top) && (has_path || name.contains('.')))
         || is_listed("COM ORG NET", top);
@@ -83,7 +93,8 @@ pub(super) fn domain(text: &str) -> Option<usize> {
 }
 
 pub(super) fn drive_path(text: &str) -> Option<usize> {
-    matches!(text.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic()).then(|| path_len(text))
+    matches!(text.as_bytes(), [drive, b':', b'\\' | b'/', ..] if drive.is_ascii_alphabetic())
+        .then(|| path_len(text))
 }
 
 /// The length of a path, across the spaces in folders such as `Program Files (x86)`.
@@ -92,7 +103,9 @@ pub(super) fn path_len(text: &str) -> usize {
     let is_windows = text[..len].contains('\\');
     while is_windows && text[len..].starts_with(' ') {
         let folder = joined(&text[len..], " ()-");
-        let is_name = folder.split_whitespace().all(|word| !word.starts_with(char::is_lowercase) || word.len() <= 3);
+        let is_name = folder
+            .split_whitespace()
+            .all(|word| !word.starts_with(char::is_lowercase) || word.len() <= 3);
         let continues = text[len + folder.len()..].starts_with('\\') && !folder.ends_with(' ');
         if !continues || !is_name || folder.matches(' ').count() > 3 {
             break;
@@ -117,34 +130,59 @@ pub(super) fn rooted_path(before: &str, text: &str) -> Option<usize> {
         "." => {
             let is_hidden = name.starts_with("git") || name.trim_end_matches('.').ends_with("rc");
             name.starts_with(char::is_lowercase)
-                && (is_nested || is_hidden || (is_open && is_listed(EXTENSIONS, name.trim_end_matches('.'))))
+                && (is_nested
+                    || is_hidden
+                    || (is_open && is_listed(EXTENSIONS, name.trim_end_matches('.'))))
         }
-        "/" => name.contains(char::is_alphabetic) && (is_nested || (is_open && name.starts_with(char::is_lowercase))),
+        "/" => {
+            name.contains(char::is_alphabetic)
+                && (is_nested || (is_open && name.starts_with(char::is_lowercase)))
+        }
         "*." => name.starts_with(char::is_lowercase),
         ".\\" | "..\\" if !is_open && is_escape("", &text[root.len() - 1..]) => false,
         _ => name.contains(is_word) || (is_nested && name == ".."),
     };
     let rest = &text[root.len()..];
-    is_path.then(|| root.len() + if root.ends_with('\\') { path_len(rest) } else { tail_len(rest, false) })
+    is_path.then(|| {
+        root.len()
+            + if root.ends_with('\\') {
+                path_len(rest)
+            } else {
+                tail_len(rest, false)
+            }
+    })
 }
 
 /// A file name, or words between slashes that are more than alternatives such as "he/she/they".
 pub(super) fn relative_path(text: &str) -> Option<usize> {
-    let path = joined(text, "./\\-").split("...").next()?.trim_end_matches(['.', '-']);
+    let path = joined(text, "./\\-")
+        .split("...")
+        .next()?
+        .trim_end_matches(['.', '-']);
     let path = before_escapes(path);
     let is_folder = path.split_once(['/', '\\']).is_some_and(|(first, others)| {
         let is_deep = others.contains(['/', '\\']);
-        is_listed(FOLDERS, first) || path.contains('_') || (is_deep && (path.ends_with('/') || path.contains('\\')))
+        is_listed(FOLDERS, first)
+            || path.contains('_')
+            || (is_deep && (path.ends_with('/') || path.contains('\\')))
     });
     (is_file(path) || is_folder).then_some(path.len())
 }
 
 /// The first line of `path`, if its backslashes are escapes as in `one\ntwo`, and do not part folders.
 fn before_escapes(path: &str) -> &str {
-    let Some((first, _)) = path.split_once('\\') else { return path };
-    let all_escape = path.match_indices('\\').all(|(at, _)| is_escape("", &path[at..]));
+    let Some((first, _)) = path.split_once('\\') else {
+        return path;
+    };
+    let all_escape = path
+        .match_indices('\\')
+        .all(|(at, _)| is_escape("", &path[at..]));
     let is_folder = is_listed(FOLDERS, first) || (is_file(path) && !first.contains('.'));
-    if all_escape && !is_folder { first.trim_end_matches(['.', '-']) } else { path }
+    if all_escape && !is_folder {
+        first.trim_end_matches(['.', '-'])
+    } else {
+        path
+    }
 }
 
 fn is_file(path: &str) -> bool {
@@ -152,6 +190,8 @@ fn is_file(path: &str) -> bool {
         let is_shouted = extension.len() > 2 && !extension.contains(char::is_lowercase);
         is_listed(EXTENSIONS, extension)
             || (is_shouted && is_listed(EXTENSIONS, &extension.to_ascii_lowercase()))
-            || (matches!(extension, "c" | "h") && stem.len() > 2 && stem.ends_with(char::is_lowercase))
+            || (matches!(extension, "c" | "h")
+                && stem.len() > 2
+                && stem.ends_with(char::is_lowercase))
     })
 }

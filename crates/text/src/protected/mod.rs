@@ -62,14 +62,19 @@ fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
     loop {
         at += plain_words_len(&line.as_bytes()[at..]);
         let (before, rest) = (&line[start..at], &line[at..]);
-        let Some(first) = rest.chars().next() else { return };
+        let Some(first) = rest.chars().next() else {
+            return;
+        };
         let (len, kind) = match ornament::pictures(rest) {
             Some(len) => (len, Some(Kind::Ornament)),
             None if is_word(first) && first != '_' => read_word(before, rest),
             None => read_symbol(before, rest, first),
         };
         if let Some(kind) = kind {
-            found.push(Protected { range: offset + at..offset + at + len, kind });
+            found.push(Protected {
+                range: offset + at..offset + at + len,
+                kind,
+            });
         }
         at += len;
         if first == '\\' && kind == Some(Kind::Ornament) {
@@ -98,7 +103,8 @@ fn read_word(before: &str, rest: &str) -> Reading {
     }
     let word = &rest[..word_len(rest)];
     let mut after = rest[word.len()..].chars();
-    let is_joined = after.next().is_some_and(|c| c.is_ascii_punctuation()) && after.next().is_some_and(|c| c != ' ');
+    let is_joined = after.next().is_some_and(|c| c.is_ascii_punctuation())
+        && after.next().is_some_and(|c| c != ' ');
     let literal = if is_joined || word.contains('_') {
         address::url(rest)
             .or_else(|| address::email(rest))
@@ -111,7 +117,9 @@ fn read_word(before: &str, rest: &str) -> Reading {
         None
     };
     literal
-        .or_else(|| (code::is_hash(word) || code::is_laughter(word.as_bytes())).then_some(word.len()))
+        .or_else(|| {
+            (code::is_hash(word) || code::is_laughter(word.as_bytes())).then_some(word.len())
+        })
         .map(|len| (len, Some(Kind::Literal)))
         .or_else(|| number::sign_first_amount(rest).map(|len| (len, Some(Kind::Amount))))
         .or_else(|| ornament::emoticon(before, rest).map(|len| (len, Some(Kind::Ornament))))
@@ -136,7 +144,9 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
         '%' => markup::percent(before, rest),
         '<' => markup::tag(rest),
         '&' => markup::entity(rest),
-        ':' if starts_word => markup::emoji_name(rest).or_else(|| colon_name_len(before, near(rest))),
+        ':' if starts_word => {
+            markup::emoji_name(rest).or_else(|| colon_name_len(before, near(rest)))
+        }
         '@' | '#' if starts_word => markup::handle(rest),
         '-' if starts_word => markup::flag(before, rest),
         '+' => code::key(rest),
@@ -148,14 +158,24 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
     literal
         .map(of(Kind::Literal))
         .or_else(|| number::sign_first_amount(rest).map(of(Kind::Amount)))
-        .or_else(|| starts_word.then(|| number::phone(rest)).flatten().map(of(Kind::Name)))
+        .or_else(|| {
+            starts_word
+                .then(|| number::phone(rest))
+                .flatten()
+                .map(of(Kind::Name))
+        })
         .or_else(|| ornament::emoticon(before, rest).map(of(Kind::Ornament)))
-        .unwrap_or((first.len_utf8(), is_technical_symbol(first).then_some(Kind::Name)))
+        .unwrap_or((
+            first.len_utf8(),
+            is_technical_symbol(first).then_some(Kind::Name),
+        ))
 }
 
 /// A mathematical or legal symbol.
 fn is_technical_symbol(character: char) -> bool {
     // The minus sign is left out, since a hyphen does as well.
-    matches!(character, '±' | '×' | '÷' | '¬' | '©' | '®' | '™' | '℠' | '℗' | '§' | '¶' | '†' | '‡' | '‰')
-        || matches!(character, '\u{2200}'..='\u{2211}' | '\u{2213}'..='\u{22FF}' | '\u{2A00}'..='\u{2AFF}')
+    matches!(
+        character,
+        '±' | '×' | '÷' | '¬' | '©' | '®' | '™' | '℠' | '℗' | '§' | '¶' | '†' | '‡' | '‰'
+    ) || matches!(character, '\u{2200}'..='\u{2211}' | '\u{2213}'..='\u{22FF}' | '\u{2A00}'..='\u{2AFF}')
 }

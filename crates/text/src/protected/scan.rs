@@ -17,12 +17,14 @@ pub(super) fn is_word(character: char) -> bool {
 /// A variation selector, keycap, skin tone or tag, which belongs to an emoji.
 pub(super) fn is_emoji_part(character: char) -> bool {
     character > ZERO_WIDTH_JOINER
-        && (character == '\u{FE0E}' || CodePointSetData::new::<EmojiComponent>().contains(character))
+        && (character == '\u{FE0E}'
+            || CodePointSetData::new::<EmojiComponent>().contains(character))
 }
 
 /// The length of the longest start of `text` that is all `wanted`.
 pub(super) fn run(text: &str, wanted: impl Fn(char) -> bool) -> usize {
-    text.find(|character| !wanted(character)).unwrap_or(text.len())
+    text.find(|character| !wanted(character))
+        .unwrap_or(text.len())
 }
 
 pub(super) fn word_len(text: &str) -> usize {
@@ -40,10 +42,14 @@ pub(super) fn near(text: &str) -> &str {
 
 /// The start of `text`, within reach, that is made of words and `joiners`.
 pub(super) fn joined<'a>(text: &'a str, joiners: &str) -> &'a str {
-    &text[..run(near(text), |character| is_word(character) || joiners.contains(character))]
+    &text[..run(near(text), |character| {
+        is_word(character) || joiners.contains(character)
+    })]
 }
 
 /// Whether `word` is one of a list that is separated by spaces.
 pub(super) fn is_listed(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+    list.as_bytes()
+        .split(|&byte| byte == b' ')
+        .any(|listed| listed == word.as_bytes())
 }

@@ -18,7 +18,14 @@ pub(super) fn read(before: &str, text: &str) -> Option<Reading> {
     let (len, kind) = match text.chars().next()? {
         '{' | '<' => {
             let tag = TemplateTag::read(text)?;
-            (tag.len, if tag.role == TemplateRole::Value { Kind::Literal } else { Kind::Ornament })
+            (
+                tag.len,
+                if tag.role == TemplateRole::Value {
+                    Kind::Literal
+                } else {
+                    Kind::Ornament
+                },
+            )
         }
         '[' => square_tag(text)?,
         '\\' if is_escape(before, text) => (2, Kind::Ornament),
@@ -31,7 +38,10 @@ pub(super) fn read(before: &str, text: &str) -> Option<Reading> {
 
 /// Whether `text` starts with `\n`, `\N`, `\r` or `\t`, and not with a command of TeX such as `\times` or `\ref{a}`.
 pub(super) fn is_escape(before: &str, text: &str) -> bool {
-    let Some(rest) = text.strip_prefix('\\').and_then(|rest| rest.strip_prefix(['n', 'N', 'r', 't'])) else {
+    let Some(rest) = text
+        .strip_prefix('\\')
+        .and_then(|rest| rest.strip_prefix(['n', 'N', 'r', 't']))
+    else {
         return false;
     };
     let letters = run(near(rest), |c| c.is_ascii_lowercase());
@@ -60,7 +70,9 @@ fn square_tag(text: &str) -> Option<(usize, Kind)> {
         return end.map(|end| (end, Kind::Literal));
     }
     let has_attributes = attributes.starts_with('=')
-        || attributes.strip_prefix(' ').is_some_and(|rest| rest[joined(rest, "-").len()..].starts_with('='));
+        || attributes
+            .strip_prefix(' ')
+            .is_some_and(|rest| rest[joined(rest, "-").len()..].starts_with('='));
     let is_bare = attributes.trim_matches([' ', '/']).is_empty();
     let is_known = !attributes.is_empty() || name.contains('_') || is_listed(SQUARE_TAGS, &name);
     (has_attributes || end.is_some() || (is_bare && is_known)).then_some((len, Kind::Ornament))

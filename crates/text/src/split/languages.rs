@@ -16,13 +16,16 @@ pub(super) struct Language {
 }
 
 /// The languages that write "third" as "3.".
-pub(super) const ORDINAL_DOT_CODES: &str = "de cs sk pl da no nb nn is fo fi et lv hu sl hr bs sr tr";
+pub(super) const ORDINAL_DOT_CODES: &str =
+    "de cs sk pl da no nb nn is fo fi et lv hu sl hr bs sr tr";
 
 /// German words after which a number with a dot is an ordinal, even if the language is not known to be German.
-pub(super) const BEFORE_ORDINAL: &str = "am im vom zum zur beim der dem den das die seinem seinen ihrem ihren";
+pub(super) const BEFORE_ORDINAL: &str =
+    "am im vom zum zur beim der dem den das die seinem seinen ihrem ihren";
 
 /// German words before which a number with a dot is an ordinal, likewise.
-pub(super) const AFTER_ORDINAL: &str = "Januar Februar März Mai Juni Juli Oktober Dezember Jahrhundert Jahrhunderts";
+pub(super) const AFTER_ORDINAL: &str =
+    "Januar Februar März Mai Juni Juli Oktober Dezember Jahrhundert Jahrhunderts";
 
 pub(super) const LANGUAGES: &[Language] = &[
     Language {
@@ -160,12 +163,17 @@ pub(super) const LANGUAGES: &[Language] = &[
         starters: "Ο Η Το Οι Τα Ένας Μια Αυτό Αυτή Αυτός Αλλά Και Αν Όταν Στο Στη Στην Δεν Είναι",
     },
     Language {
-        codes: "hi mr", leading: "डॉ डा प्रो श्री पं", trailing: "", numeric: "रु सं पृ", starters: ""
+        codes: "hi mr",
+        leading: "डॉ डा प्रो श्री पं",
+        trailing: "",
+        numeric: "रु सं पृ",
+        starters: "",
     },
 ];
 
 /// Verbs of one syllable, which end most sentences in Hindi, Nepali, Gujarati and Punjabi, and look like initials.
-pub(super) const SHORT_VERBS: &str = "है हैं था थी थे थीं हो हों हूँ हूं की कीं दी दीं ली लीं दे दें दो ले लें लो छ छु छौं છે છો છું ਹੈ ਹਾਂ ਹੋ ਸੀ";
+pub(super) const SHORT_VERBS: &str =
+    "है हैं था थी थे थीं हो हों हूँ हूं की कीं दी दीं ली लीं दे दें दो ले लें लो छ छु छौं છે છો છું ਹੈ ਹਾਂ ਹੋ ਸੀ";
 
 /// Initials that take several letters in Devanagari.
 pub(super) const LETTER_NAMES: &str = "एफ एच आई एल एम एन आर एस एक्स वाई क्यू डब्ल्यू जेड प्रो";

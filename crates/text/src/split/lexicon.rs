@@ -33,7 +33,9 @@ static BUILT_IN: LazyLock<HashMap<&str, [LanguageSet; 4]>> = LazyLock::new(|| {
             (Role::Starter, language.starters),
         ] {
             for entry in list.split_ascii_whitespace() {
-                let (word, shared) = entry.strip_suffix('*').map_or((entry, ANY_LANGUAGE), |word| (word, 0));
+                let (word, shared) = entry
+                    .strip_suffix('*')
+                    .map_or((entry, ANY_LANGUAGE), |word| (word, 0));
                 words.entry(word).or_default()[role as usize] |= 1 << index | shared;
             }
         }
@@ -51,9 +53,17 @@ pub(super) struct Lexicon {
 
 impl Lexicon {
     pub fn new(language: Option<&str>) -> Self {
-        let code = language.and_then(|tag| tag.split(['-', '_']).next()).unwrap_or_default();
-        let is_among = |codes: &str| codes.split(' ').any(|known| known.eq_ignore_ascii_case(code));
-        let index = LANGUAGES.iter().position(|language| is_among(language.codes));
+        let code = language
+            .and_then(|tag| tag.split(['-', '_']).next())
+            .unwrap_or_default();
+        let is_among = |codes: &str| {
+            codes
+                .split(' ')
+                .any(|known| known.eq_ignore_ascii_case(code))
+        };
+        let index = LANGUAGES
+            .iter()
+            .position(|language| is_among(language.codes));
         Self {
             language: index.map_or(ANY_LANGUAGE, |index| 1 << index),
             has_ordinal_dots: is_among(ORDINAL_DOT_CODES),
@@ -80,20 +90,27 @@ impl Lexicon {
     /// Whether `word`, in exactly this case, has the role.
     pub fn has(&self, word: &str, role: Role) -> bool {
         self.added.get(word) == Some(&role)
-            || BUILT_IN.get(word).is_some_and(|languages| languages[role as usize] & self.language != 0)
+            || BUILT_IN
+                .get(word)
+                .is_some_and(|languages| languages[role as usize] & self.language != 0)
     }
 
     /// The kind of abbreviation that `word` is. One in capitals counts only `among_capitals`: elsewhere it is more
     /// likely an acronym.
     pub fn abbreviation(&self, word: &str, among_capitals: bool) -> Option<Role> {
-        let role_of =
-            |word: &str| [Role::Leading, Role::Trailing, Role::Numeric].into_iter().find(|&role| self.has(word, role));
+        let role_of = |word: &str| {
+            [Role::Leading, Role::Trailing, Role::Numeric]
+                .into_iter()
+                .find(|&role| self.has(word, role))
+        };
         role_of(word).or_else(|| {
-            let (first, rest) = word.split_at(word.chars().next().filter(|c| c.is_uppercase())?.len_utf8());
+            let (first, rest) =
+                word.split_at(word.chars().next().filter(|c| c.is_uppercase())?.len_utf8());
             if rest.is_empty() || (!among_capitals && rest.chars().all(char::is_uppercase)) {
                 return None;
             }
-            role_of(&word.to_lowercase()).or_else(|| role_of(&format!("{first}{}", rest.to_lowercase())))
+            role_of(&word.to_lowercase())
+                .or_else(|| role_of(&format!("{first}{}", rest.to_lowercase())))
         })
     }
 }

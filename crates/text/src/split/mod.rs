@@ -36,7 +36,11 @@ impl std::str::FromStr for SplitMode {
     type Err = crate::UnknownName;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let choices = [("paragraph", Self::Paragraph), ("sentence", Self::Sentence), ("wrapped", Self::Wrapped)];
+        let choices = [
+            ("paragraph", Self::Paragraph),
+            ("sentence", Self::Sentence),
+            ("wrapped", Self::Wrapped),
+        ];
         crate::choose("split mode", name, &choices)
     }
 }
@@ -51,7 +55,9 @@ impl Splitter {
     /// A splitter with the built-in abbreviations of `language`, a code such as `en`, `pt-BR` or `zh_hant`. With none,
     /// or an unknown one, it uses the abbreviations that are safe in every language.
     pub fn new(language: Option<&str>) -> Self {
-        Self { lexicon: Lexicon::new(language) }
+        Self {
+            lexicon: Lexicon::new(language),
+        }
     }
 
     /// Adds the abbreviations of a Moses prefix file: one a line, where `#` starts a comment and `#NUMERIC_ONLY#`
@@ -76,7 +82,10 @@ impl Splitter {
             while !rest.is_empty() {
                 let end = match mode {
                     SplitMode::Sentence => rest.end,
-                    _ => rest.start + boundary::first_sentence_length(&self.lexicon, &text[rest.clone()]),
+                    _ => {
+                        rest.start
+                            + boundary::first_sentence_length(&self.lexicon, &text[rest.clone()])
+                    }
                 };
                 sentences.push(rest.start..end);
                 rest = trim(text, end..rest.end);

@@ -27,7 +27,10 @@ struct Pair {
 impl Ord for Pair {
     fn cmp(&self, other: &Self) -> Ordering {
         // Scores are finite.
-        let by_score = self.score.partial_cmp(&other.score).unwrap_or(Ordering::Equal);
+        let by_score = self
+            .score
+            .partial_cmp(&other.score)
+            .unwrap_or(Ordering::Equal);
         by_score.then(Reverse(self.start).cmp(&Reverse(other.start)))
     }
 }
@@ -59,8 +62,13 @@ impl Vocabulary {
     /// A step at the end of each token of `text`.
     pub(super) fn joined_steps(&self, text: &str) -> Vec<Step> {
         let symbols = vec![Symbol::default(); text.len() + 1];
-        let mut joiner =
-            Joiner { vocabulary: self, text, symbols, pairs: BinaryHeap::new(), divisions: HashMap::new() };
+        let mut joiner = Joiner {
+            vocabulary: self,
+            text,
+            symbols,
+            pairs: BinaryHeap::new(),
+            divisions: HashMap::new(),
+        };
         joiner.divide_into_characters();
         joiner.join();
         joiner.steps()
@@ -74,7 +82,11 @@ impl Joiner<'_> {
         while let Some(character) = self.text[start..].chars().next() {
             let whole = pieces.user_defined_prefix(file, &self.text[start..]);
             let length = whole.unwrap_or(character.len_utf8());
-            self.symbols[start] = Symbol { length, previous, is_frozen: whole.is_some() };
+            self.symbols[start] = Symbol {
+                length,
+                previous,
+                is_frozen: whole.is_some(),
+            };
             self.offer(previous);
             (start, previous) = (start + length, Some(start));
         }
@@ -88,8 +100,14 @@ impl Joiner<'_> {
         if right.length == 0 || left.is_frozen || right.is_frozen {
             return;
         }
-        if let Some((id, &Piece { score, kind, .. })) = self.piece(start, left.length + right.length) {
-            self.pairs.push(Pair { score, start, lengths: (left.length, right.length) });
+        if let Some((id, &Piece { score, kind, .. })) =
+            self.piece(start, left.length + right.length)
+        {
+            self.pairs.push(Pair {
+                score,
+                start,
+                lengths: (left.length, right.length),
+            });
             if kind == Kind::Unused {
                 self.divisions.insert(id, left.length);
             }
@@ -97,8 +115,14 @@ impl Joiner<'_> {
     }
 
     fn join(&mut self) {
-        while let Some(Pair { start, lengths: (left, right), .. }) = self.pairs.pop() {
-            let is_outdated = self.symbols[start].length != left || self.symbols[start + left].length != right;
+        while let Some(Pair {
+            start,
+            lengths: (left, right),
+            ..
+        }) = self.pairs.pop()
+        {
+            let is_outdated =
+                self.symbols[start].length != left || self.symbols[start + left].length != right;
             if is_outdated {
                 continue;
             }
@@ -115,14 +139,20 @@ impl Joiner<'_> {
         let mut start = 0;
         while start < self.text.len() {
             let length = self.symbols[start].length;
-            let id = self.piece(start, length).map_or(self.vocabulary.unknown_id, |(id, _)| id);
+            let id = self
+                .piece(start, length)
+                .map_or(self.vocabulary.unknown_id, |(id, _)| id);
             if let Some(&left) = self.divisions.get(&id) {
                 self.symbols[start].length = left;
                 self.symbols[start + left].length = length - left;
                 continue;
             }
             start += length;
-            steps[start] = Step { total: 0.0, id, length: length as u16 };
+            steps[start] = Step {
+                total: 0.0,
+                id,
+                length: length as u16,
+            };
         }
         steps
     }

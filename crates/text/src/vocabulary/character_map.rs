@@ -34,7 +34,9 @@ impl PackedNode {
 }
 
 fn unit_at(units: &[[u8; 4]], index: usize) -> Option<PackedNode> {
-    units.get(index).map(|&bytes| PackedNode(u32::from_le_bytes(bytes)))
+    units
+        .get(index)
+        .map(|&bytes| PackedNode(u32::from_le_bytes(bytes)))
 }
 
 pub(super) struct CharacterMap {
@@ -45,16 +47,23 @@ pub(super) struct CharacterMap {
 
 impl CharacterMap {
     pub fn read(file: &[u8], range: Range<usize>) -> Result<Self, VocabularyError> {
-        let damaged = |offset, cause: &str| VocabularyError::damaged(offset, format!("the character map {cause}"));
-        let (size, rest) =
-            file[range.clone()].split_first_chunk().ok_or_else(|| damaged(range.start, "has no size"))?;
+        let damaged = |offset, cause: &str| {
+            VocabularyError::damaged(offset, format!("the character map {cause}"))
+        };
+        let (size, rest) = file[range.clone()]
+            .split_first_chunk()
+            .ok_or_else(|| damaged(range.start, "has no size"))?;
         let size = u32::from_le_bytes(*size) as usize;
         if size == 0 || !size.is_multiple_of(4) || size >= rest.len() {
             return Err(damaged(range.start, "has an impossible size"));
         }
         let trie = range.start + 4..range.start + 4 + size;
-        let replacements = str::from_utf8(&rest[size..])
-            .map_err(|error| damaged(trie.end + error.valid_up_to(), "has a replacement that is not UTF-8"))?;
+        let replacements = str::from_utf8(&rest[size..]).map_err(|error| {
+            damaged(
+                trie.end + error.valid_up_to(),
+                "has a replacement that is not UTF-8",
+            )
+        })?;
         if !replacements.ends_with('\0') {
             return Err(damaged(range.end, "has an unfinished replacement"));
         }
@@ -63,16 +72,25 @@ impl CharacterMap {
         for (index, &bytes) in units.iter().enumerate() {
             let unit = PackedNode(u32::from_le_bytes(bytes));
             let is_sound = if unit.is_value() {
-                index > 0 && unit.value() < replacements.len() && replacements.is_char_boundary(unit.value())
+                index > 0
+                    && unit.value() < replacements.len()
+                    && replacements.is_char_boundary(unit.value())
             } else {
                 (index > 0 || unit.offset() > 0)
-                    && unit_at(units, index ^ unit.offset()).is_some_and(|child| !unit.ends_rule() | child.is_value())
+                    && unit_at(units, index ^ unit.offset())
+                        .is_some_and(|child| !unit.ends_rule() | child.is_value())
             };
             if !is_sound {
-                return Err(damaged(trie.start + 4 * index, "has a rule that leads nowhere"));
+                return Err(damaged(
+                    trie.start + 4 * index,
+                    "has a rule that leads nowhere",
+                ));
             }
         }
-        Ok(Self { trie, replacements: replacements.to_owned() })
+        Ok(Self {
+            trie,
+            replacements: replacements.to_owned(),
+        })
     }
 
     /// The longest rule that `text` starts with: the bytes it consumes, and their replacement.
@@ -83,14 +101,19 @@ impl CharacterMap {
         let mut longest = None;
         for (index, byte) in text.bytes().take(MAX_RULE_BYTES).enumerate() {
             position ^= usize::from(byte);
-            let Some(unit) = unit_at(units, position).filter(|unit| unit.label() == u32::from(byte)) else { break };
+            let Some(unit) =
+                unit_at(units, position).filter(|unit| unit.label() == u32::from(byte))
+            else {
+                break;
+            };
             position ^= unit.offset();
             if unit.ends_rule() && text.is_char_boundary(index + 1) {
                 longest = Some((index + 1, position));
             }
         }
         let (length, position) = longest?;
-        let (replacement, _) = self.replacements[unit_at(units, position)?.value()..].split_once('\0')?;
+        let (replacement, _) =
+            self.replacements[unit_at(units, position)?.value()..].split_once('\0')?;
         Some((length, replacement))
     }
 }

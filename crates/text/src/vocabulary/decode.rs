@@ -36,13 +36,20 @@ impl Decoded {
 impl Vocabulary {
     /// Joins the pieces of `ids`. Control pieces write nothing, and an id outside the vocabulary counts as unknown.
     pub fn decode(&self, ids: &[u32]) -> Decoded {
-        let mut decoded = Decoded { text: String::new(), boundaries: Vec::with_capacity(ids.len() + 1) };
+        let mut decoded = Decoded {
+            text: String::new(),
+            boundaries: Vec::with_capacity(ids.len() + 1),
+        };
         decoded.boundaries.push(0);
         let mut bytes = Vec::new();
         let mut drops_space = self.normaliser.adds_space || self.normaliser.squeezes_spaces;
         for &id in ids {
             let piece = self.pieces.get(id);
-            if let Some(&Piece { kind: Kind::Byte(byte), .. }) = piece {
+            if let Some(&Piece {
+                kind: Kind::Byte(byte),
+                ..
+            }) = piece
+            {
                 bytes.push(byte);
                 continue;
             }
@@ -60,7 +67,9 @@ impl Vocabulary {
                         // Without squeezing, only the first space is the normaliser's own.
                         drops_space = self.normaliser.squeezes_spaces;
                     }
-                    decoded.text.extend(text.chars().map(|c| if c == SPACE_MARK { ' ' } else { c }));
+                    decoded
+                        .text
+                        .extend(text.chars().map(|c| if c == SPACE_MARK { ' ' } else { c }));
                 }
             }
             decoded.end_token();

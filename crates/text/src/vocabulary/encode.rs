@@ -38,9 +38,14 @@ impl Step {
 impl Vocabulary {
     /// Tokenises `text`. No end-of-sentence token is added.
     pub fn encode(&self, text: &str) -> Tokens {
-        let normalised =
-            self.normaliser.apply(&self.file, text, |rest| self.pieces.user_defined_prefix(&self.file, rest));
-        let steps = if self.is_bpe { self.joined_steps(&normalised.text) } else { self.best_steps(&normalised.text) };
+        let normalised = self.normaliser.apply(&self.file, text, |rest| {
+            self.pieces.user_defined_prefix(&self.file, rest)
+        });
+        let steps = if self.is_bpe {
+            self.joined_steps(&normalised.text)
+        } else {
+            self.best_steps(&normalised.text)
+        };
 
         // The steps link backwards, so the tokens are collected last to first.
         let mut end = normalised.text.len();
@@ -53,7 +58,12 @@ impl Vocabulary {
             if id == self.unknown_id
                 && let Some(byte_ids) = &self.byte_ids
             {
-                ids.extend(normalised.text[start..end].bytes().rev().map(|byte| byte_ids[usize::from(byte)]));
+                ids.extend(
+                    normalised.text[start..end]
+                        .bytes()
+                        .rev()
+                        .map(|byte| byte_ids[usize::from(byte)]),
+                );
             } else if id == self.unknown_id && ids.last() == Some(&id) {
                 // A run of unknown characters is one token, which now starts earlier.
                 boundaries.pop();
@@ -76,22 +86,34 @@ impl Vocabulary {
             let steps = &mut steps[start..];
             if steps[0].total.abs() > MAX_TOTAL {
                 let base = steps[0].total;
-                steps.iter_mut().take(self.pieces.longest() + 1).for_each(|step| step.total -= base);
+                steps
+                    .iter_mut()
+                    .take(self.pieces.longest() + 1)
+                    .for_each(|step| step.total -= base);
             }
             let so_far = steps[0].total;
             let character_length = character.len_utf8() as u16;
             let mut is_known = false;
-            self.pieces.for_each_prefix(&self.file, &text[start..], |id, piece| {
-                let score = match piece.kind {
-                    Kind::Normal => piece.score,
-                    Kind::UserDefined => user_defined_score(piece.length),
-                    _ => return,
-                };
-                is_known |= piece.length == character_length;
-                steps[usize::from(piece.length)].offer(Step { total: so_far + score, id, length: piece.length });
-            });
+            self.pieces
+                .for_each_prefix(&self.file, &text[start..], |id, piece| {
+                    let score = match piece.kind {
+                        Kind::Normal => piece.score,
+                        Kind::UserDefined => user_defined_score(piece.length),
+                        _ => return,
+                    };
+                    is_known |= piece.length == character_length;
+                    steps[usize::from(piece.length)].offer(Step {
+                        total: so_far + score,
+                        id,
+                        length: piece.length,
+                    });
+                });
             if !is_known {
-                let step = Step { total: so_far + unknown_score, id: self.unknown_id, length: character_length };
+                let step = Step {
+                    total: so_far + unknown_score,
+                    id: self.unknown_id,
+                    length: character_length,
+                };
                 steps[usize::from(character_length)].offer(step);
             }
         }

@@ -9,7 +9,10 @@ pub enum VocabularyError {
     NotSentencePiece,
     /// The file ends too early.
     #[error("the file is cut short: it ends at byte {offset}, without {missing}")]
-    Truncated { offset: usize, missing: &'static str },
+    Truncated {
+        offset: usize,
+        missing: &'static str,
+    },
     /// The file's structure or one of its values is impossible.
     #[error("damaged at byte {offset}: {cause}")]
     Damaged { offset: usize, cause: String },
@@ -21,6 +24,9 @@ pub enum VocabularyError {
 impl VocabularyError {
     #[cold]
     pub(super) fn damaged(offset: usize, cause: impl ToString) -> Self {
-        Self::Damaged { offset, cause: cause.to_string() }
+        Self::Damaged {
+            offset,
+            cause: cause.to_string(),
+        }
     }
 }

@@ -13,8 +13,13 @@ const PIECE_KEY: u8 = 0x0A;
 const MAX_PIECE_BYTES: usize = 8000;
 
 pub(super) fn read(file: Vec<u8>) -> Result<Vocabulary, VocabularyError> {
-    let truncated = |missing| VocabularyError::Truncated { offset: file.len(), missing };
-    if *file.first().ok_or_else(|| truncated("any pieces"))? != PIECE_KEY || u32::try_from(file.len()).is_err() {
+    let truncated = |missing| VocabularyError::Truncated {
+        offset: file.len(),
+        missing,
+    };
+    if *file.first().ok_or_else(|| truncated("any pieces"))? != PIECE_KEY
+        || u32::try_from(file.len()).is_err()
+    {
         return Err(VocabularyError::NotSentencePiece);
     }
 
@@ -25,7 +30,10 @@ pub(super) fn read(file: Vec<u8>) -> Result<Vocabulary, VocabularyError> {
         match field.number {
             1 if list.len() == MAX_PIECES => {
                 let cause = format!("more than {MAX_PIECES} pieces");
-                return Err(VocabularyError::Unsupported { offset: field.offset, cause });
+                return Err(VocabularyError::Unsupported {
+                    offset: field.offset,
+                    cause,
+                });
             }
             1 => list.push(read_piece(&file, field.bytes()?, list.len())?),
             2 => trainer = Some(field.bytes()?),
@@ -35,10 +43,15 @@ pub(super) fn read(file: Vec<u8>) -> Result<Vocabulary, VocabularyError> {
         }
     }
     // Protobuf has no end mark, so only the absence of what is written last reveals a cut between two fields.
-    let trainer = Trainer::read(&file, trainer.ok_or_else(|| truncated("the settings that follow the pieces"))?)?;
+    let trainer = Trainer::read(
+        &file,
+        trainer.ok_or_else(|| truncated("the settings that follow the pieces"))?,
+    )?;
     let normaliser = normaliser.ok_or_else(|| truncated("the normaliser"))?;
     let normaliser = Normaliser::read(&file, normaliser, trainer.space_is_suffix)?;
-    let denormaliser = denormaliser.map(|range| Normaliser::read(&file, range, false)).transpose()?;
+    let denormaliser = denormaliser
+        .map(|range| Normaliser::read(&file, range, false))
+        .transpose()?;
 
     trainer.check_against(&list)?;
     let byte_ids = trainer.byte_ids(&list)?;
@@ -88,14 +101,24 @@ fn read_piece(file: &[u8], range: Range<usize>, id: usize) -> Result<Piece, Voca
         3 => Kind::Control,
         4 => Kind::UserDefined,
         5 => Kind::Unused,
-        6 => Kind::Byte(byte_value(&file[text.clone()]).ok_or_else(|| damaged("is a byte not spelt like <0x41>"))?),
+        6 => Kind::Byte(
+            byte_value(&file[text.clone()])
+                .ok_or_else(|| damaged("is a byte not spelt like <0x41>"))?,
+        ),
         _ => return Err(damaged("is of no known type")),
     };
-    Ok(Piece { start: text.start as u32, length: text.len() as u16, kind, score })
+    Ok(Piece {
+        start: text.start as u32,
+        length: text.len() as u16,
+        kind,
+        score,
+    })
 }
 
 fn byte_value(text: &[u8]) -> Option<u8> {
-    let &[b'<', b'0', b'x', high, low, b'>'] = text else { return None };
+    let &[b'<', b'0', b'x', high, low, b'>'] = text else {
+        return None;
+    };
     Some((char::from(high).to_digit(16)? * 16 + char::from(low).to_digit(16)?) as u8)
 }
 
@@ -139,18 +162,33 @@ impl Trainer {
     fn check_against(&self, pieces: &[Piece]) -> Result<(), VocabularyError> {
         if self.end_id == -1 {
             let cause = "the vocabulary has no end-of-sentence piece".to_owned();
-            return Err(VocabularyError::Unsupported { offset: self.offset, cause });
+            return Err(VocabularyError::Unsupported {
+                offset: self.offset,
+                cause,
+            });
         }
-        for (name, id, kind) in
-            [("unknown", self.unknown_id, Kind::Unknown), ("end-of-sentence", self.end_id, Kind::Control)]
-        {
-            if usize::try_from(id).ok().and_then(|id| pieces.get(id)).is_none_or(|piece| piece.kind != kind) {
+        for (name, id, kind) in [
+            ("unknown", self.unknown_id, Kind::Unknown),
+            ("end-of-sentence", self.end_id, Kind::Control),
+        ] {
+            if usize::try_from(id)
+                .ok()
+                .and_then(|id| pieces.get(id))
+                .is_none_or(|piece| piece.kind != kind)
+            {
                 let cause = format!("the {name} id is {id}, but no {name} piece has that id");
                 return Err(VocabularyError::damaged(self.offset, cause));
             }
         }
-        match pieces.iter().filter(|piece| piece.kind == Kind::Unknown).nth(1) {
-            Some(second) => Err(VocabularyError::damaged(second.start as usize, "a second unknown piece")),
+        match pieces
+            .iter()
+            .filter(|piece| piece.kind == Kind::Unknown)
+            .nth(1)
+        {
+            Some(second) => Err(VocabularyError::damaged(
+                second.start as usize,
+                "a second unknown piece",
+            )),
             None => Ok(()),
         }
     }
@@ -161,13 +199,19 @@ impl Trainer {
         for (id, piece) in (0..).zip(pieces) {
             if let Kind::Byte(byte) = piece.kind {
                 if !self.byte_fallback {
-                    return Err(VocabularyError::damaged(piece.start as usize, "a byte piece, but no byte fallback"));
+                    return Err(VocabularyError::damaged(
+                        piece.start as usize,
+                        "a byte piece, but no byte fallback",
+                    ));
                 }
                 ids[usize::from(byte)] = id;
             }
         }
         if self.byte_fallback && ids.contains(&ABSENT) {
-            return Err(VocabularyError::damaged(self.offset, "byte fallback is on, but some bytes have no piece"));
+            return Err(VocabularyError::damaged(
+                self.offset,
+                "byte fallback is on, but some bytes have no piece",
+            ));
         }
         Ok(self.byte_fallback.then(|| Box::new(ids)))
     }
@@ -179,8 +223,14 @@ fn is_bpe(model_type: u64, offset: usize) -> Result<bool, VocabularyError> {
         2 => return Ok(true),
         3 => "words",
         4 => "characters",
-        _ => return Err(VocabularyError::damaged(offset, format!("there is no model type {model_type}"))),
+        _ => {
+            return Err(VocabularyError::damaged(
+                offset,
+                format!("there is no model type {model_type}"),
+            ));
+        }
     };
-    let cause = format!("its pieces are whole {name}, and only unigram and BPE vocabularies are read");
+    let cause =
+        format!("its pieces are whole {name}, and only unigram and BPE vocabularies are read");
     Err(VocabularyError::Unsupported { offset, cause })
 }

@@ -70,6 +70,9 @@ impl Vocabulary {
 
 impl fmt::Debug for Vocabulary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Vocabulary").field("size", &self.size()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Vocabulary")
+            .field("size", &self.size())
+            .finish_non_exhaustive()
     }
 }

@@ -32,13 +32,24 @@ impl Normalised {
 }
 
 impl Normaliser {
-    pub fn read(file: &[u8], range: Range<usize>, space_is_suffix: bool) -> Result<Self, VocabularyError> {
-        let mut normaliser =
-            Self { map: None, adds_space: true, squeezes_spaces: true, escapes_spaces: true, space_is_suffix };
+    pub fn read(
+        file: &[u8],
+        range: Range<usize>,
+        space_is_suffix: bool,
+    ) -> Result<Self, VocabularyError> {
+        let mut normaliser = Self {
+            map: None,
+            adds_space: true,
+            squeezes_spaces: true,
+            escapes_spaces: true,
+            space_is_suffix,
+        };
         let mut message = Message::nested(file, range);
         while let Some(field) = message.next_field()? {
             match field.number {
-                2 if !field.bytes()?.is_empty() => normaliser.map = Some(CharacterMap::read(file, field.bytes()?)?),
+                2 if !field.bytes()?.is_empty() => {
+                    normaliser.map = Some(CharacterMap::read(file, field.bytes()?)?)
+                }
                 3 => normaliser.adds_space = field.flag()?,
                 4 => normaliser.squeezes_spaces = field.flag()?,
                 5 => normaliser.escapes_spaces = field.flag()?,
@@ -53,20 +64,31 @@ impl Normaliser {
     }
 
     /// `protected` gives the length of any prefix of its argument that the rules must leave alone.
-    pub fn apply(&self, file: &[u8], text: &str, protected: impl Fn(&str) -> Option<usize>) -> Normalised {
+    pub fn apply(
+        &self,
+        file: &[u8],
+        text: &str,
+        protected: impl Fn(&str) -> Option<usize>,
+    ) -> Normalised {
         // The bytes consumed at an offset, and what they become.
         let step = |offset: usize| {
             let rest = &text[offset..];
             let first = rest.chars().next()?;
             Some(match protected(rest) {
                 Some(length) => (length, &rest[..length]),
-                None => (self.map.as_ref().and_then(|map| map.longest_rule(file, rest)))
-                    .unwrap_or((first.len_utf8(), &rest[..first.len_utf8()])),
+                None => (self
+                    .map
+                    .as_ref()
+                    .and_then(|map| map.longest_rule(file, rest)))
+                .unwrap_or((first.len_utf8(), &rest[..first.len_utf8()])),
             })
         };
         let space = if self.escapes_spaces { SPACE_MARK } else { ' ' };
         let capacity = text.len() + text.len() / 2 + 4;
-        let mut output = Normalised { text: String::with_capacity(capacity), origins: Vec::with_capacity(capacity) };
+        let mut output = Normalised {
+            text: String::with_capacity(capacity),
+            origins: Vec::with_capacity(capacity),
+        };
 
         let mut offset = 0;
         while self.squeezes_spaces

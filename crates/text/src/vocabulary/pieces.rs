@@ -100,9 +100,13 @@ impl Pieces {
     fn insert(&mut self, file: &[u8], id: usize) -> Result<(), VocabularyError> {
         let piece = &self.list[id];
         let text = piece.text(file);
-        let damaged = |cause: &str| VocabularyError::damaged(piece.start as usize, format!("piece {id} {cause}"));
+        let damaged = |cause: &str| {
+            VocabularyError::damaged(piece.start as usize, format!("piece {id} {cause}"))
+        };
 
-        let (mut hash, word) = text.strip_prefix(MARK).map_or((Hash::EMPTY, text), |word| (Hash::AFTER_MARK, word));
+        let (mut hash, word) = text
+            .strip_prefix(MARK)
+            .map_or((Hash::EMPTY, text), |word| (Hash::AFTER_MARK, word));
         let mut all_bits = 0u8;
         let prefixes = self.prefixes.as_mut_slice();
         for &byte in word {
@@ -140,7 +144,11 @@ impl Pieces {
             if slot & !ID_MASK == hash.tag() && self.list[id as usize].text(file) == text {
                 return Ok(id);
             }
-            index = if index + 1 == self.slots.len() { 0 } else { index + 1 };
+            index = if index + 1 == self.slots.len() {
+                0
+            } else {
+                index + 1
+            };
         }
     }
 
@@ -163,7 +171,12 @@ impl Pieces {
     }
 
     pub fn find(&self, file: &[u8], text: &[u8]) -> Option<u32> {
-        self.probe(file, text.iter().fold(Hash::EMPTY, |hash, &byte| hash.push(byte)), text).ok()
+        self.probe(
+            file,
+            text.iter().fold(Hash::EMPTY, |hash, &byte| hash.push(byte)),
+            text,
+        )
+        .ok()
     }
 
     /// Visits every piece that `text` starts with, shortest first.

@@ -21,7 +21,11 @@ pub(super) struct Field {
 impl Field {
     #[inline]
     pub fn integer(&self) -> Result<u64, VocabularyError> {
-        if let Value::Integer(value) = self.value { Ok(value) } else { Err(self.mistyped("an integer")) }
+        if let Value::Integer(value) = self.value {
+            Ok(value)
+        } else {
+            Err(self.mistyped("an integer"))
+        }
     }
 
     pub fn flag(&self) -> Result<bool, VocabularyError> {
@@ -30,12 +34,20 @@ impl Field {
 
     #[inline]
     pub fn float(&self) -> Result<f32, VocabularyError> {
-        if let Value::Float(value) = self.value { Ok(value) } else { Err(self.mistyped("a float")) }
+        if let Value::Float(value) = self.value {
+            Ok(value)
+        } else {
+            Err(self.mistyped("a float"))
+        }
     }
 
     #[inline]
     pub fn bytes(&self) -> Result<Range<usize>, VocabularyError> {
-        if let Value::Bytes(range) = &self.value { Ok(range.clone()) } else { Err(self.mistyped("a string")) }
+        if let Value::Bytes(range) = &self.value {
+            Ok(range.clone())
+        } else {
+            Err(self.mistyped("a string"))
+        }
     }
 
     pub fn text<'a>(&self, file: &'a [u8]) -> Result<&'a str, VocabularyError> {
@@ -44,7 +56,10 @@ impl Field {
 
     #[inline]
     fn mistyped(&self, expected: &str) -> VocabularyError {
-        VocabularyError::damaged(self.offset, format!("a field that should be {expected} is not"))
+        VocabularyError::damaged(
+            self.offset,
+            format!("a field that should be {expected} is not"),
+        )
     }
 }
 
@@ -58,12 +73,20 @@ pub(super) struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn whole(file: &'a [u8]) -> Self {
-        Self { bytes: file, position: 0, is_whole_file: true }
+        Self {
+            bytes: file,
+            position: 0,
+            is_whole_file: true,
+        }
     }
 
     #[inline]
     pub fn nested(file: &'a [u8], range: Range<usize>) -> Self {
-        Self { bytes: &file[..range.end], position: range.start, is_whole_file: false }
+        Self {
+            bytes: &file[..range.end],
+            position: range.start,
+            is_whole_file: false,
+        }
     }
 
     // Called for every piece, so a function call here shows in the time to load.
@@ -87,21 +110,30 @@ impl<'a> Message<'a> {
             }
             _ => return Err(VocabularyError::damaged(offset, "not the start of a field")),
         };
-        Ok(Some(Field { offset, number: key >> 3, value }))
+        Ok(Some(Field {
+            offset,
+            number: key >> 3,
+            value,
+        }))
     }
 
     #[inline(always)]
     fn varint(&mut self) -> Result<u64, VocabularyError> {
         let mut value = 0;
         for group in 0..10 {
-            let Some(&byte) = self.bytes.get(self.position) else { return Err(self.overrun()) };
+            let Some(&byte) = self.bytes.get(self.position) else {
+                return Err(self.overrun());
+            };
             self.position += 1;
             value |= u64::from(byte & 0x7F) << (7 * group);
             if byte < 0x80 {
                 return Ok(value);
             }
         }
-        Err(VocabularyError::damaged(self.position, "a number is longer than 64 bits"))
+        Err(VocabularyError::damaged(
+            self.position,
+            "a number is longer than 64 bits",
+        ))
     }
 
     #[inline(always)]
@@ -117,9 +149,15 @@ impl<'a> Message<'a> {
     #[inline]
     fn overrun(&self) -> VocabularyError {
         if self.is_whole_file {
-            VocabularyError::Truncated { offset: self.bytes.len(), missing: "the rest of its last field" }
+            VocabularyError::Truncated {
+                offset: self.bytes.len(),
+                missing: "the rest of its last field",
+            }
         } else {
-            VocabularyError::damaged(self.position, "a field is longer than the record that holds it")
+            VocabularyError::damaged(
+                self.position,
+                "a field is longer than the record that holds it",
+            )
         }
     }
 }

@@ -9,7 +9,10 @@ use crate::common::joined;
 fn apply(glossary: &Glossary, text: &str) -> String {
     let mut result = text.to_owned();
     for term in find_terms(glossary, text).into_iter().rev() {
-        let translation = term.translation.as_deref().unwrap_or(&text[term.range.clone()]);
+        let translation = term
+            .translation
+            .as_deref()
+            .unwrap_or(&text[term.range.clone()]);
         result.replace_range(term.range.clone(), &format!("[{translation}]"));
     }
     result
@@ -17,17 +20,40 @@ fn apply(glossary: &Glossary, text: &str) -> String {
 
 #[test]
 fn the_longest_term_on_word_boundaries_wins() {
-    let glossary =
-        Glossary::new([("art", "1"), ("art deco", "2"), ("図書館", "3"), ("C++", ""), ("l'eau", "4")]).unwrap();
-    assert_eq!(apply(&glossary, "cart art decor art\u{A0}\r\n deco art\n\ndeco"), "cart [1] decor [2] [1]\n\ndeco");
-    assert_eq!(apply(&glossary, "この図書館のartはC++で l’eau"), "この[3]の[1]は[C++]で [4]");
+    let glossary = Glossary::new([
+        ("art", "1"),
+        ("art deco", "2"),
+        ("図書館", "3"),
+        ("C++", ""),
+        ("l'eau", "4"),
+    ])
+    .unwrap();
+    assert_eq!(
+        apply(&glossary, "cart art decor art\u{A0}\r\n deco art\n\ndeco"),
+        "cart [1] decor [2] [1]\n\ndeco"
+    );
+    assert_eq!(
+        apply(&glossary, "この図書館のartはC++で l’eau"),
+        "この[3]の[1]は[C++]で [4]"
+    );
 }
 
 #[test]
 fn case_follows_the_text_only_for_lower_case_terms() {
-    let glossary = Glossary::new([("sign in", "entrar"), ("Apple", "Apple"), ("New York", "Nova Iorque")]).unwrap();
-    assert_eq!(apply(&glossary, "Sign in, Sign In, SIGN IN, sIgn in"), "[Entrar], [Entrar], [ENTRAR], sIgn in");
-    assert_eq!(apply(&glossary, "apple Apple APPLE NEW YORK"), "apple [Apple] [APPLE] [Nova Iorque]");
+    let glossary = Glossary::new([
+        ("sign in", "entrar"),
+        ("Apple", "Apple"),
+        ("New York", "Nova Iorque"),
+    ])
+    .unwrap();
+    assert_eq!(
+        apply(&glossary, "Sign in, Sign In, SIGN IN, sIgn in"),
+        "[Entrar], [Entrar], [ENTRAR], sIgn in"
+    );
+    assert_eq!(
+        apply(&glossary, "apple Apple APPLE NEW YORK"),
+        "apple [Apple] [APPLE] [Nova Iorque]"
+    );
 }
 
 #[test]
@@ -41,9 +67,16 @@ fn files_are_read_as_spreadsheets_save_them() {
     ];
     for file in files {
         let utf16 = format!("\u{FEFF}{}", file.trim_start_matches('\u{FEFF}'));
-        for bytes in [file.as_bytes().to_vec(), utf16.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        for bytes in [
+            file.as_bytes().to_vec(),
+            utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ] {
             let glossary = Glossary::parse(&bytes).unwrap();
-            assert_eq!((glossary.len(), &*apply(&glossary, "Neroli cart")), (2, "[Neroli] [carrinho]"), "{file:?}");
+            assert_eq!(
+                (glossary.len(), &*apply(&glossary, "Neroli cart")),
+                (2, "[Neroli] [carrinho]"),
+                "{file:?}"
+            );
         }
     }
 }
@@ -59,7 +92,10 @@ fn an_entry_is_not_taken_for_a_header() {
 fn errors_name_the_line_and_the_cause() {
     let cases: [(&[u8], &str); 6] = [
         (b"a,b\r\n\r\nc,d,e", "line 3: there is an extra column"),
-        (b"sep=,\na,b\na,c", "line 3: \"a\" has a different translation at line 2"),
+        (
+            b"sep=,\na,b\na,c",
+            "line 3: \"a\" has a different translation at line 2",
+        ),
         (b"a,b\ncaf\xE9,c", "line 2: this is not UTF-8"),
         (b"a,b\nc,\"d\ne,f", "line 2: a quotation mark"),
         (b"a,b\n,c", "line 2: the translation \"c\" has no term"),
@@ -99,11 +135,22 @@ fn rows_with_a_comma_and_a_semicolon_are_read_by_their_quotes_and_spaces_or_refu
         ("source,target\ncart,carrinho;cesto", "[carrinho;cesto]"),
     ];
     for (file, expected) in cases {
-        assert_eq!(apply(&Glossary::parse(file.as_bytes()).unwrap(), "cart"), expected, "{file}");
+        assert_eq!(
+            apply(&Glossary::parse(file.as_bytes()).unwrap(), "cart"),
+            expected,
+            "{file}"
+        );
     }
-    for file in ["\ncart,carrinho;cesto", "\ncart, carrinho; cesto", "\ncart,carrinho\ncat;gato"] {
+    for file in [
+        "\ncart,carrinho;cesto",
+        "\ncart, carrinho; cesto",
+        "\ncart,carrinho\ncat;gato",
+    ] {
         let message = Glossary::parse(file.as_bytes()).unwrap_err().to_string();
-        assert!(message.starts_with("line 2: either the comma or the semicolon"), "{message}");
+        assert!(
+            message.starts_with("line 2: either the comma or the semicolon"),
+            "{message}"
+        );
     }
 }
 
@@ -115,7 +162,14 @@ fn a_term_does_not_match_part_of_an_indic_word() {
 
 #[test]
 fn neither_decomposed_accents_nor_a_stray_tab_hide_a_term() {
-    let glossary = Glossary::parse("cafe\u{301},bar\nbig\tcar,carrão\ncat,gato\n".as_bytes()).unwrap();
+    let glossary =
+        Glossary::parse("cafe\u{301},bar\nbig\tcar,carrão\ncat,gato\n".as_bytes()).unwrap();
     let found = find_terms(&glossary, "a café, a big car");
-    assert_eq!(found.iter().map(|term| term.translation.as_deref()).collect::<Vec<_>>(), [Some("bar"), Some("carrão")]);
+    assert_eq!(
+        found
+            .iter()
+            .map(|term| term.translation.as_deref())
+            .collect::<Vec<_>>(),
+        [Some("bar"), Some("carrão")]
+    );
 }

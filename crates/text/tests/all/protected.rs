@@ -6,18 +6,27 @@ use proptest::prelude::*;
 use crate::common::joined;
 
 fn found(text: &str) -> Vec<(&str, Kind)> {
-    find_protected(text).into_iter().map(|span| (&text[span.range], span.kind)).collect()
+    find_protected(text)
+        .into_iter()
+        .map(|span| (&text[span.range], span.kind))
+        .collect()
 }
 
 /// Checks each span alone, among words, before a full stop, in brackets and in Chinese without spaces.
 fn assert_all(kind: Kind, spans: &str) {
     let mut wrong = Vec::new();
     for span in spans.split('|').map(str::trim) {
-        for (before, after) in [("", ""), ("See ", " now"), ("See ", "."), ("Look (at ", "), then"), ("请看", "谢谢。")]
-        {
+        for (before, after) in [
+            ("", ""),
+            ("See ", " now"),
+            ("See ", "."),
+            ("Look (at ", "), then"),
+            ("请看", "谢谢。"),
+        ] {
             let text = format!("{before}{span}{after}");
             // A bracket after a mouth is a part of the face.
-            let lengthens_face = kind == Kind::Ornament && span.ends_with(')') && after.starts_with(')');
+            let lengthens_face =
+                kind == Kind::Ornament && span.ends_with(')') && after.starts_with(')');
             if found(&text) != [(span, kind)] && !lengthens_face {
                 wrong.push(format!("{text}: {:?}", found(&text)));
             }
@@ -52,7 +61,10 @@ fn code_and_placeholders_are_literal() {
 
 #[test]
 fn ornaments_are_whole() {
-    assert_all(Kind::Ornament, "🎂 | 👏🏽👏🏽 | 👩‍👩‍👧 | 🇧🇷 | 1️⃣ | #️⃣ | ❤️ | :-) | <3 | ★★☆ | • | ✓ | → | ┌──┐");
+    assert_all(
+        Kind::Ornament,
+        "🎂 | 👏🏽👏🏽 | 👩‍👩‍👧 | 🇧🇷 | 1️⃣ | #️⃣ | ❤️ | :-) | <3 | ★★☆ | • | ✓ | → | ┌──┐",
+    );
 }
 
 #[test]
@@ -66,8 +78,14 @@ fn codes_are_names() {
 
 #[test]
 fn amounts_and_numbers_keep_their_separators() {
-    assert_all(Kind::Amount, "$1,888.88 | 283,33 € | R$ 50 | US$5 | 1\u{A0}200\u{A0}€ | £5m | 20$");
-    assert_all(Kind::Number, "111 | 2019 | 1,234.50 | 1.234.567,89 | 12 345");
+    assert_all(
+        Kind::Amount,
+        "$1,888.88 | 283,33 € | R$ 50 | US$5 | 1\u{A0}200\u{A0}€ | £5m | 20$",
+    );
+    assert_all(
+        Kind::Number,
+        "111 | 2019 | 1,234.50 | 1.234.567,89 | 12 345",
+    );
 }
 
 #[test]
@@ -110,26 +128,59 @@ fn a_list_of_dates_is_read_one_date_at_a_time() {
 fn markup_leaves_the_words_that_touch_it_to_the_model() {
     let tags = r#"{% if a > b %} | {%- endif -%} | {# a note #} | {{#each users}} | {{else}} | <% end %> | [b] | [/b]
         | <?php if ($a): ?> | [url=https://a.org/b] | [gallery size="large" columns="3"] | [*] | \n | \N | \t | &lrm;"#;
-    for tag in tags.split('|').map(str::trim).chain(["\u{200F}", "\u{202B}", "\u{2066}\u{200E}"]) {
-        for text in ["One@Two@three", "It is open.@The end@", "@Close the door (now).@Go"] {
-            assert_eq!(found(&text.replace('@', tag)), [(tag, Kind::Ornament); 2], "{text}");
+    for tag in tags
+        .split('|')
+        .map(str::trim)
+        .chain(["\u{200F}", "\u{202B}", "\u{2066}\u{200E}"])
+    {
+        for text in [
+            "One@Two@three",
+            "It is open.@The end@",
+            "@Close the door (now).@Go",
+        ] {
+            assert_eq!(
+                found(&text.replace('@', tag)),
+                [(tag, Kind::Ornament); 2],
+                "{text}"
+            );
         }
     }
-    let spans = |text| found(text).into_iter().map(|(span, _)| span).collect::<Vec<_>>().join(" ");
-    assert_eq!(spans("%sClose%s %1$sopen%2$s %(n)sfiles"), "%s %s %1$s %2$s %(n)s");
-    assert_eq!(spans(r"http://a.org/b\nSee /etc/hosts\nor a.txt\nNow"), r"http://a.org/b \n /etc/hosts \n a.txt \n");
-    assert_eq!(spans(r"[note]See www.a.org[/note]now, 2 \times \ref{}"), "[note] www.a.org [/note] {}");
+    let spans = |text| {
+        found(text)
+            .into_iter()
+            .map(|(span, _)| span)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(
+        spans("%sClose%s %1$sopen%2$s %(n)sfiles"),
+        "%s %s %1$s %2$s %(n)s"
+    );
+    assert_eq!(
+        spans(r"http://a.org/b\nSee /etc/hosts\nor a.txt\nNow"),
+        r"http://a.org/b \n /etc/hosts \n a.txt \n"
+    );
+    assert_eq!(
+        spans(r"[note]See www.a.org[/note]now, 2 \times \ref{}"),
+        "[note] www.a.org [/note] {}"
+    );
 }
 
 #[test]
 fn a_hashtag_is_whole_in_an_indic_script() {
-    assert_eq!(found("#தமிழ்நாடு #স্কুল"), [("#தமிழ்நாடு", Kind::Literal), ("#স্কুল", Kind::Literal)]);
+    assert_eq!(
+        found("#தமிழ்நாடு #স্কুল"),
+        [("#தமிழ்நாடு", Kind::Literal), ("#স্কুল", Kind::Literal)]
+    );
 }
 
 #[test]
 fn a_terminals_colours_are_no_part_of_the_words() {
     assert_eq!(
         found("\u{1B}[1;32mShe left.\u{1B}[0m"),
-        [("\u{1B}[1;32m", Kind::Ornament), ("\u{1B}[0m", Kind::Ornament)]
+        [
+            ("\u{1B}[1;32m", Kind::Ornament),
+            ("\u{1B}[0m", Kind::Ornament)
+        ]
     );
 }

@@ -3,17 +3,28 @@ use proptest::prelude::*;
 
 use crate::common::awkward_text;
 
-const MODES: [SplitMode; 3] = [SplitMode::Paragraph, SplitMode::Sentence, SplitMode::Wrapped];
+const MODES: [SplitMode; 3] = [
+    SplitMode::Paragraph,
+    SplitMode::Sentence,
+    SplitMode::Wrapped,
+];
 
 fn sentences<'a>(splitter: &Splitter, text: &'a str, mode: SplitMode) -> Vec<&'a str> {
-    splitter.split(text, mode).into_iter().map(|range| &text[range]).collect()
+    splitter
+        .split(text, mode)
+        .into_iter()
+        .map(|range| &text[range])
+        .collect()
 }
 
 /// Each case has a `|` wherever a new sentence starts.
 fn check(splitter: &Splitter, cases: &[&str]) {
     for case in cases {
         let expected: Vec<_> = case.split('|').map(str::trim).collect();
-        assert_eq!(sentences(splitter, &case.replace('|', ""), SplitMode::Paragraph), expected);
+        assert_eq!(
+            sentences(splitter, &case.replace('|', ""), SplitMode::Paragraph),
+            expected
+        );
     }
 }
 
@@ -31,9 +42,18 @@ fn the_modes_treat_every_line_end_alike() {
     let splitter = Splitter::new(None);
     for end in ["\n", "\r\n", "\r", "\u{85}", "\u{2028}"] {
         let text = format!("\u{FEFF}One cat. Two{end}dogs{end} {end}Bye.{end}");
-        assert_eq!(sentences(&splitter, &text, SplitMode::Paragraph), ["One cat.", "Two", "dogs", "Bye."]);
-        assert_eq!(sentences(&splitter, &text, SplitMode::Sentence), ["One cat. Two", "dogs", "Bye."]);
-        assert_eq!(sentences(&splitter, &text, SplitMode::Wrapped), ["One cat.", &format!("Two{end}dogs"), "Bye."]);
+        assert_eq!(
+            sentences(&splitter, &text, SplitMode::Paragraph),
+            ["One cat.", "Two", "dogs", "Bye."]
+        );
+        assert_eq!(
+            sentences(&splitter, &text, SplitMode::Sentence),
+            ["One cat. Two", "dogs", "Bye."]
+        );
+        assert_eq!(
+            sentences(&splitter, &text, SplitMode::Wrapped),
+            ["One cat.", &format!("Two{end}dogs"), "Bye."]
+        );
     }
     for mode in MODES {
         assert_eq!(sentences(&splitter, "One\u{2029}two", mode), ["One", "two"]);
@@ -42,7 +62,11 @@ fn the_modes_treat_every_line_end_alike() {
 
 #[test]
 fn markup_after_a_full_stop_does_not_hide_it() {
-    let cases = ["[b]It is open.[/b] |Come in.", "It is open.\u{200E} |Come in.", "It is open.|{% else %}It is shut."];
+    let cases = [
+        "[b]It is open.[/b] |Come in.",
+        "It is open.\u{200E} |Come in.",
+        "It is open.|{% else %}It is shut.",
+    ];
     check_with_and_without("en", &cases);
 }
 
@@ -78,11 +102,20 @@ fn closers_stay_with_their_sentence() {
 
 #[test]
 fn other_languages_have_their_own_abbreviations() {
-    check_with_and_without("pt-BR", &["O Sr. Silva mora na Av. Paulista. |É perto do mar. |Ótimo."]);
+    check_with_and_without(
+        "pt-BR",
+        &["O Sr. Silva mora na Av. Paulista. |É perto do mar. |Ótimo."],
+    );
     check_with_and_without("es", &["La Sra. Ruiz vive en EE. UU. desde ayer. |¿Y tú?"]);
     check_with_and_without("fr", &["M. Dupont part. été comme hiver. |Été."]);
-    check_with_and_without("de", &["Am 3. Oktober kam z. B. Prof. Weber bzw. Frau Roth. |Es waren 20. |Dann ging er."]);
-    check_with_and_without("ru", &["А. С. Пушкин жил на ул. Мойки в 1836 г. |Это известно."]);
+    check_with_and_without(
+        "de",
+        &["Am 3. Oktober kam z. B. Prof. Weber bzw. Frau Roth. |Es waren 20. |Dann ging er."],
+    );
+    check_with_and_without(
+        "ru",
+        &["А. С. Пушкин жил на ул. Мойки в 1836 г. |Это известно."],
+    );
     check_with_and_without("sv", &["Han satte sig. |Anna stängde av. |Erik kom kl. 5."]);
     check(&Splitter::new(Some("DE_at")), &["Er wurde 2. Sieger."]);
     check(&Splitter::new(Some("en")), &["He was 2. |Sieger was 3."]);
@@ -122,7 +155,14 @@ fn a_missing_space_splits_words_but_not_code() {
 fn a_prefix_file_adds_abbreviations() {
     let file = "\u{FEFF}Xy\r\n# Qq\r\n\r\nZz. # a note\r\nNum #NUMERIC_ONLY#\r\n";
     let splitter = Splitter::new(Some("en")).with_prefixes(file);
-    check(&splitter, &["Ask Xy. Lee, Zz. Lee or Dr. Lee.", "See Qq. |Lee.", "See Num. 5 or Num. |Five."]);
+    check(
+        &splitter,
+        &[
+            "Ask Xy. Lee, Zz. Lee or Dr. Lee.",
+            "See Qq. |Lee.",
+            "See Num. 5 or Num. |Five.",
+        ],
+    );
 }
 
 proptest! {
@@ -161,17 +201,32 @@ proptest! {
 #[test]
 fn long_repetitive_lines_are_split_to_their_ends() {
     let splitter = Splitter::new(None);
-    for unit in [".", ". ", "a.", "A. ", "Dr. ", "a.[1", "?\"", "。", " ", "\r", ": «", "1.", "(!) ", "x. y ", ".[1]"]
-    {
+    for unit in [
+        ".", ". ", "a.", "A. ", "Dr. ", "a.[1", "?\"", "。", " ", "\r", ": «", "1.", "(!) ",
+        "x. y ", ".[1]",
+    ] {
         let text = unit.repeat(200_000 / unit.len());
-        let end = splitter.split(&text, SplitMode::Wrapped).last().map_or(0, |sentence| sentence.end);
+        let end = splitter
+            .split(&text, SplitMode::Wrapped)
+            .last()
+            .map_or(0, |sentence| sentence.end);
         assert_eq!(end, text.trim_end().len(), "{unit:?}");
     }
 }
 
 #[test]
 fn a_short_indian_verb_is_no_initial() {
-    check_with_and_without("hi", &["वह घर पर है. |डॉ. एन. के. शर्मा बाहर थे. |सब ठीक था।  |चलो"]);
+    check_with_and_without(
+        "hi",
+        &["वह घर पर है. |डॉ. एन. के. शर्मा बाहर थे. |सब ठीक था।  |चलो"],
+    );
     check_with_and_without("gu", &["તે ઘરે છે. |હું બહાર છું."]);
-    assert_eq!(sentences(&Splitter::new(None), "वह घर पर है| चलो", SplitMode::Paragraph), ["वह घर पर है|", "चलो"]);
+    assert_eq!(
+        sentences(
+            &Splitter::new(None),
+            "वह घर पर है| चलो",
+            SplitMode::Paragraph
+        ),
+        ["वह घर पर है|", "चलो"]
+    );
 }

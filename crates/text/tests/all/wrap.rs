@@ -13,9 +13,13 @@ fn spelling_vocabulary() -> Vocabulary {
 
 fn parts(text: &str, limit: usize) -> Vec<&str> {
     let tokens = spelling_vocabulary().encode(text);
-    let text_of =
-        |part: std::ops::Range<usize>| text[tokens.boundaries[part.start]..tokens.boundaries[part.end]].trim();
-    wrap(text, &tokens, limit).into_iter().map(text_of).collect()
+    let text_of = |part: std::ops::Range<usize>| {
+        text[tokens.boundaries[part.start]..tokens.boundaries[part.end]].trim()
+    };
+    wrap(text, &tokens, limit)
+        .into_iter()
+        .map(text_of)
+        .collect()
 }
 
 #[test]
@@ -32,7 +36,10 @@ fn parts_are_of_similar_length() {
 #[test]
 fn a_clause_in_reach_beats_a_word() {
     assert_eq!(parts("aa bb, cc dd ee ff", 15), ["aa bb,", "cc dd ee ff"]);
-    assert_eq!(parts("a, bb cc dd ee ff gg", 18), ["a, bb cc dd", "ee ff gg"]);
+    assert_eq!(
+        parts("a, bb cc dd ee ff gg", 18),
+        ["a, bb cc dd", "ee ff gg"]
+    );
 }
 
 #[test]
@@ -44,13 +51,19 @@ fn only_an_over_long_word_is_cut_inside() {
 
 #[test]
 fn scripts_without_spaces_are_cut_at_punctuation() {
-    assert_eq!(parts("我来了，他们都走了吧", 24), ["我来了，", "他们都走了吧"]);
+    assert_eq!(
+        parts("我来了，他们都走了吧", 24),
+        ["我来了，", "他们都走了吧"]
+    );
     assert_eq!(parts("我来了他们走", 12), ["我来了", "他们走"]);
 }
 
 static SPELLING: LazyLock<Vocabulary> = LazyLock::new(spelling_vocabulary);
-static GENERATED: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::from_sentencepiece(generate(500, 5)).unwrap());
-const WORDS: [&str; 9] = ["banana", "a", "to,", "3.50", "(see)", "don't", "?", "re-do", "1,000"];
+static GENERATED: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::from_sentencepiece(generate(500, 5)).unwrap());
+const WORDS: [&str; 9] = [
+    "banana", "a", "to,", "3.50", "(see)", "don't", "?", "re-do", "1,000",
+];
 
 proptest! {
     #![proptest_config(neroli_testkit::property_config(3000))]

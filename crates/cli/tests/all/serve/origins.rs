@@ -23,7 +23,13 @@ fn store_secret(server: &Server, headers: &str) -> String {
 
 fn start(arguments: &[&str]) -> (Server, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    let server = Server::start(&[&["--glossaries-dir", folder.path().to_str().unwrap()], arguments].concat());
+    let server = Server::start(
+        &[
+            &["--glossaries-dir", folder.path().to_str().unwrap()],
+            arguments,
+        ]
+        .concat(),
+    );
     (server, folder)
 }
 
@@ -39,7 +45,11 @@ fn without_keys_no_route_gives_another_origin_what_is_stored() {
         ("GET /below/v3/glossaries".to_owned(), "", ""),
         (format!("GET /v3/glossaries/{id}"), "", ""),
         (format!("GET /v2/glossaries/{id}/entries"), "", ""),
-        (format!("GET /v3/glossaries/{id}/entries?source_lang=en&target_lang=pt"), "", ""),
+        (
+            format!("GET /v3/glossaries/{id}/entries?source_lang=en&target_lang=pt"),
+            "",
+            "",
+        ),
         ("OPTIONS /v3/glossaries".to_owned(), "", ""),
         ("GET /v2/usage".to_owned(), "", ""),
         ("POST /v2/usage".to_owned(), FORM, ""),
@@ -47,21 +57,55 @@ fn without_keys_no_route_gives_another_origin_what_is_stored() {
         ("POST /translate?glossary=terms".to_owned(), FORM, text),
         (format!("POST /translate?glossary_id={id}"), FORM, text),
         ("POST /translate?glossary_ids=terms".to_owned(), FORM, text),
-        ("GET /v2/translate?text=Falcon&source_lang=en&target_lang=pt&glossary_id=terms".to_owned(), "", ""),
-        ("POST /translate_file?source=en&target=pt&glossary=terms".to_owned(), multipart, &file),
-        ("POST /v2/document?source_lang=en&target_lang=pt&glossary_ids=terms".to_owned(), multipart, &file),
+        (
+            "GET /v2/translate?text=Falcon&source_lang=en&target_lang=pt&glossary_id=terms"
+                .to_owned(),
+            "",
+            "",
+        ),
+        (
+            "POST /translate_file?source=en&target=pt&glossary=terms".to_owned(),
+            multipart,
+            &file,
+        ),
+        (
+            "POST /v2/document?source_lang=en&target_lang=pt&glossary_ids=terms".to_owned(),
+            multipart,
+            &file,
+        ),
     ];
     for (line, media_type, body) in &requests {
-        assert_eq!(server.exchange(line, "", media_type, body).status, 200, "{line}");
+        assert_eq!(
+            server.exchange(line, "", media_type, body).status,
+            200,
+            "{line}"
+        );
         for headers in OTHER_ORIGINS.into_iter().chain(["Host: other.example"]) {
             let answer = server.exchange(line, headers, media_type, body);
-            assert!(answer.status == 403 && !answer.body.contains(SECRET), "{line} with {headers}: {}", answer.body);
+            assert!(
+                answer.status == 403 && !answer.body.contains(SECRET),
+                "{line} with {headers}: {}",
+                answer.body
+            );
         }
     }
-    let by_name = |name| server.exchange(&format!("POST /translate?glossary={name}"), OTHER_ORIGINS[0], FORM, text);
+    let by_name = |name| {
+        server.exchange(
+            &format!("POST /translate?glossary={name}"),
+            OTHER_ORIGINS[0],
+            FORM,
+            text,
+        )
+    };
     assert_eq!(by_name("terms").body, by_name("none").body);
     for line in ["GET /metrics", "GET /v2/usage", "GET /v2/glossaries"] {
-        assert!(!server.exchange(line, "", "", "").head.contains("access-control-allow"), "{line}");
+        assert!(
+            !server
+                .exchange(line, "", "", "")
+                .head
+                .contains("access-control-allow"),
+            "{line}"
+        );
     }
 }
 
@@ -71,9 +115,19 @@ fn any_origin_translates_and_the_own_page_uses_stored_glossaries() {
     let (server, _folder) = start(&["--allow-host", "mine.example,second.example"]);
     store_secret(&server, "");
     // The page sends an empty id when none is chosen.
-    let plain = with(with(english("The car."), "glossary_entries", "car,táxi"), "glossary_id", "").to_string();
+    let plain = with(
+        with(english("The car."), "glossary_entries", "car,táxi"),
+        "glossary_id",
+        "",
+    )
+    .to_string();
     for headers in OTHER_ORIGINS {
-        assert!(server.exchange("OPTIONS /translate", headers, "", "").head.contains("allow-origin: *"));
+        assert!(
+            server
+                .exchange("OPTIONS /translate", headers, "", "")
+                .head
+                .contains("allow-origin: *")
+        );
         let answer = server.exchange("POST /translate", headers, "application/json", &plain);
         assert!(answer.head.contains("allow-origin: *"));
         assert_eq!(answer.json(), json!({ "translatedText": "O táxi." }));
@@ -85,11 +139,20 @@ fn any_origin_translates_and_the_own_page_uses_stored_glossaries() {
         "X-Forwarded-Host: second.example\r\nOrigin: http://second.example",
         "Sec-Fetch-Site: same-origin\r\nOrigin: https://behind-a-proxy.example",
     ] {
-        let answer = server.exchange("POST /translate", headers, FORM, "q=Falcon&source=en&target=pt&glossary=terms");
+        let answer = server.exchange(
+            "POST /translate",
+            headers,
+            FORM,
+            "q=Falcon&source=en&target=pt&glossary=terms",
+        );
         assert!(answer.body.contains(SECRET), "{headers}: {}", answer.body);
     }
     let refused = server.exchange("GET /", "Host: other.example", "", "");
-    assert!(refused.status == 403 && refused.body.contains("--allow-host"), "{}", refused.body);
+    assert!(
+        refused.status == 403 && refused.body.contains("--allow-host"),
+        "{}",
+        refused.body
+    );
 }
 
 #[test]
@@ -99,9 +162,17 @@ fn a_key_serves_any_host_and_origin_but_opens_no_metrics() {
     let id = store_secret(&server, "Authorization: Bearer one");
     for stranger in ["Host: other.example", "Origin: https://other.example"] {
         let headers = format!("{stranger}\r\nAuthorization: Bearer one");
-        let entries = server.exchange(&format!("GET /v2/glossaries/{id}/entries"), &headers, "", "");
+        let entries = server.exchange(
+            &format!("GET /v2/glossaries/{id}/entries"),
+            &headers,
+            "",
+            "",
+        );
         assert!(entries.body.contains(SECRET) && entries.head.contains("allow-origin: *"));
         assert_eq!(server.exchange("GET /", stranger, "", "").status, 200);
-        assert_eq!(server.exchange("GET /metrics", &headers, "", "").status, 403);
+        assert_eq!(
+            server.exchange("GET /metrics", &headers, "", "").status,
+            403
+        );
     }
 }

@@ -52,7 +52,11 @@ struct Block {
 
 impl Block {
     fn new(len: usize) -> Self {
-        Self { len, title: None, body_indents: 0..0 }
+        Self {
+            len,
+            title: None,
+            body_indents: 0..0,
+        }
     }
 }
 
@@ -68,7 +72,12 @@ enum Previous {
 
 /// Ranges count from the start of `source`.
 pub(super) fn disguise(source: &str) -> Disguise {
-    let mut scanner = Scanner { source, bytes: source.as_bytes().to_vec(), spans: Vec::new(), tags: Tags::new(source) };
+    let mut scanner = Scanner {
+        source,
+        bytes: source.as_bytes().to_vec(),
+        spans: Vec::new(),
+        tags: Tags::new(source),
+    };
     let (mut at, mut previous) = (0, Previous::Blank);
     while at < source.len() {
         let start = source.len() - source[at..].trim_start_matches([' ', '\t', '>']).len();
@@ -83,16 +92,27 @@ pub(super) fn disguise(source: &str) -> Disguise {
                 end
             }
         };
-        at = end + if source[end..].starts_with("\r\n") { 2 } else { 1 };
+        at = end
+            + if source[end..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
     }
     // The parser takes a lone carriage return for a line end in some places only.
-    for (at, _) in source.match_indices('\r').filter(|&(at, _)| !source[at..].starts_with("\r\n")) {
+    for (at, _) in source
+        .match_indices('\r')
+        .filter(|&(at, _)| !source[at..].starts_with("\r\n"))
+    {
         if scanner.bytes[at] == b'\r' {
             scanner.bytes[at] = b'\n';
         }
     }
     let text = String::from_utf8(scanner.bytes).expect("only whole characters are replaced");
-    Disguise { text, spans: scanner.spans }
+    Disguise {
+        text,
+        spans: scanner.spans,
+    }
 }
 
 impl Previous {
@@ -104,9 +124,17 @@ impl Previous {
 /// The length of the marker of a list item or a definition, with the spaces after it.
 fn item_marker_len(line: &str) -> usize {
     let digits = line.bytes().take(9).take_while(u8::is_ascii_digit).count();
-    let signs: &[char] = if digits > 0 { &['.', ')'] } else { &['-', '*', '+', ':'] };
-    let content = line[digits..].strip_prefix(signs).filter(|rest| rest.starts_with([' ', '\t']));
-    content.map_or(0, |rest| line.len() - rest.trim_start_matches([' ', '\t']).len())
+    let signs: &[char] = if digits > 0 {
+        &['.', ')']
+    } else {
+        &['-', '*', '+', ':']
+    };
+    let content = line[digits..]
+        .strip_prefix(signs)
+        .filter(|rest| rest.starts_with([' ', '\t']));
+    content.map_or(0, |rest| {
+        line.len() - rest.trim_start_matches([' ', '\t']).len()
+    })
 }
 
 fn kind_of_line(line: &str, previous: Previous) -> Previous {
@@ -115,7 +143,9 @@ fn kind_of_line(line: &str, previous: Previous) -> Previous {
         _ if is_fence(line) || line.starts_with('[') && line.contains("]:") => Previous::Blank,
         Some('|') => Previous::TableRow,
         Some('{') if previous == Previous::TableRow => previous,
-        _ if line.ends_with(|last: char| last.is_alphanumeric() || last == ',') => Previous::UnfinishedSentence,
+        _ if line.ends_with(|last: char| last.is_alphanumeric() || last == ',') => {
+            Previous::UnfinishedSentence
+        }
         _ => Previous::Other,
     }
 }
@@ -128,7 +158,12 @@ fn line_len(text: &str) -> usize {
 fn later_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let mut end = line_len(text);
     std::iter::from_fn(move || {
-        let start = end + if text[end..].starts_with("\r\n") { 2 } else { 1 };
+        let start = end
+            + if text[end..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
         end = start + line_len(text.get(start..)?);
         Some((&text[start..end], end))
     })
@@ -142,7 +177,13 @@ fn is_fence(line: &str) -> bool {
 /// The column of a line's first word.
 fn indent(line: &str) -> usize {
     let signs = line.bytes().take_while(|byte| b" \t>".contains(byte));
-    signs.fold(0, |column, byte| if byte == b'\t' { column / 4 * 4 + 4 } else { column + 1 })
+    signs.fold(0, |column, byte| {
+        if byte == b'\t' {
+            column / 4 * 4 + 4
+        } else {
+            column + 1
+        }
+    })
 }
 
 struct Scanner<'a> {
@@ -161,35 +202,57 @@ impl Scanner<'_> {
             // A definition holds what a list item does.
             self.bytes[start] = b'-';
         }
-        let (start, previous) = (start + marker_len, if marker_len > 0 { Previous::Blank } else { previous });
+        let (start, previous) = (
+            start + marker_len,
+            if marker_len > 0 {
+                Previous::Blank
+            } else {
+                previous
+            },
+        );
         let text = &self.source[start..];
         if previous.is_prose() && directives::is_link_definition(text) {
             // CommonMark takes it for more of the paragraph, and Python-Markdown does not.
             return Some(self.hide(start, column, Block::new(0)));
         }
         let is_quoted = self.source[line_start..start].contains('>');
-        let script = || (start == line_start && previous == Previous::Blank).then(|| scripts::statement_len(text))?;
+        let script = || {
+            (start == line_start && previous == Previous::Blank)
+                .then(|| scripts::statement_len(text))?
+        };
         let block = match script() {
             Some(len) => {
                 self.tags.is_mdx = true;
                 Block::new(len)
             }
-            None => directives::read(text, column, is_quoted).or_else(|| self.tags.read_lines(text, previous))?,
+            None => directives::read(text, column, is_quoted)
+                .or_else(|| self.tags.read_lines(text, previous))?,
         };
         Some(self.hide(start, column, block))
     }
 
     fn hide(&mut self, start: usize, column: usize, block: Block) -> usize {
         let end = start + block.len + line_len(&self.source[start + block.len..]);
-        let body = later_lines(&self.source[end..]).find(|(line, _)| !line.trim_matches([' ', '\t', '>']).is_empty());
+        let body = later_lines(&self.source[end..])
+            .find(|(line, _)| !line.trim_matches([' ', '\t', '>']).is_empty());
         let depth = body.map_or(0, |(line, _)| indent(line).saturating_sub(column));
-        let depth =
-            if depth < block.body_indents.start { 0 } else { depth.min(block.body_indents.end.saturating_sub(1)) };
+        let depth = if depth < block.body_indents.start {
+            0
+        } else {
+            depth.min(block.body_indents.end.saturating_sub(1))
+        };
         self.bytes[start..end].fill(b' ');
-        let marker = Some(marker(depth)).filter(|marker| marker.len() <= end - start).unwrap_or("#".to_owned());
+        let marker = Some(marker(depth))
+            .filter(|marker| marker.len() <= end - start)
+            .unwrap_or("#".to_owned());
         self.bytes[start..start + marker.len()].copy_from_slice(marker.as_bytes());
-        let title = block.title.map(|title| start + title.start..start + title.end);
-        self.spans.push(Span { range: start..end, role: Role::Lines(title) });
+        let title = block
+            .title
+            .map(|title| start + title.start..start + title.end);
+        self.spans.push(Span {
+            range: start..end,
+            role: Role::Lines(title),
+        });
         end
     }
 
@@ -197,7 +260,9 @@ impl Scanner<'_> {
     fn read_line(&mut self, mut at: usize) -> usize {
         let is_heading = self.source[at..].starts_with('#');
         loop {
-            let Some(offset) = self.source[at..].find(['\n', '\r', '`', '\\', '{', '<', '+', ':', '^']) else {
+            let Some(offset) =
+                self.source[at..].find(['\n', '\r', '`', '\\', '{', '<', '+', ':', '^'])
+            else {
                 return self.source.len();
             };
             at += offset;
@@ -210,12 +275,24 @@ impl Scanner<'_> {
                 continue;
             };
             // The parser reads the attributes that end a heading.
-            let is_last =
-                || text[len..].trim_start_matches([' ', '\t']).chars().next().is_none_or(|it| "\r\n".contains(it));
-            if !(is_heading && text.starts_with('{') && !text.starts_with("{{") && !text.starts_with("{%") && is_last())
+            let is_last = || {
+                text[len..]
+                    .trim_start_matches([' ', '\t'])
+                    .chars()
+                    .next()
+                    .is_none_or(|it| "\r\n".contains(it))
+            };
+            if !(is_heading
+                && text.starts_with('{')
+                && !text.starts_with("{{")
+                && !text.starts_with("{%")
+                && is_last())
             {
                 self.bytes[at..at + len].fill(b'%');
-                self.spans.push(Span { range: at..at + len, role });
+                self.spans.push(Span {
+                    range: at..at + len,
+                    role,
+                });
             }
             at += len;
         }
@@ -226,7 +303,11 @@ impl Scanner<'_> {
 fn marker(mut depth: usize) -> String {
     let mut marker = String::new();
     while depth > 1 {
-        let width = if depth > WIDEST_MARKER { WIDEST_MARKER.min(depth - 2) } else { depth };
+        let width = if depth > WIDEST_MARKER {
+            WIDEST_MARKER.min(depth - 2)
+        } else {
+            depth
+        };
         marker += &format!("{:width$}", "-");
         depth -= width;
     }

@@ -4,24 +4,32 @@ use super::{is_fence, later_lines, line_len};
 
 /// The length of the `import` or `export` that starts `text`. It ends at a blank line that is in no bracket.
 pub(super) fn statement_len(text: &str) -> Option<usize> {
-    let (keyword, rest) =
-        text.split_at_checked("import ".len()).filter(|(own, _)| matches!(*own, "import " | "export "))?;
+    let (keyword, rest) = text
+        .split_at_checked("import ".len())
+        .filter(|(own, _)| matches!(*own, "import " | "export "))?;
     let rest = rest[..line_len(rest)].trim();
     let words: Vec<&str> = rest.split_whitespace().take(3).collect();
     let is_code = match (keyword, &words[..]) {
         _ if rest.starts_with(['{', '*']) => true,
-        ("import ", _) => rest.trim_end_matches(';').ends_with(['\'', '"', '{']) && is_import(&words),
-        (_, ["default", _]) => true,
-        (_, ["const" | "let" | "var" | "function" | "async" | "class" | "default", ..]) => {
-            rest.contains(['=', '(', '{'])
+        ("import ", _) => {
+            rest.trim_end_matches(';').ends_with(['\'', '"', '{']) && is_import(&words)
         }
+        (_, ["default", _]) => true,
+        (
+            _,
+            [
+                "const" | "let" | "var" | "function" | "async" | "class" | "default",
+                ..,
+            ],
+        ) => rest.contains(['=', '(', '{']),
         _ => false,
     };
     if !is_code {
         return None;
     }
-    let opened =
-        |line: &str| line.matches(['(', '[', '{']).count() as i64 - line.matches([')', ']', '}']).count() as i64;
+    let opened = |line: &str| {
+        line.matches(['(', '[', '{']).count() as i64 - line.matches([')', ']', '}']).count() as i64
+    };
     let (mut depth, mut len) = (opened(rest), line_len(text));
     for (line, end) in later_lines(text) {
         let is_next = depth > 0 && (line.starts_with("export ") || line.starts_with("import "));
@@ -61,6 +69,8 @@ pub(super) fn tag_len(text: &str) -> Option<usize> {
 
 /// Whether what is between two braces is an expression, rather than prose.
 pub(super) fn is_expression(inside: &str) -> bool {
-    let signs = ["(", "=", "\"", "' '", "`", "<", "/*", " ? ", " + ", " * ", " && ", " || "];
+    let signs = [
+        "(", "=", "\"", "' '", "`", "<", "/*", " ? ", " + ", " * ", " && ", " || ",
+    ];
     !inside.trim().contains(char::is_whitespace) || signs.iter().any(|sign| inside.contains(sign))
 }

@@ -37,8 +37,15 @@ pub(super) struct Tags {
 
 impl Tags {
     pub fn new(source: &str) -> Self {
-        let patience = source.len().saturating_mul(512).min(1024 * LONGEST + source.len().saturating_mul(32));
-        Self { is_mdx: false, has_markdown_element: false, patience }
+        let patience = source
+            .len()
+            .saturating_mul(512)
+            .min(1024 * LONGEST + source.len().saturating_mul(32));
+        Self {
+            is_mdx: false,
+            has_markdown_element: false,
+            patience,
+        }
     }
 
     /// The tags that fill the line which starts `text`, or that enclose all its words.
@@ -59,28 +66,49 @@ impl Tags {
         let is_jsx = first.starts_with('<');
         self.is_mdx |= is_jsx && is_component(first);
         if rest.is_empty() {
-            let next =
-                later_lines(&text[len..]).next().map_or("", |(line, _)| line.trim_start_matches([' ', '\t', '>']));
-            let goes_on = next.starts_with(|first: char| first.is_lowercase() || ",.;".contains(first));
-            let is_value = role == Role::Atom && !is_end_tag(first) && !is_html_block(first) && !first.contains('\n');
-            let starts_sentence = previous == Previous::UnfinishedSentence || (name(first).is_none() && !is_jsx);
-            let body_indents = if is_end_tag(first) { 0..0 } else { 2..if is_jsx { 17 } else { 4 } };
-            return (!(is_value && goes_on && starts_sentence)).then_some(Block { body_indents, ..Block::new(len) });
+            let next = later_lines(&text[len..])
+                .next()
+                .map_or("", |(line, _)| line.trim_start_matches([' ', '\t', '>']));
+            let goes_on =
+                next.starts_with(|first: char| first.is_lowercase() || ",.;".contains(first));
+            let is_value = role == Role::Atom
+                && !is_end_tag(first)
+                && !is_html_block(first)
+                && !first.contains('\n');
+            let starts_sentence =
+                previous == Previous::UnfinishedSentence || (name(first).is_none() && !is_jsx);
+            let body_indents = if is_end_tag(first) {
+                0..0
+            } else {
+                2..if is_jsx { 17 } else { 4 }
+            };
+            return (!(is_value && goes_on && starts_sentence)).then_some(Block {
+                body_indents,
+                ..Block::new(len)
+            });
         }
         let end_tag = rest.rfind("{{").into_iter().chain(rest.rfind("</")).max()?;
-        let is_pair =
-            is_end_tag(&rest[end_tag..]) && name(&rest[end_tag..]) == name(first) && rest.ends_with(['>', '}']);
+        let is_pair = is_end_tag(&rest[end_tag..])
+            && name(&rest[end_tag..]) == name(first)
+            && rest.ends_with(['>', '}']);
         let start = len + (text[len..].len() - text[len..].trim_start_matches([' ', '\t']).len());
         let is_alone = previous != Previous::UnfinishedSentence || is_html_block(first);
-        let title = Some(start..start + rest[..end_tag].trim_end().len()).filter(|title| !title.is_empty());
-        (is_pair && is_alone && len == first_len).then_some(Block { title, ..Block::new(start + rest.len()) })
+        let title =
+            Some(start..start + rest[..end_tag].trim_end().len()).filter(|title| !title.is_empty());
+        (is_pair && is_alone && len == first_len).then_some(Block {
+            title,
+            ..Block::new(start + rest.len())
+        })
     }
 
     /// The syntax that starts `text`, within a line.
     pub fn read_inline(&mut self, before: &str, text: &str) -> Option<(usize, Role)> {
         let starts_word = !before.ends_with(char::is_alphanumeric);
         let word_len = |signs: &str| {
-            text.len() - text.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || signs.contains(it)).len()
+            text.len()
+                - text
+                    .trim_start_matches(|it: char| it.is_ascii_alphanumeric() || signs.contains(it))
+                    .len()
         };
         match text.as_bytes() {
             // Keys, as in `++ctrl+c++`.
@@ -91,13 +119,16 @@ impl Tags {
             // An icon with attributes.
             [b':', b'a'..=b'z', ..] if starts_word => {
                 let len = self.spend(word_len(":-_"))?;
-                let attributes = text[..len].ends_with(':').then(|| self.read(":", &text[len..], false))??;
+                let attributes = text[..len]
+                    .ends_with(':')
+                    .then(|| self.read(":", &text[len..], false))??;
                 Some((len + attributes.0, Role::Atom))
             }
             // Obsidian's name for a paragraph.
             [b'^', b'a'..=b'z' | b'0'..=b'9', ..] if before.ends_with(' ') => {
                 let len = self.spend(word_len("^-"))?;
-                (line_len(&text[len..text.ceil_char_boundary(len + 1)]) == 0).then_some((len, Role::Statement))
+                (line_len(&text[len..text.ceil_char_boundary(len + 1)]) == 0)
+                    .then_some((len, Role::Statement))
             }
             _ => self.read(before, text, false),
         }
@@ -107,10 +138,16 @@ impl Tags {
     pub fn skipped_len(&mut self, text: &str) -> usize {
         let fence = &text[..text.len() - text.trim_start_matches('`').len()];
         if fence.is_empty() {
-            return if matches!(text.as_bytes(), [b'\\', next, ..] if next.is_ascii_punctuation()) { 2 } else { 1 };
+            return if matches!(text.as_bytes(), [b'\\', next, ..] if next.is_ascii_punctuation()) {
+                2
+            } else {
+                1
+            };
         }
         let mut rest = &text[fence.len()..];
-        while let Some(at) = rest.find(['`', '\n', '\r']).filter(|&at| rest[at..].starts_with('`') && self.patience > 0)
+        while let Some(at) = rest
+            .find(['`', '\n', '\r'])
+            .filter(|&at| rest[at..].starts_with('`') && self.patience > 0)
         {
             let after = rest[at..].trim_start_matches('`');
             if rest.len() - at - after.len() == fence.len() {
@@ -134,22 +171,36 @@ impl Tags {
         let near = &text[..text.floor_char_boundary(LONGEST)];
         let found = match near.as_bytes() {
             [b'{', ..] => braced(before, near),
-            [b'<', ..] if is_component(near) || near.starts_with("<>") || near.starts_with("</>") => {
+            [b'<', ..]
+                if is_component(near) || near.starts_with("<>") || near.starts_with("</>") =>
+            {
                 scripts::tag_len(near).map(|len| (len, Role::Atom))
             }
             [b'<', ..] if name(near).is_some() => return self.html_tag(near, starts_line),
-            [b'\\', b'(' | b'[', ..] | [b'$', b'$', ..] => formula_len(near).map(|len| (len, Role::Atom)),
+            [b'\\', b'(' | b'[', ..] | [b'$', b'$', ..] => {
+                formula_len(near).map(|len| (len, Role::Atom))
+            }
             _ if near.starts_with("\\begin{") => environment_len(near).map(|len| (len, Role::Atom)),
             _ => return None,
         };
-        let Some((len, role)) = found.filter(|&(len, _)| is_one_piece(&near[..len], starts_line)) else {
+        let Some((len, role)) = found.filter(|&(len, _)| is_one_piece(&near[..len], starts_line))
+        else {
             // Code is full of braces that are no syntax, and those are soon closed.
-            let is_plain_brace = !near.starts_with("{%") && !near.starts_with("{#") && !near.starts_with("{{");
-            self.spend(is_plain_brace.then(|| braces_len(near)).flatten().unwrap_or(near.len()));
+            let is_plain_brace =
+                !near.starts_with("{%") && !near.starts_with("{#") && !near.starts_with("{{");
+            self.spend(
+                is_plain_brace
+                    .then(|| braces_len(near))
+                    .flatten()
+                    .unwrap_or(near.len()),
+            );
             return None;
         };
         self.spend(len);
-        Some(self.with_verbatim_content(text, len).map_or((len, role), |len| (len, Role::Statement)))
+        Some(
+            self.with_verbatim_content(text, len)
+                .map_or((len, role), |len| (len, Role::Statement)),
+        )
     }
 
     /// One that the parser would misread: it has an expression, or Markdown for its content.
@@ -157,13 +208,17 @@ impl Tags {
         let len = scripts::tag_len(near);
         self.spend(len.unwrap_or(near.len()));
         let tag = &near[..len?];
-        let has_markdown =
-            tag.split([' ', '>']).any(|word| matches!(word, "markdown" | "markdown=\"1\"" | "markdown=\"block\""));
+        let has_markdown = tag
+            .split([' ', '>'])
+            .any(|word| matches!(word, "markdown" | "markdown=\"1\"" | "markdown=\"block\""));
         self.has_markdown_element |= has_markdown;
         let is_in_markdown = self.is_mdx || (self.has_markdown_element && is_end_tag(tag));
-        let holds_markdown = starts_line && (has_markdown || (is_in_markdown && is_html_block(tag)));
-        let has_expression =
-            tag.match_indices("={").any(|(at, _)| !tag[at + 2..].starts_with(['%', '#'])) && self.is_mdx;
+        let holds_markdown =
+            starts_line && (has_markdown || (is_in_markdown && is_html_block(tag)));
+        let has_expression = tag
+            .match_indices("={")
+            .any(|(at, _)| !tag[at + 2..].starts_with(['%', '#']))
+            && self.is_mdx;
         let is_prose = !is_left_alone(name(tag)?, tag) && name(tag) != Some("pre");
         ((holds_markdown || has_expression) && is_prose && is_one_piece(tag, starts_line))
             .then_some((tag.len(), Role::Atom))
@@ -191,19 +246,36 @@ impl Tags {
 
 /// The first word of a shortcode or of a tag of Liquid.
 fn keyword(tag: &str) -> &str {
-    let inside = ["{{<", "{{%", "{%-", "{%"].iter().find_map(|opener| tag.strip_prefix(opener)).unwrap_or_default();
-    inside.trim_start().split(|next: char| next.is_whitespace() || "%>".contains(next)).next().unwrap_or_default()
+    let inside = ["{{<", "{{%", "{%-", "{%"]
+        .iter()
+        .find_map(|opener| tag.strip_prefix(opener))
+        .unwrap_or_default();
+    inside
+        .trim_start()
+        .split(|next: char| next.is_whitespace() || "%>".contains(next))
+        .next()
+        .unwrap_or_default()
 }
 
 fn braced(before: &str, text: &str) -> Option<(usize, Role)> {
-    let is_id = text.strip_prefix("{#").is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let is_id = text
+        .strip_prefix("{#")
+        .is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
     if let Some(tag) = (!is_id).then(|| TemplateTag::read(text)).flatten() {
         let is_value = tag.role == TemplateRole::Value || keyword(text) == "include";
-        return Some((tag.len, if is_value { Role::Atom } else { Role::Statement }));
+        return Some((
+            tag.len,
+            if is_value {
+                Role::Atom
+            } else {
+                Role::Statement
+            },
+        ));
     }
     let len = braces_len(text)?;
     let inside = text[1..len - 1].trim_start();
-    let follows_markup = before.ends_with([')', ']', '*', '_', '`', '>', ':']) && inside.contains('=');
+    let follows_markup =
+        before.ends_with([')', ']', '*', '_', '`', '>', ':']) && inside.contains('=');
     if inside.starts_with([':', '.', '#']) && !inside.starts_with("...") || follows_markup {
         return Some((len, Role::Attributes));
     }
@@ -217,13 +289,16 @@ fn environment_len(text: &str) -> Option<usize> {
 
 /// Whether something that was matched lies within one paragraph, and cuts no code in two.
 fn is_one_piece(text: &str, starts_line: bool) -> bool {
-    let is_sound = |(line, _): (&str, usize)| !is_fence(line) && (starts_line || !line.trim().is_empty());
+    let is_sound =
+        |(line, _): (&str, usize)| !is_fence(line) && (starts_line || !line.trim().is_empty());
     later_lines(text).all(is_sound) && text.matches('`').count().is_multiple_of(2)
 }
 
 /// JSX tells its components from HTML by their capital. Old HTML is all capitals.
 fn is_component(tag: &str) -> bool {
-    name(tag).is_some_and(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))
+    name(tag).is_some_and(|name| {
+        name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+    })
 }
 
 fn is_html_block(tag: &str) -> bool {

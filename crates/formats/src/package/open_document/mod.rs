@@ -16,26 +16,46 @@ pub(super) fn read(root: Element, reading: &mut Reading) {
 fn walk(element: Element, reading: &mut Reading) {
     match element.kind() {
         // Deleted text is kept there.
-        (Namespace::OpenText, "tracked-changes") | (Namespace::OpenTable, "tracked-changes") => return,
-        (Namespace::OpenText, "p" | "h") => _ = reading.add(paragraph::read(element, reading.styles)),
+        (Namespace::OpenText, "tracked-changes") | (Namespace::OpenTable, "tracked-changes") => {
+            return;
+        }
+        (Namespace::OpenText, "p" | "h") => {
+            _ = reading.add(paragraph::read(element, reading.styles))
+        }
         // These fields hold nothing but text, so each is an atom in its paragraph and a value of its own.
         (Namespace::OpenText, "bookmark-ref" | "reference-ref" | "text-input" | "placeholder")
-        | (Namespace::OpenText, "index-title-template") => reading.add_content(element, Dialect::Flowing),
+        | (Namespace::OpenText, "index-title-template") => {
+            reading.add_content(element, Dialect::Flowing)
+        }
         (Namespace::OpenSvg, "title" | "desc") if !is_cell_range(element.raw_text()) => {
             reading.add_content(element, Dialect::Lines);
         }
-        (Namespace::OpenTable, "table-cell" | "covered-table-cell") => return walk_cell(element, reading),
+        (Namespace::OpenTable, "table-cell" | "covered-table-cell") => {
+            return walk_cell(element, reading);
+        }
         (Namespace::OpenTable, "content-validation") => {
-            reading.findings.references.add_formula(element.value("condition"), "a rule for a cell's input");
+            reading
+                .findings
+                .references
+                .add_formula(element.value("condition"), "a rule for a cell's input");
         }
         (Namespace::OpenTable, "data-pilot-field") => {
-            reading.findings.references.add_pivot_field(element.value("source-field-name"));
+            reading
+                .findings
+                .references
+                .add_pivot_field(element.value("source-field-name"));
         }
         (Namespace::OpenTable, "filter-condition" | "filter-set-item") => {
-            reading.findings.references.add_copy(reading.index, element.attribute("value"));
+            reading
+                .findings
+                .references
+                .add_copy(reading.index, element.attribute("value"));
         }
         (Namespace::OpenStyle, "map") => {
-            reading.findings.references.add_formula(element.value("condition"), "a conditional format");
+            reading
+                .findings
+                .references
+                .add_formula(element.value("condition"), "a conditional format");
         }
         (_, "header-decl" | "footer-decl") => reading.add_content(element, Dialect::Flowing),
         (_, "frame") if element.value("placeholder") == "true" => return,
@@ -48,7 +68,10 @@ fn walk(element: Element, reading: &mut Reading) {
 fn is_cell_range(text: &str) -> bool {
     let is_cell = |cell: &str| {
         let column = cell.trim_end_matches(|character: char| character.is_ascii_digit());
-        column.len() < cell.len() && column.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'$')
+        column.len() < cell.len()
+            && column
+                .bytes()
+                .all(|byte| byte.is_ascii_uppercase() || byte == b'$')
     };
     text.rsplit_once('.').is_some_and(|(_, cell)| is_cell(cell))
 }
@@ -57,10 +80,20 @@ fn is_cell_range(text: &str) -> bool {
 fn walk_cell(cell: Element, reading: &mut Reading) {
     let formula = cell.value("formula");
     if formula.contains(['"', '&']) {
-        let shown = xml::decode(formula.split_once(':').map_or(formula, |(_, formula)| formula));
-        reading.findings.references.add_formula(formula, &shown[..shown.floor_char_boundary(60)]);
+        let shown = xml::decode(
+            formula
+                .split_once(':')
+                .map_or(formula, |(_, formula)| formula),
+        );
+        reading
+            .findings
+            .references
+            .add_formula(formula, &shown[..shown.floor_char_boundary(60)]);
     }
-    let (is_text, mut has_prose) = (formula.is_empty() && matches!(cell.value("value-type"), "" | "string"), false);
+    let (is_text, mut has_prose) = (
+        formula.is_empty() && matches!(cell.value("value-type"), "" | "string"),
+        false,
+    );
     for child in cell.children() {
         if child.kind() != (Namespace::OpenText, "p") {
             walk(child, reading);

@@ -13,7 +13,11 @@ struct Flattener<'a> {
 pub(super) fn read<'a>(element: Element<'a>, styles: &'a Styles) -> Paragraph {
     let mut paragraph = Paragraph::new(element.content(), Dialect::Flowing, "");
     paragraph.traits = styles.traits(element.value("style-name"));
-    let mut flattener = Flattener { styles, paragraph, ranges: Ranges::default() };
+    let mut flattener = Flattener {
+        styles,
+        paragraph,
+        ranges: Ranges::default(),
+    };
     flattener.add_content(element, None);
     flattener.paragraph
 }
@@ -23,7 +27,8 @@ impl<'a> Flattener<'a> {
         let mut start = element.content().start;
         for child in element.children().map(Some).chain([None]) {
             let text = start..child.map_or(element.content().end, |child| child.whole().start);
-            self.paragraph.push(Role::Text(text.clone().into()), text, run);
+            self.paragraph
+                .push(Role::Text(text.clone().into()), text, run);
             if let Some(child) = child {
                 self.add(child, run);
                 start = child.whole().end;
@@ -34,7 +39,9 @@ impl<'a> Flattener<'a> {
     fn add(&mut self, element: Element<'a>, run: Option<u32>) {
         let (namespace, name) = element.kind();
         let role = match name {
-            _ if namespace != Namespace::OpenText && element.value("anchor-type") == "as-char" => Role::Object,
+            _ if namespace != Namespace::OpenText && element.value("anchor-type") == "as-char" => {
+                Role::Object
+            }
             _ if namespace != Namespace::OpenText => Role::Silent,
             "span" => {
                 let span = self.span(element, run);
@@ -45,7 +52,9 @@ impl<'a> Flattener<'a> {
                 Some(base) => return self.add_content(base, run),
                 None => Role::Silent,
             },
-            "a" | "meta" | "meta-field" if !element.content().is_empty() => return self.add_container(element, run),
+            "a" | "meta" | "meta-field" if !element.content().is_empty() => {
+                return self.add_container(element, run);
+            }
             "s" if matches!(element.value("c"), "" | "1") => Role::Character(' '),
             "line-break" => Role::LineBreak,
             "s" | "tab" | "number" => Role::Break,
@@ -55,11 +64,19 @@ impl<'a> Flattener<'a> {
             _ => Role::Atom,
         };
         self.paragraph.push(role, element.whole(), run);
-        let id = ["name", "change-id", "id"].into_iter().map(|key| element.value(key)).find(|id| !id.is_empty());
+        let id = ["name", "change-id", "id"]
+            .into_iter()
+            .map(|key| element.value(key))
+            .find(|id| !id.is_empty());
         if let Some(kind) = name.strip_suffix("-end") {
-            self.ranges.end(&mut self.paragraph, kind, id.unwrap_or_default());
-        } else if let Some(kind) = name.strip_suffix("-start").or((name == "annotation").then_some(name)) {
-            self.ranges.start(&self.paragraph, kind, id.unwrap_or_default());
+            self.ranges
+                .end(&mut self.paragraph, kind, id.unwrap_or_default());
+        } else if let Some(kind) = name
+            .strip_suffix("-start")
+            .or((name == "annotation").then_some(name))
+        {
+            self.ranges
+                .start(&self.paragraph, kind, id.unwrap_or_default());
         }
     }
 
@@ -72,14 +89,26 @@ impl<'a> Flattener<'a> {
 
     fn span(&mut self, element: Element, outer: Option<u32>) -> u32 {
         let around = outer.map(|outer| self.paragraph.runs[outer as usize]);
-        let (name, mut look) = (element.value("style-name"), around.map_or(Look::default(), |around| around.look));
+        let (name, mut look) = (
+            element.value("style-name"),
+            around.map_or(Look::default(), |around| around.look),
+        );
         match self.styles.get(name).map(|style| style.look) {
             Some(own) if own == Look::default() => {}
             Some(own) => look.add(own),
             None => look.add(name),
         }
-        let traits = self.styles.traits(name).over(around.map_or(self.paragraph.traits, |around| around.traits));
+        let traits = self
+            .styles
+            .traits(name)
+            .over(around.map_or(self.paragraph.traits, |around| around.traits));
         let (head, tail) = (element.start_tag().into(), element.end_tag().into());
-        self.paragraph.add_run(Run { head, tail, outer, look, traits })
+        self.paragraph.add_run(Run {
+            head,
+            tail,
+            outer,
+            look,
+            traits,
+        })
     }
 }

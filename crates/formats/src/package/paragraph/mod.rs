@@ -117,7 +117,12 @@ impl Paragraph {
     /// Leaves come in the order of their bytes. Markup that is in none is dropped if the paragraph changes.
     pub fn push(&mut self, role: Role, source: Range<usize>, run: Option<u32>) {
         if !source.is_empty() {
-            self.leaves.push(Leaf { role, source: source.into(), run, twin: None });
+            self.leaves.push(Leaf {
+                role,
+                source: source.into(),
+                run,
+                twin: None,
+            });
         }
     }
 
@@ -134,8 +139,13 @@ impl Paragraph {
     /// Whether `translated` has more characters than its program accepts.
     pub fn is_too_long(&self, segment: &Segment, translated: &TranslatedSegment) -> bool {
         // A header's codes count in full.
-        let codes = if self.dialect == Dialect::SheetHeader { self.extent.range().len() } else { 0 };
-        let len = translated.text.encode_utf16().count() + codes.saturating_sub(segment.text().len());
+        let codes = if self.dialect == Dialect::SheetHeader {
+            self.extent.range().len()
+        } else {
+            0
+        };
+        let len =
+            translated.text.encode_utf16().count() + codes.saturating_sub(segment.text().len());
         len > self.longest && translated.text != segment.text()
     }
 
@@ -147,9 +157,22 @@ impl Paragraph {
 
     /// At most how many bytes of markup writing it repeats.
     pub fn repeated_bytes(&self) -> usize {
-        let tags = |run| self.runs_around(run).map(|run| run.head.range().len()).sum::<usize>();
-        let longest = self.mark_runs.iter().chain([&self.base_run]).map(|&run| tags(run)).max().unwrap_or(0);
-        self.leaves.iter().map(|leaf| tags(leaf.run) + longest).sum()
+        let tags = |run| {
+            self.runs_around(run)
+                .map(|run| run.head.range().len())
+                .sum::<usize>()
+        };
+        let longest = self
+            .mark_runs
+            .iter()
+            .chain([&self.base_run])
+            .map(|&run| tags(run))
+            .max()
+            .unwrap_or(0);
+        self.leaves
+            .iter()
+            .map(|leaf| tags(leaf.run) + longest)
+            .sum()
     }
 }
 

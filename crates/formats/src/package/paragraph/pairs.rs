@@ -7,7 +7,10 @@ pub(super) fn pair(leaves: &mut [Leaf]) {
     // The starts that may yet be paired, and where in that stack each open element's own begin.
     let (mut starts, mut floors): (Vec<usize>, Vec<usize>) = (Vec::new(), Vec::new());
     for index in 0..leaves.len() {
-        match (leaves[index].role, leaves[index].twin.map(|twin| twin as usize)) {
+        match (
+            leaves[index].role,
+            leaves[index].twin.map(|twin| twin as usize),
+        ) {
             (Role::Open, _) => floors.push(starts.len()),
             (Role::Close, _) => starts.truncate(floors.pop().unwrap_or(0)),
             (Role::Joined, _) | (_, None) => {}

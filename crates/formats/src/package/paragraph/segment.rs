@@ -54,16 +54,25 @@ impl Paragraph {
     }
 
     fn text(&self, source: &str, leaf: &Leaf) -> impl Iterator<Item = char> {
-        let text = if let Role::Text(text) = leaf.role { text.range() } else { 0..0 };
-        self.dialect.characters(source, text).map(|(character, _)| character)
+        let text = if let Role::Text(text) = leaf.role {
+            text.range()
+        } else {
+            0..0
+        };
+        self.dialect
+            .characters(source, text)
+            .map(|(character, _)| character)
     }
 
     fn letters(&self, source: &str, leaf: &Leaf) -> usize {
-        self.text(source, leaf).filter(|character| character.is_alphabetic()).count()
+        self.text(source, leaf)
+            .filter(|character| character.is_alphabetic())
+            .count()
     }
 
     fn traits_of(&self, leaf: &Leaf) -> Traits {
-        leaf.run.map_or(self.traits, |run| self.runs[run as usize].traits)
+        leaf.run
+            .map_or(self.traits, |run| self.runs[run as usize].traits)
     }
 
     fn look_of(&self, run: Option<u32>) -> Look {
@@ -72,7 +81,8 @@ impl Paragraph {
 
     /// Takes code, hidden text and notes' numbers out of the prose, and says whether there was code with letters.
     fn set_aside(&mut self, source: &str, fonts_mark_code: bool, tally: &mut Tally) -> bool {
-        let (mut has_code, mut follows_code, mut word_len, mut follows_stop) = (false, false, 0, false);
+        let (mut has_code, mut follows_code, mut word_len, mut follows_stop) =
+            (false, false, 0, false);
         for index in 0..self.leaves.len() {
             let leaf = self.leaves[index];
             let was_code = std::mem::take(&mut follows_code);
@@ -80,19 +90,26 @@ impl Paragraph {
                 continue;
             }
             let (traits, letters) = (self.traits_of(&leaf), self.letters(source, &leaf));
-            let is_monospaced = !traits.is_code && fonts_mark_code && traits.is_monospaced == Some(true);
+            let is_monospaced =
+                !traits.is_code && fonts_mark_code && traits.is_monospaced == Some(true);
             tally.letters += letters;
             tally.monospaced_letters += if is_monospaced { letters } else { 0 };
             let is_blank = self.text(source, &leaf).all(is_space);
             let is_note_number = traits.is_raised == Some(true) && letters == 0 && !is_blank;
-            if traits.is_hidden == Some(true) || (is_note_number && (word_len > SYMBOL_LEN || follows_stop)) {
+            if traits.is_hidden == Some(true)
+                || (is_note_number && (word_len > SYMBOL_LEN || follows_stop))
+            {
                 self.leaves[index].role = Role::Silent;
             } else if (traits.is_code || is_monospaced) && (was_code || !is_blank) {
                 self.leaves[index].role = if was_code { Role::Joined } else { Role::Atom };
                 (has_code, follows_code) = (has_code || letters > 0, true);
             } else {
                 for character in self.text(source, &leaf) {
-                    word_len = if character.is_alphabetic() { word_len + 1 } else { 0 };
+                    word_len = if character.is_alphabetic() {
+                        word_len + 1
+                    } else {
+                        0
+                    };
                     follows_stop = ".,;:!?\"”’»。，、".contains(character);
                 }
             }
@@ -106,10 +123,18 @@ impl Paragraph {
             return;
         }
         // Any other break ends what could be joined.
-        let text = |leaf| self.text(source, leaf).chain((leaf.role == Role::Break).then_some('\0'));
+        let text = |leaf| {
+            self.text(source, leaf)
+                .chain((leaf.role == Role::Break).then_some('\0'))
+        };
         let lines = self.leaves.split(|leaf| leaf.role == Role::LineBreak);
-        let lines: Vec<String> = lines.map(|line| line.iter().flat_map(text).collect()).collect();
-        let breaks = self.leaves.iter_mut().filter(|leaf| leaf.role == Role::LineBreak);
+        let lines: Vec<String> = lines
+            .map(|line| line.iter().flat_map(text).collect())
+            .collect();
+        let breaks = self
+            .leaves
+            .iter_mut()
+            .filter(|leaf| leaf.role == Role::LineBreak);
         for (leaf, is_inside) in breaks.zip(line_breaks::inside_sentences(&lines, language)) {
             if !is_inside {
                 leaf.role = Role::Break;
@@ -127,7 +152,9 @@ impl Paragraph {
                 Role::Close => _ = open.pop(),
                 Role::Text(_) => {
                     let scope = open.last().copied();
-                    let (letters, run) = weights.entry((scope, self.look_of(leaf.run))).or_insert((0, leaf.run));
+                    let (letters, run) = weights
+                        .entry((scope, self.look_of(leaf.run)))
+                        .or_insert((0, leaf.run));
                     *letters += self.letters(source, leaf);
                     let best = bases.entry(scope).or_insert((0, *run));
                     if *letters > best.0 {
@@ -143,19 +170,36 @@ impl Paragraph {
     fn build(&mut self, source: &str) -> Segment {
         let bases = self.base_runs(source);
         // Where all text lies in marks, words that come to lie between them look like the first.
-        let first_run = self.leaves.iter().find(|leaf| matches!(leaf.role, Role::Text(_))).and_then(|leaf| leaf.run);
+        let first_run = self
+            .leaves
+            .iter()
+            .find(|leaf| matches!(leaf.role, Role::Text(_)))
+            .and_then(|leaf| leaf.run);
         self.base_run = bases.get(&None).map_or(first_run, |&(_, run)| run);
-        let (mut segment, mut outer_bases, mut base) = (Segment::default(), Vec::new(), self.base_run);
+        let (mut segment, mut outer_bases, mut base) =
+            (Segment::default(), Vec::new(), self.base_run);
         let (mut marked_look, mut mark_runs): (Option<Look>, _) = (None, Vec::new());
-        for (index, leaf) in self.leaves.iter().enumerate().filter(|(_, leaf)| leaf.role != Role::Joined) {
-            let joined = self.leaves[index + 1..].iter().take_while(|next| next.role == Role::Joined);
+        for (index, leaf) in self
+            .leaves
+            .iter()
+            .enumerate()
+            .filter(|(_, leaf)| leaf.role != Role::Joined)
+        {
+            let joined = self.leaves[index + 1..]
+                .iter()
+                .take_while(|next| next.role == Role::Joined);
             let bytes = leaf.source.start()..joined.last().unwrap_or(leaf).source.end();
             let look = match leaf.role {
                 Role::Silent | Role::LineBreak | Role::Character(_) => marked_look,
                 // A lone space has no look of its own.
-                Role::Text(_) if self.text(source, leaf).eq([' ']) => marked_look
-                    .filter(|&look| self.leaves.get(index + 1).is_some_and(|it| self.look_of(it.run) == look)),
-                Role::Text(_) => Some(self.look_of(leaf.run)).filter(|&look| look != self.look_of(base)),
+                Role::Text(_) if self.text(source, leaf).eq([' ']) => marked_look.filter(|&look| {
+                    self.leaves
+                        .get(index + 1)
+                        .is_some_and(|it| self.look_of(it.run) == look)
+                }),
+                Role::Text(_) => {
+                    Some(self.look_of(leaf.run)).filter(|&look| look != self.look_of(base))
+                }
                 _ => None,
             };
             if look != marked_look {

@@ -38,7 +38,9 @@ impl Paragraph {
         };
         for piece in translated.pieces.iter() {
             match piece {
-                Piece::Text { text } => translated.text[text].chars().for_each(|new| writer.character(new)),
+                Piece::Text { text } => translated.text[text]
+                    .chars()
+                    .for_each(|new| writer.character(new)),
                 Piece::Copy { original, .. } => writer.copy(segment, original),
                 Piece::Edge(Edge::Open(mark)) => {
                     writer.leaves(segment.marks()[mark].opening.clone());
@@ -70,7 +72,11 @@ impl Writer<'_> {
         for (offset, character) in segment.text()[original.clone()].char_indices() {
             let start = original.start + offset;
             let origin = segment.origins().range(start..start + character.len_utf8());
-            let leaf = self.paragraph.leaves.get(self.leaf_at(origin.start)).filter(|_| !origin.is_empty());
+            let leaf = self
+                .paragraph
+                .leaves
+                .get(self.leaf_at(origin.start))
+                .filter(|_| !origin.is_empty());
             if leaf.is_some_and(|leaf| !matches!(leaf.role, Role::Text(_))) {
                 self.leaves(origin);
             } else if matches!(character, '\n' | ATOM) {
@@ -82,7 +88,9 @@ impl Writer<'_> {
     }
 
     fn leaf_at(&self, offset: usize) -> usize {
-        self.paragraph.leaves.partition_point(|leaf| leaf.source.end() <= offset)
+        self.paragraph
+            .leaves
+            .partition_point(|leaf| leaf.source.end() <= offset)
     }
 
     /// Ends the text, and copies the leaves in `bytes`.
@@ -93,9 +101,15 @@ impl Writer<'_> {
         }
         for index in self.leaf_at(bytes.start)..self.leaf_at(bytes.end) {
             // Whichever end of a range comes first is written as its start.
-            let twin = self.paragraph.leaves[index].twin.map_or(index, |twin| twin as usize);
+            let twin = self.paragraph.leaves[index]
+                .twin
+                .map_or(index, |twin| twin as usize);
             let is_start = twin != index && self.started.insert(index.min(twin));
-            let leaf = self.paragraph.leaves[if is_start { index.min(twin) } else { index.max(twin) }];
+            let leaf = self.paragraph.leaves[if is_start {
+                index.min(twin)
+            } else {
+                index.max(twin)
+            }];
             self.in_run(leaf.run, |draft| draft.source(0, leaf.source.range()));
             self.starts_line = leaf.role == Role::LineBreak;
         }
@@ -104,15 +118,20 @@ impl Writer<'_> {
     fn end_text(&mut self) {
         if !self.text.is_empty() {
             let text = format!("{}{}{}", self.text_tags.0, self.text, self.text_tags.1);
-            self.in_run(self.runs.last().copied().flatten(), |draft| draft.spelt(0, &text));
+            self.in_run(self.runs.last().copied().flatten(), |draft| {
+                draft.spelt(0, &text)
+            });
             self.text.clear();
         }
     }
 
     fn in_run(&mut self, run: Option<u32>, write: impl FnOnce(&mut Draft)) {
         let runs: Vec<_> = self.paragraph.runs_around(run).collect();
-        runs.iter().rev().for_each(|run| self.draft.source(0, run.head.range()));
+        runs.iter()
+            .rev()
+            .for_each(|run| self.draft.source(0, run.head.range()));
         write(&mut self.draft);
-        runs.iter().for_each(|run| self.draft.source(0, run.tail.range()));
+        runs.iter()
+            .for_each(|run| self.draft.source(0, run.tail.range()));
     }
 }

@@ -25,11 +25,19 @@ struct Field {
 
 /// Whether the result of this instruction is the author's own words. Other results are values.
 pub(super) fn shows_prose(instruction: &str) -> bool {
-    matches!(keyword(instruction).as_str(), "HYPERLINK" | "REF" | "STYLEREF" | "FORMTEXT" | "TOC" | "INDEX")
+    matches!(
+        keyword(instruction).as_str(),
+        "HYPERLINK" | "REF" | "STYLEREF" | "FORMTEXT" | "TOC" | "INDEX"
+    )
 }
 
 fn keyword(instruction: &str) -> String {
-    instruction.trim_start().chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase()
+    instruction
+        .trim_start()
+        .chars()
+        .take_while(char::is_ascii_alphabetic)
+        .collect::<String>()
+        .to_uppercase()
 }
 
 impl Fields {
@@ -38,16 +46,25 @@ impl Fields {
         let marker = element.value("fldCharType");
         if marker == "begin" {
             self.open.push(self.all.len());
-            return self.all.push(Field { start: leaf, separator: None, end: None, instruction: String::new() });
+            return self.all.push(Field {
+                start: leaf,
+                separator: None,
+                end: None,
+                instruction: String::new(),
+            });
         }
-        let Some(field) = self.open.last().map(|&index| &mut self.all[index]) else { return };
+        let Some(field) = self.open.last().map(|&index| &mut self.all[index]) else {
+            return;
+        };
         match marker {
             "separate" => field.separator = Some(leaf),
             "end" => {
                 field.end = Some(leaf);
                 self.open.pop();
             }
-            _ if field.instruction.len() < INSTRUCTION_BYTES => field.instruction += element.raw_text(),
+            _ if field.instruction.len() < INSTRUCTION_BYTES => {
+                field.instruction += element.raw_text()
+            }
             _ => {}
         }
     }
@@ -56,7 +73,9 @@ impl Fields {
     pub fn settle(self, paragraph: &mut Paragraph) {
         let mut settled = 0;
         for field in self.all {
-            let Some(end) = field.end.filter(|_| field.start >= settled) else { continue };
+            let Some(end) = field.end.filter(|_| field.start >= settled) else {
+                continue;
+            };
             let leaves = &mut paragraph.leaves;
             match field.separator.filter(|_| shows_prose(&field.instruction)) {
                 Some(separator) => {
@@ -67,8 +86,13 @@ impl Fields {
                 }
                 None => {
                     // Entries for an index or a table are never shown.
-                    let is_entry = matches!(keyword(&field.instruction).as_str(), "XE" | "TC" | "TA");
-                    join(leaves, field.start..=end, if is_entry { Role::Silent } else { Role::Atom });
+                    let is_entry =
+                        matches!(keyword(&field.instruction).as_str(), "XE" | "TC" | "TA");
+                    join(
+                        leaves,
+                        field.start..=end,
+                        if is_entry { Role::Silent } else { Role::Atom },
+                    );
                     settled = end + 1;
                 }
             }
@@ -89,14 +113,26 @@ fn join(leaves: &mut [Leaf], range: RangeInclusive<usize>, role: Role) -> Option
         }
     }
     let (first, last) = (range.start().saturating_sub(closed), range.end() + opened);
-    let count = |part: Option<&[Leaf]>, role| part.unwrap_or_default().iter().filter(|leaf| leaf.role == role).count();
-    let (before, after) = (leaves.get(first..*range.start()), leaves.get(range.end() + 1..last + 1));
+    let count = |part: Option<&[Leaf]>, role| {
+        part.unwrap_or_default()
+            .iter()
+            .filter(|leaf| leaf.role == role)
+            .count()
+    };
+    let (before, after) = (
+        leaves.get(first..*range.start()),
+        leaves.get(range.end() + 1..last + 1),
+    );
     if count(before, Role::Open) != closed || count(after, Role::Close) != opened {
-        let texts = leaves[range].iter_mut().filter(|leaf| matches!(leaf.role, Role::Text(_)));
+        let texts = leaves[range]
+            .iter_mut()
+            .filter(|leaf| matches!(leaf.role, Role::Text(_)));
         texts.for_each(|leaf| leaf.role = Role::Break);
         return None;
     }
-    leaves[first..=last].iter_mut().for_each(|leaf| leaf.role = Role::Joined);
+    leaves[first..=last]
+        .iter_mut()
+        .for_each(|leaf| leaf.role = Role::Joined);
     leaves[first].role = role;
     Some(first)
 }

@@ -12,25 +12,39 @@ const UNSEEN: [&str; 13] = [
 pub(in crate::package) fn styles(root: Element) -> Styles<'static> {
     let describe = |style: Element| {
         let value = |name| style.child(name).map_or("", |child| child.value("val"));
-        let traits = Traits { is_code: names_code(value("name")), ..own_traits(style.child("rPr")) };
+        let traits = Traits {
+            is_code: names_code(value("name")),
+            ..own_traits(style.child("rPr"))
+        };
         (
             style.value("styleId").to_owned(),
-            Style { parent: value("basedOn").to_owned(), traits, look: Look::default() },
+            Style {
+                parent: value("basedOn").to_owned(),
+                traits,
+                look: Look::default(),
+            },
         )
     };
     // The font of the default style is that of the whole document.
-    let named =
-        root.children().filter(|style| style.name() == "style" && !matches!(style.value("default"), "1" | "true"));
+    let named = root
+        .children()
+        .filter(|style| style.name() == "style" && !matches!(style.value("default"), "1" | "true"));
     Styles {
         own: named.map(describe).collect(),
         shared: None,
-        has_default_language: root.find(&["docDefaults", "rPrDefault", "rPr", "lang"]).is_some(),
+        has_default_language: root
+            .find(&["docDefaults", "rPrDefault", "rPr", "lang"])
+            .is_some(),
     }
 }
 
 pub(super) fn traits(properties: Option<Element>, styles: &Styles) -> Traits {
     let style = properties.and_then(|properties| properties.child("rStyle"));
-    own_traits(properties).over(style.map(|style| styles.traits(style.value("val"))).unwrap_or_default())
+    own_traits(properties).over(
+        style
+            .map(|style| styles.traits(style.value("val")))
+            .unwrap_or_default(),
+    )
 }
 
 fn own_traits(properties: Option<Element>) -> Traits {
@@ -39,7 +53,9 @@ fn own_traits(properties: Option<Element>) -> Traits {
         match property.name() {
             "rFonts" => traits.is_monospaced = is_monospaced(property.value("ascii")),
             "vertAlign" => traits.is_raised = Some(property.value("val") == "superscript"),
-            "vanish" => traits.is_hidden = Some(!matches!(property.value("val"), "0" | "false" | "off")),
+            "vanish" => {
+                traits.is_hidden = Some(!matches!(property.value("val"), "0" | "false" | "off"))
+            }
             _ => {}
         }
     }

@@ -12,7 +12,11 @@ use neroli_testkit::package::Kind;
 use crate::common::{show, translations};
 
 fn open(file: Vec<u8>, target_language: Option<&str>) -> Package {
-    let settings = PackageSettings { source_language: Some("en"), target_language, ..PackageSettings::default() };
+    let settings = PackageSettings {
+        source_language: Some("en"),
+        target_language,
+        ..PackageSettings::default()
+    };
     Package::open(file, settings).unwrap()
 }
 
@@ -27,5 +31,6 @@ fn write(kind: Kind, markup: &str, texts: &[&str], language: Option<&str>) -> Wr
 }
 
 fn translate(kind: Kind, markup: &str, texts: &[&str], language: Option<&str>) -> String {
-    kind.markup(&write(kind, markup, texts, language).bytes).replace(" xml:space=\"preserve\"", "")
+    kind.markup(&write(kind, markup, texts, language).bytes)
+        .replace(" xml:space=\"preserve\"", "")
 }

@@ -17,26 +17,70 @@ fn paragraph(pieces: &[&str]) -> String {
 fn field(instruction: &str, result: &str) -> String {
     let marker = |kind: &str| format!(r#"<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>"#);
     let instruction = format!("<w:r><w:instrText>{instruction}</w:instrText></w:r>");
-    [marker("begin"), instruction, marker("separate"), run(result), marker("end")].concat()
+    [
+        marker("begin"),
+        instruction,
+        marker("separate"),
+        run(result),
+        marker("end"),
+    ]
+    .concat()
 }
 
 #[test]
 fn a_paragraph_is_whole_however_it_was_cut_and_bold_follows_its_words() {
     let spelling = r#"<w:proofErr w:type="spellStart"/>"#;
-    let source = paragraph(&[&run("Th"), spelling, &run("e "), &styled("<w:b/>", "red"), &run(" c"), &run("ar.")]);
+    let source = paragraph(&[
+        &run("Th"),
+        spelling,
+        &run("e "),
+        &styled("<w:b/>", "red"),
+        &run(" c"),
+        &run("ar."),
+    ]);
     assert_eq!(segments(Word, &source), "The {red} car.");
-    let expected = paragraph(&[&run("O carro "), &styled("<w:b/>", "A &amp; &lt;B&gt;"), &run(".")]);
-    assert_eq!(translate(Word, &source, &["O carro {A & <B>}."], None), expected);
+    let expected = paragraph(&[
+        &run("O carro "),
+        &styled("<w:b/>", "A &amp; &lt;B&gt;"),
+        &run("."),
+    ]);
+    assert_eq!(
+        translate(Word, &source, &["O carro {A & <B>}."], None),
+        expected
+    );
 }
 
 #[test]
 fn links_comments_and_notes_follow_their_words() {
-    let (start, end) = (r#"<w:commentRangeStart w:id="1"/>"#, r#"<w:commentRangeEnd w:id="1"/>"#);
-    let (comment, note) = ("<w:r><w:commentReference/></w:r>", "<w:r><w:footnoteReference/></w:r>");
+    let (start, end) = (
+        r#"<w:commentRangeStart w:id="1"/>"#,
+        r#"<w:commentRangeEnd w:id="1"/>"#,
+    );
+    let (comment, note) = (
+        "<w:r><w:commentReference/></w:r>",
+        "<w:r><w:footnoteReference/></w:r>",
+    );
     let link = |text: &str| format!("<w:hyperlink>{}</w:hyperlink>", run(text));
-    let source = paragraph(&[start, &run("Red"), end, comment, &run(" "), &link("car"), note]);
+    let source = paragraph(&[
+        start,
+        &run("Red"),
+        end,
+        comment,
+        &run(" "),
+        &link("car"),
+        note,
+    ]);
     assert_eq!(segments(Word, &source), "{Red} {car}{}");
-    let expected = paragraph(&[&run("O "), start, &run("a"), end, comment, &link("b"), note, &run(".")]);
+    let expected = paragraph(&[
+        &run("O "),
+        start,
+        &run("a"),
+        end,
+        comment,
+        &link("b"),
+        note,
+        &run("."),
+    ]);
     assert_eq!(translate(Word, &source, &["O {a}{b}{}."], None), expected);
 }
 
@@ -47,54 +91,110 @@ fn deleted_text_stays_and_insertions_stay_tracked() {
     let source = paragraph(&[&run("The "), deleted, &inserted("red"), &run(" car")]);
     assert_eq!(segments(Word, &source), "The {}{red} car");
     let expected = paragraph(&[&run("O carro "), deleted, &inserted("vermelho")]);
-    assert_eq!(translate(Word, &source, &["O carro {}{vermelho}"], None), expected);
+    assert_eq!(
+        translate(Word, &source, &["O carro {}{vermelho}"], None),
+        expected
+    );
 }
 
 #[test]
 fn fields_equations_and_code_are_left() {
-    let (page, equation) = (field(" PAGE ", "ii"), "<m:oMath><m:r><m:t>sin x</m:t></m:r></m:oMath>");
+    let (page, equation) = (
+        field(" PAGE ", "ii"),
+        "<m:oMath><m:r><m:t>sin x</m:t></m:r></m:oMath>",
+    );
     let code = styled(r#"<w:rFonts w:ascii="Consolas"/>"#, "make");
-    let source = paragraph(&[&run("Page "), &page, &run(" has "), equation, &run(" and "), &code]);
+    let source = paragraph(&[
+        &run("Page "),
+        &page,
+        &run(" has "),
+        equation,
+        &run(" and "),
+        &code,
+    ]);
     assert_eq!(segments(Word, &source), "Page @ has @ and @");
-    assert_eq!(translate(Word, &source, &["2 a10"], None), paragraph(&[&code, &run(" a"), equation, &page]));
+    assert_eq!(
+        translate(Word, &source, &["2 a10"], None),
+        paragraph(&[&code, &run(" a"), equation, &page])
+    );
 
     let link = |text| paragraph(&[&run("See "), &field("HYPERLINK \"a\"", text)]);
-    assert_eq!(translate(Word, &link("the map"), &["See {o mapa}"], None), link("o mapa"));
+    assert_eq!(
+        translate(Word, &link("the map"), &["See {o mapa}"], None),
+        link("o mapa")
+    );
 }
 
 #[test]
 fn a_bound_control_is_unbound_with_a_warning() {
     let control = |binding: &str, text: &str| {
-        format!("<w:p><w:sdt><w:sdtPr>{binding}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt></w:p>", run(text))
+        format!(
+            "<w:p><w:sdt><w:sdtPr>{binding}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt></w:p>",
+            run(text)
+        )
     };
-    let written = write(Word, &control("<w:dataBinding/>", "Title"), &["{Título}"], None);
-    assert_eq!(Word.markup(&written.bytes).replace(" xml:space=\"preserve\"", ""), control("", "Título"));
+    let written = write(
+        Word,
+        &control("<w:dataBinding/>", "Title"),
+        &["{Título}"],
+        None,
+    );
+    assert_eq!(
+        Word.markup(&written.bytes)
+            .replace(" xml:space=\"preserve\"", ""),
+        control("", "Título")
+    );
     assert!(written.warnings[0].contains("no longer bound"));
 }
 
 #[test]
 fn text_boxes_and_descriptions_are_segments_of_their_own() {
     let inside = paragraph(&[&run("In the box")]);
-    let drawing =
-        format!(r#"<w:r><w:drawing><p:docPr descr="A cat"/><w:txbxContent>{inside}</w:txbxContent></w:drawing></w:r>"#);
+    let drawing = format!(
+        r#"<w:r><w:drawing><p:docPr descr="A cat"/><w:txbxContent>{inside}</w:txbxContent></w:drawing></w:r>"#
+    );
     let source = paragraph(&[&run("Around"), &drawing]);
-    let expected = source.replace("Around", "a").replace("A cat", "&quot;b").replace("In the box", "c");
-    assert_eq!(translate(Word, &source, &["a{}", "\"b", "c"], None), expected);
+    let expected = source
+        .replace("Around", "a")
+        .replace("A cat", "&quot;b")
+        .replace("In the box", "c");
+    assert_eq!(
+        translate(Word, &source, &["a{}", "\"b", "c"], None),
+        expected
+    );
 }
 
 #[test]
 fn a_line_break_ends_a_sentence_only_between_lines_that_stand_alone() {
-    let lines =
-        |first: &str, second: &str| segments(Word, &paragraph(&[&run(first), "<w:r><w:br/></w:r>", &run(second)]));
+    let lines = |first: &str, second: &str| {
+        segments(
+            Word,
+            &paragraph(&[&run(first), "<w:r><w:br/></w:r>", &run(second)]),
+        )
+    };
     assert_eq!(lines("Ann Lee", "Main Street"), "Ann Lee\nMain Street");
     assert_eq!(lines("We sell the", "red car."), "We sell the{} red car.");
-    assert_eq!(lines("Yearly operating", "profit"), "Yearly operating{} profit");
-    assert_eq!(lines("white flour", "brown sugar"), "white flour\nbrown sugar");
+    assert_eq!(
+        lines("Yearly operating", "profit"),
+        "Yearly operating{} profit"
+    );
+    assert_eq!(
+        lines("white flour", "brown sugar"),
+        "white flour\nbrown sugar"
+    );
 }
 
 #[test]
 fn arabic_gets_its_language_and_direction() {
-    let translated = translate(Word, &paragraph(&[&styled("<w:b/>", "Cat")]), &["قط"], Some("ar"));
+    let translated = translate(
+        Word,
+        &paragraph(&[&styled("<w:b/>", "Cat")]),
+        &["قط"],
+        Some("ar"),
+    );
     let properties = r#"<w:b/><w:bCs/><w:rtl/><w:lang w:bidi="ar-SA"/>"#;
-    assert_eq!(translated, paragraph(&["<w:pPr><w:bidi/></w:pPr>", &styled(properties, "قط")]));
+    assert_eq!(
+        translated,
+        paragraph(&["<w:pPr><w:bidi/></w:pPr>", &styled(properties, "قط")])
+    );
 }

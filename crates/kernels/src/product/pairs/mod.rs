@@ -24,7 +24,9 @@ use bytemuck::{Pod, must_cast, must_cast_ref, must_cast_slice};
 use guards::Clip;
 pub(crate) use pack::pack;
 
-use super::{Block, Epilogue, Packing, Panels, Picks, QuantizedRows, Sums, row_tiles, with_row_count};
+use super::{
+    Block, Epilogue, Packing, Panels, Picks, QuantizedRows, Sums, row_tiles, with_row_count,
+};
 use crate::prefetch::prefetch;
 use crate::rows::LANES;
 use crate::vector::Vector;
@@ -81,14 +83,25 @@ pub(crate) fn multiply<V: Vector, R: PairRegister, const N: usize, const ROWS: u
         }
     }
     let Packing { starts, guards } = matrix.packing;
-    for (index, weights) in matrix.blocks.as_chunks::<LANES>().0.chunks_exact(intervals).enumerate() {
+    for (index, weights) in matrix
+        .blocks
+        .as_chunks::<LANES>()
+        .0
+        .chunks_exact(intervals)
+        .enumerate()
+    {
         let own = index * intervals..(index + 1) * intervals;
-        let panel =
-            Panel { weights, starts: &starts[own.clone()], limits: &guards.limits[own], clips: guards.clips(index) };
+        let panel = Panel {
+            weights,
+            starts: &starts[own.clone()],
+            limits: &guards.limits[own],
+            clips: guards.clips(index),
+        };
         for (number, rows) in tiles.iter().enumerate() {
             let energies = &energies[number * intervals..(number + 1) * intervals];
             if let Some(next) = matrix.upcoming_rows.filter(|_| index == 0) {
-                (rows.start * intervals..rows.end * intervals).for_each(|block| prefetch(next.wrapping_add(block)));
+                (rows.start * intervals..rows.end * intervals)
+                    .for_each(|block| prefetch(next.wrapping_add(block)));
             }
             with_row_count!(rows.len(), COUNT => {
                 // This leaves no code for the larger tiles.
@@ -138,13 +151,18 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
     fetches: bool,
 ) -> [[R; N]; ROWS] {
     let intervals = energies.len();
-    let (weights, starts, limits) =
-        (&panel.weights[..intervals], &panel.starts[..intervals], &panel.limits[..intervals]);
+    let (weights, starts, limits) = (
+        &panel.weights[..intervals],
+        &panel.starts[..intervals],
+        &panel.limits[..intervals],
+    );
 
     let mut sums = [[R::splat(0); N]; ROWS];
     for clip in panel.clips {
         for (row, sums) in sums.iter_mut().enumerate() {
-            let value = i32::from(must_cast_slice::<_, u8>(&input[row * intervals..])[clip.input as usize]) - 128;
+            let value =
+                i32::from(must_cast_slice::<_, u8>(&input[row * intervals..])[clip.input as usize])
+                    - 128;
             bytemuck::cast_slice_mut::<_, i32>(sums)[usize::from(clip.output) % LANES] +=
                 value * i32::from(clip.excess);
         }
@@ -157,14 +175,24 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
             }
         }
         if energies[interval].largest > limits[interval] {
-            let failing = &energies[interval].rows.map(|energy| energy > limits[interval])[..ROWS];
+            let failing = &energies[interval]
+                .rows
+                .map(|energy| energy > limits[interval])[..ROWS];
             // Mostly one row stands out. It goes through the fast loop with the rest, and is put right beforehand.
             let is_hopeless = 2 * failing.iter().filter(|&&fails| fails).count() > ROWS;
-            for (row, sums) in sums.iter_mut().enumerate().filter(|&(row, _)| is_hopeless || failing[row]) {
+            for (row, sums) in sums
+                .iter_mut()
+                .enumerate()
+                .filter(|&(row, _)| is_hopeless || failing[row])
+            {
                 add_widened(sums, &input[row * intervals + interval], weights);
                 if !is_hopeless {
-                    let [wrong] =
-                        R::sum_pairs::<N, 1>(&input[row * intervals + interval..], 0, weights, &starts[interval]);
+                    let [wrong] = R::sum_pairs::<N, 1>(
+                        &input[row * intervals + interval..],
+                        0,
+                        weights,
+                        &starts[interval],
+                    );
                     for part in 0..N {
                         sums[part] = sums[part].subtract_sums(wrong[part].widen());
                     }
@@ -174,7 +202,8 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
                 continue;
             }
         }
-        let pairs = R::sum_pairs::<N, ROWS>(&input[interval..], intervals, weights, &starts[interval]);
+        let pairs =
+            R::sum_pairs::<N, ROWS>(&input[interval..], intervals, weights, &starts[interval]);
         for row in 0..ROWS {
             for part in 0..N {
                 sums[row][part] = sums[row][part].add_sums(pairs[row][part].widen());
@@ -186,7 +215,11 @@ fn tile<R: PairRegister, const N: usize, const ROWS: usize>(
 
 /// Adds one interval of one row by the sign trick.
 #[inline(always)]
-fn add_widened<R: PairRegister, const N: usize>(sums: &mut [R; N], input: &Block, weights: &[Block; LANES]) {
+fn add_widened<R: PairRegister, const N: usize>(
+    sums: &mut [R; N],
+    input: &Block,
+    weights: &[Block; LANES],
+) {
     for (&quad, block) in input.0.iter().zip(weights) {
         let values = R::splat(quad).unshift();
         for (sum, &weights) in sums.iter_mut().zip(must_cast_ref::<_, [R; N]>(block)) {
@@ -197,13 +230,19 @@ fn add_widened<R: PairRegister, const N: usize>(sums: &mut [R; N], input: &Block
 
 #[inline(always)]
 fn signed_product<R: PairRegister>(values: R, weights: R) -> R {
-    values.magnitudes().multiply_pairs(weights.with_signs_of(values)).widen()
+    values
+        .magnitudes()
+        .multiply_pairs(weights.with_signs_of(values))
+        .widen()
 }
 
 /// A table is never clipped, as lookups read it too, so this uses the sign trick. `WIDTH` is a register's sums.
 #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 #[inline(always)]
-pub(crate) fn dot_rows<R: PairRegister, const N: usize, const WIDTH: usize>(input: &[Block], picks: &Picks) -> Sums {
+pub(crate) fn dot_rows<R: PairRegister, const N: usize, const WIDTH: usize>(
+    input: &[Block],
+    picks: &Picks,
+) -> Sums {
     let mut sums = [R::splat(0); LANES];
     for (group, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
         let row = |lane: usize| picks.row(4 * group + lane, input.len());

@@ -16,7 +16,10 @@ const MOST_CLIPS: usize = 12;
 #[inline(always)]
 pub(crate) fn pack(weights: &mut [Block], blocks: usize) -> Packing {
     let mut starts = Vec::with_capacity(weights.len() / LANES);
-    let mut guards = Guards { clip_bounds: vec![0], ..Guards::default() };
+    let mut guards = Guards {
+        clip_bounds: vec![0],
+        ..Guards::default()
+    };
     let mut scratch = Vec::new();
     for panel in weights.chunks_exact_mut(blocks * LANES) {
         interleave(panel, &mut scratch);
@@ -27,7 +30,9 @@ pub(crate) fn pack(weights: &mut [Block], blocks: usize) -> Packing {
             }
             let (start, limit) = start_and_limit(interval);
             starts.push(start);
-            guards.limits.push(if oversized > MOST_CLIPS { 0 } else { limit });
+            guards
+                .limits
+                .push(if oversized > MOST_CLIPS { 0 } else { limit });
         }
         guards.clip_bounds.push(guards.clips.len());
     }
@@ -55,13 +60,20 @@ fn clip(interval: &mut [Block; LANES], first_input: usize, clips: &mut Vec<Clip>
         if count_oversized(block) == 0 {
             continue;
         }
-        for (index, [first, second]) in must_cast_mut::<_, [[i8; 2]; PAIRS]>(block).iter_mut().enumerate() {
+        for (index, [first, second]) in must_cast_mut::<_, [[i8; 2]; PAIRS]>(block)
+            .iter_mut()
+            .enumerate()
+        {
             let total = i16::from(*first) + i16::from(*second);
             let excess = (total - total.clamp(-128, 128)) as i8;
             if excess != 0 {
                 *first -= excess;
                 let input = first_input + 4 * quad + 2 * (index % 2);
-                clips.push(Clip { input: input as u32, output: (index / 2) as u8, excess });
+                clips.push(Clip {
+                    input: input as u32,
+                    output: (index / 2) as u8,
+                    excess,
+                });
             }
         }
     }
@@ -80,5 +92,8 @@ fn start_and_limit(interval: &[Block; LANES]) -> (Block, u16) {
     }
     let largest = energies.into_iter().fold(1, u32::max);
     let limit = (i16::MAX as u32).pow(2) / largest / 16;
-    (must_cast(totals.map(|total| total.wrapping_mul(-128))), limit.try_into().unwrap_or(u16::MAX))
+    (
+        must_cast(totals.map(|total| total.wrapping_mul(-128))),
+        limit.try_into().unwrap_or(u16::MAX),
+    )
 }

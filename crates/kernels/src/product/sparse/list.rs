@@ -77,7 +77,11 @@ impl RectifiedRows {
             let count = R::list(
                 must_cast_slice(self.values.row(row)),
                 peaks,
-                Entries { inputs, values, peaks: &mut list.peaks },
+                Entries {
+                    inputs,
+                    values,
+                    peaks: &mut list.peaks,
+                },
             );
             // Zeros fill the last pair and the last chunk.
             inputs[count] = 0;
@@ -132,12 +136,22 @@ pub(crate) fn list_by_table<R: bytemuck::Pod>(
                 base[lane] = base[lane].wrapping_add(8);
             }
             // SAFETY: `count` is at most the number of values seen, and the assertion leaves room for eight more.
-            unsafe { entries.inputs.as_mut_ptr().add(count).cast::<[u16; 8]>().write(places) };
+            unsafe {
+                entries
+                    .inputs
+                    .as_mut_ptr()
+                    .add(count)
+                    .cast::<[u16; 8]>()
+                    .write(places)
+            };
             count += found;
         }
     }
-    let (inputs, listed_values, listed_peaks) =
-        (&entries.inputs[..count], &mut entries.values[..count], &mut entries.peaks[..count]);
+    let (inputs, listed_values, listed_peaks) = (
+        &entries.inputs[..count],
+        &mut entries.values[..count],
+        &mut entries.peaks[..count],
+    );
     for index in 0..count {
         let input = usize::from(inputs[index]);
         // SAFETY: each listed input is a place in `row`, which is as long as `peaks`.
@@ -169,13 +183,21 @@ impl List {
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn quads(&self) -> impl Iterator<Item = (&[[u16; 4]], &[[u8; 4]])> {
-        self.runs.iter().map(|run| (self.inputs[run.clone()].as_chunks().0, self.values[run.clone()].as_chunks().0))
+        self.runs.iter().map(|run| {
+            (
+                self.inputs[run.clone()].as_chunks().0,
+                self.values[run.clone()].as_chunks().0,
+            )
+        })
     }
 
     #[inline(always)]
     fn cut_runs(&mut self, first: usize, count: usize) {
         let first_run = self.runs.len();
-        let (values, peaks) = (self.values[first..].as_chunks::<CHUNK>().0, self.peaks.as_chunks::<CHUNK>().0);
+        let (values, peaks) = (
+            self.values[first..].as_chunks::<CHUNK>().0,
+            self.peaks.as_chunks::<CHUNK>().0,
+        );
         let (mut start, mut total) = (first, 0);
         for chunk in 0..count.div_ceil(CHUNK) {
             let own = bound(&values[chunk], &peaks[chunk]);
@@ -186,7 +208,9 @@ impl List {
                 (start, total) = (first + chunk * CHUNK, own);
             } else {
                 // Any one pair fits.
-                for pair in (first + chunk * CHUNK..first + count.min((chunk + 1) * CHUNK)).step_by(2) {
+                for pair in
+                    (first + chunk * CHUNK..first + count.min((chunk + 1) * CHUNK)).step_by(2)
+                {
                     self.runs.push(start..pair);
                     (start, total) = (pair, i16::MAX.into());
                 }
@@ -205,6 +229,9 @@ impl List {
     /// The inputs and the values of a run's pairs.
     #[inline(always)]
     pub fn pairs(&self, run: &Range<usize>) -> (&[[u16; 2]], &[[u8; 2]]) {
-        (self.inputs[run.clone()].as_chunks().0, self.values[run.clone()].as_chunks().0)
+        (
+            self.inputs[run.clone()].as_chunks().0,
+            self.values[run.clone()].as_chunks().0,
+        )
     }
 }

@@ -73,7 +73,10 @@ pub(crate) fn multiply<V: Vector, R: SparseRegister, const N: usize, const PANEL
                 let mut sums: [[[R; 2]; 2]; N] = must_cast([Sums::default(); PANELS]);
                 for run in runs {
                     let pairs = list.pairs(run);
-                    let lanes = if CAN_PREFETCH && count >= ROWS_TO_STREAM && streamed < matrix.weights.len() {
+                    let lanes = if CAN_PREFETCH
+                        && count >= ROWS_TO_STREAM
+                        && streamed < matrix.weights.len()
+                    {
                         let upcoming = matrix.weights.as_ptr().wrapping_add(streamed);
                         streamed += run.len() * BLOCK;
                         add_run::<R, N, true>(pairs, strip, upcoming)
@@ -81,8 +84,10 @@ pub(crate) fn multiply<V: Vector, R: SparseRegister, const N: usize, const PANEL
                         add_run::<R, N, false>(pairs, strip, std::ptr::null())
                     };
                     for part in 0..N {
-                        sums[part] =
-                            [lanes[part][0].widen_into(sums[part][0]), lanes[part][1].widen_into(sums[part][1])];
+                        sums[part] = [
+                            lanes[part][0].widen_into(sums[part][0]),
+                            lanes[part][1].widen_into(sums[part][1]),
+                        ];
                     }
                 }
                 let sums: [Sums; PANELS] = must_cast(sums);
@@ -112,8 +117,12 @@ fn add_run<R: SparseRegister, const N: usize, const STREAMS: bool>(
             upcoming = upcoming.wrapping_add(2 * BLOCK);
         }
         // SAFETY: inputs are places in a row, and the strip was checked to have weights for every place.
-        let (first, second) =
-            unsafe { (strip.get_unchecked(usize::from(first)), strip.get_unchecked(usize::from(second))) };
+        let (first, second) = unsafe {
+            (
+                strip.get_unchecked(usize::from(first)),
+                strip.get_unchecked(usize::from(second)),
+            )
+        };
         for part in 0..N {
             lanes[part] = R::add_pair(lanes[part], values, first[part], second[part]);
         }

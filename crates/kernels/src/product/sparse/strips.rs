@@ -23,6 +23,8 @@ impl<'a> Strips<'a> {
     /// The weights of each strip of `width` outputs, and the number of its first panel.
     #[inline(always)]
     pub fn each(self, width: usize) -> impl Iterator<Item = (usize, &'a [u8])> {
-        (0..).step_by(width / LANES).zip(self.weights.chunks_exact(self.peaks.len() * width))
+        (0..)
+            .step_by(width / LANES)
+            .zip(self.weights.chunks_exact(self.peaks.len() * width))
     }
 }

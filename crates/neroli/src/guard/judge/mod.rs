@@ -49,19 +49,31 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
     let places = spans::find(masked, translation, &numbers);
     let taken = places.concat();
     let leaks = spans::leaks(masked, &translation.text, &taken);
-    taken.iter().chain(&leaks).for_each(|place| numbers.claim(place));
+    taken
+        .iter()
+        .chain(&leaks)
+        .for_each(|place| numbers.claim(place));
 
-    let mut verdict = Verdict { places, leaks, ..Verdict::default() };
+    let mut verdict = Verdict {
+        places,
+        leaks,
+        ..Verdict::default()
+    };
     for (index, atom) in masked.atoms.iter().enumerate() {
         let is_judged_apart = !atom.hidden && matches!(atom.rule, Rule::Figure(_) | Rule::Sign(_));
-        let may_be_absent = atom.rule == Rule::Optional || spans::may_be_transcribed(masked, index, &translation.text);
+        let may_be_absent = atom.rule == Rule::Optional
+            || spans::may_be_transcribed(masked, index, &translation.text);
         if !is_judged_apart && !may_be_absent && verdict.places[index].len() != 1 {
             verdict.lost.push(index);
         }
     }
-    verdict.lost.extend(numbers.find_all(masked, translation, &mut verdict.rewrites));
+    verdict
+        .lost
+        .extend(numbers.find_all(masked, translation, &mut verdict.rewrites));
     verdict.lost.extend(signs::lost(masked, translation));
-    verdict.lost.extend(signs::emptied(masked, &translation.text, &verdict.places));
+    verdict
+        .lost
+        .extend(signs::emptied(masked, &translation.text, &verdict.places));
     sort_by_numbers(&mut verdict.lost, |&atom| (atom, 0));
     verdict.lost.dedup();
     if verdict.lost.is_empty() {

@@ -17,7 +17,12 @@ pub(super) struct Numbers<'a> {
 impl<'a> Numbers<'a> {
     pub fn new(text: &'a str, conventions: Option<&'a Conventions>) -> Self {
         let runs = runs(text);
-        Self { text, conventions, claimed: vec![false; runs.len()], runs }
+        Self {
+            text,
+            conventions,
+            claimed: vec![false; runs.len()],
+            runs,
+        }
     }
 
     /// Claims the runs in these bytes.
@@ -30,8 +35,13 @@ impl<'a> Numbers<'a> {
     /// Where the translation has these digits, with at most one separator among them.
     pub fn with_digits(&self, digits: &str) -> Vec<Range<usize>> {
         let spans = (0..self.runs.len()).flat_map(|first| [first..first + 1, first..first + 2]);
-        let is_joined = |span: &Range<usize>| span.len() == 1 || self.is_inside_number(span.start + 1);
-        spans.filter(is_joined).filter(|span| self.digits(span) == digits).map(|span| self.range(&span)).collect()
+        let is_joined =
+            |span: &Range<usize>| span.len() == 1 || self.is_inside_number(span.start + 1);
+        spans
+            .filter(is_joined)
+            .filter(|span| self.digits(span) == digits)
+            .map(|span| self.range(&span))
+            .collect()
     }
 
     pub fn separator_before(&self, run: usize) -> &str {
@@ -51,14 +61,21 @@ impl<'a> Numbers<'a> {
     }
 
     fn starts_date(&self, run: usize) -> bool {
-        let Some([first, second, third]) = self.runs.get(run..run + 3) else { return false };
-        matches!([first, second, third].map(|part| part.digits.len()), [1 | 2, 1 | 2, 4] | [4, 1 | 2, 1 | 2])
-            && self.separator_before(run + 1) == "."
+        let Some([first, second, third]) = self.runs.get(run..run + 3) else {
+            return false;
+        };
+        matches!(
+            [first, second, third].map(|part| part.digits.len()),
+            [1 | 2, 1 | 2, 4] | [4, 1 | 2, 1 | 2]
+        ) && self.separator_before(run + 1) == "."
             && self.separator_before(run + 2) == "."
     }
 
     pub fn digits(&self, span: &Range<usize>) -> String {
-        self.runs[span.clone()].iter().map(|run| run.digits.as_str()).collect()
+        self.runs[span.clone()]
+            .iter()
+            .map(|run| run.digits.as_str())
+            .collect()
     }
 
     /// The bytes of a span.
@@ -69,8 +86,15 @@ impl<'a> Numbers<'a> {
     /// The spans of the whole numbers that nothing has claimed.
     pub fn free(&self) -> impl Iterator<Item = Range<usize>> {
         let starts = (0..self.runs.len()).filter(|&run| !self.is_inside_number(run));
-        let whole = |first: usize| first..(first + 1..).find(|&run| !self.is_inside_number(run)).unwrap_or(first + 1);
-        starts.map(whole).filter(|span| !self.claimed[span.clone()].contains(&true))
+        let whole = |first: usize| {
+            first
+                ..(first + 1..)
+                    .find(|&run| !self.is_inside_number(run))
+                    .unwrap_or(first + 1)
+        };
+        starts
+            .map(whole)
+            .filter(|span| !self.claimed[span.clone()].contains(&true))
     }
 
     /// The power of ten that a word after the byte `end` gives.

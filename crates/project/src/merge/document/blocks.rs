@@ -27,7 +27,11 @@ pub(in crate::merge) struct BlockReader {
 
 impl BlockReader {
     pub fn new(format: Format, hints: Hints) -> Self {
-        Self { format, skips_fences: hints.skips_fences, is_wrapped: hints.is_wrapped }
+        Self {
+            format,
+            skips_fences: hints.skips_fences,
+            is_wrapped: hints.is_wrapped,
+        }
     }
 
     pub(super) fn wrapping(self) -> Wrapping {
@@ -35,17 +39,33 @@ impl BlockReader {
     }
 
     pub(super) fn places(self, text: &str) -> Result<Vec<Range<usize>>, DocumentError> {
-        let Self { format, skips_fences, is_wrapped } = self;
-        let hints = Hints { divides_lines: true, skips_fences, is_wrapped, ..Hints::default() };
+        let Self {
+            format,
+            skips_fences,
+            is_wrapped,
+        } = self;
+        let hints = Hints {
+            divides_lines: true,
+            skips_fences,
+            is_wrapped,
+            ..Hints::default()
+        };
         let document = Document::parse_with(text, format, hints)?;
         let rendered = document.render_untranslated(text);
         // Rendering declares UTF-8, which may shift all that follows.
         let places = if rendered.text == text {
             rendered.places.iter().map(|place| place.range()).collect()
         } else {
-            document.segments().iter().map(|segment| segment.extent()).collect()
+            document
+                .segments()
+                .iter()
+                .map(|segment| segment.extent())
+                .collect()
         };
-        Ok(outermost(places).into_iter().map(|block| block.place).collect())
+        Ok(outermost(places)
+            .into_iter()
+            .map(|block| block.place)
+            .collect())
     }
 }
 
@@ -73,7 +93,10 @@ fn outermost(places: Vec<Range<usize>>) -> Vec<Block> {
     for (segment, place) in in_order {
         match blocks.last_mut() {
             Some(outer) if place.start < outer.place.end => outer.segments.push(segment),
-            _ => blocks.push(Block { place, segments: vec![segment] }),
+            _ => blocks.push(Block {
+                place,
+                segments: vec![segment],
+            }),
         }
     }
     blocks
@@ -87,14 +110,17 @@ pub(super) fn items(text: &str, places: &[Range<usize>], wrapping: Wrapping) -> 
     for place in places {
         if items.is_empty() || place.start > line.end {
             line.start = text[..place.start].rfind('\n').map_or(0, |at| at + 1);
-            line.end = text[place.start..].find('\n').map_or(text.len(), |len| place.start + len);
+            line.end = text[place.start..]
+                .find('\n')
+                .map_or(text.len(), |len| place.start + len);
             line_hash = hash(&text[line.clone()]);
         }
         let own = &text[place.clone()];
         let own_hash = hash(wrapping.unwrapped(own));
         let before = &text[line.start..place.start];
         let after = &text[place.end.min(line.end)..line.end];
-        let is_telling = |part: &str| part.len() <= LONGEST_SURROUNDINGS && part.contains(char::is_alphanumeric);
+        let is_telling =
+            |part: &str| part.len() <= LONGEST_SURROUNDINGS && part.contains(char::is_alphanumeric);
         items.push(Item {
             text: own_hash,
             marks: vec![hash((line_hash, own_hash))],

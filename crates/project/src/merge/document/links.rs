@@ -30,8 +30,14 @@ impl Side<'_> {
 
     /// The bytes from the block before these to the one after them. There may be no blocks.
     pub fn around(&self, blocks: &Range<usize>) -> Range<usize> {
-        let start = self.places[..blocks.start].last().map_or(0, |place| place.end);
-        start..self.places.get(blocks.end).map_or(self.text.len(), |place| place.start)
+        let start = self.places[..blocks.start]
+            .last()
+            .map_or(0, |place| place.end);
+        start
+            ..self
+                .places
+                .get(blocks.end)
+                .map_or(self.text.len(), |place| place.start)
     }
 }
 
@@ -57,14 +63,30 @@ pub(super) fn find(old: &Side, new: &Side, matching: &Matching) -> Vec<Change> {
         let (before, after) = (&old.items[old_index].words, &new.items[new_index].words);
         // A block that has gained its neighbour's words was joined with it, and one that has lost words was split.
         let may_widen = index < sure.len();
-        let spare = |more: &Words, less: &Words| if may_widen { more.without(less) } else { Words::default() };
-        let old_blocks = widen(old_index, &old.items, &mut is_old_free, || spare(after, before));
-        let new_blocks = widen(new_index, &new.items, &mut is_new_free, || spare(before, after));
-        links.push(Change { old: old_blocks, new: new_blocks });
+        let spare = |more: &Words, less: &Words| {
+            if may_widen {
+                more.without(less)
+            } else {
+                Words::default()
+            }
+        };
+        let old_blocks = widen(old_index, &old.items, &mut is_old_free, || {
+            spare(after, before)
+        });
+        let new_blocks = widen(new_index, &new.items, &mut is_new_free, || {
+            spare(before, after)
+        });
+        links.push(Change {
+            old: old_blocks,
+            new: new_blocks,
+        });
     }
     links.sort_by_key(|link| link.old.start);
     let rewritten = between(&links, old, new).into_iter().filter_map(|gap| {
-        let gap = Change { old: gap.missing, new: gap.added? };
+        let gap = Change {
+            old: gap.missing,
+            new: gap.added?,
+        };
         is_rewritten(&gap, old, new).then_some(gap)
     });
     let mut all: Vec<Change> = rewritten.collect();
@@ -86,23 +108,38 @@ pub(super) fn between(links: &[Change], old: &Side, new: &Side) -> Vec<Between> 
     let mut new_starts: Vec<usize> = links.iter().map(|link| link.new.start).collect();
     new_starts.push(new.places.len());
     new_starts.sort_unstable();
-    let end = Change { old: old.places.len()..old.places.len(), new: new.places.len()..new.places.len() };
-    let mut last = &Change { old: 0..0, new: 0..0 };
+    let end = Change {
+        old: old.places.len()..old.places.len(),
+        new: new.places.len()..new.places.len(),
+    };
+    let mut last = &Change {
+        old: 0..0,
+        new: 0..0,
+    };
     let mut gaps = Vec::new();
     for link in links.iter().chain([&end]) {
         let next_in_output = new_starts[new_starts.partition_point(|&start| start < last.new.end)];
         let added = (next_in_output == link.new.start).then_some(last.new.end..link.new.start);
-        gaps.push(Between { missing: last.old.end..link.old.start, added });
+        gaps.push(Between {
+            missing: last.old.end..link.old.start,
+            added,
+        });
         last = link;
     }
     gaps
 }
 
 /// The block at `index`, with those of its free neighbours whose words are among the `spare` ones.
-fn widen(index: usize, items: &[Item], is_free: &mut [bool], spare: impl FnOnce() -> Words) -> Range<usize> {
+fn widen(
+    index: usize,
+    items: &[Item],
+    is_free: &mut [bool],
+    spare: impl FnOnce() -> Words,
+) -> Range<usize> {
     let mut blocks = index..index + 1;
     is_free[index] = false;
-    let has_free_neighbour = is_free[..index].last() == Some(&true) || is_free.get(index + 1) == Some(&true);
+    let has_free_neighbour =
+        is_free[..index].last() == Some(&true) || is_free.get(index + 1) == Some(&true);
     if !has_free_neighbour {
         return blocks;
     }

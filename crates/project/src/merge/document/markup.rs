@@ -25,7 +25,11 @@ pub(super) fn passages(markup: &str) -> Vec<Passage> {
 /// The part of `text` that stands for each of the `passages`, whose sources it is much like.
 pub(super) fn share_out<'a>(passages: &[Passage], text: &'a str) -> Vec<&'a str> {
     let source = source_of(passages);
-    let changes = if source == text || passages.len() == 1 { Vec::new() } else { text_changes(&source, text) };
+    let changes = if source == text || passages.len() == 1 {
+        Vec::new()
+    } else {
+        text_changes(&source, text)
+    };
     let mut parts = Vec::new();
     let mut source_end = 0;
     let mut done = 0;
@@ -44,7 +48,11 @@ pub(super) fn divided(recorded: &[Passage]) -> Vec<Passage> {
     let mut divided = Vec::new();
     for (index, old) in recorded.iter().enumerate() {
         let is_joined = old.joined || recorded.get(index + 1).is_some_and(|next| next.joined);
-        let mut lines = if old.markup && !is_joined { passages(&old.source) } else { Vec::new() };
+        let mut lines = if old.markup && !is_joined {
+            passages(&old.source)
+        } else {
+            Vec::new()
+        };
         if lines.len() <= 1 {
             divided.push(old.clone());
             continue;

@@ -49,7 +49,15 @@ pub(super) fn plan(
     let blocks = blocks::blocks(draft);
     let passages = divide(&draft.text, &blocks);
     let fates = passages.iter().map(|_| Fate::Translate).collect();
-    let mut plan = DocumentPlan { reader, blocks, passages, fates, pool, findings, straightened: text_of(&old) };
+    let mut plan = DocumentPlan {
+        reader,
+        blocks,
+        passages,
+        fates,
+        pool,
+        findings,
+        straightened: text_of(&old),
+    };
 
     let matching = source::match_passages(&old, &plan.passages, reader.wrapping());
     let homes = matching.places();
@@ -67,7 +75,10 @@ fn divide(text: &str, blocks: &[Block]) -> Vec<Passage> {
     let mut done = 0;
     for block in blocks {
         passages.extend(markup::passages(&plain(&text[done..block.place.start])));
-        passages.push(Passage { source: plain(&text[block.place.clone()]), ..Passage::default() });
+        passages.push(Passage {
+            source: plain(&text[block.place.clone()]),
+            ..Passage::default()
+        });
         done = block.place.end;
     }
     passages.extend(markup::passages(&plain(&text[done..])));
@@ -76,7 +87,10 @@ fn divide(text: &str, blocks: &[Block]) -> Vec<Passage> {
 
 /// The markup before a passage in its own line, such as a list's bullet or a value's key.
 fn lead(passages: &[Passage], index: usize) -> &str {
-    let before = passages[..index].last().filter(|before| before.markup).map_or("", |markup| &markup.source);
+    let before = passages[..index]
+        .last()
+        .filter(|before| before.markup)
+        .map_or("", |markup| &markup.source);
     before.rsplit('\n').next().unwrap_or_default()
 }
 
@@ -87,7 +101,13 @@ fn sign_before(passages: &[Passage], index: usize) -> Option<char> {
 impl DocumentPlan {
     /// Carries over the `old` passages that the source still has, and puts the others' corrections into the pool. It
     /// says for each new passage whether it is one of the old.
-    fn keep_unchanged(&mut self, old: &[Passage], matching: &Matching, homes: &[usize], redo: Redo) -> Vec<bool> {
+    fn keep_unchanged(
+        &mut self,
+        old: &[Passage],
+        matching: &Matching,
+        homes: &[usize],
+        redo: Redo,
+    ) -> Vec<bool> {
         let mut is_unchanged = vec![false; self.passages.len()];
         let mut start = 0;
         for group in old.chunk_by(|_, next| next.joined) {
@@ -104,7 +124,12 @@ impl DocumentPlan {
                 let source = source_of(group);
                 let machine = group[0].machine.clone().filter(|_| group.len() == 1);
                 let after = sign_before(old, own.start);
-                let correction = SetAside { source, machine, after, ..group[0].to_set_aside() };
+                let correction = SetAside {
+                    source,
+                    machine,
+                    after,
+                    ..group[0].to_set_aside()
+                };
                 self.pool.add(correction, homes[own.start]);
             }
         }
@@ -112,13 +137,19 @@ impl DocumentPlan {
     }
 
     /// Where the new source has all the `own` passages of the `old` one, unchanged and together.
-    fn place_of_group(&self, old: &[Passage], own: Range<usize>, matching: &Matching) -> Option<usize> {
+    fn place_of_group(
+        &self,
+        old: &[Passage],
+        own: Range<usize>,
+        matching: &Matching,
+    ) -> Option<usize> {
         let first = matching.successors[own.start]?;
         let wrapping = self.reader.wrapping();
         let is_same = |(index, successor): (usize, usize)| {
             matching.successors[index] == Some(successor)
                 && sign_before(old, index) == sign_before(&self.passages, successor)
-                && wrapping.unwrapped(&old[index].source) == wrapping.unwrapped(&self.passages[successor].source)
+                && wrapping.unwrapped(&old[index].source)
+                    == wrapping.unwrapped(&self.passages[successor].source)
         };
         own.zip(first..).all(is_same).then_some(first)
     }
@@ -127,7 +158,9 @@ impl DocumentPlan {
         let recorded = &old[index];
         // The lines of a paragraph that has moved into a list or a quotation need other prefixes.
         let after = sign_before(old, index);
-        let has_new_lead = !recorded.markup && after.is_none() && lead(old, index) != lead(&self.passages, successor);
+        let has_new_lead = !recorded.markup
+            && after.is_none()
+            && lead(old, index) != lead(&self.passages, successor);
         let must_unwrap = has_new_lead && recorded.text().contains('\n');
         // The rendering has the markup that the other passages need now, such as a heading's anchor.
         if !recorded.corrected && (recorded.markup || must_unwrap) {
@@ -148,7 +181,9 @@ impl DocumentPlan {
     }
 
     fn claim_corrections(&mut self, is_unchanged: &[bool]) {
-        let changed: Vec<usize> = (0..self.passages.len()).filter(|&index| !is_unchanged[index]).collect();
+        let changed: Vec<usize> = (0..self.passages.len())
+            .filter(|&index| !is_unchanged[index])
+            .collect();
         let need = |&index: &usize| Need {
             home: index,
             key: None,
@@ -156,7 +191,9 @@ impl DocumentPlan {
             is_markup: self.passages[index].markup,
             after: sign_before(&self.passages, index),
         };
-        let claims = self.pool.claim(&changed.iter().map(need).collect::<Vec<_>>());
+        let claims = self
+            .pool
+            .claim(&changed.iter().map(need).collect::<Vec<_>>());
         for (index, claim) in changed.into_iter().zip(claims) {
             self.fates[index] = Fate::of_claim(&mut self.passages[index], claim);
         }
@@ -164,11 +201,22 @@ impl DocumentPlan {
 
     fn tasks(&self, segment_count: usize) -> Vec<Task> {
         let mut tasks = vec![Task::Translate; segment_count];
-        let prose = self.passages.iter().zip(&self.fates).filter(|(passage, _)| !passage.markup);
+        let prose = self
+            .passages
+            .iter()
+            .zip(&self.fates)
+            .filter(|(passage, _)| !passage.markup);
         for ((passage, fate), block) in prose.zip(&self.blocks) {
             if !fate.needs_machine() {
-                let task = if passage.translation.is_some() { Task::SkipAsChanged } else { Task::Skip };
-                block.segments.iter().for_each(|&segment| tasks[segment] = task);
+                let task = if passage.translation.is_some() {
+                    Task::SkipAsChanged
+                } else {
+                    Task::Skip
+                };
+                block
+                    .segments
+                    .iter()
+                    .for_each(|&segment| tasks[segment] = task);
             }
         }
         tasks
@@ -178,7 +226,9 @@ impl DocumentPlan {
         let line_end = line_end(&rendered.text);
         let machine_texts = self.texts_in(rendered);
         let mut text = String::new();
-        for ((passage, fate), machine) in self.passages.iter_mut().zip(self.fates).zip(machine_texts) {
+        for ((passage, fate), machine) in
+            self.passages.iter_mut().zip(self.fates).zip(machine_texts)
+        {
             let plain_machine = plain(machine);
             fate.complete(passage, plain_machine.clone(), &mut self.pool);
             if passage.text() == plain_machine {
@@ -189,7 +239,12 @@ impl DocumentPlan {
         }
         let findings = self.findings;
         if let Some(output) = earlier.output_to_adopt() {
-            take_corrections(&mut self.passages, &plain(output), self.reader, Pairing::ByOrder)?;
+            take_corrections(
+                &mut self.passages,
+                &plain(output),
+                self.reader,
+                Pairing::ByOrder,
+            )?;
             text = output.to_owned();
         } else if let Some(output) = &earlier.output
             && findings.notes == [Note::Reordered]
@@ -197,13 +252,22 @@ impl DocumentPlan {
             && source_of(&self.passages) == source_of(earlier.passages())
         {
             // With nothing to change, a person's order stays.
-            return Ok(Merged { text: output.clone(), passages: earlier.passages().to_vec(), ..Merged::default() });
+            return Ok(Merged {
+                text: output.clone(),
+                passages: earlier.passages().to_vec(),
+                ..Merged::default()
+            });
         }
         for addition in findings.displaced {
             self.pool.add(addition, 0);
         }
         let set_aside = self.pool.set_aside(&mut self.passages);
-        Ok(Merged { text, passages: self.passages, set_aside, notes: findings.notes })
+        Ok(Merged {
+            text,
+            passages: self.passages,
+            set_aside,
+            notes: findings.notes,
+        })
     }
 
     /// The part of the `rendered` text that stands for each passage.
@@ -213,7 +277,9 @@ impl DocumentPlan {
         let mut done = 0;
         for lines in self.passages.split(|passage| !passage.markup) {
             let block = places.next();
-            let end = block.as_ref().map_or(rendered.text.len(), |block| block.start);
+            let end = block
+                .as_ref()
+                .map_or(rendered.text.len(), |block| block.start);
             texts.extend(markup::share_out(lines, &rendered.text[done..end]));
             if let Some(block) = block {
                 done = block.end;

@@ -53,16 +53,28 @@ pub(super) fn take_corrections(
     if recorded == output {
         return Ok(Findings::default());
     }
-    let side = |text, places: Vec<_>| Side { text, items: items(text, &places, reader.wrapping()), places };
+    let side = |text, places: Vec<_>| Side {
+        text,
+        items: items(text, &places, reader.wrapping()),
+        places,
+    };
     let old = side(&recorded, reader.places(&recorded).unwrap_or_default());
     let new = side(output, reader.places(output).map_err(UpdateError::Output)?);
     let matching = match pairing {
         Pairing::ByText => Matching::find(&old.items, &new.items),
-        Pairing::ByOrder if old.places.len() == new.places.len() => Matching::by_index(old.places.len()),
+        Pairing::ByOrder if old.places.len() == new.places.len() => {
+            Matching::by_index(old.places.len())
+        }
         Pairing::ByOrder => return Err(UpdateError::Unrecorded),
     };
     let offsets = starts(passages.iter().map(Passage::text));
-    let mut straightener = Straightener { passages, offsets: &offsets, old: &old, new: &new, missing: Vec::new() };
+    let mut straightener = Straightener {
+        passages,
+        offsets: &offsets,
+        old: &old,
+        new: &new,
+        missing: Vec::new(),
+    };
     let (straightened, mut findings) = straightener.run(&links::find(&old, &new, &matching))?;
     if matching.has_moves() {
         findings.notes.push(Note::Reordered);
@@ -86,9 +98,16 @@ impl Straightener<'_> {
         let mut straightened = Straightened::default();
         // The output's gaps that stay, each by the index of the block that follows it.
         let mut kept_gaps = HashSet::new();
-        for (index, gap) in links::between(links, self.old, self.new).into_iter().enumerate() {
+        for (index, gap) in links::between(links, self.old, self.new)
+            .into_iter()
+            .enumerate()
+        {
             let recorded = self.old.around(&gap.missing);
-            match gap.added.as_ref().filter(|added| !self.has_lost_prose(&gap, added)) {
+            match gap
+                .added
+                .as_ref()
+                .filter(|added| !self.has_lost_prose(&gap, added))
+            {
                 Some(added) => {
                     kept_gaps.insert(added.end);
                     straightened.push(recorded, &self.new.text[self.new.around(added)], false);
@@ -114,10 +133,19 @@ impl Straightener<'_> {
                 let added = quote(&self.new.text[self.new.places[added.start].clone()]);
                 return Err(UpdateError::Doubtful { missing, added });
             }
-            findings.notes.push(Note::PutBack { count: self.missing.len(), first: missing });
+            findings.notes.push(Note::PutBack {
+                count: self.missing.len(),
+                first: missing,
+            });
         }
-        let dropped = gaps.iter().filter(|blocks| !kept_gaps.contains(&blocks.end));
-        findings.displaced = self.new_lines(dropped.map(|blocks| &self.new.text[self.new.around(blocks)]).collect());
+        let dropped = gaps
+            .iter()
+            .filter(|blocks| !kept_gaps.contains(&blocks.end));
+        findings.displaced = self.new_lines(
+            dropped
+                .map(|blocks| &self.new.text[self.new.around(blocks)])
+                .collect(),
+        );
         Ok((straightened, findings))
     }
 
@@ -128,8 +156,11 @@ impl Straightener<'_> {
             return false;
         }
         let count = |text: &str| words(text).count();
-        let in_blocks: usize =
-            gap.missing.clone().map(|block| count(&self.old.text[self.old.places[block].clone()])).sum();
+        let in_blocks: usize = gap
+            .missing
+            .clone()
+            .map(|block| count(&self.old.text[self.old.places[block].clone()]))
+            .sum();
         let in_markup = count(&self.old.text[recorded]).saturating_sub(in_blocks);
         !added.is_empty() || count(&self.new.text[self.new.around(added)]) <= in_markup
     }
@@ -137,9 +168,13 @@ impl Straightener<'_> {
     /// The passages of prose that lie wholly in a `range` of the recorded text, and have words.
     fn prose_within(&self, range: &Range<usize>) -> Vec<usize> {
         let first = self.offsets.partition_point(|&offset| offset < range.start);
-        let within = (first..self.passages.len()).take_while(|&index| self.offsets[index + 1] <= range.end);
-        let is_prose = |passage: &Passage| !passage.markup && passage.text().contains(char::is_alphabetic);
-        within.filter(|&index| is_prose(&self.passages[index])).collect()
+        let within =
+            (first..self.passages.len()).take_while(|&index| self.offsets[index + 1] <= range.end);
+        let is_prose =
+            |passage: &Passage| !passage.markup && passage.text().contains(char::is_alphabetic);
+        within
+            .filter(|&index| is_prose(&self.passages[index]))
+            .collect()
     }
 
     /// For each of the `gaps`, its lines that the recorded text does not have.
@@ -147,8 +182,13 @@ impl Straightener<'_> {
         if gaps.is_empty() {
             return Vec::new();
         }
-        let old_gaps = (0..=self.old.places.len()).map(|block| &self.old.text[self.old.around(&(block..block))]);
-        let known_lines: HashSet<&str> = old_gaps.clone().flat_map(str::lines).map(str::trim).collect();
+        let old_gaps = (0..=self.old.places.len())
+            .map(|block| &self.old.text[self.old.around(&(block..block))]);
+        let known_lines: HashSet<&str> = old_gaps
+            .clone()
+            .flat_map(str::lines)
+            .map(str::trim)
+            .collect();
         let known_words = Words::of(&old_gaps.collect::<Vec<_>>().join(" "));
         let mut additions = Vec::new();
         for gap in gaps {
@@ -156,7 +196,9 @@ impl Straightener<'_> {
             if !gap.contains('\n') && Words::of(gap).without(&known_words).len() == 0 {
                 continue;
             }
-            let is_new = |line: &&str| line.contains(char::is_alphanumeric) && !known_lines.contains(line.trim());
+            let is_new = |line: &&str| {
+                line.contains(char::is_alphanumeric) && !known_lines.contains(line.trim())
+            };
             let lines: Vec<&str> = gap.lines().filter(is_new).collect();
             if !lines.is_empty() {
                 additions.push(SetAside::addition(&lines.join("\n")));
@@ -170,8 +212,13 @@ impl Straightener<'_> {
 fn gaps_of_output(links: &[Change], block_count: usize) -> Vec<Range<usize>> {
     let mut linked: Vec<&Range<usize>> = links.iter().map(|link| &link.new).collect();
     linked.sort_by_key(|blocks| blocks.start);
-    let starts = [0].into_iter().chain(linked.iter().map(|blocks| blocks.end));
-    let ends = linked.iter().map(|blocks| blocks.start).chain([block_count]);
+    let starts = [0]
+        .into_iter()
+        .chain(linked.iter().map(|blocks| blocks.end));
+    let ends = linked
+        .iter()
+        .map(|blocks| blocks.start)
+        .chain([block_count]);
     starts.zip(ends).map(|(start, end)| start..end).collect()
 }
 
@@ -179,12 +226,20 @@ impl Straightened {
     fn push(&mut self, old: Range<usize>, text: &str, is_joined: bool) {
         let start = self.text.len();
         self.text += text;
-        self.stretches.push(Stretch { old, new: start..self.text.len(), is_joined });
+        self.stretches.push(Stretch {
+            old,
+            new: start..self.text.len(),
+            is_joined,
+        });
     }
 
     /// Gives each passage its text. Passages that one edit runs across are joined.
     fn share_out(&self, passages: &mut [Passage], recorded: &str, offsets: &[usize]) {
-        let mut cutter = Cutter { straightened: self, recorded, compared: None };
+        let mut cutter = Cutter {
+            straightened: self,
+            recorded,
+            compared: None,
+        };
         let mut first = 0;
         let mut done = 0;
         for index in 0..passages.len() {
@@ -193,7 +248,9 @@ impl Straightened {
                 Some(next) if next.joined => None,
                 Some(next) => cutter.cut(offsets[index + 1], &passages[index], next),
             };
-            let Some(cut) = cut.map(|cut| cut.max(done)) else { continue };
+            let Some(cut) = cut.map(|cut| cut.max(done)) else {
+                continue;
+            };
             let text = &self.text[done..cut];
             if text != &recorded[offsets[first]..offsets[index + 1]] {
                 correct_together(&mut passages[first..=index], text);
@@ -210,7 +267,11 @@ fn correct_together(passages: &mut [Passage], text: &str) {
         return passages[0].correct(text.to_owned());
     }
     for (index, passage) in passages.iter_mut().enumerate() {
-        passage.set_text(if index == 0 { text.to_owned() } else { String::new() });
+        passage.set_text(if index == 0 {
+            text.to_owned()
+        } else {
+            String::new()
+        });
         passage.corrected = index == 0;
         passage.joined = index > 0;
         passage.machine = None;
@@ -235,7 +296,11 @@ impl Cutter<'_> {
         } else {
             stretches.partition_point(|stretch| stretch.old.start <= offset) - 1
         };
-        let Stretch { old, new, is_joined } = &stretches[index];
+        let Stretch {
+            old,
+            new,
+            is_joined,
+        } = &stretches[index];
         if offset == old.end && (after.markup || offset > old.start) {
             return Some(new.end);
         } else if offset == old.start {
@@ -245,11 +310,28 @@ impl Cutter<'_> {
         }
         let (old_text, new_text) = (&self.recorded[old.clone()], &text[new.clone()]);
         self.compared.take_if(|(compared, _)| *compared != index);
-        let compare = || (index, if old_text == new_text { Vec::new() } else { text_changes(old_text, new_text) });
+        let compare = || {
+            (
+                index,
+                if old_text == new_text {
+                    Vec::new()
+                } else {
+                    text_changes(old_text, new_text)
+                },
+            )
+        };
         let (_, changes) = self.compared.get_or_insert_with(compare);
         let inserted = follow(changes, offset - old.start)?;
         // New lines belong to the markup, and new words to the prose.
-        let is_markup = new_text[inserted.clone()].contains('\n') || (before.markup && after.markup);
-        Some(new.start + if is_markup == before.markup { inserted.end } else { inserted.start })
+        let is_markup =
+            new_text[inserted.clone()].contains('\n') || (before.markup && after.markup);
+        Some(
+            new.start
+                + if is_markup == before.markup {
+                    inserted.end
+                } else {
+                    inserted.start
+                },
+        )
     }
 }

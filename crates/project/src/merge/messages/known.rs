@@ -18,7 +18,10 @@ pub(super) struct Known {
 /// The keys that a person may have added to the output, as further forms of a plural.
 pub(super) fn added_keys<'a>(earlier: &'a Earlier, current: &'a [Message]) -> HashSet<&'a str> {
     let recorded_keys = |added: bool| {
-        let passages = earlier.passages().iter().filter(move |passage| passage.added == added);
+        let passages = earlier
+            .passages()
+            .iter()
+            .filter(move |passage| passage.added == added);
         passages.filter_map(|passage| passage.key.as_deref())
     };
     match &earlier.output {
@@ -26,7 +29,11 @@ pub(super) fn added_keys<'a>(earlier: &'a Earlier, current: &'a [Message]) -> Ha
         None => recorded_keys(true).collect(),
         Some(_) => {
             let from_source: HashSet<&str> = recorded_keys(false).collect();
-            current.iter().map(|message| message.key.as_str()).filter(|key| !from_source.contains(key)).collect()
+            current
+                .iter()
+                .map(|message| message.key.as_str())
+                .filter(|key| !from_source.contains(key))
+                .collect()
         }
     }
 }
@@ -34,9 +41,18 @@ pub(super) fn added_keys<'a>(earlier: &'a Earlier, current: &'a [Message]) -> Ha
 /// The recorded ones in their order, and then those that only the output has. `wanted` are the new source's.
 pub(super) fn messages(earlier: &Earlier, current: &[Message], wanted: &[Passage]) -> Vec<Known> {
     let mut known = recorded(earlier.passages());
-    let Some(output) = &earlier.output else { return known };
-    let sources: HashMap<_, &str> = wanted.iter().map(|it| (it.key.as_deref(), it.source.as_str())).collect();
-    let indices: HashMap<_, usize> = known.iter().enumerate().map(|(at, it)| (it.passage.key.clone(), at)).collect();
+    let Some(output) = &earlier.output else {
+        return known;
+    };
+    let sources: HashMap<_, &str> = wanted
+        .iter()
+        .map(|it| (it.key.as_deref(), it.source.as_str()))
+        .collect();
+    let indices: HashMap<_, usize> = known
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (it.passage.key.clone(), at))
+        .collect();
     known.iter_mut().for_each(|one| one.is_present = false);
     for message in current {
         let source = sources.get(&Some(message.key.as_str())).copied();
@@ -47,14 +63,28 @@ pub(super) fn messages(earlier: &Earlier, current: &[Message], wanted: &[Passage
         let key = Some(message.key.clone());
         let index = indices.get(&key).copied().unwrap_or_else(|| {
             let source = source.unwrap_or_default().to_owned();
-            let passage = Passage { key, source, corrected: true, ..Passage::default() };
-            known.push(Known { passage, is_present: true });
+            let passage = Passage {
+                key,
+                source,
+                corrected: true,
+                ..Passage::default()
+            };
+            known.push(Known {
+                passage,
+                is_present: true,
+            });
             known.len() - 1
         });
-        let Known { passage, is_present } = &mut known[index];
+        let Known {
+            passage,
+            is_present,
+        } = &mut known[index];
         *is_present = true;
         passage.correct(spelling);
-        let is_approved = message.review.as_ref().is_some_and(|review| review.is_approved);
+        let is_approved = message
+            .review
+            .as_ref()
+            .is_some_and(|review| review.is_approved);
         if is_approved && !passage.approved {
             passage.settle();
         }
@@ -72,11 +102,20 @@ fn recorded(passages: &[Passage]) -> Vec<Known> {
         waiting.extend(passage.set_aside.iter().cloned());
         if !passage.markup {
             known.push(Known {
-                passage: Passage { set_aside: take(&mut waiting), ..passage.clone() },
+                passage: Passage {
+                    set_aside: take(&mut waiting),
+                    ..passage.clone()
+                },
                 is_present: true,
             });
         }
     }
-    known.push(Known { passage: Passage { set_aside: waiting, ..Passage::default() }, is_present: false });
+    known.push(Known {
+        passage: Passage {
+            set_aside: waiting,
+            ..Passage::default()
+        },
+        is_present: false,
+    });
     known
 }

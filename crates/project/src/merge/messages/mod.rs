@@ -39,11 +39,19 @@ impl Draft {
         let document = Document::parse_with(&source, format, hints)?;
         let rendered = document.render_untranslated(&source);
         let messages = messages(&rendered.text, format)?;
-        Ok(Self { source, document, rendered, messages })
+        Ok(Self {
+            source,
+            document,
+            rendered,
+            messages,
+        })
     }
 
     fn keys(&self) -> HashSet<&str> {
-        self.messages.iter().map(|message| message.key.as_str()).collect()
+        self.messages
+            .iter()
+            .map(|message| message.key.as_str())
+            .collect()
     }
 }
 
@@ -69,7 +77,11 @@ pub(super) fn plan(
     let own_keys = draft.keys();
     added_keys.retain(|key| !own_keys.contains(key));
     if !added_keys.is_empty() {
-        draft = Draft::new(with_plural_forms(&draft.source, format, &added_keys)?, format, hints)?;
+        draft = Draft::new(
+            with_plural_forms(&draft.source, format, &added_keys)?,
+            format,
+            hints,
+        )?;
     }
     let passage = |message: &Message| Passage {
         key: Some(message.key.clone()),
@@ -80,7 +92,13 @@ pub(super) fn plan(
     let passages: Vec<Passage> = draft.messages.iter().map(passage).collect();
     let old = known::messages(earlier, &current, &passages);
     let fates = passages.iter().map(|_| Fate::Translate).collect();
-    let mut plan = MessagesPlan { format, passages, fates, pool, current };
+    let mut plan = MessagesPlan {
+        format,
+        passages,
+        fates,
+        pool,
+        current,
+    };
     plan.carry_over(&old, earlier.redo);
     let tasks = plan.tasks(&draft);
     Ok((draft.source, draft.document, plan, tasks))
@@ -89,7 +107,11 @@ pub(super) fn plan(
 /// Pairs messages by their keys. One whose key is gone is paired with a new one that has its source.
 fn match_messages(old: &[known::Known], new: &[Passage]) -> Matching {
     let mut matching = Matching::empty(old.len(), new.len());
-    let by_key: HashMap<_, usize> = new.iter().enumerate().map(|(index, passage)| (&passage.key, index)).collect();
+    let by_key: HashMap<_, usize> = new
+        .iter()
+        .enumerate()
+        .map(|(index, passage)| (&passage.key, index))
+        .collect();
     let mut gone: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, known) in old.iter().enumerate().rev() {
         match by_key.get(&known.passage.key) {
@@ -115,14 +137,23 @@ impl MessagesPlan {
         let matching = match_messages(old, &self.passages);
         let mut is_unchanged = vec![false; self.passages.len()];
         let mut lost = Vec::new();
-        for ((known, successor), place) in old.iter().zip(&matching.successors).zip(matching.places()) {
+        for ((known, successor), place) in
+            old.iter().zip(&matching.successors).zip(matching.places())
+        {
             let recorded = &known.passage;
             for correction in &recorded.set_aside {
-                self.pool.add_earlier(SetAside { after: AFTER_KEY, ..correction.clone() }, home(place));
+                self.pool.add_earlier(
+                    SetAside {
+                        after: AFTER_KEY,
+                        ..correction.clone()
+                    },
+                    home(place),
+                );
             }
             match successor.filter(|&index| self.passages[index].source == recorded.source) {
                 Some(index) if known.is_present => {
-                    self.fates[index] = Fate::of_unchanged(&mut self.passages[index], recorded, redo, AFTER_KEY);
+                    self.fates[index] =
+                        Fate::of_unchanged(&mut self.passages[index], recorded, redo, AFTER_KEY);
                     is_unchanged[index] = true;
                 }
                 _ if recorded.corrected && known.is_present => lost.push((recorded, place)),
@@ -133,14 +164,30 @@ impl MessagesPlan {
             return;
         }
         for (recorded, place) in lost {
-            self.pool.add(SetAside { after: AFTER_KEY, ..recorded.to_set_aside() }, home(place));
+            self.pool.add(
+                SetAside {
+                    after: AFTER_KEY,
+                    ..recorded.to_set_aside()
+                },
+                home(place),
+            );
         }
-        let changed: Vec<usize> = (0..self.passages.len()).filter(|&index| !is_unchanged[index]).collect();
+        let changed: Vec<usize> = (0..self.passages.len())
+            .filter(|&index| !is_unchanged[index])
+            .collect();
         let need = |&index: &usize| {
             let Passage { key, source, .. } = &self.passages[index];
-            Need { home: home(index), key: key.as_deref(), source, is_markup: false, after: AFTER_KEY }
+            Need {
+                home: home(index),
+                key: key.as_deref(),
+                source,
+                is_markup: false,
+                after: AFTER_KEY,
+            }
         };
-        let claims = self.pool.claim(&changed.iter().map(need).collect::<Vec<_>>());
+        let claims = self
+            .pool
+            .claim(&changed.iter().map(need).collect::<Vec<_>>());
         for (index, claim) in changed.into_iter().zip(claims) {
             self.fates[index] = Fate::of_claim(&mut self.passages[index], claim);
         }
@@ -148,42 +195,75 @@ impl MessagesPlan {
 
     fn tasks(&self, draft: &Draft) -> Vec<Task> {
         let task = |offset: usize| {
-            let message = draft.messages.partition_point(|message| message.place.start <= offset).checked_sub(1);
-            if message.is_some_and(|index| !self.fates[index].needs_machine()) { Task::Skip } else { Task::Translate }
+            let message = draft
+                .messages
+                .partition_point(|message| message.place.start <= offset)
+                .checked_sub(1);
+            if message.is_some_and(|index| !self.fates[index].needs_machine()) {
+                Task::Skip
+            } else {
+                Task::Translate
+            }
         };
-        draft.rendered.places.iter().map(|place| task(place.start())).collect()
+        draft
+            .rendered
+            .places
+            .iter()
+            .map(|place| task(place.start()))
+            .collect()
     }
 
     pub fn finish(mut self, rendered: &str, earlier: &Earlier) -> Result<Merged, UpdateError> {
         let has_translated = self.fates.iter().any(Fate::needs_machine);
         let places = messages(rendered, self.format)?;
-        let by_key: HashMap<&str, &Message> = places.iter().map(|message| (message.key.as_str(), message)).collect();
+        let by_key: HashMap<&str, &Message> = places
+            .iter()
+            .map(|message| (message.key.as_str(), message))
+            .collect();
         let mut written = Vec::new();
         for (mut passage, fate) in self.passages.into_iter().zip(self.fates) {
-            let Some(&message) = passage.key.as_deref().and_then(|key| by_key.get(key)) else { continue };
-            fate.complete(&mut passage, plain(&rendered[message.place.clone()]), &mut self.pool);
+            let Some(&message) = passage.key.as_deref().and_then(|key| by_key.get(key)) else {
+                continue;
+            };
+            fate.complete(
+                &mut passage,
+                plain(&rendered[message.place.clone()]),
+                &mut self.pool,
+            );
             written.push((passage, message));
         }
         let (mut text, mut passages) = write::write(rendered, written);
 
         if let Some(output) = &earlier.output {
-            let has_same_source = earlier.record.is_none() || write::has_same_source(&passages, earlier.passages());
+            let has_same_source =
+                earlier.record.is_none() || write::has_same_source(&passages, earlier.passages());
             let lacks_message = self.current.len() < places.len();
             if has_same_source && !has_translated && !lacks_message {
                 // With nothing to change, a person's order, indents and further keys stay.
                 text.clone_from(output);
                 self.pool.keep_in_output();
             } else {
-                let known_markup = earlier.passages().iter().chain(&passages).filter(|passage| passage.markup);
+                let known_markup = earlier
+                    .passages()
+                    .iter()
+                    .chain(&passages)
+                    .filter(|passage| passage.markup);
                 let found = remarks::find(output, &self.current, known_markup);
                 // A value that a person spelt for another place, or at another indent, may not fit.
                 let (with_remarks, left_out) =
                     remarks::insert(text, self.format, found).map_err(UpdateError::Output)?;
                 text = with_remarks;
-                left_out.into_iter().for_each(|remark| self.pool.add(SetAside::addition(&remark), 0));
+                left_out
+                    .into_iter()
+                    .for_each(|remark| self.pool.add(SetAside::addition(&remark), 0));
             }
         }
         let set_aside = self.pool.set_aside(&mut passages);
-        Ok(Merged { text, passages, set_aside, notes: Vec::new() })
+        Ok(Merged {
+            text,
+            passages,
+            set_aside,
+            notes: Vec::new(),
+        })
     }
 }

@@ -15,7 +15,11 @@ pub(super) fn write(rendered: &str, written: Vec<(Passage, &Message)>) -> (Strin
     let mut done = 0;
     for (passage, message) in written {
         let markup = &rendered[done..message.place.start];
-        match message.review.as_ref().filter(|review| passage.approved && !review.is_approved) {
+        match message
+            .review
+            .as_ref()
+            .filter(|review| passage.approved && !review.is_approved)
+        {
             Some(review) if review.approval.start >= done => {
                 text += &rendered[done..review.approval.start];
                 text += APPROVAL;
@@ -38,5 +42,7 @@ pub(super) fn write(rendered: &str, written: Vec<(Passage, &Message)>) -> (Strin
 }
 
 pub(super) fn has_same_source(new: &[Passage], old: &[Passage]) -> bool {
-    new.iter().map(|it| (&it.key, &it.source)).eq(old.iter().map(|it| (&it.key, &it.source)))
+    new.iter()
+        .map(|it| (&it.key, &it.source))
+        .eq(old.iter().map(|it| (&it.key, &it.source)))
 }

@@ -60,9 +60,16 @@ pub(super) fn plan(
     };
     let table = Table::read(source, format)?;
     let sources = cells_of(&table);
-    let prose: Vec<(usize, usize)> = segments.iter().map(|segment| cell_at(&table, segment.extent().start)).collect();
+    let prose: Vec<(usize, usize)> = segments
+        .iter()
+        .map(|segment| cell_at(&table, segment.extent().start))
+        .collect();
     let columns = match_columns(&known.sources, &sources);
-    let rows = match_rows(&Vec::from_iter(&known.sources), &Vec::from_iter(&sources), &columns);
+    let rows = match_rows(
+        &Vec::from_iter(&known.sources),
+        &Vec::from_iter(&sources),
+        &columns,
+    );
     let mut plan = TablePlan {
         source: source.to_owned(),
         additions: vec![Additions::default(); sources.len()],
@@ -75,15 +82,24 @@ pub(super) fn plan(
     };
     let places = rows.places();
     for (row, correction) in std::mem::take(&mut known.set_aside) {
-        plan.pool.add_earlier(correction, home(places.get(row).copied().unwrap_or(plan.sources.len())));
+        plan.pool.add_earlier(
+            correction,
+            home(places.get(row).copied().unwrap_or(plan.sources.len())),
+        );
     }
     if earlier.redo == Redo::Everything {
-        plan.cells = prose.iter().map(|&(row, column)| plan.new_cell(row, column)).collect();
+        plan.cells = prose
+            .iter()
+            .map(|&(row, column)| plan.new_cell(row, column))
+            .collect();
     } else {
         plan.carry_additions(&known, &rows, &columns);
         plan.carry_cells(&known, &rows, &columns, &prose, earlier.redo);
     }
-    let task = |place: &(usize, usize)| match plan.cells.binary_search_by_key(place, |it| (it.row, it.column)) {
+    let task = |place: &(usize, usize)| match plan
+        .cells
+        .binary_search_by_key(place, |it| (it.row, it.column))
+    {
         Ok(index) if !plan.cells[index].fate.needs_machine() => Task::Skip,
         _ => Task::Translate,
     };
@@ -93,13 +109,22 @@ pub(super) fn plan(
 
 fn cell_at(table: &Table, offset: usize) -> (usize, usize) {
     let row = table.rows.partition_point(|row| row.place.end <= offset);
-    (row, table.rows[row].cells.partition_point(|cell| cell.place.end <= offset))
+    (
+        row,
+        table.rows[row]
+            .cells
+            .partition_point(|cell| cell.place.end <= offset),
+    )
 }
 
 /// A recorded cell as a passage.
 fn known_cell(known: &KnownTable, row: usize, column: usize) -> Passage {
     let source = cell(&known.sources[row], column).to_owned();
-    let mut passage = Passage { key: Some(CELL.to_owned()), source, ..Passage::default() };
+    let mut passage = Passage {
+        key: Some(CELL.to_owned()),
+        source,
+        ..Passage::default()
+    };
     passage.set_text(cell(&known.machine[row], column).to_owned());
     let has_machine_text = passage.translation.is_some();
     passage.correct(cell(&known.texts[row], column).to_owned());
@@ -109,8 +134,16 @@ fn known_cell(known: &KnownTable, row: usize, column: usize) -> Passage {
 
 impl TablePlan {
     fn new_cell(&self, row: usize, column: usize) -> PlannedCell {
-        let passage = Passage { source: cell(&self.sources[row], column).to_owned(), ..Passage::default() };
-        PlannedCell { row, column, passage, fate: Fate::Translate }
+        let passage = Passage {
+            source: cell(&self.sources[row], column).to_owned(),
+            ..Passage::default()
+        };
+        PlannedCell {
+            row,
+            column,
+            passage,
+            fate: Fate::Translate,
+        }
     }
 
     /// A cell whose source is the same keeps its text. The others exchange corrections through the pool.
@@ -127,10 +160,16 @@ impl TablePlan {
         };
         let places = rows.places();
         for (row, texts) in known.texts.iter().enumerate() {
-            for column in (0..texts.len()).filter(|&column| texts[column] != cell(&known.machine[row], column)) {
-                let successor = rows.successors[row].zip(columns.successors.get(column).copied().flatten());
+            for column in (0..texts.len())
+                .filter(|&column| texts[column] != cell(&known.machine[row], column))
+            {
+                let successor =
+                    rows.successors[row].zip(columns.successors.get(column).copied().flatten());
                 if !successor.is_some_and(|successor| is_unchanged((row, column), successor)) {
-                    self.pool.add(known_cell(known, row, column).to_set_aside(), home(places[row]));
+                    self.pool.add(
+                        known_cell(known, row, column).to_set_aside(),
+                        home(places[row]),
+                    );
                 }
             }
         }
@@ -158,9 +197,17 @@ impl TablePlan {
         }
         let need = |&index: &usize| {
             let PlannedCell { row, passage, .. } = &cells[index];
-            Need { home: home(*row), key: Some(CELL), source: &passage.source, is_markup: false, after: None }
+            Need {
+                home: home(*row),
+                key: Some(CELL),
+                source: &passage.source,
+                is_markup: false,
+                after: None,
+            }
         };
-        let claims = self.pool.claim(&changed.iter().map(need).collect::<Vec<_>>());
+        let claims = self
+            .pool
+            .claim(&changed.iter().map(need).collect::<Vec<_>>());
         for (index, claim) in changed.into_iter().zip(claims) {
             cells[index].fate = Fate::of_claim(&mut cells[index].passage, claim);
         }
@@ -170,7 +217,11 @@ impl TablePlan {
     /// A person's rows follow the row that they followed. A person's cells go with their row, or else are set aside.
     fn carry_additions(&mut self, known: &KnownTable, rows: &Matching, columns: &Matching) {
         let old_width = width(&known.sources);
-        let has_same_columns = columns.successors.iter().copied().eq((0..width(&self.sources)).map(Some));
+        let has_same_columns = columns
+            .successors
+            .iter()
+            .copied()
+            .eq((0..width(&self.sources)).map(Some));
         for ((row, added), place) in known.additions.iter().enumerate().zip(rows.places()) {
             let mut homeless: Vec<&Cells> = Vec::new();
             match rows.successors[row] {
@@ -179,31 +230,65 @@ impl TablePlan {
             }
             let before = rows.successors[row].unwrap_or(place.saturating_sub(1));
             match self.additions.get_mut(before) {
-                Some(additions) if has_same_columns => additions.rows.extend(added.rows.iter().cloned()),
+                Some(additions) if has_same_columns => {
+                    additions.rows.extend(added.rows.iter().cloned())
+                }
                 Some(additions) if columns.successors.iter().all(Option::is_some) => {
                     for cells in &added.rows {
-                        let moved = columns.predecessors.iter().map(|old| old.map_or("", |old| cell(cells, old)));
-                        additions.rows.push(moved.map(str::to_owned).chain(cells[old_width..].to_vec()).collect());
+                        let moved = columns
+                            .predecessors
+                            .iter()
+                            .map(|old| old.map_or("", |old| cell(cells, old)));
+                        additions.rows.push(
+                            moved
+                                .map(str::to_owned)
+                                .chain(cells[old_width..].to_vec())
+                                .collect(),
+                        );
                     }
                 }
                 _ => homeless.extend(&added.rows),
             }
             for cells in homeless.into_iter().filter(|cells| !is_empty(cells)) {
-                self.pool.add(SetAside::addition(&cells.join(", ")), home(place));
+                self.pool
+                    .add(SetAside::addition(&cells.join(", ")), home(place));
             }
         }
     }
 
     pub fn finish(mut self, rendered: &str, earlier: &Earlier) -> Result<Merged, UpdateError> {
         let rendered_table = Table::read_with(rendered, Some(self.table.separator))?;
-        let mut new = KnownTable::fresh(self.sources, cells_of(&rendered_table), self.table.separator);
+        let mut new = KnownTable::fresh(
+            self.sources,
+            cells_of(&rendered_table),
+            self.table.separator,
+        );
         new.additions = self.additions;
-        let has_translated = self.cells.iter().any(|planned| planned.fate.needs_machine());
-        for PlannedCell { row, column, mut passage, fate } in self.cells {
-            let Some((machine, texts)) = new.machine.get_mut(row).zip(new.texts.get_mut(row)) else { continue };
-            fate.complete(&mut passage, cell(machine, column).to_owned(), &mut self.pool);
+        let has_translated = self
+            .cells
+            .iter()
+            .any(|planned| planned.fate.needs_machine());
+        for PlannedCell {
+            row,
+            column,
+            mut passage,
+            fate,
+        } in self.cells
+        {
+            let Some((machine, texts)) = new.machine.get_mut(row).zip(new.texts.get_mut(row))
+            else {
+                continue;
+            };
+            fate.complete(
+                &mut passage,
+                cell(machine, column).to_owned(),
+                &mut self.pool,
+            );
             if let Some(own) = machine.get_mut(column) {
-                passage.machine_text().unwrap_or(&passage.source).clone_into(own);
+                passage
+                    .machine_text()
+                    .unwrap_or(&passage.source)
+                    .clone_into(own);
             }
             if column < texts.len() || !passage.text().is_empty() {
                 texts.resize(texts.len().max(column + 1), String::new());
@@ -220,14 +305,26 @@ impl TablePlan {
                 return Err(UpdateError::Unrecorded);
             }
         }
-        let (text, mut passages) = write::write(&self.source, &self.table, rendered, &rendered_table, &new);
+        let (text, mut passages) =
+            write::write(&self.source, &self.table, rendered, &rendered_table, &new);
         let set_aside = self.pool.set_aside(&mut passages);
         // With nothing to change, a person's order and separators stay.
         let is_whole = self.notes.iter().all(|note| *note == Note::Reordered);
-        let stays = earlier.record.is_none() || (self.is_source_unchanged && !has_translated && is_whole);
+        let stays =
+            earlier.record.is_none() || (self.is_source_unchanged && !has_translated && is_whole);
         Ok(match earlier.output.as_ref().filter(|_| stays) {
-            Some(output) => Merged { text: output.clone(), passages, set_aside, notes: Vec::new() },
-            None => Merged { text, passages, set_aside, notes: self.notes },
+            Some(output) => Merged {
+                text: output.clone(),
+                passages,
+                set_aside,
+                notes: Vec::new(),
+            },
+            None => Merged {
+                text,
+                passages,
+                set_aside,
+                notes: self.notes,
+            },
         })
     }
 }

@@ -16,10 +16,17 @@ pub(super) fn write(
     known: &KnownTable,
 ) -> (String, Vec<Passage>) {
     let own_width = width(&known.sources);
-    let added_width = known.additions.iter().map(|added| added.cells.len()).max().unwrap_or(0);
+    let added_width = known
+        .additions
+        .iter()
+        .map(|added| added.cells.len())
+        .max()
+        .unwrap_or(0);
     let line_end = line_end(rendered);
     let separator = char::from(table.separator).to_string();
-    let start_of = |table: &Table, file: &str, row: usize| table.rows.get(row).map_or(file.len(), |it| it.place.start);
+    let start_of = |table: &Table, file: &str, row: usize| {
+        table.rows.get(row).map_or(file.len(), |it| it.place.start)
+    };
     let mut text = rendered[..start_of(table, rendered, 0)].to_owned();
     let mut passages = vec![Passage::markup(plain(&text))];
     for (index, (row, source_row)) in table.rows.iter().zip(&source_table.rows).enumerate() {
@@ -31,19 +38,32 @@ pub(super) fn write(
             cells.resize(own_width + added_width, String::new());
         }
         let spelt = spell_row(rendered, table, row, &cells);
-        let mut passage = Passage { source: plain(&source[source_row.place.clone()]), ..Passage::default() };
-        passage.set_text(plain(&spell_row(rendered, table, row, &known.machine[index])));
+        let mut passage = Passage {
+            source: plain(&source[source_row.place.clone()]),
+            ..Passage::default()
+        };
+        passage.set_text(plain(&spell_row(
+            rendered,
+            table,
+            row,
+            &known.machine[index],
+        )));
         passage.correct(plain(&spelt));
         text += &spelt;
 
         let mut after = String::new();
         for cells in &additions.rows {
             after += line_end;
-            after += &cells.iter().map(|cell| table.spell(cell, false)).collect::<Vec<_>>().join(&separator);
+            after += &cells
+                .iter()
+                .map(|cell| table.spell(cell, false))
+                .collect::<Vec<_>>()
+                .join(&separator);
         }
         after += &rendered[row.place.end..start_of(table, rendered, index + 1)];
-        let mut markup =
-            Passage::markup(plain(&source[source_row.place.end..start_of(source_table, source, index + 1)]));
+        let mut markup = Passage::markup(plain(
+            &source[source_row.place.end..start_of(source_table, source, index + 1)],
+        ));
         markup.correct(plain(&after));
         text += &after;
         passages.extend([passage, markup]);

@@ -32,7 +32,11 @@ fn work(translated: &[&str], set_aside: &[&str]) -> Work {
 }
 
 fn hints() -> Hints<'static> {
-    Hints { language: Some("en"), target_language: Some("pt"), ..Hints::default() }
+    Hints {
+        language: Some("en"),
+        target_language: Some("pt"),
+        ..Hints::default()
+    }
 }
 
 impl Kept {
@@ -43,7 +47,13 @@ impl Kept {
     }
 
     fn unrecorded(format: Format, output: &str) -> Self {
-        Self { format, output: Some(output.to_owned()), record: None, notes: Vec::new(), replaces: ('a', 'a') }
+        Self {
+            format,
+            output: Some(output.to_owned()),
+            record: None,
+            notes: Vec::new(),
+            replaces: ('a', 'a'),
+        }
     }
 
     fn text(&self) -> &str {
@@ -56,7 +66,10 @@ impl Kept {
 
     /// Each with whether it is settled.
     fn set_aside(&self) -> Vec<(String, bool)> {
-        self.record().set_aside().map(|one| (one.correction.clone(), one.settled)).collect()
+        self.record()
+            .set_aside()
+            .map(|one| (one.correction.clone(), one.settled))
+            .collect()
     }
 
     fn has_corrections(&self) -> bool {
@@ -65,7 +78,11 @@ impl Kept {
 
     #[track_caller]
     fn correct(&mut self, old: &str, new: &str) {
-        assert!(self.text().contains(old), "{old:?} is not in {:?}", self.text());
+        assert!(
+            self.text().contains(old),
+            "{old:?} is not in {:?}",
+            self.text()
+        );
         self.output = Some(self.text().replacen(old, new, 1));
     }
 
@@ -75,16 +92,34 @@ impl Kept {
     }
 
     fn try_update(&mut self, source: &str, redo: Redo) -> Result<Work, UpdateError> {
-        let earlier =
-            Earlier { record: self.record.as_ref().map(|_| self.record()), output: self.output.clone(), redo };
+        let earlier = Earlier {
+            record: self.record.as_ref().map(|_| self.record()),
+            output: self.output.clone(),
+            redo,
+        };
         let update = Update::new(source.to_owned(), self.format, hints(), earlier)?;
         let segments = update.segments();
-        let updated = update.finish(segments.iter().map(|segment| self.shouted(segment)).collect())?;
+        let updated = update.finish(
+            segments
+                .iter()
+                .map(|segment| self.shouted(segment))
+                .collect(),
+        )?;
         self.output = Some(updated.text);
         self.record = Some(updated.record.to_text());
         self.notes = updated.notes;
-        let set_aside = updated.set_aside.into_iter().map(|one| one.correction).collect();
-        Ok((segments.iter().map(|segment| segment.text().to_owned()).collect(), set_aside))
+        let set_aside = updated
+            .set_aside
+            .into_iter()
+            .map(|one| one.correction)
+            .collect();
+        Ok((
+            segments
+                .iter()
+                .map(|segment| segment.text().to_owned())
+                .collect(),
+            set_aside,
+        ))
     }
 
     fn shouted(&self, segment: &Segment) -> TranslatedSegment {
@@ -96,7 +131,11 @@ impl Kept {
             };
             for (offset, character) in segment.text()[original.clone()].char_indices() {
                 let start = original.start + offset;
-                let replaced = if character == self.replaces.0 { self.replaces.1 } else { character };
+                let replaced = if character == self.replaces.0 {
+                    self.replaces.1
+                } else {
+                    character
+                };
                 match replaced {
                     'a'..='z' => translated.push_text(&replaced.to_uppercase().to_string()),
                     _ => translated.copy(segment, start..start + character.len_utf8(), &[]),

@@ -29,7 +29,11 @@ fn write(format: Format, passages: &[Passage<String>], rng: &mut Rng) -> String 
             _ => format!("key{id}: {text}"),
         });
     }
-    if format == Json { format!("{{{}}}", lines.join(",\n")) } else { lines.join("\n") + "\n" }
+    if format == Json {
+        format!("{{{}}}", lines.join(",\n"))
+    } else {
+        lines.join("\n") + "\n"
+    }
 }
 
 fn squeezed(text: &str) -> String {
@@ -47,11 +51,19 @@ struct Model {
 
 impl Model {
     fn texts(&self, text: impl Fn(usize) -> String) -> Vec<Passage<String>> {
-        self.source.iter().map(|(id, numbers)| (*id, numbers.iter().map(|&number| text(number)).collect())).collect()
+        self.source
+            .iter()
+            .map(|(id, numbers)| (*id, numbers.iter().map(|&number| text(number)).collect()))
+            .collect()
     }
 
     fn translation(&self) -> Vec<Passage<String>> {
-        self.texts(|number| self.corrections.get(&number).cloned().unwrap_or_else(|| sentence(number).to_uppercase()))
+        self.texts(|number| {
+            self.corrections
+                .get(&number)
+                .cloned()
+                .unwrap_or_else(|| sentence(number).to_uppercase())
+        })
     }
 
     fn number(&mut self) -> usize {
@@ -66,8 +78,12 @@ impl Model {
         match rng.u8(..6) {
             0 => self.source.insert(at, (new, vec![new])),
             1 => self.source[at].1.insert(within, new),
-            2 => self.removed.push((id, std::mem::replace(&mut self.source[at].1[within], new))),
-            3 if self.source.len() > 2 => self.removed.extend(self.source.remove(at).1.into_iter().map(|it| (id, it))),
+            2 => self
+                .removed
+                .push((id, std::mem::replace(&mut self.source[at].1[within], new))),
+            3 if self.source.len() > 2 => self
+                .removed
+                .extend(self.source.remove(at).1.into_iter().map(|it| (id, it))),
             4 => rng.shuffle(&mut self.source),
             _ if self.removed.is_empty() => {}
             _ => {
@@ -85,14 +101,21 @@ impl Model {
         for _ in 0..rng.usize(..3) {
             let own = &self.source[rng.usize(..self.source.len())].1;
             let number = own[rng.usize(..own.len())];
-            let correction = format!("THE CAT{number} viu{} DOG{number} NEAR HEN{number}.", self.number());
+            let correction = format!(
+                "THE CAT{number} viu{} DOG{number} NEAR HEN{number}.",
+                self.number()
+            );
             self.corrections.insert(number, correction);
         }
         let mut output = self.translation();
         let at = rng.usize(..output.len());
         match rng.u8(..4) {
             0 => rng.shuffle(&mut output),
-            1 if !self.source[at].1.iter().any(|number| self.corrections.contains_key(number)) => {
+            1 if !self.source[at]
+                .1
+                .iter()
+                .any(|number| self.corrections.contains_key(number)) =>
+            {
                 drop(output.remove(at))
             }
             _ => {}
@@ -132,15 +155,31 @@ proptest! {
 
 /// The `text` with some of its parts removed, repeated or moved.
 fn damaged(text: &str, rng: &mut Rng) -> String {
-    let separators = if rng.bool() { &['\n'][..] } else { &['\n', ' ', ',', '>', '"', '.'][..] };
+    let separators = if rng.bool() {
+        &['\n'][..]
+    } else {
+        &['\n', ' ', ',', '>', '"', '.'][..]
+    };
     let mut parts: Vec<&str> = text.split_inclusive(separators).collect();
     for _ in 0..rng.usize(..4).min(parts.len()) {
         let (one, other) = (rng.usize(..parts.len()), rng.usize(..parts.len()));
         match rng.u8(..4) {
             0 => drop(parts.remove(one)),
             1 => parts.insert(one, parts[other]),
-            2 => parts
-                .insert(one, ["Novo é. ", "\n\n", "\r\n", "*", "<b>", "\"", "# Mine\n", "\\", "🐈"][rng.usize(..9)]),
+            2 => parts.insert(
+                one,
+                [
+                    "Novo é. ",
+                    "\n\n",
+                    "\r\n",
+                    "*",
+                    "<b>",
+                    "\"",
+                    "# Mine\n",
+                    "\\",
+                    "🐈",
+                ][rng.usize(..9)],
+            ),
             _ => parts.swap(one, other),
         }
     }
@@ -148,21 +187,39 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
 }
 
 const SAMPLES: [(Format, &str); 10] = [
-    (Markdown, include_str!("../../../../formats/tests/samples/guide.md")),
-    (Markdown, include_str!("../../../../formats/tests/samples/site.mdx")),
-    (Format::Srt, include_str!("../../../../formats/tests/samples/film.srt")),
-    (Format::Po, include_str!("../../../../formats/tests/samples/app.pot")),
+    (
+        Markdown,
+        include_str!("../../../../formats/tests/samples/guide.md"),
+    ),
+    (
+        Markdown,
+        include_str!("../../../../formats/tests/samples/site.mdx"),
+    ),
+    (
+        Format::Srt,
+        include_str!("../../../../formats/tests/samples/film.srt"),
+    ),
+    (
+        Format::Po,
+        include_str!("../../../../formats/tests/samples/app.pot"),
+    ),
     (
         Html,
         "<html lang=en><title>A cat.</title>\n<p>One <b>cat.</b> Two <img alt=dogs>.<p>Six\n<select><option>red</select>",
     ),
-    (Csv, "Title\n\nid,text,more\n1,\"One, cat. Two\ndogs.\",red\n2,red,red\n3,,\n4"),
+    (
+        Csv,
+        "Title\n\nid,text,more\n1,\"One, cat. Two\ndogs.\",red\n2,red,red\n3,,\n4",
+    ),
     (Format::Tsv, "sep=;\none;two\nsix;ten\n"),
     (
         Json,
         "{\n\"a\": \"One cat. Two dogs.\",\n\"n_one\": \"cat\",\n\"n_other\": \"cats\",\n\"l\": [\"red\", \"red\"]\n}\n",
     ),
-    (Yaml, "en:\n  # Own\n  a: One cat. Two dogs.\n  b: |\n    Six hens. A cow.\n  c: \"red\"\n"),
+    (
+        Yaml,
+        "en:\n  # Own\n  a: One cat. Two dogs.\n  b: |\n    Six hens. A cow.\n  c: \"red\"\n",
+    ),
     (
         Format::Xliff,
         "<xliff>\n<file>\n<trans-unit id='a'>\n<source>One cat. Two.</source>\n<note>n</note>\n</trans-unit>\n</file>\n</xliff>\n",

@@ -11,7 +11,11 @@ use super::{Kept, work};
 fn of_version_1(format: Format, set_aside: &str, passages: &str, output: Option<&str>) -> Kept {
     let head = r#""version": 1, "from": "en", "to": "pt", "settings": """#;
     let record = format!(r#"{{{head}, "set_aside": [{set_aside}], "passages": [{passages}]}}"#);
-    Kept { record: Some(record), output: output.map(str::to_owned), ..Kept::unrecorded(format, "") }
+    Kept {
+        record: Some(record),
+        output: output.map(str::to_owned),
+        ..Kept::unrecorded(format, "")
+    }
 }
 
 #[test]
@@ -23,38 +27,70 @@ fn records_of_version_1_open_whole() {
         {"markup":true,"source":"\n\n"},
         {"source":"A cat. A dog.","translation":"Um gato. Um cão.","corrected":true},
         {"markup":true,"source":"\n"}"#;
-    let mut kept = of_version_1(Markdown, r#"{"source":"Three.","correction":"Três."}"#, passages, None);
+    let mut kept = of_version_1(
+        Markdown,
+        r#"{"source":"Three.","correction":"Três."}"#,
+        passages,
+        None,
+    );
     kept.update("---\nslug: a\ndate: 2\n---\nOne.\n\nTwo.\n\nA cat. A hen.\n\nThree.\n");
-    assert_eq!(kept.text(), "---\nslug: b\ndate: 2\n---\nUm, dois.\n\nUm gato. A HEN.\n\nTrês.\n");
+    assert_eq!(
+        kept.text(),
+        "---\nslug: b\ndate: 2\n---\nUm, dois.\n\nUm gato. A HEN.\n\nTrês.\n"
+    );
 
     let passages = r#"{"markup":true,"source":"1,"}, {"source":"one","translation":"\"Um, só\"","corrected":true},
         {"markup":true,"source":"\n2,"}, {"source":"two","translation":"TWO"}, {"markup":true,"source":"\n"}"#;
     for output in [None, Some("2,TWO\n1,\"Um, só\"\n")] {
-        let mut kept = of_version_1(Csv, r#"{"source":"six","correction":"\"Seis, já\""}"#, passages, output);
+        let mut kept = of_version_1(
+            Csv,
+            r#"{"source":"six","correction":"\"Seis, já\""}"#,
+            passages,
+            output,
+        );
         assert_eq!(kept.update("1,one\n2,two\n3,six\n"), work(&[], &[]));
         assert_eq!(kept.text(), "1,\"Um, só\"\n2,TWO\n3,\"Seis, já\"\n");
     }
 
     let passages = r#"{"markup":true,"source":"{\"a\": "}, {"key":"a","source":"one","translation":"\"Um\"","corrected":true},
         {"markup":true,"source":"}"}"#;
-    let mut kept = of_version_1(Json, r#"{"key":"b","source":"two","correction":"\"Dois\""}"#, passages, None);
+    let mut kept = of_version_1(
+        Json,
+        r#"{"key":"b","source":"two","correction":"\"Dois\""}"#,
+        passages,
+        None,
+    );
     kept.update(r#"{"a": "one", "b": "two"}"#);
     assert_eq!(kept.text(), r#"{"a": "Um", "b": "Dois"}"#);
 
     let set_aside = r#"{"source":"a cat\ncats","correction":"um \"gato\"\ngatos"}"#;
-    let mut kept = of_version_1(Po, set_aside, r#"{"source":"one","translation":"Um","corrected":true}"#, None);
+    let mut kept = of_version_1(
+        Po,
+        set_aside,
+        r#"{"source":"one","translation":"Um","corrected":true}"#,
+        None,
+    );
     kept.update(
         "msgid \"one\"\nmsgstr \"\"\n\nmsgid \"a cat\"\nmsgid_plural \"cats\"\nmsgstr[0] \"\"\nmsgstr[1] \"\"\n",
     );
     assert!(
-        kept.text().contains("msgstr \"Um\"") && kept.text().contains("[0] \"um \\\"gato\\\"\"\nmsgstr[1] \"gatos\"")
+        kept.text().contains("msgstr \"Um\"")
+            && kept
+                .text()
+                .contains("[0] \"um \\\"gato\\\"\"\nmsgstr[1] \"gatos\"")
     );
 }
 
 #[test]
 fn a_later_or_damaged_record_is_refused() {
-    assert!(matches!(Record::parse("{\"version\": 3}"), Err(RecordError::TooNew(3))));
-    assert!(matches!(Record::parse("<<<<<<< HEAD\n{}"), Err(RecordError::Damaged(_))));
+    assert!(matches!(
+        Record::parse("{\"version\": 3}"),
+        Err(RecordError::TooNew(3))
+    ));
+    assert!(matches!(
+        Record::parse("<<<<<<< HEAD\n{}"),
+        Err(RecordError::Damaged(_))
+    ));
 }
 
 /// Fails if there is a conflict.
@@ -64,7 +100,11 @@ fn git_merge(ours: &str, base: &str, theirs: &str) -> String {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let mut git = Command::new("git");
-    let merged = git.args(["merge-file", "-p", "ours", "base", "theirs"]).current_dir(&folder).output().unwrap();
+    let merged = git
+        .args(["merge-file", "-p", "ours", "base", "theirs"])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     let text = String::from_utf8(merged.stdout).unwrap();
     assert!(merged.status.success(), "{text}");
     text
@@ -75,12 +115,21 @@ fn two_branches_that_each_set_one_aside_merge() {
     let entry = |id: &str| format!("msgid \"{id}\"\nmsgstr \"\"\n\n");
     let sources = [
         (Markdown, "red cat\n\nbig dog\n".to_owned()),
-        (Markdown, "red cat. Two hens.\n\nSix hens. The big dog\n".to_owned()),
-        (Json, "{\n\"a\": \"red cat\",\n\"b\": \"hen\",\n\"c\": \"big dog\"\n}\n".to_owned()),
+        (
+            Markdown,
+            "red cat. Two hens.\n\nSix hens. The big dog\n".to_owned(),
+        ),
+        (
+            Json,
+            "{\n\"a\": \"red cat\",\n\"b\": \"hen\",\n\"c\": \"big dog\"\n}\n".to_owned(),
+        ),
         (Csv, "1,red cat\n2,hen\n3,big dog\n".to_owned()),
         (Po, entry("red cat") + &entry("big dog")),
     ];
-    for ((format, source), has_noticed) in sources.iter().flat_map(|one| [(one.clone(), false), (one.clone(), true)]) {
+    for ((format, source), has_noticed) in sources
+        .iter()
+        .flat_map(|one| [(one.clone(), false), (one.clone(), true)])
+    {
         let mut base = Kept::new(format, &source);
         base.correct("RED CAT", "gato");
         base.correct("BIG DOG", "cão");
@@ -94,11 +143,19 @@ fn two_branches_that_each_set_one_aside_merge() {
         });
         let mut merged = base.clone();
         merged.output = Some(git_merge(ours.text(), base.text(), theirs.text()));
-        let [ours, base, theirs] = [&ours, &base, &theirs].map(|kept| kept.record.as_deref().unwrap());
+        let [ours, base, theirs] =
+            [&ours, &base, &theirs].map(|kept| kept.record.as_deref().unwrap());
         merged.record = Some(git_merge(ours, base, theirs));
-        assert_eq!(merged.update(&source.replace("red", "old").replace("big", "new")), work(&[], &[]));
+        assert_eq!(
+            merged.update(&source.replace("red", "old").replace("big", "new")),
+            work(&[], &[])
+        );
         assert_eq!(merged.set_aside().len(), 2);
         assert_eq!(merged.update(&source), work(&[], &[]));
-        assert!(merged.text().contains("gato") && merged.text().contains("cão"), "{}", merged.text());
+        assert!(
+            merged.text().contains("gato") && merged.text().contains("cão"),
+            "{}",
+            merged.text()
+        );
     }
 }

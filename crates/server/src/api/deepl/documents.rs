@@ -18,13 +18,28 @@ use crate::{Server, documents, random_id};
 /// The clients sleep for five seconds after any answer but the last, so the answer waits for the end if that is near.
 const STATUS_PAUSE: Duration = Duration::from_secs(4);
 
-pub async fn upload(State(server): State<Arc<Server>>, mut request: Admitted) -> Result<Json<Value>, Refusal> {
+pub async fn upload(
+    State(server): State<Arc<Server>>,
+    mut request: Admitted,
+) -> Result<Json<Value>, Refusal> {
     let upload = Upload::take(&mut request.parameters)?;
-    let (pair, terms) = options::read_pair_and_terms(&server, &request, options::OF_DOCUMENTS).await?;
-    options::choose(&request.parameters, "output_format", &[(&upload.extension.to_ascii_lowercase(), ())])?;
+    let (pair, terms) =
+        options::read_pair_and_terms(&server, &request, options::OF_DOCUMENTS).await?;
+    options::choose(
+        &request.parameters,
+        "output_format",
+        &[(&upload.extension.to_ascii_lowercase(), ())],
+    )?;
     let (id, key) = (random_id()?.to_uppercase(), random_id()?.to_uppercase());
     let submitted = upload.submit(&server, &request, &pair, terms).await?;
-    submitted.finish_later(server, request, Ticket::DeepL { id: id.clone(), document_key: key.clone() });
+    submitted.finish_later(
+        server,
+        request,
+        Ticket::DeepL {
+            id: id.clone(),
+            document_key: key.clone(),
+        },
+    );
     Ok(Json(json!({ "document_id": id, "document_key": key })))
 }
 
@@ -39,9 +54,9 @@ pub async fn status(
             json!({ "status": "done", "billed_characters": file.characters, "warnings": file.warnings })
         }
         // DeepL too calls this an error, and the clients have no other way to say it.
-        documents::State::Done(_) => {
-            failure("Nothing was translated: the document has no text, or is in the target language already")
-        }
+        documents::State::Done(_) => failure(
+            "Nothing was translated: the document has no text, or is in the target language already",
+        ),
         documents::State::Failed(refusal) => failure(&refusal.1),
     };
     reply["document_id"] = id.into();
@@ -58,8 +73,15 @@ pub async fn download(
 
 fn find(server: &Server, id: &str, request: &Admitted) -> Result<Found, Refusal> {
     let document_key = request.parameters.required("document_key")?.to_owned();
-    let ticket = Ticket::DeepL { id: id.to_owned(), document_key };
-    server.documents.find(&ticket, |owner| *owner == request.caller.owner, Instant::now())
+    let ticket = Ticket::DeepL {
+        id: id.to_owned(),
+        document_key,
+    };
+    server.documents.find(
+        &ticket,
+        |owner| *owner == request.caller.owner,
+        Instant::now(),
+    )
 }
 
 fn failure(message: &str) -> Value {

@@ -16,14 +16,31 @@ pub fn read_pair(parameters: &Parameters, path: &str) -> Result<(Language, Langu
 
 pub fn read_dictionary(parameters: &Parameters, path: &str) -> Result<Dictionary, Refusal> {
     let (source, target) = read_pair(parameters, path)?;
-    let is_csv = choose(parameters, &format!("{path}entries_format"), &[("tsv", false), ("csv", true)])? == Some(true);
+    let is_csv = choose(
+        parameters,
+        &format!("{path}entries_format"),
+        &[("tsv", false), ("csv", true)],
+    )? == Some(true);
     let text = parameters.required(&format!("{path}entries"))?;
-    let (delimiter, separator) = if is_csv { (b',', "a comma") } else { (b'\t', "a tab") };
+    let (delimiter, separator) = if is_csv {
+        (b',', "a comma")
+    } else {
+        (b'\t', "a tab")
+    };
     let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(delimiter).quoting(is_csv).trim(csv::Trim::All);
+    reader
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .quoting(is_csv)
+        .trim(csv::Trim::All);
 
     let mut entries = Vec::new();
-    for (index, row) in reader.from_reader(text.as_bytes()).into_records().enumerate() {
+    for (index, row) in reader
+        .from_reader(text.as_bytes())
+        .into_records()
+        .enumerate()
+    {
         let row = row.map_err(Refusal::invalid)?;
         let mut cells: Vec<&str> = row.iter().collect();
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
@@ -32,7 +49,11 @@ pub fn read_dictionary(parameters: &Parameters, path: &str) -> Result<Dictionary
             && let [_, _, from, to] = cells[..]
             && let (Ok(from), Ok(to)) = (parse_language(from), parse_language(to))
         {
-            cells.truncate(if from.is_like(&source) && to.is_like(&target) { 2 } else { 0 });
+            cells.truncate(if from.is_like(&source) && to.is_like(&target) {
+                2
+            } else {
+                0
+            });
         }
         let is_plain = |cell: &str| !cell.is_empty() && !cell.contains(char::is_control);
         match cells[..] {
@@ -42,7 +63,10 @@ pub fn read_dictionary(parameters: &Parameters, path: &str) -> Result<Dictionary
             }
             _ => {
                 let remedy = format!("give a term, {separator} and its translation, on one line");
-                return Err(Refusal::invalid(format!("{path}entries, entry {}: {remedy}", index + 1)));
+                return Err(Refusal::invalid(format!(
+                    "{path}entries, entry {}: {remedy}",
+                    index + 1
+                )));
             }
         }
     }
@@ -57,7 +81,10 @@ pub fn read_dictionary(parameters: &Parameters, path: &str) -> Result<Dictionary
 }
 
 pub fn as_tsv(dictionary: &Dictionary) -> String {
-    let lines: Vec<String> =
-        dictionary.entries().iter().map(|(term, translation)| format!("{term}\t{translation}")).collect();
+    let lines: Vec<String> = dictionary
+        .entries()
+        .iter()
+        .map(|(term, translation)| format!("{term}\t{translation}"))
+        .collect();
     lines.join("\n")
 }

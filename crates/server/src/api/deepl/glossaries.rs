@@ -36,7 +36,10 @@ impl FromRequest<Arc<Server>> for Visit {
             let cause = "A web page may manage glossaries only on a server that has API keys";
             return Err(Refusal(StatusCode::FORBIDDEN, cause.to_owned()));
         }
-        Ok(Self { server: Arc::clone(server), request: Admitted::from_request(request, server).await? })
+        Ok(Self {
+            server: Arc::clone(server),
+            request: Admitted::from_request(request, server).await?,
+        })
     }
 }
 
@@ -49,7 +52,9 @@ impl Visit {
         let parameters = std::mem::take(&mut self.request.parameters);
         self.server
             .glossaries
-            .manage(&self.request.caller.owner, move |store, owner| work(store, owner, &parameters))
+            .manage(&self.request.caller.owner, move |store, owner| {
+                work(store, owner, &parameters)
+            })
             .await
     }
 
@@ -58,15 +63,27 @@ impl Visit {
         let parameters = &self.request.parameters;
         let paths: Vec<String> = match is_nested {
             true => {
-                let sent = parameters.names().filter_map(|name| name.strip_prefix("dictionaries[")?.split_once("]."));
-                let indices: BTreeSet<usize> = sent.filter_map(|(index, _)| index.parse().ok()).collect();
-                indices.iter().map(|index| format!("dictionaries[{index}].")).collect()
+                let sent = parameters
+                    .names()
+                    .filter_map(|name| name.strip_prefix("dictionaries[")?.split_once("]."));
+                let indices: BTreeSet<usize> =
+                    sent.filter_map(|(index, _)| index.parse().ok()).collect();
+                indices
+                    .iter()
+                    .map(|index| format!("dictionaries[{index}]."))
+                    .collect()
             }
             false => vec![String::new()],
         };
         for path in &paths {
             let (source, target) = read_pair(parameters, path)?;
-            self.server.languages.check_served(&Pair { source: Some(source), target }).await?;
+            self.server
+                .languages
+                .check_served(&Pair {
+                    source: Some(source),
+                    target,
+                })
+                .await?;
         }
         Ok(paths)
     }
@@ -89,23 +106,44 @@ pub async fn create<const VERSION: u8>(visit: Visit) -> Result<(StatusCode, Json
 
 pub async fn list<const VERSION: u8>(visit: Visit) -> Result<Json<Value>, Refusal> {
     let summaries = visit.run(|store, owner, _| store.list(owner)).await?;
-    let described: Value = summaries.iter().filter_map(|summary| describe(summary, VERSION).ok()).collect();
+    let described: Value = summaries
+        .iter()
+        .filter_map(|summary| describe(summary, VERSION).ok())
+        .collect();
     Ok(Json(json!({ "glossaries": described })))
 }
 
-pub async fn get<const VERSION: u8>(Path(id): Path<String>, visit: Visit) -> Result<Json<Value>, Refusal> {
-    visit.run(move |store, owner, _| describe(&*store.summary(owner, &id)?, VERSION)).await.map(Json)
+pub async fn get<const VERSION: u8>(
+    Path(id): Path<String>,
+    visit: Visit,
+) -> Result<Json<Value>, Refusal> {
+    visit
+        .run(move |store, owner, _| describe(&*store.summary(owner, &id)?, VERSION))
+        .await
+        .map(Json)
 }
 
 pub async fn delete(Path(id): Path<String>, visit: Visit) -> Result<StatusCode, Refusal> {
-    visit.run(move |store, owner, _| store.remove(owner, &id)).await?;
+    visit
+        .run(move |store, owner, _| store.remove(owner, &id))
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 pub async fn entries_v2(Path(id): Path<String>, visit: Visit) -> Result<Response, Refusal> {
-    let entries =
-        visit.run(move |store, owner, _| only_dictionary(&store.get(owner, &id)?.dictionaries).map(as_tsv)).await?;
-    Ok(([(header::CONTENT_TYPE, "text/tab-separated-values; charset=utf-8")], entries).into_response())
+    let entries = visit
+        .run(move |store, owner, _| {
+            only_dictionary(&store.get(owner, &id)?.dictionaries).map(as_tsv)
+        })
+        .await?;
+    Ok((
+        [(
+            header::CONTENT_TYPE,
+            "text/tab-separated-values; charset=utf-8",
+        )],
+        entries,
+    )
+        .into_response())
 }
 
 pub async fn entries_v3(Path(id): Path<String>, visit: Visit) -> Result<Json<Value>, Refusal> {
@@ -113,7 +151,8 @@ pub async fn entries_v3(Path(id): Path<String>, visit: Visit) -> Result<Json<Val
         let record = store.get(owner, &id)?;
         let dictionary = &record.dictionaries[position(&record, parameters)?];
         let mut described = describe_dictionary(&dictionary.summary());
-        (described["entries"], described["entries_format"]) = (as_tsv(dictionary).into(), "tsv".into());
+        (described["entries"], described["entries_format"]) =
+            (as_tsv(dictionary).into(), "tsv".into());
         Ok(Json(json!({ "dictionaries": [described] })))
     };
     visit.run(read).await
@@ -127,7 +166,9 @@ pub async fn update(Path(id): Path<String>, visit: Visit) -> Result<Json<Value>,
             if let Some(name) = read_name(parameters)? {
                 record.name = name;
             }
-            paths.iter().try_for_each(|path| record.merge(read_dictionary(parameters, path)?))
+            paths
+                .iter()
+                .try_for_each(|path| record.merge(read_dictionary(parameters, path)?))
         })?;
         describe(&summary, V3)
     };
@@ -148,7 +189,10 @@ pub async fn put_dictionary(Path(id): Path<String>, visit: Visit) -> Result<Json
     visit.run(put).await
 }
 
-pub async fn delete_dictionary(Path(id): Path<String>, visit: Visit) -> Result<StatusCode, Refusal> {
+pub async fn delete_dictionary(
+    Path(id): Path<String>,
+    visit: Visit,
+) -> Result<StatusCode, Refusal> {
     let delete = move |store: &Store, owner: &str, parameters: &Parameters| {
         store.change(owner, &id, |record| {
             record.dictionaries.remove(position(record, parameters)?);
@@ -161,28 +205,39 @@ pub async fn delete_dictionary(Path(id): Path<String>, visit: Visit) -> Result<S
 
 fn read_name(parameters: &Parameters) -> Result<Option<String>, Refusal> {
     match parameters.text("name")? {
-        Some(name) if name.len() > LONGEST_NAME => Err(Refusal::too_large(name.len(), "name", LONGEST_NAME)),
+        Some(name) if name.len() > LONGEST_NAME => {
+            Err(Refusal::too_large(name.len(), "name", LONGEST_NAME))
+        }
         name => Ok(name.map(str::to_owned)),
     }
 }
 
 fn position(record: &Record, parameters: &Parameters) -> Result<usize, Refusal> {
     let (source, target) = read_pair(parameters, "")?;
-    let lacking = || Refusal::not_found(format!("The glossary has no dictionary from {source} into {target}"));
+    let lacking = || {
+        Refusal::not_found(format!(
+            "The glossary has no dictionary from {source} into {target}"
+        ))
+    };
     record.position(&source, &target).ok_or_else(lacking)
 }
 
 fn only_dictionary<T>(dictionaries: &[T]) -> Result<&T, Refusal> {
     match dictionaries {
         [only] => Ok(only),
-        all => Err(Refusal::bad(format!("The glossary has {} dictionaries; use /v3/glossaries", all.len()))),
+        all => Err(Refusal::bad(format!(
+            "The glossary has {} dictionaries; use /v3/glossaries",
+            all.len()
+        ))),
     }
 }
 
 fn describe(summary: &Summary, version: u8) -> Result<Value, Refusal> {
     let mut described = match version {
         V2 => describe_dictionary(only_dictionary(&summary.dictionaries)?),
-        _ => json!({ "dictionaries": Value::from_iter(summary.dictionaries.iter().map(describe_dictionary)) }),
+        _ => {
+            json!({ "dictionaries": Value::from_iter(summary.dictionaries.iter().map(describe_dictionary)) })
+        }
     };
     described["glossary_id"] = summary.id.as_str().into();
     described["name"] = summary.name.as_str().into();

@@ -10,8 +10,16 @@ use crate::languages::Pair;
 use crate::parameters::Parameters;
 use crate::refusal::{Refusal, start_of};
 
-const COMMON: [&str; 8] =
-    ["auth_key", "api_key", "source_lang", "target_lang", "glossary_id", "glossary_ids", "formality", "shortlist"];
+const COMMON: [&str; 8] = [
+    "auth_key",
+    "api_key",
+    "source_lang",
+    "target_lang",
+    "glossary_id",
+    "glossary_ids",
+    "formality",
+    "shortlist",
+];
 const XML_ONLY: [&str; 2] = ["splitting_tags", "non_splitting_tags"];
 pub const OF_TEXT: &[&str] = &[
     "tag_handling",
@@ -36,38 +44,78 @@ const PREFERENCES: [&str; 6] = [
 const QUALITY_BEAM: usize = 4;
 
 /// Reads what texts and documents share. `own` are the names of the route's other options.
-pub async fn read_pair_and_terms(server: &Server, request: &Admitted, own: &[&str]) -> Result<(Pair, Terms), Refusal> {
+pub async fn read_pair_and_terms(
+    server: &Server,
+    request: &Admitted,
+    own: &[&str],
+) -> Result<(Pair, Terms), Refusal> {
     let parameters = &request.parameters;
-    let is_known = |name: &&str| COMMON.contains(name) || own.contains(name) || PREFERENCES.contains(name);
+    let is_known =
+        |name: &&str| COMMON.contains(name) || own.contains(name) || PREFERENCES.contains(name);
     if let Some(name) = parameters.names().filter(|name| !is_known(name)).min() {
-        return Err(Refusal::bad(format!("The parameter '{}' is not supported; leave it out", start_of(name))));
+        return Err(Refusal::bad(format!(
+            "The parameter '{}' is not supported; leave it out",
+            start_of(name)
+        )));
     }
-    choose(parameters, "formality", &[("default", ()), ("prefer_more", ()), ("prefer_less", ())])?;
-    let pair = Pair::parse(parameters.text("source_lang")?.unwrap_or("auto"), parameters.required("target_lang")?)?;
-    let named = [parameters.list("glossary_id")?, parameters.list("glossary_ids")?].concat();
+    choose(
+        parameters,
+        "formality",
+        &[("default", ()), ("prefer_more", ()), ("prefer_less", ())],
+    )?;
+    let pair = Pair::parse(
+        parameters.text("source_lang")?.unwrap_or("auto"),
+        parameters.required("target_lang")?,
+    )?;
+    let named = [
+        parameters.list("glossary_id")?,
+        parameters.list("glossary_ids")?,
+    ]
+    .concat();
     Ok((pair, server.glossaries.terms(request, named, None).await?))
 }
 
 pub fn of_text(server: &Server, request: &Admitted) -> Result<Options, Refusal> {
     let parameters = &request.parameters;
     let shortlist = parameters.switch("shortlist", server.shortlist)?;
-    let mut options = Options::new().text_only(true).shortlist(shortlist).priority(request.priority(1));
-    let models = [("latency_optimized", false), ("quality_optimized", true), ("prefer_quality_optimized", true)];
+    let mut options = Options::new()
+        .text_only(true)
+        .shortlist(shortlist)
+        .priority(request.priority(1));
+    let models = [
+        ("latency_optimized", false),
+        ("quality_optimized", true),
+        ("prefer_quality_optimized", true),
+    ];
     if choose(parameters, "model_type", &models)? == Some(true) {
         options = options.beam_size(QUALITY_BEAM);
     }
-    let modes = [("0", SplitMode::Sentence), ("1", SplitMode::Paragraph), ("nonewlines", SplitMode::Wrapped)];
+    let modes = [
+        ("0", SplitMode::Sentence),
+        ("1", SplitMode::Paragraph),
+        ("nonewlines", SplitMode::Wrapped),
+    ];
     let split = choose(parameters, "split_sentences", &modes)?;
-    let is_xml = choose(parameters, "tag_handling", &[("xml", true), ("html", false)])?;
+    let is_xml = choose(
+        parameters,
+        "tag_handling",
+        &[("xml", true), ("html", false)],
+    )?;
     for name in parameters.names() {
         if XML_ONLY.contains(&name) && is_xml != Some(true) {
-            return Err(Refusal::bad(format!("The parameter '{name}' needs tag_handling=xml")));
+            return Err(Refusal::bad(format!(
+                "The parameter '{name}' needs tag_handling=xml"
+            )));
         }
         if name == "ignore_tags" && is_xml.is_none() {
-            return Err(Refusal::bad("The parameter 'ignore_tags' needs tag_handling=xml or html"));
+            return Err(Refusal::bad(
+                "The parameter 'ignore_tags' needs tag_handling=xml or html",
+            ));
         }
     }
-    let Some(is_xml) = is_xml else { return Ok(options.split(split.unwrap_or_default())) };
+    let Some(is_xml) = is_xml else {
+        return Ok(options.split(split.unwrap_or_default()));
+    };
     Ok(options.tags(TagRules {
         is_xml,
         ignored: parameters.list("ignore_tags")?,
@@ -78,11 +126,24 @@ pub fn of_text(server: &Server, request: &Admitted) -> Result<Options, Refusal> 
     }))
 }
 
-pub fn choose<T: Copy>(parameters: &Parameters, name: &str, choices: &[(&str, T)]) -> Result<Option<T>, Refusal> {
-    let Some(given) = parameters.parsed::<String>(name, "a string")? else { return Ok(None) };
+pub fn choose<T: Copy>(
+    parameters: &Parameters,
+    name: &str,
+    choices: &[(&str, T)],
+) -> Result<Option<T>, Refusal> {
+    let Some(given) = parameters.parsed::<String>(name, "a string")? else {
+        return Ok(None);
+    };
     if let Some(&(_, choice)) = choices.iter().find(|(known, _)| *known == given) {
         return Ok(Some(choice));
     }
-    let known = choices.iter().map(|&(known, _)| known).collect::<Vec<_>>().join(", ");
-    Err(Refusal::bad(format!("The value '{}' for '{name}' is not supported; give one of: {known}", start_of(&given))))
+    let known = choices
+        .iter()
+        .map(|&(known, _)| known)
+        .collect::<Vec<_>>()
+        .join(", ");
+    Err(Refusal::bad(format!(
+        "The value '{}' for '{name}' is not supported; give one of: {known}",
+        start_of(&given)
+    )))
 }

@@ -15,10 +15,15 @@ pub fn detect(
     target: &Language,
 ) -> neroli_hub::Result<Vec<Language>> {
     let guess = |text: &str| translator.guess_for(target, text, format);
-    let guesses = texts.iter().map(|text| guess(text)).collect::<Result<Vec<_>, _>>()?;
+    let guesses = texts
+        .iter()
+        .map(|text| guess(text))
+        .collect::<Result<Vec<_>, _>>()?;
     if guesses.len() > 1 {
         let all = guess(&sample(texts))?;
-        let agree = guesses.iter().all(|own| own.confidence < CONFIDENT || own.language == all.language);
+        let agree = guesses
+            .iter()
+            .all(|own| own.confidence < CONFIDENT || own.language == all.language);
         if agree && all.confidence >= CONFIDENT {
             return Ok(vec![all.language; texts.len()]);
         }

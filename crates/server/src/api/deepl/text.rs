@@ -25,40 +25,80 @@ struct Translation<'a> {
     model_type_used: Option<&'a str>,
 }
 
-pub async fn translate(State(server): State<Arc<Server>>, mut request: Admitted) -> Result<Response, Refusal> {
-    let (texts, _) = request.parameters.take_texts("text", server.limits.text_characters)?;
+pub async fn translate(
+    State(server): State<Arc<Server>>,
+    mut request: Admitted,
+) -> Result<Response, Refusal> {
+    let (texts, _) = request
+        .parameters
+        .take_texts("text", server.limits.text_characters)?;
     let (pair, terms) = options::read_pair_and_terms(&server, &request, options::OF_TEXT).await?;
     let options = options::of_text(&server, &request)?;
-    let format = if request.parameters.text("tag_handling")?.is_some() { Format::Html } else { Format::Text };
+    let format = if request.parameters.text("tag_handling")?.is_some() {
+        Format::Html
+    } else {
+        Format::Text
+    };
     let (texts, sources) = find_sources(&server, &pair, texts, format).await?;
 
-    let model_type_used = request.parameters.text("model_type")?.map(|name| name.trim_start_matches("prefer_"));
+    let model_type_used = request
+        .parameters
+        .text("model_type")?
+        .map(|name| name.trim_start_matches("prefer_"));
     let mut translations = Vec::new();
     let mut by_source: BTreeMap<&Language, Vec<usize>> = BTreeMap::new();
     for (index, (text, source)) in texts.into_iter().zip(&sources).enumerate() {
         if pair.source.is_some() || text.contains(char::is_alphabetic) {
             by_source.entry(source).or_default().push(index);
         }
-        let (detected_source_language, billed_characters) = (source.base().to_uppercase(), text.chars().count());
-        translations.push(Translation { text, detected_source_language, billed_characters, model_type_used });
+        let (detected_source_language, billed_characters) =
+            (source.base().to_uppercase(), text.chars().count());
+        translations.push(Translation {
+            text,
+            detected_source_language,
+            billed_characters,
+            model_type_used,
+        });
     }
 
     for (source, indices) in by_source {
-        let named = Pair { source: Some(source.clone()), target: pair.target.clone() };
+        let named = Pair {
+            source: Some(source.clone()),
+            target: pair.target.clone(),
+        };
         let found = server.languages.route(&named, String::new, format).await;
-        let (_plan, route) = found.map_err(|refusal| blame_detection(refusal, &pair, source, indices[0]))?;
+        let (_plan, route) =
+            found.map_err(|refusal| blame_detection(refusal, &pair, source, indices[0]))?;
         let Some(route) = route else { continue };
         let options = terms.apply(&options, source, &pair.target)?;
-        let texts: Vec<String> = indices.iter().map(|&index| std::mem::take(&mut translations[index].text)).collect();
+        let texts: Vec<String> = indices
+            .iter()
+            .map(|&index| std::mem::take(&mut translations[index].text))
+            .collect();
         let mut tally = server.metrics.texts.start(texts.len());
-        let mut responses = server.languages.0.service().translate_each(route, texts, &options);
+        let mut responses = server
+            .languages
+            .0
+            .service()
+            .translate_each(route, texts, &options);
         for index in indices {
-            let response = tally.count(responses.next_async().await.unwrap_or(Err(neroli::Error::Cancelled)));
-            translations[index].text = response.map_err(|error| of_text(error, index))?.target.into_text();
+            let response = tally.count(
+                responses
+                    .next_async()
+                    .await
+                    .unwrap_or(Err(neroli::Error::Cancelled)),
+            );
+            translations[index].text = response
+                .map_err(|error| of_text(error, index))?
+                .target
+                .into_text();
         }
     }
 
-    server.metrics.count_use(&request.caller, translations.iter().map(|one| one.billed_characters).sum());
+    server.metrics.count_use(
+        &request.caller,
+        translations.iter().map(|one| one.billed_characters).sum(),
+    );
     let mut reply = Reply::default();
     reply.syntax("{\"translations\":");
     reply.array(translations.into_iter());
@@ -77,7 +117,9 @@ async fn find_sources(
         return Ok((texts, sources));
     }
     let target = pair.target.clone();
-    let detect = move |translator: &_| sources::detect(translator, &texts, format, &target).map(|found| (texts, found));
+    let detect = move |translator: &_| {
+        sources::detect(translator, &texts, format, &target).map(|found| (texts, found))
+    };
     server.languages.blocking(detect).await
 }
 
@@ -86,7 +128,9 @@ fn blame_detection(refusal: Refusal, pair: &Pair, source: &Language, index: usiz
         return refusal;
     }
     let (cause, number, language) = (refusal.1, index + 1, source.name());
-    Refusal::bad(format!("{cause}. Text {number} seems to be {language}; if it is not, give source_lang"))
+    Refusal::bad(format!(
+        "{cause}. Text {number} seems to be {language}; if it is not, give source_lang"
+    ))
 }
 
 fn of_text(error: neroli::Error, index: usize) -> Refusal {

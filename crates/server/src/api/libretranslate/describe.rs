@@ -12,16 +12,28 @@ use crate::Server;
 use crate::refusal::Refusal;
 
 pub async fn languages(State(server): State<Arc<Server>>) -> Result<Json<Value>, Refusal> {
-    let describe =
-        |(language, targets): (Language, _)| json!({ "code": language, "name": language.name(), "targets": targets });
-    Ok(Json(server.languages.pairs().await?.into_iter().map(describe).collect()))
+    let describe = |(language, targets): (Language, _)| json!({ "code": language, "name": language.name(), "targets": targets });
+    Ok(Json(
+        server
+            .languages
+            .pairs()
+            .await?
+            .into_iter()
+            .map(describe)
+            .collect(),
+    ))
 }
 
 pub async fn settings(State(server): State<Arc<Server>>) -> Result<Json<Value>, Refusal> {
     let (pairs, english) = (server.languages.pairs().await?, Language::english());
-    let from_english = pairs.get(&english).and_then(|targets| targets.iter().find(|&target| *target != english));
+    let from_english = pairs
+        .get(&english)
+        .and_then(|targets| targets.iter().find(|&target| *target != english));
     let target = from_english.unwrap_or(&english);
-    let extensions: Vec<String> = Format::all().flat_map(Format::extensions).map(|name| format!(".{name}")).collect();
+    let extensions: Vec<String> = Format::all()
+        .flat_map(Format::extensions)
+        .map(|name| format!(".{name}"))
+        .collect();
     Ok(Json(json!({
         "charLimit": server.limits.text_characters,
         "frontendTimeout": 500,

@@ -27,7 +27,10 @@ pub async fn translate(
     mut request: Admitted,
 ) -> Result<Response, Refusal> {
     let upload = Upload::take(&mut request.parameters)?;
-    let (id, waits) = (format!("{}.{}", random_id()?, upload.extension), request.parameters.switch("wait", true)?);
+    let (id, waits) = (
+        format!("{}.{}", random_id()?, upload.extension),
+        request.parameters.switch("wait", true)?,
+    );
     let (pair, terms) = read_pair_and_terms(&server, &request).await?;
     let submitted = upload.submit(&server, &request, &pair, terms).await?;
     let address = server.url_prefix.public_address(&headers);
@@ -39,7 +42,9 @@ pub async fn translate(
     }
     let file = submitted.finish(&server, &request, |_| {}).await?;
     let reply = describe(&file, &address, &id);
-    server.documents.start(ticket.clone(), Arc::clone(&request.caller.owner));
+    server
+        .documents
+        .start(ticket.clone(), Arc::clone(&request.caller.owner));
     server.documents.finish(&ticket, Ok(file), Instant::now());
     Ok(request.reply(Reply::of(&reply)))
 }
@@ -51,13 +56,22 @@ pub async fn status(
     headers: HeaderMap,
     Path(id): Path<String>,
 ) -> Result<(StatusCode, Json<Value>), Refusal> {
-    match find(&server, &id, &uri, &headers)?.state(STATUS_PAUSE).await {
-        documents::State::Running(progress) => {
-            Ok((StatusCode::ACCEPTED, Json(json!({ "progress": progress.fraction() }))))
-        }
-        documents::State::Done(file) => {
-            Ok((StatusCode::OK, Json(describe(&file, &server.url_prefix.public_address(&headers), &id))))
-        }
+    match find(&server, &id, &uri, &headers)?
+        .state(STATUS_PAUSE)
+        .await
+    {
+        documents::State::Running(progress) => Ok((
+            StatusCode::ACCEPTED,
+            Json(json!({ "progress": progress.fraction() })),
+        )),
+        documents::State::Done(file) => Ok((
+            StatusCode::OK,
+            Json(describe(
+                &file,
+                &server.url_prefix.public_address(&headers),
+                &id,
+            )),
+        )),
         documents::State::Failed(refusal) => Err(refusal),
     }
 }
@@ -77,10 +91,17 @@ fn find(server: &Server, id: &str, uri: &Uri, headers: &HeaderMap) -> Result<Fou
     let keys = &server.gate.keys;
     let shown = keys_in_head(uri, headers);
     let may_read = |owner: &Owner| {
-        let is_the_owners = |key: &String| keys.caller(Some(key)).is_some_and(|caller| caller.owner == *owner);
+        let is_the_owners = |key: &String| {
+            keys.caller(Some(key))
+                .is_some_and(|caller| caller.owner == *owner)
+        };
         keys.has_owner(owner) && shown.iter().all(is_the_owners)
     };
-    server.documents.find(&Ticket::LibreTranslate { id: id.to_owned() }, may_read, Instant::now())
+    server.documents.find(
+        &Ticket::LibreTranslate { id: id.to_owned() },
+        may_read,
+        Instant::now(),
+    )
 }
 
 fn describe(file: &Translated, address: &str, id: &str) -> Value {

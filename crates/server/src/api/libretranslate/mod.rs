@@ -19,24 +19,52 @@ use crate::languages::Pair;
 use crate::refusal::Refusal;
 
 pub fn routes() -> Router<Arc<Server>> {
-    let suggest = async || Refusal(StatusCode::FORBIDDEN, "Suggestions are disabled on this server.".to_owned());
+    let suggest = async || {
+        Refusal(
+            StatusCode::FORBIDDEN,
+            "Suggestions are disabled on this server.".to_owned(),
+        )
+    };
     Router::new()
         .route("/translate", post(translate::translate))
         .route("/detect", post(translate::detect))
         .route("/translate_file", post(files::translate))
         .route("/file_status/{id}", get(files::status))
         .route("/download_file/{id}", get(files::download))
-        .route("/languages", get(describe::languages).post(describe::languages))
+        .route(
+            "/languages",
+            get(describe::languages).post(describe::languages),
+        )
         .route("/frontend/settings", get(describe::settings))
         .route("/suggest", post(suggest))
 }
 
-async fn read_pair_and_terms(server: &Server, request: &Admitted) -> Result<(Pair, Terms), Refusal> {
+async fn read_pair_and_terms(
+    server: &Server,
+    request: &Admitted,
+) -> Result<(Pair, Terms), Refusal> {
     let parameters = &request.parameters;
-    let pair = Pair::parse(parameters.required("source")?, parameters.required("target")?)?;
-    let named = [parameters.text("glossary")?, parameters.text("glossary_id")?];
-    let named = named.into_iter().flatten().map(str::to_owned).chain(parameters.list("glossary_ids")?).collect();
-    Ok((pair, server.glossaries.terms(request, named, parameters.text("glossary_entries")?).await?))
+    let pair = Pair::parse(
+        parameters.required("source")?,
+        parameters.required("target")?,
+    )?;
+    let named = [
+        parameters.text("glossary")?,
+        parameters.text("glossary_id")?,
+    ];
+    let named = named
+        .into_iter()
+        .flatten()
+        .map(str::to_owned)
+        .chain(parameters.list("glossary_ids")?)
+        .collect();
+    Ok((
+        pair,
+        server
+            .glossaries
+            .terms(request, named, parameters.text("glossary_entries")?)
+            .await?,
+    ))
 }
 
 fn describe_guess(guess: &Detection) -> Value {

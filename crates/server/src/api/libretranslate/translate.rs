@@ -29,13 +29,23 @@ pub async fn translate(
     State(server): State<Arc<Server>>,
     mut request: Admitted,
 ) -> Result<axum::response::Response, Refusal> {
-    let (texts, is_array) = request.parameters.take_texts("q", server.limits.text_characters)?;
+    let (texts, is_array) = request
+        .parameters
+        .take_texts("q", server.limits.text_characters)?;
     let parameters = &request.parameters;
     let format = parameters.text("format")?.unwrap_or("text");
-    let format = format.parse().map_err(|_| Refusal::unsupported(format, " format"))?;
-    let alternatives = parameters.parsed::<i64>("alternatives", "a number")?.unwrap_or(0).try_into().unwrap_or(0);
+    let format = format
+        .parse()
+        .map_err(|_| Refusal::unsupported(format, " format"))?;
+    let alternatives = parameters
+        .parsed::<i64>("alternatives", "a number")?
+        .unwrap_or(0)
+        .try_into()
+        .unwrap_or(0);
     if alternatives > MOST_ALTERNATIVES {
-        return Err(Refusal::invalid(format!("alternatives parameter must be <= {MOST_ALTERNATIVES}")));
+        return Err(Refusal::invalid(format!(
+            "alternatives parameter must be <= {MOST_ALTERNATIVES}"
+        )));
     }
     let alignments = parameters.switch("alignments", false)?;
     let quality = parameters.switch("quality", false)?;
@@ -48,8 +58,15 @@ pub async fn translate(
         .shortlist(parameters.switch("shortlist", server.shortlist)?)
         .priority(request.priority(1 + alternatives));
     let (pair, terms) = read_pair_and_terms(&server, &request).await?;
-    let (plan, route) = server.languages.route(&pair, || sample(&texts), format).await?;
-    let options = if route.is_some() { terms.apply(&options, pair.source_in(&plan), &pair.target)? } else { options };
+    let (plan, route) = server
+        .languages
+        .route(&pair, || sample(&texts), format)
+        .await?;
+    let options = if route.is_some() {
+        terms.apply(&options, pair.source_in(&plan), &pair.target)?
+    } else {
+        options
+    };
     let characters = texts.iter().map(|text| text.chars().count()).sum();
 
     let detected = plan.detected().map(describe_guess);
@@ -57,19 +74,31 @@ pub async fn translate(
     let mut members = Vec::new();
     let mut add = |wanted: bool, name, write| {
         if wanted {
-            members.push(Member { name, write, written: Reply::default() });
+            members.push(Member {
+                name,
+                write,
+                written: Reply::default(),
+            });
         }
     };
     add(alignments, "alignments", &write_links);
     add(alternatives > 0, "alternatives", &write_alternatives);
     add(detected.is_some(), "detectedLanguage", &write_detected);
     add(quality, "quality", &write_quality);
-    add(parameters.switch("repairs", false)?, "repairs", &write_repairs);
+    add(
+        parameters.switch("repairs", false)?,
+        "repairs",
+        &write_repairs,
+    );
     add(true, "translatedText", &write_text);
 
     if let Some(route) = route {
         let mut tally = server.metrics.texts.start(texts.len());
-        let mut responses = server.languages.0.service().translate_each(route, texts, &options);
+        let mut responses = server
+            .languages
+            .0
+            .service()
+            .translate_each(route, texts, &options);
         while let Some(response) = responses.next_async().await {
             write_members(&mut members, &tally.count(response)?);
         }
@@ -84,7 +113,11 @@ pub async fn translate(
     let mut reply = Reply::default();
     let [open, close] = if is_array { ["[", "]"] } else { ["", ""] };
     for (index, member) in members.into_iter().enumerate() {
-        reply.syntax(&format!("{}\"{}\":{open}", if index == 0 { '{' } else { ',' }, member.name));
+        reply.syntax(&format!(
+            "{}\"{}\":{open}",
+            if index == 0 { '{' } else { ',' },
+            member.name
+        ));
         reply.append(member.written);
         reply.syntax(close);
     }
@@ -96,7 +129,9 @@ pub async fn detect(
     State(server): State<Arc<Server>>,
     mut request: Admitted,
 ) -> Result<axum::response::Response, Refusal> {
-    let (texts, _) = request.parameters.take_texts("q", server.limits.text_characters)?;
+    let (texts, _) = request
+        .parameters
+        .take_texts("q", server.limits.text_characters)?;
     let guess = server.languages.guess(sample(&texts)).await?;
     Ok(request.reply(Reply::of(&[describe_guess(&guess)])))
 }
@@ -108,7 +143,11 @@ fn write_members(members: &mut [Member], response: &Response) {
             write(response, written);
         }
     };
-    if response.source.text().len() <= QUICK_BYTES { write() } else { tokio::task::block_in_place(write) }
+    if response.source.text().len() <= QUICK_BYTES {
+        write()
+    } else {
+        tokio::task::block_in_place(write)
+    }
 }
 
 fn write_text(response: &Response, reply: &mut Reply) {
@@ -129,7 +168,11 @@ fn write_repairs(response: &Response, reply: &mut Reply) {
 
 fn write_alternatives(response: &Response, reply: &mut Reply) {
     let mut distinct = vec![response.target.text()];
-    for text in response.alternatives.iter().map(|alternative| alternative.target.text()) {
+    for text in response
+        .alternatives
+        .iter()
+        .map(|alternative| alternative.target.text())
+    {
         if !distinct.contains(&text) {
             distinct.push(text);
         }
