@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use neroli::{Bundle, Config, Error, Model, Options, Response, Service};
 use neroli_testkit::model::{Shape, Weights};
-use neroli_text::Vocabulary;
+use neroli_vocabulary::Vocabulary;
 
 /// So small that most of its file is structure.
 pub const SHAPE: Shape = Shape {

@@ -1,14 +1,15 @@
 //! Office documents and books.
 
 use neroli_formats::{Package, PackageError, PackageSettings};
-use neroli_testkit::package::Kind;
+use neroli_testkit::package::PackageKind;
 
 use crate::texts::scrambled;
 
 /// The first character picks the kind of package, so that the fuzzer spends no time on the archive's sums.
 pub fn markup(text: &str) {
     let mut characters = text.chars();
-    let kind = Kind::ALL[characters.next().unwrap_or_default() as usize % Kind::ALL.len()];
+    let kind =
+        PackageKind::ALL[characters.next().unwrap_or_default() as usize % PackageKind::ALL.len()];
     archive(&kind.file(characters.as_str()));
 }
 

@@ -8,7 +8,7 @@ use crate::isa::Isa;
 
 /// An instruction set that this CPU has. No other can be built, which is what makes running it safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kernel(Kind);
+pub struct Kernel(InstructionSet);
 
 /// A kernel was asked for that is unknown, or that this CPU cannot run.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +30,7 @@ pub(crate) trait Operation {
 macro_rules! define_kinds {
     (() $($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Kind {
+        pub(crate) enum InstructionSet {
             Scalar,
             $($(#[$only])? $kind,)*
         }
@@ -41,7 +41,7 @@ macro_rules! define_kinds {
                 #[allow(unused_mut, reason = "some targets have the scalar kernel alone")]
                 let mut kernels = vec![Self::SCALAR];
                 $($(#[$only])? if $($detect!($feature))&&* {
-                    kernels.push(Self(Kind::$kind));
+                    kernels.push(Self(InstructionSet::$kind));
                 })*
                 kernels
             }
@@ -49,12 +49,12 @@ macro_rules! define_kinds {
             /// The name that [`Kernel::named`] takes.
             pub fn name(self) -> &'static str {
                 match self.0 {
-                    Kind::Scalar => "scalar",
-                    $($(#[$only])? Kind::$kind => $name,)*
+                    InstructionSet::Scalar => "scalar",
+                    $($(#[$only])? InstructionSet::$kind => $name,)*
                 }
             }
 
-            pub(crate) fn kind(self) -> Kind {
+            pub(crate) fn kind(self) -> InstructionSet {
                 self.0
             }
         }
@@ -73,14 +73,14 @@ macro_rules! run_kind {
      $($(#[$only:meta])? $kind:ident $name:literal $detect:ident [$($feature:tt),*];)*) => {{
         let operation = $operation;
         match $kernel.kind() {
-            $crate::kernel::Kind::Scalar => {
+            $crate::kernel::InstructionSet::Scalar => {
                 #[cfg_attr(target_arch = "wasm32", inline(never))]
                 fn scalar<O: $crate::kernel::Operation>(operation: O) -> O::Output {
                     operation.run::<$crate::isa::Scalar>()
                 }
                 scalar(operation)
             }
-            $($(#[$only])? $crate::kernel::Kind::$kind => {
+            $($(#[$only])? $crate::kernel::InstructionSet::$kind => {
                 $(#[target_feature(enable = $feature)])*
                 // Apart, the copies that are the same for several kernels are merged.
                 #[cfg_attr(target_arch = "wasm32", inline(never))]
@@ -126,7 +126,7 @@ kernels!(define_kinds);
 
 impl Kernel {
     /// The plain reference, which every other kernel must equal.
-    pub const SCALAR: Self = Self(Kind::Scalar);
+    pub const SCALAR: Self = Self(InstructionSet::Scalar);
 
     /// The kernel of this name, in any letter case and with or without its hyphens.
     pub fn named(name: &str) -> Result<Self, KernelError> {

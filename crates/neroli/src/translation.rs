@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use neroli_engine::Hypothesis;
-use neroli_text::{Decoded, words};
+use neroli_text::words;
+use neroli_vocabulary::Decoded;
 
 use crate::Alignment;
 use crate::model::Lexicon;

@@ -6,6 +6,7 @@ pub mod reference;
 pub mod registry;
 mod scramble;
 pub mod shortlist;
+pub mod strings;
 pub mod vocabulary;
 
 use std::path::{Path, PathBuf};

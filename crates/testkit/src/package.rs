@@ -20,7 +20,7 @@ const BOOK_INDEX: &str = r#"<package version="3.0" xmlns:dc="http://purl.org/dc/
 
 /// A kind of package, in whose main part the markup lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum PackageKind {
     Word,
     Slide,
     Sheet,
@@ -28,7 +28,7 @@ pub enum Kind {
     Book,
 }
 
-impl Kind {
+impl PackageKind {
     pub const ALL: [Self; 5] = [
         Self::Word,
         Self::Slide,

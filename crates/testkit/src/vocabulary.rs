@@ -23,7 +23,7 @@ pub fn generate(size: usize, seed: u64) -> Vec<u8> {
             builder = builder.piece(
                 &text,
                 -(random.u16(4000..12000) as f32) / 1000.0,
-                Kind::Normal,
+                PieceType::Normal,
             );
         }
     }
@@ -32,7 +32,7 @@ pub fn generate(size: usize, seed: u64) -> Vec<u8> {
 
 /// The type of a piece, by its number in the file.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum PieceType {
     Normal = 1,
     Unknown = 2,
     Control = 3,
@@ -72,17 +72,17 @@ impl Builder {
     /// Starts with `</s>`, `<unk>`, `▁` and the printable ASCII characters.
     pub fn ascii() -> Self {
         let start = Self::default()
-            .piece("</s>", 0.0, Kind::Control)
-            .piece("<unk>", 0.0, Kind::Unknown)
-            .piece("▁", -3.0, Kind::Normal)
+            .piece("</s>", 0.0, PieceType::Control)
+            .piece("<unk>", 0.0, PieceType::Unknown)
+            .piece("▁", -3.0, PieceType::Normal)
             .set(TrainerField::EndId, 0)
             .set(TrainerField::UnknownId, 1);
         ('!'..='~').fold(start, |builder, character| {
-            builder.piece(&character.to_string(), -10.0, Kind::Normal)
+            builder.piece(&character.to_string(), -10.0, PieceType::Normal)
         })
     }
 
-    pub fn piece(mut self, text: &str, score: f32, kind: Kind) -> Self {
+    pub fn piece(mut self, text: &str, score: f32, kind: PieceType) -> Self {
         let mut piece = Vec::new();
         put_bytes(&mut piece, 1, text.as_bytes());
         put_varint(&mut piece, 2 << 3 | 5);
@@ -96,7 +96,7 @@ impl Builder {
     pub fn byte_fallback(self) -> Self {
         (0..=255)
             .fold(self, |builder, byte| {
-                builder.piece(&format!("<0x{byte:02X}>"), 0.0, Kind::Byte)
+                builder.piece(&format!("<0x{byte:02X}>"), 0.0, PieceType::Byte)
             })
             .set(TrainerField::ByteFallback, 1)
     }

@@ -1,5 +1,5 @@
-//! Text on its way to and from a translation model: sentences ([`Splitter`]), tokens ([`Vocabulary`]) and parts short
-//! enough to translate ([`wrap`]). Every position is a byte offset into the original, unnormalised text.
+//! Text on its way to and from a translation model: segments ([`Segment`]), sentences ([`Splitter`]) and parts short
+//! enough to translate ([`wrap`]). Every position is a byte offset into the original text.
 
 #![forbid(unsafe_code)]
 
@@ -16,7 +16,6 @@ mod punctuation;
 mod segment;
 mod sort;
 mod split;
-mod vocabulary;
 mod wrap;
 
 pub use characters::{
@@ -27,10 +26,9 @@ pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};
 pub use pieces::{Edge, Piece, Pieces};
-pub use protected::{Kind, Protected, find_protected};
+pub use protected::{Protected, Protection, find_protected};
 pub use punctuation::{is_line_end, is_space};
 pub use segment::{ATOM, Mark, Segment, TranslatedSegment};
 pub use sort::sort_by_numbers;
 pub use split::{SplitMode, Splitter};
-pub use vocabulary::{Decoded, Tokens, Vocabulary, VocabularyError};
 pub use wrap::wrap;

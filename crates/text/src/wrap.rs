@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use crate::characters::{ZERO_WIDTH_JOINER, is_combining, is_unspaced};
 use crate::punctuation::{ends_clause, is_closer, is_opener, is_space, is_two_way};
-use crate::vocabulary::Tokens;
 
 /// What lies at a token boundary, from the worst place to cut to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,13 +20,15 @@ enum Seam {
     Clause,
 }
 
-/// Cuts an over-long sentence into parts of at most `limit` tokens: ranges of token indices that tile `tokens`.
+/// Cuts an over-long sentence into parts of at most `limit` tokens: ranges of token indices that cover them
+/// all. `boundaries` has the offset in `text` where each token starts, and then the one where the last ends.
 ///
 /// The parts are of similar length and end at a clause if one is in reach, or else at a word. Only a word longer than
 /// `limit` is cut inside, and only a character longer than `limit` is cut between its bytes. A `limit` of 0 counts as
 /// 1, and no tokens give no parts.
-pub fn wrap(text: &str, tokens: &Tokens, limit: usize) -> Vec<Range<usize>> {
-    let (count, limit) = (tokens.ids.len(), limit.max(1));
+pub fn wrap(text: &str, boundaries: &[usize], limit: usize) -> Vec<Range<usize>> {
+    let count = boundaries.len().saturating_sub(1);
+    let limit = limit.max(1);
     let mut parts = Vec::new();
     let mut start = 0;
     while count - start > limit {
@@ -36,7 +37,7 @@ pub fn wrap(text: &str, tokens: &Tokens, limit: usize) -> Vec<Range<usize>> {
         let ideal = start + even_length;
         let merit = |&cut: &usize| {
             let distance = cut.abs_diff(ideal);
-            let seam = match seam_before(text, &tokens.boundaries, cut) {
+            let seam = match seam_before(text, boundaries, cut) {
                 // Nothing is worth a lopsided cut, except keeping a word whole.
                 seam if distance > even_length / 2 => seam.min(Seam::Unspaced),
                 seam => seam,

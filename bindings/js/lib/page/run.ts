@@ -3,16 +3,16 @@
 import type { Segment } from "../segments.js";
 import { Children, type Content, findNumber } from "./children.js";
 import { isElement, isText, LETTER, outer } from "./dom.js";
-import type { Layout } from "./layout.js";
+import type { Roles } from "./roles.js";
 import type { Passage } from "./passage.js";
 
 /** The nodes around `text` up to the nearest blocks, as children of one parent. */
-export function findRun(text: Text, layout: Layout): ChildNode[] {
+export function findRun(text: Text, roles: Roles): ChildNode[] {
   let first: ChildNode = text;
-  while (isElement(first.parentNode) && layout.role(first.parentNode) === "inline") first = first.parentNode;
-  while (first.previousSibling && layout.role(first.previousSibling) !== "block") first = first.previousSibling;
+  while (isElement(first.parentNode) && roles.of(first.parentNode) === "inline") first = first.parentNode;
+  while (first.previousSibling && roles.of(first.previousSibling) !== "block") first = first.previousSibling;
   const nodes: ChildNode[] = [];
-  for (let node: ChildNode | null = first; node && layout.role(node) !== "block"; node = node.nextSibling)
+  for (let node: ChildNode | null = first; node && roles.of(node) !== "block"; node = node.nextSibling)
     nodes.push(node);
   return nodes;
 }
@@ -31,12 +31,12 @@ export class Run implements Passage {
   #wordless = new Map<Node, string>();
   #textGroups: Text[][] = [];
 
-  /** Text nodes alone need no `layout`. */
-  constructor(nodes: ChildNode[], layout?: Layout) {
+  /** Text nodes alone need no `roles`. */
+  constructor(nodes: ChildNode[], roles?: Roles) {
     this.#parent = nodes[0].parentNode!;
     this.element = outer(nodes[0])!;
     this.#keepsLines = /^(pre|break)/.test(getComputedStyle(this.element).whiteSpace);
-    this.#read(this.#parent, nodes, layout);
+    this.#read(this.#parent, nodes, roles);
   }
 
   /** Whether a change among this element's children changes the passage. */
@@ -64,7 +64,7 @@ export class Run implements Passage {
     for (const children of this.#children.values()) children.restore();
   }
 
-  #read(parent: Node, nodes: ChildNode[], layout?: Layout): void {
+  #read(parent: Node, nodes: ChildNode[], roles?: Roles): void {
     this.#children.set(parent, new Children(parent, nodes));
     let group: Text[] | undefined;
     for (const node of nodes) {
@@ -75,13 +75,13 @@ export class Run implements Passage {
         this.#addText(node.data);
       } else if (isElement(node)) {
         group = undefined;
-        this.#readElement(node, layout!);
+        this.#readElement(node, roles!);
       }
     }
   }
 
-  #readElement(element: Element, layout: Layout): void {
-    const [role, text] = [layout.role(element), element.textContent];
+  #readElement(element: Element, roles: Roles): void {
+    const [role, text] = [roles.of(element), element.textContent];
     const isWordless = role === "inline" && !LETTER.test(text);
     if (isWordless) {
       this.#wordless.set(element, text);
@@ -94,7 +94,7 @@ export class Run implements Passage {
     const number = this.#marks.push(element) - 1;
     this.source.push({ kind: "open", number });
     if (isWordless) this.#addText(text);
-    else if (role === "inline") this.#read(element, [...element.childNodes], layout);
+    else if (role === "inline") this.#read(element, [...element.childNodes], roles);
     this.source.push({ kind: "close", number });
   }
 

@@ -6,10 +6,10 @@ import { type Segment, textOf } from "../segments.js";
 import type { TranslateOptions } from "../types.js";
 import { hasMoreElementsThan, isElement, isText, LETTER, outer, TURN_MS } from "./dom.js";
 import { findLabels, Label, labelsOf, originalValue, sendsItsText } from "./label.js";
-import { Layout } from "./layout.js";
 import { Memory } from "./memory.js";
 import type { Passage } from "./passage.js";
 import { Queue } from "./queue.js";
+import { Roles } from "./roles.js";
 import { findRun, Run } from "./run.js";
 import { begin, end, findOwner, type Owner, ownerOf, owners, runOf, watch, write } from "./watch.js";
 
@@ -132,11 +132,11 @@ export class Session implements Owner {
     if (this.#stopped.signal.aborted) return;
     const deadline = performance.now() + TURN_MS;
     write(this.#documents, () => {
-      const layout = new Layout(this.#roots[0], this.#translator.from);
+      const roles = new Roles(this.#roots[0], this.#translator.from);
       // Each kind gets a step at least, so that neither can starve the other.
       for (const nodes of [this.#changed, this.#unwalked]) {
         for (let next; (next = nodes.pop());) {
-          this.#look(...next, nodes, layout);
+          this.#look(...next, nodes, roles);
           if (performance.now() > deadline) break;
         }
       }
@@ -146,12 +146,12 @@ export class Session implements Owner {
     this.#finishIfDone();
   }
 
-  #look(node: Node, isDeep: boolean, pending: [Node, boolean][], layout: Layout): void {
+  #look(node: Node, isDeep: boolean, pending: [Node, boolean][], roles: Roles): void {
     if (isElement(node)) this.#takeOver(node);
     if (findOwner(node) !== this) return;
-    if (isText(node)) return this.#lookAtText(node, layout);
+    if (isText(node)) return this.#lookAtText(node, roles);
     if (!isElement(node)) return;
-    this.#lookAtLabels(node, layout);
+    this.#lookAtLabels(node, roles);
     if (!isDeep) return;
     for (const parent of [node, ...this.#enter(node)]) {
       for (let child = parent.lastChild; child; child = child.previousSibling) pending.push([child, true]);
@@ -177,32 +177,32 @@ export class Session implements Owner {
     return inner;
   }
 
-  #lookAtText(text: Text, layout: Layout): void {
+  #lookAtText(text: Text, roles: Roles): void {
     const [parent, known] = [outer(text), runOf.get(text)];
-    if (parent && sendsItsText(parent)) return this.#lookAtLabels(parent, layout);
-    const isWanted = () => !!parent && layout.allowsText(parent);
+    if (parent && sendsItsText(parent)) return this.#lookAtLabels(parent, roles);
+    const isWanted = () => !!parent && roles.allowsText(parent);
     if (known && !(isWanted() && this.#keeps(known))) end(known);
     if (runOf.has(text) || !LETTER.test(text.data) || !isWanted()) return;
-    let run = new Run(findRun(text, layout), layout);
+    let run = new Run(findRun(text, roles), roles);
     const overlapping = run.nodes.flatMap((node) => runOf.get(node) ?? []);
     if (overlapping.length > 0) {
       overlapping.forEach(end);
       // The node itself may have been one that a translation added.
       if (!text.parentNode) return;
-      run = new Run(findRun(text, layout), layout);
+      run = new Run(findRun(text, roles), roles);
     }
     this.#add(run);
   }
 
-  #lookAtLabels(element: Element, layout: Layout): void {
-    const isWanted = (element.hasAttributes() || sendsItsText(element)) && layout.allowsLabels(element);
+  #lookAtLabels(element: Element, roles: Roles): void {
+    const isWanted = (element.hasAttributes() || sendsItsText(element)) && roles.allowsLabels(element);
     for (const label of labelsOf(element)?.values() ?? []) if (!isWanted || !this.#keeps(label)) end(label);
     for (const [name, text] of isWanted ? findLabels(element) : []) {
       if (!labelsOf(element)?.has(name)) this.#add(new Label(element, name, text));
     }
     const needsLanguage =
       element === this.#roots[0] || element.matches("html") || originalValue(element, "lang") !== null;
-    if (needsLanguage && layout.allowsText(element)) this.#setLanguage(element);
+    if (needsLanguage && roles.allowsText(element)) this.#setLanguage(element);
   }
 
   #setLanguage(element: Element): void {

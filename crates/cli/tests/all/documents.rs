@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::common::{Outcome, run};
-use neroli_testkit::package::Kind;
+use neroli_testkit::package::PackageKind;
 use neroli_testkit::real_model;
 
 fn translate(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
@@ -167,27 +167,27 @@ fn each_package_is_translated_and_keeps_its_format() {
     let path = |name: &str| root.path().join(name).to_str().unwrap().to_owned();
     let word = "<w:p><w:r><w:t>The </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>red</w:t></w:r><w:r><w:t> car</w:t></w:r></w:p>";
     for (kind, extension, markup, expected) in [
-        (Kind::Word, "docx", word, ">vermelho</w:t>"),
+        (PackageKind::Word, "docx", word, ">vermelho</w:t>"),
         (
-            Kind::Slide,
+            PackageKind::Slide,
             "PPTX",
             "<a:p><a:r><a:t>The red car</a:t></a:r></a:p>",
             ">O carro vermelho<",
         ),
         (
-            Kind::Sheet,
+            PackageKind::Sheet,
             "xlsx",
             "<si><t>The red car</t></si>",
             ">O carro vermelho<",
         ),
         (
-            Kind::OpenDocument,
+            PackageKind::OpenDocument,
             "odt",
             "<text:p>The red car</text:p>",
             ">O carro vermelho<",
         ),
         (
-            Kind::Book,
+            PackageKind::Book,
             "epub",
             "<p>The <b>red</b> car</p>",
             "<p>O carro <b>vermelho</b></p>",

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use neroli_testkit::package::Kind;
+use neroli_testkit::package::PackageKind;
 
 use crate::site::{CORRECTION, PAGE, Site, assert_tells};
 
 fn document(text: &str) -> Vec<u8> {
-    Kind::Word.file(&format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"))
+    PackageKind::Word.file(&format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"))
 }
 
 #[test]

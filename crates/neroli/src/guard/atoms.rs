@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use neroli_text::{
-    ATOM, Glossary, Kind, Segment, find_protected, find_terms, is_word_character, sort_by_numbers,
+    ATOM, Glossary, Protection, Segment, find_protected, find_terms, is_word_character,
+    sort_by_numbers,
 };
 
 use super::fact::Fact;
@@ -92,18 +93,22 @@ pub(crate) fn find_atoms(
         find_protected(text)
     } {
         match found.kind {
-            Kind::Literal => literals.push(Atom::hidden(found.range, Rule::Exact)),
-            Kind::Ornament => literals.push(Atom::hidden(found.range, Rule::Ornament)),
-            Kind::Name => others.push(Atom {
+            Protection::Literal => literals.push(Atom::hidden(found.range, Rule::Exact)),
+            Protection::Ornament => literals.push(Atom::hidden(found.range, Rule::Ornament)),
+            Protection::Name => others.push(Atom {
                 hidden: found.range.len() > LONGEST_TRIED_NAME,
                 range: found.range,
                 rule: Rule::Exact,
             }),
             // In `$25<sup>99</sup>` the mark is the separator.
-            Kind::Amount | Kind::Number if divides_digits(segment, range.start, &found.range) => {
+            Protection::Amount | Protection::Number
+                if divides_digits(segment, range.start, &found.range) =>
+            {
                 others.push(Atom::hidden(found.range, Rule::Quantity(None)));
             }
-            Kind::Amount | Kind::Number => others.push(Atom::tried(found.range, Rule::Digits)),
+            Protection::Amount | Protection::Number => {
+                others.push(Atom::tried(found.range, Rule::Digits))
+            }
         }
     }
     let mut terms = options

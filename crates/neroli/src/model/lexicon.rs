@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use neroli_engine::{FormatError, Settings};
-use neroli_text::{Decoded, Tokens, Vocabulary};
+use neroli_vocabulary::{Decoded, Tokens, Vocabulary};
 
 pub(crate) enum Lexicon {
     Direct(Vocabulary),

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use neroli_engine::{Engine, FormatError, Member, Rules, Shortlist, Transformer};
 use neroli_kernels::{AlignedBuffer, Kernel};
 use neroli_scheduler::SharedEngine;
+use neroli_text::Splitter;
 use neroli_text::figures::Conventions;
 use neroli_text::languages::Traits;
-use neroli_text::{Splitter, Vocabulary, VocabularyError};
+use neroli_vocabulary::{Vocabulary, VocabularyError};
 
 use super::lexicon::PieceList;
 use super::{Lexicon, Parts};

@@ -39,7 +39,7 @@ pub(super) async fn translate(
         dispatcher.pace(input.text.len()).await;
         let mut tokens = source.encode(input.text);
         // Sources come already cut to size, but a pivot's middle text may pass the limit.
-        let parts = wrap(input.text, &tokens, model.parts.token_limit());
+        let parts = wrap(input.text, &tokens.boundaries, model.parts.token_limit());
         let prefix = input.target_token.or(model.parts.target_token);
         let most_repeats = |part: &Range<usize>| {
             Some(

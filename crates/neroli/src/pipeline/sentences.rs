@@ -224,7 +224,7 @@ fn cut_to_size(
     let tokens = model.parts.source_vocabulary().encode(&short.text);
     let mut start = range.start;
     let mut parts = Vec::new();
-    for part in wrap(&short.text, &tokens, model.parts.token_limit()) {
+    for part in wrap(&short.text, &tokens.boundaries, model.parts.token_limit()) {
         let is_last = part.end == tokens.ids.len();
         let end = if is_last {
             range.end

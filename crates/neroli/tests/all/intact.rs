@@ -4,7 +4,7 @@ use neroli::{
     Bundle, Config, Format, Glossary, Model, Options, RepairKind, Response, Route, Service,
 };
 use neroli_testkit::model::Shape;
-use neroli_testkit::vocabulary::{Builder, Kind};
+use neroli_testkit::vocabulary::{Builder, PieceType};
 use neroli_testkit::{small_model_folder, write_model};
 
 const ATOMS: [&str; 10] = [
@@ -257,10 +257,10 @@ fn rare_letters_keep_only_foreign_words_from_the_model() {
     let letters = "бокмльшие가"
         .chars()
         .fold(Builder::ascii().byte_fallback(), |builder, letter| {
-            builder.piece(&letter.to_string(), -9.0, Kind::Normal)
+            builder.piece(&letter.to_string(), -9.0, PieceType::Normal)
         });
     let vocabulary = letters.build();
-    let tokens = neroli_text::Vocabulary::from_sentencepiece(vocabulary.clone())
+    let tokens = neroli_vocabulary::Vocabulary::from_sentencepiece(vocabulary.clone())
         .unwrap()
         .size();
     write_model(

@@ -212,7 +212,7 @@ fn adopted_memory_must_be_aligned() {
 #[test]
 fn a_text_shortlist_equals_its_binary_form() {
     let folder = small_model_folder();
-    let pieces = neroli_text::Vocabulary::from_sentencepiece(
+    let pieces = neroli_vocabulary::Vocabulary::from_sentencepiece(
         fs::read(folder.path().join("vocab.spm")).unwrap(),
     )
     .unwrap();
@@ -325,7 +325,7 @@ fn an_opus_release_maps_pieces_through_its_list_and_takes_target_tokens() {
             .vocabulary(spm.clone()),
     );
 
-    let pieces = neroli_text::Vocabulary::from_sentencepiece(spm.clone()).unwrap();
+    let pieces = neroli_vocabulary::Vocabulary::from_sentencepiece(spm.clone()).unwrap();
     let mut list: Vec<&str> = (0..298)
         .map(|id| pieces.piece(id).unwrap())
         .chain([">>por<<", ">>spa<<"])

@@ -46,11 +46,11 @@ pub struct Update {
     language: Option<String>,
     /// One for each segment.
     tasks: Vec<Task>,
-    plan: Plan,
+    plan: FormatPlan,
     earlier: Earlier,
 }
 
-enum Plan {
+enum FormatPlan {
     Document(document::DocumentPlan),
     Table(table::TablePlan),
     Messages(messages::MessagesPlan),
@@ -80,18 +80,18 @@ impl Update {
                 document,
                 language,
                 tasks,
-                plan: Plan::Gettext(plan),
+                plan: FormatPlan::Gettext(plan),
                 earlier,
             });
         }
         let (source, document, plan, tasks) = if format.has_keys() {
             let (source, document, plan, tasks) =
                 messages::plan(source, format, hints, &earlier, pool)?;
-            (source, document, Plan::Messages(plan), tasks)
+            (source, document, FormatPlan::Messages(plan), tasks)
         } else if format.has_columns() {
             let document = Document::parse_with(&source, format, hints)?;
             let (plan, tasks) = table::plan(&source, format, document.segments(), &earlier, pool)?;
-            (source, document, Plan::Table(plan), tasks)
+            (source, document, FormatPlan::Table(plan), tasks)
         } else {
             let document = Document::parse_with(&source, format, hints)?;
             let reader = document::BlockReader::new(format, hints);
@@ -101,7 +101,7 @@ impl Update {
                 &earlier,
                 pool,
             )?;
-            (source, document, Plan::Document(plan), tasks)
+            (source, document, FormatPlan::Document(plan), tasks)
         };
         Ok(Self {
             source,
@@ -129,10 +129,10 @@ impl Update {
             .render(&self.source, &translated, self.language.as_deref());
         let earlier = self.earlier;
         let mut merged = match self.plan {
-            Plan::Document(plan) => plan.finish(&rendered, &earlier)?,
-            Plan::Table(plan) => plan.finish(&rendered.text, &earlier)?,
-            Plan::Messages(plan) => plan.finish(&rendered.text, &earlier)?,
-            Plan::Gettext(plan) => plan.finish(rendered.text)?,
+            FormatPlan::Document(plan) => plan.finish(&rendered, &earlier)?,
+            FormatPlan::Table(plan) => plan.finish(&rendered.text, &earlier)?,
+            FormatPlan::Messages(plan) => plan.finish(&rendered.text, &earlier)?,
+            FormatPlan::Gettext(plan) => plan.finish(rendered.text)?,
         };
         if let Some(output) = earlier
             .output

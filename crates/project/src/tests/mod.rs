@@ -6,7 +6,7 @@ mod world;
 use std::fs;
 
 use self::faults::Fault;
-use self::world::{Kind, Machine, World};
+use self::world::{Machine, SourceKind, World};
 use crate::Mode;
 
 const MODES: [Mode; 5] = [
@@ -35,7 +35,7 @@ fn run_with_fault(world: &mut World, mode: Mode, step: usize, fault: Fault) -> b
 }
 
 fn edit_at_random(world: &mut World) {
-    for kind in Kind::ALL {
+    for kind in SourceKind::ALL {
         if world.rng.usize(..3) == 0 {
             world.correct(kind);
         }
@@ -60,8 +60,8 @@ fn any_history_of_edits_runs_and_faults_keeps_what_a_person_wrote() {
                 1 => drop(run_with_fault(&mut world, mode, step, Fault::Kill)),
                 2 => {
                     // So the page is written, and that after the correction is saved.
-                    world.edit_source(Kind::Markdown);
-                    world.run(mode, |world| world.correct(Kind::Markdown), || false);
+                    world.edit_source(SourceKind::Markdown);
+                    world.run(mode, |world| world.correct(SourceKind::Markdown), || false);
                 }
                 _ => run(&mut world, mode),
             }
@@ -78,8 +78,8 @@ fn a_fault_at_every_step_of_a_run_is_mended_by_the_next() {
     for (seed, mode) in [(1, Mode::Update), (2, Mode::Plain), (3, Mode::Overwrite)] {
         let mut world = World::new(&machine, seed);
         run(&mut world, Mode::Update);
-        for kind in Kind::ALL {
-            if mode != Mode::Plain && kind != Kind::Copy {
+        for kind in SourceKind::ALL {
+            if mode != Mode::Plain && kind != SourceKind::Copy {
                 world.correct(kind);
                 world.correct(kind);
             }
@@ -109,7 +109,7 @@ fn an_output_that_is_restored_after_a_kill_keeps_its_old_record() {
     let machine = Machine::new();
     let mut start = World::new(&machine, 4);
     run(&mut start, Mode::Update);
-    start.edit_source(Kind::Markdown);
+    start.edit_source(SourceKind::Markdown);
     for step in 0.. {
         let mut killed = start.fork();
         if !run_with_fault(&mut killed, Mode::Update, step, Fault::Kill) {

@@ -22,7 +22,7 @@ pub struct Machine {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum SourceKind {
     Markdown,
     Json,
     /// It has one passage, which is not translated.
@@ -34,7 +34,7 @@ type Passages = BTreeMap<String, String>;
 
 #[derive(Clone, Debug)]
 struct File {
-    kind: Kind,
+    kind: SourceKind,
     source: Passages,
     /// The source that the output was last made from.
     shown: Passages,
@@ -69,7 +69,7 @@ impl Machine {
         }
     }
 
-    fn translate(&self, kind: Kind, source: &Passages) -> Passages {
+    fn translate(&self, kind: SourceKind, source: &Passages) -> Passages {
         let Some(format) = Format::from_path(kind.name()) else {
             return source.clone();
         };
@@ -88,7 +88,7 @@ impl Machine {
     }
 }
 
-impl Kind {
+impl SourceKind {
     pub const ALL: [Self; 3] = [Self::Markdown, Self::Json, Self::Copy];
 
     pub fn name(self) -> &'static str {
@@ -138,7 +138,7 @@ impl File {
         match mode {
             Mode::Plain if is_corrected => return None,
             Mode::Update
-                if self.kind == Kind::Copy && is_corrected && self.shown != self.source =>
+                if self.kind == SourceKind::Copy && is_corrected && self.shown != self.source =>
             {
                 return None;
             }
@@ -170,15 +170,15 @@ impl<'a> World<'a> {
         let mut world = Self {
             machine,
             folder: new_folder(),
-            files: Kind::ALL.map(empty).into(),
+            files: SourceKind::ALL.map(empty).into(),
             serial: 10,
             rng: fastrand::Rng::with_seed(seed),
             history: vec![format!("seed {seed}")],
         };
-        for kind in [Kind::Markdown, Kind::Json]
+        for kind in [SourceKind::Markdown, SourceKind::Json]
             .repeat(3)
             .into_iter()
-            .chain([Kind::Copy])
+            .chain([SourceKind::Copy])
         {
             world.edit_source(kind);
         }
@@ -222,13 +222,15 @@ impl<'a> World<'a> {
     }
 
     /// Adds, changes or removes a passage.
-    pub fn edit_source(&mut self, kind: Kind) {
+    pub fn edit_source(&mut self, kind: SourceKind) {
         let text = self.new_text();
         let new_key = format!("{}{}", self.rng.lowercase(), self.serial);
         let source = &mut self.files[kind as usize].source;
         let old_key = self.rng.choice(source.keys()).cloned();
         match (old_key, self.rng.usize(..3)) {
-            (Some(key), choice) if kind == Kind::Copy || (choice == 0 && source.len() > 2) => {
+            (Some(key), choice)
+                if kind == SourceKind::Copy || (choice == 0 && source.len() > 2) =>
+            {
                 source.insert(key, text)
             }
             (Some(key), 1) if source.len() > 3 => source.remove(&key),
@@ -240,7 +242,7 @@ impl<'a> World<'a> {
     }
 
     /// A person corrects one passage of an output, if there is one.
-    pub fn correct(&mut self, kind: Kind) {
+    pub fn correct(&mut self, kind: SourceKind) {
         // Corrections that are nearly alike could be one that was moved, and a merge refuses to guess.
         let words: Vec<String> = (0..4)
             .map(|_| (0..6).map(|_| self.rng.lowercase()).collect())

@@ -11,10 +11,10 @@ const PRIVATE_DOMAINS: [&str; 3] = [".local", ".internal", ".home.arpa"];
 
 /// A name in lower case, or an address. It has no port, since tunnels and containers change that.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Host(Kind);
+pub struct Host(AddressOrName);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Kind {
+enum AddressOrName {
     Address(IpAddr),
     Name(String),
 }
@@ -24,7 +24,7 @@ impl FromStr for Host {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         if let Ok(address) = text.parse::<IpAddr>() {
-            return Ok(Self(Kind::Address(address.to_canonical())));
+            return Ok(Self(AddressOrName::Address(address.to_canonical())));
         }
         let host = match text.rsplit_once(':') {
             Some((host, port)) if port.parse::<u16>().is_ok() => host,
@@ -34,7 +34,7 @@ impl FromStr for Host {
             .strip_prefix('[')
             .and_then(|rest| rest.strip_suffix(']'));
         if let Ok(address) = in_brackets.unwrap_or(host).parse::<IpAddr>() {
-            return Ok(Self(Kind::Address(address.to_canonical())));
+            return Ok(Self(AddressOrName::Address(address.to_canonical())));
         }
         let name = host.strip_suffix('.').unwrap_or(host);
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
@@ -46,23 +46,23 @@ impl FromStr for Host {
                 "give a name or an address, such as translate.example.org, without https:// or a path",
             );
         }
-        Ok(Self(Kind::Name(name.to_ascii_lowercase())))
+        Ok(Self(AddressOrName::Name(name.to_ascii_lowercase())))
     }
 }
 
 impl Host {
     pub(super) fn is_loopback(&self) -> bool {
         match &self.0 {
-            Kind::Address(address) => address.is_loopback(),
-            Kind::Name(name) => name == "localhost" || name.ends_with(".localhost"),
+            AddressOrName::Address(address) => address.is_loopback(),
+            AddressOrName::Name(name) => name == "localhost" || name.ends_with(".localhost"),
         }
     }
 
     /// Whether a stranger on the internet could own it.
     pub(super) fn is_public_name(&self) -> bool {
         match &self.0 {
-            Kind::Address(_) => false,
-            Kind::Name(name) => {
+            AddressOrName::Address(_) => false,
+            AddressOrName::Name(name) => {
                 name.contains('.') && !PRIVATE_DOMAINS.iter().any(|domain| name.ends_with(domain))
             }
         }

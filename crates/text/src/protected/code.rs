@@ -1,7 +1,7 @@
 //! Words that are not language: identifiers, hashes, product codes and laughter.
 
 use super::scan::{digits_len, is_listed, is_word, joined, near, run, word_len};
-use super::{Kind, Reading, address, tags};
+use super::{Protection, Reading, address, tags};
 
 /// Words that, next to a full stop, show a missing space or an abbreviation and not a dotted name.
 const PROSE: &str = "the and but he she we they it you my so if in on of to is was for that there thanks please etc vs \
@@ -66,7 +66,7 @@ pub(super) fn underscored(text: &str) -> Reading {
             address::relative_path(text)
                 .or_else(|| identifier(text))
                 .unwrap_or(word.len()),
-            Some(Kind::Literal),
+            Some(Protection::Literal),
         )
     } else {
         (run(text, |c| c == '_'), None)

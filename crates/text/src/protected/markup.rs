@@ -2,7 +2,7 @@
 //! text.
 
 use super::scan::{digits_len, is_word, joined, near, run, word_len};
-use super::{Kind, Reading, address};
+use super::{Protection, Reading, address};
 use crate::placeholders::{Conversion, braces_len};
 
 pub(super) fn backticks(text: &str) -> Reading {
@@ -20,7 +20,7 @@ pub(super) fn backticks(text: &str) -> Reading {
     };
     match body.find(fence) {
         Some(len) if !(is_apostrophe(len) && is_suffix()) => {
-            (len + 2 * fence.len(), Some(Kind::Literal))
+            (len + 2 * fence.len(), Some(Protection::Literal))
         }
         _ => (fence.len(), None),
     }
@@ -34,7 +34,7 @@ pub(super) fn terminal_code(text: &str) -> Reading {
     let rest = parameters.and_then(|rest| rest.strip_prefix(|c: char| c.is_ascii_alphabetic()));
     (
         rest.map_or(1, |rest| near(text).len() - rest.len()),
-        Some(Kind::Ornament),
+        Some(Protection::Ornament),
     )
 }
 

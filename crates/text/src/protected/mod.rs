@@ -23,12 +23,12 @@ pub struct Protected {
     /// Where it lies in the text, in bytes.
     pub range: Range<usize>,
     /// What must survive of it.
-    pub kind: Kind,
+    pub kind: Protection,
 }
 
 /// How a span is kept safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Protection {
     /// Always hidden from the model: addresses, paths, code, placeholders and laughter.
     Literal,
     /// Hidden too, but with no place in the grammar: emoji, emoticons, bullets, arrows, BBCode, the statements of
@@ -54,7 +54,7 @@ pub fn find_protected(text: &str) -> Vec<Protected> {
 }
 
 /// How many bytes a rule has read, and what they are: `None` for ordinary text, which no other rule should reread.
-type Reading = (usize, Option<Kind>);
+type Reading = (usize, Option<Protection>);
 
 fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
     // An escape such as `\n` starts a line of its own.
@@ -66,7 +66,7 @@ fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
             return;
         };
         let (len, kind) = match ornament::pictures(rest) {
-            Some(len) => (len, Some(Kind::Ornament)),
+            Some(len) => (len, Some(Protection::Ornament)),
             None if is_word(first) && first != '_' => read_word(before, rest),
             None => read_symbol(before, rest, first),
         };
@@ -77,7 +77,7 @@ fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
             });
         }
         at += len;
-        if first == '\\' && kind == Some(Kind::Ornament) {
+        if first == '\\' && kind == Some(Protection::Ornament) {
             start = at;
         }
     }
@@ -99,7 +99,7 @@ fn plain_words_len(bytes: &[u8]) -> usize {
 
 fn read_word(before: &str, rest: &str) -> Reading {
     if let Some(len) = code::key(rest) {
-        return (len, Some(Kind::Literal));
+        return (len, Some(Protection::Literal));
     }
     let word = &rest[..word_len(rest)];
     let mut after = rest[word.len()..].chars();
@@ -120,11 +120,11 @@ fn read_word(before: &str, rest: &str) -> Reading {
         .or_else(|| {
             (code::is_hash(word) || code::is_laughter(word.as_bytes())).then_some(word.len())
         })
-        .map(|len| (len, Some(Kind::Literal)))
-        .or_else(|| number::sign_first_amount(rest).map(|len| (len, Some(Kind::Amount))))
-        .or_else(|| ornament::emoticon(before, rest).map(|len| (len, Some(Kind::Ornament))))
+        .map(|len| (len, Some(Protection::Literal)))
+        .or_else(|| number::sign_first_amount(rest).map(|len| (len, Some(Protection::Amount))))
+        .or_else(|| ornament::emoticon(before, rest).map(|len| (len, Some(Protection::Ornament))))
         .or_else(|| number::read(rest))
-        .or_else(|| code::name(rest, word).map(|len| (len, Some(Kind::Name))))
+        .or_else(|| code::name(rest, word).map(|len| (len, Some(Protection::Name))))
         .unwrap_or((word.len(), None))
 }
 
@@ -156,18 +156,18 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
     };
     let of = |kind| move |len| (len, Some(kind));
     literal
-        .map(of(Kind::Literal))
-        .or_else(|| number::sign_first_amount(rest).map(of(Kind::Amount)))
+        .map(of(Protection::Literal))
+        .or_else(|| number::sign_first_amount(rest).map(of(Protection::Amount)))
         .or_else(|| {
             starts_word
                 .then(|| number::phone(rest))
                 .flatten()
-                .map(of(Kind::Name))
+                .map(of(Protection::Name))
         })
-        .or_else(|| ornament::emoticon(before, rest).map(of(Kind::Ornament)))
+        .or_else(|| ornament::emoticon(before, rest).map(of(Protection::Ornament)))
         .unwrap_or((
             first.len_utf8(),
-            is_technical_symbol(first).then_some(Kind::Name),
+            is_technical_symbol(first).then_some(Protection::Name),
         ))
 }
 

@@ -1,7 +1,7 @@
 //! Amounts, numbers and codes that start with a digit, as against dates, times and measures.
 
 use super::scan::{digits_len, is_listed, is_word, near, run, word_len};
-use super::{Kind, Reading, code};
+use super::{Protection, Reading, code};
 use crate::characters::is_currency;
 
 const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
@@ -98,7 +98,7 @@ pub(super) fn read(text: &str) -> Option<Reading> {
     let len = number_len(text);
     let (number, after) = text.split_at(len);
     if let Some(sign) = trailing_sign_len(after) {
-        return Some((len + sign, Some(Kind::Amount)));
+        return Some((len + sign, Some(Protection::Amount)));
     }
     let suffix = &after[..word_len(after)];
     let is_hour = digits_len(number) <= 2 && number.len() <= 5;
@@ -127,13 +127,13 @@ pub(super) fn read(text: &str) -> Option<Reading> {
     if !is_unit || is_standard {
         return Some((
             code::code_len(text).max(len + suffix.len()),
-            Some(Kind::Name),
+            Some(Protection::Name),
         ));
     }
     let digits = number.bytes().filter(u8::is_ascii_digit).count();
     Some((
         len,
-        (digits >= 3 && !is_round(number)).then_some(Kind::Number),
+        (digits >= 3 && !is_round(number)).then_some(Protection::Number),
     ))
 }
 
@@ -169,7 +169,7 @@ fn read_groups(text: &str) -> Option<Reading> {
     let chain = &text[..len];
     let sizes: Vec<usize> = chain.split(['.', '-', '/', ':']).map(str::len).collect();
     let only = |separator: char| chain.matches(separator).count() + 1 == sizes.len();
-    let name = || Some((code::code_len(text).max(len), Some(Kind::Name)));
+    let name = || Some((code::code_len(text).max(len), Some(Protection::Name)));
     let is_thousands =
         |part: &str| part.len() <= 2 || part.split('.').skip(1).all(|group| group.len() == 3);
     match sizes[..] {

@@ -2,7 +2,7 @@
 //! markup alone, since the words that touch it are prose.
 
 use super::scan::{is_listed, joined, near, run};
-use super::{Kind, Reading};
+use super::{Protection, Reading};
 use crate::characters::is_direction_mark;
 use crate::placeholders::{TemplateRole, TemplateTag};
 
@@ -21,16 +21,16 @@ pub(super) fn read(before: &str, text: &str) -> Option<Reading> {
             (
                 tag.len,
                 if tag.role == TemplateRole::Value {
-                    Kind::Literal
+                    Protection::Literal
                 } else {
-                    Kind::Ornament
+                    Protection::Ornament
                 },
             )
         }
         '[' => square_tag(text)?,
-        '\\' if is_escape(before, text) => (2, Kind::Ornament),
-        '&' if text.starts_with("&lrm;") || text.starts_with("&rlm;") => (5, Kind::Ornament),
-        first if is_direction_mark(first) => (run(text, is_direction_mark), Kind::Ornament),
+        '\\' if is_escape(before, text) => (2, Protection::Ornament),
+        '&' if text.starts_with("&lrm;") || text.starts_with("&rlm;") => (5, Protection::Ornament),
+        first if is_direction_mark(first) => (run(text, is_direction_mark), Protection::Ornament),
         _ => return None,
     };
     Some((len, Some(kind)))
@@ -50,7 +50,7 @@ pub(super) fn is_escape(before: &str, text: &str) -> bool {
 }
 
 /// `[b]`, `[/b]`, `[url=…]` and `[gallery size="large"]`, but not a remark such as `[sic]`.
-fn square_tag(text: &str) -> Option<(usize, Kind)> {
+fn square_tag(text: &str) -> Option<(usize, Protection)> {
     let inside = &text[1..1 + text[1..].find(['[', ']'])?];
     let len = inside.len() + 2;
     if !text[..len].ends_with(']') {
@@ -59,15 +59,15 @@ fn square_tag(text: &str) -> Option<(usize, Kind)> {
     let body = inside.strip_prefix('/').unwrap_or(inside);
     let (name, attributes) = body.split_at(joined(body, "-").len());
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        return (body == "*").then_some((len, Kind::Ornament));
+        return (body == "*").then_some((len, Protection::Ornament));
     }
     if body.len() < inside.len() {
-        return attributes.is_empty().then_some((len, Kind::Ornament));
+        return attributes.is_empty().then_some((len, Protection::Ornament));
     }
     let (end_tag, name) = (format!("[/{name}]"), name.to_ascii_lowercase());
     let end = text.find(&end_tag).map(|at| at + end_tag.len());
     if end.is_some() && is_listed(VERBATIM_TAGS, &name) {
-        return end.map(|end| (end, Kind::Literal));
+        return end.map(|end| (end, Protection::Literal));
     }
     let has_attributes = attributes.starts_with('=')
         || attributes
@@ -75,5 +75,6 @@ fn square_tag(text: &str) -> Option<(usize, Kind)> {
             .is_some_and(|rest| rest[joined(rest, "-").len()..].starts_with('='));
     let is_bare = attributes.trim_matches([' ', '/']).is_empty();
     let is_known = !attributes.is_empty() || name.contains('_') || is_listed(SQUARE_TAGS, &name);
-    (has_attributes || end.is_some() || (is_bare && is_known)).then_some((len, Kind::Ornament))
+    (has_attributes || end.is_some() || (is_bare && is_known))
+        .then_some((len, Protection::Ornament))
 }

@@ -1,9 +1,8 @@
 //! Reading glossaries, and finding their terms.
 
+use neroli_testkit::strings::joined;
 use neroli_text::{Glossary, find_terms};
 use proptest::prelude::*;
-
-use crate::common::joined;
 
 /// `text` with each term replaced, in brackets.
 fn apply(glossary: &Glossary, text: &str) -> String {

@@ -1,11 +1,10 @@
 //! What `find_protected` finds, and what it leaves to the model.
 
-use neroli_text::{Kind, find_protected, is_line_end};
+use neroli_testkit::strings::joined;
+use neroli_text::{Protection, find_protected, is_line_end};
 use proptest::prelude::*;
 
-use crate::common::joined;
-
-fn found(text: &str) -> Vec<(&str, Kind)> {
+fn found(text: &str) -> Vec<(&str, Protection)> {
     find_protected(text)
         .into_iter()
         .map(|span| (&text[span.range], span.kind))
@@ -13,7 +12,7 @@ fn found(text: &str) -> Vec<(&str, Kind)> {
 }
 
 /// Checks each span alone, among words, before a full stop, in brackets and in Chinese without spaces.
-fn assert_all(kind: Kind, spans: &str) {
+fn assert_all(kind: Protection, spans: &str) {
     let mut wrong = Vec::new();
     for span in spans.split('|').map(str::trim) {
         for (before, after) in [
@@ -26,7 +25,7 @@ fn assert_all(kind: Kind, spans: &str) {
             let text = format!("{before}{span}{after}");
             // A bracket after a mouth is a part of the face.
             let lengthens_face =
-                kind == Kind::Ornament && span.ends_with(')') && after.starts_with(')');
+                kind == Protection::Ornament && span.ends_with(')') && after.starts_with(')');
             if found(&text) != [(span, kind)] && !lengthens_face {
                 wrong.push(format!("{text}: {:?}", found(&text)));
             }
@@ -38,7 +37,7 @@ fn assert_all(kind: Kind, spans: &str) {
 #[test]
 fn addresses_are_literal() {
     assert_all(
-        Kind::Literal,
+        Protection::Literal,
         r"https://docs.example.org/a_b?x=1&y=2#z | www.example.it | example.com/help | https://a.org/Rust_(lang)
         | https://ja.example.org/wiki/東京/a | ana.luz+x@padaria-central.example | /home/ana/notas.txt | ~/.config/a
         | ../src/main.rs | C:\Program Files (x86)\App\a.exe | \\server\share | relatório-final.pdf | .gitignore
@@ -49,7 +48,7 @@ fn addresses_are_literal() {
 #[test]
 fn code_and_placeholders_are_literal() {
     assert_all(
-        Kind::Literal,
+        Protection::Literal,
         "`git push -f` | {name} | {0} | {} | {{ x }} | ${x} | $VAR | %s | %1$s | %(n)s | %.2f | %NAME% | <%= a.b %>
         | <?= $user->name ?> | {% url 'home' %} | [code]let it be[/code] | dGhpcyBpcyBhIGtleQ==
         | +k3Jx9/Qm2Zp7Lw0aB5+tYv8Rn1Ue4Hs6Dc/Fg== | /k3Jx9Qm2Zp7Lw0aB5+tYv8 | docs\\notes.txt | C:\\new\\table
@@ -62,7 +61,7 @@ fn code_and_placeholders_are_literal() {
 #[test]
 fn ornaments_are_whole() {
     assert_all(
-        Kind::Ornament,
+        Protection::Ornament,
         "🎂 | 👏🏽👏🏽 | 👩‍👩‍👧 | 🇧🇷 | 1️⃣ | #️⃣ | ❤️ | :-) | <3 | ★★☆ | • | ✓ | → | ┌──┐",
     );
 }
@@ -70,7 +69,7 @@ fn ornaments_are_whole() {
 #[test]
 fn codes_are_names() {
     assert_all(
-        Kind::Name,
+        Protection::Name,
         "camelCase | COVID-19 | H2O | A320 | RTX-4090 | v1.2.3 | 1.2.3 | 192.168.0.1 | +55 11 91234-5678 | (555) 123-4567
         | 0001112-33.2031.8.26.0100 | 802.11n | ≥ | © | § | m²",
     );
@@ -79,11 +78,11 @@ fn codes_are_names() {
 #[test]
 fn amounts_and_numbers_keep_their_separators() {
     assert_all(
-        Kind::Amount,
+        Protection::Amount,
         "$1,888.88 | 283,33 € | R$ 50 | US$5 | 1\u{A0}200\u{A0}€ | £5m | 20$",
     );
     assert_all(
-        Kind::Number,
+        Protection::Number,
         "111 | 2019 | 1,234.50 | 1.234.567,89 | 12 345",
     );
 }
@@ -121,7 +120,7 @@ proptest! {
 fn a_list_of_dates_is_read_one_date_at_a_time() {
     // Reading to the end of the list at each date would take hours.
     let text = "01.02.2020,".repeat(400_000) + " 1.234.567 €";
-    assert_eq!(found(&text), [("1.234.567 €", Kind::Amount)]);
+    assert_eq!(found(&text), [("1.234.567 €", Protection::Amount)]);
 }
 
 #[test]
@@ -140,7 +139,7 @@ fn markup_leaves_the_words_that_touch_it_to_the_model() {
         ] {
             assert_eq!(
                 found(&text.replace('@', tag)),
-                [(tag, Kind::Ornament); 2],
+                [(tag, Protection::Ornament); 2],
                 "{text}"
             );
         }
@@ -170,7 +169,10 @@ fn markup_leaves_the_words_that_touch_it_to_the_model() {
 fn a_hashtag_is_whole_in_an_indic_script() {
     assert_eq!(
         found("#தமிழ்நாடு #স্কুল"),
-        [("#தமிழ்நாடு", Kind::Literal), ("#স্কুল", Kind::Literal)]
+        [
+            ("#தமிழ்நாடு", Protection::Literal),
+            ("#স্কুল", Protection::Literal)
+        ]
     );
 }
 
@@ -179,8 +181,8 @@ fn a_terminals_colours_are_no_part_of_the_words() {
     assert_eq!(
         found("\u{1B}[1;32mShe left.\u{1B}[0m"),
         [
-            ("\u{1B}[1;32m", Kind::Ornament),
-            ("\u{1B}[0m", Kind::Ornament)
+            ("\u{1B}[1;32m", Protection::Ornament),
+            ("\u{1B}[0m", Protection::Ornament)
         ]
     );
 }

@@ -1,7 +1,6 @@
+use neroli_testkit::strings::awkward_text;
 use neroli_text::{SplitMode, Splitter};
 use proptest::prelude::*;
-
-use crate::common::awkward_text;
 
 const MODES: [SplitMode; 3] = [
     SplitMode::Paragraph,

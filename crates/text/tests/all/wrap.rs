@@ -1,10 +1,10 @@
 use std::sync::LazyLock;
 
+use neroli_testkit::strings::awkward_text;
 use neroli_testkit::vocabulary::{Builder, generate};
-use neroli_text::{Vocabulary, wrap};
+use neroli_text::wrap;
+use neroli_vocabulary::Vocabulary;
 use proptest::prelude::*;
-
-use crate::common::awkward_text;
 
 /// A token for each ASCII character and each space, and one for each byte of any other character.
 fn spelling_vocabulary() -> Vocabulary {
@@ -16,7 +16,7 @@ fn parts(text: &str, limit: usize) -> Vec<&str> {
     let text_of = |part: std::ops::Range<usize>| {
         text[tokens.boundaries[part.start]..tokens.boundaries[part.end]].trim()
     };
-    wrap(text, &tokens, limit)
+    wrap(text, &tokens.boundaries, limit)
         .into_iter()
         .map(text_of)
         .collect()
@@ -72,7 +72,7 @@ proptest! {
     fn parts_tile_the_tokens_within_the_limit(text in awkward_text(), limit in 0..20_usize) {
         let tokens = SPELLING.encode(&text);
         let mut end = 0;
-        for part in wrap(&text, &tokens, limit) {
+        for part in wrap(&text, &tokens.boundaries, limit) {
             prop_assert!(part.start == end && (1..=limit.max(1)).contains(&part.len()));
             end = part.end;
             if limit > 4 {
@@ -89,7 +89,7 @@ proptest! {
     ) {
         let text = words.join(" ");
         let tokens = GENERATED.encode(&text);
-        for part in &wrap(&text, &tokens, limit)[1..] {
+        for part in &wrap(&text, &tokens.boundaries, limit)[1..] {
             prop_assert!(text[tokens.boundaries[part.start]..].starts_with(' '), "{:?}", part);
         }
     }

@@ -63,7 +63,7 @@ def load(arguments: argparse.Namespace) -> Translator:
 def main() -> int:
     arguments = parse()
     from .cluster import run
-    from .plan import Plan
+    from .plan import CorpusPlan
     from .rows import Job
 
     try:
@@ -73,7 +73,7 @@ def main() -> int:
         options["glossary"] = Glossary(arguments.glossary) if arguments.glossary else None
         _compile(options, Options.__optional_keys__)
         job = Job(load(arguments), options, arguments.column, arguments.output_column)
-        plan = Plan(arguments.input.resolve(), arguments.output.resolve(), job, arguments.piece_size << 10)
+        plan = CorpusPlan(arguments.input.resolve(), arguments.output.resolve(), job, arguments.piece_size << 10)
         return run(plan, job, arguments.scheduler, arguments.workers)
     except (Error, OSError) as error:
         print(f"neroli-corpus: {error}", file=sys.stderr)

@@ -17,7 +17,7 @@ from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 from tqdm import tqdm
 
 from ..errors import Error
-from .plan import FILE_ERRORS, Plan, Shard
+from .plan import FILE_ERRORS, CorpusPlan, Shard
 from .rows import Job, Piece
 
 # Keeps the scheduler's memory flat, however large the corpus.
@@ -82,7 +82,7 @@ class Run:
             self.submit(work, None, work.shard.join, work.parts)
 
 
-def run(plan: Plan, job: Job, scheduler: str | None, workers: int | None) -> int:
+def run(plan: CorpusPlan, job: Job, scheduler: str | None, workers: int | None) -> int:
     """Returns the exit status."""
     for path in plan.ignored:
         tell(f"{path}: left out, since it is not text, JSON Lines or Parquet")
@@ -113,7 +113,7 @@ def tell(message: str) -> None:
     tqdm.write(f"neroli-corpus: {message}", file=sys.stderr)
 
 
-def _divide(plan: Plan, job: Job) -> Iterator[Work]:
+def _divide(plan: CorpusPlan, job: Job) -> Iterator[Work]:
     for shard in plan.shards:
         try:
             pieces = [(piece, shard.part(piece)) for piece in shard.kind.divide(shard.source, job, plan.piece_size)]

@@ -14,9 +14,9 @@ from ..errors import SettingError
 from ..options import Glossary
 from .lines import JsonLines, Text
 from .parquet import Parquet
-from .rows import BadFile, Job, Kind, Piece, Report, atomically
+from .rows import BadFile, FileFormat, Job, Piece, Report, atomically
 
-KINDS: dict[str, Kind] = {".parquet": Parquet(), ".parq": Parquet(), ".pq": Parquet()}
+KINDS: dict[str, FileFormat] = {".parquet": Parquet(), ".parq": Parquet(), ".pq": Parquet()}
 KINDS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), JsonLines())
 # Read as lines of text, these would come out with their structure translated.
 NOT_CORPORA = {".csv", ".tsv", ".xml", ".tmx", ".html", ".zip", ".zst", ".xz", ".bz2", ".tar", ".crc", ".pdf", ".png"}
@@ -31,7 +31,7 @@ class Shard:
     source: Path
     output: Path
     scratch: Path
-    kind: Kind
+    kind: FileFormat
 
     def part(self, piece: Piece) -> Path:
         status = self.source.stat()
@@ -47,7 +47,7 @@ class Shard:
             self.kind.join(parts, temporary)
 
 
-class Plan:
+class CorpusPlan:
     def __init__(self, source: Path, output: Path, job: Job, piece_size: int) -> None:
         if not source.exists():
             raise SettingError(f"{source} does not exist; check the path")

@@ -10,7 +10,7 @@ use std::net::TcpStream;
 use std::process::{Child, ChildStderr};
 use std::time::{Duration, Instant};
 
-use neroli_testkit::package::Kind;
+use neroli_testkit::package::PackageKind;
 use neroli_testkit::real_model;
 use neroli_testkit::registry::Mirror;
 use serde_json::{Value, json};
@@ -330,8 +330,8 @@ fn every_way_to_ask() {
 #[ignore = "needs the real models"]
 fn an_office_document_comes_back_with_its_warnings() {
     let server = Server::start(&[]);
-    let file =
-        Kind::Sheet.file("<si><t>The red car</t></si><c r='B1'><f>A1=\"The red car\"</f></c>");
+    let file = PackageKind::Sheet
+        .file("<si><t>The red car</t></si><c r='B1'><f>A1=\"The red car\"</f></c>");
     let body = [
         b"--b\r\nContent-Disposition: form-data; name=file; filename=a.xlsx\r\n\r\n",
         &file[..],
@@ -367,7 +367,7 @@ fn an_office_document_comes_back_with_its_warnings() {
         .unwrap()
         + 4;
     assert!(
-        Kind::Sheet
+        PackageKind::Sheet
             .markup(&download[start..])
             .contains(">O carro vermelho<")
     );

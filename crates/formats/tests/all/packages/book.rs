@@ -1,4 +1,4 @@
-use neroli_testkit::package::Kind::Book;
+use neroli_testkit::package::PackageKind::Book;
 use neroli_testkit::package::part;
 
 use super::{segments, write};

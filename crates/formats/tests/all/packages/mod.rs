@@ -7,7 +7,7 @@ mod slides;
 mod word;
 
 use neroli_formats::{Package, PackageSettings, WrittenPackage};
-use neroli_testkit::package::Kind;
+use neroli_testkit::package::PackageKind;
 
 use crate::common::{show, translations};
 
@@ -20,17 +20,22 @@ fn open(file: Vec<u8>, target_language: Option<&str>) -> Package {
     Package::open(file, settings).unwrap()
 }
 
-fn segments(kind: Kind, markup: &str) -> String {
+fn segments(kind: PackageKind, markup: &str) -> String {
     show(open(kind.file(markup), None).segments())
 }
 
-fn write(kind: Kind, markup: &str, texts: &[&str], language: Option<&str>) -> WrittenPackage {
+fn write(
+    kind: PackageKind,
+    markup: &str,
+    texts: &[&str],
+    language: Option<&str>,
+) -> WrittenPackage {
     let package = open(kind.file(markup), language);
     let translated = translations(package.segments(), texts);
     package.write(translated).unwrap()
 }
 
-fn translate(kind: Kind, markup: &str, texts: &[&str], language: Option<&str>) -> String {
+fn translate(kind: PackageKind, markup: &str, texts: &[&str], language: Option<&str>) -> String {
     kind.markup(&write(kind, markup, texts, language).bytes)
         .replace(" xml:space=\"preserve\"", "")
 }

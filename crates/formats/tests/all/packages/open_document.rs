@@ -1,4 +1,4 @@
-use neroli_testkit::package::Kind::OpenDocument;
+use neroli_testkit::package::PackageKind::OpenDocument;
 
 use super::{segments, translate};
 

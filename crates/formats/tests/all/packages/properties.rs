@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use neroli_testkit::package::Kind;
+use neroli_testkit::package::PackageKind;
 use neroli_testkit::{property_config, scramble};
 use proptest::prelude::*;
 
@@ -22,16 +22,16 @@ const OPEN_DOCUMENT: &str = "a b ¦<text:span text:style-name='S'>c<text:a id='K
 const BOOK: &str = "a b ¦c.¦<b id='KEPT'>d<br/>e</b>¦<a id='KEPT'/>¦<br id='KEPT'/>¦&#160;¦<img id='KEPT' alt='f'/>¦\
     <![CDATA[g<]]>¦<title/>¦<code id='KEPT'>h</code>¦</p><p>";
 
-fn documents() -> impl Strategy<Value = (Kind, String)> {
-    let of = |kind: Kind, element: &'static str, parts| {
+fn documents() -> impl Strategy<Value = (PackageKind, String)> {
+    let of = |kind: PackageKind, element: &'static str, parts| {
         soup(parts).prop_map(move |inside| (kind, format!("<{element}>{inside}</{element}>")))
     };
     prop_oneof![
-        of(Kind::Word, "w:p", WORD),
-        of(Kind::Slide, "a:p", SLIDE),
-        of(Kind::Sheet, "si", SHEET),
-        of(Kind::OpenDocument, "text:p", OPEN_DOCUMENT),
-        of(Kind::Book, "p", BOOK),
+        of(PackageKind::Word, "w:p", WORD),
+        of(PackageKind::Slide, "a:p", SLIDE),
+        of(PackageKind::Sheet, "si", SHEET),
+        of(PackageKind::OpenDocument, "text:p", OPEN_DOCUMENT),
+        of(PackageKind::Book, "p", BOOK),
     ]
 }
 

@@ -1,5 +1,5 @@
 use neroli_formats::{Package, PackageSettings};
-use neroli_testkit::package::{Kind, pack};
+use neroli_testkit::package::{PackageKind, pack};
 
 fn cause(file: Vec<u8>) -> String {
     let settings = PackageSettings {
@@ -12,7 +12,7 @@ fn cause(file: Vec<u8>) -> String {
         .to_string()
 }
 
-fn with(kind: Kind, name: &'static str, text: &str) -> Vec<u8> {
+fn with(kind: PackageKind, name: &'static str, text: &str) -> Vec<u8> {
     let mut parts = kind.parts("");
     parts.retain(|(own, _)| *own != name);
     parts.push((name, text.to_owned()));
@@ -27,7 +27,7 @@ fn locked_and_damaged_files_are_refused_by_name() {
         .copied()
         .chain(stream)
         .collect();
-    let mut changed = with(Kind::Word, "word/media/a.png", "PICTURE");
+    let mut changed = with(PackageKind::Word, "word/media/a.png", "PICTURE");
     let picture = changed
         .windows(7)
         .position(|bytes| bytes == b"PICTURE")
@@ -37,7 +37,7 @@ fn locked_and_damaged_files_are_refused_by_name() {
         (locked, "is encrypted"),
         (
             with(
-                Kind::OpenDocument,
+                PackageKind::OpenDocument,
                 "META-INF/manifest.xml",
                 "<a><encryption-data/></a>",
             ),
@@ -45,19 +45,19 @@ fn locked_and_damaged_files_are_refused_by_name() {
         ),
         (
             with(
-                Kind::Book,
+                PackageKind::Book,
                 "META-INF/encryption.xml",
                 "<a><EncryptionMethod Algorithm='aes'/></a>",
             ),
             "DRM",
         ),
         (
-            Kind::Word.file("")[..300].to_vec(),
+            PackageKind::Word.file("")[..300].to_vec(),
             "is damaged: its list of parts",
         ),
         (changed, "word/media/a.png cannot be unpacked"),
         (
-            Kind::Word.file("<w:p>"),
+            PackageKind::Word.file("<w:p>"),
             "word/document.xml is not well-formed",
         ),
         (
@@ -81,11 +81,20 @@ fn each_limit_is_named() {
         .collect();
     for (file, expected) in [
         (pack(&parts), "limit of 20000"),
-        (Kind::Word.file(&" ".repeat(1 << 20)), "limit of 1 MiB"),
-        (Kind::Word.file(&"<a>".repeat(300)), "nested elements"),
-        (Kind::Word.file(&"<a/>".repeat(60_000)), "52428 elements"),
         (
-            Kind::OpenDocument.file(&"<text:p>a</text:p>".repeat(7000)),
+            PackageKind::Word.file(&" ".repeat(1 << 20)),
+            "limit of 1 MiB",
+        ),
+        (
+            PackageKind::Word.file(&"<a>".repeat(300)),
+            "nested elements",
+        ),
+        (
+            PackageKind::Word.file(&"<a/>".repeat(60_000)),
+            "52428 elements",
+        ),
+        (
+            PackageKind::OpenDocument.file(&"<text:p>a</text:p>".repeat(7000)),
             "paragraphs and runs",
         ),
     ] {

@@ -1,4 +1,4 @@
-use neroli_testkit::package::Kind::Sheet;
+use neroli_testkit::package::PackageKind::Sheet;
 
 use super::{segments, translate, write};
 

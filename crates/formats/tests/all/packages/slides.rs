@@ -1,4 +1,4 @@
-use neroli_testkit::package::Kind::Slide;
+use neroli_testkit::package::PackageKind::Slide;
 
 use super::{segments, translate};
 

@@ -1,4 +1,4 @@
-use neroli_testkit::package::Kind::Word;
+use neroli_testkit::package::PackageKind::Word;
 
 use super::{segments, translate, write};
 

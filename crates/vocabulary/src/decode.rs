@@ -1,6 +1,6 @@
 //! Ids to text.
 
-use super::pieces::{Kind, Piece};
+use super::pieces::{Piece, PieceKind};
 use super::{SPACE_MARK, Vocabulary};
 
 /// The text that some tokens spell.
@@ -46,7 +46,7 @@ impl Vocabulary {
         for &id in ids {
             let piece = self.pieces.get(id);
             if let Some(&Piece {
-                kind: Kind::Byte(byte),
+                kind: PieceKind::Byte(byte),
                 ..
             }) = piece
             {
@@ -55,8 +55,8 @@ impl Vocabulary {
             }
             decoded.flush_bytes(&mut bytes);
             match piece.map(|piece| piece.kind) {
-                Some(Kind::Control) => {}
-                Some(Kind::Unknown) | None => decoded.text.push_str(&self.unknown_surface),
+                Some(PieceKind::Control) => {}
+                Some(PieceKind::Unknown) | None => decoded.text.push_str(&self.unknown_surface),
                 Some(_) => {
                     let mut text = self.piece(id).unwrap_or_default();
                     if drops_space

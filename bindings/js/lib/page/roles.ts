@@ -23,7 +23,7 @@ const CASED = /[\p{Lu}\p{Ll}]/u;
 const LONGEST_QUOTATION = 1000;
 
 /** It remembers its answers, so make another once the page may have changed. */
-export class Layout {
+export class Roles {
   #root: Element;
   #from: string;
   #roles = new Map<Element, Role>();
@@ -35,7 +35,7 @@ export class Layout {
     this.#from = language(from);
   }
 
-  role(node: Node): Role {
+  of(node: Node): Role {
     if (!isElement(node)) return isText(node) ? "inline" : "silent";
     if (!this.#roles.has(node)) this.#roles.set(node, this.#findRole(node));
     return this.#roles.get(node)!;
@@ -91,7 +91,7 @@ export class Layout {
     const isBox = style.display.startsWith("inline-") || element.shadowRoot || element.matches(ATOMS);
     if (isBox || !this.allowsText(element) || !parent || !this.allowsText(parent)) return "atom";
     for (let child = element.firstElementChild; child; child = child.nextElementSibling) {
-      if (this.role(child) === "block") return "block";
+      if (this.of(child) === "block") return "block";
     }
     if (element.matches("sup") && (element.querySelector("a") || !LETTER.test(element.textContent))) return "silent";
     if (element.matches("a,label") && this.#isMenu(element.parentNode!)) return "block";

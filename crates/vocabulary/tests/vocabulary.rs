@@ -1,11 +1,10 @@
+use neroli_testkit::strings::awkward_text;
 use neroli_testkit::vocabulary::{
-    Builder, Kind, NormaliserFlag, TrainerField, character_map, generate,
+    Builder, NormaliserFlag, PieceType, TrainerField, character_map, generate,
 };
-use neroli_text::{Vocabulary, VocabularyError};
+use neroli_vocabulary::{Vocabulary, VocabularyError};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
-
-use crate::common::awkward_text;
 
 fn load(builder: &Builder) -> Vocabulary {
     Vocabulary::from_sentencepiece(builder.build()).unwrap()
@@ -44,15 +43,15 @@ fn with_rules() -> Builder {
         ("_", "-"),
     ];
     Builder::ascii()
-        .piece("é", -9.0, Kind::Normal)
+        .piece("é", -9.0, PieceType::Normal)
         .normalising(&character_map(&rules))
 }
 
 fn with_everything() -> Builder {
     with_rules()
         .byte_fallback()
-        .piece("__sep__", 0.0, Kind::UserDefined)
-        .piece("▁the", -2.0, Kind::Normal)
+        .piece("__sep__", 0.0, PieceType::UserDefined)
+        .piece("▁the", -2.0, PieceType::Normal)
 }
 
 fn assert_tiles(boundaries: &[usize], tokens: usize, text: &str) {
@@ -93,14 +92,13 @@ fn generated_vocabularies_have_the_size_asked_for() {
 
 #[test]
 fn the_best_total_wins_over_the_longest_piece() {
-    let builder =
-        Builder::ascii()
-            .piece("▁abc", -8.0, Kind::Normal)
-            .piece("▁ab", -4.0, Kind::Normal);
-    let vocabulary = load(&builder.piece("cd", -4.0, Kind::Normal).piece(
+    let builder = Builder::ascii()
+        .piece("▁abc", -8.0, PieceType::Normal)
+        .piece("▁ab", -4.0, PieceType::Normal);
+    let vocabulary = load(&builder.piece("cd", -4.0, PieceType::Normal).piece(
         "▁abcd",
         0.0,
-        Kind::Unused,
+        PieceType::Unused,
     ));
     assert_eq!(pieces(&vocabulary, "abcd abc"), "▁ab cd ▁abc");
     assert_eq!(pieces(&vocabulary, "</s>"), "▁ < / s >");
@@ -119,7 +117,7 @@ fn ranges_point_into_the_original_text() {
 fn the_whitespace_flags_are_obeyed() {
     let unescaped = Builder::ascii()
         .without(NormaliserFlag::EscapeWhitespace)
-        .piece(" ", -1.0, Kind::Normal);
+        .piece(" ", -1.0, PieceType::Normal);
     for (builder, expected) in [
         (Builder::ascii(), "▁ a ▁ b"),
         (
@@ -201,11 +199,12 @@ fn byte_pairs() -> Builder {
         ("abcd", 0.0),
         ("xyz", -5.0),
     ];
-    let builder = with_everything()
-        .set(TrainerField::ModelType, 2)
-        .piece("xy", -4.0, Kind::Unused);
+    let builder =
+        with_everything()
+            .set(TrainerField::ModelType, 2)
+            .piece("xy", -4.0, PieceType::Unused);
     joins.iter().fold(builder, |builder, (text, score)| {
-        builder.piece(text, *score, Kind::Normal)
+        builder.piece(text, *score, PieceType::Normal)
     })
 }
 
@@ -265,15 +264,18 @@ fn faults_are_named() {
             "some bytes have no piece",
         ),
         (
-            Builder::ascii().piece("<0x41>", 0.0, Kind::Byte),
+            Builder::ascii().piece("<0x41>", 0.0, PieceType::Byte),
             "no byte fallback",
         ),
         (
-            Builder::ascii().piece("ab", f32::NAN, Kind::Normal),
+            Builder::ascii().piece("ab", f32::NAN, PieceType::Normal),
             "not a finite number",
         ),
-        (Builder::ascii().piece("a", 0.0, Kind::Normal), "repeats"),
-        (Builder::ascii().piece("", 0.0, Kind::Normal), "empty"),
+        (
+            Builder::ascii().piece("a", 0.0, PieceType::Normal),
+            "repeats",
+        ),
+        (Builder::ascii().piece("", 0.0, PieceType::Normal), "empty"),
         (Builder::ascii().normalising(&[0xFF; 12]), "character map"),
         (Builder::ascii().normalising(&stray_rule), "leads nowhere"),
     ] {

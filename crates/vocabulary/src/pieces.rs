@@ -9,7 +9,7 @@ use super::VocabularyError;
 const MARK: &[u8] = "▁".as_bytes();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum PieceKind {
     Normal,
     Unknown,
     Control,
@@ -22,7 +22,7 @@ pub(super) struct Piece {
     /// Where the text lies in the file.
     pub start: u32,
     pub length: u16,
-    pub kind: Kind,
+    pub kind: PieceKind,
     pub score: f32,
 }
 
@@ -124,8 +124,8 @@ impl Pieces {
         }
         self.longest = self.longest.max(text.len());
         match piece.kind {
-            Kind::Normal => self.lowest_score = self.lowest_score.min(piece.score),
-            Kind::UserDefined => self.starts_user_defined[usize::from(text[0])] = true,
+            PieceKind::Normal => self.lowest_score = self.lowest_score.min(piece.score),
+            PieceKind::UserDefined => self.starts_user_defined[usize::from(text[0])] = true,
             _ => {}
         }
         Ok(())
@@ -202,7 +202,7 @@ impl Pieces {
         let mut longest = None;
         if self.starts_user_defined[usize::from(*text.as_bytes().first()?)] {
             self.for_each_prefix(file, text, |_, piece| {
-                if piece.kind == Kind::UserDefined {
+                if piece.kind == PieceKind::UserDefined {
                     longest = Some(usize::from(piece.length));
                 }
             });

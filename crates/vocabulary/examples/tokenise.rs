@@ -7,7 +7,7 @@ use std::error::Error;
 use std::io::{self, BufWriter, Write};
 use std::{env, fs};
 
-use neroli_text::Vocabulary;
+use neroli_vocabulary::Vocabulary;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = env::args().nth(1).ok_or("usage: tokenise VOCABULARY.spm")?;

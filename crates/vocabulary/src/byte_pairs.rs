@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use super::Vocabulary;
 use super::encode::Step;
-use super::pieces::{Kind, Piece};
+use super::pieces::{Piece, PieceKind};
 
 /// A stretch of the text, kept at the offset where it starts.
 #[derive(Clone, Copy, Default)]
@@ -108,7 +108,7 @@ impl Joiner<'_> {
                 start,
                 lengths: (left.length, right.length),
             });
-            if kind == Kind::Unused {
+            if kind == PieceKind::Unused {
                 self.divisions.insert(id, left.length);
             }
         }
@@ -160,6 +160,10 @@ impl Joiner<'_> {
     fn piece(&self, start: usize, length: usize) -> Option<(u32, &Piece)> {
         let id = self.vocabulary.id_of(&self.text[start..start + length])?;
         let piece = self.vocabulary.pieces.get(id)?;
-        matches!(piece.kind, Kind::Normal | Kind::UserDefined | Kind::Unused).then_some((id, piece))
+        matches!(
+            piece.kind,
+            PieceKind::Normal | PieceKind::UserDefined | PieceKind::Unused
+        )
+        .then_some((id, piece))
     }
 }

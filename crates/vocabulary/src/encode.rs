@@ -1,7 +1,7 @@
 //! Text to ids. A unigram vocabulary takes the segmentation with the highest total score.
 
 use super::Vocabulary;
-use super::pieces::Kind;
+use super::pieces::PieceKind;
 
 /// How far below the rarest piece an unknown character scores.
 const UNKNOWN_PENALTY: f32 = 10.0;
@@ -97,8 +97,8 @@ impl Vocabulary {
             self.pieces
                 .for_each_prefix(&self.file, &text[start..], |id, piece| {
                     let score = match piece.kind {
-                        Kind::Normal => piece.score,
-                        Kind::UserDefined => user_defined_score(piece.length),
+                        PieceKind::Normal => piece.score,
+                        PieceKind::UserDefined => user_defined_score(piece.length),
                         _ => return,
                     };
                     is_known |= piece.length == character_length;

@@ -1,4 +1,8 @@
-//! SentencePiece vocabularies, unigram or BPE.
+//! SentencePiece vocabularies, unigram or BPE: a [`Vocabulary`] turns text into token ids and back.
+//!
+//! Every position is a byte offset into the original text, as it was before SentencePiece normalised it.
+
+#![forbid(unsafe_code)]
 
 mod byte_pairs;
 mod character_map;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::normaliser::Normaliser;
-use super::pieces::{Kind, MAX_PIECES, Piece, Pieces};
+use super::pieces::{MAX_PIECES, Piece, PieceKind, Pieces};
 use super::protobuf::Message;
 use super::{Vocabulary, VocabularyError};
 
@@ -96,12 +96,12 @@ fn read_piece(file: &[u8], range: Range<usize>, id: usize) -> Result<Piece, Voca
         return Err(damaged("has a score that is not a finite number"));
     }
     let kind = match kind {
-        1 => Kind::Normal,
-        2 => Kind::Unknown,
-        3 => Kind::Control,
-        4 => Kind::UserDefined,
-        5 => Kind::Unused,
-        6 => Kind::Byte(
+        1 => PieceKind::Normal,
+        2 => PieceKind::Unknown,
+        3 => PieceKind::Control,
+        4 => PieceKind::UserDefined,
+        5 => PieceKind::Unused,
+        6 => PieceKind::Byte(
             byte_value(&file[text.clone()])
                 .ok_or_else(|| damaged("is a byte not spelt like <0x41>"))?,
         ),
@@ -168,8 +168,8 @@ impl Trainer {
             });
         }
         for (name, id, kind) in [
-            ("unknown", self.unknown_id, Kind::Unknown),
-            ("end-of-sentence", self.end_id, Kind::Control),
+            ("unknown", self.unknown_id, PieceKind::Unknown),
+            ("end-of-sentence", self.end_id, PieceKind::Control),
         ] {
             if usize::try_from(id)
                 .ok()
@@ -182,7 +182,7 @@ impl Trainer {
         }
         match pieces
             .iter()
-            .filter(|piece| piece.kind == Kind::Unknown)
+            .filter(|piece| piece.kind == PieceKind::Unknown)
             .nth(1)
         {
             Some(second) => Err(VocabularyError::damaged(
@@ -197,7 +197,7 @@ impl Trainer {
         const ABSENT: u32 = u32::MAX;
         let mut ids = [ABSENT; 256];
         for (id, piece) in (0..).zip(pieces) {
-            if let Kind::Byte(byte) = piece.kind {
+            if let PieceKind::Byte(byte) = piece.kind {
                 if !self.byte_fallback {
                     return Err(VocabularyError::damaged(
                         piece.start as usize,
