@@ -2,151 +2,195 @@
 
 use std::ops::Range;
 
-use super::{Block, indent, is_fence, later_lines, line_len};
+use super::lines::{first_line, indent, is_fence, later_lines};
+use super::syntax::{BlockSyntax, Body};
 
 /// The most lines in which the end of a list of snippets is sought.
 const MOST_SNIPPETS: usize = 64;
 
+/// The first line of a directive.
+struct Directive<'a> {
+    line: &'a str,
+    /// The page from that line on.
+    text: &'a str,
+    /// Of its first word.
+    column: usize,
+}
+
 /// The block that starts `text`, whose first word is in this `column`.
-pub(super) fn read(text: &str, column: usize, is_quoted: bool) -> Option<Block> {
-    if !text.starts_with(['!', '?', '=', ':', '/', '[', '-', '<', '*', '{']) {
-        return None;
+pub(super) fn read(text: &str, column: usize, is_quoted: bool) -> Option<BlockSyntax> {
+    let directive = || Directive {
+        line: first_line(text).trim_end(),
+        text,
+        column,
+    };
+    match text.as_bytes() {
+        [b'!', b'!', b'!', ..] | [b'?', b'?', b'?', ..] => directive().admonition(),
+        [b'=', b'=', b'=', ..] => directive().tab(),
+        [b':', b':', b':', ..] => Some(directive().container()),
+        [b'/', b'/', b'/', ..] => directive().slashed_block(),
+        [b'[', b'!', ..] if is_quoted => directive().callout(),
+        [b'*', b'[', ..] => directive().abbreviation(),
+        [b'-' | b'<' | b'[' | b'{', ..] => directive().inclusion(),
+        _ => None,
     }
-    let line = text[..line_len(text)].trim_end();
-    let titled = |title: Option<&str>| Block {
-        title: title.and_then(|it| place(line, it)),
-        ..Block::new(line.len())
+}
+
+/// `[label]: address`, with no title.
+pub(super) fn is_link_definition(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('[') else {
+        return false;
     };
-    // Python-Markdown indents a body by four columns, and code in it by eight.
-    let indented = |title| Block {
-        body_indents: 4..5,
-        ..titled(title)
+    let Some((label, address)) = first_line(rest).split_once("]:") else {
+        return false;
     };
-    if let Some(rest) = ["!!!", "???+", "???"]
-        .iter()
-        .find_map(|signs| line.strip_prefix(signs))
-    {
-        let (kinds, title) = rest.split_once('"').map_or((rest, None), |(kinds, title)| {
-            (kinds, title.strip_suffix('"'))
-        });
+    !label.contains(['^', ']']) && address.split_whitespace().count() == 1
+}
+
+impl Directive<'_> {
+    /// `!!! note "Title"`, or `??? note` and `???+ note` for one that folds.
+    fn admonition(&self) -> Option<BlockSyntax> {
+        let rest = ["!!!", "???+", "???"]
+            .iter()
+            .find_map(|signs| self.line.strip_prefix(signs))?;
+        let (kinds, title) = match rest.split_once('"') {
+            Some((kinds, quoted)) => (kinds, quoted.strip_suffix('"')),
+            None => (rest, None),
+        };
         let is_kind = |word: &str| {
             word.starts_with(|first: char| first.is_ascii_alphabetic()) && is_name(word)
         };
-        let has_kind = title.is_some() || kinds.split_whitespace().next().is_some();
-        (has_kind && kinds.split_whitespace().all(is_kind)).then(|| indented(title))
-    } else if let Some(rest) = line.strip_prefix("===") {
-        let label = rest
+        let is_bare = title.is_none() && kinds.trim().is_empty();
+        if is_bare || !kinds.split_whitespace().all(is_kind) {
+            return None;
+        }
+        Some(self.block(title, Body::FourColumns))
+    }
+
+    /// `=== "Label"`
+    fn tab(&self) -> Option<BlockSyntax> {
+        let quoted = self
+            .line
+            .strip_prefix("===")?
             .trim_start_matches(['+', '!'])
-            .trim_start()
-            .strip_prefix('"')?
-            .strip_suffix('"')?;
-        Some(indented(Some(label).filter(|label| is_phrase(label))))
-    } else if line.starts_with(":::") {
-        Some(container(text, line, column))
-    } else if line.starts_with("///") {
-        let rest = line.trim_start_matches('/');
-        let (name, title) = rest
-            .split_once('|')
-            .map_or((rest, None), |(name, title)| (name, Some(title)));
-        let title = title
-            .filter(|title| name.trim() != "html" && (name.trim() != "tab" || is_phrase(title)));
-        is_name(name.trim()).then(|| Block {
-            len: with_options(text, column).max(line.len()),
-            ..titled(title)
+            .trim_start();
+        let label = quoted.strip_prefix('"')?.strip_suffix('"')?;
+        Some(self.block(is_phrase(label).then_some(label), Body::FourColumns))
+    }
+
+    /// `:::note Title`, `:::note[Title]{.wide}`, `::: {.note}`, the closing `:::`, and `::: package.module`.
+    fn container(&self) -> BlockSyntax {
+        let rest = self.line.trim_start_matches(':').trim_start();
+        let name_end = if rest.starts_with('{') {
+            rest.find('}').map(|at| at + 1)
+        } else {
+            rest.find([' ', '[', '{'])
+        };
+        let (name, rest) = rest.split_at(name_end.unwrap_or(rest.len()));
+        let mut block = self.block(container_title(rest.trim_start()), Body::Slight);
+        if !name.is_empty() {
+            block.len = self.len_with_options();
+        }
+        block
+    }
+
+    /// `/// note | Title`
+    fn slashed_block(&self) -> Option<BlockSyntax> {
+        let rest = self.line.trim_start_matches('/');
+        let (name, argument) = rest.split_once('|').unwrap_or((rest, ""));
+        let is_title = match name.trim() {
+            "html" => false,
+            "tab" => is_phrase(argument),
+            other if is_name(other) => true,
+            _ => return None,
+        };
+        let block = self.block(is_title.then_some(argument), Body::Flush);
+        Some(BlockSyntax {
+            len: self.len_with_options(),
+            ..block
         })
-    } else if let Some((kind, rest)) = line
-        .strip_prefix("[!")
-        .filter(|_| is_quoted)
-        .and_then(|it| it.split_once(']'))
-    {
-        (!kind.contains('[') && !rest.starts_with(['(', '[']))
-            .then(|| titled(Some(rest.trim_start_matches(['+', '-']))))
-    } else if let Some((_, meaning)) = line
-        .strip_prefix("*[")
-        .and_then(|rest| rest.split_once("]:"))
-    {
-        Some(titled(Some(meaning)))
-    } else if line.trim_matches('-') == "8<" {
-        let mut files = later_lines(text)
-            .take(MOST_SNIPPETS)
-            .take_while(|(own, _)| !is_fence(own));
-        Some(Block::new(
-            files
-                .find(|(own, _)| own.trim() == line)
-                .map_or(line.len(), |(_, end)| end),
-        ))
-    } else {
+    }
+
+    /// `> [!warning]- Title`, as opposed to a link.
+    fn callout(&self) -> Option<BlockSyntax> {
+        let (kind, rest) = self.line.strip_prefix("[!")?.split_once(']')?;
+        if kind.contains('[') || rest.starts_with(['(', '[']) {
+            return None;
+        }
+        Some(self.block(Some(rest.trim_start_matches(['+', '-'])), Body::Flush))
+    }
+
+    /// `*[HTML]: Its meaning`
+    fn abbreviation(&self) -> Option<BlockSyntax> {
+        let (_, meaning) = self.line.strip_prefix("*[")?.split_once("]:")?;
+        Some(self.block(Some(meaning), Body::Flush))
+    }
+
+    /// A line that stands for other files, or for the table of contents.
+    fn inclusion(&self) -> Option<BlockSyntax> {
+        let line = self.line;
+        if line.trim_matches('-') == "8<" {
+            // Two such lines enclose a list of files.
+            let mut files = later_lines(self.text)
+                .take(MOST_SNIPPETS)
+                .take_while(|own| !is_fence(own.text));
+            let closing = files.find(|own| own.text.trim() == line);
+            return Some(BlockSyntax::bare(closing.map_or(line.len(), |own| own.end)));
+        }
         let is_snippet =
             line.trim_start_matches('-').starts_with("8<-") || line.starts_with("<<< ");
         let is_contents = ["[toc]", "[[toc]]", "[[_toc_]]"]
             .iter()
             .any(|mark| mark.eq_ignore_ascii_case(line));
         let is_include = line.starts_with("{!") && line.ends_with("!}");
-        (is_snippet || is_contents || is_include).then(|| Block::new(line.len()))
+        (is_snippet || is_contents || is_include).then(|| BlockSyntax::bare(line.len()))
     }
-}
 
-/// `[label]: address`, with no title.
-pub(super) fn is_link_definition(text: &str) -> bool {
-    let definition = text
-        .strip_prefix('[')
-        .and_then(|rest| rest[..line_len(rest)].split_once("]:"));
-    definition.is_some_and(|(label, address)| {
-        !label.contains(['^', ']']) && address.split_whitespace().count() == 1
-    })
-}
-
-/// `:::note Title`, `:::note[Title]{.wide}`, `::: {.note}`, the closing `:::`, and `::: package.module`.
-fn container(text: &str, line: &str, column: usize) -> Block {
-    let rest = line.trim_start_matches(':').trim_start();
-    let name_len = match rest.strip_prefix('{') {
-        Some(inside) => inside.find('}').map_or(rest.len(), |end| end + 2),
-        None => rest.find([' ', '[', '{']).unwrap_or(rest.len()),
-    };
-    let rest = rest[name_len..].trim_start();
-    let title = match rest.strip_prefix('[') {
-        Some(label) => label.rsplit_once(']').map(|(label, _)| label),
-        None => rest
-            .split('{')
-            .next()
-            .map(|title| title.trim_end_matches(':'))
-            .filter(|title| !title.contains('=')),
-    };
-    let len = if name_len == 0 {
-        line.len()
-    } else {
-        with_options(text, column).max(line.len())
-    };
-    Block {
-        len,
-        title: title.and_then(|title| place(line, title)),
-        body_indents: 2..4,
-    }
-}
-
-/// The length of a directive with the options in the lines after it: `    show_source: true` or `:class: wide`.
-fn with_options(text: &str, column: usize) -> usize {
-    let is_option = |line: &str| {
-        let (key, _) = line
-            .trim()
-            .trim_start_matches(':')
-            .split_once(':')
-            .unwrap_or_default();
-        !key.is_empty() && is_name(key) && !key.starts_with(char::is_uppercase)
-    };
-    let mut len = 0;
-    for (line, end) in
-        later_lines(text).take_while(|(line, _)| !line.trim().is_empty() && !is_fence(line))
-    {
-        let is_inside = indent(line) > column;
-        if !((is_inside && len > 0)
-            || (is_option(line) && (is_inside || line.trim_start().starts_with(':'))))
-        {
-            break;
+    /// The line alone. The `title` must be a part of it.
+    fn block(&self, title: Option<&str>, body: Body) -> BlockSyntax {
+        BlockSyntax {
+            len: self.line.len(),
+            title: title.and_then(|title| place(self.line, title)),
+            body,
         }
-        len = end;
     }
-    len
+
+    /// With the options in the lines after it: `    show_source: true` or `:class: wide`.
+    fn len_with_options(&self) -> usize {
+        let mut last_end = None;
+        for line in
+            later_lines(self.text).take_while(|line| !line.is_blank() && !is_fence(line.text))
+        {
+            let is_indented = indent(line.text) > self.column;
+            let continues_option = is_indented && last_end.is_some();
+            let starts_option =
+                has_key(line.text) && (is_indented || line.text.trim_start().starts_with(':'));
+            if !continues_option && !starts_option {
+                break;
+            }
+            last_end = Some(line.end);
+        }
+        last_end.unwrap_or(self.line.len())
+    }
+}
+
+/// It is in brackets, or else all that comes before the attributes.
+fn container_title(rest: &str) -> Option<&str> {
+    if let Some(bracketed) = rest.strip_prefix('[') {
+        return bracketed.rsplit_once(']').map(|(title, _)| title);
+    }
+    let title = rest.split('{').next()?.trim_end_matches(':');
+    (!title.contains('=')).then_some(title)
+}
+
+/// A key with a capital is more likely prose, as in `Note: this`.
+fn has_key(line: &str) -> bool {
+    let (key, _) = line
+        .trim()
+        .trim_start_matches(':')
+        .split_once(':')
+        .unwrap_or_default();
+    !key.is_empty() && is_name(key) && !key.starts_with(char::is_uppercase)
 }
 
 fn is_name(word: &str) -> bool {

@@ -1,45 +1,67 @@
 //! The JavaScript in MDX: imports, exports and the tags of JSX.
 
-use super::{is_fence, later_lines, line_len};
+use super::lines::{first_line, is_fence, later_lines, line_len};
 
 /// The length of the `import` or `export` that starts `text`. It ends at a blank line that is in no bracket.
 pub(super) fn statement_len(text: &str) -> Option<usize> {
-    let (keyword, rest) = text
-        .split_at_checked("import ".len())
-        .filter(|(own, _)| matches!(*own, "import " | "export "))?;
-    let rest = rest[..line_len(rest)].trim();
-    let words: Vec<&str> = rest.split_whitespace().take(3).collect();
-    let is_code = match (keyword, &words[..]) {
-        _ if rest.starts_with(['{', '*']) => true,
-        ("import ", _) => {
-            rest.trim_end_matches(';').ends_with(['\'', '"', '{']) && is_import(&words)
-        }
-        (_, ["default", _]) => true,
-        (
-            _,
-            [
-                "const" | "let" | "var" | "function" | "async" | "class" | "default",
-                ..,
-            ],
-        ) => rest.contains(['=', '(', '{']),
-        _ => false,
-    };
-    if !is_code {
+    if !starts_statement(text) {
         return None;
     }
-    let opened = |line: &str| {
-        line.matches(['(', '[', '{']).count() as i64 - line.matches([')', ']', '}']).count() as i64
-    };
-    let (mut depth, mut len) = (opened(rest), line_len(text));
-    for (line, end) in later_lines(text) {
-        let is_next = depth > 0 && (line.starts_with("export ") || line.starts_with("import "));
-        if is_fence(line) || is_next || (depth <= 0 && line.trim().is_empty()) {
+    let mut open_brackets = brackets_opened(first_line(text));
+    let mut len = line_len(text);
+    for line in later_lines(text) {
+        let ends_here = if open_brackets > 0 {
+            starts_with_keyword(line.text)
+        } else {
+            line.is_blank()
+        };
+        if ends_here || is_fence(line.text) {
             break;
         }
-        (depth, len) = (depth + opened(line), end);
+        open_brackets += brackets_opened(line.text);
+        len = line.end;
     }
     // With a bracket that is never closed, it was prose after all, or will not compile.
-    Some(if depth > 0 { line_len(text) } else { len })
+    Some(if open_brackets > 0 {
+        line_len(text)
+    } else {
+        len
+    })
+}
+
+fn starts_with_keyword(text: &str) -> bool {
+    text.starts_with("import ") || text.starts_with("export ")
+}
+
+/// Prose may start with those words too.
+fn starts_statement(text: &str) -> bool {
+    if !starts_with_keyword(text) {
+        return false;
+    }
+    let Some((keyword, rest)) = first_line(text).split_once(' ') else {
+        return false;
+    };
+    let rest = rest.trim();
+    if rest.starts_with(['{', '*']) {
+        return true;
+    }
+    let words: Vec<&str> = rest.split_whitespace().take(3).collect();
+    if keyword == "import" {
+        return rest.trim_end_matches(';').ends_with(['\'', '"', '{']) && is_import(&words);
+    }
+    match words[..] {
+        ["default", _] => true,
+        [
+            "const" | "let" | "var" | "function" | "async" | "class" | "default",
+            ..,
+        ] => rest.contains(['=', '(', '{']),
+        _ => false,
+    }
+}
+
+/// It is negative if more are closed.
+fn brackets_opened(line: &str) -> isize {
+    line.matches(['(', '[', '{']).count() as isize - line.matches([')', ']', '}']).count() as isize
 }
 
 fn is_import(words: &[&str]) -> bool {
