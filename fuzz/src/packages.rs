@@ -1,6 +1,6 @@
 //! Office documents and books.
 
-use neroli_formats::{Package, PackageError, PackageSettings};
+use neroli_packages::{Package, PackageError, PackageSettings};
 use neroli_testkit::package::PackageKind;
 
 use crate::texts::scrambled;

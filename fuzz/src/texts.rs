@@ -66,14 +66,8 @@ fn document(source: &str, format: Format) {
     );
 
     let target_language = Some(["ar", "ja", "pt"][source.len() % 3]);
-    let Ok(document) = Document::parse_with(
-        source,
-        format,
-        Hints {
-            target_language,
-            ..Hints::default()
-        },
-    ) else {
+    let Ok(document) = Document::parse_with(source, format, Hints::between(None, target_language))
+    else {
         return;
     };
     let translated = scrambled(document.segments(), source.len());
@@ -93,6 +87,7 @@ fn document(source: &str, format: Format) {
 
 pub fn html(source: &str) {
     document(source, Format::Html);
+    document(source, Format::Xml);
 }
 
 pub fn markdown(source: &str) {
@@ -129,10 +124,7 @@ pub fn update(input: &str) {
         Format::Xliff,
     ] {
         let run = |source: &str, earlier| {
-            let hints = Hints {
-                target_language: Some("ru"),
-                ..Hints::default()
-            };
+            let hints = Hints::between(None, Some("ru"));
             let update = Update::new(source.to_owned(), format, hints, earlier).ok()?;
             let translated = scrambled(&update.segments(), input.len());
             update.finish(translated).ok()

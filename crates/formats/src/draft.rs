@@ -6,14 +6,14 @@ use neroli_text::{CompactRange, narrow};
 
 /// The spellings of the translated text, from its start to its end.
 #[derive(Default)]
-pub(crate) struct Draft {
+pub struct Draft {
     pub text: String,
     pub parts: Vec<DraftPart>,
 }
 
 /// Each stands for `len` bytes of the translated text, which may be none.
 #[derive(Clone, Copy)]
-pub(crate) enum DraftPart {
+pub enum DraftPart {
     /// Bytes of the draft that are those of the translated text.
     Plain(CompactRange),
     /// Bytes of the draft that spell it in another way.

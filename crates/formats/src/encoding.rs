@@ -44,7 +44,7 @@ impl Encoding {
     }
 
     /// Whether it is UTF-16, whose text has bytes that are controls in the others.
-    pub(crate) fn is_wide(self) -> bool {
+    pub fn is_wide(self) -> bool {
         self.0 == encoding_rs::UTF_16LE || self.0 == encoding_rs::UTF_16BE
     }
 

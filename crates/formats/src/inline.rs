@@ -7,12 +7,12 @@ use neroli_text::{ATOM, CompactRange, Segment};
 /// A part of running text, and the bytes of the document that spell it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Inline {
-    pub kind: Kind,
+    pub kind: InlineKind,
     source: CompactRange,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum InlineKind {
     /// Any number of characters, each spelt as itself.
     Text,
     /// One character, in any spelling.
@@ -30,7 +30,7 @@ pub(crate) enum Kind {
 }
 
 impl Inline {
-    pub fn new(kind: Kind, source: Range<usize>) -> Self {
+    pub fn new(kind: InlineKind, source: Range<usize>) -> Self {
         Self {
             kind,
             source: source.into(),
@@ -42,7 +42,7 @@ impl Inline {
     }
 
     pub fn character(self) -> Option<char> {
-        if let Kind::Character(character) = self.kind {
+        if let InlineKind::Character(character) = self.kind {
             Some(character)
         } else {
             None
@@ -56,7 +56,7 @@ pub(crate) fn characters(source: &str, part: Range<usize>) -> impl Iterator<Item
         .char_indices()
         .map(move |(offset, character)| {
             Inline::new(
-                Kind::Character(character),
+                InlineKind::Character(character),
                 part.start + offset..part.start + offset + character.len_utf8(),
             )
         })
@@ -65,7 +65,7 @@ pub(crate) fn characters(source: &str, part: Range<usize>) -> impl Iterator<Item
 /// The `inlines`, with each `Text` taken apart into its characters.
 pub(crate) fn one_by_one(source: &str, inlines: &[Inline]) -> impl Iterator<Item = Inline> {
     inlines.iter().flat_map(|&inline| {
-        let is_text = inline.kind == Kind::Text;
+        let is_text = inline.kind == InlineKind::Text;
         characters(source, if is_text { inline.source() } else { 0..0 })
             .chain((!is_text).then_some(inline))
     })
@@ -79,10 +79,10 @@ pub(crate) fn push_joined(source: &str, inlines: &mut Vec<Inline>, inline: Inlin
         .is_some_and(|character| source[range.clone()].chars().eq([character]));
     match inlines.last_mut() {
         _ if !is_bare => inlines.push(inline),
-        Some(last) if last.kind == Kind::Text && last.source().end == range.start => {
-            *last = Inline::new(Kind::Text, last.source().start..range.end)
+        Some(last) if last.kind == InlineKind::Text && last.source().end == range.start => {
+            *last = Inline::new(InlineKind::Text, last.source().start..range.end)
         }
-        _ => inlines.push(Inline::new(Kind::Text, range)),
+        _ => inlines.push(Inline::new(InlineKind::Text, range)),
     }
 }
 
@@ -101,16 +101,18 @@ pub(crate) fn segment(
     for inline in inlines {
         let range = inline.source();
         match inline.kind {
-            Kind::Text => segment.push_text(&source[range.clone()], range.start),
-            Kind::Character(ATOM) | Kind::Atom | Kind::Object => segment.push_atom(range),
-            Kind::Character(character) => push_character(&mut segment, character, range),
-            Kind::Wrap => {
+            InlineKind::Text => segment.push_text(&source[range.clone()], range.start),
+            InlineKind::Character(ATOM) | InlineKind::Atom | InlineKind::Object => {
+                segment.push_atom(range)
+            }
+            InlineKind::Character(character) => push_character(&mut segment, character, range),
+            InlineKind::Wrap => {
                 wraps.push(segment.text().len());
                 push_character(&mut segment, ' ', range);
             }
-            Kind::Open => _ = segment.open(range),
-            Kind::Close => segment.close(range),
-            Kind::Silent => {
+            InlineKind::Open => _ = segment.open(range),
+            InlineKind::Close => segment.close(range),
+            InlineKind::Silent => {
                 segment.open(range.clone());
                 segment.close(range.end..range.end);
             }
@@ -120,7 +122,8 @@ pub(crate) fn segment(
     (segment, wraps)
 }
 
-pub(crate) fn push_character(segment: &mut Segment, character: char, source: Range<usize>) {
+/// Adds a character that these bytes of the document spell, as itself or in another way.
+pub fn push_character(segment: &mut Segment, character: char, source: Range<usize>) {
     if source.len() == character.len_utf8() {
         segment.push_text(character.encode_utf8(&mut [0; 4]), source.start);
     } else {

@@ -10,7 +10,7 @@ const REGIONS: &str = "af-ZA ar-SA az-AZ be-BY bg-BG bn-BD bs-BA ca-ES cs-CZ cy-
 
 /// Office programs keep a language and a font for each of these.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ScriptClass {
+pub enum ScriptClass {
     Western,
     EastAsian,
     /// Written from right to left, or with letters that change their shapes.
@@ -18,7 +18,7 @@ pub(crate) enum ScriptClass {
 }
 
 /// A BCP 47 tag.
-pub(crate) struct LanguageTag(String);
+pub struct LanguageTag(String);
 
 impl LanguageTag {
     /// Reads a code such as `pt` or `zh_hant`. Anything else is refused, so a tag never needs escaping.

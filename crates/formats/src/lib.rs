@@ -1,59 +1,57 @@
 //! Documents to segments and back. A format finds the [`Segment`](neroli_text::Segment)s of a document, and their
 //! translations are spliced into its original bytes.
+//!
+//! A format is a module that implements the trait in `reader.rs`, and a row of the table in `format.rs`. Files that are
+//! not text, such as office documents, have a row there too, but another crate reads them, with the public modules here.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "files"), allow(dead_code))]
 
-#[cfg(feature = "documents")]
-mod catalogues;
 mod charset;
-#[cfg(feature = "files")]
-pub mod contents;
-#[cfg(feature = "documents")]
-mod csv;
 mod document;
-mod draft;
-#[cfg(feature = "files")]
-mod encoding;
+pub mod draft;
 mod error;
 mod format;
 mod hints;
-mod html;
-mod inline;
-#[cfg(feature = "files")]
-mod kind;
-mod language;
-mod line_breaks;
-#[cfg(feature = "documents")]
-mod markdown;
-#[cfg(feature = "documents")]
-mod message;
-#[cfg(feature = "files")]
-mod package;
-mod parts;
+pub mod html;
+pub mod inline;
+mod keyed;
+pub mod language;
+pub mod line_breaks;
 mod plain;
-#[cfg(feature = "documents")]
-mod po;
-#[cfg(feature = "documents")]
-mod prose;
-mod slots;
-mod splice;
-#[cfg(feature = "documents")]
-mod subtitles;
-#[cfg(feature = "files")]
-mod tagged;
-#[cfg(feature = "files")]
-mod xml;
+mod reader;
+pub mod slots;
+pub mod splice;
 
 pub use charset::declare_utf8;
 pub use document::Document;
-#[cfg(feature = "files")]
-pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use error::DocumentError;
-pub use format::Format;
-pub use hints::{Hints, Site, TagRules};
-#[cfg(feature = "files")]
-pub use kind::{HEAD_BYTES, UnreadKind, is_for_a_program};
-#[cfg(feature = "files")]
-pub use package::{MOST_MARKUP_BYTES, Package, PackageError, PackageSettings, WrittenPackage};
+pub use format::{Format, FormatKind};
+pub use hints::{Hints, Languages, LineEnds, PlainTextRules, Site, TagRules};
 pub use splice::Rendered;
+
+cfg_if::cfg_if! {
+    if #[cfg(feature = "documents")] {
+        mod catalogues;
+        mod csv;
+        mod markdown;
+        mod message;
+        mod po;
+        mod prose;
+        mod subtitles;
+    }
+}
+
+cfg_if::cfg_if! {
+    if #[cfg(feature = "files")] {
+        pub mod contents;
+        mod encoding;
+        mod recognise;
+        mod tagged;
+        pub mod xml;
+        mod xml_catalogues;
+
+        pub use encoding::{DecodeError, Encoding, UnknownEncoding};
+        pub use recognise::{ENCRYPTED, HEAD_BYTES, UnreadKind, is_for_a_program, is_zip, why_no_package};
+    }
+}

@@ -8,7 +8,7 @@ use neroli_text::languages::Traits;
 const WORDS_IN_A_CLAUSE: usize = 4;
 
 /// For each break between two of a paragraph's `lines`, whether a sentence goes on across it.
-pub(crate) fn inside_sentences(lines: &[String], language: Option<&Traits>) -> Vec<bool> {
+pub fn inside_sentences(lines: &[String], language: Option<&Traits>) -> Vec<bool> {
     let is_closer = |character: char| is_space(character) || "\"'”’»)".contains(character);
     let ends_sentence = |line: &str| {
         line.trim_end_matches(is_closer)

@@ -7,8 +7,30 @@ use neroli_text::{CompactRange, Piece, Segment, TranslatedSegment};
 
 use crate::draft::Draft;
 
+/// What a format keeps of a document that it has read, to put the translations back.
+pub trait DocumentWriter: std::fmt::Debug + Send + Sync {
+    /// The parts of the document that are written anew. By default, each segment is written where it stood.
+    fn slots(
+        &self,
+        segments: &[Segment],
+        _translated: &[TranslatedSegment],
+        _target_language: Option<&str>,
+    ) -> Vec<Slot> {
+        in_place(segments)
+    }
+
+    /// How to write the translation of the segment with this index.
+    fn spell(
+        &self,
+        index: usize,
+        source: &str,
+        segment: &Segment,
+        translated: &TranslatedSegment,
+    ) -> Spelling<'_>;
+}
+
 /// How a format spells text in one kind of place.
-pub(crate) trait Syntax {
+pub trait Syntax {
     /// What to write for a character of new text, if not the character itself.
     fn escape(&self, character: char) -> Option<&'static str>;
 
@@ -30,7 +52,7 @@ pub(crate) trait Syntax {
 }
 
 /// How to write one translated segment. It is asked for when its turn comes, so that few drafts exist at a time.
-pub(crate) enum Spelling<'a> {
+pub enum Spelling<'a> {
     /// A character at a time.
     Escaped(&'a dyn Syntax),
     Draft(Draft),
@@ -38,12 +60,12 @@ pub(crate) enum Spelling<'a> {
 
 /// A part of the document that is written anew. Slots do not overlap, except that one may lie within the markup or
 /// an atom of a segment, as an attribute does.
-pub(crate) struct Slot {
+pub struct Slot {
     pub source: CompactRange,
     pub content: Content,
 }
 
-pub(crate) enum Content {
+pub enum Content {
     /// The segment with this index.
     Segment(usize),
     /// The document's own bytes, to which the offsets of that segment lead.
@@ -65,7 +87,7 @@ impl Slot {
 }
 
 /// A slot for each segment, in the place that it came from.
-pub(crate) fn in_place(segments: &[Segment]) -> Vec<Slot> {
+pub fn in_place(segments: &[Segment]) -> Vec<Slot> {
     segments
         .iter()
         .enumerate()
@@ -74,7 +96,7 @@ pub(crate) fn in_place(segments: &[Segment]) -> Vec<Slot> {
 }
 
 /// Whether `translated` is anything but the whole of `segment`, copied in order with its edges in their places.
-pub(crate) fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> bool {
+pub fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> bool {
     let (mut at, mut edges) = (0, segment.edges().iter());
     let in_place = translated.pieces.iter().all(|piece| match piece {
         Piece::Text { .. } => false,
@@ -85,7 +107,7 @@ pub(crate) fn is_changed(segment: &Segment, translated: &TranslatedSegment) -> b
 }
 
 /// Whether any of the segments that start in a `part` of the document is changed. They must be in order.
-pub(crate) fn is_any_changed(
+pub fn is_any_changed(
     segments: &[Segment],
     translated: &[TranslatedSegment],
     part: &Range<usize>,

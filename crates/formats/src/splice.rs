@@ -20,7 +20,7 @@ pub struct Rendered {
 }
 
 /// Copies `source`, filling the slots. A segment with no entry in `translated` stays as it is.
-pub(crate) fn splice<'a>(
+pub fn splice<'a>(
     source: &str,
     segments: &[Segment],
     translated: &[TranslatedSegment],

@@ -127,12 +127,12 @@ impl Error {
 }
 
 #[cfg(feature = "files")]
-impl From<neroli_formats::PackageError> for Error {
-    fn from(error: neroli_formats::PackageError) -> Self {
+impl From<neroli_packages::PackageError> for Error {
+    fn from(error: neroli_packages::PackageError) -> Self {
         match error {
-            neroli_formats::PackageError::Unreadable(cause) => Self::Unreadable(cause),
-            neroli_formats::PackageError::TooLarge(_) => Self::TooLarge(error.to_string()),
-            neroli_formats::PackageError::Unsound(_) => Self::Internal(error.to_string()),
+            neroli_packages::PackageError::Unreadable(cause) => Self::Unreadable(cause),
+            neroli_packages::PackageError::TooLarge(_) => Self::TooLarge(error.to_string()),
+            neroli_packages::PackageError::Unsound(_) => Self::Internal(error.to_string()),
         }
     }
 }

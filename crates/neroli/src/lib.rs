@@ -47,7 +47,7 @@ pub use error::{Error, Fault, Result};
 #[doc(hidden)]
 pub use guard::{rare_parts, review};
 pub use model::{Model, ModelId};
-pub use neroli_formats::{Format, Hints, Site};
+pub use neroli_formats::{Format, FormatKind, Hints, Site, TagRules};
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
 pub use neroli_scheduler::{Progress, Stats};
 pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};

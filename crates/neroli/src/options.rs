@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use neroli_formats::{Format, Hints, Site, TagRules};
+use neroli_formats::{Format, Hints, LineEnds, PlainTextRules, Site, TagRules};
 use neroli_text::{Glossary, SplitMode};
 
 use crate::{Error, Result};
@@ -97,20 +97,27 @@ impl Options {
         self
     }
 
-    /// For the server's HTML and XML. It is no part of the public interface.
-    #[doc(hidden)]
+    /// Says which elements of HTML or XML to leave alone, and which tags of XML divide sentences.
     pub fn tags(mut self, rules: TagRules) -> Self {
         self.tags = Some(Arc::new(rules));
-        self.format(Format::Html)
+        self
     }
 
     /// How these options want a document read, for a caller that parses it and submits its segments with
     /// [`Service::translate_parsed`](crate::Service::translate_parsed). The caller adds the languages.
     pub fn hints(&self, mode: SplitMode) -> Hints<'_> {
+        let is_wrapped = !self.raw && mode == SplitMode::Wrapped;
         Hints {
-            skips_fences: !self.raw && mode != SplitMode::Sentence,
-            is_wrapped: !self.raw && mode == SplitMode::Wrapped,
-            reads_messages: !self.raw,
+            plain_text: PlainTextRules {
+                line_ends: if is_wrapped {
+                    LineEnds::Wrapped
+                } else {
+                    LineEnds::InsideSegment
+                },
+                skips_fences: !self.raw && mode != SplitMode::Sentence,
+                reads_messages: !self.raw,
+                is_common_word: None,
+            },
             columns: &self.columns,
             site: self.site.as_deref(),
             tags: self.tags.as_deref(),

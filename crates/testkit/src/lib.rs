@@ -5,6 +5,7 @@ pub mod package;
 pub mod reference;
 pub mod registry;
 mod scramble;
+pub mod segments;
 pub mod shortlist;
 pub mod strings;
 pub mod vocabulary;

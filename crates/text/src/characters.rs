@@ -71,6 +71,11 @@ pub fn is_raised(character: char) -> bool {
     matches!(character, '²' | '³' | '¹' | '¼'..='¾' | 'µ' | '⁰'..='₟' | '℀'..='↋' | '①'..='⓿' | '𝐀'..='𝟿')
 }
 
+/// The offset after any byte-order mark, for a reader whose offsets count in the whole file.
+pub fn start_of_text(file: &str) -> usize {
+    file.len() - without_byte_order_mark(file).len()
+}
+
 /// The text after the byte-order mark that some editors start a file with.
 pub fn without_byte_order_mark(text: &str) -> &str {
     text.trim_start_matches('\u{FEFF}')

@@ -20,7 +20,7 @@ mod wrap;
 
 pub use characters::{
     Bracket, SOFT_HYPHEN, bracket, is_combining, is_direction_mark, is_quotation_mark, is_raised,
-    is_unspaced, is_word_character, reading_length, without_byte_order_mark, words,
+    is_unspaced, is_word_character, reading_length, start_of_text, without_byte_order_mark, words,
 };
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use name::{UnknownName, choose};

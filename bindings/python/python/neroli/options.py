@@ -41,6 +41,7 @@ class Options(TypedDict, total=False):
     format: Literal[
         "text",
         "html",
+        "xml",
         "markdown",
         "srt",
         "vtt",

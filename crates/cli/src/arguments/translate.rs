@@ -174,13 +174,12 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 fn list_of_formats() -> String {
-    let line = |format: Format| {
-        format!(
-            "\n  {:<12}{} (.{})",
-            format.name(),
-            format.description(),
-            format.extensions().join(", .")
-        )
-    };
-    format!("Formats:{}", Format::all().map(line).collect::<String>())
+    let mut list = "Formats:".to_owned();
+    for format in Format::all() {
+        list += &format!("\n  {:<12}{}", format.name(), format.description());
+        if !format.extensions().is_empty() {
+            list += &format!(" (.{})", format.extensions().join(", ."));
+        }
+    }
+    list
 }

@@ -6,8 +6,9 @@ use super::entry::{Catalogue, Entry};
 use crate::error::DocumentError;
 use crate::message::{Escapes, Value};
 
-pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
-    let (mut reader, mut catalogue) = (Reader { source, at: 0 }, Catalogue::default());
+pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentError> {
+    let mut reader = Reader { source, at: start };
+    let mut catalogue = Catalogue::default();
     while !reader.rest()?.is_empty() {
         let key = reader
             .string()?
@@ -40,8 +41,7 @@ impl<'a> Reader<'a> {
     /// Skips spaces and comments.
     fn rest(&mut self) -> Result<&'a str, DocumentError> {
         loop {
-            let rest = self.source[self.at..]
-                .trim_start_matches(|next: char| next.is_whitespace() || next == '\u{FEFF}');
+            let rest = self.source[self.at..].trim_start_matches(neroli_text::is_space);
             self.at = self.source.len() - rest.len();
             self.at += match rest.as_bytes() {
                 [b'/', b'/', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),

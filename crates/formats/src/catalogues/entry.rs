@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use neroli_text::ATOM;
+
+use crate::keyed::{Message, PluralItem, Review};
 use crate::language::LanguageTag;
 use crate::message::{CATEGORIES, Value};
 
@@ -9,12 +12,12 @@ use crate::message::{CATEGORIES, Value};
 const LONGEST_PARENT_KEY: usize = 200;
 
 #[derive(Default)]
-pub(super) struct Catalogue {
+pub(crate) struct Catalogue {
     pub entries: Vec<Entry>,
     pub language: Option<DeclaredLanguage>,
 }
 
-pub(super) struct DeclaredLanguage {
+pub(crate) struct DeclaredLanguage {
     pub source: Range<usize>,
     pub spell: fn(&LanguageTag) -> String,
 }
@@ -29,32 +32,8 @@ pub(crate) struct Entry {
     pub review: Option<Review>,
 }
 
-/// Where a reviewer writes in a unit of XLIFF 1.2, outside its target.
-#[derive(Clone, Debug)]
-pub struct Review {
-    pub is_approved: bool,
-    /// The unit's attribute `approved` with the space before it, or the empty place where it would go.
-    pub approval: Range<usize>,
-    /// Its notes and its other translations.
-    pub remarks: Vec<Range<usize>>,
-}
-
-/// An entry that is one form of a plural.
-pub(crate) struct PluralItem {
-    /// What all the forms' keys share.
-    pub group: String,
-    pub category: &'static str,
-    pub is_ordinal: bool,
-    /// Where the category is spelt.
-    pub keyword: Range<usize>,
-    /// The entry, with its key.
-    pub whole: Range<usize>,
-    /// What goes between a new entry and this one.
-    pub separator: String,
-}
-
 impl Entry {
-    pub(super) fn new(key: String, value: Value) -> Self {
+    pub(crate) fn new(key: String, value: Value) -> Self {
         Self {
             key,
             whole_value: value.source.clone(),
@@ -64,8 +43,27 @@ impl Entry {
         }
     }
 
+    /// With its text decoded.
+    pub(crate) fn into_message(self, file: &str) -> Message {
+        let segment = &self.value.text;
+        let mut text = String::new();
+        for (at, character) in segment.text().char_indices() {
+            match character {
+                ATOM => text += &file[segment.origins().range(at..at + ATOM.len_utf8())],
+                _ => text.push(character),
+            }
+        }
+        Message {
+            key: self.key,
+            text,
+            place: self.whole_value,
+            review: self.review,
+            plural: self.plural,
+        }
+    }
+
     /// Makes it a plural's form, if its key ends with a category, as the bytes before `keyword_end` do.
-    pub(super) fn with_plural(
+    pub(crate) fn with_plural(
         mut self,
         source: &str,
         keyword_end: usize,
@@ -97,7 +95,7 @@ impl Entry {
 }
 
 /// The line end and the indent before `at`, or just the spaces if it does not start its line.
-pub(super) fn line_break_before(source: &str, at: usize) -> &str {
+pub(crate) fn line_break_before(source: &str, at: usize) -> &str {
     let before = source[..at].trim_end_matches([' ', '\t']);
     let before = before
         .strip_suffix("\r\n")
@@ -107,7 +105,7 @@ pub(super) fn line_break_before(source: &str, at: usize) -> &str {
 }
 
 /// The key of something inside `parent`.
-pub(super) fn child_key(parent: &str, own: &str) -> String {
+pub(crate) fn child_key(parent: &str, own: &str) -> String {
     if parent.is_empty() {
         own.to_owned()
     } else {
@@ -116,7 +114,7 @@ pub(super) fn child_key(parent: &str, own: &str) -> String {
 }
 
 /// `key`, fit to be a parent.
-pub(super) fn shortened(key: String) -> String {
+pub(crate) fn shortened(key: String) -> String {
     if key.len() <= LONGEST_PARENT_KEY {
         return key;
     }

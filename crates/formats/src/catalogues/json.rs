@@ -22,11 +22,11 @@ const NOTE_KEYS: [&str; 8] = [
     "id",
 ];
 
-pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
-    let body = source.trim_start_matches('\u{FEFF}');
+pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentError> {
+    let body = &source[start..];
     let mut reader = Reader {
         source,
-        skipped: source.len() - body.len(),
+        skipped: start,
         catalogue: Catalogue::default(),
     };
     let options = ParseOptions {

@@ -1,49 +1,70 @@
 //! The files that programs keep their messages in. Only their values change, and the language that they name.
 
-#[cfg(feature = "files")]
-mod android;
 mod apple;
-#[cfg(feature = "files")]
-mod content;
-mod entry;
+pub(crate) mod entry;
 mod json;
 mod properties;
-#[cfg(feature = "files")]
-mod xliff;
 pub(crate) mod yaml;
 
 use std::collections::HashMap;
 
-use neroli_text::Segment;
+use neroli_text::start_of_text;
 
 use crate::error::DocumentError;
 use crate::hints::Hints;
+use crate::keyed::{Message, PluralItem};
 use crate::language::LanguageTag;
-use crate::message::{Builder, Layout};
-use crate::{Format, html};
-pub(crate) use entry::Entry;
-#[cfg(feature = "files")]
-pub use entry::Review;
-use entry::{Catalogue, PluralItem};
+use crate::message::{self, Builder};
+use crate::reader::{FormatReader, Parsed, count_lines, count_signs};
+use entry::{Catalogue, Entry};
 
-pub(crate) fn parse(
-    source: &str,
-    format: Format,
-    hints: Hints,
-) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    let mut builder = Builder::new(source, hints.target_language);
-    if let Some(label) = html::other_xml_encoding(source)
-        .filter(|_| matches!(format, Format::Android | Format::Xliff))
-    {
-        builder.replace(label, html::UTF8);
+/// A format that only has to find its entries. Its function gets the file, and the offset after any byte-order mark.
+pub(crate) struct CatalogueReader(fn(&str, usize) -> Result<Catalogue, DocumentError>);
+
+pub(crate) const APPLE: CatalogueReader = CatalogueReader(apple::read);
+pub(crate) const JSON: CatalogueReader = CatalogueReader(json::read);
+pub(crate) const PROPERTIES: CatalogueReader = CatalogueReader(properties::read);
+pub(crate) const YAML: CatalogueReader = CatalogueReader(yaml::read);
+
+impl CatalogueReader {
+    fn catalogue(&self, source: &str) -> Result<Catalogue, DocumentError> {
+        (self.0)(source, start_of_text(source))
     }
-    #[cfg(feature = "files")]
-    if format == Format::Xliff {
-        xliff::add_units(&mut builder, hints)?;
-        return Ok(builder.finish());
+}
+
+impl FormatReader for CatalogueReader {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        let mut builder = Builder::new(source, hints.languages.target);
+        add_catalogue(&mut builder, self.catalogue(source)?, hints);
+        Ok(builder.finish())
     }
-    let Catalogue { entries, language } = read(source, format)?;
-    if let Some((declared, target)) = language.zip(hints.target_language.and_then(LanguageTag::new))
+
+    fn count_parts(&self, source: &str) -> usize {
+        count_parts(source)
+    }
+
+    fn messages(&self, file: &str) -> Result<Vec<Message>, DocumentError> {
+        Ok(messages(file, self.catalogue(file)?.entries))
+    }
+}
+
+pub(crate) fn count_parts(source: &str) -> usize {
+    let entries = 2 * count_lines(source) + count_signs(source, b"\"',");
+    entries + message::count_parts(source)
+}
+
+pub(crate) fn messages(file: &str, entries: Vec<Entry>) -> Vec<Message> {
+    entries
+        .into_iter()
+        .map(|entry| entry.into_message(file))
+        .collect()
+}
+
+/// Translates each value where it stands, and names the target language where the file names one.
+pub(crate) fn add_catalogue(builder: &mut Builder, catalogue: Catalogue, hints: Hints) {
+    let Catalogue { entries, language } = catalogue;
+    if let Some((declared, target)) =
+        language.zip(hints.languages.target.and_then(LanguageTag::new))
     {
         builder.replace(declared.source, &(declared.spell)(&target));
     }
@@ -58,37 +79,11 @@ pub(crate) fn parse(
     }
     for entry in &entries {
         match &entry.plural {
-            Some(item) => add_plural(&mut builder, entry, item, |name| {
+            Some(item) => add_plural(builder, entry, item, |name| {
                 groups.get(&(&item.group, name)).copied()
             }),
             None => builder.in_place(&entry.value, None),
         }
-    }
-    Ok(builder.finish())
-}
-
-/// The messages of a file that is translated already.
-#[cfg(feature = "files")]
-pub(crate) fn translations(source: &str, format: Format) -> Result<Vec<Entry>, DocumentError> {
-    if format == Format::Xliff {
-        xliff::targets(source)
-    } else {
-        Ok(read(source, format)?.entries)
-    }
-}
-
-fn read(source: &str, format: Format) -> Result<Catalogue, DocumentError> {
-    match format {
-        Format::Json => json::read(source),
-        Format::Yaml => yaml::read(source),
-        Format::Properties => Ok(properties::read(source)),
-        Format::Strings => apple::read(source),
-        #[cfg(feature = "files")]
-        Format::Android => android::read(source),
-        _ => Err(DocumentError {
-            line: 1,
-            cause: format!("this build does not read {}", format.name()),
-        }),
     }
 }
 

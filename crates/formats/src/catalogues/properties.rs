@@ -3,13 +3,14 @@
 use neroli_text::placeholders::MessageSyntax;
 
 use super::entry::{Catalogue, Entry};
+use crate::error::DocumentError;
 use crate::inline::spelling;
 use crate::message::{Escapes, Value, unescape};
 
 const SPACES: [char; 3] = [' ', '\t', '\u{C}'];
 
-pub(super) fn read(source: &str) -> Catalogue {
-    let mut rest = source.trim_start_matches('\u{FEFF}');
+pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentError> {
+    let mut rest = &source[start..];
     let (mut catalogue, escapes) = (
         Catalogue::default(),
         Escapes::Properties {
@@ -20,7 +21,7 @@ pub(super) fn read(source: &str) -> Catalogue {
         rest =
             rest.trim_start_matches(|next| SPACES.contains(&next) || matches!(next, '\n' | '\r'));
         if rest.is_empty() {
-            return catalogue;
+            return Ok(catalogue);
         }
         if rest.starts_with(['#', '!']) {
             rest = &rest[rest.find(['\n', '\r']).unwrap_or(rest.len())..];

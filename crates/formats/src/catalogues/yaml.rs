@@ -18,8 +18,7 @@ pub(crate) fn entries(source: &str, part: Range<usize>) -> Result<Vec<Entry>, Do
     Ok(Reader::read(source, part)?.entries)
 }
 
-pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
-    let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
+pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentError> {
     let Reader {
         mut entries,
         root_keys,

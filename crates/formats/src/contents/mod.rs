@@ -6,8 +6,8 @@ mod messages;
 mod table;
 
 pub use gettext::{GettextEntry, gettext_entries};
-pub use messages::{Message, messages, with_plural_forms};
+pub use messages::{messages, with_plural_forms};
 pub use table::{Cell, Row, Table};
 
-pub use crate::catalogues::Review;
+pub use crate::keyed::{Message, Review};
 pub use crate::prose::line_end;

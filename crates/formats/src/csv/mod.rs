@@ -10,7 +10,8 @@ pub(crate) use self::cells::{Cell, rows};
 use crate::draft::Draft;
 use crate::error::DocumentError;
 use crate::hints::Hints;
-use crate::slots::Spelling;
+use crate::reader::{FormatReader, Parsed, count_lines, count_signs};
+use crate::slots::{DocumentWriter, Spelling};
 
 /// A spreadsheet runs a cell that starts with one of these.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -18,51 +19,54 @@ const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 const VALUES: [&str; 8] = ["true", "false", "null", "nil", "nan", "na", "n/a", "inf"];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+struct TableWriter {
     separator: char,
     /// One for each segment.
     is_quoted: Vec<bool>,
 }
 
-/// Without a `separator`, it is found in the text.
-pub(crate) fn parse(
-    source: &str,
+pub(crate) struct TableReader {
+    /// Without one, it is found in the text.
     separator: Option<u8>,
-    hints: Hints,
-) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    let (separator, start) = find_separator(source, separator)?;
-    let choice = columns::choose(
-        source,
-        rows(source, start, separator).map_while(Result::ok),
-        hints.columns,
-    );
-    let (mut segments, mut is_quoted) = (Vec::new(), Vec::new());
-    for (index, row) in rows(source, start, separator).enumerate() {
-        let row = row.map_err(|open| open.in_document(source))?;
-        let Some(choice) = choice
-            .as_ref()
-            .ok()
-            .filter(|choice| index >= choice.first_row)
-        else {
-            continue;
+}
+
+pub(crate) const CSV: TableReader = TableReader { separator: None };
+pub(crate) const TSV: TableReader = TableReader {
+    separator: Some(b'\t'),
+};
+
+impl FormatReader for TableReader {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        let (separator, start) = find_separator(source, self.separator)?;
+        let sound_rows = rows(source, start, separator).map_while(Result::ok);
+        // A quotation mark that is left open may be why a column is missing, so that is reported first.
+        let choice = columns::choose(source, sound_rows, hints.columns);
+        let mut segments = Vec::new();
+        let mut writer = TableWriter {
+            separator: separator.into(),
+            is_quoted: Vec::new(),
         };
-        for (column, cell) in row.iter().enumerate() {
-            if (choice.columns.is_empty() || choice.columns.contains(&column))
-                && is_prose(&source[cell.text.clone()])
-            {
-                segments.push(segment(source, cell));
-                is_quoted.push(cell.is_quoted);
+        for (index, row) in rows(source, start, separator).enumerate() {
+            let row = row.map_err(|open| open.in_document(source))?;
+            let Ok(choice) = &choice else { continue };
+            if index < choice.first_row {
+                continue;
+            }
+            for (column, cell) in row.iter().enumerate() {
+                let is_chosen = choice.columns.is_empty() || choice.columns.contains(&column);
+                if is_chosen && is_prose(&source[cell.text.clone()]) {
+                    segments.push(segment(source, cell));
+                    writer.is_quoted.push(cell.is_quoted);
+                }
             }
         }
+        choice.map_err(|cause| DocumentError { line: 1, cause })?;
+        Ok(Parsed::new(segments, writer))
     }
-    choice.map_err(|cause| DocumentError { line: 1, cause })?;
-    Ok((
-        segments,
-        Layout {
-            separator: separator.into(),
-            is_quoted,
-        },
-    ))
+
+    fn count_parts(&self, source: &str) -> usize {
+        count_lines(source) + count_signs(source, b",;\t|") + count_signs(source, b"\"") / 2
+    }
 }
 
 /// What separates the cells, and the offset at which the rows start.
@@ -70,7 +74,7 @@ pub(crate) fn find_separator(
     source: &str,
     given: Option<u8>,
 ) -> Result<(u8, usize), DocumentError> {
-    let start = source.len() - source.trim_start_matches('\u{FEFF}').len();
+    let start = neroli_text::start_of_text(source);
     Ok(match (separator::declared(source, start), given) {
         (Some(declared), _) => declared,
         (None, Some(separator)) => (separator, start),
@@ -127,14 +131,17 @@ fn segment(source: &str, cell: &Cell) -> Segment {
     segment
 }
 
-impl Layout {
-    pub fn spell(
+impl DocumentWriter for TableWriter {
+    fn spell(
         &self,
         index: usize,
+        _source: &str,
         segment: &Segment,
         translated: &TranslatedSegment,
     ) -> Spelling<'_> {
-        let (before, text, was_quoted) = (segment.text(), &translated.text, self.is_quoted[index]);
+        let before = segment.text();
+        let text = &translated.text;
+        let was_quoted = self.is_quoted[index];
         let first = |text: &str| text.trim_start().chars().next();
         let adds_quotes = !was_quoted && text != before && needs_quotes(text, self.separator);
         let quote = if adds_quotes { "\"" } else { "" };

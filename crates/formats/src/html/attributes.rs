@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::escape::Quoting;
 
-pub(crate) struct Attribute<'a> {
+pub struct Attribute<'a> {
     pub name: &'a str,
     /// Where its name starts.
     pub start: usize,
@@ -28,7 +28,7 @@ impl<'a> Attribute<'a> {
     }
 }
 
-pub(crate) fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item = Attribute<'_>> {
+pub fn attributes(source: &str, tag: Range<usize>) -> impl Iterator<Item = Attribute<'_>> {
     let bytes = &source.as_bytes()[..tag.end - 1];
     let skip = move |from: usize, skipped: &dyn Fn(u8) -> bool| {
         (from..bytes.len())

@@ -41,7 +41,7 @@ pub(super) fn characters(
 }
 
 /// The character that `text`, a whole reference such as `&eacute;`, shows in running text.
-pub(crate) fn decode_reference(text: &str) -> Option<char> {
+pub fn decode_reference(text: &str) -> Option<char> {
     let (character, spelling) = characters(text, 0..text.len(), Reading::Flowing).next()?;
     (spelling.len() == text.len()).then_some(character)
 }

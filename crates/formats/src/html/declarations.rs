@@ -8,7 +8,7 @@ use super::attributes::{Attribute, attributes};
 use super::tree::{Element, Node};
 use crate::language::LanguageTag;
 
-pub(crate) const UTF8: &str = "utf-8";
+pub(super) const UTF8: &str = "utf-8";
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Declaration {

@@ -38,8 +38,7 @@ pub(super) fn role(name: &str) -> Role {
     }
 }
 
-#[cfg(feature = "documents")]
-pub(crate) fn is_block_element(name: &str) -> bool {
+pub fn is_block_element(name: &str) -> bool {
     role(name) == Role::Boundary
 }
 

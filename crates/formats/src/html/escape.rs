@@ -4,7 +4,7 @@ use crate::slots::Syntax;
 
 /// Where a segment lies: between tags, or in an attribute's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quoting {
+pub enum Quoting {
     BetweenTags,
     DoubleQuoted,
     SingleQuoted,

@@ -1,4 +1,4 @@
-//! HTML: source → [`tree`] of nodes → [`runs`] of inline content → [`segments`].
+//! HTML: source → a `tree` of nodes → `runs` of inline content → `segments`.
 
 mod attributes;
 mod characters;
@@ -19,23 +19,21 @@ use neroli_text::languages::Traits;
 use neroli_text::placeholders::TemplateRole;
 use neroli_text::{Segment, TranslatedSegment, sort_by_numbers};
 
+use crate::error::DocumentError;
 use crate::hints::Hints;
-use crate::inline::{Inline, Kind};
+use crate::inline::{Inline, InlineKind};
 use crate::language::LanguageTag;
-use crate::slots::{self, Slot, Spelling};
-#[cfg(feature = "files")]
-pub(crate) use attributes::{Attribute, attributes};
-#[cfg(feature = "documents")]
-pub(crate) use characters::decode_reference;
+use crate::reader::{EncodingLabel, FormatReader, Parsed, count_signs};
+use crate::slots::{self, DocumentWriter, Slot, Spelling};
+pub use attributes::{Attribute, attributes};
+pub use characters::decode_reference;
 use characters::{Reading, characters};
 pub(crate) use controls::OptionValue;
-use declarations::Declaration;
-pub(crate) use declarations::UTF8;
-#[cfg(feature = "documents")]
-pub(crate) use elements::is_block_element;
-pub(crate) use escape::Quoting;
-#[cfg(feature = "files")]
-pub(crate) use not_prose::is_other_language;
+use declarations::{Declaration, UTF8};
+
+pub use elements::is_block_element;
+pub use escape::Quoting;
+pub use not_prose::is_other_language;
 use templates::Page;
 use tree::{Element, Node};
 
@@ -51,64 +49,116 @@ const SHOWN_META: [&str; 5] = [
     "twitter:title",
 ];
 
+pub(crate) struct Html;
+
+impl FormatReader for Html {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        let (segments, writer) = parse(source, Flavour::WebPage, hints);
+        Ok(Parsed::new(segments, writer))
+    }
+
+    fn count_parts(&self, source: &str) -> usize {
+        let tags = count_signs(source, b"<").max(count_signs(source, b">"));
+        tags + count_signs(source, b"&") + count_translated_attributes(source)
+    }
+
+    fn other_encodings(&self, source: &str) -> Vec<EncodingLabel> {
+        let page = Page::new(source);
+        let nodes = tree::parse(&page, Hints::default());
+        let mut labels = Vec::new();
+        for (place, declaration) in find_declarations(&page, &nodes) {
+            if let Declaration::Encoding = declaration {
+                labels.push(EncodingLabel { place, utf8: UTF8 });
+            }
+        }
+        labels
+    }
+}
+
+/// What a text in HTML is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    /// Whatever a browser accepts.
+    WebPage,
+    /// A chapter that is well-formed XML, in which any element may end itself.
+    BookChapter,
+}
+
 /// The parts of a page that are written anew.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub struct HtmlWriter {
     /// One for each segment.
     pub quotings: Vec<Quoting>,
-    pub options: Vec<OptionValue>,
+    pub(crate) options: Vec<OptionValue>,
     declarations: Vec<(Range<usize>, Declaration)>,
 }
 
-pub(crate) fn parse(source: &str, hints: Hints) -> (Vec<Segment>, Layout) {
-    let page = if hints.is_xml {
-        Page::of_xml(source)
-    } else {
-        Page::new(source)
+/// The segments of a page, in order, and what puts their translations back.
+pub fn parse(source: &str, flavour: Flavour, hints: Hints) -> (Vec<Segment>, HtmlWriter) {
+    let page = match flavour {
+        Flavour::WebPage => Page::new(source),
+        Flavour::BookChapter => Page::of_xml(source),
     };
-    let (source, nodes) = (&*page.text, tree::parse(&page, hints));
+    let nodes = tree::parse(&page, hints);
     let declarations = find_declarations(&page, &nodes);
-    let (mut found, options) = (Vec::new(), controls::find_options(source, &nodes));
-    let language = hints.language.filter(|_| hints.is_xml).and_then(Traits::of);
-    runs::for_each_run(source, &nodes, |run| {
-        segments::divide(run, |inlines| {
-            // A book breaks lines inside its sentences, where a page mostly does so to lay things out.
-            let segment = match hints.is_xml {
-                true => segments::segment(
-                    source,
-                    &segments::across_line_breaks(source, inlines, language.as_ref()),
-                ),
-                false => segments::segment(source, inlines),
-            };
-            found.extend(segment.map(|segment| (segment, Quoting::BetweenTags)));
-        });
-    });
+    let options = controls::find_options(&page.text, &nodes);
+
+    let mut found = running_text(&page.text, &nodes, flavour, hints.languages.source);
     for node in nodes {
-        let Node::Element(element) = node else {
-            continue;
-        };
-        for attribute in attributes::attributes(source, element.start_tag.range()) {
-            let Some(quoting) = attribute.quoting else {
-                continue;
-            };
-            if element.translate && is_prose(source, &element, &attribute) {
-                found.extend(
-                    value_segments(&page, attribute.source, quoting)
-                        .map(|segment| (segment, quoting)),
-                );
-            }
+        if let Node::Element(element) = node
+            && element.translate
+        {
+            add_attributes(&page, &element, &mut found);
         }
     }
     sort_by_numbers(&mut found, |(segment, _)| (segment.extent().start, 0));
     let (segments, quotings) = found.into_iter().unzip();
-    (
-        segments,
-        Layout {
-            quotings,
-            options,
-            declarations,
-        },
-    )
+    let writer = HtmlWriter {
+        quotings,
+        options,
+        declarations,
+    };
+    (segments, writer)
+}
+
+/// The segments between the tags.
+fn running_text(
+    source: &str,
+    nodes: &[Node],
+    flavour: Flavour,
+    language: Option<&str>,
+) -> Vec<(Segment, Quoting)> {
+    let traits = match flavour {
+        Flavour::WebPage => None,
+        Flavour::BookChapter => language.and_then(Traits::of),
+    };
+    let mut found = Vec::new();
+    runs::for_each_run(source, nodes, |run| {
+        segments::divide(run, |inlines| {
+            // A book breaks lines inside its sentences, where a page mostly does so to lay things out.
+            let segment = match flavour {
+                Flavour::WebPage => segments::segment(source, inlines),
+                Flavour::BookChapter => {
+                    let joined = segments::across_line_breaks(source, inlines, traits.as_ref());
+                    segments::segment(source, &joined)
+                }
+            };
+            found.extend(segment.map(|segment| (segment, Quoting::BetweenTags)));
+        });
+    });
+    found
+}
+
+/// Adds the segments of the attributes that people read.
+fn add_attributes(page: &Page, element: &Element, found: &mut Vec<(Segment, Quoting)>) {
+    for attribute in attributes::attributes(&page.text, element.start_tag.range()) {
+        if let Some(quoting) = attribute.quoting
+            && is_prose(&page.text, element, &attribute)
+        {
+            let segments = value_segments(page, attribute.source, quoting);
+            found.extend(segments.map(|segment| (segment, quoting)));
+        }
+    }
 }
 
 fn is_prose(source: &str, element: &Element, attribute: &attributes::Attribute) -> bool {
@@ -138,7 +188,7 @@ fn value_segments(
 ) -> impl Iterator<Item = Segment> {
     let inlines = |range| {
         characters(&page.text, range, Reading::Attribute)
-            .map(|(it, source)| Inline::new(Kind::Character(it), source))
+            .map(|(it, source)| Inline::new(InlineKind::Character(it), source))
     };
     let (mut segments, mut part, mut start) = (Vec::new(), Vec::new(), value.start);
     for (tag, role) in page.tags_in(&value) {
@@ -147,7 +197,7 @@ fn value_segments(
         if *role == TemplateRole::Control && quoting != Quoting::Unquoted {
             segments.extend(segments::segment(&page.text, &std::mem::take(&mut part)));
         } else {
-            part.push(Inline::new(Kind::Atom, tag.clone()));
+            part.push(Inline::new(InlineKind::Atom, tag.clone()));
         }
         start = tag.end;
     }
@@ -164,19 +214,10 @@ fn find_declarations(page: &Page, nodes: &[Node]) -> Vec<(Range<usize>, Declarat
     declarations
 }
 
-/// Where a page names an encoding other than UTF-8, in order.
-pub(crate) fn other_encodings(source: &str) -> Vec<Range<usize>> {
-    let page = Page::new(source);
-    let declarations = find_declarations(&page, &tree::parse(&page, Hints::default())).into_iter();
-    declarations
-        .filter(|(_, kind)| matches!(kind, Declaration::Encoding))
-        .map(|(label, _)| label)
-        .collect()
-}
-
-/// The same for any XML.
-pub(crate) fn other_xml_encoding(source: &str) -> Option<Range<usize>> {
-    declarations::find_in_xml_declaration(source).map(|(label, _)| label)
+/// Where the declaration that opens any XML names an encoding other than UTF-8.
+pub(crate) fn other_xml_encoding(source: &str) -> Option<EncodingLabel> {
+    let (place, _) = declarations::find_in_xml_declaration(source)?;
+    Some(EncodingLabel { place, utf8: UTF8 })
 }
 
 /// At least the number of attributes that are translated.
@@ -192,8 +233,8 @@ pub(crate) fn count_translated_attributes(source: &str) -> usize {
     source.split('=').filter(ends_with_name).count()
 }
 
-impl Layout {
-    pub fn slots(
+impl DocumentWriter for HtmlWriter {
+    fn slots(
         &self,
         segments: &[Segment],
         translated: &[TranslatedSegment],
@@ -216,7 +257,13 @@ impl Layout {
         slots
     }
 
-    pub fn spell(&self, index: usize) -> Spelling<'_> {
+    fn spell(
+        &self,
+        index: usize,
+        _source: &str,
+        _segment: &Segment,
+        _translated: &TranslatedSegment,
+    ) -> Spelling<'_> {
         Spelling::Escaped(&self.quotings[index])
     }
 }

@@ -56,11 +56,7 @@ pub(super) fn has_coloured_spans(content: &str) -> bool {
 }
 
 /// Whether the element declares a language other than `own`, if it declares any.
-pub(crate) fn is_other_language(
-    source: &str,
-    tag: &Range<usize>,
-    own: &LanguageTag,
-) -> Option<bool> {
+pub fn is_other_language(source: &str, tag: &Range<usize>, own: &LanguageTag) -> Option<bool> {
     let declared = attributes(source, tag.clone()).find(|it| it.is("lang") || it.is("xml:lang"))?;
     // These two stand for an unknown language and for several.
     let declared = LanguageTag::new(declared.value.trim())

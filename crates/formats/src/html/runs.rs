@@ -8,7 +8,7 @@ use super::characters::characters;
 use super::elements::Role;
 use super::escape::is_unterminated;
 use super::tree::{Element, Node};
-use crate::inline::{Inline, Kind};
+use crate::inline::{Inline, InlineKind};
 
 /// What there is to read in an inline or a mark. A mark has the greatest of what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +64,7 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&R
             let whole = match node {
                 Node::Text(range, reading) => {
                     for (character, spelling) in characters(source, range.range(), *reading) {
-                        run.push(Kind::Character(character), spelling);
+                        run.push(InlineKind::Character(character), spelling);
                     }
                     None
                 }
@@ -84,10 +84,10 @@ pub(super) fn for_each_run(source: &str, nodes: &[Node], mut take: impl FnMut(&R
             };
             match whole {
                 Some((Role::Boundary, _)) => flush(&mut run),
-                Some((Role::LineBreak, range)) => run.push(Kind::Character('\n'), range),
-                Some((Role::Term, range)) => run.push(Kind::Atom, range),
-                Some((Role::Object, range)) => run.push(Kind::Object, range),
-                Some((Role::Silent, range)) => run.push(Kind::Silent, range),
+                Some((Role::LineBreak, range)) => run.push(InlineKind::Character('\n'), range),
+                Some((Role::Term, range)) => run.push(InlineKind::Atom, range),
+                Some((Role::Object, range)) => run.push(InlineKind::Object, range),
+                Some((Role::Silent, range)) => run.push(InlineKind::Silent, range),
                 Some((Role::Mark, _)) | None => {}
             }
             while let Some((mark, element)) = run
@@ -106,27 +106,27 @@ impl<'a> Run<'a> {
     pub fn sibling(&self, start: usize) -> (Range<usize>, Content) {
         let inline = self.inlines[start];
         let content = match inline.kind {
-            Kind::Open => {
+            InlineKind::Open => {
                 let mark = &self.marks[self
                     .marks
                     .partition_point(|mark| mark.inlines.start() < start)];
                 return (mark.inlines.range(), mark.content);
             }
-            Kind::Character(character) if character.is_alphanumeric() => Content::Words,
+            InlineKind::Character(character) if character.is_alphanumeric() => Content::Words,
             // An unterminated reference must stay in its segment, where it can be kept apart from new text.
-            Kind::Character(it)
+            InlineKind::Character(it)
                 if is_space(it) && !is_unterminated(&self.source[inline.source()]) =>
             {
                 Content::Blank
             }
-            Kind::Character(ATOM) | Kind::Atom => Content::Terms,
-            Kind::Character(_) => Content::Punctuation,
+            InlineKind::Character(ATOM) | InlineKind::Atom => Content::Terms,
+            InlineKind::Character(_) => Content::Punctuation,
             _ => Content::Blank,
         };
         (start..start + 1, content)
     }
 
-    fn push(&mut self, kind: Kind, source: Range<usize>) {
+    fn push(&mut self, kind: InlineKind, source: Range<usize>) {
         self.inlines.push(Inline::new(kind, source));
         self.count_in_parent(self.inlines.len() - 1);
     }
@@ -140,7 +140,7 @@ impl<'a> Run<'a> {
     fn open(&mut self, element: &'a Element) {
         let start = self.inlines.len();
         self.inlines
-            .push(Inline::new(Kind::Open, element.start_tag.range()));
+            .push(Inline::new(InlineKind::Open, element.start_tag.range()));
         self.open.push((self.marks.len(), element));
         self.marks.push(Mark {
             inlines: (start..start + 1).into(),
@@ -154,18 +154,21 @@ impl<'a> Run<'a> {
         if is("sup") && !closing.is_empty() && self.is_footnote(start) {
             self.inlines.truncate(start);
             self.marks.truncate(mark);
-            return self.push(Kind::Silent, element.start_tag.start()..closing.end);
+            return self.push(InlineKind::Silent, element.start_tag.start()..closing.end);
         }
         // Annotations must stay after their base text.
         if is("ruby") {
-            while let Some(annotation) = self.inlines.pop_if(|inline| inline.kind == Kind::Silent) {
+            while let Some(annotation) = self
+                .inlines
+                .pop_if(|inline| inline.kind == InlineKind::Silent)
+            {
                 closing.start = annotation.source().start;
             }
         }
         if self.marks[mark].content == Content::Words && (is("a") || is("label")) {
             self.marks[mark].content = Content::Links;
         }
-        self.inlines.push(Inline::new(Kind::Close, closing));
+        self.inlines.push(Inline::new(InlineKind::Close, closing));
         self.marks[mark].inlines = (start..self.inlines.len()).into();
         self.count_in_parent(start);
     }
@@ -181,19 +184,19 @@ impl<'a> Run<'a> {
             &self.inlines[start + 1..],
         );
         let is_text = |inline: &Inline| match inline.kind {
-            Kind::Character(character) => character.is_alphabetic(),
-            kind => kind == Kind::Atom,
+            InlineKind::Character(character) => character.is_alphabetic(),
+            kind => kind == InlineKind::Atom,
         };
         if inside.len() > REACH || inside.iter().any(is_text) {
             return false;
         }
         let is_reference = |at: usize| match self.inlines[at].kind {
-            Kind::Open => self.sibling(at).1 == Content::Links,
-            kind => matches!(kind, Kind::Character('[' | '*' | '†' | '‡')),
+            InlineKind::Open => self.sibling(at).1 == Content::Links,
+            kind => matches!(kind, InlineKind::Character('[' | '*' | '†' | '‡')),
         };
         let mut previous = before.iter().rev().filter_map(|inline| match inline.kind {
-            Kind::Character(character) => Some(character),
-            Kind::Atom | Kind::Object => Some(' '),
+            InlineKind::Character(character) => Some(character),
+            InlineKind::Atom | InlineKind::Object => Some(' '),
             _ => None,
         });
         let follows_word = previous

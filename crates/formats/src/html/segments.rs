@@ -6,7 +6,7 @@ use neroli_text::languages::Traits;
 use neroli_text::{Segment, is_unspaced};
 
 use super::runs::{Content, Run};
-use crate::inline::{self, Inline, Kind};
+use crate::inline::{self, Inline, InlineKind};
 use crate::line_breaks;
 
 /// Calls `take` with the inlines of each part of `run` that may be a segment.
@@ -60,7 +60,7 @@ pub(super) fn across_line_breaks(
     language: Option<&Traits>,
 ) -> Vec<Inline> {
     let is_break = |inline: &Inline| {
-        inline.kind == Kind::Character('\n') && source[inline.source()].starts_with('<')
+        inline.kind == InlineKind::Character('\n') && source[inline.source()].starts_with('<')
     };
     let text = |line: &[Inline]| {
         line.iter()
@@ -78,19 +78,25 @@ pub(super) fn across_line_breaks(
             continue;
         }
         let mut markup = inline.source();
-        while let Some(space) = joined.pop_if(|before| before.kind == Kind::Character(' ')) {
+        while let Some(space) = joined.pop_if(|before| before.kind == InlineKind::Character(' ')) {
             markup.start = space.source().start;
         }
         // A line that is an element of its own takes the break along.
-        match joined.pop_if(|before| before.kind == Kind::Close) {
-            Some(close) => joined.push(Inline::new(Kind::Close, close.source().start..markup.end)),
-            None => joined.push(Inline::new(Kind::Silent, markup.clone())),
+        match joined.pop_if(|before| before.kind == InlineKind::Close) {
+            Some(close) => joined.push(Inline::new(
+                InlineKind::Close,
+                close.source().start..markup.end,
+            )),
+            None => joined.push(Inline::new(InlineKind::Silent, markup.clone())),
         }
         if inlines
             .get(index + 1)
-            .is_none_or(|next| next.kind != Kind::Character(' '))
+            .is_none_or(|next| next.kind != InlineKind::Character(' '))
         {
-            joined.push(Inline::new(Kind::Character(' '), markup.end..markup.end));
+            joined.push(Inline::new(
+                InlineKind::Character(' '),
+                markup.end..markup.end,
+            ));
         }
     }
     joined
@@ -102,7 +108,7 @@ fn without_unspaced_wraps(source: &str, mut rest: &[Inline]) -> impl Iterator<It
     std::iter::from_fn(move || {
         let first = *rest.split_off_first()?;
         let Some(character) = first.character() else {
-            follows_unspaced &= !matches!(first.kind, Kind::Atom | Kind::Object);
+            follows_unspaced &= !matches!(first.kind, InlineKind::Atom | InlineKind::Object);
             return Some(first);
         };
         let (mut range, is_space) = (first.source(), character == ' ');
@@ -120,7 +126,7 @@ fn without_unspaced_wraps(source: &str, mut rest: &[Inline]) -> impl Iterator<It
         }
         if is_space && follows_unspaced && is_wrap(source, range.clone(), rest) {
             // Markup parts it from the character before.
-            return Some(Inline::new(Kind::Silent, range));
+            return Some(Inline::new(InlineKind::Silent, range));
         }
         follows_unspaced &= !is_space;
         Some(Inline::new(first.kind, range))
@@ -132,7 +138,7 @@ fn without_unspaced_wraps(source: &str, mut rest: &[Inline]) -> impl Iterator<It
 fn unspaced_wrap(source: &str, start: usize, rest: &[Inline]) -> usize {
     let spaces = rest
         .iter()
-        .take_while(|inline| inline.kind == Kind::Character(' '))
+        .take_while(|inline| inline.kind == InlineKind::Character(' '))
         .count();
     if spaces > 0
         && is_wrap(
@@ -151,10 +157,12 @@ fn unspaced_wrap(source: &str, start: usize, rest: &[Inline]) -> usize {
 fn is_wrap(source: &str, spaces: Range<usize>, after: &[Inline]) -> bool {
     /// The most markup to look past.
     const REACH: usize = 16;
-    let next = after
-        .iter()
-        .take(REACH)
-        .find(|inline| !matches!(inline.kind, Kind::Open | Kind::Close | Kind::Silent));
+    let next = after.iter().take(REACH).find(|inline| {
+        !matches!(
+            inline.kind,
+            InlineKind::Open | InlineKind::Close | InlineKind::Silent
+        )
+    });
     source[spaces].contains(['\n', '\r'])
-        && next.is_some_and(|it| matches!(it.kind, Kind::Character(it) if is_unspaced(it)))
+        && next.is_some_and(|it| matches!(it.kind, InlineKind::Character(it) if is_unspaced(it)))
 }

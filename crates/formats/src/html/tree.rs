@@ -128,7 +128,7 @@ pub(super) fn parse(page: &Page, hints: Hints) -> Vec<Node> {
     let mut builder = Builder {
         source,
         page,
-        language: hints.language.and_then(LanguageTag::new),
+        language: hints.languages.source.and_then(LanguageTag::new),
         ignored: hints.tags.map_or(&[], |rules| &rules.ignored),
         nodes: Vec::new(),
         open: Vec::new(),

@@ -18,10 +18,7 @@ const PROSE_KEYS: [&str; 5] = [
 /// The offset at which the body starts, and the values to translate.
 pub(super) fn read(source: &str) -> (usize, Vec<Value>) {
     let Some((settings, end)) = find(source) else {
-        return (
-            source.len() - source.trim_start_matches('\u{FEFF}').len(),
-            Vec::new(),
-        );
+        return (neroli_text::start_of_text(source), Vec::new());
     };
     let is_prose = |key: &str| PROSE_KEYS.iter().any(|own| own.eq_ignore_ascii_case(key));
     if source[..settings.start].ends_with('-') {

@@ -9,22 +9,24 @@ mod tables;
 mod titles;
 mod write;
 
+use std::ops::Range;
+
 use neroli_text::{Segment, TranslatedSegment};
 
 use crate::error::DocumentError;
 use crate::hints::Hints;
-use crate::message::{Sentence, Value};
+use crate::message::Sentence;
 use crate::plain::Plain;
-use crate::slots::{Content, Slot, Spelling, is_any_changed, is_changed};
+use crate::reader::{FormatReader, Parsed, count_lines, count_signs};
+use crate::slots::{Content, DocumentWriter, Slot, Spelling, is_any_changed, is_changed};
 use crate::{html, inline};
 use anchors::Anchor;
 use read::Labels;
-use runs::Context;
-pub(crate) use tables::missing_cells;
+use runs::{Context, Run};
 
 /// What is needed to write each segment.
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+struct MarkdownWriter {
     surroundings: Vec<Surroundings>,
     labels: Labels,
     anchors: Vec<Anchor>,
@@ -43,62 +45,101 @@ enum Surroundings {
     Value(Box<Sentence>),
 }
 
-pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    tables::check(source)?;
-    let (mut found, mut options) = (Vec::new(), Vec::new());
-    let (start, mut values) = front_matter::read(source);
-    let (mut reading, labels) = read::read(source, start, &Labels::default(), &mut |run| {
-        if inline::has_letters(source, &run.inlines) {
-            let (segment, wraps) = inline::segment(source, run.inlines);
-            found.push((
-                segment,
-                Surroundings::Markdown {
-                    context: run.context,
-                    wraps: wraps.into(),
-                },
-            ));
-        }
-    });
-    values.append(&mut reading.titles);
-    for value in values
-        .into_iter()
-        .filter(|value: &Value| value.text.text().contains(char::is_alphabetic))
-    {
-        let (segment, sentence) = Sentence::of_prose(value);
-        found.push((segment, Surroundings::Value(Box::new(sentence))));
-    }
-    for block in reading.html_blocks {
-        // The tag that opens a block must stay first, or the rest would be read as Markdown.
-        let first_tag = source[block.clone()].find('<').unwrap_or(0);
-        let (segments, layout) = html::parse(&source[block.clone()], hints);
-        for (segment, quoting) in segments.into_iter().zip(layout.quotings) {
-            if segment.extent().start > first_tag {
-                found.push((segment.shifted(block.start), Surroundings::Html(quoting)));
+pub(crate) struct Markdown;
+
+impl FormatReader for Markdown {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        tables::check(source)?;
+        let mut found = Found::default();
+        let (start, settings) = front_matter::read(source);
+        let (reading, labels) = read::read(source, start, &Labels::default(), &mut |run| {
+            found.add_run(source, run)
+        });
+        for value in settings.into_iter().chain(reading.titles) {
+            if value.text.text().contains(char::is_alphabetic) {
+                let (segment, sentence) = Sentence::of_prose(value);
+                found
+                    .segments
+                    .push((segment, Surroundings::Value(Box::new(sentence))));
             }
         }
-        options.extend(
-            layout
-                .options
-                .into_iter()
-                .map(|option| option.shifted(block.start)),
-        );
-    }
-    found.sort_unstable_by_key(|(segment, _)| segment.extent().start);
-    let (segments, surroundings) = found.into_iter().unzip();
-    let anchors = anchors::find(source, &reading.headings, hints.site);
-    Ok((
-        segments,
-        Layout {
+        for block in reading.html_blocks {
+            found.add_html(source, block, hints);
+        }
+
+        found
+            .segments
+            .sort_unstable_by_key(|(segment, _)| segment.extent().start);
+        let (segments, surroundings) = found.segments.into_iter().unzip();
+        let writer = MarkdownWriter {
             surroundings,
             labels,
-            anchors,
-            options,
-        },
-    ))
+            anchors: anchors::find(source, &reading.headings, hints.site),
+            options: found.options,
+        };
+        Ok(Parsed::new(segments, writer))
+    }
+
+    fn count_parts(&self, source: &str) -> usize {
+        let is_bullet = |pair: &&[u8]| {
+            matches!(
+                pair,
+                [b'-' | b'+', b' ' | b'\t'] | [b'0'..=b'9', b'.' | b')']
+            )
+        };
+        let bullets = source.as_bytes().windows(2).filter(is_bullet).count();
+        let missing_cells: usize = tables::missing_cells(source).map(|(_, cells)| cells).sum();
+        count_lines(source)
+            + count_signs(source, b"*_~`[]<>&\\|$!\0")
+            + bullets
+            + missing_cells
+            + html::count_translated_attributes(source)
+    }
 }
 
-impl Layout {
-    pub fn slots(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot> {
+/// What has been found in a page so far, in no order.
+#[derive(Default)]
+struct Found {
+    segments: Vec<(Segment, Surroundings)>,
+    options: Vec<html::OptionValue>,
+}
+
+impl Found {
+    fn add_run(&mut self, source: &str, run: Run) {
+        if inline::has_letters(source, &run.inlines) {
+            let (segment, wraps) = inline::segment(source, run.inlines);
+            let surroundings = Surroundings::Markdown {
+                context: run.context,
+                wraps: wraps.into(),
+            };
+            self.segments.push((segment, surroundings));
+        }
+    }
+
+    fn add_html(&mut self, source: &str, block: Range<usize>, hints: Hints) {
+        let markup = &source[block.clone()];
+        // The tag that opens a block must stay first, or the rest would be read as Markdown.
+        let first_tag = markup.find('<').unwrap_or(0);
+        let (segments, writer) = html::parse(markup, html::Flavour::WebPage, hints);
+        for (segment, quoting) in segments.into_iter().zip(writer.quotings) {
+            if segment.extent().start > first_tag {
+                self.segments
+                    .push((segment.shifted(block.start), Surroundings::Html(quoting)));
+            }
+        }
+        for option in writer.options {
+            self.options.push(option.shifted(block.start));
+        }
+    }
+}
+
+impl DocumentWriter for MarkdownWriter {
+    fn slots(
+        &self,
+        segments: &[Segment],
+        translated: &[TranslatedSegment],
+        _target_language: Option<&str>,
+    ) -> Vec<Slot> {
         let mut slots: Vec<Slot> = self
             .options
             .iter()
@@ -126,7 +167,7 @@ impl Layout {
         slots
     }
 
-    pub fn spell(
+    fn spell(
         &self,
         index: usize,
         source: &str,
@@ -140,7 +181,7 @@ impl Layout {
             }
             _ if !is_changed(segment, translated) => Spelling::Escaped(&Plain),
             Surroundings::Markdown { context, wraps } => {
-                let writer = write::Writer {
+                let writer = write::RunWriter {
                     source,
                     segment,
                     context: *context,

@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use super::anchors::Heading;
 use super::dialects::{Role, Span};
 use super::titles;
-use crate::inline::{Inline, Kind};
+use crate::inline::{Inline, InlineKind};
 use crate::message::Value;
 use crate::prose::pair_tags;
 
@@ -80,26 +80,26 @@ impl<'a> Reader<'a> {
         self.note_heading(&event, &range);
         match event {
             Event::Text(text) => self.read_disguised(&text, range),
-            Event::SoftBreak => self.push(Kind::Wrap, range),
-            Event::HardBreak => self.push(Kind::Character('\n'), range),
+            Event::SoftBreak => self.push(InlineKind::Wrap, range),
+            Event::HardBreak => self.push(InlineKind::Character('\n'), range),
             Event::Code(_)
             | Event::InlineMath(_)
             | Event::DisplayMath(_)
-            | Event::InlineHtml(_) => self.push(Kind::Atom, range),
-            Event::FootnoteReference(_) => self.push(Kind::Silent, range),
+            | Event::InlineHtml(_) => self.push(InlineKind::Atom, range),
+            Event::FootnoteReference(_) => self.push(InlineKind::Silent, range),
             Event::Start(
                 tag @ (Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. }),
             ) => self.push(
-                Kind::Open,
+                InlineKind::Open,
                 range.start..range.start + delimiter(tag.to_end()),
             ),
             Event::End(tag @ (TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough)) => {
-                self.push(Kind::Close, range.end - delimiter(tag)..range.end)
+                self.push(InlineKind::Close, range.end - delimiter(tag)..range.end)
             }
             Event::End(TagEnd::Link) => {
                 let start = self.done + self.source[self.done..].find(']').unwrap_or(0);
                 self.push(
-                    Kind::Close,
+                    InlineKind::Close,
                     start..self.with_empty_label(start..range.end).end,
                 )
             }
@@ -229,7 +229,8 @@ impl<'a> Reader<'a> {
         self.spans = &self.spans[1..];
         match (&span.role, self.inlines.last_mut()) {
             (Role::Attributes, Some(last))
-                if matches!(last.kind, Kind::Close | Kind::Atom) && self.done == range.start =>
+                if matches!(last.kind, InlineKind::Close | InlineKind::Atom)
+                    && self.done == range.start =>
             {
                 *last = Inline::new(last.kind, last.source().start..range.end);
                 self.done = range.end;
@@ -245,7 +246,7 @@ impl<'a> Reader<'a> {
                         .extend(titles::of_tag(self.source, range.start..title.start));
                 }
             }
-            _ => self.push(Kind::Atom, range.clone()),
+            _ => self.push(InlineKind::Atom, range.clone()),
         }
         if self.source[range.clone()].starts_with(['<', '{', ':']) {
             self.reading
@@ -267,7 +268,10 @@ impl<'a> Reader<'a> {
             let entity = decoded
                 .next()
                 .filter(|first| !first.is_control() && decoded.next().is_none());
-            return self.push(entity.map_or(Kind::Atom, Kind::Character), range);
+            return self.push(
+                entity.map_or(InlineKind::Atom, InlineKind::Character),
+                range,
+            );
         }
         let is_escaped = range.start > self.done && self.source[..range.start].ends_with('\\');
         if let Some(first) = text
@@ -275,17 +279,20 @@ impl<'a> Reader<'a> {
             .next()
             .filter(|first| is_escaped && first.is_ascii_punctuation())
         {
-            self.push(Kind::Character(first), range.start - 1..range.start + 1);
+            self.push(
+                InlineKind::Character(first),
+                range.start - 1..range.start + 1,
+            );
             range.start += 1;
         }
         // The first character is on its own, since it takes any bytes before it.
         range.start = range.start.max(self.done).min(range.end);
         if let Some(first) = self.source[range.clone()].chars().next() {
             self.push(
-                Kind::Character(first),
+                InlineKind::Character(first),
                 range.start..range.start + first.len_utf8(),
             );
-            self.push(Kind::Text, self.done..range.end);
+            self.push(InlineKind::Text, self.done..range.end);
         }
     }
 
@@ -321,28 +328,30 @@ impl<'a> Reader<'a> {
                 if self.next_span(&range).is_some_and(|span| {
                     !self.source[range.start..span.range.start.max(range.start)].contains(']')
                 }) {
-                    return self.push(Kind::Atom, range);
+                    return self.push(InlineKind::Atom, range);
                 }
                 for (event, part) in inside {
                     if !matches!(event, Event::Text(_) | Event::SoftBreak) {
-                        return self.push(Kind::Atom, self.with_empty_label(range));
+                        return self.push(InlineKind::Atom, self.with_empty_label(range));
                     }
                     text.read(event, part);
                 }
                 text.end_run();
                 self.runs.append(&mut text.runs);
-                self.push(Kind::Atom, range);
+                self.push(InlineKind::Atom, range);
             }
-            _ => self.push(Kind::Atom, self.with_empty_label(range)),
+            _ => self.push(InlineKind::Atom, self.with_empty_label(range)),
         }
     }
 
     /// Bytes between two events, such as the `>` that starts a line, go to the line end or else to the later inline.
-    fn push(&mut self, kind: Kind, range: Range<usize>) {
+    fn push(&mut self, kind: InlineKind, range: Range<usize>) {
         let mut start = range.start.max(self.done);
         match self.inlines.last_mut() {
-            _ if range.end <= start && kind != Kind::Open && kind != Kind::Close => return,
-            Some(last) if matches!(last.kind, Kind::Wrap | Kind::Character('\n')) => {
+            _ if range.end <= start && kind != InlineKind::Open && kind != InlineKind::Close => {
+                return;
+            }
+            Some(last) if matches!(last.kind, InlineKind::Wrap | InlineKind::Character('\n')) => {
                 *last = Inline::new(last.kind, last.source().start..start)
             }
             Some(_) => start = self.done,
@@ -353,8 +362,8 @@ impl<'a> Reader<'a> {
             }
             None => {}
         }
-        self.open_marks = self.open_marks + usize::from(kind == Kind::Open)
-            - usize::from(kind == Kind::Close && self.open_marks > 0);
+        self.open_marks = self.open_marks + usize::from(kind == InlineKind::Open)
+            - usize::from(kind == InlineKind::Close && self.open_marks > 0);
         self.done = range.end.max(start);
         self.inlines.push(Inline::new(kind, start..self.done));
     }
@@ -364,8 +373,9 @@ impl<'a> Reader<'a> {
         while let Some(last) = self.inlines.pop() {
             let range = last.source();
             let end = range.start + self.source[range.clone()].trim_end_matches(' ').len();
-            if !is_space(self.source, last) && (last.kind != Kind::Text || end > range.start) {
-                self.inlines.push(if last.kind == Kind::Text {
+            if !is_space(self.source, last) && (last.kind != InlineKind::Text || end > range.start)
+            {
+                self.inlines.push(if last.kind == InlineKind::Text {
                     Inline::new(last.kind, range.start..end)
                 } else {
                     last
@@ -385,8 +395,10 @@ impl<'a> Reader<'a> {
 
 /// One that is spelt as an entity is meant as text, and so does not count.
 fn is_space(source: &str, inline: Inline) -> bool {
-    matches!(inline.kind, Kind::Wrap | Kind::Character(' ' | '\n'))
-        && !source[inline.source()].starts_with('&')
+    matches!(
+        inline.kind,
+        InlineKind::Wrap | InlineKind::Character(' ' | '\n')
+    ) && !source[inline.source()].starts_with('&')
 }
 
 /// Without any code that it encloses.

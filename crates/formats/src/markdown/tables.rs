@@ -6,7 +6,7 @@ use crate::prose::{Line, lines};
 const MOST_MISSING_CELLS: usize = 250_000;
 
 /// Each line that may be a row of a table, with at least the number of cells that it lacks.
-pub(crate) fn missing_cells(source: &str) -> impl Iterator<Item = (Line<'_>, usize)> {
+pub(super) fn missing_cells(source: &str) -> impl Iterator<Item = (Line<'_>, usize)> {
     let mut columns = 0;
     lines(source).filter_map(move |line| {
         if line.text.is_empty() && is_blank(source, line) {

@@ -10,7 +10,7 @@ use neroli_text::{ATOM, Segment, TranslatedSegment, is_line_end};
 use super::read::{Labels, read};
 use super::runs::Context;
 use crate::draft::Draft;
-use crate::inline::{Kind, one_by_one};
+use crate::inline::{InlineKind, one_by_one};
 use crate::prose::TranslatedInline::{self, Close, Copied, New, Open};
 use crate::prose::tags::is_end_tag;
 use crate::prose::{Break, lay_out, reflow};
@@ -44,7 +44,7 @@ const SAFEST: Style = Style {
     tags: true,
 };
 
-pub(super) struct Writer<'a> {
+pub(super) struct RunWriter<'a> {
     pub source: &'a str,
     pub segment: &'a Segment,
     pub context: Context,
@@ -66,7 +66,7 @@ impl Attempt {
     }
 }
 
-impl Writer<'_> {
+impl RunWriter<'_> {
     pub fn write(&self, translated: &TranslatedSegment) -> Draft {
         let breaks: Vec<Break> = self
             .wraps
@@ -102,7 +102,9 @@ impl Writer<'_> {
     }
 
     fn reads_back(&self, attempt: &Attempt, inlines: &[TranslatedInline]) -> bool {
-        let is_visible = |kind: &Kind| !matches!(kind, Kind::Wrap | Kind::Character(' ' | '\t'));
+        let is_visible = |kind: &InlineKind| {
+            !matches!(kind, InlineKind::Wrap | InlineKind::Character(' ' | '\t'))
+        };
         let (mut last, mut count) = (None, 0);
         read(&attempt.probe, 0, self.labels, &mut |run| {
             (last, count) = (Some(run), count + 1)
@@ -111,15 +113,17 @@ impl Writer<'_> {
             return false;
         };
         let expected = inlines.iter().map(|&inline| match inline {
-            Open(_) => Kind::Open,
-            Close(_) => Kind::Close,
-            New(ATOM) | Copied(ATOM, _) => Kind::Atom,
-            New(character) if is_line_end(character) => Kind::Wrap,
-            _ => inline.character().map_or(Kind::Wrap, Kind::Character),
+            Open(_) => InlineKind::Open,
+            Close(_) => InlineKind::Close,
+            New(ATOM) | Copied(ATOM, _) => InlineKind::Atom,
+            New(character) if is_line_end(character) => InlineKind::Wrap,
+            _ => inline
+                .character()
+                .map_or(InlineKind::Wrap, InlineKind::Character),
         });
         let found = one_by_one(&attempt.probe, &run.inlines).flat_map(|found| match found.kind {
-            Kind::Silent => [Some(Kind::Open), Some(Kind::Close)],
-            Kind::Character(ATOM) => [Some(Kind::Atom), None],
+            InlineKind::Silent => [Some(InlineKind::Open), Some(InlineKind::Close)],
+            InlineKind::Character(ATOM) => [Some(InlineKind::Atom), None],
             kind => [Some(kind), None],
         });
         found

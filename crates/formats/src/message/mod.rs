@@ -19,12 +19,14 @@ use std::ops::Range;
 
 use neroli_text::{CompactRange, Segment, TranslatedSegment};
 
-use crate::hints::Hints;
+use crate::error::DocumentError;
+use crate::hints::{Hints, LineEnds};
 use crate::inline::spelling;
-use crate::plain::Plain;
+use crate::plain::{self, Plain, PlainText};
 use crate::prose::lines;
-use crate::slots::{Content, Slot, Spelling, is_changed};
-pub(crate) use choices::count_choices;
+use crate::reader::{FormatReader, Parsed, count_signs};
+use crate::slots::{Content, DocumentWriter, Slot, Spelling, is_changed};
+
 pub(crate) use decode::unescape;
 pub(crate) use escapes::{Escapes, is_yaml_word};
 pub(crate) use plurals::{CATEGORIES, Form, Plurals};
@@ -33,7 +35,7 @@ pub(crate) use value::Value;
 
 /// The parts of a file that are written anew.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layout {
+struct MessageWriter {
     /// One for each segment, unless that is plain text.
     sentences: Vec<Option<Sentence>>,
     rewrites: Vec<Rewrite>,
@@ -54,12 +56,12 @@ enum Part {
     Segment(usize),
 }
 
-/// Gathers the segments and the layout of a file. Rewrites must not overlap.
+/// Gathers the segments of a file, and what is written around them. Rewrites must not overlap.
 pub(crate) struct Builder<'a> {
     pub source: &'a str,
     pub plurals: Option<Plurals>,
     segments: Vec<Segment>,
-    layout: Layout,
+    writer: MessageWriter,
 }
 
 impl<'a> Builder<'a> {
@@ -69,7 +71,7 @@ impl<'a> Builder<'a> {
             source,
             plurals,
             segments: Vec::new(),
-            layout: Layout::default(),
+            writer: MessageWriter::default(),
         }
     }
 
@@ -101,7 +103,7 @@ impl<'a> Builder<'a> {
 
     pub fn literal(&mut self, text: &str) {
         if !text.is_empty() {
-            self.layout.parts.push(Part::Literal(text.into()));
+            self.writer.parts.push(Part::Literal(text.into()));
         }
     }
 
@@ -140,37 +142,61 @@ impl<'a> Builder<'a> {
             }
         }
         self.literal(escapes.closing());
-        if let Some(rewrite) = self.layout.rewrites.last_mut() {
+        if let Some(rewrite) = self.writer.rewrites.last_mut() {
             rewrite.is_forced |= self.plurals.is_some();
         }
     }
 
-    pub fn finish(self) -> (Vec<Segment>, Layout) {
-        (self.segments, self.layout)
+    pub fn finish(self) -> Parsed {
+        Parsed::new(self.segments, self.writer)
     }
 
     fn begin(&mut self, source: Range<usize>, is_forced: bool) {
-        self.layout.rewrites.push(Rewrite {
+        self.writer.rewrites.push(Rewrite {
             source: source.into(),
-            first_part: self.layout.parts.len(),
+            first_part: self.writer.parts.len(),
             is_forced,
         });
     }
 
     fn add(&mut self, segment: Segment, sentence: Option<Sentence>) {
-        self.layout.parts.push(Part::Segment(self.segments.len()));
-        self.layout.sentences.push(sentence);
+        self.writer.parts.push(Part::Segment(self.segments.len()));
+        self.writer.sentences.push(sentence);
         self.segments.push(segment);
     }
 }
 
+/// What may start a segment, a mark, an atom or an escape inside the messages of a file.
+pub(crate) fn count_parts(source: &str) -> usize {
+    /// A plural or a select makes several sentences.
+    const PARTS_PER_CHOICE: usize = 16;
+    count_signs(source, b"%{$~\\<*[|`\t") + PARTS_PER_CHOICE * choices::count_choices(source)
+}
+
+/// Plain text in which a line may be a message.
+pub(crate) struct TextWithMessages;
+
+impl FormatReader for TextWithMessages {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        let rules = hints.plain_text;
+        if rules.reads_messages
+            && rules.line_ends != LineEnds::Wrapped
+            && choices::count_choices(source) > 0
+        {
+            Ok(among_lines(source, plain::segments(source, rules), hints))
+        } else {
+            PlainText.read(source, hints)
+        }
+    }
+
+    fn count_parts(&self, source: &str) -> usize {
+        PlainText.count_parts(source)
+    }
+}
+
 /// The segments of plain `text`, but with each line that has a choice as a message.
-pub(crate) fn among_lines(
-    source: &str,
-    text: Vec<Segment>,
-    hints: Hints,
-) -> (Vec<Segment>, Layout) {
-    let mut builder = Builder::new(source, hints.target_language);
+fn among_lines(source: &str, text: Vec<Segment>, hints: Hints) -> Parsed {
+    let mut builder = Builder::new(source, hints.languages.target);
     for segment in text {
         let Range { start, end } = segment.extent();
         let mut done = start;
@@ -188,52 +214,67 @@ pub(crate) fn among_lines(
     builder.finish()
 }
 
-impl Layout {
-    pub fn slots(&self, segments: &[Segment], translated: &[TranslatedSegment]) -> Vec<Slot> {
+impl Part {
+    fn segment(&self) -> Option<usize> {
+        match self {
+            Self::Literal(_) => None,
+            Self::Segment(index) => Some(*index),
+        }
+    }
+}
+
+impl Rewrite {
+    /// Where its parts go: the first takes the place of the source, and the others follow it.
+    fn places(&self) -> impl Iterator<Item = Range<usize>> {
+        let after = self.source.end()..self.source.end();
+        std::iter::once(self.source.range()).chain(std::iter::repeat(after))
+    }
+}
+
+impl MessageWriter {
+    fn parts_of(&self, rewrite: usize) -> &[Part] {
+        let next = self.rewrites.get(rewrite + 1);
+        let end = next.map_or(self.parts.len(), |next| next.first_part);
+        &self.parts[self.rewrites[rewrite].first_part..end]
+    }
+}
+
+impl DocumentWriter for MessageWriter {
+    fn slots(
+        &self,
+        segments: &[Segment],
+        translated: &[TranslatedSegment],
+        _target_language: Option<&str>,
+    ) -> Vec<Slot> {
         let mut slots = Vec::new();
         for (index, rewrite) in self.rewrites.iter().enumerate() {
-            let end = self
-                .rewrites
-                .get(index + 1)
-                .map_or(self.parts.len(), |next| next.first_part);
-            let (parts, source) = (&self.parts[rewrite.first_part..end], rewrite.source.range());
-            let own = parts.iter().filter_map(|part| {
-                if let Part::Segment(own) = part {
-                    Some(*own)
-                } else {
-                    None
+            let parts = self.parts_of(index);
+            let own_segments = || parts.iter().filter_map(Part::segment);
+            let lacks_translation = own_segments().any(|own| own >= translated.len());
+            if lacks_translation {
+                continue;
+            }
+            let stays = !rewrite.is_forced
+                && !own_segments().any(|own| is_changed(&segments[own], &translated[own]));
+            if stays {
+                for (place, own) in rewrite.places().zip(own_segments()) {
+                    slots.push(Slot::new(place, Content::Kept(own)));
                 }
-            });
-            if own.clone().any(|own| own >= translated.len()) {
-                continue;
-            }
-            let after = source.end..source.end;
-            if !rewrite.is_forced
-                && !own
-                    .clone()
-                    .any(|own| is_changed(&segments[own], &translated[own]))
-            {
-                let places = [source].into_iter().chain(std::iter::repeat(after));
-                slots.extend(
-                    places
-                        .zip(own)
-                        .map(|(place, own)| Slot::new(place, Content::Kept(own))),
-                );
-                continue;
-            }
-            let places = [source].into_iter().chain(std::iter::repeat(after));
-            slots.extend(places.zip(parts).map(|(place, part)| match part {
-                Part::Literal(text) => Slot::literal(place, text.to_string()),
-                Part::Segment(own) => Slot::new(place, Content::Segment(*own)),
-            }));
-            if parts.is_empty() {
+            } else if parts.is_empty() {
                 slots.push(Slot::literal(rewrite.source.range(), ""));
+            } else {
+                for (place, part) in rewrite.places().zip(parts) {
+                    slots.push(match part {
+                        Part::Literal(text) => Slot::literal(place, text.to_string()),
+                        Part::Segment(own) => Slot::new(place, Content::Segment(*own)),
+                    });
+                }
             }
         }
         slots
     }
 
-    pub fn spell(
+    fn spell(
         &self,
         index: usize,
         source: &str,

@@ -12,7 +12,7 @@ use super::patterns::is_date_pattern;
 use super::plurals::Form;
 use super::tokens::{self, Token};
 use super::value::Value;
-use crate::inline::{Inline, Kind, push_joined};
+use crate::inline::{Inline, InlineKind, push_joined};
 use crate::prose::pair_tags;
 
 /// How many unclosed signs a closing one looks past, which keeps the time linear.
@@ -41,17 +41,17 @@ impl Sentence {
             let goes_on = text[start..end].matches('\n').count() == 1
                 && text[end..].starts_with(char::is_lowercase);
             let kind = if goes_on {
-                Kind::Wrap
+                InlineKind::Wrap
             } else {
-                Kind::Character('\n')
+                InlineKind::Character('\n')
             };
             inlines.extend([
-                Inline::new(Kind::Text, at..start),
+                Inline::new(InlineKind::Text, at..start),
                 Inline::new(kind, start..end),
             ]);
             at = end;
         }
-        inlines.push(Inline::new(Kind::Text, at..text.len()));
+        inlines.push(Inline::new(InlineKind::Text, at..text.len()));
         Self::new(value, inlines, None, false)
     }
 
@@ -73,7 +73,7 @@ impl Sentence {
             true => {
                 reader
                     .inlines
-                    .push(Inline::new(Kind::Character('\n'), 0..text.len()));
+                    .push(Inline::new(InlineKind::Character('\n'), 0..text.len()));
                 None
             }
             false => reader.read(),
@@ -97,7 +97,7 @@ impl Sentence {
             let (range, at) = (inline.source(), narrow(segment.text().len()));
             let origin = value.text.origins().range(range.clone());
             let character = match inline.kind {
-                Kind::Text => {
+                InlineKind::Text => {
                     let atoms = value.text.text()[range.clone()].match_indices(ATOM);
                     let own = |offset: usize| {
                         (range.start + offset..range.start + offset + ATOM.len_utf8()).into()
@@ -106,21 +106,21 @@ impl Sentence {
                     copy(&value.text, range, &mut segment);
                     continue;
                 }
-                Kind::Open => {
+                InlineKind::Open => {
                     open.push(segment.open(origin));
                     marks.push([range.into(); 2]);
                     continue;
                 }
-                Kind::Close => {
+                InlineKind::Close => {
                     segment.close(origin);
                     if let Some(mark) = open.pop() {
                         marks[mark][1] = range.into();
                     }
                     continue;
                 }
-                Kind::Character(character) => character,
-                Kind::Wrap => ' ',
-                Kind::Atom | Kind::Object | Kind::Silent => ATOM,
+                InlineKind::Character(character) => character,
+                InlineKind::Wrap => ' ',
+                InlineKind::Atom | InlineKind::Object | InlineKind::Silent => ATOM,
             };
             segment.push_decoded(character, origin);
             stand_ins.push((at, range.into()));
@@ -218,22 +218,22 @@ impl Reader<'_> {
                 len = range.end - at;
                 self.push(
                     if is_wrap {
-                        Kind::Wrap
+                        InlineKind::Wrap
                     } else {
-                        Kind::Character('\n')
+                        InlineKind::Character('\n')
                     },
                     at..at + len,
                 );
             } else if is_doubled && rest[len..].starts_with(first) {
                 len = 2;
-                self.push(Kind::Character(first), at..at + len);
+                self.push(InlineKind::Character(first), at..at + len);
             } else if self.is_branch
                 && matches!(rest.as_bytes(), [b'\'', b'{' | b'}' | b'#', b'\'', ..])
             {
                 len = 3;
-                self.push(Kind::Atom, at..at + len);
+                self.push(InlineKind::Atom, at..at + len);
             } else if first == ATOM || (first == '#' && self.is_branch) {
-                self.push(Kind::Atom, at..at + len);
+                self.push(InlineKind::Atom, at..at + len);
             } else if let Some((_, found)) = candidate.filter(|&(offset, _)| offset == at) {
                 accelerator = Some(found);
             } else if let Some((token, own_len)) = tokens::read(before, rest, syntax) {
@@ -244,12 +244,12 @@ impl Reader<'_> {
                 .last()
                 .is_some_and(|&sign| sign + 1 == self.inlines.len())
             {
-                self.push(Kind::Text, at..at + len);
+                self.push(InlineKind::Text, at..at + len);
             } else {
                 push_joined(
                     text,
                     &mut self.inlines,
-                    Inline::new(Kind::Character(first), at..at + len),
+                    Inline::new(InlineKind::Character(first), at..at + len),
                 );
             }
             at += len;
@@ -257,7 +257,7 @@ impl Reader<'_> {
         accelerator
     }
 
-    fn push(&mut self, kind: Kind, range: Range<usize>) {
+    fn push(&mut self, kind: InlineKind, range: Range<usize>) {
         self.inlines.push(Inline::new(kind, range));
     }
 
@@ -276,8 +276,8 @@ impl Reader<'_> {
         if let Some(depth) = depth {
             let start = self.open[self.open.len() - 1 - depth];
             self.open.truncate(self.open.len() - 1 - depth);
-            self.inlines[start].kind = Kind::Open;
-            return self.push(Kind::Close, range);
+            self.inlines[start].kind = InlineKind::Open;
+            return self.push(InlineKind::Close, range);
         }
         if matches!(
             token,
@@ -286,9 +286,9 @@ impl Reader<'_> {
             self.open.push(self.inlines.len());
         }
         let kind = match token {
-            Token::Atom => Kind::Atom,
-            Token::Break => Kind::Character('\n'),
-            _ => Kind::Text,
+            Token::Atom => InlineKind::Atom,
+            Token::Break => InlineKind::Character('\n'),
+            _ => InlineKind::Text,
         };
         self.push(kind, range);
     }

@@ -5,13 +5,41 @@ mod wrapped;
 
 use std::ops::Range;
 
-use neroli_text::{Segment, is_line_end};
+use neroli_text::{Segment, TranslatedSegment, is_line_end};
 
-use crate::hints::Hints;
+use crate::error::DocumentError;
+use crate::hints::{Hints, LineEnds, PlainTextRules};
 use crate::inline::spelling;
-use crate::slots::Syntax;
+use crate::reader::{FormatReader, Parsed};
+use crate::slots::{DocumentWriter, Spelling, Syntax};
 
+pub(crate) struct PlainText;
+
+impl FormatReader for PlainText {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        Ok(Parsed::new(segments(source, hints.plain_text), Plain))
+    }
+
+    fn count_parts(&self, _source: &str) -> usize {
+        0
+    }
+}
+
+/// Writes every character as itself.
+#[derive(Debug)]
 pub(crate) struct Plain;
+
+impl DocumentWriter for Plain {
+    fn spell(
+        &self,
+        _index: usize,
+        _source: &str,
+        _segment: &Segment,
+        _translated: &TranslatedSegment,
+    ) -> Spelling<'_> {
+        Spelling::Escaped(self)
+    }
+}
 
 impl Syntax for Plain {
     fn escape(&self, _: char) -> Option<&'static str> {
@@ -19,31 +47,28 @@ impl Syntax for Plain {
     }
 }
 
-pub(crate) fn parse(source: &str, hints: Hints) -> Vec<Segment> {
-    let code = if hints.skips_fences {
-        fences::find(source)
-    } else {
-        Vec::new()
-    };
-    let (mut segments, mut start) = (Vec::new(), 0);
-    for block in code
-        .into_iter()
-        .chain(std::iter::once(source.len()..source.len()))
-    {
-        if hints.is_wrapped {
-            wrapped::add_paragraphs(source, start..block.start, hints, &mut segments);
-        } else if hints.divides_lines {
-            segments.extend(
-                lines(source, start..block.start)
-                    .filter(|line| !line.is_empty())
-                    .map(|line| spelling(source, line)),
-            );
-        } else {
-            segments.push(spelling(source, start..block.start));
+pub(crate) fn segments(source: &str, rules: PlainTextRules) -> Vec<Segment> {
+    let mut segments = Vec::new();
+    let mut start = 0;
+    if rules.skips_fences {
+        for code in fences::find(source) {
+            add_prose(source, start..code.start, rules, &mut segments);
+            start = code.end;
         }
-        start = block.end;
     }
+    add_prose(source, start..source.len(), rules, &mut segments);
     segments
+}
+
+fn add_prose(source: &str, part: Range<usize>, rules: PlainTextRules, segments: &mut Vec<Segment>) {
+    match rules.line_ends {
+        LineEnds::InsideSegment => segments.push(spelling(source, part)),
+        LineEnds::BetweenSegments => {
+            let filled = lines(source, part).filter(|line| !line.is_empty());
+            segments.extend(filled.map(|line| spelling(source, line)));
+        }
+        LineEnds::Wrapped => wrapped::add_paragraphs(source, part, rules, segments),
+    }
 }
 
 /// The lines of a `part` of `source`, without their ends.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use neroli_text::{SOFT_HYPHEN, Segment, is_space, is_word_character};
 
 use super::lines;
-use crate::hints::Hints;
+use crate::hints::PlainTextRules;
 
 const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
 
@@ -100,7 +100,7 @@ impl Paragraph<'_> {
         line.depth == last.depth && !starts_item && !leaves_item && !is_next_field
     }
 
-    fn segment(&self, hints: Hints) -> Segment {
+    fn segment(&self, rules: PlainTextRules) -> Segment {
         let mut segment = Segment::default();
         for (index, line) in self.lines.iter().enumerate() {
             let Some(next) = self.lines.get(index + 1) else {
@@ -108,7 +108,7 @@ impl Paragraph<'_> {
                 break;
             };
             // What is left out counts as part of the character before it, and so stays if that is copied.
-            let (kept, joint) = match divided_word(line.text, next.text, hints) {
+            let (kept, joint) = match divided_word(line.text, next.text, rules) {
                 Some((at, last)) => (at, last),
                 None => (line.text.len(), '\n'),
             };
@@ -123,7 +123,7 @@ impl Paragraph<'_> {
 pub(super) fn add_paragraphs(
     source: &str,
     part: Range<usize>,
-    hints: Hints,
+    rules: PlainTextRules,
     segments: &mut Vec<Segment>,
 ) {
     let mut open: Option<Paragraph> = None;
@@ -134,7 +134,7 @@ pub(super) fn add_paragraphs(
         let is_divider = !line.text.contains(char::is_alphanumeric);
         let ended = open
             .take_if(|paragraph| is_divider || follows_separator || !paragraph.goes_on_in(&line));
-        segments.extend(ended.map(|paragraph| paragraph.segment(hints)));
+        segments.extend(ended.map(|paragraph| paragraph.segment(rules)));
         if let Some(paragraph) = &mut open {
             paragraph.lines.push(line);
         } else if !is_divider {
@@ -147,12 +147,12 @@ pub(super) fn add_paragraphs(
             });
         }
     }
-    segments.extend(open.map(|paragraph| paragraph.segment(hints)));
+    segments.extend(open.map(|paragraph| paragraph.segment(rules)));
 }
 
 /// If a word goes on from `line` into `next`, the last character of it that `line` keeps, with its offset. That is
 /// the hyphen if the word has one anyway.
-fn divided_word(line: &str, next: &str, hints: Hints) -> Option<(usize, char)> {
+fn divided_word(line: &str, next: &str, rules: PlainTextRules) -> Option<(usize, char)> {
     let before = line
         .strip_suffix(HYPHENS)
         .filter(|before| before.ends_with(char::is_alphanumeric))?;
@@ -162,7 +162,7 @@ fn divided_word(line: &str, next: &str, hints: Hints) -> Option<(usize, char)> {
     );
     let (head, tail) = (&before[rest.len()..], &next[..next.len() - after.len()]);
     let is_common = |word: &str| {
-        hints
+        rules
             .is_common_word
             .is_some_and(|is_common| is_common(word))
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use neroli_text::placeholders::MessageSyntax;
 
 use crate::error::DocumentError;
-use crate::inline::{Inline, Kind};
+use crate::inline::{Inline, InlineKind};
 use crate::prose::{Line, lines};
 
 /// Twice what any language has. Each is filled with a copy of the translation.
@@ -190,7 +190,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
                 let at = end - rest.len() + special;
                 field
                     .inlines
-                    .extend((special > 0).then(|| Inline::new(Kind::Text, at - special..at)));
+                    .extend((special > 0).then(|| Inline::new(InlineKind::Text, at - special..at)));
                 rest = &rest[special + 1..];
                 if self.source[at..].starts_with('"') {
                     break;
@@ -209,7 +209,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
 }
 
 /// What follows a backslash, and its length.
-fn escape(text: &str) -> Option<(Kind, usize)> {
+fn escape(text: &str) -> Option<(InlineKind, usize)> {
     let digits = |text: &str, radix, most| {
         text.chars()
             .take(most)
@@ -217,13 +217,13 @@ fn escape(text: &str) -> Option<(Kind, usize)> {
             .count()
     };
     Some(match text.chars().next()? {
-        'n' => (Kind::Character('\n'), 1),
-        'r' => (Kind::Character('\r'), 1),
-        't' => (Kind::Character('\t'), 1),
-        same @ ('"' | '\\' | '\'' | '?') => (Kind::Character(same), 1),
-        'a' | 'b' | 'f' | 'v' => (Kind::Atom, 1),
-        'x' => (Kind::Atom, 1 + digits(&text[1..], 16, usize::MAX)),
-        '0'..='7' => (Kind::Atom, digits(text, 8, 3)),
+        'n' => (InlineKind::Character('\n'), 1),
+        'r' => (InlineKind::Character('\r'), 1),
+        't' => (InlineKind::Character('\t'), 1),
+        same @ ('"' | '\\' | '\'' | '?') => (InlineKind::Character(same), 1),
+        'a' | 'b' | 'f' | 'v' => (InlineKind::Atom, 1),
+        'x' => (InlineKind::Atom, 1 + digits(&text[1..], 16, usize::MAX)),
+        '0'..='7' => (InlineKind::Atom, digits(text, 8, 3)),
         _ => return None,
     })
 }

@@ -66,8 +66,8 @@ impl Header {
         start: Option<usize>,
     ) -> (Vec<(Range<usize>, String)>, String) {
         let (language, own) = (
-            hints.target_language.and_then(LanguageTag::new),
-            hints.language.and_then(LanguageTag::new),
+            hints.languages.target.and_then(LanguageTag::new),
+            hints.languages.source.and_then(LanguageTag::new),
         );
         let stated = self
             .language

@@ -5,18 +5,16 @@ mod expression;
 mod header;
 mod plurals;
 
-use std::ops::Range;
-
-use neroli_text::Segment;
+use neroli_text::start_of_text;
 
 use crate::error::DocumentError;
 use crate::hints::Hints;
 use crate::inline;
-use crate::message::{Builder, Escapes, Form, Layout, Value};
+use crate::message::{self, Builder, Escapes, Form, Value};
 use crate::prose::line_end;
+use crate::reader::{EncodingLabel, FormatReader, Parsed, count_lines, count_signs};
 use entries::{Entry, Field, Flags};
-use header::Header;
-pub(crate) use header::UTF8;
+use header::{Header, UTF8};
 
 /// Translators put their own names there.
 const CREDITS: [&str; 4] = [
@@ -26,52 +24,66 @@ const CREDITS: [&str; 4] = [
     "Your emails",
 ];
 
-pub(crate) fn parse(source: &str, hints: Hints) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    let (mut header, mut has_work, mut has_plurals) = (None, false, false);
-    entries::for_each(source, |entry: Entry| {
-        has_work |= is_untranslated(source, &entry);
-        has_plurals |= entry.plural.is_some();
-        if entry.is_header() {
-            header.get_or_insert_with(|| Header::read(source, &entry.forms[0]));
+pub(crate) struct Gettext;
+
+impl FormatReader for Gettext {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        let mut survey = Survey::default();
+        entries::for_each(source, |entry| survey.note(source, &entry))?;
+        let header = survey.header.unwrap_or_default();
+        let mut builder = Builder::new(source, hints.languages.target);
+        if !survey.has_work {
+            if let Some(label) = header.other_charset() {
+                builder.replace(label, UTF8);
+            }
+            return Ok(builder.finish());
         }
-    })?;
-    let (header, mut builder) = (
-        header.unwrap_or_default(),
-        Builder::new(source, hints.target_language),
-    );
-    if !has_work {
-        header
-            .other_charset()
-            .into_iter()
-            .for_each(|label| builder.replace(label, UTF8));
-        return Ok(builder.finish());
+
+        // Plurals are the one thing that cannot do without a header.
+        let place_for_header = survey.has_plurals.then(|| start_of_text(source));
+        let line_end = line_end(source);
+        let (changes, rule) = header.complete(hints, line_end, place_for_header);
+        for (range, text) in changes {
+            builder.replace(range, &text);
+        }
+        let forms = plurals::forms(&rule);
+        entries::for_each(source, |entry| {
+            if is_untranslated(source, &entry) {
+                fill(&mut builder, &entry, forms.as_deref(), line_end);
+            }
+        })?;
+        Ok(builder.finish())
     }
-    // Plurals are the one thing that cannot do without a header.
-    let start = has_plurals.then(|| source.len() - source.trim_start_matches('\u{FEFF}').len());
-    let line_end = line_end(source);
-    let (changes, rule) = header.complete(hints, line_end, start);
-    changes
-        .into_iter()
-        .for_each(|(range, text)| builder.replace(range, &text));
-    let forms = plurals::forms(&rule);
-    entries::for_each(source, |entry: Entry| {
-        if is_untranslated(source, &entry) {
-            fill(&mut builder, &entry, forms.as_deref(), line_end);
-        }
-    })?;
-    Ok(builder.finish())
+
+    fn count_parts(&self, source: &str) -> usize {
+        count_lines(source) + count_signs(source, b"\"") / 2 + message::count_parts(source)
+    }
+
+    fn other_encodings(&self, source: &str) -> Vec<EncodingLabel> {
+        let mut survey = Survey::default();
+        // A fault further down does not make the header any truer.
+        _ = entries::for_each(source, |entry| survey.note(source, &entry));
+        let place = survey.header.and_then(|header| header.other_charset());
+        Vec::from_iter(place.map(|place| EncodingLabel { place, utf8: UTF8 }))
+    }
 }
 
-/// Where a catalogue's header names an encoding other than UTF-8.
-pub(crate) fn other_charset(source: &str) -> Option<Range<usize>> {
-    let mut header = None;
-    // A fault further down does not make the header any truer.
-    _ = entries::for_each(source, |entry: Entry| {
-        if entry.is_header() {
-            header.get_or_insert_with(|| Header::read(source, &entry.forms[0]));
+/// What a first pass over the entries finds.
+#[derive(Default)]
+struct Survey {
+    header: Option<Header>,
+    has_work: bool,
+    has_plurals: bool,
+}
+
+impl Survey {
+    fn note(&mut self, source: &str, entry: &Entry) {
+        self.has_work |= is_untranslated(source, entry);
+        self.has_plurals |= entry.plural.is_some();
+        if self.header.is_none() && entry.is_header() {
+            self.header = Some(Header::read(source, &entry.forms[0]));
         }
-    });
-    header?.other_charset()
+    }
 }
 
 fn is_untranslated(source: &str, entry: &Entry) -> bool {

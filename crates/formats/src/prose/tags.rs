@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::inline::{Inline, Kind};
+use crate::inline::{Inline, InlineKind};
 
 /// Their content stays as it is.
 const CODE: [&str; 9] = [
@@ -19,25 +19,27 @@ pub(crate) fn pair_tags<'a>(inlines: &mut Vec<Inline>, spelling: impl Fn(Range<u
     let mut open: Vec<(usize, Option<&str>)> = Vec::new();
     for index in 0..inlines.len() {
         let mut inline = inlines[index];
-        let text = if inline.kind == Kind::Atom {
+        let text = if inline.kind == InlineKind::Atom {
             spelling(inline.source())
         } else {
             ""
         };
         match (inline.kind, name(text)) {
-            (Kind::Open, _) => open.push((written, None)),
-            (Kind::Close, _) => open.truncate(
+            (InlineKind::Open, _) => open.push((written, None)),
+            (InlineKind::Close, _) => open.truncate(
                 open.iter()
                     .rposition(|(_, name)| name.is_none())
                     .unwrap_or(0),
             ),
-            (Kind::Atom, None) if text.starts_with("<!--") => inline.kind = Kind::Silent,
-            (Kind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => {
-                inline.kind = Kind::Character('\n')
+            (InlineKind::Atom, None) if text.starts_with("<!--") => {
+                inline.kind = InlineKind::Silent
             }
-            (Kind::Atom, Some(_)) if text.ends_with("/>") => {}
-            (Kind::Atom, Some(name)) if !is_end_tag(text) => open.push((written, Some(name))),
-            (Kind::Atom, Some(name)) => {
+            (InlineKind::Atom, Some(name)) if name.eq_ignore_ascii_case("br") => {
+                inline.kind = InlineKind::Character('\n')
+            }
+            (InlineKind::Atom, Some(_)) if text.ends_with("/>") => {}
+            (InlineKind::Atom, Some(name)) if !is_end_tag(text) => open.push((written, Some(name))),
+            (InlineKind::Atom, Some(name)) => {
                 let mut names = open.iter().rev().take(REACH).map_while(|(_, name)| *name);
                 if let Some(depth) = names.position(|other| other.eq_ignore_ascii_case(name)) {
                     let (start, _) = open[open.len() - 1 - depth];
@@ -49,7 +51,7 @@ pub(crate) fn pair_tags<'a>(inlines: &mut Vec<Inline>, spelling: impl Fn(Range<u
                         );
                         written = start;
                     } else {
-                        (inlines[start].kind, inline.kind) = (Kind::Open, Kind::Close);
+                        (inlines[start].kind, inline.kind) = (InlineKind::Open, InlineKind::Close);
                     }
                 }
             }

@@ -9,71 +9,74 @@ use neroli_text::{Segment, Splitter, TranslatedSegment};
 
 use crate::error::DocumentError;
 use crate::hints::Hints;
-use crate::inline::{self, Inline, Kind};
+use crate::inline::{self, Inline, InlineKind};
 use crate::plain::Plain;
 use crate::prose::Break;
-use crate::slots::{Spelling, is_changed};
+use crate::reader::{FormatReader, Parsed, count_lines, count_signs};
+use crate::slots::{DocumentWriter, Spelling, is_changed};
 pub(crate) use cues::Dialect;
 use rows::Row;
 use sentences::Joiner;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+struct SubtitleWriter {
     dialect: Dialect,
     /// Those of each segment.
     breaks: Vec<Box<[Break]>>,
 }
 
-pub(crate) fn parse(
-    source: &str,
-    dialect: Dialect,
-    hints: Hints,
-) -> Result<(Vec<Segment>, Layout), DocumentError> {
-    let cues = cues::find(source, dialect)?;
-    let (mut rows, inlines) = rows::find(source, &cues);
-    let own = |row: &Row| &inlines[row.inlines.range()];
-    let characters = |row: &Row| inline::one_by_one(source, own(row)).filter_map(Inline::character);
-    sentences::mark_rolling(&cues, &mut rows, |row, other| {
-        characters(row).eq(characters(other))
-    });
-    let joiner = Joiner {
-        source,
-        cues: &cues,
-        splitter: Splitter::new(hints.language),
-    };
-    let (mut segments, mut all_breaks, mut rest) = (Vec::new(), Vec::new(), &rows[..]);
-    while !rest.is_empty() {
-        let (joined, later) = rest.split_at(joiner.count(rest));
-        rest = later;
-        if joined
-            .iter()
-            .any(|row| inline::has_letters(source, own(row)))
-        {
-            let (segment, wraps) = inline::segment(source, join(joined, &inlines));
-            let holds_more = |at: usize| {
-                !source[segment.origins().range(at..at + 1)]
-                    .trim()
-                    .is_empty()
-            };
-            all_breaks.push(
-                wraps
-                    .into_iter()
-                    .map(|at| Break {
-                        at,
-                        required: holds_more(at),
-                    })
-                    .collect(),
-            );
-            segments.push(segment);
+impl FormatReader for Dialect {
+    fn read(&self, source: &str, hints: Hints) -> Result<Parsed, DocumentError> {
+        let cues = cues::find(source, *self)?;
+        let (mut rows, inlines) = rows::find(source, &cues);
+        let own = |row: &Row| &inlines[row.inlines.range()];
+        let characters =
+            |row: &Row| inline::one_by_one(source, own(row)).filter_map(Inline::character);
+        sentences::mark_rolling(&cues, &mut rows, |row, other| {
+            characters(row).eq(characters(other))
+        });
+
+        let joiner = Joiner {
+            source,
+            cues: &cues,
+            splitter: Splitter::new(hints.languages.source),
+        };
+        let mut segments = Vec::new();
+        let mut writer = SubtitleWriter {
+            dialect: *self,
+            breaks: Vec::new(),
+        };
+        let mut rest = &rows[..];
+        while !rest.is_empty() {
+            let (joined, later) = rest.split_at(joiner.count(rest));
+            rest = later;
+            if joined
+                .iter()
+                .any(|row| inline::has_letters(source, own(row)))
+            {
+                let (segment, wraps) = inline::segment(source, join(joined, &inlines));
+                writer.breaks.push(breaks(source, &segment, wraps));
+                segments.push(segment);
+            }
         }
+        Ok(Parsed::new(segments, writer))
     }
-    Ok((
-        segments,
-        Layout {
-            dialect,
-            breaks: all_breaks,
-        },
-    ))
+
+    fn count_parts(&self, source: &str) -> usize {
+        count_lines(source) + count_signs(source, b"<{&")
+    }
+}
+
+/// A wrap that holds more than a line end, such as the times of the next cue, must be in the translation too.
+fn breaks(source: &str, segment: &Segment, wraps: Vec<usize>) -> Box<[Break]> {
+    let to_break = |at: usize| {
+        let spelling = &source[segment.origins().range(at..at + 1)];
+        Break {
+            at,
+            required: !spelling.trim().is_empty(),
+        }
+    };
+    wraps.into_iter().map(to_break).collect()
 }
 
 /// The inlines of the `rows`, and what parts them. An ellipsis that a sentence runs across is a part of the wrap, so
@@ -88,14 +91,14 @@ fn join(rows: &[Row], inlines: &[Inline]) -> Vec<Inline> {
             if next.is_some_and(|next| next.starts_small() && !next.starts_turn) {
                 end = dots.start();
             } else {
-                joined.push(Inline::new(Kind::Text, dots.range()));
+                joined.push(Inline::new(InlineKind::Text, dots.range()));
             }
         }
         if let Some(next) = next {
             let kind = if next.starts_turn {
-                Kind::Character('\n')
+                InlineKind::Character('\n')
             } else {
-                Kind::Wrap
+                InlineKind::Wrap
             };
             joined.push(Inline::new(kind, end..next.text.start()));
         }
@@ -103,8 +106,8 @@ fn join(rows: &[Row], inlines: &[Inline]) -> Vec<Inline> {
     joined
 }
 
-impl Layout {
-    pub fn spell(
+impl DocumentWriter for SubtitleWriter {
+    fn spell(
         &self,
         index: usize,
         source: &str,

@@ -6,7 +6,7 @@ use neroli_text::{CompactRange, is_direction_mark};
 
 use super::cues::{Cue, time};
 use crate::html::decode_reference;
-use crate::inline::{self, Inline, Kind};
+use crate::inline::{self, Inline, InlineKind};
 
 /// The longest tag or entity, in bytes.
 const LONGEST_TAG: usize = 256;
@@ -101,12 +101,11 @@ fn add_cue<'a>(
     let mut is_inner = vec![false; inlines.len()];
     for line in &lines {
         let is_text = |&at: &usize| match inlines[at].kind {
-            Kind::Character(character) => !is_decoration(character, false),
-            kind => kind == Kind::Atom,
+            InlineKind::Character(character) => !is_decoration(character, false),
+            kind => kind == InlineKind::Atom,
         };
         let is_start = |&at: &usize| {
-            let is_sign =
-                matches!(inlines[at].kind, Kind::Character(first) if is_decoration(first, true));
+            let is_sign = matches!(inlines[at].kind, InlineKind::Character(first) if is_decoration(first, true));
             is_text(&at) && !is_sign && !is_in_ellipsis(source, inlines[at])
         };
         if let Some((first, last)) = line.clone().find(is_start).zip(line.clone().rfind(is_text)) {
@@ -126,7 +125,7 @@ fn add_cue<'a>(
         };
         let own = &inlines[first..=last];
         let count = |kind| own.iter().filter(|inline| inline.kind == kind).count();
-        open_marks = open_marks + count(Kind::Open) - count(Kind::Close);
+        open_marks = open_marks + count(InlineKind::Open) - count(InlineKind::Close);
         let lead = &source[inlines[line.start].source().start..inlines[first].source().start];
         let is_sign =
             |sign: char| !sign.is_whitespace() && !is_direction_mark(sign) && !".…".contains(sign);
@@ -150,7 +149,7 @@ fn add_cue<'a>(
         let remark_end = leading_remark_end(words);
         for (at, &inline) in words.iter().enumerate() {
             let inline = if Some(at) == remark_end {
-                Inline::new(Kind::Character('\n'), inline.source())
+                Inline::new(InlineKind::Character('\n'), inline.source())
             } else {
                 inline
             };
@@ -250,17 +249,20 @@ fn scan(source: &str, mut line: Range<usize>, inlines: &mut Vec<Inline>) {
     while let Some(character) = inline::characters(source, line.clone()).next() {
         let rest = &source[line.clone()];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_TAG)];
-        let until = |end: char, kind: Kind| Some((kind, rest.find(end)? + 1));
+        let until = |end: char, kind: InlineKind| Some((kind, rest.find(end)? + 1));
         let special = match rest.as_bytes() {
-            [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => until('>', Kind::Silent),
+            [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => until('>', InlineKind::Silent),
             [b'<', b'0'..=b'9', ..] => {
-                until('>', Kind::Silent).filter(|(_, len)| is_timestamp(&rest[..*len]))
+                until('>', InlineKind::Silent).filter(|(_, len)| is_timestamp(&rest[..*len]))
             }
-            [b'{', b'\\', ..] => until('}', Kind::Silent),
-            [b'\\', b'h', ..] => Some((Kind::Character('\u{A0}'), 2)),
-            [b'&', ..] => rest
-                .find(';')
-                .and_then(|end| Some((Kind::Character(decode_reference(&rest[..=end])?), end + 1))),
+            [b'{', b'\\', ..] => until('}', InlineKind::Silent),
+            [b'\\', b'h', ..] => Some((InlineKind::Character('\u{A0}'), 2)),
+            [b'&', ..] => rest.find(';').and_then(|end| {
+                Some((
+                    InlineKind::Character(decode_reference(&rest[..=end])?),
+                    end + 1,
+                ))
+            }),
             _ => None,
         };
         let inline = special.map_or(character, |(kind, len)| {
@@ -276,7 +278,7 @@ fn pair_tags(source: &str, inlines: &mut [Inline], is_inner: &mut [bool]) {
     let name = |inline: &Inline| {
         let tag = source[inline.source()]
             .strip_prefix('<')
-            .filter(|_| inline.kind == Kind::Silent)?;
+            .filter(|_| inline.kind == InlineKind::Silent)?;
         let name = tag
             .trim_start_matches('/')
             .split(|next: char| !next.is_ascii_alphabetic())
@@ -300,7 +302,7 @@ fn pair_tags(source: &str, inlines: &mut [Inline], is_inner: &mut [bool]) {
     let mut marked_until = 0;
     for (start, end) in pairs {
         if start < marked_until || is_inner[start] || is_inner[end] {
-            (inlines[start].kind, inlines[end].kind) = (Kind::Open, Kind::Close);
+            (inlines[start].kind, inlines[end].kind) = (InlineKind::Open, InlineKind::Close);
             (is_inner[start], is_inner[end]) = (true, true);
             marked_until = marked_until.max(end);
         }

@@ -8,7 +8,7 @@ use neroli_text::ATOM;
 const LONGEST_REFERENCE: usize = 64;
 
 /// Each character of `range`, which holds no tags, with the bytes that spell it. An unknown entity is an atom.
-pub(crate) fn characters(
+pub fn characters(
     source: &str,
     mut range: Range<usize>,
 ) -> impl Iterator<Item = (char, Range<usize>)> {
@@ -56,14 +56,14 @@ fn reference(text: &str) -> Option<(char, usize)> {
     Some((decoded.unwrap_or(ATOM), len))
 }
 
-pub(crate) fn decode(spelling: &str) -> String {
+pub fn decode(spelling: &str) -> String {
     characters(spelling, 0..spelling.len())
         .map(|(character, _)| character)
         .collect()
 }
 
 /// What to write for a character, if not itself. XML has no way to spell control characters, so they are left out.
-pub(crate) fn escape(character: char, in_attribute: bool) -> Option<&'static str> {
+pub fn escape(character: char, in_attribute: bool) -> Option<&'static str> {
     match character {
         '&' => Some("&amp;"),
         '<' => Some("&lt;"),

@@ -1,7 +1,7 @@
 //! The vocabularies that are read. Files may bind them to any prefix.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Namespace {
+pub enum Namespace {
     Word,
     Presentation,
     Sheet,

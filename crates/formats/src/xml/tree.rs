@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::{CompactRange, narrow};
+use neroli_text::{CompactRange, narrow, start_of_text};
 use quick_xml::NsReader;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::name::ResolveResult;
@@ -12,10 +12,10 @@ use crate::error::DocumentError;
 use crate::html::{Attribute, attributes};
 
 /// Readers recurse, so this bounds their stacks. Tables in text boxes in tables reach about 40.
-pub(crate) const MOST_DEPTH: usize = 200;
+pub const MOST_DEPTH: usize = 200;
 const LONGEST_NAME: usize = u8::MAX as usize;
 
-pub(crate) struct Tree<'a> {
+pub struct Tree<'a> {
     source: &'a str,
     records: Vec<Record>,
 }
@@ -33,13 +33,13 @@ struct Record {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Element<'a> {
+pub struct Element<'a> {
     tree: &'a Tree<'a>,
     index: usize,
 }
 
 #[derive(Debug)]
-pub(crate) enum XmlError {
+pub enum XmlError {
     Malformed { offset: usize, cause: String },
     TooDeep(usize),
     TooManyElements(usize),
@@ -65,9 +65,10 @@ impl XmlError {
 impl<'a> Tree<'a> {
     /// Entities that the document defines are never expanded, and nothing outside it is read.
     pub fn parse(source: &'a str, most_elements: usize) -> Result<Self, XmlError> {
-        let body = source.trim_start_matches('\u{FEFF}');
-        let (mut reader, skipped) = (NsReader::from_str(body), source.len() - body.len());
-        let (mut records, mut open): (Vec<Record>, Vec<usize>) = (Vec::new(), Vec::new());
+        let skipped = start_of_text(source);
+        let mut reader = NsReader::from_str(&source[skipped..]);
+        let mut records: Vec<Record> = Vec::new();
+        let mut open: Vec<usize> = Vec::new();
         loop {
             let start = skipped + reader.buffer_position() as usize;
             let malformed = |cause: String| XmlError::Malformed {

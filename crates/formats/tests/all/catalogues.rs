@@ -114,7 +114,7 @@ fn a_malformed_file_gives_its_line_and_the_cause() {
     for (format, source, line, cause) in [
         (Json, "{\n\"a\": \"b\"\n\"c\": 1}", 2, "not valid JSON"),
         (Yaml, "a: b\nc: d: e\n", 2, "not valid YAML"),
-        (Android, "\n<project/>", 2, "only as Android's"),
+        (Android, "\n<project/>", 2, "not Android's"),
         (
             Android,
             "<resources>\n<string></resources>",

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use neroli_formats::{Document, Format, Hints};
-use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
-use proptest::prelude::*;
+pub use neroli_testkit::segments::{show, soup, translations};
+use neroli_text::{Segment, TranslatedSegment};
 
 /// The segments, parted by `|`, with marks in braces and `@` for an atom.
 pub fn segments(source: &str, format: Format) -> String {
@@ -16,23 +16,6 @@ pub fn segments_with(source: &str, format: Format, hints: Hints) -> String {
     )
 }
 
-pub fn show(segments: &[Segment]) -> String {
-    let show = |segment: &Segment| -> String {
-        let piece = |piece: Piece| match piece {
-            Piece::Edge(Edge::Open(_)) => "{",
-            Piece::Edge(Edge::Close(_)) => "}",
-            Piece::Copy { text, .. } | Piece::Text { text } => &segment.text()[text],
-        };
-        segment.untranslated().pieces.iter().map(piece).collect()
-    };
-    segments
-        .iter()
-        .map(show)
-        .collect::<Vec<_>>()
-        .join("|")
-        .replace(ATOM, "@")
-}
-
 pub fn replace_all(source: &str, format: Format, text: &str, language: Option<&str>) -> String {
     let document = Document::parse(source, format).unwrap();
     let mut translated = TranslatedSegment::default();
@@ -44,12 +27,6 @@ pub fn replace_all(source: &str, format: Format, text: &str, language: Option<&s
             language,
         )
         .text
-}
-
-/// Joins up to 30 of the `parts`, which are parted by `¦`.
-pub fn soup(parts: &'static str) -> impl Strategy<Value = String> {
-    let part = prop::sample::select(parts.split('¦').collect::<Vec<_>>());
-    prop::collection::vec(part, 0..30).prop_map(|parts| parts.concat())
 }
 
 /// The document after the worst translation, if it parses.
@@ -69,15 +46,7 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
         gains_text || document.render(source, &untranslated, None).text == source,
         "{source:?}"
     );
-    let document = Document::parse_with(
-        source,
-        format,
-        Hints {
-            target_language: Some("ru"),
-            ..Hints::default()
-        },
-    )
-    .unwrap();
+    let document = Document::parse_with(source, format, Hints::between(None, Some("ru"))).unwrap();
     let translated: Vec<_> = document
         .segments()
         .iter()
@@ -92,15 +61,7 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
 
 /// Gives the segments these [`translations`].
 pub fn translate(source: &str, format: Format, texts: &[&str], language: Option<&str>) -> String {
-    translate_with(
-        source,
-        format,
-        texts,
-        Hints {
-            target_language: language,
-            ..Hints::default()
-        },
-    )
+    translate_with(source, format, texts, Hints::between(None, language))
 }
 
 pub fn translate_with(source: &str, format: Format, texts: &[&str], hints: Hints) -> String {
@@ -109,38 +70,7 @@ pub fn translate_with(source: &str, format: Format, texts: &[&str], hints: Hints
         .render(
             source,
             &translations(document.segments(), texts),
-            hints.target_language,
+            hints.languages.target,
         )
         .text
-}
-
-/// In the texts, `{` and `}` are the next mark's edges, a digit is that atom, and U+0001 is the next line end.
-pub fn translations(segments: &[Segment], texts: &[&str]) -> Vec<TranslatedSegment> {
-    assert_eq!(segments.len(), texts.len(), "{}", show(segments));
-    let build = |(segment, text): (&Segment, &&str)| {
-        let (mut translated, mut edges) = (TranslatedSegment::default(), segment.edges().iter());
-        let atoms: Vec<_> = segment
-            .text()
-            .match_indices(ATOM)
-            .map(|(at, atom)| at..at + atom.len())
-            .collect();
-        let mut line_ends = segment.text().match_indices('\n').map(|(at, _)| at..at + 1);
-        for character in text.chars() {
-            match character
-                .to_digit(10)
-                .and_then(|digit| atoms.get(digit as usize))
-            {
-                Some(atom) => translated.copy(segment, atom.clone(), &[]),
-                None if character == '\u{1}' => {
-                    translated.copy(segment, line_ends.next().unwrap(), &[])
-                }
-                None if "{}".contains(character) => {
-                    translated.pieces.push(Piece::Edge(*edges.next().unwrap()))
-                }
-                None => translated.push_text(&character.to_string()),
-            }
-        }
-        translated
-    };
-    segments.iter().zip(texts).map(build).collect()
 }

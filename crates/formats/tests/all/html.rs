@@ -91,10 +91,7 @@ fn icons_highlighted_code_and_other_languages_are_left_alone() {
             "One|Two|Three",
         ),
     ] {
-        let hints = Hints {
-            language: Some("en"),
-            ..Hints::default()
-        };
+        let hints = Hints::between(Some("en"), None);
         assert_eq!(
             segments_with(source, Format::Html, hints),
             expected,

@@ -9,7 +9,6 @@ mod kinds;
 mod limits;
 mod markdown;
 mod messages;
-mod packages;
 mod plain;
 mod po;
 mod sites;

@@ -1,24 +1,22 @@
 //! Fenced code and wrapped paragraphs in plain text.
 
 use crate::common::{segments_with, soup};
-use neroli_formats::{Document, Format, Hints};
+use neroli_formats::{Document, Format, Hints, LineEnds};
 use neroli_text::Segment;
 use proptest::prelude::*;
 
 fn fenced() -> Hints<'static> {
-    Hints {
-        skips_fences: true,
-        ..Hints::default()
-    }
+    let mut hints = Hints::default();
+    hints.plain_text.skips_fences = true;
+    hints
 }
 
 fn wrapped() -> Hints<'static> {
     let is_common_word = &|word: &str| ["well", "known", "to", "day", "today"].contains(&word);
-    Hints {
-        is_wrapped: true,
-        is_common_word: Some(is_common_word),
-        ..fenced()
-    }
+    let mut hints = fenced();
+    hints.plain_text.line_ends = LineEnds::Wrapped;
+    hints.plain_text.is_common_word = Some(is_common_word);
+    hints
 }
 
 #[test]

@@ -51,10 +51,7 @@ fn a_header_gains_what_it_lacks_and_each_form_gets_the_text_for_its_numbers() {
         ("zh-Hant", "zh_TW", "@ files"),
         ("kk", "kk", "One file|@ files"),
     ] {
-        let hints = Hints {
-            target_language: Some(language),
-            ..Hints::default()
-        };
+        let hints = Hints::between(None, Some(language));
         assert_eq!(segments_with(source, Po, hints), expected, "{language}");
         let texts = vec!["a"; expected.split('|').count()];
         let header = format!(

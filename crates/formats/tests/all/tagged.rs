@@ -10,7 +10,6 @@ fn rules() -> TagRules {
     let names = |name: &str| vec![name.to_owned()];
     let (ignored, splitting, non_splitting) = (names("x"), names("br"), names("part"));
     TagRules {
-        is_xml: true,
         ignored,
         splitting,
         non_splitting,
@@ -22,8 +21,7 @@ fn rules() -> TagRules {
 fn hints(rules: &TagRules) -> Hints<'_> {
     Hints {
         tags: Some(rules),
-        language: Some("en"),
-        ..Hints::default()
+        ..Hints::between(Some("en"), None)
     }
 }
 
@@ -48,7 +46,7 @@ fn tags_beside_text_are_part_of_it_and_others_divide() {
         ("<a><![CDATA[1 < 2 is true]]></a>", "1 < 2 is true"),
     ] {
         assert_eq!(
-            segments_with(source, Format::Html, hints(&rules())),
+            segments_with(source, Format::Xml, hints(&rules())),
             expected
         );
     }
@@ -57,7 +55,7 @@ fn tags_beside_text_are_part_of_it_and_others_divide() {
         ..rules()
     };
     assert_eq!(
-        segments_with("<a>One</a> <b>two</b>", Format::Html, hints(&flat)),
+        segments_with("<a>One</a> <b>two</b>", Format::Xml, hints(&flat)),
         "{One} {two}"
     );
 }
@@ -66,7 +64,7 @@ fn tags_beside_text_are_part_of_it_and_others_divide() {
 fn new_text_stays_text() {
     let written = translate_with(
         "<a>One</a><b><![CDATA[Two]]></b>",
-        Format::Html,
+        Format::Xml,
         &["<&", "<&]]>"],
         hints(&rules()),
     );
@@ -74,6 +72,22 @@ fn new_text_stays_text() {
         written,
         "<a>&lt;&amp;</a><b><![CDATA[<&]]]]><![CDATA[>]]></b>"
     );
+}
+
+#[test]
+fn a_file_needs_no_rules_and_comes_to_declare_utf8() {
+    let source = "<?xml version='1.0' encoding='latin1'?><a><b>One</b><c>Two</c></a>";
+    assert_eq!(
+        translate_with(source, Format::Xml, &["Um", "Dois"], Hints::default()),
+        "<?xml version='1.0' encoding='utf-8'?><a><b>Um</b><c>Dois</c></a>"
+    );
+}
+
+#[test]
+fn xml_is_asked_for_by_name_and_not_by_extension() {
+    assert_eq!("xml".parse::<Format>().unwrap(), Format::Xml);
+    assert_eq!(Format::from_extension("xml"), Some(Format::Android));
+    assert_eq!(Format::Android.aliases().count(), 0);
 }
 
 #[test]
@@ -86,12 +100,12 @@ fn what_is_not_xml_is_refused() {
         &format!("\n{}", "<a>".repeat(201)),
     ] {
         assert!(
-            Document::parse_with(source, Format::Html, hints(&rules())).is_err(),
+            Document::parse_with(source, Format::Xml, hints(&rules())).is_err(),
             "{source}"
         );
     }
     assert_eq!(
-        Document::parse_with("a\n<b>c", Format::Html, hints(&rules()))
+        Document::parse_with("a\n<b>c", Format::Xml, hints(&rules()))
             .unwrap_err()
             .line,
         2
@@ -105,7 +119,7 @@ proptest! {
     fn untranslated_segments_give_back_every_byte(
         source in soup("<a>é</a>¦<b>word <i>in</i></b>¦<part>a</part>¦<x>b</x>¦<br/>¦<y/>¦ ¦\r\n¦one¦&amp;¦&own;¦& ¦<!--c-->¦<![CDATA[d>]]>¦\u{FEFF}"),
     ) {
-        let document = Document::parse_with(&source, Format::Html, hints(&rules())).unwrap();
+        let document = Document::parse_with(&source, Format::Xml, hints(&rules())).unwrap();
         let same: Vec<_> = document.segments().iter().map(|segment| segment.untranslated()).collect();
         prop_assert_eq!(document.render(&source, &same, None).text, source);
     }

@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use neroli::{Format, Options, ParsedTranslation, Response, Service};
-use neroli_formats::{Package, PackageSettings};
+use neroli_packages::{Package, PackageSettings};
 
 pub use self::builder::TranslatorBuilder;
 use self::catalogue::Catalogue;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use neroli_formats::{Document, Hints};
+use neroli_formats::Document;
 use neroli_scheduler::Dispatcher;
 use neroli_text::SplitMode;
 
@@ -84,12 +84,10 @@ fn parse(
             .len()
             == 1
     };
-    let hints = Hints {
-        language: model.source_language(),
-        target_language: route.last().target_language(),
-        is_common_word: Some(&is_common_word),
-        ..options.hints(mode)
-    };
+    let mut hints = options.hints(mode);
+    hints.languages.source = model.source_language();
+    hints.languages.target = route.last().target_language();
+    hints.plain_text.is_common_word = Some(&is_common_word);
     match Document::parse_with(&source, options.text_format(), hints) {
         Ok(document) => Ok((source, Arc::new(document))),
         Err(error) => Err(Error::Document {

@@ -1,6 +1,7 @@
 //! Files as they were saved: packages, and texts that are yet to be decoded.
 
-use neroli_formats::{Encoding, Format, MOST_MARKUP_BYTES, Package, PackageSettings};
+use neroli_formats::{Encoding, Format};
+use neroli_packages::{MOST_MARKUP_BYTES, Package, PackageSettings};
 use neroli_scheduler::Dispatcher;
 use neroli_text::SplitMode;
 

@@ -85,8 +85,8 @@ impl<'a> Context<'a> {
     pub fn hints<'b>(&self, options: &'b Options, languages: &'b Pair) -> Hints<'b> {
         let mut hints = options.hints(self.task.settings.split.unwrap_or_default());
         if !languages.is_one_language() {
-            hints.language = languages.from.as_deref();
-            hints.target_language = languages.to.as_deref();
+            hints.languages.source = languages.from.as_deref();
+            hints.languages.target = languages.to.as_deref();
         }
         hints
     }

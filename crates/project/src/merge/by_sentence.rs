@@ -47,8 +47,8 @@ struct Divided<'a> {
 impl Sentences {
     pub fn new(format: Format, hints: Hints) -> Self {
         Self {
-            source_splitter: Splitter::new(hints.language),
-            target_splitter: Splitter::new(hints.target_language),
+            source_splitter: Splitter::new(hints.languages.source),
+            target_splitter: Splitter::new(hints.languages.target),
             wrapping: Wrapping::of(format),
         }
     }

@@ -64,13 +64,10 @@ impl Update {
         hints: Hints,
         earlier: Earlier,
     ) -> Result<Self, UpdateError> {
-        let hints = Hints {
-            divides_lines: true,
-            ..hints
-        };
+        let hints = hints.line_by_line();
         let earlier = what_counts(earlier, &source, format);
         let pool = Pool::new(Sentences::new(format, hints));
-        let language = hints.target_language.map(str::to_owned);
+        let language = hints.languages.target.map(str::to_owned);
         if format == Format::Po {
             let (source, plan) = gettext::plan(&source, &earlier)?;
             let document = Document::parse_with(&source, format, hints)?;

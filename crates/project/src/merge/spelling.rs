@@ -33,7 +33,7 @@ impl Wrapping {
     pub fn of(format: Format) -> Self {
         match format {
             Format::Markdown | Format::Text => Self::Prefixed,
-            Format::Html => Self::Bare,
+            Format::Html | Format::Xml => Self::Bare,
             _ => Self::Fixed,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_formats::{Document, DocumentError, Format, Hints, Rendered};
+use neroli_formats::{Document, DocumentError, Format, Hints, LineEnds, Rendered};
 
 use crate::merge::matching::Item;
 use crate::merge::spelling::Wrapping;
@@ -22,15 +22,15 @@ pub(super) struct Block {
 pub(in crate::merge) struct BlockReader {
     format: Format,
     skips_fences: bool,
-    is_wrapped: bool,
+    line_ends: LineEnds,
 }
 
 impl BlockReader {
     pub fn new(format: Format, hints: Hints) -> Self {
         Self {
             format,
-            skips_fences: hints.skips_fences,
-            is_wrapped: hints.is_wrapped,
+            skips_fences: hints.plain_text.skips_fences,
+            line_ends: hints.plain_text.line_ends,
         }
     }
 
@@ -39,18 +39,10 @@ impl BlockReader {
     }
 
     pub(super) fn places(self, text: &str) -> Result<Vec<Range<usize>>, DocumentError> {
-        let Self {
-            format,
-            skips_fences,
-            is_wrapped,
-        } = self;
-        let hints = Hints {
-            divides_lines: true,
-            skips_fences,
-            is_wrapped,
-            ..Hints::default()
-        };
-        let document = Document::parse_with(text, format, hints)?;
+        let mut hints = Hints::default();
+        hints.plain_text.skips_fences = self.skips_fences;
+        hints.plain_text.line_ends = self.line_ends;
+        let document = Document::parse_with(text, self.format, hints.line_by_line())?;
         let rendered = document.render_untranslated(text);
         // Rendering declares UTF-8, which may shift all that follows.
         let places = if rendered.text == text {

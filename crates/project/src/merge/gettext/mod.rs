@@ -145,7 +145,7 @@ fn with_header(source: &str, current: &[Entry], earlier: &Earlier) -> Result<Str
     let Some(header) = in_output.or(recorded.map(|header| header.text().to_owned())) else {
         return Ok(source.to_owned());
     };
-    let start = source.len() - neroli_text::without_byte_order_mark(source).len();
+    let start = neroli_text::start_of_text(source);
     let (place, gap) = own.map_or((start..start, "\n\n"), |place| (place, ""));
     let header = with_line_end(&(header + gap), line_end(source));
     Ok([&source[..place.start], &header, &source[place.end..]].concat())

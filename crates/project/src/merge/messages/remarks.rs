@@ -257,7 +257,6 @@ fn line_above(text: &str, messages: &[Message], index: usize, distance: usize) -
     let after_line_ends = text[start..end]
         .rmatch_indices('\n')
         .map(|(at, _)| start + at + 1);
-    let file_start =
-        (index == 0).then(|| text.len() - neroli_text::without_byte_order_mark(text).len());
+    let file_start = (index == 0).then(|| neroli_text::start_of_text(text));
     after_line_ends.chain(file_start).take(distance + 1).last()
 }

@@ -32,11 +32,7 @@ fn work(translated: &[&str], set_aside: &[&str]) -> Work {
 }
 
 fn hints() -> Hints<'static> {
-    Hints {
-        language: Some("en"),
-        target_language: Some("pt"),
-        ..Hints::default()
-    }
+    Hints::between(Some("en"), Some("pt"))
 }
 
 impl Kept {

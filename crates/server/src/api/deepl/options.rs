@@ -1,7 +1,6 @@
 //! DeepL's options: those that are honoured, the preferences that are passed over, and a refusal for all others.
 
-use neroli::{Options, SplitMode};
-use neroli_formats::TagRules;
+use neroli::{Format, Options, SplitMode, TagRules};
 
 use crate::Server;
 use crate::admission::Admitted;
@@ -75,6 +74,11 @@ pub async fn read_pair_and_terms(
     Ok((pair, server.glossaries.terms(request, named, None).await?))
 }
 
+pub fn format_of_text(parameters: &Parameters) -> Result<Format, Refusal> {
+    let formats = [("xml", Format::Xml), ("html", Format::Html)];
+    Ok(choose(parameters, "tag_handling", &formats)?.unwrap_or(Format::Text))
+}
+
 pub fn of_text(server: &Server, request: &Admitted) -> Result<Options, Refusal> {
     let parameters = &request.parameters;
     let shortlist = parameters.switch("shortlist", server.shortlist)?;
@@ -96,28 +100,23 @@ pub fn of_text(server: &Server, request: &Admitted) -> Result<Options, Refusal> 
         ("nonewlines", SplitMode::Wrapped),
     ];
     let split = choose(parameters, "split_sentences", &modes)?;
-    let is_xml = choose(
-        parameters,
-        "tag_handling",
-        &[("xml", true), ("html", false)],
-    )?;
+    let format = format_of_text(parameters)?;
     for name in parameters.names() {
-        if XML_ONLY.contains(&name) && is_xml != Some(true) {
+        if XML_ONLY.contains(&name) && format != Format::Xml {
             return Err(Refusal::bad(format!(
                 "The parameter '{name}' needs tag_handling=xml"
             )));
         }
-        if name == "ignore_tags" && is_xml.is_none() {
+        if name == "ignore_tags" && format == Format::Text {
             return Err(Refusal::bad(
                 "The parameter 'ignore_tags' needs tag_handling=xml or html",
             ));
         }
     }
-    let Some(is_xml) = is_xml else {
+    if format == Format::Text {
         return Ok(options.split(split.unwrap_or_default()));
-    };
-    Ok(options.tags(TagRules {
-        is_xml,
+    }
+    Ok(options.format(format).tags(TagRules {
         ignored: parameters.list("ignore_tags")?,
         splitting: parameters.list("splitting_tags")?,
         non_splitting: parameters.list("non_splitting_tags")?,

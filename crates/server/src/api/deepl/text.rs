@@ -34,11 +34,7 @@ pub async fn translate(
         .take_texts("text", server.limits.text_characters)?;
     let (pair, terms) = options::read_pair_and_terms(&server, &request, options::OF_TEXT).await?;
     let options = options::of_text(&server, &request)?;
-    let format = if request.parameters.text("tag_handling")?.is_some() {
-        Format::Html
-    } else {
-        Format::Text
-    };
+    let format = options::format_of_text(&request.parameters)?;
     let (texts, sources) = find_sources(&server, &pair, texts, format).await?;
 
     let model_type_used = request

@@ -1,0 +1,346 @@
+//! Documents that are zip archives of XML: Word, PowerPoint, Excel, OpenDocument and EPUB.
+//!
+//! `family` finds the parts with text in the `archive`. A reader for each vocabulary turns their elements into
+//! `paragraph`s and into edits of the language, and each `part` is spliced as a document of its own would be.
+
+#![forbid(unsafe_code)]
+
+mod archive;
+mod book;
+mod drawing;
+mod edits;
+mod error;
+mod family;
+mod office;
+mod open_document;
+mod paragraph;
+mod part;
+mod reading;
+mod references;
+mod sheet;
+mod styles;
+mod word;
+
+use std::collections::HashMap;
+
+use neroli_formats::language::LanguageTag;
+use neroli_formats::xml::{Tree, XmlError};
+use neroli_formats::{is_zip, why_no_package};
+use neroli_text::languages::Traits;
+use neroli_text::{Segment, TranslatedSegment};
+
+use self::archive::Archive;
+use self::edits::Edits;
+pub use self::error::PackageError;
+use self::family::{PartKind, Survey};
+use self::paragraph::Clues;
+use self::part::{Part, PartWriter};
+use self::reading::{Findings, Languages, Reading};
+use self::styles::Styles;
+
+/// The most XML that is read from one package. A document of 800 pages has about a tenth of it.
+pub const MOST_MARKUP_BYTES: usize = 256 << 20;
+/// Dense markup takes more memory than its bytes, so the limit on them also limits elements and pieces of text.
+const BYTES_PER_ELEMENT: usize = 20;
+const BYTES_PER_PIECE: usize = 80;
+/// Writing a paragraph repeats its runs' tags. In all they may come to this many times the part, and a little more.
+const MOST_GROWTH: usize = 8;
+const FREE_GROWTH_BYTES: usize = 256 << 10;
+
+/// What reading a package goes by.
+#[derive(Clone, Copy)]
+pub struct PackageSettings<'a> {
+    pub source_language: Option<&'a str>,
+    /// If it is given, the document's language and direction are set to it.
+    pub target_language: Option<&'a str>,
+    /// At most [`MOST_MARKUP_BYTES`] count.
+    pub most_markup_bytes: usize,
+}
+
+impl Default for PackageSettings<'_> {
+    fn default() -> Self {
+        Self {
+            source_language: None,
+            target_language: None,
+            most_markup_bytes: MOST_MARKUP_BYTES,
+        }
+    }
+}
+
+/// The segments of a file, and what is needed to put their translations back.
+pub struct Package {
+    archive: Archive,
+    parts: Vec<Part>,
+    findings: Findings,
+}
+
+/// A translated file.
+pub struct WrittenPackage {
+    pub bytes: Vec<u8>,
+    /// What its user should know, such as text that had to stay as it was.
+    pub warnings: Vec<String>,
+}
+
+/// What holds for all parts.
+struct Reader<'a> {
+    languages: Option<Languages>,
+    source_language: Option<&'a str>,
+    styles: Styles<'a>,
+    most_markup_bytes: usize,
+    clues: Clues,
+}
+
+impl Package {
+    /// The content decides which kind of package it is.
+    pub fn open(bytes: Vec<u8>, settings: PackageSettings) -> Result<Self, PackageError> {
+        if !is_zip(&bytes) {
+            return Err(PackageError::Unreadable(why_no_package(&bytes)));
+        }
+        let most_markup_bytes = settings.most_markup_bytes.min(MOST_MARKUP_BYTES);
+        let mut archive = Archive::open(bytes, most_markup_bytes)?;
+        let survey = family::survey(&mut archive)?;
+        let source = settings.source_language.and_then(LanguageTag::new);
+        let mut reader = Reader {
+            languages: settings
+                .target_language
+                .and_then(LanguageTag::new)
+                .map(|target| Languages { source, target }),
+            source_language: settings.source_language,
+            styles: Styles::default(),
+            most_markup_bytes,
+            clues: Clues {
+                fonts_mark_code: true,
+                language: settings.source_language.and_then(Traits::of),
+            },
+        };
+        reader.read_styles(&mut archive, &survey)?;
+        let (mut parts, mut findings) = reader.read_all(&mut archive, &survey)?;
+        // A document that is nearly all monospaced, as a screenplay or a court's record is, is no code.
+        if 5 * findings.tally.monospaced_letters > 4 * findings.tally.letters {
+            drop((parts, findings));
+            reader.clues.fonts_mark_code = false;
+            (parts, findings) = reader.read_all(&mut archive, &survey)?;
+        }
+        archive.check_the_rest()?;
+        if survey.is_signed {
+            findings
+                .warnings
+                .insert("the digital signature does not hold for the translation".to_owned());
+        }
+        match findings.tally.code_paragraphs {
+            0 => {}
+            1 => {
+                _ = findings.warnings.insert(
+                    "1 paragraph was left as it is, as its style or font is for code".into(),
+                )
+            }
+            count => {
+                findings.warnings.insert(format!(
+                    "{count} paragraphs were left as they are, as their style or font is for code"
+                ));
+            }
+        }
+        Ok(Self {
+            archive,
+            parts,
+            findings,
+        })
+    }
+
+    /// The segments of all parts. Their offsets count in their own part.
+    pub fn segments(&self) -> &[Segment] {
+        &self.findings.segments
+    }
+
+    /// The segments of the part with the most text.
+    pub fn main_segments(&self) -> &[Segment] {
+        let of_parts = self
+            .parts
+            .iter()
+            .map(|part| &self.segments()[part.segments.clone()]);
+        of_parts
+            .max_by_key(|segments| segments.iter().map(|it| it.text().len()).sum::<usize>())
+            .unwrap_or_default()
+    }
+
+    /// Writes the file with one translation for each segment. A segment without one stays as it is.
+    pub fn write(
+        self,
+        mut translated: Vec<TranslatedSegment>,
+    ) -> Result<WrittenPackage, PackageError> {
+        let Self {
+            archive,
+            mut parts,
+            findings:
+                Findings {
+                    segments,
+                    references,
+                    mut warnings,
+                    ..
+                },
+        } = self;
+        translated.extend(
+            segments
+                .iter()
+                .skip(translated.len())
+                .map(Segment::untranslated),
+        );
+        for part in &parts {
+            let PartWriter::Paragraphs(paragraphs) = &part.writer else {
+                continue;
+            };
+            for (paragraph, index) in paragraphs.iter().zip(part.segments.clone()) {
+                if paragraph.is_too_long(&segments[index], &translated[index]) {
+                    translated[index] = segments[index].untranslated();
+                    let name = &archive.names[part.index];
+                    warnings.insert(format!(
+                        "text in {name} was left as it is, as its translation would not fit its field"
+                    ));
+                }
+            }
+        }
+        warnings.extend(references.settle(&mut parts, &segments, &mut translated));
+
+        let mut parts: HashMap<usize, Part> =
+            parts.into_iter().map(|part| (part.index, part)).collect();
+        let names = archive.names.clone();
+        let bytes = archive.write(|index| {
+            let Some(part) = parts.remove(&index) else {
+                return Ok(None);
+            };
+            let (was_well_formed, text) =
+                (part.is_well_formed, part.render(&segments, &translated));
+            if was_well_formed
+                && text
+                    .as_ref()
+                    .is_some_and(|text| Tree::parse(text, usize::MAX).is_err())
+            {
+                return Err(PackageError::Unsound(names[index].clone()));
+            }
+            Ok(text)
+        })?;
+        Ok(WrittenPackage {
+            bytes,
+            warnings: warnings.into_iter().collect(),
+        })
+    }
+}
+
+impl Reader<'_> {
+    fn parse<'s>(&self, source: &'s str) -> Result<Tree<'s>, XmlError> {
+        Tree::parse(source, self.most_markup_bytes / BYTES_PER_ELEMENT)
+    }
+
+    fn read_styles(&mut self, archive: &mut Archive, survey: &Survey) -> Result<(), PackageError> {
+        let Some(index) = survey.styles else {
+            return Ok(());
+        };
+        let source = archive.text(index)?;
+        let tree = self
+            .parse(&source)
+            .map_err(|error| PackageError::of_xml(&archive.names[index], error))?;
+        self.styles = match tree.root().child("styles") {
+            Some(named) => open_document::styles(named, None),
+            None => word::styles(tree.root()),
+        };
+        Ok(())
+    }
+
+    fn read_all(
+        &self,
+        archive: &mut Archive,
+        survey: &Survey,
+    ) -> Result<(Vec<Part>, Findings), PackageError> {
+        let (mut parts, mut findings) = (Vec::new(), Findings::default());
+        for &(index, kind) in &survey.parts {
+            let source = archive.text(index)?;
+            // Some programs leave empty parts behind.
+            if !source.is_empty() {
+                parts.extend(self.read(
+                    source,
+                    index,
+                    &archive.names[index],
+                    kind,
+                    &mut findings,
+                )?);
+            }
+        }
+        Ok((parts, findings))
+    }
+
+    /// It is `None` for a part that will not change.
+    fn read(
+        &self,
+        source: String,
+        index: usize,
+        name: &str,
+        kind: PartKind,
+        findings: &mut Findings,
+    ) -> Result<Option<Part>, PackageError> {
+        let tree = match self.parse(&source) {
+            // Reading systems forgive such chapters, and so does HTML's parser.
+            Err(XmlError::Malformed { .. }) if kind == PartKind::Chapter => None,
+            tree => Some(tree.map_err(|error| PackageError::of_xml(name, error))?),
+        };
+        let (first, references) = (findings.segments.len(), findings.references.count());
+        let most_pieces = self.most_markup_bytes / BYTES_PER_PIECE;
+        let automatic = tree
+            .as_ref()
+            .and_then(|tree| tree.root().child("automatic-styles"));
+        let own_styles =
+            automatic.map(|automatic| open_document::styles(automatic, Some(&self.styles)));
+        let mut reading = Reading {
+            source: &source,
+            name,
+            index,
+            languages: self.languages.as_ref(),
+            styles: own_styles.as_ref().unwrap_or(&self.styles),
+            clues: &self.clues,
+            most_pieces,
+            findings,
+            paragraphs: Vec::new(),
+            edits: Edits::default(),
+        };
+        let mut chapter = None;
+        match (kind, tree.as_ref().map(Tree::root)) {
+            (PartKind::Office, Some(root)) => office::read(root, &mut reading),
+            (PartKind::OpenDocument, Some(root)) => open_document::read(root, &mut reading),
+            (PartKind::BookIndex, Some(root)) => book::read_index(root, &mut reading),
+            (_, root) => chapter = book::read_chapter(root, self.source_language, &mut reading),
+        }
+        let (
+            Reading {
+                paragraphs, edits, ..
+            },
+            is_well_formed,
+        ) = (reading, tree.is_some());
+        if findings.pieces > most_pieces {
+            return Err(PackageError::TooLarge(format!(
+                "it passes the limit of {most_pieces} paragraphs and runs"
+            )));
+        }
+        let repeated: usize = paragraphs
+            .iter()
+            .map(|paragraph| paragraph.repeated_bytes())
+            .sum();
+        if repeated > MOST_GROWTH * source.len() + FREE_GROWTH_BYTES {
+            return Err(PackageError::TooLarge(format!(
+                "{name} would pass the limit of {MOST_GROWTH} times its size"
+            )));
+        }
+        let (segments, is_referring) = (
+            first..findings.segments.len(),
+            findings.references.count() > references,
+        );
+        let writer = chapter.map_or(PartWriter::Paragraphs(paragraphs), PartWriter::Chapter);
+        let will_change = !segments.is_empty() || !edits.is_empty() || is_referring;
+        Ok(will_change.then_some(Part {
+            index,
+            source,
+            segments,
+            writer,
+            edits,
+            is_well_formed,
+        }))
+    }
+}
