@@ -10,7 +10,7 @@ from urllib.request import urlopen
 from deep_translator import LibreTranslator  # type: ignore[import-untyped]
 from libretranslatepy import LibreTranslateAPI  # type: ignore[import-untyped]
 from openapi_spec_validator import validate
-from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.openmetrics.parser import text_string_to_metric_families
 from scripts.program import serve
 
 

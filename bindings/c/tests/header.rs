@@ -9,8 +9,14 @@ fn the_header_is_the_generated_one() {
         .with_config(config)
         .with_src(folder.join("src/lib.rs"));
     builder.generate().unwrap().write(&mut header);
-    neroli_testkit::check_listing(
-        &folder.join("include/neroli.h"),
-        &String::from_utf8(header).unwrap(),
+    let generated = String::from_utf8(header).unwrap();
+
+    let path = folder.join("include/neroli.h");
+    if std::env::var_os("UPDATE_HEADER").is_some() {
+        std::fs::write(&path, &generated).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(&path).unwrap() == generated,
+        "neroli.h differs from the code; rewrite it with `UPDATE_HEADER=1 cargo test --package neroli-c`"
     );
 }

@@ -64,7 +64,7 @@ export class Glossary {
   }
 
   get parameters() {
-    return { glossary_id: stored.value, glossary_entries: terms.value.trim() && terms.value };
+    return { glossary: stored.value, glossary_entries: terms.value.trim() && terms.value };
   }
 
   #showUse() {

@@ -57,20 +57,3 @@ pub fn small_model_folder() -> tempfile::TempDir {
     write_model(folder.path(), model::Shape::SMALL, 1).expect("the folder is writable");
     folder
 }
-
-/// Checks a generated file that is kept in the repository, or rewrites it if `UPDATE_LISTINGS` is set.
-pub fn check_listing(path: &Path, current: &str) {
-    if std::env::var_os("UPDATE_LISTINGS").is_some() {
-        std::fs::write(path, current).expect("the listing is writable");
-    }
-    let kept = std::fs::read_to_string(path).unwrap_or_default();
-    let change = kept
-        .lines()
-        .zip(current.lines())
-        .find(|(kept, current)| kept != current);
-    assert!(
-        kept == current,
-        "{} differs, first in {change:?}; see CONTRIBUTING.md",
-        path.display()
-    );
-}

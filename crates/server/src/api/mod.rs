@@ -12,7 +12,7 @@ use std::time::Instant;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use neroli::Format;
@@ -61,16 +61,6 @@ const PAGE: [(&str, &str, &str); 9] = [
 pub fn router(server: Arc<Server>) -> Router {
     let refuse =
         |status, message: &'static str| move || async move { Refusal(status, message.to_owned()) };
-    let metrics = |State(server): State<Arc<Server>>| async move {
-        (
-            [("content-type", "text/plain; version=0.0.4; charset=utf-8")],
-            metrics::render(
-                &server.metrics,
-                &server.languages.0,
-                server.gate.requests_in_flight(),
-            ),
-        )
-    };
     let ready = |State(server): State<Arc<Server>>| async move {
         Arc::clone(&server.readiness)
             .check()
@@ -90,10 +80,8 @@ pub fn router(server: Arc<Server>) -> Router {
         .merge(deepl::routes())
         .route("/health", get(async || Json(json!({ "status": "ok" }))))
         .route("/ready", get(ready))
-        .route("/metrics", get(metrics))
+        .route("/metrics", get(scrape))
         .route("/spec", get(openapi))
-        .route("/openapi.json", get(openapi))
-        .route("/docs", get(async || Redirect::temporary("spec")))
         .fallback(refuse(
             StatusCode::NOT_FOUND,
             "There is no such route; /spec lists them",
@@ -105,6 +93,14 @@ pub fn router(server: Arc<Server>) -> Router {
         .layer(from_fn_with_state(Arc::clone(&server), around))
         .with_state(Arc::clone(&server));
     server.url_prefix.put_before(routes)
+}
+
+async fn scrape(State(server): State<Arc<Server>>) -> Result<Response, Refusal> {
+    let text = server
+        .metrics
+        .render(&server.languages.0, server.gate.requests_in_flight())
+        .map_err(Refusal::internal)?;
+    Ok(([("content-type", metrics::MEDIA_TYPE)], text).into_response())
 }
 
 /// The OpenAPI document, with the names of the formats filled in.

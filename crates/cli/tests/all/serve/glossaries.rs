@@ -44,7 +44,7 @@ fn a_requests_terms_go_over_the_stored_ones_and_those_over_the_operators() {
     );
     assert_eq!(
         ask(with(
-            with(request.clone(), "glossary_id", ID),
+            with(request.clone(), "glossary", ID),
             "glossary_entries",
             "car\ttáxi"
         )),

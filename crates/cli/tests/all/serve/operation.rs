@@ -83,7 +83,7 @@ fn sighup_reloads_keys_and_glossaries_unless_they_are_faulty() {
     server.await_metric(r#"key_characters_total{key="Sales \"EU\""} 8"#);
     server.await_metric(r#"key_requests_total{key="key-1"} 2"#);
     server.await_metric(
-        r#"http_request_duration_seconds_bucket{route="/translate",status="200",le="+Inf"} 3"#,
+        r#"http_request_duration_seconds_bucket{le="+Inf",route="/translate",status="200"} 3"#,
     );
     assert!(
         !server

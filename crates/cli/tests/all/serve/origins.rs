@@ -55,8 +55,7 @@ fn without_keys_no_route_gives_another_origin_what_is_stored() {
         ("POST /v2/usage".to_owned(), FORM, ""),
         ("GET /metrics".to_owned(), "", ""),
         ("POST /translate?glossary=terms".to_owned(), FORM, text),
-        (format!("POST /translate?glossary_id={id}"), FORM, text),
-        ("POST /translate?glossary_ids=terms".to_owned(), FORM, text),
+        (format!("POST /translate?glossary={id}"), FORM, text),
         (
             "GET /v2/translate?text=Falcon&source_lang=en&target_lang=pt&glossary_id=terms"
                 .to_owned(),
@@ -117,7 +116,7 @@ fn any_origin_translates_and_the_own_page_uses_stored_glossaries() {
     // The page sends an empty id when none is chosen.
     let plain = with(
         with(english("The car."), "glossary_entries", "car,táxi"),
-        "glossary_id",
+        "glossary",
         "",
     )
     .to_string();

@@ -48,16 +48,7 @@ async fn read_pair_and_terms(
         parameters.required("source")?,
         parameters.required("target")?,
     )?;
-    let named = [
-        parameters.text("glossary")?,
-        parameters.text("glossary_id")?,
-    ];
-    let named = named
-        .into_iter()
-        .flatten()
-        .map(str::to_owned)
-        .chain(parameters.list("glossary_ids")?)
-        .collect();
+    let named = Vec::from_iter(parameters.text("glossary")?.map(str::to_owned));
     Ok((
         pair,
         server
