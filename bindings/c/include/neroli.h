@@ -67,7 +67,7 @@ typedef struct NeroliOptions NeroliOptions;
 // A way to watch or cancel a submitted request.
 typedef struct NeroliRequest NeroliRequest;
 
-// A translation. What its functions return is valid until it is freed.
+// The translation of a text or a file. What its functions return is valid until it is freed.
 typedef struct NeroliResponse NeroliResponse;
 
 // Translates requests from any number of threads, batching their sentences together.
@@ -161,13 +161,13 @@ enum NeroliStatus neroli_options_set_glossary(struct NeroliOptions *options, con
 
 void neroli_options_free(struct NeroliOptions *options);
 
-// The text that was submitted.
+// The text that was submitted. It is NULL for a file.
 const struct NeroliText *neroli_response_source(const struct NeroliResponse *response);
 
-// Its translation.
+// Its translation. It is NULL for a file.
 const struct NeroliText *neroli_response_target(const struct NeroliResponse *response);
 
-// The translation as a file, whose length is put in `len`. An office document or a book has only this, and no texts.
+// The translation as the bytes of a file, whose length is put in `len`.
 const uint8_t *neroli_response_file(const struct NeroliResponse *response, size_t *len);
 
 // What the user of a translated file should know, by its index from 0. It is NULL after the last.
@@ -184,6 +184,8 @@ const float *neroli_response_alignment(const struct NeroliResponse *response, si
 float neroli_response_quality(const struct NeroliResponse *response, size_t sentence);
 
 // The whole response as `neroli translate --json` prints it, with word scores, repairs and alternatives.
+//
+// For a file, it has only "repairs" and "warnings".
 const char *neroli_response_json(const struct NeroliResponse *response);
 
 void neroli_response_free(struct NeroliResponse *response);

@@ -154,11 +154,10 @@ pub unsafe extern "C" fn neroli_model_open(
     path: *const c_char,
     out: Option<&mut *mut NeroliModel>,
 ) -> NeroliStatus {
-    // SAFETY: the header demands a valid string.
     create(out, || {
-        Ok(NeroliModel(
-            Model::open(unsafe { string(path, "path") }?)?.into(),
-        ))
+        // SAFETY: the header demands a valid string.
+        let path = unsafe { string(path, "path") }?;
+        Ok(NeroliModel(Model::open(path)?.into()))
     })
 }
 

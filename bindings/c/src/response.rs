@@ -5,17 +5,29 @@ use std::ops::Range;
 use std::ptr;
 use std::sync::OnceLock;
 
-use neroli::{AnnotatedText, Response};
+use neroli::{AnnotatedText, Response, TranslatedFile};
+use serde_json::json;
 
 use crate::pointer::destroy;
 
-/// A translation. What its functions return is valid until it is freed.
+/// The translation of a text or a file. What its functions return is valid until it is freed.
 pub struct NeroliResponse {
+    content: Content,
+    json: OnceLock<CString>,
+}
+
+enum Content {
+    Text(Box<Texts>),
+    File {
+        file: TranslatedFile,
+        warnings: Vec<CString>,
+    },
+}
+
+struct Texts {
     response: Response,
     source: Side,
     target: Side,
-    warnings: Vec<CString>,
-    json: OnceLock<CString>,
 }
 
 /// Half-open, in bytes.
@@ -86,39 +98,79 @@ impl Side {
 }
 
 impl NeroliResponse {
-    pub(crate) fn new(response: Response) -> Self {
-        let (source, target) = (Side::new(&response.source), Side::new(&response.target));
-        let warning = |text: &String| CString::new(text.replace('\0', "")).unwrap_or_default();
-        let warnings = response.warnings.iter().map(warning).collect();
-        Self {
+    pub(crate) fn of_text(response: Response) -> Self {
+        let texts = Texts {
+            source: Side::new(&response.source),
+            target: Side::new(&response.target),
             response,
-            source,
-            target,
-            warnings,
+        };
+        Self {
+            content: Content::Text(Box::new(texts)),
             json: OnceLock::new(),
         }
     }
+
+    pub(crate) fn of_file(file: TranslatedFile) -> Self {
+        let warning = |text: &String| CString::new(text.replace('\0', "")).unwrap_or_default();
+        let warnings = file.warnings.iter().map(warning).collect();
+        Self {
+            content: Content::File { file, warnings },
+            json: OnceLock::new(),
+        }
+    }
+
+    fn texts(&self) -> Option<&Texts> {
+        match &self.content {
+            Content::Text(texts) => Some(texts),
+            Content::File { .. } => None,
+        }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match &self.content {
+            Content::Text(texts) => texts.response.target.text().as_bytes(),
+            Content::File { file, .. } => file.bytes(),
+        }
+    }
+
+    fn warnings(&self) -> &[CString] {
+        match &self.content {
+            Content::Text(_) => &[],
+            Content::File { warnings, .. } => warnings,
+        }
+    }
+
+    fn to_json(&self) -> CString {
+        let json = match &self.content {
+            Content::Text(texts) => serde_json::to_vec(&texts.response),
+            Content::File { file, .. } => {
+                serde_json::to_vec(&json!({ "repairs": file.repairs, "warnings": file.warnings }))
+            }
+        };
+        // Neither step can fail: the keys are strings, and JSON escapes zeros.
+        CString::new(json.unwrap_or_default()).unwrap_or_default()
+    }
 }
 
-/// The text that was submitted.
+/// The text that was submitted. It is NULL for a file.
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_response_source(response: Option<&NeroliResponse>) -> Option<&NeroliText> {
-    Some(&response?.source.view)
+    Some(&response?.texts()?.source.view)
 }
 
-/// Its translation.
+/// Its translation. It is NULL for a file.
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_response_target(response: Option<&NeroliResponse>) -> Option<&NeroliText> {
-    Some(&response?.target.view)
+    Some(&response?.texts()?.target.view)
 }
 
-/// The translation as a file, whose length is put in `len`. An office document or a book has only this, and no texts.
+/// The translation as the bytes of a file, whose length is put in `len`.
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_response_file(
     response: Option<&NeroliResponse>,
     len: Option<&mut usize>,
 ) -> *const u8 {
-    let bytes = response.map(|found| found.response.bytes());
+    let bytes = response.map(NeroliResponse::bytes);
     if let Some(len) = len {
         *len = bytes.map_or(0, <[u8]>::len);
     }
@@ -132,7 +184,7 @@ pub extern "C" fn neroli_response_warning(
     index: usize,
 ) -> *const c_char {
     response
-        .and_then(|found| found.warnings.get(index))
+        .and_then(|found| found.warnings().get(index))
         .map_or(ptr::null(), |warning| warning.as_ptr())
 }
 
@@ -145,7 +197,14 @@ pub extern "C" fn neroli_response_alignment(
     sentence: usize,
     target_token: usize,
 ) -> *const f32 {
-    let row = response.and_then(|found| found.response.alignments.get(sentence)?.row(target_token));
+    let row = response.and_then(|found| {
+        found
+            .texts()?
+            .response
+            .alignments
+            .get(sentence)?
+            .row(target_token)
+    });
     row.map_or(ptr::null(), <[f32]>::as_ptr)
 }
 
@@ -158,21 +217,19 @@ pub extern "C" fn neroli_response_quality(
     sentence: usize,
 ) -> f32 {
     response
-        .and_then(|found| found.response.quality.get(sentence))
+        .and_then(|found| found.texts()?.response.quality.get(sentence))
         .map_or(f32::NAN, |quality| quality.score)
 }
 
 /// The whole response as `neroli translate --json` prints it, with word scores, repairs and alternatives.
+///
+/// For a file, it has only "repairs" and "warnings".
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_response_json(response: Option<&NeroliResponse>) -> *const c_char {
-    let Some(NeroliResponse { response, json, .. }) = response else {
+    let Some(response) = response else {
         return ptr::null();
     };
-    // Neither step can fail: the keys are strings, and JSON escapes zeros.
-    json.get_or_init(|| {
-        CString::new(serde_json::to_vec(response).unwrap_or_default()).unwrap_or_default()
-    })
-    .as_ptr()
+    response.json.get_or_init(|| response.to_json()).as_ptr()
 }
 
 #[unsafe(no_mangle)]

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn neroli_translate(
             text,
             &chosen(options),
         );
-        Ok(NeroliResponse::new(handle.wait()?))
+        Ok(NeroliResponse::of_text(handle.wait()?))
     })
 }
 
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn neroli_translate_file(
         // SAFETY: the header demands a valid pointer.
         let file = unsafe { bytes(data, len, "data") }?;
         let (service, model) = (required(service, "service")?, required(model, "model")?);
-        Ok(NeroliResponse::new(
+        Ok(NeroliResponse::of_file(
             service
                 .0
                 .translate_file(&model.0, file, &chosen(options))
@@ -146,7 +146,7 @@ pub unsafe extern "C" fn neroli_submit(
             let context = context;
             // SAFETY: this is the one call that the caller asked for, and the message outlives it.
             unsafe {
-                match contain(|| Ok(Box::new(NeroliResponse::new(result?)))) {
+                match contain(|| Ok(Box::new(NeroliResponse::of_text(result?)))) {
                     Ok(response) => callback(
                         context.0,
                         NeroliStatus::Ok,

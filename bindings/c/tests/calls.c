@@ -111,6 +111,7 @@ static void files(const NeroliModel *model) {
   size_t len;
   const uint8_t *file = neroli_response_file(response, &len);
   assert(len == 22 && !memcmp(file, "Black,O carro vermelho", len) && !neroli_response_warning(response, 0));
+  assert(!neroli_response_target(response) && strstr(neroli_response_json(response), "\"warnings\":[]"));
   neroli_response_free(response);
   neroli_options_free(options);
   neroli_service_free(service);

@@ -188,9 +188,9 @@ impl Service {
         })?
         .map_err(of_hub)?;
         interrupt::until(py, |patience| job.wait_for(patience))?;
-        let mut response = job.wait().map_err(of_library)?;
-        let warnings = mem::take(&mut response.warnings);
-        Ok((response.into_bytes(), warnings))
+        let mut translated = job.wait().map_err(of_library)?;
+        let warnings = mem::take(&mut translated.warnings);
+        Ok((translated.into_bytes(), warnings))
     }
 }
 

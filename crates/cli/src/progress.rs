@@ -15,6 +15,7 @@ const DELAY: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
 
 pub struct Progress {
+    /// It clears its line when it is dropped.
     bar: Option<ProgressBar>,
     enabled: bool,
     total: Option<u64>,
@@ -36,7 +37,7 @@ impl Progress {
     }
 
     /// Waits for the translation of the next `bytes` of the input.
-    pub fn wait(&mut self, job: Job, bytes: usize) -> neroli::Result<Response> {
+    pub fn wait<T: From<Response>>(&mut self, job: Job<T>, bytes: usize) -> neroli::Result<T> {
         let mut finished = !self.enabled;
         while !finished {
             let start = Instant::now();
@@ -71,14 +72,6 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
-    }
-}
-
 /// Logs a note, and shows it on a terminal even at the default level.
 pub fn tell(note: fmt::Arguments<'_>) {
     if log::max_level() == LevelFilter::Warn && stderr().is_terminal() {
@@ -97,8 +90,8 @@ pub fn alert(note: fmt::Arguments<'_>) {
     }
 }
 
-pub fn tell_warnings(file: &str, response: &Response) {
-    for warning in &response.warnings {
+pub fn tell_warnings(file: &str, warnings: &[String]) {
+    for warning in warnings {
         log::warn!("{file}: {warning}");
     }
 }

@@ -216,10 +216,10 @@ impl Run {
             .translator
             .translate_file(&self.direction, file, &self.options)?;
         progress::tell_detected(job.detected());
-        let mut response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
-        progress::tell_warnings(&input.name, &response);
-        let repairs = std::mem::take(&mut response.repairs);
-        Ok((response.into_bytes(), repairs))
+        let mut translated = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
+        progress::tell_warnings(&input.name, &translated.warnings);
+        let repairs = std::mem::take(&mut translated.repairs);
+        Ok((translated.into_bytes(), repairs))
     }
 
     fn json(&self, input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
@@ -229,15 +229,7 @@ impl Run {
             .translator
             .translate_text(&self.direction, text, format, &self.options)?;
         progress::tell_detected(job.detected());
-        let is_unchanged = job.is_unchanged();
         let response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
-        if is_unchanged {
-            // This one was released with its keys sorted.
-            return Ok((
-                serde_json::json!(response).to_string().into_bytes(),
-                response.repairs,
-            ));
-        }
         Ok((
             serde_json::to_vec(&response).expect("a response has only strings for keys"),
             response.repairs,

@@ -117,8 +117,8 @@ fn path_variable(name: &str) -> Option<PathBuf> {
         .map(PathBuf::from)
 }
 
-/// Neroli's own, within the platform's. It is no part of the public interface.
-#[doc(hidden)]
+/// The folder where Neroli keeps this user's data, such as `~/.local/share/neroli` on Linux. It need not exist yet.
+/// It is `None` if the user has no home folder.
 pub fn data_folder() -> Option<PathBuf> {
     let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
     // Windows's data folder roams between machines. Its cache folder is the local one, `%LOCALAPPDATA%`.

@@ -3,13 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
-use neroli::{Format, Model, Route};
+use neroli::Model;
 
-use crate::detect::Expectation;
 use crate::registry::Registry;
 use crate::store::{self, Store};
 use crate::transfer::Client;
-use crate::{Detection, Error, Language, ModelInfo, Result, Status, choice};
+use crate::{Error, Language, ModelInfo, Result, Status, choice};
 
 /// A models folder, and the registry that fills it.
 ///
@@ -91,21 +90,6 @@ impl Hub {
         self.choose(&[installed, &offered].concat(), from, to)
     }
 
-    /// Loads the models of the [plan](Self::plan), downloading those that are missing. It is `None` if the languages
-    /// are the same, so that the text needs no translation.
-    pub fn route(&self, from: &Language, to: &Language) -> Result<Option<Route>> {
-        let models = self
-            .plan(from, to)?
-            .iter()
-            .map(|model| self.load(model))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(if models.is_empty() {
-            None
-        } else {
-            Some(Route::chain(models)?)
-        })
-    }
-
     /// Loads a model, downloading it first if it is missing.
     pub fn load(&self, model: &ModelInfo) -> Result<Model> {
         let installed = self.download(model)?;
@@ -141,18 +125,6 @@ impl Hub {
     /// Checks that an installed model loads and, if a hub installed it, that its files are unchanged.
     pub fn verify(&self, model: &ModelInfo) -> Result<()> {
         store::verify(model, folder(model)?)
-    }
-
-    /// The language of a document's prose, or [`Error::Undetected`] if there is doubt.
-    ///
-    /// The languages that installed models read need less evidence than others. This never uses the network.
-    pub fn detect(&self, text: &str, format: Format) -> Result<Detection> {
-        Expectation {
-            installed: &self.installed()?,
-            target: None,
-        }
-        .decide(text, format)
-        .ok_or(Error::Undetected)
     }
 }
 

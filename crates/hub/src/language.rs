@@ -107,8 +107,7 @@ impl Language {
                 .is_none_or(|(one, other)| one == other)
     }
 
-    /// Its code without a script or a region. It is no part of the public interface.
-    #[doc(hidden)]
+    /// Its code without a script or a region: `zh` for `zh-Hant`.
     pub fn base(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()
     }

@@ -1,16 +1,16 @@
 //! Finds, downloads and stores translation models, and routes any pair of languages through them.
 //!
-//! A [`Translator`] takes a file and two languages, and does the rest. A [`Hub`] alone gives the models:
+//! A [`Hub`] lists, downloads and removes models. A [`Translator`] takes a text or a file and two languages, and does
+//! the rest:
 //!
 //! ```no_run
-//! use neroli::{Options, Service};
-//! use neroli_hub::Hub;
+//! use neroli::{Format, Options};
+//! use neroli_hub::{Direction, Translator};
 //!
-//! let hub = Hub::builder().build()?;
-//! if let Some(route) = hub.route(&"de".parse()?, &"French".parse()?)? {
-//!     let response = Service::new()?.translate(&route, "Guten Morgen", &Options::new()).wait()?;
-//!     println!("{}", response.target.text());
-//! }
+//! let translator = Translator::builder().build()?;
+//! let direction = Direction::new("de".parse()?, "French".parse()?);
+//! let job = translator.translate_text(&direction, "Guten Morgen", Format::Text, &Options::new())?;
+//! println!("{}", job.wait()?.target);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

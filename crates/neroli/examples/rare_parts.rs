@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             |(part, is_hidden): (&str, bool)| format!("{}{part}", if is_hidden { "!" } else { "" });
         println!(
             "{}",
-            neroli::rare_parts(&line?, &route)
+            neroli::inspect::rare_parts(&line?, &route)
                 .into_iter()
                 .map(describe)
                 .collect::<Vec<_>>()

@@ -11,7 +11,7 @@ fn main() -> std::io::Result<()> {
     for line in std::io::stdin().lines() {
         let line = line?;
         let (source, target) = line.split_once('\t').unwrap_or((&line, ""));
-        let review = neroli::review(source, target, [from, to]);
+        let review = neroli::inspect::review(source, target, [from, to]);
         let repairs: Vec<_> = review
             .repairs
             .iter()

@@ -18,6 +18,7 @@
 //! - It takes texts in a [`Format`], files such as Word documents, or [`Segment`]s from a caller that has a document model of its own.
 //! - A [`Handle`] can be waited on, awaited, watched or cancelled.
 //! - A [`Response`] holds both texts with their sentences and tokens, and whatever else [`Options`] asked for.
+//! - A [`TranslatedFile`] holds a file's new bytes, and what its user should know.
 //!
 //! A sentence's translation depends on the model, the options and the sentence alone: not on its batch, the number
 //! of threads, the cache or the CPU. Loading and batches are logged through the `log` crate, never with users' text.
@@ -30,6 +31,7 @@ mod coverage;
 mod error;
 mod file;
 mod guard;
+pub mod inspect;
 mod model;
 mod options;
 mod pipeline;
@@ -43,9 +45,6 @@ mod translation;
 pub use bundle::Bundle;
 pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};
-// For the project's own checks. It is no part of the public interface.
-#[doc(hidden)]
-pub use guard::{rare_parts, review};
 pub use model::{Model, ModelId};
 pub use neroli_formats::{Format, FormatKind, Hints, Site, TagRules};
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
@@ -54,9 +53,9 @@ pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
 pub use response::{
-    Alignment, Alternative, AnnotatedText, ParsedTranslation, Repair, RepairKind, Response,
-    Sentence, WordLink,
+    Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, Sentence, TranslatedFile,
+    WordLink,
 };
 pub use route::Route;
-pub use segment::{Piece, Segment, TranslatedSegment};
+pub use segment::{ParsedTranslation, Piece, Segment, Translatable, TranslatedSegment};
 pub use service::{Handle, Service, ServiceBuilder, Ticket, Translations};

@@ -104,7 +104,7 @@ impl Options {
     }
 
     /// How these options want a document read, for a caller that parses it and submits its segments with
-    /// [`Service::translate_parsed`](crate::Service::translate_parsed). The caller adds the languages.
+    /// [`Service::translate_segments`](crate::Service::translate_segments). The caller adds the languages.
     pub fn hints(&self, mode: SplitMode) -> Hints<'_> {
         let is_wrapped = !self.raw && mode == SplitMode::Wrapped;
         Hints {

@@ -172,14 +172,8 @@ impl Scheduler {
 }
 
 impl Drop for Scheduler {
-    fn drop(&mut self) {
-        self.finish();
-    }
-}
-
-impl Scheduler {
     /// Finishes the queued requests, and joins the workers.
-    pub fn finish(&mut self) {
+    fn drop(&mut self) {
         self.runner.pool.close();
         while self.work() {}
         // A callback may own the scheduler, and a thread cannot join itself.

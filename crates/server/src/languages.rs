@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use neroli::{Format, Options, Route};
+use neroli::{Format, Options, Route, TranslatedFile};
 use neroli_hub::{Detection, Direction, Job, Language, Plan, SourceFile, Translator};
 
 use crate::blocking;
@@ -98,7 +98,7 @@ impl Languages {
         file: SourceFile,
         options: Options,
         terms: Terms,
-    ) -> Result<Job, Refusal> {
+    ) -> Result<Job<TranslatedFile>, Refusal> {
         let named = pair.clone();
         let submit = move |translator: &Translator| {
             let mut refusal = None;

@@ -95,6 +95,7 @@ pub struct Bergamot {
     pub build_info: bool,
 }
 
+// The aliases are the levels of Bergamot's command line.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum LogLevel {
     Trace,

@@ -150,7 +150,6 @@ pub enum Split {
     /// Each line is one sentence
     Sentence,
     /// A paragraph runs to the next blank line
-    #[value(alias = "wrapped_text")]
     Wrapped,
 }
 

@@ -34,8 +34,8 @@ pub struct Detection {
 
 /// The likeliest of `candidates` for plain `text`, or of all the languages that can be detected if none is given.
 ///
-/// It is `None` if the text has no words, or none in a candidate's script. [`Hub::detect`](crate::Hub::detect) also
-/// reads documents, and refuses a doubtful verdict.
+/// It is `None` if the text has no words, or none in a candidate's script.
+/// [`Translator::detect`](crate::Translator::detect) also reads documents, and refuses a doubtful verdict.
 ///
 /// ```
 /// let found = neroli_hub::detect("Das Wetter ist heute schön, und wir gehen spazieren.", &[]).unwrap();

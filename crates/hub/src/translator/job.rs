@@ -10,6 +10,8 @@ use super::plan::Plan;
 use crate::Detection;
 
 /// A submitted file or text. Wait on it, or `.await` it on any runtime. Dropping it cancels the work.
+///
+/// `T` is its result: a [`Response`] for a text, and a [`TranslatedFile`](neroli::TranslatedFile) for a file.
 #[derive(Debug)]
 #[must_use = "dropping a job cancels it"]
 pub struct Job<T = Response> {
@@ -19,14 +21,24 @@ pub struct Job<T = Response> {
 
 #[derive(Debug)]
 enum State<T> {
-    Running(Handle<T>),
+    /// A text is being translated. If it came from a file, its response is turned into a file again.
+    Text(Handle<Response>),
+    Package(Handle<T>),
+    /// It needed no translation.
     Finished(Box<T>),
 }
 
-impl<T> Job<T> {
-    pub(super) fn running(handle: Handle<T>, plan: Plan) -> Self {
+impl<T: From<Response>> Job<T> {
+    pub(super) fn of_text(handle: Handle<Response>, plan: Plan) -> Self {
         Self {
-            state: State::Running(handle),
+            state: State::Text(handle),
+            plan,
+        }
+    }
+
+    pub(super) fn of_package(handle: Handle<T>, plan: Plan) -> Self {
+        Self {
+            state: State::Package(handle),
             plan,
         }
     }
@@ -51,7 +63,8 @@ impl<T> Job<T> {
     /// Blocks until the result is there.
     pub fn wait(self) -> neroli::Result<T> {
         match self.state {
-            State::Running(handle) => handle.wait(),
+            State::Text(handle) => handle.wait().map(T::from),
+            State::Package(handle) => handle.wait(),
             State::Finished(response) => Ok(*response),
         }
     }
@@ -59,7 +72,8 @@ impl<T> Job<T> {
     /// Blocks until the result is there, but for no longer than `timeout`, and says whether it is.
     pub fn wait_for(&self, timeout: std::time::Duration) -> bool {
         match &self.state {
-            State::Running(handle) => handle.wait_for(timeout),
+            State::Text(handle) => handle.wait_for(timeout),
+            State::Package(handle) => handle.wait_for(timeout),
             State::Finished(_) => true,
         }
     }
@@ -67,18 +81,20 @@ impl<T> Job<T> {
     /// How far the work has come.
     pub fn progress(&self) -> Progress {
         match &self.state {
-            State::Running(handle) => handle.progress(),
+            State::Text(handle) => handle.progress(),
+            State::Package(handle) => handle.progress(),
             State::Finished(_) => Progress::default(),
         }
     }
 }
 
-impl<T: Default> Future for Job<T> {
+impl<T: From<Response> + Default> Future for Job<T> {
     type Output = neroli::Result<T>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         match &mut self.state {
-            State::Running(handle) => Pin::new(handle).poll(context),
+            State::Text(handle) => Pin::new(handle).poll(context).map_ok(T::from),
+            State::Package(handle) => Pin::new(handle).poll(context),
             State::Finished(response) => Poll::Ready(Ok(take(&mut **response))),
         }
     }

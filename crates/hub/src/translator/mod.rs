@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use neroli::{Format, Options, ParsedTranslation, Response, Service};
+use neroli::{Format, Options, Response, Service, TranslatedFile};
 use neroli_packages::{Package, PackageSettings};
 
 pub use self::builder::TranslatorBuilder;
@@ -57,8 +57,7 @@ impl Translator {
         TranslatorBuilder::default()
     }
 
-    /// Submits a file, and blocks only to find and load its models. [`Response::into_bytes`] gives the translated
-    /// file, which is UTF-8 if it is text.
+    /// Submits a file, and blocks only to find and load its models. A text file comes back in UTF-8.
     ///
     /// The file's format takes the place of the one in `options`.
     pub fn translate_file(
@@ -66,18 +65,18 @@ impl Translator {
         direction: &Direction,
         file: SourceFile,
         options: &Options,
-    ) -> Result<Job> {
+    ) -> Result<Job<TranslatedFile>> {
         self.translate_file_with(direction, file, |_| options.clone())
     }
 
-    /// The same, with options that depend on the language that is found. It is no part of the public interface.
-    #[doc(hidden)]
+    /// As [`translate_file`](Self::translate_file), but asks for the options once the file's language is known. Use it
+    /// to choose a glossary by the language that was [detected](Plan::detected).
     pub fn translate_file_with(
         &self,
         direction: &Direction,
         file: SourceFile,
         options: impl FnOnce(&Plan) -> Options,
-    ) -> Result<Job> {
+    ) -> Result<Job<TranslatedFile>> {
         let format = file.find_format()?;
         let options = |plan: &Plan| options(plan).text_only(true).format(format);
         if format.is_package() {
@@ -106,28 +105,6 @@ impl Translator {
         let text = text.into();
         let plan = self.plan(direction, &text, format)?;
         self.submit_text(text, &options.clone().format(format), plan)
-    }
-
-    /// Submits segments as [`Service::translate_parsed`] does. If the plan needs no translation, they come back as
-    /// they are.
-    pub fn translate_parsed(
-        &self,
-        plan: Plan,
-        segments: Vec<neroli_text::Segment>,
-        options: &Options,
-    ) -> Result<Job<ParsedTranslation>> {
-        if let Some(route) = plan.route()? {
-            return Ok(Job::running(
-                self.service.translate_parsed(route, segments, options),
-                plan,
-            ));
-        }
-        let mut unchanged = ParsedTranslation::default();
-        unchanged.segments = segments
-            .iter()
-            .map(neroli_text::Segment::untranslated)
-            .collect();
-        Ok(Job::finished(unchanged, plan))
     }
 
     /// Chooses the models for `text`, which matters only if its language is to be detected.
@@ -179,14 +156,13 @@ impl Translator {
         self.expecting(None, |known| known.guess(text, format))
     }
 
-    /// The same, for a text that is to be translated into `target`. It is no part of the public interface.
-    #[doc(hidden)]
+    /// As [`guess`](Self::guess), for a text that is to be translated into `target`. This is the guess that
+    /// [`Direction::guessing`] makes.
     pub fn guess_for(&self, target: &Language, text: &str, format: Format) -> Result<Detection> {
         self.expecting(Some(target), |known| known.guess(text, format))
     }
 
-    /// As [`Hub::installed`](crate::Hub::installed), but remembered. It is no part of the public interface.
-    #[doc(hidden)]
+    /// The installed models. Unlike [`Hub::installed`](crate::Hub::installed), it reads the folder only after a change.
     pub fn installed(&self) -> Result<Vec<ModelInfo>> {
         Ok(self.catalogue.installed()?.models.clone())
     }
@@ -201,7 +177,8 @@ impl Translator {
         self.loaded.usage()
     }
 
-    /// What runs the translations. With a [`Plan`]'s route, it offers callbacks, many texts at once and statistics.
+    /// What runs the translations. With a [`Plan`]'s route, it offers callbacks, many texts at once, segments and
+    /// statistics.
     pub fn service(&self) -> &Service {
         &self.service
     }
@@ -233,10 +210,15 @@ impl Translator {
         ))
     }
 
-    fn submit_text(&self, text: String, options: &Options, plan: Plan) -> Result<Job> {
+    fn submit_text<T: From<Response>>(
+        &self,
+        text: String,
+        options: &Options,
+        plan: Plan,
+    ) -> Result<Job<T>> {
         Ok(match plan.route()? {
-            Some(route) => Job::running(self.service.translate(route, text, options), plan),
-            None => Job::finished(Response::unchanged(text, options), plan),
+            Some(route) => Job::of_text(self.service.translate(route, text, options), plan),
+            None => Job::finished(Response::unchanged(text, options).into(), plan),
         })
     }
 
@@ -245,7 +227,7 @@ impl Translator {
         direction: &Direction,
         bytes: Vec<u8>,
         options: impl FnOnce(&Plan) -> Options,
-    ) -> Result<Job> {
+    ) -> Result<Job<TranslatedFile>> {
         let mut settings = PackageSettings::default();
         if let Some(limit) = self.part_limit {
             settings.most_markup_bytes = limit.saturating_mul(MARKUP_BYTES_PER_PART);
@@ -261,8 +243,10 @@ impl Translator {
             options = options.markup_limit(settings.most_markup_bytes);
         }
         Ok(match plan.route()? {
-            Some(route) => Job::running(self.service.translate_file(route, bytes, &options), plan),
-            None => Job::finished(Response::unchanged_package(bytes), plan),
+            Some(route) => {
+                Job::of_package(self.service.translate_file(route, bytes, &options), plan)
+            }
+            None => Job::finished(TranslatedFile::unchanged(bytes), plan),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::{Arc, Mutex};
 
-use crate::common::{builder, installed, plan};
+use crate::common::{builder, installed, plan, route};
 use neroli::Route;
 use neroli_hub::{Error, Hub};
 use neroli_testkit::registry::{Fault, Mirror, Server, gzip, sha256};
@@ -34,7 +34,7 @@ impl Fixture {
     }
 
     fn fetch(&self) -> neroli_hub::Result<Option<Route>> {
-        self.hub().route(&"de".parse()?, &"en".parse()?)
+        route(self.hub(), "de", "en")
     }
 
     /// The message of a download that must fail and install nothing.
@@ -72,17 +72,14 @@ fn a_pair_without_a_model_pivots_and_then_needs_no_network() {
                 .unwrap()
                 .push(progress.total == Some(progress.done))
         });
-    let (german, french) = ("German".parse().unwrap(), "FR_ca".parse().unwrap());
-    let route = observed
-        .build()
-        .unwrap()
-        .route(&german, &french)
+    let (german, french) = ("German", "FR_ca");
+    let pivot = route(observed.build().unwrap(), german, french)
         .unwrap()
         .unwrap();
     assert_eq!(
         (
-            route.first().source_language(),
-            route.last().target_language()
+            pivot.first().source_language(),
+            pivot.last().target_language()
         ),
         (Some("de"), Some("fr"))
     );
@@ -98,14 +95,14 @@ fn a_pair_without_a_model_pivots_and_then_needs_no_network() {
     );
 
     let requests = fixture.server.requests("").len();
-    assert!(fixture.hub().route(&german, &french).unwrap().is_some());
-    assert!(fixture.hub().route(&french, &french).unwrap().is_none());
+    assert!(route(fixture.hub(), german, french).unwrap().is_some());
+    assert!(route(fixture.hub(), french, french).unwrap().is_none());
     let offline = builder(fixture.store.path(), &fixture.server.url)
         .offline(true)
         .build()
         .unwrap();
     assert!(matches!(
-        offline.route(&"en".parse().unwrap(), &german),
+        route(offline, "en", german),
         Err(Error::Offline { .. })
     ));
     assert_eq!(fixture.server.requests("").len(), requests);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{builder, installed, plan};
+use crate::common::{builder, installed, plan, route};
 use neroli_hub::Error;
 use neroli_testkit::model::Shape;
 use neroli_testkit::registry::gzip;
@@ -65,9 +65,6 @@ fn layout_1_opens() {
         .architecture("tiny")
         .build()
         .unwrap();
-    let route = hub
-        .route(&"de".parse().unwrap(), &"en".parse().unwrap())
-        .unwrap()
-        .unwrap();
+    let route = route(hub, "de", "en").unwrap().unwrap();
     assert_eq!(route.first().source_language(), Some("de"));
 }

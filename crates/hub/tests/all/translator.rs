@@ -95,7 +95,10 @@ fn a_file_in_the_target_language_declares_the_encoding_that_it_is_written_in() {
         let job = translator
             .translate_file(&between("de", "de"), file, &Options::new())
             .unwrap();
-        assert_eq!(job.wait().unwrap().target.text(), text.replace('@', utf8));
+        assert_eq!(
+            job.wait().unwrap().bytes(),
+            text.replace('@', utf8).as_bytes()
+        );
     }
 }
 

@@ -50,7 +50,7 @@ fn the_old_model_serves_until_the_new_one_is_whole() {
             Format::Text,
             &Options::new().raw(true),
         );
-        job.unwrap().wait().unwrap().into_bytes()
+        job.unwrap().wait().unwrap().target.into_text()
     };
     let before = translate();
     assert_eq!(outdated(&hub()), [""; 0]);

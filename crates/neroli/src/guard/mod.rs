@@ -28,7 +28,7 @@ pub(crate) use self::divide::divide;
 pub(crate) use self::foreign::{Stay, find_staying};
 pub(crate) use self::mask::{Masked, Passage};
 pub(crate) use self::restore::Restored;
-pub use self::review::{rare_parts, review};
+pub use self::review::{Review, rare_parts, review};
 pub(crate) use self::rewrite::{Edit, rewrite};
 pub(crate) use self::stand_in::Style;
 pub(crate) use self::wording::most_repeats;

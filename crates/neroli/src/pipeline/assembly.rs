@@ -22,6 +22,8 @@ pub(super) struct Assembly {
     pub versions: Vec<Version>,
     /// For each sentence, if quality was asked for.
     pub log_probabilities: Vec<Vec<f32>>,
+    /// How many sentences it has.
+    pub sentences: usize,
 }
 
 #[derive(Clone, Default)]
@@ -45,7 +47,6 @@ pub(super) struct Assembler<'a> {
     context: &'a Context<'a>,
     segments: &'a [Segment],
     assembly: Assembly,
-    sentences: usize,
     /// How much of the text and the edges of the last segment begun is written.
     done: usize,
     edges_done: usize,
@@ -61,12 +62,12 @@ impl<'a> Assembler<'a> {
             response: Response::default(),
             versions: vec![version],
             log_probabilities: vec![],
+            sentences: 0,
         };
         Self {
             context,
             segments,
             assembly,
-            sentences: 0,
             done: 0,
             edges_done: 0,
         }
@@ -152,7 +153,7 @@ impl<'a> Assembler<'a> {
         }
         if !repairs.is_empty() {
             let (sentence, texts) = (
-                self.sentences,
+                self.assembly.sentences,
                 Arc::new((source.to_owned(), translation.text.clone())),
             );
             for (kind, cause) in repairs {
@@ -176,7 +177,7 @@ impl<'a> Assembler<'a> {
             );
         }
         if options.word_links {
-            let start = self.assembly.versions[0].sentences[self.sentences].start;
+            let start = self.assembly.versions[0].sentences[self.assembly.sentences].start;
             let mut links = word_links(source, &translation);
             for link in &mut links {
                 link.source = in_document(link.source.clone());
@@ -192,7 +193,7 @@ impl<'a> Assembler<'a> {
                 .log_probabilities
                 .push(translation.log_probabilities);
         }
-        self.sentences += 1;
+        self.assembly.sentences += 1;
     }
 
     pub async fn finish(mut self) -> Assembly {

@@ -16,6 +16,18 @@ use crate::{
 /// Texts are parsed in groups of about this size. Those of a group share batches.
 const GROUP_BYTES: usize = 512 << 10;
 
+pub(crate) async fn translate_text(
+    dispatcher: Dispatcher,
+    route: Route,
+    text: String,
+    options: Options,
+) -> Result<Response> {
+    let mut only_result = Err(Error::Cancelled);
+    let deliver = |result| only_result = result;
+    translate_texts(dispatcher, route, vec![text], options, deliver).await?;
+    only_result
+}
+
 /// Hands each text's response, or the reason why it cannot be read, to `deliver`, in order.
 pub(crate) async fn translate_texts(
     dispatcher: Dispatcher,
@@ -109,6 +121,7 @@ async fn respond(
             mut response,
             versions,
             log_probabilities,
+            ..
         } = assembly;
         for (rank, mut version) in versions.into_iter().enumerate() {
             let scores = std::mem::take(&mut version.scores);

@@ -7,9 +7,9 @@ use neroli_text::SplitMode;
 
 use super::assembly::Assembly;
 use super::context::Context;
-use super::documents::translate_texts;
+use super::documents::translate_text;
 use super::flow::Flow;
-use crate::{Error, Options, Response, Result, Route};
+use crate::{Error, Options, Result, Route, TranslatedFile};
 
 /// A package is work of at least this size, however well it is packed.
 const LEAST_PACKAGE_WORK: usize = 1 << 20;
@@ -19,7 +19,7 @@ pub(crate) async fn translate_file(
     route: Route,
     bytes: Vec<u8>,
     options: Options,
-) -> Result<Response> {
+) -> Result<TranslatedFile> {
     let format = Format::of_file(options.format, None, &bytes, Encoding::default())?;
     if format.is_package() {
         options.check_columns(format)?;
@@ -35,12 +35,8 @@ pub(crate) async fn translate_file(
             ),
         })?;
     drop(bytes);
-    let mut only = Err(Error::Cancelled);
-    translate_texts(dispatcher, route, vec![text], options, |result| {
-        only = result
-    })
-    .await?;
-    only
+    let response = translate_text(dispatcher, route, text, options.text_only(true)).await?;
+    Ok(response.into())
 }
 
 async fn translate_package(
@@ -48,7 +44,7 @@ async fn translate_package(
     route: Route,
     bytes: Vec<u8>,
     options: Options,
-) -> Result<Response> {
+) -> Result<TranslatedFile> {
     if options.wants_extras() {
         let cause = "an office document or a book comes back without alternatives, alignments or quality scores";
         return Err(Error::Setting(cause.to_owned()));
@@ -80,7 +76,7 @@ async fn translate_package(
         is_plain: false,
     };
     let Assembly {
-        mut response,
+        response,
         mut versions,
         ..
     } = Flow::new(&context, vec![package.segments()], 0)
@@ -91,11 +87,16 @@ async fn translate_package(
     let is_changed = texts()
         .zip(&translated)
         .any(|(source, target)| source != target.text);
-    response.package_text = (texts().map(|text| text.chars().count()).sum(), is_changed);
+    let source_characters = texts().map(|text| text.chars().count()).sum();
     let written = context
         .dispatcher
         .step(work, move || package.write(translated))
         .await?;
-    (response.package, response.warnings) = (Some(written.bytes), written.warnings);
-    Ok(response)
+    Ok(TranslatedFile {
+        bytes: written.bytes,
+        repairs: response.repairs,
+        warnings: written.warnings,
+        source_characters,
+        is_changed,
+    })
 }

@@ -2,15 +2,17 @@
 
 mod alignment;
 mod annotated;
+mod file;
 mod repair;
 
 pub use alignment::{Alignment, WordLink};
 pub use annotated::{AnnotatedText, Sentence};
+pub use file::TranslatedFile;
 pub use repair::{Repair, RepairKind};
 
 use crate::{Options, Quality};
 
-/// A translation. Sentence `i` of the target translates sentence `i` of the source.
+/// A text's translation. Sentence `i` of the target translates sentence `i` of the source.
 ///
 /// ```
 /// use neroli::{Model, Options, Service};
@@ -43,28 +45,9 @@ pub struct Response {
     /// The second-best translation, the third-best and so on, if asked for.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub alternatives: Vec<Alternative>,
-    /// What the user of a translated file should know, such as text that had to stay as it was.
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
-    pub warnings: Vec<String>,
-    /// A translated package. Both texts are then empty.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) package: Option<Vec<u8>>,
-    /// How many characters a package's text has, and whether any changed.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) package_text: (usize, bool),
     /// For each sentence, if they were asked for by themselves.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) links: Vec<Vec<WordLink>>,
-}
-
-/// What [`Service::translate_parsed`](crate::Service::translate_parsed) gives back.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ParsedTranslation {
-    /// One for each segment that was submitted, for its document to splice in.
-    pub segments: Vec<neroli_text::TranslatedSegment>,
-    /// What had to be put right or is still doubtful, in the order of the sentences.
-    pub repairs: Vec<Repair>,
 }
 
 /// The whole text with each sentence's n-th best translation, or its last one if it has fewer.
@@ -90,39 +73,6 @@ impl Response {
             source,
             target,
             ..Self::default()
-        }
-    }
-
-    /// The same for a [package](crate::Format::is_package).
-    pub fn unchanged_package(bytes: Vec<u8>) -> Self {
-        Self {
-            package: Some(bytes),
-            ..Self::default()
-        }
-    }
-
-    /// The translation as a file: a package, or text in UTF-8.
-    pub fn bytes(&self) -> &[u8] {
-        self.package
-            .as_deref()
-            .unwrap_or(self.target.text().as_bytes())
-    }
-
-    /// The same, without a copy.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.package
-            .unwrap_or_else(|| self.target.into_text().into_bytes())
-    }
-
-    /// The characters that were submitted, and whether any changed. It is no part of the public interface.
-    #[doc(hidden)]
-    pub fn extent(&self) -> (usize, bool) {
-        match self.package {
-            Some(_) => self.package_text,
-            None => (
-                self.source.text().chars().count(),
-                self.source.text() != self.target.text(),
-            ),
         }
     }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub struct Repair {
     /// What was found or done.
     pub kind: RepairKind,
-    /// The index of the sentence.
+    /// The index of the sentence, counted through the whole text, file or list of segments.
     pub sentence: usize,
     /// The bytes of the source text that it concerns: a part of the sentence, or all of it.
     #[cfg_attr(feature = "serde", serde(serialize_with = "super::serialize_range"))]
@@ -77,8 +77,7 @@ impl RepairKind {
         )
     }
 
-    /// For readers who see the cause marked in the source. It is no part of the public interface.
-    #[doc(hidden)]
+    /// Says what happened, in English, for a reader who sees the [cause](Repair::cause) marked in the source.
     pub fn describe(self) -> &'static str {
         match self {
             Self::Retranslated => {

@@ -11,6 +11,8 @@ use crate::{Error, Progress, Response, Result};
 
 /// A submitted request. Wait on it, or `.await` it on any runtime. Dropping it cancels the request.
 ///
+/// `T` is its result: a [`Response`] for a text, and a [`TranslatedFile`](crate::TranslatedFile) for a file.
+///
 /// ```
 /// use std::time::Duration;
 /// use neroli::{Model, Options, Service};
@@ -101,12 +103,6 @@ impl<T> Future for Handle<T> {
         self.0
             .poll_next(context)
             .map(|result| result.unwrap_or(Err(Error::Cancelled)))
-    }
-}
-
-impl<T> Drop for Handle<T> {
-    fn drop(&mut self) {
-        self.cancel();
     }
 }
 

@@ -3,18 +3,14 @@
 mod builder;
 mod handle;
 mod inbox;
+mod submit;
 
-use std::sync::Arc;
-
-use neroli_scheduler::{Admission, Busy, Dispatcher, Scheduler, WhenFull};
+use neroli_scheduler::{Busy, Scheduler, WhenFull};
 
 pub use self::builder::ServiceBuilder;
 pub use self::handle::{Handle, Ticket, Translations};
-use self::inbox::Inbox;
-use crate::{
-    Error, Options, ParsedTranslation, Response, Result, Route, Segment, Stats, TranslatedSegment,
-    pipeline,
-};
+use self::submit::Submission;
+use crate::{Error, Options, Response, Result, Route, Stats, Translatable, pipeline};
 
 /// Translates requests from any number of threads, batching their sentences together.
 ///
@@ -53,7 +49,7 @@ impl Service {
         text: impl Into<String>,
         options: &Options,
     ) -> Handle {
-        admitted(self.submit_awaited(route.into(), text.into(), options, WhenFull::Wait))
+        admitted(self.submit_text(route.into(), text.into(), options, WhenFull::Wait))
     }
 
     /// Submits `text`, or fails with [`Error::Busy`] if the queue is full. This never blocks.
@@ -63,7 +59,7 @@ impl Service {
         text: impl Into<String>,
         options: &Options,
     ) -> Result<Handle> {
-        self.submit_awaited(route.into(), text.into(), options, WhenFull::Refuse)
+        self.submit_text(route.into(), text.into(), options, WhenFull::Refuse)
             .map_err(|Busy| Error::Busy)
     }
 
@@ -78,11 +74,15 @@ impl Service {
         options: &Options,
         callback: impl FnOnce(Result<Response>) + Send + 'static,
     ) -> Ticket {
-        admitted(self.submit_text(route.into(), text.into(), options, WhenFull::Wait, callback))
+        let text = text.into();
+        let submission = Submission::new(&self.scheduler, options, text.len(), WhenFull::Wait);
+        let start =
+            |dispatcher| pipeline::translate_text(dispatcher, route.into(), text, options.clone());
+        admitted(submission.with_callback(start, callback))
     }
 
-    /// Submits a file's bytes, as [`translate`](Self::translate) does a text. [`Response::into_bytes`] gives the
-    /// translated file, and [`Response::warnings`] what its user should know.
+    /// Submits a file's bytes, as [`translate`](Self::translate) does a text. Alternatives, alignments and quality
+    /// scores have no place in the result: translate a text for those.
     ///
     /// Office documents and books are known by their content. Any other file is text in the format of `options`, in
     /// UTF-8 or with a byte-order mark. A kind that is not read, such as a PDF, is [`Error::Unreadable`].
@@ -92,47 +92,41 @@ impl Service {
         route: impl Into<Route>,
         bytes: impl Into<Vec<u8>>,
         options: &Options,
-    ) -> Handle {
-        let (route, bytes) = (route.into(), bytes.into());
-        self.submit_whole(options, bytes.len(), |dispatcher| {
-            pipeline::translate_file(dispatcher, route, bytes, options.clone())
-        })
+    ) -> Handle<crate::TranslatedFile> {
+        let bytes = bytes.into();
+        let submission = Submission::new(&self.scheduler, options, bytes.len(), WhenFull::Wait);
+        admitted(submission.with_handle(|dispatcher| {
+            pipeline::translate_file(dispatcher, route.into(), bytes, options.clone())
+        }))
     }
 
-    /// Submits segments of a document that the caller has parsed in the format of `options`, with their
-    /// [`hints`](Options::hints). That way only some passages of a file need be translated, such as the changed ones.
-    pub fn translate_parsed(
-        &self,
-        route: Route,
-        segments: Vec<neroli_text::Segment>,
-        options: &Options,
-    ) -> Handle<ParsedTranslation> {
-        self.submit_whole(
-            options,
-            segments.iter().map(|segment| segment.text().len()).sum(),
-            |dispatcher| pipeline::translate_parsed(dispatcher, route, segments, options.clone()),
-        )
-    }
-
-    /// Submits `segments` as one request, and streams their translations. Every other call is built on the same path.
+    /// Submits `segments` as one request, and streams their translations. This returns at once, unless the queue is
+    /// full.
     ///
-    /// This returns at once, unless the queue is full. [`Options::format`] has no part in it.
-    pub fn translate_segments(
+    /// They may be [`Segment`](crate::Segment)s that you build, for which [`Options::format`] does not count. Or they
+    /// come from a document that `neroli-formats` parsed with the format and the [`hints`](Options::hints) of
+    /// `options`. That way only some passages of a file need be translated, such as the changed ones.
+    pub fn translate_segments<S: Translatable>(
         &self,
         route: impl Into<Route>,
-        segments: impl IntoIterator<Item = Segment>,
+        segments: impl IntoIterator<Item = S>,
         options: &Options,
-    ) -> Translations<TranslatedSegment> {
-        let (route, segments): (Route, Vec<Segment>) =
-            (route.into(), segments.into_iter().collect());
-        let admission = admission(
-            options,
-            segments.iter().map(Segment::len).sum(),
-            WhenFull::Wait,
-        );
-        admitted(self.submit_streamed(admission, |dispatcher, inbox| {
-            let deliver = move |translated| inbox.push(Ok(translated));
-            pipeline::translate_segments(dispatcher, route, segments, options.clone(), deliver)
+    ) -> Translations<S::Translation> {
+        let segments: Vec<_> = segments.into_iter().map(S::enter).collect();
+        let bytes = segments
+            .iter()
+            .map(|(segment, _)| segment.text().len())
+            .sum();
+        let submission = Submission::new(&self.scheduler, options, bytes, WhenFull::Wait);
+        admitted(submission.with_stream(|dispatcher, inbox| {
+            let deliver = move |translation| inbox.push(Ok(translation));
+            pipeline::translate_segments::<S>(
+                dispatcher,
+                route.into(),
+                segments,
+                options.clone(),
+                deliver,
+            )
         }))
     }
 
@@ -146,12 +140,8 @@ impl Service {
         texts: impl IntoIterator<Item = impl Into<String>>,
         options: &Options,
     ) -> Translations<Response> {
-        admitted(self.submit_texts(
-            route.into(),
-            texts.into_iter().map(Into::into).collect(),
-            options,
-            WhenFull::Wait,
-        ))
+        let texts = texts.into_iter().map(Into::into).collect();
+        admitted(self.submit_texts(route.into(), texts, options, WhenFull::Wait))
     }
 
     /// As [`translate_each`](Self::translate_each), but fails with [`Error::Busy`] if the queue is full.
@@ -198,62 +188,17 @@ impl Service {
         self.scheduler.stats()
     }
 
-    fn submit_whole<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
-        &self,
-        options: &Options,
-        bytes: usize,
-        start: impl FnOnce(Dispatcher) -> F,
-    ) -> Handle<T> {
-        let inbox = Arc::new(Inbox::new());
-        let (admission, closed) = (
-            admission(options, bytes, WhenFull::Wait),
-            Arc::clone(&inbox),
-        );
-        let request = admitted(
-            self.scheduler
-                .submit(admission, start, move |result| closed.close(Some(result))),
-        );
-        Handle(Translations {
-            ticket: Ticket { request },
-            inbox,
-        })
-    }
-
-    fn submit_awaited(
-        &self,
-        route: Route,
-        text: String,
-        options: &Options,
-        when_full: WhenFull,
-    ) -> Result<Handle, Busy> {
-        let inbox = Arc::new(Inbox::new());
-        let closed = Arc::clone(&inbox);
-        let ticket = self.submit_text(route, text, options, when_full, move |result| {
-            closed.close(Some(result))
-        })?;
-        Ok(Handle(Translations { ticket, inbox }))
-    }
-
     fn submit_text(
         &self,
         route: Route,
         text: String,
         options: &Options,
         when_full: WhenFull,
-        on_end: impl FnOnce(Result<Response>) + Send + 'static,
-    ) -> Result<Ticket, Busy> {
-        let (admission, options) = (admission(options, text.len(), when_full), options.clone());
-        let start = async move |dispatcher| {
-            let mut only = Err(Error::Cancelled);
-            pipeline::translate_texts(dispatcher, route, vec![text], options, |result| {
-                only = result
-            })
-            .await?;
-            only
-        };
-        self.scheduler
-            .submit(admission, start, on_end)
-            .map(|request| Ticket { request })
+    ) -> Result<Handle, Busy> {
+        let submission = Submission::new(&self.scheduler, options, text.len(), when_full);
+        submission.with_handle(|dispatcher| {
+            pipeline::translate_text(dispatcher, route, text, options.clone())
+        })
     }
 
     fn submit_texts(
@@ -263,54 +208,17 @@ impl Service {
         options: &Options,
         when_full: WhenFull,
     ) -> Result<Translations<Response>, Busy> {
-        self.submit_streamed(
-            admission(options, texts.iter().map(String::len).sum(), when_full),
-            |dispatcher, inbox| {
-                pipeline::translate_texts(
-                    dispatcher,
-                    route,
-                    texts,
-                    options.clone(),
-                    move |result| inbox.push(result),
-                )
-            },
-        )
-    }
-
-    fn submit_streamed<T: Send + 'static, F: Future<Output = Result<()>> + Send + 'static>(
-        &self,
-        admission: Admission,
-        start: impl FnOnce(Dispatcher, Arc<Inbox<T>>) -> F,
-    ) -> Result<Translations<T>, Busy> {
-        let inbox = Arc::new(Inbox::new());
-        let (filled, closed) = (Arc::clone(&inbox), Arc::clone(&inbox));
-        let on_end = move |result: Result<()>| closed.close(result.err().map(Err));
-        let request =
-            self.scheduler
-                .submit(admission, |dispatcher| start(dispatcher, filled), on_end)?;
-        Ok(Translations {
-            ticket: Ticket { request },
-            inbox,
+        let bytes = texts.iter().map(String::len).sum();
+        let submission = Submission::new(&self.scheduler, options, bytes, when_full);
+        submission.with_stream(|dispatcher, inbox| {
+            let deliver = move |result| inbox.push(result);
+            pipeline::translate_texts(dispatcher, route, texts, options.clone(), deliver)
         })
-    }
-}
-
-fn admission(options: &Options, bytes: usize, when_full: WhenFull) -> Admission {
-    Admission {
-        priority: options.priority as usize,
-        bytes,
-        when_full,
     }
 }
 
 fn admitted<T>(result: Result<T, Busy>) -> T {
     result.expect("a request that waits for room is never refused")
-}
-
-impl Drop for Service {
-    fn drop(&mut self) {
-        self.scheduler.finish();
-    }
 }
 
 impl std::fmt::Debug for Service {

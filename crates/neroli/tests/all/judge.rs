@@ -1,6 +1,6 @@
 //! What the guards make of given translations, right and wrong, in several languages. The texts are model-written.
 
-use neroli::review;
+use neroli::inspect::review;
 use neroli_testkit::property_config;
 use proptest::prelude::*;
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use neroli::{Format, Hints, Options, Response};
-use neroli_hub::{Job, Translator};
+use neroli::{Format, Hints, Options, Progress, TranslatedFile};
+use neroli_hub::{Detection, Job, Translator};
 
 use super::item::Item;
 use super::planner::Planner;
@@ -18,7 +18,7 @@ use crate::languages::Pair;
 use crate::task::{Mode, Policy, Task};
 
 /// How often progress is told.
-const REFRESH: Duration = Duration::from_millis(100);
+pub const REFRESH: Duration = Duration::from_millis(100);
 
 pub struct Context<'a> {
     pub translator: &'a Translator,
@@ -121,7 +121,7 @@ impl<'a> Context<'a> {
         bytes: Vec<u8>,
         format: Format,
         options: &Options,
-    ) -> Result<Job> {
+    ) -> Result<Job<TranslatedFile>> {
         let common = self.planner.common()?;
         self.check_folder_language(&common.languages)?;
         let file = self.task.settings.source_file(bytes, None, Some(format));
@@ -131,28 +131,36 @@ impl<'a> Context<'a> {
         job.map_err(Error::translation(&item.source))
     }
 
-    /// Waits for the translation of a source of so many `bytes`.
-    pub fn wait<T>(&self, item: &Item, job: Job<T>, bytes: usize) -> Result<T> {
-        if let Some(detection) = job.detected() {
-            self.tell(Event::Detected(detection.clone()));
+    /// Waits for the translation of a source of so many `bytes`, and passes on its warnings.
+    pub fn wait_for_file(
+        &self,
+        item: &Item,
+        job: Job<TranslatedFile>,
+        bytes: usize,
+    ) -> Result<TranslatedFile> {
+        self.tell_detected(job.detected());
+        self.tell_progress(job.progress(), bytes);
+        while !job.wait_for(REFRESH) {
+            self.tell_progress(job.progress(), bytes);
         }
-        let total = self.total_bytes.max(bytes as u64);
-        loop {
-            let done = self.done_bytes.get() + (job.progress().fraction() * bytes as f64) as u64;
-            self.tell(Event::Progress { done, total });
-            if job.wait_for(REFRESH) {
-                return job.wait().map_err(Error::translation(&item.source));
-            }
+        let file = job.wait().map_err(Error::translation(&item.source))?;
+        for warning in &file.warnings {
+            self.warn(&item.source, Warning::Format(warning.clone()));
+        }
+        Ok(file)
+    }
+
+    pub fn tell_detected(&self, detected: Option<&Detection>) {
+        if let Some(detection) = detected {
+            self.tell(Event::Detected(detection.clone()));
         }
     }
 
-    /// The same for a whole file, whose warnings it passes on.
-    pub fn wait_for_file(&self, item: &Item, job: Job, bytes: usize) -> Result<Response> {
-        let response = self.wait(item, job, bytes)?;
-        for warning in &response.warnings {
-            self.warn(&item.source, Warning::Format(warning.clone()));
-        }
-        Ok(response)
+    /// `progress` is that of the current source, which has so many `bytes`.
+    pub fn tell_progress(&self, progress: Progress, bytes: usize) {
+        let done = self.done_bytes.get() + (progress.fraction() * bytes as f64) as u64;
+        let total = self.total_bytes.max(bytes as u64);
+        self.tell(Event::Progress { done, total });
     }
 
     pub fn advance(&self, bytes: usize) {

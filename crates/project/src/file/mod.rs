@@ -3,6 +3,7 @@
 mod context;
 mod item;
 mod ownership;
+mod passages;
 mod planner;
 mod text;
 mod unrecorded;
@@ -36,7 +37,7 @@ enum Work {
     Overtaken,
     Text(Box<text::Pending>),
     Package(Box<whole::Pending>),
-    Unrecorded(neroli_hub::Job),
+    Unrecorded(neroli_hub::Job<neroli::TranslatedFile>),
 }
 
 pub fn start(context: &Context, item: Item) -> Result<Started> {

@@ -1,11 +1,12 @@
 //! A text file with a record, which is merged passage by passage.
 
-use neroli::{Format, Options, ParsedTranslation};
-use neroli_hub::{Encoding, Job};
+use neroli::{Format, Options};
+use neroli_hub::Encoding;
 
 use super::context::Context;
 use super::item::{Done, Item};
 use super::ownership::holds_persons_work;
+use super::passages::PassageJob;
 use super::planner::Planned;
 use crate::disk::{Digest, Seen};
 use crate::error::{Error, Result};
@@ -26,7 +27,7 @@ pub struct Pending {
     before: Before,
     languages: Pair,
     update: Update,
-    job: Option<Job<ParsedTranslation>>,
+    job: Option<PassageJob>,
 }
 
 /// What a merge starts from.
@@ -120,15 +121,12 @@ pub fn start(
         Some((assumed, update)) if assumed == languages => update,
         _ => before.merge(context, item, &source, &languages)?,
     };
-    let job = context
-        .translator
-        .translate_parsed(plan, update.segments(), options);
-    let job = Some(job.map_err(Error::translation(&item.source))?);
+    let job = PassageJob::submit(context, item, plan, update.segments(), options)?;
     Ok(Start::Pending(Box::new(Pending {
         before,
         languages,
         update,
-        job,
+        job: Some(job),
     })))
 }
 
@@ -277,7 +275,7 @@ impl Pending {
             job,
         } = self;
         let translation = job
-            .map(|job| context.wait(item, job, bytes))
+            .map(|job| job.wait(context, item, bytes))
             .transpose()?
             .unwrap_or_default();
         let updated = update

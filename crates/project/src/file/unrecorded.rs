@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 
+use neroli::TranslatedFile;
 use neroli_hub::Job;
 
 use super::context::Context;
@@ -20,12 +21,17 @@ pub fn copy(context: &Context, item: &Item) -> Result<State> {
     Ok(State::Copied)
 }
 
-pub fn finish(context: &Context, item: &Item, job: Job, bytes: usize) -> Result<Done> {
-    let response = context.wait_for_file(item, job, bytes)?;
-    write(context, item, response.bytes())?;
+pub fn finish(
+    context: &Context,
+    item: &Item,
+    job: Job<TranslatedFile>,
+    bytes: usize,
+) -> Result<Done> {
+    let translated = context.wait_for_file(item, job, bytes)?;
+    write(context, item, translated.bytes())?;
     Ok(Done {
         state: State::Translated,
-        repairs: response.repairs,
+        repairs: translated.repairs,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use neroli::{Format, Options};
+use neroli::{Format, Options, TranslatedFile};
 use neroli_hub::Job;
 
 use super::context::Context;
@@ -25,7 +25,7 @@ pub enum Start {
 pub struct Pending {
     before: Before,
     settings: Fingerprint,
-    job: Job,
+    job: Job<TranslatedFile>,
 }
 
 struct Before {
@@ -153,8 +153,8 @@ impl Pending {
             &context.planner.common()?.languages.clone().or(detected),
             &settings,
         );
-        let response = context.wait_for_file(item, job, bytes)?;
-        let written = Digest::of(response.bytes());
+        let translated = context.wait_for_file(item, job, bytes)?;
+        let written = Digest::of(translated.bytes());
         let is_same = before.seen.output.as_ref() == Some(&written);
         if before.is_persons && !is_same {
             return Ok(Done {
@@ -165,7 +165,7 @@ impl Pending {
         let output = if is_same {
             None
         } else {
-            Some(item.new_output(response.bytes())?)
+            Some(item.new_output(translated.bytes())?)
         };
         let record = WholeRecord::new(before.source, Some(written), made);
         context.write(item, &before.seen, output, &record.to_text())?;
@@ -176,7 +176,7 @@ impl Pending {
         };
         Ok(Done {
             state,
-            repairs: response.repairs,
+            repairs: translated.repairs,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use neroli::{Format, Options, Progress};
+use neroli::{Format, Options, Progress, TranslatedFile};
 use neroli_hub::{Job, SourceFile};
 use serde_json::Value;
 
@@ -28,7 +28,7 @@ pub struct Upload {
 /// Dropping it cancels the work.
 pub struct Submitted {
     name: String,
-    job: Job,
+    job: Job<TranslatedFile>,
     lists_repairs: bool,
 }
 
@@ -117,20 +117,21 @@ impl Submitted {
                 Err(_) => tell(self.job.progress()),
             }
         };
-        let mut response = tally.count(result)?;
-        let (characters, is_changed) = response.extent();
-        server.metrics.count_use(&request.caller, characters);
+        let mut file = tally.count(result)?;
+        server
+            .metrics
+            .count_use(&request.caller, file.source_characters);
         let repairs = self
             .lists_repairs
-            .then(|| Value::from_iter(repairs::doubtful(&response.repairs)).to_string());
+            .then(|| Value::from_iter(repairs::doubtful(&file.repairs)).to_string());
         Ok(Arc::new(Translated {
             name: self.name,
-            characters,
-            is_changed: is_changed && !self.job.is_unchanged(),
+            characters: file.source_characters,
+            is_changed: file.is_changed && !self.job.is_unchanged(),
             detected: self.job.detected().cloned(),
-            warnings: std::mem::take(&mut response.warnings),
+            warnings: std::mem::take(&mut file.warnings),
             repairs: repairs.unwrap_or_default(),
-            bytes: response.into_bytes().into(),
+            bytes: file.into_bytes().into(),
         }))
     }
 

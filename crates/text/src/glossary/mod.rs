@@ -75,8 +75,7 @@ impl Glossary {
         })
     }
 
-    /// The terms of both, and this one's where they share one. It is no part of the public interface.
-    #[doc(hidden)]
+    /// A glossary with the terms of this one and of `base`. Where both have a term, this one's translation counts.
     #[must_use]
     pub fn over(&self, base: &Self) -> Self {
         Self {
@@ -85,8 +84,7 @@ impl Glossary {
         }
     }
 
-    /// The codes of the languages that head its file's columns. It is no part of the public interface.
-    #[doc(hidden)]
+    /// The codes of the source and the target language, if its file names them in a header such as `en,de`.
     pub fn languages(&self) -> Option<[&'static str; 2]> {
         self.languages
     }

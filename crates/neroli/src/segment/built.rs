@@ -2,6 +2,8 @@
 
 use neroli_text::{ATOM, Edge};
 
+use super::sealed::Convert;
+use super::{ParsedTranslation, Translatable};
 use crate::Repair;
 
 /// A paragraph, a heading or a label: running text with *marks* (spans such as bold or a link, which follow their
@@ -92,16 +94,30 @@ impl Segment {
         self
     }
 
-    pub(crate) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.inner.text().len()
     }
+}
 
-    /// The segment as the pipeline takes it, and where its atoms lie.
-    pub(crate) fn into_parts(mut self) -> (neroli_text::Segment, Vec<usize>) {
+impl Translatable for Segment {
+    type Translation = TranslatedSegment;
+}
+
+impl Convert<TranslatedSegment> for Segment {
+    const HAS_FORMAT: bool = false;
+
+    /// Where its atoms lie.
+    type Kept = Vec<usize>;
+
+    fn enter(mut self) -> (neroli_text::Segment, Vec<usize>) {
         while self.open_marks > 0 {
             self = self.close();
         }
         (self.inner, self.atoms)
+    }
+
+    fn leave(translation: ParsedTranslation, atoms: Vec<usize>) -> TranslatedSegment {
+        TranslatedSegment::new(&translation.segment, &atoms, translation.repairs)
     }
 }
 
@@ -112,7 +128,7 @@ impl From<&str> for Segment {
 }
 
 impl TranslatedSegment {
-    pub(crate) fn new(
+    fn new(
         translated: &neroli_text::TranslatedSegment,
         atoms: &[usize],
         repairs: Vec<Repair>,

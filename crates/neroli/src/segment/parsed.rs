@@ -1,0 +1,33 @@
+//! Segments that a format has found in a document.
+
+use super::Translatable;
+use super::sealed::Convert;
+use crate::Repair;
+
+/// The translation of a segment that `neroli-formats` parsed from a document.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ParsedTranslation {
+    /// What the document writes in the place of the source segment.
+    pub segment: neroli_text::TranslatedSegment,
+    /// What had to be put right or is still doubtful. The ranges count bytes of the document.
+    pub repairs: Vec<Repair>,
+}
+
+impl Translatable for neroli_text::Segment {
+    type Translation = ParsedTranslation;
+}
+
+impl Convert<ParsedTranslation> for neroli_text::Segment {
+    const HAS_FORMAT: bool = true;
+
+    type Kept = ();
+
+    fn enter(self) -> (Self, ()) {
+        (self, ())
+    }
+
+    fn leave(translation: ParsedTranslation, (): ()) -> ParsedTranslation {
+        translation
+    }
+}

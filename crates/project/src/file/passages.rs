@@ -1,0 +1,75 @@
+//! The translation of only some passages of a file: those that are new or changed.
+
+use std::time::Instant;
+
+use neroli::{Options, ParsedTranslation, Repair, Translations};
+use neroli_hub::Plan;
+use neroli_text::{Segment, TranslatedSegment};
+
+use super::context::{Context, REFRESH};
+use super::item::Item;
+use crate::error::{Error, Result};
+
+/// Dropping it cancels the work.
+pub struct PassageJob {
+    /// Holding it keeps the models loaded.
+    plan: Plan,
+    /// There is none if the passages need no translation.
+    running: Option<Translations<ParsedTranslation>>,
+    done: TranslatedPassages,
+}
+
+#[derive(Default)]
+pub struct TranslatedPassages {
+    pub segments: Vec<TranslatedSegment>,
+    pub repairs: Vec<Repair>,
+}
+
+impl PassageJob {
+    pub fn submit(
+        context: &Context,
+        item: &Item,
+        plan: Plan,
+        segments: Vec<Segment>,
+        options: &Options,
+    ) -> Result<Self> {
+        let route = plan.route().map_err(Error::translation(&item.source))?;
+        let mut job = Self {
+            plan,
+            running: None,
+            done: TranslatedPassages::default(),
+        };
+        if let Some(route) = route {
+            let service = context.translator.service();
+            job.running = Some(service.translate_segments(route, segments, options));
+        } else {
+            job.done.segments = segments.iter().map(Segment::untranslated).collect();
+        }
+        Ok(job)
+    }
+
+    /// Tells the progress meanwhile, as a share of the source's `bytes`.
+    pub fn wait(self, context: &Context, item: &Item, bytes: usize) -> Result<TranslatedPassages> {
+        context.tell_detected(self.plan.detected());
+        let mut done = self.done;
+        let Some(mut running) = self.running else {
+            context.tell_progress(neroli::Progress::default(), bytes);
+            return Ok(done);
+        };
+        loop {
+            context.tell_progress(running.ticket().progress(), bytes);
+            let told = Instant::now();
+            while running.wait_for(REFRESH) {
+                let Some(next) = running.next() else {
+                    return Ok(done);
+                };
+                let translation = next.map_err(Error::translation(&item.source))?;
+                done.segments.push(translation.segment);
+                done.repairs.extend(translation.repairs);
+                if told.elapsed() >= REFRESH {
+                    break;
+                }
+            }
+        }
+    }
+}
