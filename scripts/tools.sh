@@ -60,9 +60,9 @@ code_blocks() {
   sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$2"
 }
 
-# Prints the manual's Rust example as a whole program.
+# Prints the Rust examples of docs/library.md as one program.
 rust_example() {
-  echo "fn main() -> Result<(), neroli::Error> {"
+  echo "fn main() -> Result<(), Box<dyn std::error::Error>> {"
   code_blocks rust docs/library.md
   echo "Ok(()) }"
 }

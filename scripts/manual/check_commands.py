@@ -3,19 +3,18 @@
 usage: python3 -m scripts.manual.check_commands MODELS_FOLDER
 """
 
-import os
+import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from scripts.limits.packages import write_package
-from scripts.program import NEROLI, serve
+from scripts.manual.pages import PAGES, code_blocks, prepare
+from scripts.program import serve
 
-PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
-SAMPLES = Path("crates/formats/tests/samples")
+COMMAND = re.compile(r"^ *((?:neroli (?!serve)|curl 127|msgfmt |msgmerge ).*)", re.MULTILINE)
+Environment = dict[str, str]
 
 
 def check_links(page: Path) -> None:
@@ -27,44 +26,53 @@ def check_links(page: Path) -> None:
         )
 
 
-def prepare(folder: Path, models: Path) -> None:
-    for pair in ("en-pt", "pt-en", "de-en", "en-fr", "en-de"):
-        stand_in = "en-pt" if pair.startswith("en") else "pt-en"
-        for file in (models / stand_in).glob("*.*[nm]"):
-            if file.suffix != ".json":
-                (folder / pair).mkdir(exist_ok=True)
-                (folder / pair / f"{file.name.split('.')[0]}{file.suffix}").symlink_to(file)
-    shutil.copytree(SAMPLES, folder / "site")
-    shutil.copytree(SAMPLES, folder, dirs_exist_ok=True)
-    sentence = "The weather is nice today, and we are going for a walk."
-    (folder / "in.txt").write_text(f"{sentence}\n")
-    (folder / "en.json").write_text(f'{{"weather": "{sentence}"}}')
-    (folder / "terms.pt.csv").write_text("weather,clima\n")
-    for copy, original in (("docs/guide.md", "guide.md"), ("locales/en.json", "en.json")):
-        (folder / copy).parent.mkdir()
-        shutil.copy(folder / original, folder / copy)
-    project = re.findall(r"```toml\n(.*?)```", Path("docs/projects.md").read_text(), re.DOTALL)[0]
-    (folder / "neroli.toml").write_text(project)
-    (folder / "products.csv").write_text("id,name,description\n1,Red car,It is fast.\n")
-    write_package(folder / "contract.docx", "docx", f"<p><r><t>{sentence}</t></r></p>", {})
-    (folder / "config.yml").write_text("models: [en-pt/model.bin]\nvocabs: [en-pt/vocab.spm, en-pt/vocab.spm]\n")
+def run(command: str, folder: Path, environment: Environment) -> str:
+    return subprocess.check_output(["bash", "-ec", command], cwd=folder, env=environment, text=True)
+
+
+def check_scripts(page: Path, folder: Path, environment: Environment, url: str) -> None:
+    for command in COMMAND.findall("".join(code_blocks(page, "sh"))):
+        printed = run(command.replace("127.0.0.1:5000", f"--silent --fail {url}"), folder, environment)
+        assert command.partition("# prints: ")[2] in printed, f"{command} printed {printed}"
+        print(f"{page}: {command}")
+
+
+def check_transcripts(page: Path, folder: Path, environment: Environment) -> None:
+    """A `console` block has commands after `$`, each followed by what it prints."""
+    for block in code_blocks(page, "console"):
+        for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+            printed = run(f"exec 2>&1; {command}", folder, environment)
+            assert printed == shown, f"{command} printed {printed}"
+            print(f"{page}: {command}")
+
+
+def check_store_commands(folder: Path, environment: Environment) -> None:
+    """They download and remove models, so they get an empty store, and a registry in a folder."""
+    run("neroli models mirror --offline -o registry de-fr", folder, environment)
+    listing = folder / "registry/models.json"
+    registry = json.loads(listing.read_text())
+    for entries in registry["models"].values():
+        entries[0]["architecture"] = "base"
+    listing.write_text(json.dumps(registry))
+    environment = environment | {"NEROLI_MODELS": str(folder / "store"), "NEROLI_REGISTRY": str(listing)}
+    page = Path("docs/store.md")
+    commands = COMMAND.findall("".join(code_blocks(page, "text")))
+    assert commands, f"{page} shows no commands"
+    for command in commands:
+        without_optional_parts = re.sub(r" \[.*?\]", "", command)
+        run(without_optional_parts, folder, environment)
+        print(f"{page}: {command}")
 
 
 def main(models: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, serve("--models-dir", models) as (url, _):
-        prepare(Path(scratch), Path(models).resolve())
-        path = f"{Path(NEROLI).resolve().parent}:{os.environ['PATH']}"
-        environment = os.environ | {"PATH": path, "NEROLI_MODELS": scratch, "NEROLI_REGISTRY": f"{scratch}/none"}
+        folder = Path(scratch)
+        environment = prepare(folder, Path(models).resolve())
         for page in PAGES:
             check_links(page)
-            blocks = "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
-            for command in re.findall(r"^ *((?:neroli (?!serve)|curl 127|msgfmt |msgmerge ).*)", blocks, re.MULTILINE):
-                words = ["bash", "-ec", command.replace("127.0.0.1:5000", f"--silent --fail {url}")]
-                done = subprocess.run(
-                    words, cwd=scratch, env=environment, stdout=subprocess.PIPE, text=True, check=True
-                )
-                assert command.partition("# prints: ")[2] in done.stdout, f"{command} printed {done.stdout}"
-                print(f"{page}: {command}")
+            check_scripts(page, folder, environment, url)
+            check_transcripts(page, folder, environment)
+        check_store_commands(folder, environment)
 
 
 if __name__ == "__main__":

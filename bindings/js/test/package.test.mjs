@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { build, createServer } from "vite";
-import { browserTest, modelFiles, models, root, serve, shows } from "./support.mjs";
+import { browserTest, manualExample, modelFiles, models, root, serve, shows } from "./support.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "neroli-"));
 after(() => rmSync(folder, { recursive: true }));
@@ -15,8 +15,13 @@ run("npm", "install", "--silent", "--offline", "--no-audit", `./${run("npm", "pa
 
 test("the installed package runs the manual's example in Node, and lets it exit", () => {
   symlinkSync(models, join(folder, "models"));
-  const [, example] = /```js\n(.*?)```/s.exec(readFileSync(`${root}/../../docs/javascript.md`, "utf8"));
+  const example = manualExample("javascript.md", "new Engine(");
   assert.equal(run("node", "--input-type=module", "--eval", example), "Bom dia.");
+});
+
+test("the installed package runs the manual's example for Bergamot's module", () => {
+  const example = `${manualExample("bergamot.md", "loadBergamot")}console.log(typeof bergamot.BlockingService);`;
+  assert.equal(run("node", "--input-type=module", "--eval", example), "function");
 });
 
 browserTest("it works in a Vite page, built and in development", async (context, page) => {

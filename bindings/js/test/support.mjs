@@ -21,6 +21,14 @@ export function modelFiles(from, to, folder = `${models}/${from}-${to}`) {
   return { from, to, ...Object.fromEntries(paths.map(([role, name]) => [role, `${folder}/${name}`])) };
 }
 
+/** The code of the first JavaScript example on a page of the manual that has these words. */
+export function manualExample(page, words) {
+  const blocks = readFileSync(`${root}/../../docs/${page}`, "utf8").matchAll(/```[jt]s\n(.*?)```/gs);
+  const example = [...blocks].map(([, code]) => code).find((code) => code.includes(words));
+  assert(example, `${page} has no example with "${words}"`);
+  return example;
+}
+
 export const hashOf = (path) => createHash("sha256").update(readFileSync(path)).digest("hex");
 
 /** `serveFiles` for the length of a test. Returns the address. */

@@ -1,6 +1,8 @@
 import gzip
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -12,7 +14,7 @@ import pandas
 import pyarrow
 import pyarrow.parquet
 import pytest
-from conftest import EN_PT, LINES, command, numbered
+from conftest import EN_PT, LINES, ROOT, command, numbered
 from distributed import Client
 
 import neroli.dask
@@ -64,6 +66,22 @@ def test_a_killed_worker_changes_nothing(cluster, translator, tmp_path):
     assert [path.read_text() for path in sorted(output.glob("*.txt"))] == translator.translate(texts)
     assert list(cluster.run(lambda: len(sys.modules["neroli._engine"]._kept)).values()) == [1]
     assert len(list(output.iterdir())) == 7
+
+
+def test_the_manuals_commands(cluster, tmp_path):
+    for folder in ("news", "crawl"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "news/a.txt").write_text("Thank you.\n")
+    (tmp_path / "crawl/a.jsonl").write_text('{"body": "Thank you."}\n')
+    lines = re.findall(r"^neroli-corpus .*", (ROOT / "docs/python.md").read_text(), re.MULTILINE)
+    assert lines
+    for line in lines:
+        # The manual's scheduler is somebody else's, so this test's own takes its place.
+        local_line = re.sub(r"tcp://\S+", cluster.scheduler.address, line)
+        name, source, output, *options = shlex.split(local_line, comments=True)
+        subprocess.run([command(name), source, output, *options], cwd=tmp_path, check=True, timeout=300)
+        [translated] = (tmp_path / output).glob("a.*")
+        assert "Muito obrigado." in translated.read_text()
 
 
 def test_frames_and_bags(cluster, translator):
