@@ -17,6 +17,6 @@ fn the_header_is_the_generated_one() {
     }
     assert!(
         std::fs::read_to_string(&path).unwrap() == generated,
-        "neroli.h differs from the code; rewrite it with `UPDATE_HEADER=1 cargo test --package neroli-c`"
+        "neroli.h differs from the code; rewrite it with `UPDATE_HEADER=1 scripts/test header`"
     );
 }

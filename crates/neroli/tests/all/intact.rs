@@ -278,7 +278,7 @@ fn rare_letters_keep_only_foreign_words_from_the_model() {
             .unwrap()
             .languages(language, "en");
         let route = Route::from(Model::new(&config, Bundle::new()).unwrap());
-        neroli::rare_parts("бо\u{301}льшие ёлки 5 км² 밥", &route)
+        neroli::inspect::rare_parts("бо\u{301}льшие ёлки 5 км² 밥", &route)
             .into_iter()
             .map(|(part, _)| part)
             .collect::<Vec<_>>()

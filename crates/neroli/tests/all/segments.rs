@@ -93,6 +93,30 @@ fn marks_follow_their_words() {
 }
 
 #[test]
+fn parsed_segments_get_what_their_document_would() {
+    let model = Model::open(small_model_folder()).unwrap();
+    let service = service(0);
+    let page = "<p>The <b>cat</b> has 1,250 toys. It sat.</p><p>Call 555 0199 now.</p>";
+    let options = Options::new().format(Format::Html);
+    let whole = service.translate(&model, page, &options).wait().unwrap();
+    assert!(whole.repairs.iter().any(|repair| repair.sentence == 2));
+
+    let document = neroli_formats::Document::parse(page, Format::Html).unwrap();
+    let mut segments = Vec::new();
+    let mut repairs = Vec::new();
+    for translation in service.translate_segments(&model, document.segments().to_vec(), &options) {
+        let translation = translation.unwrap();
+        segments.push(translation.segment);
+        repairs.extend(translation.repairs);
+    }
+    assert_eq!(
+        document.render(page, &segments, None).text,
+        whole.target.text()
+    );
+    assert_eq!(repairs, whole.repairs);
+}
+
+#[test]
 fn segments_stream_before_the_request_ends_and_refuse_extras() {
     let (model, service) = (Model::open(small_model_folder()).unwrap(), service(0));
     let segments = (0..20_000).map(|number| Segment::from(format!("Line {number}.").as_str()));
