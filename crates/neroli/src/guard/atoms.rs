@@ -68,6 +68,11 @@ impl Atom {
         }
     }
 
+    /// Whether the model sees it and writes it in its own way, so that it is checked but never copied.
+    pub(super) fn is_translated_in_place(&self) -> bool {
+        !self.hidden && matches!(self.rule, Rule::Figure(_) | Rule::Sign(_))
+    }
+
     /// The part of it in `range`, counted from the start of that.
     pub fn within(&self, range: &Range<usize>) -> Self {
         Self {
@@ -86,20 +91,57 @@ pub(crate) fn find_atoms(
     is_plain: bool,
 ) -> Vec<Atom> {
     let text = &segment.text()[range.clone()];
-    let (mut literals, mut others) = (Vec::new(), Vec::new());
-    for found in if options.raw {
+    let (mut literals, names_and_numbers) = if options.raw {
+        Default::default()
+    } else {
+        protected(segment, &range)
+    };
+    let mut terms = options
+        .glossary
+        .as_ref()
+        .map_or_else(Vec::new, |glossary| terms(glossary, text));
+    // A term inside an address or a path is not that term, but one that holds a whole literal is.
+    terms.retain(|term| {
+        touching(&literals, &term.range)
+            .iter()
+            .all(|literal| holds(&term.range, &literal.range))
+    });
+    // The format knows more of its own atoms, such as which are numbers.
+    literals.retain(|literal| !text[literal.range.clone()].chars().eq([ATOM]));
+    let from_format = if options.raw && is_plain {
         Vec::new()
     } else {
-        find_protected(text)
-    } {
+        of_format(segment, &range)
+    };
+
+    // Where two overlap, the earlier kind wins.
+    let mut atoms = terms;
+    for weaker in [
+        literals,
+        from_format,
+        names_and_numbers,
+        divided_words(segment, &range),
+    ] {
+        atoms = merge(atoms, weaker);
+    }
+    for atom in &mut atoms {
+        atom.range = range.start + atom.range.start..range.start + atom.range.end;
+    }
+    atoms
+}
+
+/// The spans in `range` that are always hidden, and those that the model may first try to copy.
+fn protected(segment: &Segment, range: &Range<usize>) -> (Vec<Atom>, Vec<Atom>) {
+    let mut literals = Vec::new();
+    let mut others = Vec::new();
+    for found in find_protected(&segment.text()[range.clone()]) {
         match found.kind {
             Protection::Literal => literals.push(Atom::hidden(found.range, Rule::Exact)),
             Protection::Ornament => literals.push(Atom::hidden(found.range, Rule::Ornament)),
-            Protection::Name => others.push(Atom {
-                hidden: found.range.len() > LONGEST_TRIED_NAME,
-                range: found.range,
-                rule: Rule::Exact,
-            }),
+            Protection::Name if found.range.len() > LONGEST_TRIED_NAME => {
+                others.push(Atom::hidden(found.range, Rule::Exact))
+            }
+            Protection::Name => others.push(Atom::tried(found.range, Rule::Exact)),
             // In `$25<sup>99</sup>` the mark is the separator.
             Protection::Amount | Protection::Number
                 if divides_digits(segment, range.start, &found.range) =>
@@ -111,41 +153,22 @@ pub(crate) fn find_atoms(
             }
         }
     }
-    let mut terms = options
-        .glossary
-        .as_ref()
-        .map_or_else(Vec::new, |glossary| terms(glossary, text));
-    // A term inside an address or a path is not that term, but one that holds a whole literal is.
-    terms.retain(|term| {
-        touching(&literals, &term.range).iter().all(|literal| {
-            term.range.start <= literal.range.start && literal.range.end <= term.range.end
-        })
-    });
+    (literals, others)
+}
 
-    let from_format = text
-        .match_indices(ATOM)
-        .filter(|_| !(options.raw && is_plain));
-    let rule = |at| {
-        segment
+fn of_format(segment: &Segment, range: &Range<usize>) -> Vec<Atom> {
+    let mut atoms = Vec::new();
+    for (at, character) in segment.text()[range.clone()].match_indices(ATOM) {
+        let rule = segment
             .number(range.start + at)
-            .map_or(Rule::Exact, Rule::Quantity)
-    };
-    let from_format = from_format
-        .map(|(at, atom)| Atom::hidden(at..at + atom.len(), rule(at)))
-        .collect();
-    literals.retain(|literal| !text[literal.range.clone()].chars().eq([ATOM]));
-    let mut atoms = [
-        literals,
-        from_format,
-        others,
-        divided_words(segment, &range),
-    ]
-    .into_iter()
-    .fold(terms, merge);
-    for atom in &mut atoms {
-        atom.range = range.start + atom.range.start..range.start + atom.range.end;
+            .map_or(Rule::Exact, Rule::Quantity);
+        atoms.push(Atom::hidden(at..at + character.len(), rule));
     }
     atoms
+}
+
+fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
 }
 
 fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
@@ -155,17 +178,7 @@ fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
             atoms.push(Atom::hidden(term.range, Rule::Exact));
             continue;
         };
-        let (own, lower) = (
-            &text[term.range.clone()],
-            text[term.range.clone()].to_lowercase(),
-        );
-        let plain = find_terms(glossary, &lower)
-            .pop()
-            .filter(|plain| plain.range.len() == lower.len());
-        let is_capitalised = own != lower && own.contains(char::is_lowercase);
-        let uncapitalised = plain
-            .and_then(|plain| plain.translation)
-            .filter(|plain| is_capitalised && plain.to_lowercase() == translation.to_lowercase());
+        let uncapitalised = uncapitalised(glossary, &text[term.range.clone()], &translation);
         atoms.push(Atom::hidden(
             term.range,
             Rule::Term(Wanted {
@@ -175,6 +188,20 @@ fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
         ));
     }
     atoms
+}
+
+/// The glossary's translation of a `term` in lower case, if the term has a capital and that is all that differs.
+fn uncapitalised(glossary: &Glossary, term: &str, translation: &str) -> Option<String> {
+    let lower = term.to_lowercase();
+    if term == lower || !term.contains(char::is_lowercase) {
+        return None;
+    }
+    let found = find_terms(glossary, &lower)
+        .pop()
+        .filter(|found| found.range.len() == lower.len())?;
+    found
+        .translation
+        .filter(|plain| plain.to_lowercase() == translation.to_lowercase())
 }
 
 /// Whether a mark starts or ends among the digits of `number`, which counts from `start` in the segment.

@@ -1,11 +1,13 @@
-//! Tells words in capitals, which models translate badly, from acronyms. The vocabulary serves as the dictionary.
+//! Tells words in capitals, which models translate badly, from acronyms.
 
 use std::ops::Range;
 
+use neroli_text::{SOFT_HYPHEN, words};
+
+use super::dictionary::Rarity;
 use super::rewrite::Edit;
 use crate::model::Lexicon;
 use crate::translation::Translation;
-use neroli_text::{SOFT_HYPHEN, words};
 
 /// Which of a sentence's words are shouted.
 #[derive(Clone, Debug, Default)]
@@ -16,56 +18,66 @@ pub(super) struct Shouting {
     pub is_total: bool,
 }
 
-/// How well the vocabulary knows a spelling: by its number of tokens, and then by the rank of the first.
-pub(super) fn cost(word: &str, vocabulary: &Lexicon) -> (usize, u32) {
-    let ids = vocabulary.encode(word).ids;
-    let unknown = ids
-        .iter()
-        .filter(|&&id| id == vocabulary.unknown_id())
-        .count();
-    (ids.len() + 4 * unknown, ids.first().copied().unwrap_or(0))
-}
-
 pub(super) fn capitalize(word: &str) -> String {
     let mut characters = word.chars();
-    characters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(characters)
-        .collect()
+    let first = characters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(characters).collect()
 }
 
+/// What the vocabulary says of a word in capitals, from the least like a word to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likelihood {
+    /// It is a piece of the vocabulary in capitals, and no common word.
+    Acronym,
+    Unclear,
+    /// It is an ordinary word in lower case.
+    Word,
+    /// It would hardly be an acronym, even alone.
+    SurelyWord,
+}
+
+/// A word in capitals.
 struct Capitals {
     range: Range<usize>,
     letters: usize,
+    /// In lower case or with one capital, whichever is more common.
     normal: String,
-    /// Whether it is an ordinary word in lower case.
-    is_common: bool,
-    /// Whether it would hardly be an acronym, even alone.
-    is_surely_word: bool,
-    is_known_acronym: bool,
+    likelihood: Likelihood,
 }
 
 impl Capitals {
     fn new(text: &str, range: Range<usize>, vocabulary: &Lexicon) -> Self {
         let word = text[range.clone()].replace(SOFT_HYPHEN, "");
-        let (lower, letters) = (word.to_lowercase(), word.chars().count());
+        let letters = word.chars().count();
+        let lower = word.to_lowercase();
         let title = capitalize(&lower);
         let [as_is, in_lower, in_title] =
-            [&word, &lower, &title].map(|spelling| cost(spelling, vocabulary));
+            [&word, &lower, &title].map(|spelling| Rarity::of(spelling, vocabulary));
+
         // `FREE` and `AIDS` are both pieces, but `free` is far more frequent than either, and `aids` is not.
-        let is_common =
-            in_lower.0 == 1 && (as_is.0 > 1 || in_lower.1 < as_is.1 / 4 || letters == 1);
-        let is_known_acronym = as_is.0 == 1 && !is_common;
+        let is_rare_in_capitals =
+            as_is.tokens > 1 || in_lower.rank < as_is.rank / 4 || letters == 1;
+        let is_common = in_lower.tokens == 1 && is_rare_in_capitals;
+        // A real word falls into pieces of three letters or more, and into fewer than its capitals do.
+        let fewest_tokens = in_lower.tokens.min(in_title.tokens);
         let is_wordlike =
-            letters >= 5 && in_lower.0.min(in_title.0) <= letters.div_ceil(3).min(as_is.0 - 1);
-        let is_surely_word = (is_common && letters >= 4)
-            || (letters >= 6 && is_wordlike)
-            || (letters >= 2 && !word.is_ascii() && is_common);
-        let normal = if in_lower.0 < in_title.0
-            || (in_lower.0 == in_title.0 && (in_lower.0 > 1 || in_lower.1 < in_title.1))
-        {
+            letters >= 5 && fewest_tokens <= letters.div_ceil(3) && fewest_tokens < as_is.tokens;
+        // Acronyms are short, and seldom have accents.
+        let is_too_long = (is_common && letters >= 4) || (is_wordlike && letters >= 6);
+        let has_accent = is_common && letters >= 2 && !word.is_ascii();
+        let likelihood = if is_too_long || has_accent {
+            Likelihood::SurelyWord
+        } else if is_common || is_wordlike {
+            Likelihood::Word
+        } else if as_is.tokens == 1 {
+            Likelihood::Acronym
+        } else {
+            Likelihood::Unclear
+        };
+
+        // The ranks tell something only of words that are one piece.
+        let is_tie = in_lower.tokens == in_title.tokens && in_lower.tokens > 1;
+        let normal = if is_tie || in_lower < in_title {
             lower
         } else {
             title
@@ -74,69 +86,48 @@ impl Capitals {
             range,
             letters,
             normal,
-            is_common: is_common || is_wordlike,
-            is_surely_word,
-            is_known_acronym,
+            likelihood,
         }
     }
+
+    /// A lone letter beside lower case is more likely a name, as in `plan B`, or the word `I`.
+    fn is_word(&self) -> bool {
+        self.likelihood >= Likelihood::Word && self.letters > 1
+    }
+}
+
+fn is_in_capitals(word: &str) -> bool {
+    !word.contains(char::is_lowercase) && word.contains(char::is_uppercase)
 }
 
 /// `free` holds the words of `text` that lie outside its atoms.
 pub(super) fn find_shouting(text: &str, free: &[Range<usize>], vocabulary: &Lexicon) -> Shouting {
-    let is_capitals = |word: &Range<usize>| {
-        !text[word.clone()].contains(char::is_lowercase)
-            && text[word.clone()].contains(char::is_uppercase)
-    };
+    let is_capitals = |word: &Range<usize>| is_in_capitals(&text[word.clone()]);
     if !free.iter().any(|word| word.len() > 1 && is_capitals(word)) {
         return Shouting::default();
     }
-    let lettered: Vec<_> = free
-        .iter()
-        .filter(|&word| text[word.clone()].starts_with(char::is_alphabetic))
-        .cloned()
-        .collect();
+    let mut lettered = free.to_vec();
+    lettered.retain(|word| text[word.clone()].starts_with(char::is_alphabetic));
     let is_total = lettered.iter().all(is_capitals);
     let mut shouted = Vec::new();
-    for run in lettered
-        .split(|word| !is_capitals(word))
-        .filter(|run| !run.is_empty())
-    {
-        let run: Vec<_> = run
+    for run in lettered.split(|word| !is_capitals(word)) {
+        let run: Vec<Capitals> = run
             .iter()
             .map(|word| Capitals::new(text, word.clone(), vocabulary))
             .collect();
-        let common = run
-            .iter()
-            .filter(|word| word.is_common && word.letters > 1)
-            .count();
-        let is_plain_phrase = common == run.iter().filter(|word| word.letters > 1).count()
-            && (common > 1 || is_total);
-        if (is_plain_phrase && common > 0)
-            || run.iter().any(|word| word.is_surely_word)
-            || (is_total && common > 1)
-        {
-            // A lone letter beside lower case is more likely a name, as in `plan B`, or the word `I`.
-            let is_lowered = |word: &Capitals| {
-                if is_total {
-                    !word.is_known_acronym
-                } else {
-                    word.is_common && word.letters > 1
-                }
-            };
-            shouted.extend(
-                run.into_iter()
-                    .filter(is_lowered)
-                    .map(|word| (word.range, word.normal)),
-            );
+        if !is_shouted(&run, is_total) {
+            continue;
+        }
+        for word in run {
+            if word.is_word() || (is_total && word.likelihood != Likelihood::Acronym) {
+                shouted.push((word.range, word.normal));
+            }
         }
     }
-    if let Some((_, first)) = shouted
-        .first_mut()
-        .filter(|(range, _)| !text[..range.start].contains(char::is_alphanumeric))
+    if let Some((range, spelling)) = shouted.first_mut()
+        && !text[..range.start].contains(char::is_alphanumeric)
     {
-        *first = Some(capitalize(first))
-            .filter(|title| cost(title, vocabulary).0 <= cost(first, vocabulary).0 + 1)
-            .unwrap_or(first.clone());
+        *spelling = as_first_word(spelling, vocabulary);
     }
     Shouting {
         is_total: is_total && !shouted.is_empty(),
@@ -144,20 +135,39 @@ pub(super) fn find_shouting(text: &str, free: &[Range<usize>], vocabulary: &Lexi
     }
 }
 
+/// Whether a `run` of words in capitals is prose. One short word that has lower case around it may be an acronym.
+fn is_shouted(run: &[Capitals], is_total: bool) -> bool {
+    let words = run.iter().filter(|word| word.is_word()).count();
+    let has_only_words = words == run.iter().filter(|word| word.letters > 1).count();
+    let is_phrase = if is_total {
+        words > 1 || (words == 1 && has_only_words)
+    } else {
+        words > 1 && has_only_words
+    };
+    is_phrase
+        || run
+            .iter()
+            .any(|word| word.likelihood == Likelihood::SurelyWord)
+}
+
+/// With a capital, unless that makes the word much stranger to the model.
+fn as_first_word(word: &str, vocabulary: &Lexicon) -> String {
+    let title = capitalize(word);
+    let is_known = Rarity::of(&title, vocabulary).tokens <= Rarity::of(word, vocabulary).tokens + 1;
+    if is_known { title } else { word.to_owned() }
+}
+
 /// Puts back in capitals the words that came from `shouted` parts of the source, or all of them.
 pub(super) fn shout(translation: &Translation, shouted: Option<&[Range<usize>]>) -> Vec<Edit> {
     let is_shouted = |word: &Range<usize>| {
-        shouted.is_none_or(|shouted| {
-            let attention = translation.attention(word);
-            shouted
-                .iter()
-                .map(|source| attention.share(source))
-                .sum::<f32>()
-                > 0.5 * attention.total()
-        })
+        let Some(shouted) = shouted else { return true };
+        let attention = translation.attention(word);
+        let share: f32 = shouted.iter().map(|source| attention.share(source)).sum();
+        share > 0.5 * attention.total()
     };
+    let in_capitals = |word: Range<usize>| (word.clone(), translation.text[word].to_uppercase());
     words(&translation.text)
         .filter(is_shouted)
-        .map(|word| (word.clone(), translation.text[word].to_uppercase()))
+        .map(in_capitals)
         .collect()
 }

@@ -1,22 +1,20 @@
-//! Divides a sentence where it is really several fields, and sets aside what decorates their edges.
+//! Divides a sentence where it is really several fields, such as the columns of a line or the parts of a title.
 
 use std::ops::Range;
 
 use neroli_text::{ATOM, Segment, is_line_end, is_space, sort_by_numbers};
 
 use super::atoms::{Atom, Rule, touching};
+use super::trim::trim;
 
 /// With spaces around them, these separate the parts of a title or a trail of links.
 const SEPARATORS: [&str; 9] = ["|", "||", "¦", "•", "·", "::", "›", "▸", ">>"];
-
 /// These do so only between capitalised parts that are not a sentence.
 const WEAK_SEPARATORS: [&str; 6] = ["-", "–", "—", "»", ">", "/"];
-
 /// A run of this many equal signs is a rule, a leader or an outcry.
 const SHORTEST_RULE: usize = 4;
-
-/// In words.
-const LONGEST_LABEL: usize = 3;
+/// A word this short before a capital is more likely the start of a name, as in `MacBook`.
+const LONGEST_NAME_PREFIX: usize = 3;
 
 /// The fields of `sentence`. All that lies between them is copied.
 pub(crate) fn divide(
@@ -26,56 +24,74 @@ pub(crate) fn divide(
     is_plain: bool,
 ) -> Vec<Range<usize>> {
     let text = segment.text();
-    let mut dividers = dividers(&text[sentence.clone()], is_plain);
-    dividers.iter_mut().for_each(|divider| {
-        *divider = sentence.start + divider.start..sentence.start + divider.end
-    });
-    dividers.retain(|divider| {
-        touching(atoms, divider)
-            .iter()
-            .all(|atom| matches!(atom.rule, Rule::Ornament | Rule::Exact) && atom.range == *divider)
-    });
-    // Elements that touch, as in `<b>Name</b><i>Date</i>`, are kept apart by their style.
-    let edges = &segment.edges()[segment
-        .edges()
-        .partition_point(|&edge| segment.position(edge) <= sentence.start)..];
-    let positions = edges
-        .iter()
-        .map(|&edge| segment.position(edge))
-        .take_while(|&at| at < sentence.end);
-    let has_two_edges = |at: usize| {
-        let first = edges.partition_point(|&edge| segment.position(edge) < at);
-        edges
-            .get(first + 1)
-            .is_some_and(|&edge| segment.position(edge) == at)
-    };
-    let is_seam = |&at: &usize| {
-        let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
-        let is_lower = |character: Option<char>| character.is_some_and(char::is_lowercase);
-        is_lower(before.next())
-            && is_lower(before.next())
-            && after.next().is_some_and(char::is_uppercase)
-            && is_lower(after.next())
-            && (has_two_edges(at) || !is_inside_name(&text[sentence.start..at]))
-    };
-    let is_free = |&at: &usize| {
-        touching(atoms, &(at..at + 1))
-            .iter()
-            .all(|atom| !atom.hidden || atom.range.start == at)
-    };
-    dividers.extend(positions.filter(is_seam).filter(is_free).map(|at| at..at));
+    let mut dividers = Vec::new();
+    for divider in signs_between_fields(&text[sentence.clone()], is_plain) {
+        let divider = sentence.start + divider.start..sentence.start + divider.end;
+        let is_this_sign = |atom: &Atom| {
+            matches!(atom.rule, Rule::Ornament | Rule::Exact) && atom.range == divider
+        };
+        if touching(atoms, &divider).iter().all(is_this_sign) {
+            dividers.push(divider);
+        }
+    }
+    dividers.extend(
+        seams(segment, &sentence, atoms)
+            .into_iter()
+            .map(|at| at..at),
+    );
     sort_by_numbers(&mut dividers, |divider| (divider.start, 0));
+    dividers.push(sentence.end..sentence.end);
 
     let mut start = sentence.start;
     let mut fields = Vec::new();
-    for divider in dividers
-        .into_iter()
-        .chain(std::iter::once(sentence.end..sentence.end))
-    {
+    for divider in dividers {
         fields.extend(trim(text, start..divider.start.max(start), atoms));
         start = divider.end.max(start);
     }
     fields
+}
+
+/// Where elements touch that only their style keeps apart, as in `<b>Name</b><i>Date</i>`.
+fn seams(segment: &Segment, sentence: &Range<usize>, atoms: &[Atom]) -> Vec<usize> {
+    let text = segment.text();
+    let first = segment
+        .edges()
+        .partition_point(|&edge| segment.position(edge) <= sentence.start);
+    let positions = segment.edges()[first..]
+        .iter()
+        .map(|&edge| segment.position(edge));
+    let positions: Vec<usize> = positions.take_while(|&at| at < sentence.end).collect();
+    let mut seams = Vec::new();
+    for edges in positions.chunk_by(usize::eq) {
+        let at = edges[0];
+        if !joins_two_words(&text[..at], &text[at..]) {
+            continue;
+        }
+        // One element may end inside a name. Two that meet hardly do.
+        let is_in_name = edges.len() == 1 && is_inside_name(&text[sentence.start..at]);
+        let is_in_stand_in = touching(atoms, &(at..at + 1))
+            .iter()
+            .any(|atom| atom.hidden && atom.range.start < at);
+        if !is_in_name && !is_in_stand_in {
+            seams.push(at);
+        }
+    }
+    seams
+}
+
+/// Whether two small letters are followed by a capital and a small letter.
+fn joins_two_words(before: &str, after: &str) -> bool {
+    let ends_word = before
+        .chars()
+        .rev()
+        .take(2)
+        .filter(|letter| letter.is_lowercase())
+        .count()
+        == 2;
+    let mut next = after.chars();
+    ends_word
+        && next.next().is_some_and(char::is_uppercase)
+        && next.next().is_some_and(char::is_lowercase)
 }
 
 /// Whether `before` ends with the first part of a name such as `MacBook`, rather than with a label.
@@ -85,118 +101,89 @@ fn is_inside_name(before: &str) -> bool {
     let is_mid_sentence = words
         .next()
         .is_some_and(|word| word.starts_with(char::is_lowercase));
-    last.starts_with(char::is_uppercase) && (is_mid_sentence || last.chars().nth(3).is_none())
+    let is_short = last.chars().nth(LONGEST_NAME_PREFIX).is_none();
+    last.starts_with(char::is_uppercase) && (is_mid_sentence || is_short)
 }
 
-/// Spaces lay out columns only in plain text.
-fn dividers(text: &str, is_plain: bool) -> Vec<Range<usize>> {
-    let mut dividers = Vec::new();
+/// One character as often as it stands in a row, with the text on either side.
+struct Run<'a> {
+    character: char,
+    before: &'a str,
+    text: &'a str,
+    after: &'a str,
+}
+
+fn signs_between_fields(text: &str, is_plain: bool) -> Vec<Range<usize>> {
     let is_title = !text.ends_with(['.', '!', '?', ':', ';', ',', '"', '”'])
         && !text.starts_with(char::is_lowercase);
-    let (mut start, mut indents) = (0, false);
-    while let Some(character) = text[start..].chars().next() {
-        let mut rest = text[start..].trim_start_matches(character);
-        // A leader may be spaced out.
-        if text[start..].starts_with(". . . .") {
-            rest = text[start..].trim_start_matches(['.', ' ']);
+    let mut dividers = Vec::new();
+    let mut start = 0;
+    let mut is_in_indent = false;
+    while let Some(run) = Run::at(text, start) {
+        let end = start + run.text.len();
+        is_in_indent = is_line_end(run.character) || (is_in_indent && is_space(run.character));
+        // Spaces lay out columns only in plain text.
+        let is_gap = run.character == '\t' || (is_plain && run.is_gap_of_spaces(is_title));
+        if run.is_written_line_break() {
+            dividers.push(start..end + "n".len());
+        } else if (is_gap && !is_in_indent) || run.is_rule() || run.is_separator(is_title) {
+            dividers.push(start..end);
         }
-        let run = start..text.len() - rest.len();
-        indents = is_line_end(character) || (indents && is_space(character));
-        if !character.is_alphanumeric() {
-            let is_spaced = text[..start].ends_with(is_space) && rest.starts_with(is_space);
-            let starts_part = || rest.trim_start().starts_with(char::is_uppercase);
-            let sign = &text[run.clone()];
-            let starts_column = sign.len() > 2
-                || (sign.len() == 2 && is_title && !rest.starts_with(char::is_lowercase));
-            let is_gap =
-                is_plain && character == ' ' && starts_column && !rest.starts_with(is_line_end);
-            // A written line break after a sentence ends it, as a real one would.
-            if sign == "\\"
-                && rest.starts_with(['n', 'N'])
-                && text[..start].trim_end().ends_with(['.', '!', '?', ':'])
-            {
-                dividers.push(start..run.end + 1);
-            } else if ((character == '\t' || is_gap) && !indents)
-                || (!is_space(character)
-                    && character != ATOM
-                    && sign.len() >= SHORTEST_RULE * character.len_utf8())
-                || (is_spaced
-                    && (SEPARATORS.contains(&sign)
-                        || (is_title && WEAK_SEPARATORS.contains(&sign) && starts_part())))
-            {
-                dividers.push(run.clone());
-            }
-        }
-        start = run.end;
+        start = end;
     }
     dividers
 }
 
-/// A label such as `Edit…` without its dots. With them, a model takes it for a word that is cut off.
-fn without_ellipsis(text: &str) -> &str {
-    let is_label = |label: &&str| {
-        label.ends_with(char::is_alphabetic) && label.split(' ').nth(LONGEST_LABEL).is_none()
-    };
-    text.strip_suffix('…')
-        .or_else(|| text.strip_suffix("..."))
-        .filter(is_label)
-        .unwrap_or(text)
-}
-
-/// Takes spaces, ornaments, bullets and other lone signs off both ends. Nothing is left of a field without words or amounts.
-fn trim(text: &str, mut field: Range<usize>, atoms: &[Atom]) -> Option<Range<usize>> {
-    let is_decoration = |part: &Range<usize>| {
-        let signs = &text[part.clone()];
-        !signs.contains(char::is_alphanumeric)
-            && touching(atoms, part).is_empty()
-            && !signs.starts_with([
-                '.', '!', '?', ':', ';', ',', '%', '…', '(', ')', '"', '¿', '¡',
-            ])
-    };
-    let ornament = |byte: usize| {
-        touching(atoms, &(byte..byte + 1))
-            .first()
-            .filter(|atom| atom.rule == Rule::Ornament)
-    };
-    while !field.is_empty() {
-        let rest = &text[field.clone()];
-        let first = || field.start..field.start + rest.find(is_space).unwrap_or(rest.len());
-        field.start = match ornament(field.start) {
-            Some(atom) => atom.range.end.min(field.end),
-            None if rest.starts_with(is_space) => {
-                field.end - rest.trim_start_matches(is_space).len()
-            }
-            None if is_decoration(&first()) => first().end,
-            None => break,
+impl<'a> Run<'a> {
+    fn at(text: &'a str, start: usize) -> Option<Self> {
+        let (before, rest) = text.split_at(start);
+        let character = rest.chars().next()?;
+        // A leader may be spaced out.
+        let after = if rest.starts_with(". . . .") {
+            rest.trim_start_matches(['.', ' '])
+        } else {
+            rest.trim_start_matches(character)
         };
-    }
-    while !field.is_empty() {
-        let rest = &text[field.clone()];
-        let last = || {
-            field.start
-                + rest
-                    .trim_end_matches(|character| !is_space(character))
-                    .len()..field.end
-        };
-        field.end = match ornament(field.end - 1) {
-            Some(atom) => atom.range.start.max(field.start),
-            None if rest.ends_with(is_space) => field.start + rest.trim_end_matches(is_space).len(),
-            None if is_decoration(&last()) => last().start,
-            None if without_ellipsis(rest) != rest => field.start + without_ellipsis(rest).len(),
-            None => break,
-        };
+        Some(Self {
+            character,
+            before,
+            text: &rest[..rest.len() - after.len()],
+            after,
+        })
     }
 
-    let (mut start, mut has_words) = (field.start, false);
-    for atom in touching(atoms, &field).iter().filter(|atom| atom.hidden) {
-        has_words |= matches!(atom.rule, Rule::Term(_))
-            || text[start..atom.range.start.max(start)].contains(char::is_alphabetic);
-        start = atom.range.end.min(field.end);
+    /// A `\n` after a sentence ends it, as a real line break would.
+    fn is_written_line_break(&self) -> bool {
+        self.text == "\\"
+            && self.after.starts_with(['n', 'N'])
+            && self.before.trim_end().ends_with(['.', '!', '?', ':'])
     }
-    // An amount on its own takes the target's form, as those in sentences do.
-    let is_amount = |atom: &Atom| {
-        atom.rule == Rule::Digits && !atom.hidden && text[atom.range.clone()].contains(['.', ','])
-    };
-    has_words |= touching(atoms, &field).iter().any(is_amount);
-    (has_words || text[start..field.end].contains(char::is_alphabetic)).then_some(field)
+
+    /// Some people put two spaces after a sentence, so in prose it takes three.
+    fn is_gap_of_spaces(&self, is_title: bool) -> bool {
+        if self.character != ' ' || self.after.starts_with(is_line_end) {
+            return false;
+        }
+        match self.text.len() {
+            1 => false,
+            2 => is_title && !self.after.starts_with(char::is_lowercase),
+            _ => true,
+        }
+    }
+
+    fn is_rule(&self) -> bool {
+        let is_long = self.text.len() >= SHORTEST_RULE * self.character.len_utf8();
+        is_long
+            && !self.character.is_alphanumeric()
+            && !is_space(self.character)
+            && self.character != ATOM
+    }
+
+    fn is_separator(&self, is_title: bool) -> bool {
+        if !self.before.ends_with(is_space) || !self.after.starts_with(is_space) {
+            return false;
+        }
+        let starts_part = || is_title && self.after.trim_start().starts_with(char::is_uppercase);
+        SEPARATORS.contains(&self.text) || (WEAK_SEPARATORS.contains(&self.text) && starts_part())
+    }
 }

@@ -5,11 +5,22 @@ use std::sync::Arc;
 
 use neroli_text::figures::{Conventions, Figure, Reading};
 
+use crate::Route;
+
 /// The conventions of a route's two ends, where CLDR knows them.
 #[derive(Clone, Default)]
 pub(crate) struct Languages {
     pub source: Option<Arc<Conventions>>,
     pub target: Option<Arc<Conventions>>,
+}
+
+impl Languages {
+    pub fn of(route: &Route) -> Self {
+        Self {
+            source: route.first().parts.source_conventions.clone(),
+            target: route.last().parts.target_conventions.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,6 +5,9 @@ use std::ops::Range;
 use icu_properties::CodePointMapData;
 use icu_properties::props::GeneralCategory;
 
+/// What may stand between a number and its sign or unit.
+pub const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
+
 /// Digits in a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Run {
@@ -36,7 +39,17 @@ pub fn runs(text: &str) -> Vec<Run> {
     runs
 }
 
-fn ascii_digit(character: char) -> Option<char> {
+/// The length of the digits that start `text`, in bytes.
+pub(super) fn digits_len(text: &str) -> usize {
+    text.find(|next| ascii_digit(next).is_none())
+        .unwrap_or(text.len())
+}
+
+pub(super) fn in_ascii(digits: &str) -> String {
+    digits.chars().filter_map(ascii_digit).collect()
+}
+
+pub(super) fn ascii_digit(character: char) -> Option<char> {
     if character < '٠' {
         return Some(character).filter(char::is_ascii_digit);
     }

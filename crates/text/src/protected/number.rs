@@ -3,10 +3,10 @@
 use super::scan::{digits_len, is_listed, is_word, near, run, word_len};
 use super::{Protection, Reading, code};
 use crate::characters::is_currency;
+use crate::figures::{Joint, Link, SPACES, chain, number_len, read_clock};
 
-const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
 const CAPITAL_UNITS: &str = "D K M B G V W L C F AM PM ST ND RD TH KB MB GB TB KM KG Hz kHz MHz GHz Mhz Ghz kW MW kWh \
-    mAh Mbps Gbps Mbit Gbit kB Kb Mb Gb KiB MiB GiB TiB dB mA mL kV";
+    mAh Mbps Gbps Mbit Gbit kB Kb Mb Gb KiB MiB GiB TiB dB mA mL kV GMT UTC";
 
 /// The length of a currency sign with its country, as in `US$`, `Cr$` and `$US`.
 fn sign_len(text: &str) -> Option<usize> {
@@ -23,31 +23,6 @@ fn sign_len(text: &str) -> Option<usize> {
 
 fn without_space(text: &str) -> &str {
     text.strip_prefix(SPACES).unwrap_or(text)
-}
-
-/// The length of digits with their thousands and decimal separators.
-fn number_len(text: &str) -> usize {
-    let mut len = digits_len(text);
-    let mut may_group = len <= 3;
-    while let Some(separator) = text[len..].chars().next().filter(|_| len > 0) {
-        let digits = digits_len(&text[len + separator.len_utf8()..]);
-        match separator {
-            '.' | ',' if digits > 0 => may_group = false,
-            // The start of a telephone number: 650 723-1234.
-            ' ' if text[len + 1 + digits..]
-                .strip_prefix('-')
-                .is_some_and(|line| digits_len(line) == 4) =>
-            {
-                break;
-            }
-            _ if may_group
-                && digits == 3
-                && (SPACES.contains(&separator) || "'’".contains(separator)) => {}
-            _ => break,
-        }
-        len += separator.len_utf8() + digits;
-    }
-    len
 }
 
 pub(super) fn sign_first_amount(text: &str) -> Option<usize> {
@@ -88,53 +63,63 @@ pub(super) fn phone(text: &str) -> Option<usize> {
 
 /// Reads whatever starts with a digit.
 pub(super) fn read(text: &str) -> Option<Reading> {
-    let near_len = Some(number_len(near(text))).filter(|&len| len > 0)?;
-    // Groups may be only the start of the digits and separators, as in a list of dates, so the rest is not yet read.
-    if let Some(reading) =
-        read_groups(text).filter(|_| trailing_sign_len(&text[near_len..]).is_none())
-    {
+    if digits_len(text) == 0 {
+        return None;
+    }
+    // A date may be only the start of the digits and separators, as in a list of them, so the rest is not yet read.
+    let has_currency = trailing_sign_len(&text[number_len(near(text))..]).is_some();
+    if !has_currency && let Some(reading) = read_groups(near(text)) {
         return Some(reading);
     }
-    let len = number_len(text);
-    let (number, after) = text.split_at(len);
-    if let Some(sign) = trailing_sign_len(after) {
-        return Some((len + sign, Some(Protection::Amount)));
+    let (number, after) = text.split_at(number_len(text));
+    if let Some(sign_len) = trailing_sign_len(after) {
+        return Some((number.len() + sign_len, Some(Protection::Amount)));
     }
     let suffix = &after[..word_len(after)];
-    let is_hour = digits_len(number) <= 2 && number.len() <= 5;
-    let is_time = is_hour && {
-        let next = near(without_space(after));
-        is_listed("am pm AM PM h GMT UTC", &next[..word_len(next)])
-            || ["a.m", "p.m"].iter().any(|mark| next.starts_with(mark))
-            || suffix
-                .strip_prefix(['h', 'm'])
-                .is_some_and(|minutes| digits_len(minutes) == 2)
-    };
-    if is_time
-        || (number.ends_with('0')
-            && (suffix == "s" || after.starts_with("'s") || after.starts_with("’s")))
-    {
-        return Some((len + suffix.len(), None));
+    if is_time(near(text), suffix) || is_decade(number, after) {
+        return Some((number.len() + suffix.len(), None));
     }
-    let is_unit = !suffix.is_ascii()
-        || suffix
-            .trim_end_matches(['2', '3'])
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-        || is_listed(CAPITAL_UNITS, suffix);
-    // A standard, such as 802.11n, has a letter that is no unit.
-    let is_standard = number.contains('.') && is_listed("a b n ac ax", suffix);
-    if !is_unit || is_standard {
+    if !may_be_unit(number, suffix) {
         return Some((
-            code::code_len(text).max(len + suffix.len()),
+            code::code_len(text).max(number.len() + suffix.len()),
             Some(Protection::Name),
         ));
     }
     let digits = number.bytes().filter(u8::is_ascii_digit).count();
+    let is_easily_changed = digits >= 3 && !is_round(number);
     Some((
-        len,
-        (digits >= 3 && !is_round(number)).then_some(Protection::Number),
+        number.len(),
+        is_easily_changed.then_some(Protection::Number),
     ))
+}
+
+/// A time of day, or a duration such as `3m45` or `48h30`.
+fn is_time(text: &str, suffix: &str) -> bool {
+    let has_two_more_digits = suffix
+        .strip_prefix(['h', 'm'])
+        .is_some_and(|rest| digits_len(rest) == 2);
+    let links: Vec<Link> = chain(text, 0).collect();
+    (has_two_more_digits && digits_len(text) <= 2) || read_clock(text, &links).is_some()
+}
+
+/// `1990s`, or `80's`.
+fn is_decade(number: &str, after: &str) -> bool {
+    let is_plural =
+        &after[..word_len(after)] == "s" || after.starts_with("'s") || after.starts_with("’s");
+    number.ends_with('0') && is_plural
+}
+
+/// Whether the letters that touch a number are a unit or an ending. If not, the two are a code.
+fn may_be_unit(number: &str, suffix: &str) -> bool {
+    // A standard, such as 802.11n, has a letter that is no unit.
+    if number.contains('.') && is_listed("a b n ac ax", suffix) {
+        return false;
+    }
+    let without_power = suffix.trim_end_matches(['2', '3']);
+    let is_lower_case = without_power
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    is_lower_case || !suffix.is_ascii() || is_listed(CAPITAL_UNITS, suffix)
 }
 
 fn trailing_sign_len(after: &str) -> Option<usize> {
@@ -157,51 +142,57 @@ fn is_round(number: &str) -> bool {
 
 /// Reads groups of digits that are not one number: a date, a time, a version, an address or a serial number.
 fn read_groups(text: &str) -> Option<Reading> {
-    let text = near(text);
-    let mut len = digits_len(text);
-    while let Some(digits) = text[len..]
-        .strip_prefix(['.', '-', '/', ':'])
-        .map(digits_len)
-        .filter(|&count| count > 0)
-    {
-        len += 1 + digits;
-    }
-    let chain = &text[..len];
-    let sizes: Vec<usize> = chain.split(['.', '-', '/', ':']).map(str::len).collect();
-    let only = |separator: char| chain.matches(separator).count() + 1 == sizes.len();
-    let name = || Some((code::code_len(text).max(len), Some(Protection::Name)));
-    let is_thousands =
-        |part: &str| part.len() <= 2 || part.split('.').skip(1).all(|group| group.len() == 3);
+    let is_in_groups = |link: &Link| matches!(&text[link.sign.clone()], "" | "." | "-" | "/" | ":");
+    let links: Vec<Link> = chain(text, 0).take_while(is_in_groups).collect();
+    let whole = &text[..links.last()?.digits.end];
+    let sizes: Vec<usize> = links.iter().map(|link| link.digits.len()).collect();
+    let only = |sign: &str| {
+        links[1..]
+            .iter()
+            .all(|link| &text[link.sign.clone()] == sign)
+    };
+    let ordinary = Some((whole.len(), None));
+    let name = || {
+        Some((
+            code::code_len(text).max(whole.len()),
+            Some(Protection::Name),
+        ))
+    };
     match sizes[..] {
         [_] => None,
-        [1..=2, 2, ..] if chain[sizes[0]..].starts_with(':') => {
-            let fraction = text[len..].strip_prefix(',').map_or(0, digits_len);
-            Some((len + if fraction == 3 { 4 } else { 0 }, None))
+        [1..=2, 2, ..] if links[1].joint == Some(Joint::Clock) => {
+            Some((with_milliseconds(text, whole.len()), None))
         }
-        [1..=2, 1..=2, 4] | [4, 1..=2, 1..=2] if only('/') || only('-') || only('.') => {
-            Some((len, None))
-        }
-        [1..=2, 1..=2, 2] if only('/') || only('-') || (only('.') && len == 8) => Some((len, None)),
-        [3 | 5, 4] if only('-') => name(),
+        // Dates.
+        [1..=2, 1..=2, 4] | [4, 1..=2, 1..=2] if only("/") || only("-") || only(".") => ordinary,
+        [1..=2, 1..=2, 2] if only("/") || only("-") => ordinary,
+        [2, 2, 2] if only(".") => ordinary,
+        // A telephone number, or a postal code.
+        [3 | 5, 4] if only("-") => name(),
         [_, _] => None,
         // Four groups of three are more often an IP address than billions.
-        [1..=3, 3, 3, 3]
-            if only('.')
-                && chain
-                    .split('.')
-                    .all(|group| group.parse::<u8>().is_ok_and(|n| n > 0)) =>
-        {
-            name()
-        }
-        [1..=3, ..] if only('.') && is_thousands(chain) => None,
-        // A range of decimals or thousands: 1.5-2.5.
-        [_, _, _, _]
-            if chain
-                .split_once('-')
-                .is_some_and(|(a, b)| a.matches('.').count() == 1 && b.contains('.')) =>
-        {
-            None
-        }
+        [1..=3, 3, 3, 3] if only(".") && whole.split('.').all(is_byte_above_zero) => name(),
+        [1..=3, ..] if only(".") && sizes[1..].iter().all(|&size| size == 3) => None,
+        [_, _, _, _] if is_range_of_decimals(whole) => None,
         _ => name(),
     }
+}
+
+/// The length of a time that ends at `len`, with any such fraction as subtitles have.
+fn with_milliseconds(text: &str, len: usize) -> usize {
+    let has_them = text[len..]
+        .strip_prefix(',')
+        .is_some_and(|fraction| digits_len(fraction) == 3);
+    if has_them { len + ",000".len() } else { len }
+}
+
+fn is_byte_above_zero(digits: &str) -> bool {
+    digits.parse::<u8>().is_ok_and(|value| value > 0)
+}
+
+/// `1.5-2.5`
+fn is_range_of_decimals(groups: &str) -> bool {
+    groups
+        .split_once('-')
+        .is_some_and(|(from, to)| from.matches('.').count() == 1 && to.contains('.'))
 }

@@ -60,10 +60,9 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
         ..Verdict::default()
     };
     for (index, atom) in masked.atoms.iter().enumerate() {
-        let is_judged_apart = !atom.hidden && matches!(atom.rule, Rule::Figure(_) | Rule::Sign(_));
         let may_be_absent = atom.rule == Rule::Optional
             || spans::may_be_transcribed(masked, index, &translation.text);
-        if !is_judged_apart && !may_be_absent && verdict.places[index].len() != 1 {
+        if !atom.is_translated_in_place() && !may_be_absent && verdict.places[index].len() != 1 {
             verdict.lost.push(index);
         }
     }
