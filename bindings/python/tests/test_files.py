@@ -19,7 +19,7 @@ def test_a_workbook_is_translated_with_its_warnings(translator, tmp_path):
 
 def test_columns_are_chosen(translator):
     table = "Café,Notes\nBlack,The red car\n".encode("latin-1")
-    translated = translator.translate_file(table, format="csv", encoding="latin-1", columns=["Notes"])
+    translated = translator.translate_file(table, format="csv", encoding="latin1", columns=["Notes"])
     assert translated.decode() == "Café,Notes\nBlack,O carro vermelho\n"
 
 

@@ -68,7 +68,11 @@ impl Input {
 
     pub fn decoded(self, encoding: Option<Encoding>) -> Self {
         Self {
-            reader: Box::new(encoding.unwrap_or_default().reader(self.reader)),
+            reader: Box::new(
+                encoding
+                    .unwrap_or_default()
+                    .reader(self.reader, MAX_PIECE_BYTES),
+            ),
             ..self
         }
     }

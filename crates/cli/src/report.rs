@@ -202,8 +202,13 @@ fn marked_source(repairs: &[Repair]) -> String {
 
 /// For the content of an element. What a format copies, such as code or a picture, is shown as a box.
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('\u{FFFC}', "<kbd>…</kbd>")
+    let mut html = String::new();
+    for character in text.chars() {
+        match neroli_text::tags::escape_in_text(character) {
+            Some(reference) => html += reference,
+            None if character == neroli_text::ATOM => html += "<kbd>…</kbd>",
+            None => html.push(character),
+        }
+    }
+    html
 }

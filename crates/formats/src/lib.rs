@@ -45,13 +45,13 @@ cfg_if::cfg_if! {
 cfg_if::cfg_if! {
     if #[cfg(feature = "files")] {
         pub mod contents;
-        mod encoding;
+
         mod recognise;
         mod tagged;
         pub mod xml;
         mod xml_catalogues;
 
-        pub use encoding::{DecodeError, Encoding, UnknownEncoding};
+
         pub use recognise::{ENCRYPTED, HEAD_BYTES, UnreadKind, is_for_a_program, is_zip, why_no_package};
     }
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::{Encoding, Format};
+use neroli_text::Encoding;
+
+use crate::Format;
 
 /// How much of a file is looked at.
 pub const HEAD_BYTES: usize = 8 << 10;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use neroli_formats::DecodeError;
+use neroli_text::DecodeError;
 
 use crate::Language;
 

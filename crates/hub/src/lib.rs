@@ -40,6 +40,6 @@ pub use error::{Error, Result};
 pub use hub::Hub;
 pub use info::{ModelInfo, Status, Update};
 pub use language::Language;
-pub use neroli_formats::{DecodeError, Encoding, UnknownEncoding};
+pub use neroli_text::{DecodeError, Encoding, UnknownEncoding};
 pub use transfer::Progress;
 pub use translator::{Direction, Job, Plan, SourceFile, Translator, TranslatorBuilder};

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read, Write};
 
-use neroli_formats::{Encoding, Format, declare_utf8};
+use neroli_formats::{Format, declare_utf8};
+use neroli_text::Encoding;
 use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};

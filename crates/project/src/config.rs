@@ -91,7 +91,7 @@ impl Project {
         let text = Encoding::default()
             .decode(&read_whole(path)?)
             .map_err(not_utf8)?;
-        let top: Table = toml::from_str(text.trim_start_matches('\u{FEFF}'))
+        let top: Table = toml::from_str(neroli_text::without_byte_order_mark(&text))
             .map_err(|error| Error::content(path, error.to_string().trim_end()))?;
         let tasks = Reader {
             path,

@@ -192,7 +192,7 @@ fn parse<T: DeserializeOwned>(text: &str, newest: u64, path: &Path) -> Result<T>
             format!("the record is damaged ({error}); mend it, or restore it from an earlier copy"),
         )
     };
-    let text = text.trim_start_matches('\u{FEFF}');
+    let text = neroli_text::without_byte_order_mark(text);
     let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
     if version > newest {
         return Err(Error::content(path, RecordError::TooNew(version)));

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod characters;
+mod encoding;
 pub mod figures;
 mod glossary;
 pub mod languages;
@@ -16,12 +17,15 @@ mod punctuation;
 mod segment;
 mod sort;
 mod split;
+pub mod table;
+pub mod tags;
 mod wrap;
 
 pub use characters::{
     Bracket, SOFT_HYPHEN, bracket, is_combining, is_direction_mark, is_quotation_mark, is_raised,
     is_unspaced, is_word_character, reading_length, start_of_text, without_byte_order_mark, words,
 };
+pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};

@@ -92,7 +92,7 @@ fn a_legacy_encoding_must_be_named() {
         b"Hello.\nThe caf\xE9 is open.\n",
     );
     assert_eq!(
-        translate(&["--encoding", "Latin-1"], legacy).text(),
+        translate(&["--encoding", "Latin1"], legacy).text(),
         expected
     );
     let refused = translate(&["--format", "markdown"], legacy);

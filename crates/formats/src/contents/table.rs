@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use neroli_text::table;
+
 use crate::error::DocumentError;
 use crate::{Format, csv};
 
@@ -38,9 +40,9 @@ impl Table {
     pub fn read_with(file: &str, separator: Option<u8>) -> Result<Self, DocumentError> {
         let (separator, start) = csv::find_separator(file, separator)?;
         let mut rows = Vec::new();
-        for row in csv::rows(file, start, separator) {
+        for row in table::rows(file, start, separator) {
             let cells: Vec<Cell> = row
-                .map_err(|open| open.in_document(file))?
+                .map_err(|open| csv::never_closed(file, open))?
                 .iter()
                 .map(|it| cell(file, it))
                 .collect();
@@ -68,7 +70,7 @@ impl Table {
     }
 }
 
-fn cell(file: &str, cell: &csv::Cell) -> Cell {
+fn cell(file: &str, cell: &table::Cell) -> Cell {
     let spelt = &file[cell.text.clone()];
     if cell.is_quoted {
         Cell {

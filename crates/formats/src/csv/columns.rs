@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::cells::Cell;
+use neroli_text::table::Cell;
 
 /// A header may have this many rows above it, such as a title.
 const HEADER_WITHIN: usize = 20;

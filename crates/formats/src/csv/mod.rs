@@ -1,12 +1,12 @@
 //! CSV and TSV. Each cell with prose is a segment, and separators, quoting and all other cells stay.
 
-mod cells;
 mod columns;
-mod separator;
 
-use neroli_text::{Segment, TranslatedSegment};
+use neroli_text::table::{
+    Cell, OpenQuote, RowLengths, TwoSeparators, declared_separator, guess_separator, rows,
+};
+use neroli_text::{Segment, TranslatedSegment, start_of_text};
 
-pub(crate) use self::cells::{Cell, rows};
 use crate::draft::Draft;
 use crate::error::DocumentError;
 use crate::hints::Hints;
@@ -47,7 +47,7 @@ impl FormatReader for TableReader {
             is_quoted: Vec::new(),
         };
         for (index, row) in rows(source, start, separator).enumerate() {
-            let row = row.map_err(|open| open.in_document(source))?;
+            let row = row.map_err(|open| never_closed(source, open))?;
             let Ok(choice) = &choice else { continue };
             if index < choice.first_row {
                 continue;
@@ -74,12 +74,15 @@ pub(crate) fn find_separator(
     source: &str,
     given: Option<u8>,
 ) -> Result<(u8, usize), DocumentError> {
-    let start = neroli_text::start_of_text(source);
-    Ok(match (separator::declared(source, start), given) {
-        (Some(declared), _) => declared,
-        (None, Some(separator)) => (separator, start),
-        (None, None) => (separator::guess(source, start).map_err(ambiguous)?, start),
-    })
+    let start = start_of_text(source);
+    if let Some(declared) = declared_separator(&source[start..]) {
+        return Ok((declared.separator, start + declared.len));
+    }
+    let separator = match given {
+        Some(separator) => separator,
+        None => guess_separator(&source[start..], RowLengths::Alike).map_err(ambiguous)?,
+    };
+    Ok((separator, start))
 }
 
 /// Files with tabs often have no quoting at all, so there a quotation mark matters only at the start.
@@ -92,8 +95,13 @@ pub(crate) fn needs_quotes(text: &str, separator: char) -> bool {
     has_quote || text.contains([separator, '\n', '\r'])
 }
 
-fn ambiguous(signs: [u8; 2]) -> DocumentError {
-    let [one, other] = signs.map(char::from);
+pub(crate) fn never_closed(source: &str, OpenQuote(offset): OpenQuote) -> DocumentError {
+    let cause = "a quoted cell does not end; close it, and double the quotation marks inside it";
+    DocumentError::at(source, offset, cause)
+}
+
+fn ambiguous(TwoSeparators(one, other): TwoSeparators) -> DocumentError {
+    let [one, other] = [one, other].map(char::from);
     let cause = format!(
         "either {one:?} or {other:?} may separate the cells; say which in a first line, as in sep={other}"
     );

@@ -1,5 +1,7 @@
 //! Keeps translated text from becoming markup.
 
+use neroli_text::tags::{escape_in_attribute, escape_in_text};
+
 use crate::slots::Syntax;
 
 /// Where a segment lies: between tags, or in an attribute's value.
@@ -15,12 +17,10 @@ pub enum Quoting {
 impl Syntax for Quoting {
     fn escape(&self, character: char) -> Option<&'static str> {
         match (character, self) {
-            ('&', _) => Some("&amp;"),
-            ('<', _) => Some("&lt;"),
-            ('>', _) => Some("&gt;"),
-            ('"', Self::DoubleQuoted | Self::Unquoted) => Some("&quot;"),
-            ('\'', Self::SingleQuoted) => Some("&#39;"),
-            _ => None,
+            ('"', Self::DoubleQuoted | Self::Unquoted) | ('\'', Self::SingleQuoted) => {
+                escape_in_attribute(character)
+            }
+            _ => escape_in_text(character),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use neroli_text::is_line_end;
+use neroli_text::tags::escape_in_text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Escapes {
@@ -68,6 +69,11 @@ impl Escapes {
 
     /// What to write for a character, if not itself.
     pub(super) fn escape(&self, character: char, is_first: bool) -> Option<Cow<'static, str>> {
+        if matches!(self, Self::Xml | Self::Android { in_cdata: false })
+            && let Some(reference) = escape_in_text(character)
+        {
+            return Some(reference.into());
+        }
         let in_hex = || {
             character
                 .encode_utf16(&mut [0; 2])
@@ -81,9 +87,6 @@ impl Escapes {
             (Self::Unquotable, '"') => "”".into(),
             (Self::Unquotable, '\'') => "’".into(),
             (Self::Unquotable, '\\' | '|' | '`') => "".into(),
-            (Self::Xml | Self::Android { in_cdata: false }, '&') => "&amp;".into(),
-            (Self::Xml | Self::Android { in_cdata: false }, '<') => "&lt;".into(),
-            (Self::Xml | Self::Android { in_cdata: false }, '>') => "&gt;".into(),
             (
                 Self::None
                 | Self::YamlBlock

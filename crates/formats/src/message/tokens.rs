@@ -1,6 +1,7 @@
 //! The placeholders and the markup inside a message. The guards know those that running text has too.
 
 use neroli_text::placeholders::{MessageSyntax, TemplateTag, braces_len, colon_name_len};
+use neroli_text::tags::Tag;
 
 /// The longest token, in bytes.
 const LONGEST: usize = 512;
@@ -164,23 +165,18 @@ fn usage_len(text: &str) -> Option<usize> {
 }
 
 fn tag(text: &str) -> Option<(Token, usize)> {
-    let inside = &text[1..text.find('>')?];
-    let body = inside.trim_start_matches('/').trim_end_matches(['/', ' ']);
-    let (name, attributes) = body.split_at(
-        body.find(|next| !is_name(next) && !"-:".contains(next))
-            .unwrap_or(body.len()),
-    );
-    let has_attributes = attributes.starts_with(char::is_whitespace) && attributes.contains('=');
-    if name.is_empty() || !(attributes.is_empty() || has_attributes) {
+    let tag = Tag::read(text, |next| is_name(next) || "-:".contains(next))?;
+    let has_attributes =
+        tag.attributes.starts_with(char::is_whitespace) && tag.attributes.contains('=');
+    // As in `<file name>`, these are words in brackets.
+    if !tag.attributes.is_empty() && !has_attributes {
         return None;
     }
     let is_block = BLOCKS
         .split(' ')
-        .any(|block| block.eq_ignore_ascii_case(name));
-    Some((
-        if is_block { Token::Break } else { Token::Atom },
-        inside.len() + 2,
-    ))
+        .any(|block| block.eq_ignore_ascii_case(tag.name));
+    let token = if is_block { Token::Break } else { Token::Atom };
+    Some((token, tag.len))
 }
 
 /// A link's target with its round brackets, which may hold others.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use neroli_text::tags::TagName;
+
 use crate::inline::{Inline, InlineKind};
 
 /// Their content stays as it is.
@@ -78,12 +80,10 @@ pub(crate) fn is_end_tag(tag: &str) -> bool {
 }
 
 pub(crate) fn name(tag: &str) -> Option<&str> {
-    let rest = inside(tag)?.trim_start_matches('/');
-    let (name, after) = rest
-        .split_at(rest.find(|next: char| !next.is_ascii_alphanumeric() && !"-_.".contains(next))?);
-    (!name.is_empty()
-        && after.starts_with(|next: char| next.is_whitespace() || "/>%".contains(next)))
-    .then_some(name)
+    let is_in_name = |next: char| next.is_ascii_alphanumeric() || "-_.".contains(next);
+    let TagName { name, rest, .. } = TagName::read(inside(tag)?, is_in_name)?;
+    let is_whole = rest.starts_with(|next: char| next.is_whitespace() || "/>%".contains(next));
+    is_whole.then_some(name)
 }
 
 pub(crate) fn is_left_alone(name: &str, start_tag: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use neroli_text::tags::Tag;
 use neroli_text::{CompactRange, is_direction_mark};
 
 use super::cues::{Cue, time};
@@ -275,26 +276,22 @@ fn scan(source: &str, mut line: Range<usize>, inlines: &mut Vec<Inline>) {
 
 /// Makes a mark of each pair of tags that has an end among the words.
 fn pair_tags(source: &str, inlines: &mut [Inline], is_inner: &mut [bool]) {
-    let name = |inline: &Inline| {
-        let tag = source[inline.source()]
-            .strip_prefix('<')
-            .filter(|_| inline.kind == InlineKind::Silent)?;
-        let name = tag
-            .trim_start_matches('/')
-            .split(|next: char| !next.is_ascii_alphabetic())
-            .next()?;
-        (!name.is_empty()).then(|| (name, tag.starts_with('/')))
-    };
     let mut open: Vec<(usize, &str)> = Vec::new();
     let mut pairs = Vec::new();
     for (at, inline) in inlines.iter().enumerate() {
-        match name(inline) {
-            Some((name, false)) => open.push((at, name)),
-            Some((name, true)) => pairs.extend(
-                open.pop_if(|(_, last)| last.eq_ignore_ascii_case(name))
-                    .map(|(start, _)| (start, at)),
-            ),
-            None => {}
+        if inline.kind != InlineKind::Silent {
+            continue;
+        }
+        let Some(tag) = Tag::read(&source[inline.source()], |next| next.is_ascii_alphabetic())
+        else {
+            continue;
+        };
+        if !tag.is_end {
+            open.push((at, tag.name));
+        } else if let Some((start, _)) =
+            open.pop_if(|(_, last)| last.eq_ignore_ascii_case(tag.name))
+        {
+            pairs.push((start, at));
         }
     }
     // Outer pairs first: one that lies in a mark must move with it.

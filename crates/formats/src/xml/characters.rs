@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use neroli_text::ATOM;
+use neroli_text::tags::{escape_in_attribute, escape_in_text};
 
 /// The longest reference that is looked for, in bytes.
 const LONGEST_REFERENCE: usize = 64;
@@ -65,13 +66,9 @@ pub fn decode(spelling: &str) -> String {
 /// What to write for a character, if not itself. XML has no way to spell control characters, so they are left out.
 pub fn escape(character: char, in_attribute: bool) -> Option<&'static str> {
     match character {
-        '&' => Some("&amp;"),
-        '<' => Some("&lt;"),
-        '>' => Some("&gt;"),
-        '"' if in_attribute => Some("&quot;"),
-        '\'' if in_attribute => Some("&#39;"),
         '\t' | '\n' | '\r' => None,
         '\0'..='\x1F' | '\u{FFFE}' | '\u{FFFF}' => Some(""),
-        _ => None,
+        _ if in_attribute => escape_in_attribute(character),
+        _ => escape_in_text(character),
     }
 }

@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use neroli_formats::{Encoding, Format};
+use neroli_formats::Format;
+use neroli_text::Encoding;
 
 fn found(given: Option<Format>, name: &str, head: &[u8]) -> Result<Format, &'static str> {
     let name = Some(Path::new(name)).filter(|_| !name.is_empty());

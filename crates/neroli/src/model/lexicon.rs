@@ -27,7 +27,7 @@ impl PieceList {
         let text = str::from_utf8(bytes).map_err(|error| {
             malformed(format!("it is not UTF-8 at byte {}", error.valid_up_to()))
         })?;
-        let text = text.trim_start_matches('\u{FEFF}');
+        let text = neroli_text::without_byte_order_mark(text);
         let pieces: Vec<String> = if text.lines().any(|line| line == "</s>") {
             text.lines().map(str::to_owned).collect()
         } else {

@@ -1,8 +1,9 @@
 //! Files as they were saved: packages, and texts that are yet to be decoded.
 
-use neroli_formats::{Encoding, Format};
+use neroli_formats::Format;
 use neroli_packages::{MOST_MARKUP_BYTES, Package, PackageSettings};
 use neroli_scheduler::Dispatcher;
+use neroli_text::Encoding;
 use neroli_text::SplitMode;
 
 use super::assembly::Assembly;

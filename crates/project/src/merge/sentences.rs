@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use neroli_text::tags::Tag;
 use neroli_text::{SplitMode, Splitter};
 
 use super::spelling::Wrapping;
@@ -150,26 +151,20 @@ impl<'a> Scan<'a> {
     }
 
     fn read_tag(&mut self, at: usize) -> Option<usize> {
-        let inside = &self.text[at + 1..];
-        let inside = &inside[..inside
-            .find(['<', '>'])
-            .filter(|&end| inside[end..].starts_with('>'))?];
-        let name = inside
-            .trim_start_matches('/')
-            .split(|next: char| !next.is_ascii_alphanumeric())
-            .next()?;
-        if name.is_empty() {
-            return None;
-        }
-        let tag = at..at + inside.len() + "<>".len();
-        self.add_span(tag.clone());
-        self.prose[tag.clone()].fill(b' ');
-        if inside.starts_with('/') {
-            self.close(name, tag.end);
+        // A tag holds no `<`, which also keeps the search short where none ever ends.
+        let inside = self.text[at + 1..].split('<').next()?;
+        let tag = Tag::read(&self.text[at..at + 1 + inside.len()], |next| {
+            next.is_ascii_alphanumeric()
+        })?;
+        let place = at..at + tag.len;
+        self.add_span(place.clone());
+        self.prose[place.clone()].fill(b' ');
+        if tag.is_end {
+            self.close(tag.name, place.end);
         } else {
-            self.open.entry(name).or_default().push(at);
+            self.open.entry(tag.name).or_default().push(at);
         }
-        Some(tag.len())
+        Some(tag.len)
     }
 
     /// Code and emphasis end with the signs that they start with.

@@ -1,10 +1,11 @@
 //! From the bytes of a CSV or TSV file to its rows.
 
 use super::error::{Cause, GlossaryError, LineOrEntry};
+use crate::characters::without_byte_order_mark;
+use crate::encoding::Encoding;
 use crate::punctuation::is_space;
+use crate::table::{RowLengths, declared_separator, guess_separator};
 
-/// How many rows decide the separator.
-const SAMPLE: usize = 1000;
 /// A line added after the file, which is a row of its own unless a quotation mark is left open.
 const END: &str = "\0";
 
@@ -30,21 +31,23 @@ impl Row {
 
 /// The rows that are not empty, with their cells trimmed.
 pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
-    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if let Some(at) = text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER))
-    {
-        return Err(LineOrEntry::Line(1 + text[..at].matches('\n').count()).error(Cause::Encoding));
+    let decoded = Encoding::default()
+        .decode(file)
+        .map_err(|error| LineOrEntry::Line(error.line).error(Cause::Encoding))?;
+    let mut text = without_byte_order_mark(&decoded)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    drop(decoded);
+    // UTF-16 without its mark passes for UTF-8, but is full of these.
+    if let Some(at) = text.find('\0') {
+        return Err(line_at(&text, at).error(Cause::Encoding));
     }
-    text.extend(["\n", END]);
-    let (separator, body) = match text.trim_start_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..]
-            if separator.is_ascii() && *separator != b'\n' =>
-        {
-            (*separator, text.trim_start_matches(|c| c != '\n'))
-        }
-        _ => (guess_separator(&text)?, text.as_str()),
+    let (separator, start) = match declared_separator(&text) {
+        Some(declared) => (declared.separator, declared.len),
+        None => (find_separator(&text)?, 0),
     };
+    text.extend(["\n", END]);
+    let body = &text[start..];
     let mut rows: Vec<Row> = read(body, separator).collect();
     if let Some(last) = rows.pop().filter(|last| last.cells != [END]) {
         return Err(last.place.error(Cause::OpenQuote));
@@ -52,57 +55,15 @@ pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
     Ok(rows)
 }
 
-fn guess_separator(text: &str) -> Result<u8, GlossaryError> {
-    let split_rows = |separator| {
-        read(text, separator)
-            .take(SAMPLE)
-            .filter(|row| row.cells.len() > 1)
-            .count()
-    };
-    // Terms may hold commas but hardly tabs, so one row with a tab settles it, unless it is a stray in a full CSV.
-    let tabbed = read(text, b'\t')
-        .take(SAMPLE)
-        .filter(|row| row.filled().count() > 1)
-        .count();
-    let rows = read(text, b'\t')
-        .take(SAMPLE)
-        .filter(|row| row.cells != [END])
-        .count();
-    if tabbed > 0 && !(2 * tabbed < rows && split_rows(b',').max(split_rows(b';')) >= rows) {
-        return Ok(b'\t');
-    }
-    let [commas, semicolons, tabs] = [b',', b';', b'\t'].map(split_rows);
-    if tabs >= commas.max(semicolons) {
-        Ok(b'\t')
-    } else if commas == semicolons {
-        comma_or_semicolon(text)
-    } else {
-        Ok(if commas > semicolons { b',' } else { b';' })
-    }
+fn find_separator(text: &str) -> Result<u8, GlossaryError> {
+    guess_separator(text, RowLengths::Ragged).map_err(|_| {
+        let first_sign = text.find([',', ';']).unwrap_or(0);
+        line_at(text, first_sign).error(Cause::TwoSeparators)
+    })
 }
 
-/// Chooses between two signs that divide equally many rows.
-fn comma_or_semicolon(text: &str) -> Result<u8, GlossaryError> {
-    // A separator stands before a quoted cell or after one. A sign within a term has a space after it.
-    let touches_quotes =
-        |sign: char| text.contains(&format!("{sign}\"")) || text.contains(&format!("\"{sign}"));
-    let lacks_a_space = |sign: char| {
-        text.split(sign)
-            .skip(1)
-            .any(|after| !after.starts_with([' ', '\u{A0}']))
-    };
-    for evidence in [
-        [',', ';'].map(touches_quotes),
-        [',', ';'].map(lacks_a_space),
-    ] {
-        match evidence {
-            [true, false] => return Ok(b','),
-            [false, true] => return Ok(b';'),
-            _ => {}
-        }
-    }
-    let before = text.split([',', ';']).next().unwrap_or_default();
-    Err(LineOrEntry::Line(1 + before.matches('\n').count()).error(Cause::TwoSeparators))
+fn line_at(text: &str, offset: usize) -> LineOrEntry {
+    LineOrEntry::Line(1 + text[..offset].matches('\n').count())
 }
 
 fn read(text: &str, separator: u8) -> impl Iterator<Item = Row> {

@@ -4,6 +4,7 @@
 use super::scan::{digits_len, is_word, joined, near, run, word_len};
 use super::{Protection, Reading, address};
 use crate::placeholders::{Conversion, braces_len};
+use crate::tags::Tag;
 
 pub(super) fn backticks(text: &str) -> Reading {
     let (fence, body) = text.split_at(run(text, |c| c == '`'));
@@ -133,14 +134,17 @@ fn is_clear_in_prose(conversion: &Conversion) -> bool {
 }
 
 pub(super) fn tag(text: &str) -> Option<usize> {
-    let inside = &text[1..near(text).find('>')?];
-    let body = inside.trim_start_matches('/').trim_end_matches(['/', ' ']);
-    let (name, attributes) = body.split_at(joined(body, "-:").len());
+    let Tag {
+        name,
+        attributes,
+        len,
+        ..
+    } = Tag::read(near(text), |c| is_word(c) || "-:".contains(c))?;
     let has_attributes =
         attributes.starts_with(' ') && attributes.contains('=') && !attributes.contains('<');
     let is_named = name.starts_with(|c: char| c.is_ascii_alphabetic());
     (name.starts_with(is_word) && (attributes.is_empty() || (is_named && has_attributes)))
-        .then_some(inside.len() + 2)
+        .then_some(len)
 }
 
 pub(super) fn entity(text: &str) -> Option<usize> {

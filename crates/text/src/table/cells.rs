@@ -2,46 +2,37 @@
 
 use std::ops::Range;
 
-use crate::error::DocumentError;
-
-pub(crate) struct Cell {
+pub struct Cell {
     /// Without its quotation marks.
     pub text: Range<usize>,
     pub is_quoted: bool,
 }
 
 /// A quotation mark at this offset opens a cell, but none ends it.
-pub(crate) struct OpenQuote(usize);
-
-impl OpenQuote {
-    pub fn in_document(self, source: &str) -> DocumentError {
-        let cause =
-            "a quoted cell does not end; close it, and double the quotation marks inside it";
-        DocumentError::at(source, self.0, cause)
-    }
-}
+pub struct OpenQuote(pub usize);
 
 /// The rows from `start` on. An error is the last item.
-pub(crate) fn rows(
+pub fn rows(
     source: &str,
     start: usize,
     separator: u8,
 ) -> impl Iterator<Item = Result<Vec<Cell>, OpenQuote>> {
-    let (bytes, mut at) = (source.as_bytes(), start);
+    let bytes = source.as_bytes();
+    let mut at = start;
     std::iter::from_fn(move || {
         bytes.get(at)?;
         let mut row = Vec::new();
         loop {
             let Ok((cell, end)) = cell(bytes, at, separator) else {
-                return Some(Err(OpenQuote(std::mem::replace(&mut at, bytes.len()))));
+                let error = OpenQuote(at);
+                at = bytes.len();
+                return Some(Err(error));
             };
             row.push(cell);
-            at = end
-                + if bytes[end..].starts_with(b"\r\n") {
-                    2
-                } else {
-                    1
-                };
+            at = end + 1;
+            if bytes[end..].starts_with(b"\r\n") {
+                at += 1;
+            }
             if bytes.get(end) != Some(&separator) {
                 return Some(Ok(row));
             }
@@ -62,10 +53,8 @@ fn cell(bytes: &[u8], start: usize, separator: u8) -> Result<(Cell, usize), Open
             .take_while(|&&byte| byte == b' ')
             .count()
     };
-    let (opening, bare_end) = (
-        after_spaces(start),
-        (start..).find(|&at| ends_cell(at)).unwrap_or(start),
-    );
+    let opening = after_spaces(start);
+    let bare_end = (start..).find(|&at| ends_cell(at)).unwrap_or(start);
     if bytes.get(opening) == Some(&b'"') {
         let closing = closing_quote(bytes, opening + 1);
         if let Some(closing) = closing.filter(|&closing| ends_cell(after_spaces(closing + 1))) {
