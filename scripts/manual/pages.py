@@ -41,6 +41,7 @@ def write_inputs(folder: Path) -> None:
     shutil.copytree(SAMPLES, folder / "site")
     shutil.copytree(SAMPLES, folder, dirs_exist_ok=True)
     (folder / "in.txt").write_text(f"{SENTENCE}\n")
+    (folder / "page.html").write_text(f"<p>{SENTENCE}</p>\n")
     (folder / "en.json").write_text(f'{{"weather": "{SENTENCE}"}}')
     (folder / "terms.pt.csv").write_text(code_blocks(Path("docs/glossary.md"), "csv")[0])
     for copy, original in (("docs/guide.md", "guide.md"), ("locales/en.json", "en.json")):
