@@ -2,7 +2,7 @@
 
 use neroli_testkit::model::{Shape, Weights};
 use neroli_testkit::package;
-use neroli_testkit::vocabulary::{Builder, PackageKind, character_map};
+use neroli_testkit::vocabulary::{Builder, PieceType, character_map};
 use neroli_testkit::{shortlist, vocabulary};
 
 use crate::models::SHAPE;
@@ -71,7 +71,7 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
         "vocabulary" => {
             let map = character_map(&[("ﬁ", "fi"), ("ｃ", "c"), ("\u{200B}", "")]);
             let rich = Builder::ascii()
-                .piece("cat", 0.0, PackageKind::UserDefined)
+                .piece("cat", 0.0, PieceType::UserDefined)
                 .normalising(&map)
                 .denormalising(&map);
             vec![
