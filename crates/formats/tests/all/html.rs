@@ -5,6 +5,25 @@ use neroli_formats::{Document, Format, Hints};
 use neroli_text::Segment;
 use proptest::prelude::*;
 
+/// The JavaScript package has rules of its own for live pages, and its tests read the same file.
+#[test]
+fn the_rules_shared_with_live_pages_hold() {
+    let cases: Vec<serde_json::Value> =
+        serde_json::from_str(include_str!("../samples/html-rules.json")).unwrap();
+    assert!(!cases.is_empty());
+    for case in cases {
+        let html = case["html"].as_str().unwrap();
+        let found = segments_with(html, Format::Html, Hints::between(Some("en"), None));
+        let found: Vec<&str> = found.split('|').collect();
+        assert_eq!(
+            serde_json::json!(found),
+            case["segments"],
+            "{}",
+            case["rule"]
+        );
+    }
+}
+
 #[test]
 fn pages_give_the_segments_that_a_reader_sees() {
     for (source, expected) in [
