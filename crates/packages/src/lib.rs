@@ -123,23 +123,12 @@ impl Package {
         }
         archive.check_the_rest()?;
         if survey.is_signed {
-            findings
-                .warnings
-                .insert("the digital signature does not hold for the translation".to_owned());
+            let warning = "the digital signature does not hold for the translation";
+            findings.warnings.insert(warning.to_owned());
         }
-        match findings.tally.code_paragraphs {
-            0 => {}
-            1 => {
-                _ = findings.warnings.insert(
-                    "1 paragraph was left as it is, as its style or font is for code".into(),
-                )
-            }
-            count => {
-                findings.warnings.insert(format!(
-                    "{count} paragraphs were left as they are, as their style or font is for code"
-                ));
-            }
-        }
+        findings
+            .warnings
+            .extend(warning_of_code(findings.tally.code_paragraphs));
         Ok(Self {
             archive,
             parts,
@@ -208,8 +197,8 @@ impl Package {
             let Some(part) = parts.remove(&index) else {
                 return Ok(None);
             };
-            let (was_well_formed, text) =
-                (part.is_well_formed, part.render(&segments, &translated));
+            let was_well_formed = part.is_well_formed;
+            let text = part.render(&segments, &translated);
             if was_well_formed
                 && text
                     .as_ref()
@@ -223,6 +212,16 @@ impl Package {
             bytes,
             warnings: warnings.into_iter().collect(),
         })
+    }
+}
+
+fn warning_of_code(paragraphs: usize) -> Option<String> {
+    match paragraphs {
+        0 => None,
+        1 => Some("1 paragraph was left as it is, as its style or font is for code".to_owned()),
+        _ => Some(format!(
+            "{paragraphs} paragraphs were left as they are, as their style or font is for code"
+        )),
     }
 }
 
@@ -282,7 +281,8 @@ impl Reader<'_> {
             Err(XmlError::Malformed { .. }) if kind == PartKind::Chapter => None,
             tree => Some(tree.map_err(|error| PackageError::of_xml(name, error))?),
         };
-        let (first, references) = (findings.segments.len(), findings.references.count());
+        let first_segment = findings.segments.len();
+        let earlier_references = findings.references.count();
         let most_pieces = self.most_markup_bytes / BYTES_PER_PIECE;
         let automatic = tree
             .as_ref()
@@ -308,12 +308,10 @@ impl Reader<'_> {
             (PartKind::BookIndex, Some(root)) => book::read_index(root, &mut reading),
             (_, root) => chapter = book::read_chapter(root, self.source_language, &mut reading),
         }
-        let (
-            Reading {
-                paragraphs, edits, ..
-            },
-            is_well_formed,
-        ) = (reading, tree.is_some());
+        let Reading {
+            paragraphs, edits, ..
+        } = reading;
+        let is_well_formed = tree.is_some();
         if findings.pieces > most_pieces {
             return Err(PackageError::TooLarge(format!(
                 "it passes the limit of {most_pieces} paragraphs and runs"
@@ -328,10 +326,8 @@ impl Reader<'_> {
                 "{name} would pass the limit of {MOST_GROWTH} times its size"
             )));
         }
-        let (segments, is_referring) = (
-            first..findings.segments.len(),
-            findings.references.count() > references,
-        );
+        let segments = first_segment..findings.segments.len();
+        let is_referring = findings.references.count() > earlier_references;
         let writer = chapter.map_or(PartWriter::Paragraphs(paragraphs), PartWriter::Chapter);
         let will_change = !segments.is_empty() || !edits.is_empty() || is_referring;
         Ok(will_change.then_some(Part {

@@ -44,15 +44,14 @@ pub(super) fn find(source: &str, dialect: Dialect) -> Result<Vec<Cue>, DocumentE
             "a WebVTT file starts with `WEBVTT`; add that line, or give the format as srt",
         ));
     }
-    let (mut cues, mut in_note, mut previous) = (Vec::<Cue>::new(), false, None);
+    let mut cues: Vec<Cue> = Vec::new();
+    let mut in_note = false;
+    let mut previous_number = None;
     while let Some(line) = lines.next() {
-        let starts_block = previous.replace(line.number) != Some(line.number - 1);
+        let starts_block = previous_number != Some(line.number - 1);
+        previous_number = Some(line.number);
         if starts_block {
-            let keywords = ["WEBVTT", "NOTE", "STYLE", "REGION"];
-            in_note = dialect == Dialect::WebVtt
-                && keywords
-                    .iter()
-                    .any(|word| starts_with_word(line.text, word));
+            in_note = dialect == Dialect::WebVtt && starts_note(line.text);
         }
         if let Some((start_ms, end_ms)) = timing(line.text) {
             cues.push(Cue {
@@ -63,42 +62,69 @@ pub(super) fn find(source: &str, dialect: Dialect) -> Result<Vec<Cue>, DocumentE
             in_note = false;
             continue;
         }
-        let (next, is_number) = (
-            lines.peek(),
-            line.text.bytes().all(|byte| byte.is_ascii_digit()),
-        );
-        let next_touches = next.is_some_and(|next| next.number == line.number + 1);
-        let is_identifier = next.is_some_and(|next| resembles_timing(next.text))
-            && match cues.last() {
-                // Old files lack blank lines, or have them everywhere.
-                Some(cue) if cue.lines.is_empty() && !next_touches => false,
-                _ => {
-                    (is_number && (starts_block || next_touches)) || (starts_block && next_touches)
-                }
-            };
-        match cues.last_mut() {
-            _ if in_note => {}
-            _ if resembles_timing(line.text) => return Err(dialect.expected(&line)),
-            Some(cue)
-                if starts_block
-                    && !cue.lines.is_empty()
-                    && !is_identifier
-                    && starts_with_time(line.text) =>
-            {
+        if in_note {
+            continue;
+        }
+        let next = lines.peek();
+        match (
+            role(&line, starts_block, next, cues.last()),
+            cues.last_mut(),
+        ) {
+            (LineRole::Identifier, _) => {}
+            (LineRole::Text, Some(cue)) => cue.lines.push(line.range().into()),
+            (LineRole::Text, None) | (LineRole::BrokenTiming, _) => {
                 return Err(dialect.expected(&line));
             }
-            _ if is_identifier => {}
-            cue if is_number
-                && starts_block
-                && cue.as_ref().is_none_or(|cue| !cue.lines.is_empty()) =>
-            {
+            (LineRole::NumberWithoutTiming, _) => {
                 return Err(dialect.expected(next.unwrap_or(&line)));
             }
-            Some(cue) => cue.lines.push(line.range().into()),
-            None => return Err(dialect.expected(&line)),
         }
     }
     Ok(cues)
+}
+
+/// What a line is, if it is neither a timing nor part of a note.
+enum LineRole {
+    Text,
+    /// The number or name of the cue that follows.
+    Identifier,
+    BrokenTiming,
+    NumberWithoutTiming,
+}
+
+fn role(line: &Line, starts_block: bool, next: Option<&Line>, last_cue: Option<&Cue>) -> LineRole {
+    if resembles_timing(line.text) {
+        return LineRole::BrokenTiming;
+    }
+    let is_number = line.text.bytes().all(|byte| byte.is_ascii_digit());
+    let awaits_text = last_cue.is_some_and(|cue| cue.lines.is_empty());
+    if let Some(next) = next.filter(|next| resembles_timing(next.text)) {
+        // Old files lack blank lines, or have them everywhere.
+        let touches_timing = next.number == line.number + 1;
+        let is_identifier = if touches_timing {
+            is_number || starts_block
+        } else {
+            is_number && starts_block && !awaits_text
+        };
+        if is_identifier {
+            return LineRole::Identifier;
+        }
+    }
+    let may_start_cue = starts_block && !awaits_text;
+    if may_start_cue && starts_with_time(line.text) {
+        LineRole::BrokenTiming
+    } else if may_start_cue && is_number {
+        LineRole::NumberWithoutTiming
+    } else {
+        LineRole::Text
+    }
+}
+
+/// Whether a block of WebVTT holds no cue.
+fn starts_note(line: &str) -> bool {
+    ["WEBVTT", "NOTE", "STYLE", "REGION"]
+        .iter()
+        .any(|word| starts_with_word(line, word))
 }
 
 fn starts_with_word(line: &str, word: &str) -> bool {

@@ -76,107 +76,165 @@ fn last_sign(characters: impl DoubleEndedIterator<Item = char>) -> char {
 
 /// The rows of all `cues`, and the list of their inlines.
 pub(super) fn find<'a>(source: &'a str, cues: &[Cue]) -> (Vec<Row<'a>>, Vec<Inline>) {
-    let (mut rows, mut shared) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut shared = Vec::new();
     for (index, cue) in cues.iter().enumerate() {
-        add_cue(source, (index, cue), &mut rows, &mut shared);
+        let mut text = CueText::scan(source, cue);
+        pair_tags(source, &mut text.inlines, &mut text.is_inner);
+        let mut open_marks = 0;
+        for line in text
+            .lines
+            .iter()
+            .filter_map(|line| text.divide(line.clone()))
+        {
+            let count = |kind| {
+                line.inner
+                    .iter()
+                    .filter(|inline| inline.kind == kind)
+                    .count()
+            };
+            open_marks = open_marks + count(InlineKind::Open) - count(InlineKind::Close);
+            rows.push(line.into_row(source, index, open_marks, &mut shared));
+        }
     }
     (rows, shared)
 }
 
-fn add_cue<'a>(
-    source: &'a str,
-    (index, cue): (usize, &Cue),
-    rows: &mut Vec<Row<'a>>,
-    shared: &mut Vec<Inline>,
-) {
-    let (mut inlines, mut lines) = (Vec::new(), Vec::new());
-    for line in cue
-        .lines
-        .iter()
-        .flat_map(|line| split_at_hard_breaks(source, line.range()))
-    {
-        let start = inlines.len();
-        scan(source, line, &mut inlines);
-        lines.push(start..inlines.len());
-    }
-    let mut is_inner = vec![false; inlines.len()];
-    for line in &lines {
-        let is_text = |&at: &usize| match inlines[at].kind {
-            InlineKind::Character(character) => !is_decoration(character, false),
-            kind => kind == InlineKind::Atom,
-        };
-        let is_start = |&at: &usize| {
-            let is_sign = matches!(inlines[at].kind, InlineKind::Character(first) if is_decoration(first, true));
-            is_text(&at) && !is_sign && !is_in_ellipsis(source, inlines[at])
-        };
-        if let Some((first, last)) = line.clone().find(is_start).zip(line.clone().rfind(is_text)) {
-            is_inner[first..=last].fill(true);
+/// The text of one cue, a character or a tag at a time.
+struct CueText {
+    inlines: Vec<Inline>,
+    /// Each line's share of the inlines.
+    lines: Vec<Range<usize>>,
+    /// For each inline, whether it moves with the words. Dashes, notes and tags at a line's ends do not.
+    is_inner: Vec<bool>,
+}
+
+impl CueText {
+    fn scan(source: &str, cue: &Cue) -> Self {
+        let mut inlines = Vec::new();
+        let mut lines = Vec::new();
+        for line in &cue.lines {
+            for part in split_at_hard_breaks(source, line.range()) {
+                let start = inlines.len();
+                scan(source, part, &mut inlines);
+                lines.push(start..inlines.len());
+            }
+        }
+        let mut is_inner = vec![false; inlines.len()];
+        for line in &lines {
+            let first = line
+                .clone()
+                .find(|&at| can_start_words(source, inlines[at]));
+            let last = line.clone().rfind(|&at| is_text(inlines[at]));
+            if let (Some(first), Some(last)) = (first, last) {
+                is_inner[first..=last].fill(true);
+            }
+        }
+        Self {
+            inlines,
+            lines,
+            is_inner,
         }
     }
-    pair_tags(source, &mut inlines, &mut is_inner);
 
-    let mut open_marks = 0;
-    for line in lines {
-        let Some((first, last)) = line
-            .clone()
-            .find(|&at| is_inner[at])
-            .zip(line.clone().rfind(|&at| is_inner[at]))
-        else {
-            continue;
-        };
-        let own = &inlines[first..=last];
-        let count = |kind| own.iter().filter(|inline| inline.kind == kind).count();
-        open_marks = open_marks + count(InlineKind::Open) - count(InlineKind::Close);
-        let lead = &source[inlines[line.start].source().start..inlines[first].source().start];
+    /// It is `None` for a line that is all decoration.
+    fn divide(&self, line: Range<usize>) -> Option<DividedLine<'_>> {
+        let first = line.clone().find(|&at| self.is_inner[at])?;
+        let last = line.clone().rfind(|&at| self.is_inner[at])?;
+        Some(DividedLine {
+            before: &self.inlines[line.start..first],
+            inner: &self.inlines[first..=last],
+            after: &self.inlines[last + 1..line.end],
+        })
+    }
+}
+
+fn is_text(inline: Inline) -> bool {
+    match inline.kind {
+        InlineKind::Character(character) => !is_decoration(character),
+        kind => kind == InlineKind::Atom,
+    }
+}
+
+fn can_start_words(source: &str, inline: Inline) -> bool {
+    let starts_turn = inline
+        .character()
+        .is_some_and(|sign| "-‐–—>#".contains(sign));
+    is_text(inline) && !starts_turn && !is_in_ellipsis(source, inline)
+}
+
+/// What is translated of a line, and what stays on each side of that.
+struct DividedLine<'a> {
+    before: &'a [Inline],
+    /// It is never empty.
+    inner: &'a [Inline],
+    after: &'a [Inline],
+}
+
+impl DividedLine<'_> {
+    /// Adds its words to the list that all rows share.
+    fn into_row<'s>(
+        self,
+        source: &'s str,
+        cue: usize,
+        open_marks: usize,
+        shared: &mut Vec<Inline>,
+    ) -> Row<'s> {
+        let Self {
+            before,
+            inner,
+            after,
+        } = self;
+        let text = inner[0].source().start..inner[inner.len() - 1].source().end;
+        let lead_start = before
+            .first()
+            .map_or(text.start, |first| first.source().start);
+        let lead = &source[lead_start..text.start];
         let is_sign =
             |sign: char| !sign.is_whitespace() && !is_direction_mark(sign) && !".…".contains(sign);
-        let has_sign = inlines[line.start..first]
+        let closing_note = characters(after).find(|sign| NOTES.contains(sign));
+
+        let last_word = inner
             .iter()
-            .filter_map(|inline| inline.character())
-            .any(is_sign);
-        let note = inlines[last..line.end]
-            .iter()
-            .filter_map(|inline| inline.character())
-            .find(|it| NOTES.contains(it));
-        let (text, start) = (
-            inlines[first].source().start..inlines[last].source().end,
-            shared.len(),
-        );
-        let (words, dots) = own.split_at(
-            own.iter()
-                .rposition(|&it| !is_in_ellipsis(source, it))
-                .map_or(0, |at| at + 1),
-        );
-        let remark_end = leading_remark_end(words);
-        for (at, &inline) in words.iter().enumerate() {
-            let inline = if Some(at) == remark_end {
-                Inline::new(InlineKind::Character('\n'), inline.source())
-            } else {
-                inline
-            };
-            // Rows never touch, so the first is not joined to the row before.
-            inline::push_joined(source, shared, inline);
-        }
-        let characters = || own.iter().filter_map(|inline| inline.character());
-        rows.push(Row {
-            cue: index,
-            starts_turn: has_sign || names_speaker(&source[text.clone()]),
+            .rposition(|&inline| !is_in_ellipsis(source, inline));
+        let (words, dots) = inner.split_at(last_word.map_or(0, |at| at + 1));
+        let first_shared = shared.len();
+        add_words(source, words, shared);
+        Row {
+            cue,
+            starts_turn: characters(before).any(is_sign) || names_speaker(&source[text.clone()]),
             dots: dots
                 .first()
                 .map(|first| (first.source().start..text.end).into()),
             text: text.into(),
-            inlines: (start..shared.len()).into(),
+            inlines: (first_shared..shared.len()).into(),
             voice: lead.find("<v").and_then(|at| lead[at..].split('>').next()),
             open_marks,
-            is_timed: own
+            is_timed: inner
                 .iter()
                 .any(|inline| is_timestamp(&source[inline.source()])),
             is_rolling: false,
-            has_small_letters: characters().any(char::is_lowercase),
-            has_letters: characters().any(char::is_alphanumeric),
-            first_letter: characters().find(|character| character.is_alphabetic()),
-            last_sign: note.unwrap_or_else(|| last_sign(characters())),
-        });
+            has_small_letters: characters(inner).any(char::is_lowercase),
+            has_letters: characters(inner).any(char::is_alphanumeric),
+            first_letter: characters(inner).find(|character| character.is_alphabetic()),
+            last_sign: closing_note.unwrap_or_else(|| last_sign(characters(inner))),
+        }
+    }
+}
+
+fn characters(inlines: &[Inline]) -> impl DoubleEndedIterator<Item = char> {
+    inlines.iter().filter_map(|inline| inline.character())
+}
+
+/// A remark that starts the row becomes a line of its own.
+fn add_words(source: &str, words: &[Inline], shared: &mut Vec<Inline>) {
+    let remark_end = leading_remark_end(words);
+    for (at, mut inline) in words.iter().copied().enumerate() {
+        if Some(at) == remark_end {
+            inline.kind = InlineKind::Character('\n');
+        }
+        // Rows never touch, so the first is not joined to the row before.
+        inline::push_joined(source, shared, inline);
     }
 }
 
@@ -223,11 +281,8 @@ fn leading_remark_end(inlines: &[Inline]) -> Option<usize> {
     (inlines.get(space)?.character() == Some(' ')).then_some(space)
 }
 
-fn is_decoration(character: char, leading: bool) -> bool {
-    character.is_whitespace()
-        || NOTES.contains(&character)
-        || is_direction_mark(character)
-        || (leading && "-‐–—>#".contains(character))
+fn is_decoration(character: char) -> bool {
+    character.is_whitespace() || NOTES.contains(&character) || is_direction_mark(character)
 }
 
 fn names_speaker(text: &str) -> bool {
