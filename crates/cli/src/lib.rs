@@ -44,6 +44,8 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
             )
         })
         .try_init();
+    // Otherwise the lists of a large document leave holes in the heap that are never given back.
+    neroli_kernels::heap::keep_little_spare();
     match dispatch(arguments) {
         Ok(()) => 0,
         Err(failure) if failure.is_closed_pipe() => 0,

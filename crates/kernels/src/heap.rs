@@ -1,4 +1,4 @@
-//! Advice to glibc's allocator, for a program that runs for long. Other allocators give memory back by themselves.
+//! Advice to glibc's allocator, for a program that runs for long or reads large files. Other allocators give memory back by themselves.
 
 /// Fixes how much freed memory each thread's heap may keep. By default that grows to 64 MiB after one large block.
 pub fn keep_little_spare() {

@@ -15,34 +15,32 @@ use crate::prose::TranslatedInline::{self, Close, Copied, New, Open};
 use crate::prose::tags::is_end_tag;
 use crate::prose::{Break, lay_out, reflow};
 
-#[derive(Clone, Copy)]
-struct Style {
-    escapes: bool,
-    /// Emphasis as HTML, where its signs would not count: `_` within Chinese, or two marks that touch.
-    tags: bool,
+/// The ways to spell a translation, from the plainest to the safest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Bare,
+    /// With a backslash before each sign that could be syntax.
+    Escaped,
+    /// With emphasis as HTML, where its signs would not count: `_` within Chinese, or two marks that touch.
+    Tagged,
+    EscapedAndTagged,
 }
+
+impl Style {
+    fn has_escapes(self) -> bool {
+        matches!(self, Self::Escaped | Self::EscapedAndTagged)
+    }
+
+    fn has_tags(self) -> bool {
+        matches!(self, Self::Tagged | Self::EscapedAndTagged)
+    }
+}
+
+/// After its `&`, in characters.
+const LONGEST_ENTITY: usize = 34;
 
 /// A space that counts as text, and so keeps a line from being blank, indented or the start of a block.
 const SPACE: &str = "&#32;";
-
-const PLAINER: [Style; 3] = [
-    Style {
-        escapes: false,
-        tags: false,
-    },
-    Style {
-        escapes: true,
-        tags: false,
-    },
-    Style {
-        escapes: false,
-        tags: true,
-    },
-];
-const SAFEST: Style = Style {
-    escapes: true,
-    tags: true,
-};
 
 pub(super) struct RunWriter<'a> {
     pub source: &'a str,
@@ -52,17 +50,35 @@ pub(super) struct RunWriter<'a> {
     pub labels: &'a Labels,
 }
 
-/// A draft, and the same as a document of its own.
+/// One spelling of a translation.
 #[derive(Default)]
 struct Attempt {
-    draft: Draft,
+    /// As a document of its own, to be read back.
     probe: String,
+    /// It is made only once the style is chosen, since reading a long probe takes much memory already.
+    draft: Option<Draft>,
 }
 
 impl Attempt {
+    fn plain(&mut self, character: char) {
+        self.probe.push(character);
+        if let Some(draft) = &mut self.draft {
+            draft.plain(character);
+        }
+    }
+
     fn spell(&mut self, len: usize, spelling: &str) {
-        self.draft.spelt(len, spelling);
         self.probe += spelling;
+        if let Some(draft) = &mut self.draft {
+            draft.spelt(len, spelling);
+        }
+    }
+
+    /// Repeats bytes of the document. The caller writes what stands for them in the probe.
+    fn copy(&mut self, len: usize, source: Range<usize>) {
+        if let Some(draft) = &mut self.draft {
+            draft.source(len, source);
+        }
     }
 }
 
@@ -78,13 +94,16 @@ impl RunWriter<'_> {
             .collect();
         let mut inlines = lay_out(translated);
         reflow(self.segment, &mut inlines, &breaks, char::is_alphabetic);
-        let mut attempts = PLAINER
+        let style = [Style::Bare, Style::Escaped, Style::Tagged]
             .into_iter()
-            .map(|style| self.attempt(&inlines, style));
-        attempts
-            .find(|attempt| self.reads_back(attempt, &inlines))
-            .unwrap_or_else(|| self.attempt(&inlines, SAFEST))
-            .draft
+            .find(|&style| self.reads_back(&inlines, style))
+            .unwrap_or(Style::EscapedAndTagged);
+        let mut attempt = Attempt {
+            probe: String::new(),
+            draft: Some(Draft::default()),
+        };
+        self.spell_all(&inlines, style, &mut attempt);
+        attempt.draft.unwrap_or_default()
     }
 
     fn is_wrap(&self, inline: TranslatedInline) -> bool {
@@ -101,13 +120,17 @@ impl RunWriter<'_> {
                 .is_some_and(|origin| !is_tag(origin))
     }
 
-    fn reads_back(&self, attempt: &Attempt, inlines: &[TranslatedInline]) -> bool {
+    fn reads_back(&self, inlines: &[TranslatedInline], style: Style) -> bool {
+        let mut attempt = Attempt::default();
+        self.spell_all(inlines, style, &mut attempt);
         let is_visible = |kind: &InlineKind| {
             !matches!(kind, InlineKind::Wrap | InlineKind::Character(' ' | '\t'))
         };
-        let (mut last, mut count) = (None, 0);
+        let mut last = None;
+        let mut count = 0;
         read(&attempt.probe, 0, self.labels, &mut |run| {
-            (last, count) = (Some(run), count + 1)
+            last = Some(run);
+            count += 1;
         });
         let Some(run) = last.filter(|_| count == 1) else {
             return false;
@@ -132,54 +155,38 @@ impl RunWriter<'_> {
             .eq(expected.filter(is_visible))
     }
 
-    fn attempt(&self, inlines: &[TranslatedInline], style: Style) -> Attempt {
-        let mut attempt = Attempt::default();
+    fn spell_all(&self, inlines: &[TranslatedInline], style: Style, out: &mut Attempt) {
         // No block can start after the signs of a heading or a table's bar.
-        let follows_bar = self.source[..self.segment.extent().start]
-            .trim_end_matches(' ')
-            .ends_with('|');
+        let before = &self.source[..self.segment.extent().start];
+        let follows_bar = before.trim_end_matches(' ').ends_with('|');
         if self.context == Context::Heading || (self.context == Context::TableCell && follows_bar) {
-            attempt.probe += "# ";
+            out.probe += "# ";
         }
-        let (mut line_start, mut opened) = (0, Vec::new());
+        let mut line_start = 0;
+        let mut opened = Vec::new();
         for (index, &inline) in inlines.iter().enumerate() {
+            let origin = inline.origin(self.segment).unwrap_or_default();
+            let starts_line = index == line_start;
             let is_wrap = self.is_wrap(inline);
-            match (
-                inline,
-                inline.origin(self.segment),
-                inline.bare(self.source, self.segment),
-            ) {
-                (_, Some(origin), _) if is_wrap || self.is_hard_break(inline) => {
-                    attempt.spell(0, if index == line_start { SPACE } else { "" });
-                    attempt.probe += if is_wrap { "\n" } else { "\\\n" };
-                    attempt.draft.source(inline.len(), origin);
-                    line_start = index + 1;
+            if is_wrap || self.is_hard_break(inline) {
+                if starts_line {
+                    out.spell(0, SPACE);
                 }
-                (_, _, Some(character)) => {
-                    let around = (&inlines[line_start..index], &inlines[index + 1..]);
-                    self.write_character(character, inline, around, style, &mut attempt);
-                }
-                (Open(_) | Close(_), Some(origin), _) => {
-                    self.write_edge(inline, origin, index == 0, style, &mut opened, &mut attempt)
-                }
-                (_, origin, _) => self.repeat(
-                    inline.len(),
-                    origin.unwrap_or_default(),
-                    index == line_start,
-                    style,
-                    &mut attempt,
-                ),
+                out.probe += if is_wrap { "\n" } else { "\\\n" };
+                out.copy(inline.len(), origin);
+                line_start = index + 1;
+            } else if let Some(character) = inline.bare(self.source, self.segment) {
+                let around = (&inlines[line_start..index], &inlines[index + 1..]);
+                self.write_character(character, inline, around, style, out);
+            } else if inline.is_edge() {
+                self.write_edge(inline, origin, index == 0, style, &mut opened, out);
+            } else {
+                self.repeat(inline.len(), origin, starts_line, style, out);
             }
         }
-        attempt.spell(
-            0,
-            if line_start == inlines.len() {
-                SPACE
-            } else {
-                ""
-            },
-        );
-        attempt
+        if line_start == inlines.len() {
+            out.spell(0, SPACE);
+        }
     }
 
     fn write_character(
@@ -207,13 +214,13 @@ impl RunWriter<'_> {
             '|' if matches!(self.context, Context::TableCell) => true,
             '[' | ']' | '\\' | '<' if self.context == Context::ImageText => true,
             '[' if is_new && (line.is_empty() || after.first() == Some(&New('^'))) => true,
-            _ if !style.escapes => false,
+            _ if !style.has_escapes() => false,
             '\\' | '`' | '*' | '[' | ']' | '<' | '~' | '|' | '$' => true,
             '_' => !(is_word(line.last()) && is_word(after.first())),
             '&' => {
                 after
                     .iter()
-                    .take(34)
+                    .take(LONGEST_ENTITY)
                     .map_while(|inline| inline.character())
                     .find(|&next| !next.is_alphanumeric() && next != '#')
                     == Some(';')
@@ -239,8 +246,7 @@ impl RunWriter<'_> {
         } else if is_new && is_line_end(character) {
             out.spell(inline.len(), " ");
         } else {
-            out.draft.plain(character);
-            out.probe.push(character);
+            out.plain(character);
         }
     }
 
@@ -269,13 +275,13 @@ impl RunWriter<'_> {
         };
         let text_start = matches!(edge, Close(_)).then(|| opened.pop()).flatten();
         let label = &self.source[mark.opening.end..mark.closing.start];
-        match (tag.filter(|_| style.tags), text_start) {
+        match (tag.filter(|_| style.has_tags()), text_start) {
             (Some(tag), None) => out.spell(0, &format!("<{tag}>")),
             (Some(tag), Some(_)) => out.spell(0, &format!("</{tag}>")),
             // In `[text]` and `[text][]`, the text was also the label.
             (None, Some(start))
                 if matches!(&self.source[origin.clone()], "]" | "][]")
-                    && (style.escapes || out.probe[start..] != *label) =>
+                    && (style.has_escapes() || out.probe[start..] != *label) =>
             {
                 out.spell(0, "][");
                 self.repeat(0, mark.opening.end..mark.closing.start, false, style, out);
@@ -299,8 +305,7 @@ impl RunWriter<'_> {
         let text = &self.source[origin.clone()];
         // At the start of a line, a comment or some tags would open a block of HTML.
         if starts_line
-            && style.escapes
-            && style.tags
+            && style == Style::EscapedAndTagged
             && (text.starts_with('<') || text.starts_with("```"))
         {
             out.spell(0, SPACE);
@@ -330,7 +335,7 @@ impl RunWriter<'_> {
                 }
             })),
         }
-        out.draft.source(len, origin);
+        out.copy(len, origin);
     }
 }
 

@@ -146,6 +146,12 @@ fn join(
         };
     };
     let mut joined = Hypothesis::default();
+    // A list that doubled as it grew would take up to twice the room, and leave gaps behind.
+    let aligned = hypotheses
+        .iter()
+        .filter(|hypothesis| !hypothesis.alignments.is_empty());
+    let most_rows: usize = aligned.map(|hypothesis| hypothesis.tokens.len()).sum();
+    joined.alignments.reserve_exact(most_rows * (last.end + 1));
     for (hypothesis, part) in hypotheses.iter().zip(parts) {
         let kept = hypothesis.tokens.len()
             - usize::from(part != last && hypothesis.tokens.last() == Some(&end));
