@@ -52,7 +52,7 @@ const JSON: UnreadKind = kind(
     "give the format \"json\" if it holds a program's messages",
 );
 const XML: UnreadKind = kind(
-    "XML",
+    "a kind of XML",
     "give the format \"xml\" to translate all the text between its tags",
 );
 const FOR_A_PROGRAM: UnreadKind = kind("a list for a program", AS_TEXT);
