@@ -28,7 +28,7 @@ use crate::failure::Failure;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// How much to log on stderr; the text is never logged
+    /// How much to log on stderr; only a warning about a correction quotes text
     #[arg(
         long,
         global = true,

@@ -121,7 +121,7 @@ pub(super) fn place_atoms(
 
 impl Placer<'_> {
     /// The place that most surely came from the atom goes last.
-    fn sort_by_attention(&self, places: &mut Vec<Range<usize>>, atom: usize) {
+    fn sort_by_attention(&self, places: &mut [Range<usize>], atom: usize) {
         let share = |place: &Range<usize>| {
             self.translation
                 .attention(place)
