@@ -71,6 +71,11 @@ impl Engine {
             .sum()
     }
 
+    /// Whether a search can be held to the likely target tokens.
+    pub fn has_shortlist(&self) -> bool {
+        self.shortlist.is_some()
+    }
+
     /// The sorted target ids that a translation of `source` may use, if there is a shortlist.
     pub fn candidates(&self, source: &[u32]) -> Option<Vec<u32>> {
         let copied = if self.rules.shared_vocabulary {

@@ -26,12 +26,45 @@ pub(crate) struct Translation {
     pub log_probabilities: Vec<f32>,
     pub alignment: Alignment,
     pub score: f32,
+    pub confidence: Confidence,
     /// Whether the search went back from a loop.
     pub left_loop: bool,
     /// The source tokens that the model seems to have passed over.
     pub skipped: Option<Range<usize>>,
     /// The attention that each source token got in all. It is empty if no model was asked.
     pub coverage: Vec<f32>,
+}
+
+/// How sure the model was of its tokens, as log-probabilities. The default is certainty.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Confidence {
+    pub total: f32,
+    /// That of the least likely token.
+    pub least: f32,
+    tokens: usize,
+}
+
+impl Confidence {
+    fn of(log_probabilities: &[f32]) -> Self {
+        Self {
+            total: log_probabilities.iter().sum(),
+            least: log_probabilities.iter().copied().fold(0.0, f32::min),
+            tokens: log_probabilities.len(),
+        }
+    }
+
+    /// That of a pivot's two translations together.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            total: self.total + other.total,
+            least: self.least.min(other.least),
+            tokens: self.tokens + other.tokens,
+        }
+    }
+
+    pub fn mean(self) -> f32 {
+        self.total / self.tokens.max(1) as f32
+    }
 }
 
 /// The attention that some target text paid to the source.
@@ -90,6 +123,7 @@ impl Translation {
                     .collect(),
             ),
             score: 0.0,
+            confidence: Confidence::default(),
             left_loop: false,
             skipped: None,
             coverage: Vec::new(),
@@ -159,6 +193,7 @@ impl Translation {
             },
             boundaries,
             ended: hypothesis.tokens.last() == Some(&vocabulary.end_id()),
+            confidence: Confidence::of(&hypothesis.log_probabilities),
             log_probabilities: hypothesis.log_probabilities,
             alignment: Alignment::new(source_boundaries.len() - 1, hypothesis.alignments),
             source_boundaries,

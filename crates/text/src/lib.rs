@@ -7,6 +7,7 @@ mod characters;
 mod encoding;
 pub mod figures;
 mod glossary;
+mod halve;
 pub mod languages;
 mod name;
 mod offsets;
@@ -27,6 +28,7 @@ pub use characters::{
 };
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
+pub use halve::{Break, halve};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};
 pub use pieces::{Edge, Piece, Pieces};

@@ -56,6 +56,11 @@ pub fn wrap(text: &str, boundaries: &[usize], limit: usize) -> Vec<Range<usize>>
     parts
 }
 
+/// Whether a word ends before this token, and no sign is parted from it.
+pub(crate) fn is_between_words(text: &str, boundaries: &[usize], token: usize) -> bool {
+    seam_before(text, boundaries, token) >= Seam::Word
+}
+
 fn seam_before(text: &str, boundaries: &[usize], token: usize) -> Seam {
     // A token with an empty range is the first half of something that a later token completes.
     if boundaries[token - 1] == boundaries[token] {

@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::atoms::Rule;
+use super::evidence::Evidence;
 use super::judge::{Verdict, judge};
 use super::mask::Masked;
 use super::restore::{Restored, restore};
 use super::stand_in::Style;
 use super::{terms, wording};
 use crate::RepairKind;
+use crate::model::Lexicon;
 use crate::translation::Translation;
 
 pub(crate) struct Attempt<'a> {
@@ -40,6 +42,53 @@ impl<'a> Attempt<'a> {
         &self.masked
     }
 
+    pub(super) fn sentence(&self) -> &'a str {
+        self.sentence
+    }
+
+    pub(super) fn best(&self) -> &Translation {
+        &self.ranked[0]
+    }
+
+    pub(super) fn evidence(&self, vocabulary: &Lexicon) -> Evidence {
+        Evidence::new(self.sentence, &self.masked, self.best(), vocabulary)
+    }
+
+    /// What the judge finds, and one more if the translation is empty, invents or loops. A glossary's terms do not
+    /// count, since a later search puts them in.
+    pub(super) fn count_faults(&self) -> usize {
+        let is_sound = wording::is_sound(self.masked.words(), self.best());
+        self.verdict.faults() - self.lost_terms(&self.verdict) + usize::from(!is_sound)
+    }
+
+    /// The sentence as two parts, if some of it seems to be missing from its translation.
+    pub fn halving(&self) -> Option<Masked> {
+        let is_worth_trying =
+            self.masked.has_words && wording::lacks_part(self.masked.words(), self.best());
+        is_worth_trying.then(|| {
+            let mut masked = self.masked.clone();
+            masked.needs_halving = true;
+            masked
+        })
+    }
+
+    /// Takes the translation of the two parts, if that says more and has no more faults.
+    pub fn keep_if_fuller(&mut self, masked: Masked, ranked: Vec<Translation>) {
+        let verdict = judge(&masked, &ranked[0]);
+        let is_fuller = !wording::lacks_part(masked.words(), &ranked[0])
+            && ranked[0].text.len() > self.best().text.len();
+        if is_fuller
+            && verdict.faults() <= self.verdict.faults()
+            && wording::is_sound(masked.words(), &ranked[0])
+        {
+            self.repairs
+                .push((RepairKind::Retranslated, 0..self.sentence.len()));
+            self.masked = masked;
+            self.ranked = ranked;
+            self.verdict = verdict;
+        }
+    }
+
     /// Whether the model chose other words for a glossary's term.
     pub fn lacks_term(&self) -> bool {
         self.lost_terms(&self.verdict) > 0
@@ -56,7 +105,7 @@ impl<'a> Attempt<'a> {
         let masked = &self.masked;
         candidates.retain(|candidate| {
             candidate.ended
-                && wording::is_sound(&masked.text, candidate)
+                && wording::is_sound(masked.words(), candidate)
                 && self.lost_terms(&judge(masked, candidate)) == 0
         });
         // Alternatives are meant to say it differently, so they only need the terms.
@@ -103,14 +152,14 @@ impl<'a> Attempt<'a> {
 
     /// Whether the translation invents or is empty in a way that cutting cannot mend.
     pub fn wording_fault(&self) -> Option<RepairKind> {
-        wording::needs_search(&self.masked.text, &self.ranked[0])
+        wording::needs_search(self.masked.words(), &self.ranked[0])
     }
 
     /// Takes the best of a beam's `candidates` that does not have such a fault.
     pub fn choose_sound(&mut self, fault: RepairKind, candidates: Vec<Translation>) {
         let masked = &self.masked;
         let is_sound = |candidate: &Translation| {
-            wording::is_sound(&masked.text, candidate)
+            wording::is_sound(masked.words(), candidate)
                 && judge(masked, candidate).faults() <= self.verdict.faults()
         };
         // A beam favours long translations, which is the very fault when a model invents.

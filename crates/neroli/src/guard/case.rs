@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use neroli_text::{SOFT_HYPHEN, words};
 
-use super::dictionary::Rarity;
+use super::dictionary::{Rarity, capitalize};
 use super::rewrite::Edit;
 use crate::model::Lexicon;
 use crate::translation::Translation;
@@ -18,10 +18,12 @@ pub(super) struct Shouting {
     pub is_total: bool,
 }
 
-pub(super) fn capitalize(word: &str) -> String {
-    let mut characters = word.chars();
-    let first = characters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(characters).collect()
+/// Whether a word has a capital, and then only small letters.
+pub(super) fn is_capitalised(word: &str) -> bool {
+    let mut letters = word.chars();
+    letters.next().is_some_and(char::is_uppercase)
+        && !letters.as_str().is_empty()
+        && letters.all(char::is_lowercase)
 }
 
 /// What the vocabulary says of a word in capitals, from the least like a word to the most.

@@ -1,5 +1,7 @@
 //! How well a model's vocabulary knows a spelling. It serves as the dictionary of any language.
 
+use std::cmp::Ordering;
+
 use crate::model::Lexicon;
 
 /// A piece that the vocabulary lacks counts as this many more tokens.
@@ -51,4 +53,40 @@ impl Rarity {
             rank: ids.first().copied().unwrap_or(0),
         }
     }
+}
+
+/// How a word is mostly written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Habit {
+    LowerCase,
+    /// It is as common, or as rare, in either way.
+    Unclear,
+    /// It is a name, or a noun of a language that gives them all a capital.
+    Capital,
+}
+
+impl Habit {
+    /// A word whose two spellings differ by less than this factor in rank is common in both.
+    const CLEAR_FACTOR: u32 = 3;
+
+    pub fn of(word: &str, vocabulary: &Lexicon) -> Self {
+        let lower = word.to_lowercase();
+        let in_lower = Rarity::of(&lower, vocabulary);
+        let in_title = Rarity::of(&capitalize(&lower), vocabulary);
+        match in_lower.tokens.cmp(&in_title.tokens) {
+            Ordering::Less => Self::LowerCase,
+            Ordering::Greater => Self::Capital,
+            // The ranks tell something only of words that are one piece.
+            Ordering::Equal if in_lower.tokens > 1 => Self::Unclear,
+            Ordering::Equal if in_lower.rank < in_title.rank => Self::LowerCase,
+            Ordering::Equal if in_lower.rank < Self::CLEAR_FACTOR * in_title.rank => Self::Unclear,
+            Ordering::Equal => Self::Capital,
+        }
+    }
+}
+
+pub(super) fn capitalize(word: &str) -> String {
+    let mut characters = word.chars();
+    let first = characters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(characters).collect()
 }

@@ -6,8 +6,10 @@
 mod atoms;
 mod attempt;
 mod case;
+mod contest;
 mod dictionary;
 mod divide;
+mod evidence;
 mod fact;
 mod facts;
 mod foreign;
@@ -18,6 +20,7 @@ mod mask;
 mod pairs;
 mod place_atoms;
 mod restore;
+mod restore_form;
 mod review;
 mod rewrite;
 mod stand_in;
@@ -28,6 +31,7 @@ mod wording;
 
 pub(crate) use self::atoms::{Atom, atom_across, find_atoms, touching};
 pub(crate) use self::attempt::Attempt;
+pub(crate) use self::contest::Contest;
 pub(crate) use self::divide::divide;
 pub(crate) use self::foreign::{Stay, find_staying};
 pub(crate) use self::loops::most_repeats;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use neroli_text::{is_word_character, sort_by_numbers, words};
 
 use super::atoms::{Atom, Rule, overlap};
-use super::case::capitalize;
+use super::dictionary::capitalize;
 use super::judge::Verdict;
 use super::mask::Masked;
 use super::rewrite::{Edit, edit};

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use neroli_text::words;
-
 use super::foreign::Stay;
 use super::judge::judge;
 use super::mask::Masked;
 use super::place_atoms::{Counterparts, place_atoms};
+use super::restore_form::{remove_added_colon, restore_first_capital, restore_names};
 use super::rewrite::{edit, move_boundaries};
 use super::{case, typography, wording};
 use crate::RepairKind;
@@ -31,8 +30,9 @@ pub(super) fn restore(
     raw: bool,
 ) -> Restored {
     if !raw && masked.has_words {
+        remove_added_colon(masked, &mut translation);
         repairs.extend(
-            wording::mend(&masked.text, &mut translation)
+            wording::mend(masked.words(), &mut translation)
                 .into_iter()
                 .map(|kind| (kind, 0..sentence.len())),
         );
@@ -59,6 +59,7 @@ pub(super) fn restore(
 }
 
 fn restore_spelling(sentence: &str, masked: &Masked, translation: &mut Translation) {
+    restore_names(sentence, masked, translation);
     if masked.simplified {
         edit(
             translation,
@@ -74,10 +75,5 @@ fn restore_spelling(sentence: &str, masked: &Masked, translation: &mut Translati
             ),
         );
     }
-    if sentence.starts_with(char::is_uppercase) && masked.text.starts_with(char::is_lowercase) {
-        let first = words(&translation.text)
-            .next()
-            .map(|word| (word.clone(), case::capitalize(&translation.text[word])));
-        edit(translation, first.as_slice());
-    }
+    restore_first_capital(sentence, translation);
 }

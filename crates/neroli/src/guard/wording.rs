@@ -32,6 +32,11 @@ fn is_far_too_short(source: &str, target: &str) -> bool {
     length >= SHORTEST_MEASURED && 5 * reading_length(target) < 2 * length
 }
 
+/// Whether the model seems to have passed over a part of the source.
+pub(super) fn lacks_part(source: &str, translation: &Translation) -> bool {
+    translation.skipped.is_some() || is_far_too_short(source, &translation.text)
+}
+
 fn is_empty(translation: &Translation) -> bool {
     !translation.text.contains(char::is_alphanumeric)
 }

@@ -1,10 +1,10 @@
 //! Translates masked sentences, and again where the guards find a fault that another try may mend.
 
 use super::context::Context;
-use super::leg::Input;
+use super::leg::{Cutting, Input};
 use super::pivot;
 use crate::Result;
-use crate::guard::{Attempt, Masked, Passage, Restored, Style, most_repeats};
+use crate::guard::{Attempt, Contest, Masked, Passage, Restored, Style, most_repeats};
 use crate::translation::Translation;
 
 /// How many translations are searched for one that is not empty and does not invent.
@@ -14,9 +14,9 @@ const CANDIDATES: usize = 6;
 const TERM_BEAM: usize = 24;
 
 /// For each passage, its translations, best first. There is at least one.
-pub(super) async fn translate(
-    context: &Context<'_>,
-    passages: &[Passage<'_>],
+pub(super) async fn translate<'a>(
+    context: &Context<'a>,
+    passages: &[Passage<'a>],
 ) -> Result<Vec<Vec<Restored>>> {
     let Context {
         dispatcher,
@@ -35,11 +35,15 @@ pub(super) async fn translate(
         attempts.push(Attempt::new(passage.text, masked, ranked));
     }
 
+    if !options.raw {
+        attempts = try_other_forms(context, attempts).await?;
+    }
     require_terms(context, &mut attempts).await?;
     for style in [Style::Framed, Style::Numeric] {
         retry_lost_atoms(context, &mut attempts, style).await?;
     }
     if !options.raw {
+        retry_in_halves(context, &mut attempts).await?;
         retry_wording(context, &mut attempts).await?;
     }
 
@@ -49,6 +53,67 @@ pub(super) async fn translate(
         restored.push(attempt.restore(options.raw));
     }
     Ok(restored)
+}
+
+/// Gives the best attempt for each sentence, among those in the forms that are worth trying.
+async fn try_other_forms<'a>(
+    context: &Context<'a>,
+    attempts: Vec<Attempt<'a>>,
+) -> Result<Vec<Attempt<'a>>> {
+    let Context {
+        dispatcher,
+        route,
+        options,
+        ..
+    } = context;
+    let vocabulary = route.first().parts.source_vocabulary();
+    let has_shortlist = [route.first(), route.last()]
+        .iter()
+        .any(|model| model.parts.engine.has_shortlist());
+    let mut contests = Vec::with_capacity(attempts.len());
+    for attempt in attempts {
+        dispatcher.pace(attempt.len()).await;
+        contests.push(Contest::new(
+            attempt,
+            vocabulary,
+            has_shortlist && !options.ignores_shortlist,
+        ));
+    }
+    loop {
+        let mut open = Vec::new();
+        for contest in &mut contests {
+            if let Some(masked) = contest.next_form() {
+                dispatcher.pace(masked.text.len()).await;
+                open.push((contest, masked));
+            }
+        }
+        if open.is_empty() {
+            return Ok(contests.into_iter().map(Contest::into_winner).collect());
+        }
+        let masks = open.iter().map(|(_, masked)| masked).collect();
+        let results = run(context, masks, options.alternatives).await?;
+        for ((contest, masked), ranked) in open.into_iter().zip(results) {
+            dispatcher.pace(masked.text.len()).await;
+            contest.add(masked, ranked);
+        }
+    }
+}
+
+/// A model that passes over a clause of a long sentence seldom does so in a shorter one.
+async fn retry_in_halves(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> Result<()> {
+    let mut retries = Vec::new();
+    for attempt in attempts {
+        if let Some(masked) = attempt.halving() {
+            retries.push((attempt, masked));
+        }
+    }
+    let masks = retries.iter().map(|(_, masked)| masked).collect();
+    let results = run(context, masks, context.options.alternatives).await?;
+    for ((attempt, masked), ranked) in retries.into_iter().zip(results) {
+        context.dispatcher.pace(attempt.len()).await;
+        attempt.keep_if_fuller(masked, ranked);
+    }
+    Ok(())
 }
 
 /// Searches again where the model chose other words for a glossary's terms, now among translations that have them.
@@ -168,5 +233,13 @@ fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
             most_repeats(&masked.text)
         },
         terms: &[],
+        cutting: if context.options.raw {
+            Cutting::AtLimit
+        } else if masked.needs_halving {
+            Cutting::Always
+        } else {
+            Cutting::IfLong
+        },
+        needs_whole_vocabulary: masked.needs_whole_vocabulary,
     }
 }

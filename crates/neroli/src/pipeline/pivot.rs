@@ -25,11 +25,12 @@ pub(super) async fn translate(
     let count = alternatives.saturating_add(1);
     let search = Search {
         shortlist: !options.ignores_shortlist,
+        // The guards go by them.
+        scores: options.quality || !options.raw,
         ..Search::GREEDY
     };
     let last = Search {
         beam: check_beam_size(beam(route.last())?.max(count))?,
-        scores: options.quality,
         ..search
     };
     if !route.is_pivot() {
@@ -55,6 +56,7 @@ pub(super) async fn translate(
         dispatcher.pace(middle[0].text.len()).await;
         for translation in ranked {
             translation.alignment = compose(&middle[0], translation);
+            translation.confidence = translation.confidence.and(middle[0].confidence);
             translation.left_loop |= middle[0].left_loop;
             // What the second model skipped is a part of the middle text, so it counts for the whole source.
             let whole = translation

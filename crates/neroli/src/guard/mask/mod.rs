@@ -2,6 +2,7 @@
 //!
 //! Masking decides in steps which atoms are hidden and which words are respelt, and then writes the text.
 
+mod forms;
 mod signs;
 mod terms;
 mod words;
@@ -11,6 +12,8 @@ use std::ops::Range;
 
 use neroli_text::OffsetMap;
 
+pub(crate) use self::forms::Form;
+pub(super) use self::forms::is_label;
 use super::atoms::{Atom, Rule, merge, touching};
 use super::case::Shouting;
 use super::fact::Languages;
@@ -57,6 +60,14 @@ pub(crate) struct Masked {
     /// The parts of the sentence that the model sees in another spelling, other than shouted words.
     spellings: Vec<Edit>,
     style: Style,
+    form: Form,
+    /// The words of the sentence that the form has in lower case.
+    pub(super) lowered: Vec<Range<usize>>,
+    pub(super) has_added_colon: bool,
+    /// Whether the model is to do without its shortlist.
+    pub needs_whole_vocabulary: bool,
+    /// Whether it is to be translated in two parts, however short it is.
+    pub needs_halving: bool,
 }
 
 impl Masked {
@@ -86,6 +97,14 @@ impl Masked {
             masked.show_terms(sentence, route);
             masked.respell_words(sentence, &route.first().parts);
             masked.respell_signs(sentence, route);
+            // What starts with a small letter may be a piece of a sentence.
+            if is_label(sentence) && !sentence.starts_with(char::is_lowercase) {
+                masked.set_form(
+                    sentence,
+                    Form::SentenceCase,
+                    route.first().parts.source_vocabulary(),
+                );
+            }
         }
         if let Some((token, len)) = passage.target_token {
             masked.target_token = Some(token);
@@ -136,6 +155,11 @@ impl Masked {
         }
         masked.write(sentence);
         masked
+    }
+
+    /// The `text`, without a colon that was added to it.
+    pub fn words(&self) -> &str {
+        &self.text[..self.text.len() - usize::from(self.has_added_colon)]
     }
 
     fn untried_spelling<'a>(&self, atom: &'a Atom) -> Option<&'a str> {

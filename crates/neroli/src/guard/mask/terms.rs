@@ -8,8 +8,7 @@ use neroli_text::{is_unspaced, words};
 use super::Masked;
 use crate::Route;
 use crate::guard::atoms::Rule;
-use crate::guard::case::capitalize;
-use crate::guard::dictionary::Coverage;
+use crate::guard::dictionary::{Coverage, capitalize};
 
 impl Masked {
     pub(super) fn show_terms(&mut self, sentence: &str, route: &Route) {

@@ -18,7 +18,14 @@ impl Masked {
         edits.extend(self.visible(&self.shouting.words));
         let shouted = first_shouted..edits.len();
         edits.extend(self.visible(&self.spellings));
+        let lowered = self.lowered.iter().filter(|word| self.is_visible(word));
+        edits.extend(lowered.map(|word| (word.clone(), sentence[word.clone()].to_lowercase())));
         edits.extend(self.spaces_around_stand_ins(sentence));
+        self.has_words = self.has_words_in(sentence);
+        self.has_added_colon &= self.has_words;
+        if self.has_added_colon {
+            edits.push((sentence.len()..sentence.len(), ":".to_owned()));
+        }
         let new = rewrite(sentence, &edits);
 
         let mut places_of_stand_ins = new.places.iter().cloned();
@@ -33,7 +40,6 @@ impl Masked {
                 .push(of_stand_in.unwrap_or_else(|| new.forward.range(atom.range.clone())));
         }
         self.shouted = new.places[shouted].to_vec();
-        self.has_words = self.has_words_in(sentence);
         // Figures and signs that are shown are found without an alignment.
         self.aligned |= !self.atoms.iter().all(Atom::is_translated_in_place);
         self.text = new.text;

@@ -1,0 +1,179 @@
+//! Decides in which further forms a sentence is translated, and which translation wins.
+//!
+//! Each form costs a translation, so the next is tried only while there is doubt.
+
+use neroli_text::words;
+
+use super::attempt::Attempt;
+use super::evidence::Evidence;
+use super::mask::{Form, Masked, is_label};
+use crate::model::Lexicon;
+use crate::translation::Translation;
+
+/// The model is unsure of a label if a token's log-probability is below this.
+const UNSURE: f32 = -0.5;
+/// It is unsure of anything below this. A longer text has more tokens, and so more chances to have such a one.
+const VERY_UNSURE: f32 = -1.0;
+const MOST_WORDS_OF_SHORT_LABEL: usize = 4;
+/// The whole vocabulary takes twice the time, and seldom helps a text of more words.
+const MOST_WORDS_FOR_WHOLE_VOCABULARY: usize = 6;
+
+/// The translations of one sentence.
+pub(crate) struct Contest<'a> {
+    vocabulary: &'a Lexicon,
+    /// Whether a shortlist is in use, so that the whole vocabulary may give something else.
+    has_shortlist: bool,
+    /// There is at least one.
+    attempts: Vec<Attempt<'a>>,
+    /// One for each attempt, if the sentence is a label.
+    evidence: Vec<Evidence>,
+    step: Step,
+}
+
+/// What is to be considered next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    LowerCase,
+    Typed,
+    Capitalised,
+    WholeVocabulary,
+    Done,
+}
+
+impl<'a> Contest<'a> {
+    pub fn new(first: Attempt<'a>, vocabulary: &'a Lexicon, has_shortlist: bool) -> Self {
+        let masked = first.masked();
+        let step = if !masked.has_words {
+            Step::Done
+        } else if is_label(first.sentence()) {
+            Step::LowerCase
+        } else {
+            Step::Capitalised
+        };
+        let mut contest = Self {
+            vocabulary,
+            has_shortlist,
+            attempts: Vec::new(),
+            evidence: Vec::new(),
+            step,
+        };
+        if step == Step::LowerCase {
+            contest.evidence.push(first.evidence(vocabulary));
+        }
+        contest.attempts.push(first);
+        contest
+    }
+
+    /// The next form to translate, if there is still doubt. Its translation must then be [added](Self::add).
+    pub fn next_form(&mut self) -> Option<Masked> {
+        loop {
+            let (form, next) = match self.step {
+                Step::LowerCase if !self.doubts_label() => (None, Step::Done),
+                Step::LowerCase => (self.in_form(Form::LowerCase), Step::Typed),
+                Step::Typed if self.is_confirmed() => (None, Step::WholeVocabulary),
+                Step::Typed => (self.in_form(Form::Typed), Step::WholeVocabulary),
+                Step::Capitalised => (self.with_capitalised_words(), Step::WholeVocabulary),
+                Step::WholeVocabulary => (self.with_whole_vocabulary(), Step::Done),
+                Step::Done => return None,
+            };
+            self.step = next;
+            if let Some(form) = form.filter(|form| !self.has_tried(form)) {
+                return Some(form);
+            }
+        }
+    }
+
+    pub fn add(&mut self, masked: Masked, ranked: Vec<Translation>) {
+        let attempt = Attempt::new(self.attempts[0].sentence(), masked, ranked);
+        if !self.evidence.is_empty() {
+            self.evidence.push(attempt.evidence(self.vocabulary));
+        }
+        self.attempts.push(attempt);
+    }
+
+    pub fn into_winner(mut self) -> Attempt<'a> {
+        self.attempts.swap_remove(self.leader())
+    }
+
+    /// The index of the best attempt: the one with the fewest faults, then with the most merit, then the earliest.
+    fn leader(&self) -> usize {
+        if self.attempts.len() == 1 {
+            return 0;
+        }
+        let merit = |index: usize| match self.evidence.get(index) {
+            Some(evidence) => evidence.merit(self.evidence.iter()),
+            None => self.attempts[index].best().confidence.total,
+        };
+        let standings: Vec<(usize, f32)> = (0..self.attempts.len())
+            .map(|index| (self.attempts[index].count_faults(), merit(index)))
+            .collect();
+        let mut leader = 0;
+        for (index, &(faults, merit)) in standings.iter().enumerate() {
+            let (fewest, most) = standings[leader];
+            if faults < fewest || (faults == fewest && merit > most) {
+                leader = index;
+            }
+        }
+        leader
+    }
+
+    fn doubts_label(&self) -> bool {
+        let first = &self.attempts[0];
+        let is_short = words(first.sentence())
+            .nth(MOST_WORDS_OF_SHORT_LABEL)
+            .is_none();
+        let least = if is_short { UNSURE } else { VERY_UNSURE };
+        first.best().confidence.least < least
+            || self.evidence[0].is_suspect()
+            || first.count_faults() > 0
+    }
+
+    /// Whether two forms have given the same sound words, so that there is nothing to choose.
+    fn is_confirmed(&self) -> bool {
+        let [first, second] = &self.evidence[..] else {
+            return false;
+        };
+        first.says_the_same(second) && !first.is_suspect() && self.attempts[0].count_faults() == 0
+    }
+
+    fn in_form(&self, form: Form) -> Option<Masked> {
+        let first = &self.attempts[0];
+        Some(
+            first
+                .masked()
+                .in_form(first.sentence(), form, self.vocabulary),
+        )
+    }
+
+    fn with_capitalised_words(&self) -> Option<Masked> {
+        let masked = self.attempts[0].masked();
+        if masked.shouted.is_empty() || masked.shouting.is_total {
+            return None;
+        }
+        self.in_form(Form::Capitalised)
+    }
+
+    /// A shortlist may lack the right word, and the model then spells something from the pieces that it has.
+    fn with_whole_vocabulary(&self) -> Option<Masked> {
+        let is_short = words(self.attempts[0].sentence())
+            .nth(MOST_WORDS_FOR_WHOLE_VOCABULARY)
+            .is_none();
+        let is_unsure = self
+            .attempts
+            .iter()
+            .any(|attempt| attempt.best().confidence.least < VERY_UNSURE);
+        if !self.has_shortlist || !is_short || !is_unsure {
+            return None;
+        }
+        let mut masked = self.in_form(Form::Typed)?;
+        masked.needs_whole_vocabulary = true;
+        Some(masked)
+    }
+
+    fn has_tried(&self, form: &Masked) -> bool {
+        let is_same = |own: &Masked| {
+            own.text == form.text && own.needs_whole_vocabulary == form.needs_whole_vocabulary
+        };
+        self.attempts.iter().map(Attempt::masked).any(is_same)
+    }
+}

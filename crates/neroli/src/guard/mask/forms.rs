@@ -1,0 +1,119 @@
+//! The forms in which one sentence can be shown to the model.
+//!
+//! Models learn from whole sentences. They leave a word in Title Case as they would a name, and make a sentence of a
+//! label. A colon after it tells them that it is complete.
+
+use std::ops::Range;
+
+use neroli_text::{is_unspaced, words};
+
+use super::Masked;
+use crate::guard::case::is_capitalised;
+use crate::guard::dictionary::{Habit, capitalize};
+use crate::model::Lexicon;
+
+/// A text of more words is a sentence, even without a full stop.
+const MOST_WORDS_OF_LABEL: usize = 12;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Typed,
+    /// A label with a capital only on its first word and on names, and with a colon.
+    SentenceCase,
+    /// The same, with its first word in lower case too.
+    LowerCase,
+    /// A sentence whose words in capitals have one capital each, as defined terms have.
+    Capitalised,
+}
+
+/// Whether a text is a label or a heading: a few words with no closing mark, or with a colon.
+pub(in crate::guard) fn is_label(text: &str) -> bool {
+    let is_open = text.ends_with(|last: char| !".!?;,…\"”'’»。！？।؟".contains(last));
+    is_open && words(text).nth(MOST_WORDS_OF_LABEL).is_none() && !text.contains(is_unspaced)
+}
+
+impl Masked {
+    /// The same sentence in another form.
+    pub fn in_form(&self, sentence: &str, form: Form, vocabulary: &Lexicon) -> Self {
+        let mut masked = self.clone();
+        masked.set_form(sentence, form, vocabulary);
+        masked.write(sentence);
+        masked
+    }
+
+    pub(super) fn set_form(&mut self, sentence: &str, form: Form, vocabulary: &Lexicon) {
+        self.form = form;
+        self.lowered.clear();
+        self.has_added_colon = false;
+        match form {
+            Form::Typed => {}
+            Form::SentenceCase | Form::LowerCase => {
+                self.lowered = self.needless_capitals(sentence, vocabulary);
+                self.has_added_colon = !sentence.ends_with(':');
+                // A label in capitals has been respelt already.
+                let first = self
+                    .shouting
+                    .words
+                    .first_mut()
+                    .filter(|_| self.shouting.is_total);
+                if let Some((_, spelling)) = first.filter(|_| form == Form::LowerCase) {
+                    *spelling = spelling.to_lowercase();
+                }
+            }
+            Form::Capitalised => {
+                self.shouting
+                    .words
+                    .iter_mut()
+                    .for_each(|(_, spelling)| *spelling = capitalize(spelling));
+            }
+        }
+    }
+
+    /// The words that have a capital only as part of a title.
+    fn needless_capitals(&self, sentence: &str, vocabulary: &Lexicon) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        let mut has_ordinary_word = false;
+        let mut is_first = true;
+        for range in
+            words(sentence).filter(|word| sentence[word.clone()].starts_with(char::is_alphabetic))
+        {
+            let word = &sentence[range.clone()];
+            let starts_part = std::mem::take(&mut is_first)
+                || sentence[..range.start].trim_end().ends_with([':', '.']);
+            if !is_capitalised(word) || !self.is_free(&range) || self.is_respelt(&range) {
+                has_ordinary_word |= word.starts_with(char::is_lowercase);
+                continue;
+            }
+            let habit = Habit::of(word, vocabulary);
+            has_ordinary_word |= habit == Habit::LowerCase;
+            let is_lowered = if starts_part {
+                self.form == Form::LowerCase
+            } else {
+                habit != Habit::Capital
+            };
+            if is_lowered {
+                found.push(range);
+            }
+        }
+        // All of it may be one name, such as a person's.
+        if !has_ordinary_word && self.form == Form::SentenceCase {
+            found.clear();
+        }
+        found
+    }
+
+    fn is_respelt(&self, word: &Range<usize>) -> bool {
+        self.spellings.iter().any(|(range, _)| range == word)
+    }
+
+    /// The text of each word that the model sees, in the order of the sentence.
+    pub(in crate::guard) fn free_words<'a>(
+        &'a self,
+        sentence: &'a str,
+    ) -> impl Iterator<Item = &'a str> {
+        words(sentence)
+            .filter(|word| self.is_free(word))
+            .map(|word| &sentence[word])
+    }
+}
