@@ -16,6 +16,8 @@ const LONGEST_TRIED_NAME: usize = 32;
 /// Nor is any other atom shown to the model if it is longer than this, so that a sentence that fits still does.
 const LONGEST_TRIED: usize = 64;
 
+const SHORTEST_BLANK: &str = "___";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Atom {
     pub range: Range<usize>,
@@ -153,7 +155,28 @@ fn protected(segment: &Segment, range: &Range<usize>) -> (Vec<Atom>, Vec<Atom>) 
             }
         }
     }
-    (literals, others)
+    let blanks = blanks(&segment.text()[range.clone()]);
+    // An identifier has no such run, though `___of___` looks like one.
+    literals.retain(|literal| {
+        !is_word_with_blank(&segment.text()[range.clone()][literal.range.clone()])
+    });
+    (merge(literals, blanks), others)
+}
+
+/// The lines that a form leaves for a person to write on. Each stands for a word.
+fn blanks(text: &str) -> Vec<Atom> {
+    let mut atoms = Vec::new();
+    let mut done = 0;
+    while let Some(offset) = text[done..].find(SHORTEST_BLANK) {
+        let start = done + offset;
+        done = text.len() - text[start..].trim_start_matches('_').len();
+        atoms.push(Atom::hidden(start..done, Rule::Exact));
+    }
+    atoms
+}
+
+fn is_word_with_blank(text: &str) -> bool {
+    text.contains(SHORTEST_BLANK) && text.chars().all(|own| own == '_' || own.is_alphabetic())
 }
 
 fn of_format(segment: &Segment, range: &Range<usize>) -> Vec<Atom> {

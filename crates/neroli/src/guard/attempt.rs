@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use neroli_text::reading_length;
+
 use super::atoms::Rule;
 use super::evidence::Evidence;
 use super::judge::{Verdict, judge};
@@ -54,10 +56,10 @@ impl<'a> Attempt<'a> {
         Evidence::new(self.sentence, &self.masked, self.best(), vocabulary)
     }
 
-    /// What the judge finds, and one more if the translation is empty, invents or loops. A glossary's terms do not
+    /// What the judge finds, and one more if the translation is empty, or invents more than cutting can mend. A glossary's terms do not
     /// count, since a later search puts them in.
     pub(super) fn count_faults(&self) -> usize {
-        let is_sound = wording::is_sound(self.masked.words(), self.best());
+        let is_sound = wording::is_mendable(self.masked.words(), self.best());
         self.verdict.faults() - self.lost_terms(&self.verdict) + usize::from(!is_sound)
     }
 
@@ -165,7 +167,7 @@ impl<'a> Attempt<'a> {
         // A beam favours long translations, which is the very fault when a model invents.
         let length = |candidate: &Translation| {
             if fault == RepairKind::Invention {
-                candidate.boundaries.len()
+                reading_length(&candidate.text)
             } else {
                 0
             }

@@ -7,6 +7,7 @@ use neroli_text::words;
 use super::attempt::Attempt;
 use super::evidence::Evidence;
 use super::mask::{Form, Masked, is_label};
+use super::names::possible_names;
 use crate::model::Lexicon;
 use crate::translation::Translation;
 
@@ -27,6 +28,8 @@ pub(crate) struct Contest<'a> {
     attempts: Vec<Attempt<'a>>,
     /// One for each attempt, if the sentence is a label.
     evidence: Vec<Evidence>,
+    /// Pairs of its words that the first form has lowered, though they may be a name.
+    possible_names: Vec<&'a str>,
     step: Step,
 }
 
@@ -55,10 +58,12 @@ impl<'a> Contest<'a> {
             has_shortlist,
             attempts: Vec::new(),
             evidence: Vec::new(),
+            possible_names: Vec::new(),
             step,
         };
         if step == Step::LowerCase {
             contest.evidence.push(first.evidence(vocabulary));
+            contest.possible_names = possible_names(first.sentence(), vocabulary);
         }
         contest.attempts.push(first);
         contest
@@ -68,6 +73,9 @@ impl<'a> Contest<'a> {
     pub fn next_form(&mut self) -> Option<Masked> {
         loop {
             let (form, next) = match self.step {
+                Step::LowerCase if !self.doubts_label() && self.has_lost_name(0) => {
+                    (self.in_form(Form::Typed), Step::Done)
+                }
                 Step::LowerCase if !self.doubts_label() => (None, Step::Done),
                 Step::LowerCase => (self.in_form(Form::LowerCase), Step::Typed),
                 Step::Typed if self.is_confirmed() => (None, Step::WholeVocabulary),
@@ -105,7 +113,12 @@ impl<'a> Contest<'a> {
             None => self.attempts[index].best().confidence.total,
         };
         let standings: Vec<(usize, f32)> = (0..self.attempts.len())
-            .map(|index| (self.attempts[index].count_faults(), merit(index)))
+            .map(|index| {
+                (
+                    self.attempts[index].count_faults() + self.count_translated_names(index),
+                    merit(index),
+                )
+            })
             .collect();
         let mut leader = 0;
         for (index, &(faults, merit)) in standings.iter().enumerate() {
@@ -115,6 +128,37 @@ impl<'a> Contest<'a> {
             }
         }
         leader
+    }
+
+    fn has_name(&self, attempt: usize, name: &str) -> bool {
+        self.attempts[attempt]
+            .best()
+            .text
+            .to_lowercase()
+            .contains(&name.to_lowercase())
+    }
+
+    fn has_lost_name(&self, attempt: usize) -> bool {
+        !self.attempts[attempt].masked().lowered.is_empty()
+            && !self
+                .possible_names
+                .iter()
+                .all(|name| self.has_name(attempt, name))
+    }
+
+    /// What the model copies from the sentence as it was typed is a name. This counts those that an attempt lacks.
+    fn count_translated_names(&self, attempt: usize) -> usize {
+        let Some(typed) = self
+            .attempts
+            .iter()
+            .position(|own| own.masked().form == Form::Typed)
+        else {
+            return 0;
+        };
+        self.possible_names
+            .iter()
+            .filter(|name| self.has_name(typed, name) && !self.has_name(attempt, name))
+            .count()
     }
 
     fn doubts_label(&self) -> bool {
@@ -133,7 +177,10 @@ impl<'a> Contest<'a> {
         let [first, second] = &self.evidence[..] else {
             return false;
         };
-        first.says_the_same(second) && !first.is_suspect() && self.attempts[0].count_faults() == 0
+        first.says_the_same(second)
+            && !self.has_lost_name(0)
+            && !first.is_suspect()
+            && self.attempts[0].count_faults() == 0
     }
 
     fn in_form(&self, form: Form) -> Option<Masked> {

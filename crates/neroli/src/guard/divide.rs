@@ -174,9 +174,19 @@ impl<'a> Run<'a> {
     fn is_rule(&self) -> bool {
         let is_long = self.text.len() >= SHORTEST_RULE * self.character.len_utf8();
         is_long
+            && !self.is_blank_in_sentence()
             && !self.character.is_alphanumeric()
             && !is_space(self.character)
             && self.character != ATOM
+    }
+
+    /// A line to write on is one of a sentence's words, unless it follows a label or comes before the next one.
+    fn is_blank_in_sentence(&self) -> bool {
+        let before = self.before.trim_end();
+        let follows_label = before.is_empty() || before.ends_with(':');
+        self.character == '_'
+            && !follows_label
+            && !self.after.trim_start().starts_with(char::is_uppercase)
     }
 
     fn is_separator(&self, is_title: bool) -> bool {

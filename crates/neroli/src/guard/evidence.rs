@@ -4,11 +4,13 @@ use neroli_text::words;
 
 use super::dictionary::{Habit, Rarity};
 use super::mask::Masked;
+use super::names::is_lost_name;
 use crate::model::Lexicon;
 use crate::translation::Translation;
 
 /// What each flaw takes off a translation's mean log-probability.
 const COST_OF_COPIED_WORD: f32 = 0.4;
+const COST_OF_LOST_NAME: f32 = 0.3;
 const COST_OF_ADDED_WORD: f32 = 0.05;
 const COST_OF_ADDED_SIGN: f32 = 1.0;
 
@@ -26,6 +28,7 @@ pub(super) struct Evidence {
     mean_log_probability: f32,
     /// The source's common words that it has as they were.
     copied_words: usize,
+    lost_names: usize,
     added_words: usize,
     added_signs: usize,
 }
@@ -42,6 +45,8 @@ impl Evidence {
         let is_copied = |word: &&str| {
             own_words.contains(&word.to_lowercase().as_str()) && is_common(word, vocabulary)
         };
+        let is_lost =
+            |word: &&str| !masked.capitalises_nouns && is_lost_name(word, &own_words, vocabulary);
         let source = masked.text.trim_end_matches(':');
         let is_added =
             |sign: &&char| lower.matches(**sign).count() > source.matches(**sign).count();
@@ -52,6 +57,7 @@ impl Evidence {
                 .collect(),
             mean_log_probability: translation.confidence.mean(),
             copied_words: masked.free_words(sentence).filter(is_copied).count(),
+            lost_names: masked.free_words(sentence).filter(is_lost).count(),
             added_words: own_words.len().saturating_sub(words(source).count()),
             added_signs: TELLING_SIGNS.iter().filter(is_added).count(),
         }
@@ -59,7 +65,7 @@ impl Evidence {
 
     /// Whether it has a flaw that the model's confidence does not show.
     pub fn is_suspect(&self) -> bool {
-        self.copied_words > 0 || self.added_signs > 0
+        self.copied_words > 0 || self.lost_names > 0 || self.added_signs > 0
     }
 
     pub fn says_the_same(&self, other: &Self) -> bool {
@@ -72,6 +78,7 @@ impl Evidence {
         let agreement: f32 = all.map(|other| self.likeness(other) / count).sum();
         self.mean_log_probability + agreement
             - COST_OF_COPIED_WORD * self.copied_words as f32
+            - COST_OF_LOST_NAME * self.lost_names as f32
             - COST_OF_ADDED_WORD * self.added_words as f32
             - COST_OF_ADDED_SIGN * self.added_signs as f32
     }

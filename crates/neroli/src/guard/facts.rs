@@ -7,9 +7,6 @@ use super::atoms::{Atom, Rule, merge, touching};
 use super::fact::{Fact, Languages};
 use super::pairs::{Enclosure, Pair, find_pairs};
 
-/// Brackets that hold no more than this, and end a word, hold its other ending: `File(s)`.
-const LONGEST_ENDING: usize = 3;
-
 pub(super) fn find_facts(sentence: &str, mut atoms: Vec<Atom>, languages: &Languages) -> Vec<Atom> {
     atoms.retain(|atom| atom.hidden || atom.rule != Rule::Digits);
     let (optional, others) = atoms
@@ -88,17 +85,13 @@ fn labels(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
 
 fn signs(sentence: &str, pairs: &[Pair]) -> Vec<Atom> {
     let mut atoms = Vec::new();
-    for Pair {
-        kind,
-        opening,
-        closing,
-    } in pairs
-    {
-        let held = &sentence[opening.end..closing.start];
-        let is_ending = sentence[..opening.start].ends_with(is_word_character)
-            && held.len() <= LONGEST_ENDING
-            && held.chars().all(char::is_alphabetic);
-        if is_ending {
+    for pair in pairs {
+        let Pair {
+            kind,
+            opening,
+            closing,
+        } = pair;
+        if pair.holds_ending(sentence) {
             atoms.push(Atom::tried(opening.start..closing.end, Rule::Sign(*kind)));
         } else {
             atoms.extend(

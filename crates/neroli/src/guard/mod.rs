@@ -3,6 +3,7 @@
 //! A sentence is *masked*, its translation is *judged*, and then *restored*. All of it is pure functions of the texts:
 //! the pipeline runs the model.
 
+mod accents;
 mod atoms;
 mod attempt;
 mod case;
@@ -17,6 +18,7 @@ mod fuse;
 mod judge;
 mod loops;
 mod mask;
+mod names;
 mod pairs;
 mod place_atoms;
 mod restore;

@@ -16,6 +16,17 @@ pub(super) struct Pair {
     pub closing: Range<usize>,
 }
 
+impl Pair {
+    /// Whether it ends a word of the `text`, and holds its other ending: `File(s)`.
+    pub fn holds_ending(&self, text: &str) -> bool {
+        const LONGEST_ENDING: usize = 3;
+        let held = &text[self.opening.end..self.closing.start];
+        text[..self.opening.start].ends_with(is_word_character)
+            && held.len() <= LONGEST_ENDING
+            && held.chars().all(char::is_alphabetic)
+    }
+}
+
 /// In the order in which they close. Single quotation marks are left out, as they are also apostrophes.
 pub(super) fn find_pairs(text: &str) -> Vec<Pair> {
     let (mut pairs, mut brackets, mut quote) = (Vec::new(), Vec::new(), None);

@@ -8,7 +8,7 @@ use super::mask::Masked;
 use super::place_atoms::{Counterparts, place_atoms};
 use super::restore_form::{remove_added_colon, restore_first_capital, restore_names};
 use super::rewrite::{edit, move_boundaries};
-use super::{case, typography, wording};
+use super::{case, names, typography, wording};
 use crate::RepairKind;
 use crate::translation::Translation;
 
@@ -60,6 +60,10 @@ pub(super) fn restore(
 
 fn restore_spelling(sentence: &str, masked: &Masked, translation: &mut Translation) {
     restore_names(sentence, masked, translation);
+    edit(
+        translation,
+        &names::restore_accents(sentence, &translation.text),
+    );
     if masked.simplified {
         edit(
             translation,

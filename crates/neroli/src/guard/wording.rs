@@ -52,6 +52,10 @@ pub(super) fn needs_search(source: &str, translation: &Translation) -> Option<Re
     }
 }
 
+pub(super) fn is_mendable(source: &str, translation: &Translation) -> bool {
+    needs_search(source, translation).is_none() || gloss(source, translation).is_some()
+}
+
 pub(super) fn is_sound(source: &str, translation: &Translation) -> bool {
     !is_empty(translation) && !invents(source, translation) && loops(source, translation).is_empty()
 }

@@ -8,7 +8,7 @@ use crate::guard::{Attempt, Contest, Masked, Passage, Restored, Style, most_repe
 use crate::translation::Translation;
 
 /// How many translations are searched for one that is not empty and does not invent.
-const CANDIDATES: usize = 6;
+const CANDIDATES: usize = 12;
 
 /// The width of the search for one with a glossary's terms. It is shared by hypotheses at each stage of writing them.
 const TERM_BEAM: usize = 24;

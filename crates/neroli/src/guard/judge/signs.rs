@@ -66,6 +66,17 @@ fn keeps(kind: Enclosure, source: &str, translation: &Translation) -> bool {
     if blank_after.len() > blank_before.len() {
         return false;
     }
+    // Brackets that hold an ending are not kept by a remark in others.
+    let has_ending = before.iter().any(|pair| pair.holds_ending(source));
+    let is_short = |pair: &Pair| {
+        target[pair.opening.end..pair.closing.start]
+            .split_whitespace()
+            .count()
+            == 1
+    };
+    if has_ending && !after.is_empty() && !after.iter().any(is_short) {
+        return false;
+    }
     let signs = count_signs(target, kind);
     let has_signs = match kind {
         // A dash sets a remark apart as well.

@@ -87,11 +87,8 @@ impl Masked {
             }
             let habit = Habit::of(word, vocabulary);
             has_ordinary_word |= habit == Habit::LowerCase;
-            let is_lowered = if starts_part {
-                self.form == Form::LowerCase
-            } else {
-                habit != Habit::Capital
-            };
+            let is_lowered =
+                habit != Habit::Capital && (!starts_part || self.form == Form::LowerCase);
             if is_lowered {
                 found.push(range);
             }

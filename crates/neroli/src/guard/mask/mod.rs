@@ -60,7 +60,9 @@ pub(crate) struct Masked {
     /// The parts of the sentence that the model sees in another spelling, other than shouted words.
     spellings: Vec<Edit>,
     style: Style,
-    form: Form,
+    pub(super) form: Form,
+    /// Whether the source's language gives every noun a capital, which then shows no name.
+    pub(super) capitalises_nouns: bool,
     /// The words of the sentence that the form has in lower case.
     pub(super) lowered: Vec<Range<usize>>,
     pub(super) has_added_colon: bool,
@@ -94,6 +96,11 @@ impl Masked {
                 sentence,
                 find_facts(sentence, masked.atoms, &masked.languages),
             );
+            let language = route
+                .first()
+                .source_language()
+                .and_then(|code| code.split(['-', '_']).next());
+            masked.capitalises_nouns = matches!(language, Some("de" | "lb"));
             masked.show_terms(sentence, route);
             masked.respell_words(sentence, &route.first().parts);
             masked.respell_signs(sentence, route);

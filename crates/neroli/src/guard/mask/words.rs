@@ -5,15 +5,18 @@ use std::ops::Range;
 use neroli_text::{SOFT_HYPHEN, words};
 
 use super::Masked;
+use crate::guard::accents::plain_letter;
 use crate::guard::atoms::{Atom, Rule};
 use crate::guard::case::find_shouting;
-use crate::guard::dictionary::{Coverage, Rarity};
+use crate::guard::dictionary::{Coverage, Habit, Rarity};
 use crate::model::{Lexicon, Parts};
 
 /// What only says where a word may, or may not, be broken.
 const INVISIBLE: [char; 3] = [SOFT_HYPHEN, '\u{200B}', '\u{2060}'];
 /// A word that has more tokens than this in lower case is likely a name, which must keep its capital.
 const MOST_TOKENS_OF_COMMON_WORD: usize = 3;
+/// The tokens of a word that the model knows have about this many letters, or more.
+const LETTERS_OF_COMMON_TOKEN: usize = 4;
 /// No language has a letter this many times in a row.
 const STRETCHED: usize = 4;
 
@@ -77,6 +80,33 @@ fn respell(word: &str, has_needless_capital: bool, typed: &str, model: &Parts) -
         if has_needless_capital || is_common() {
             return Respelt {
                 spelling: lower,
+                coverage: Coverage::Known,
+            };
+        }
+    }
+
+    // An older spelling, or a borrowed word, may have an accent that the language does without today.
+    if coverage != Coverage::Known && (word.starts_with(char::is_lowercase) || has_needless_capital)
+    {
+        let is_known = |letter: char| {
+            Coverage::of(letter.encode_utf8(&mut [0; 4]), vocabulary) == Coverage::Known
+        };
+        let plain: String = spelling
+            .chars()
+            .map(|own| {
+                if is_known(own) {
+                    own
+                } else {
+                    plain_letter(own)
+                }
+            })
+            .collect();
+        let lower = plain.to_lowercase();
+        let is_common = Rarity::of(&lower, vocabulary).tokens
+            <= lower.chars().count().div_ceil(LETTERS_OF_COMMON_TOKEN);
+        if is_common && Habit::of(&plain, vocabulary) == Habit::LowerCase {
+            return Respelt {
+                spelling: plain,
                 coverage: Coverage::Known,
             };
         }
