@@ -63,6 +63,10 @@ impl<'a> Attempt<'a> {
         self.verdict.faults() - self.lost_terms(&self.verdict) + usize::from(!is_sound)
     }
 
+    pub(super) fn has_lost_atoms(&self) -> bool {
+        self.verdict.lost.len() > self.lost_terms(&self.verdict)
+    }
+
     /// The sentence as two parts, if some of it seems to be missing from its translation.
     pub fn halving(&self) -> Option<Masked> {
         let is_worth_trying =

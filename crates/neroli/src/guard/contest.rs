@@ -7,7 +7,7 @@ use neroli_text::words;
 use super::attempt::Attempt;
 use super::evidence::Evidence;
 use super::mask::{Form, Masked, is_label};
-use super::names::possible_names;
+use super::names::{PossibleName, possible_names};
 use crate::model::Lexicon;
 use crate::translation::Translation;
 
@@ -15,6 +15,8 @@ use crate::translation::Translation;
 const UNSURE: f32 = -0.5;
 /// It is unsure of anything below this. A longer text has more tokens, and so more chances to have such a one.
 const VERY_UNSURE: f32 = -1.0;
+/// With a higher mean log-probability, the model copies two ordinary words because they are a name.
+const SURE_OF_NAME: f32 = -0.2;
 const MOST_WORDS_OF_SHORT_LABEL: usize = 4;
 /// The whole vocabulary takes twice the time, and seldom helps a text of more words.
 const MOST_WORDS_FOR_WHOLE_VOCABULARY: usize = 6;
@@ -29,7 +31,7 @@ pub(crate) struct Contest<'a> {
     /// One for each attempt, if the sentence is a label.
     evidence: Vec<Evidence>,
     /// Pairs of its words that the first form has lowered, though they may be a name.
-    possible_names: Vec<&'a str>,
+    possible_names: Vec<PossibleName>,
     step: Step,
 }
 
@@ -100,7 +102,12 @@ impl<'a> Contest<'a> {
     }
 
     pub fn into_winner(mut self) -> Attempt<'a> {
-        self.attempts.swap_remove(self.leader())
+        let leader = self.leader();
+        // If every form has lost something, a stand-in is next, and the first form is the likeliest to do well with it.
+        let needs_stand_in =
+            self.attempts[leader].has_lost_atoms() && self.attempts[0].has_lost_atoms();
+        self.attempts
+            .swap_remove(if needs_stand_in { 0 } else { leader })
     }
 
     /// The index of the best attempt: the one with the fewest faults, then with the most merit, then the earliest.
@@ -130,12 +137,12 @@ impl<'a> Contest<'a> {
         leader
     }
 
-    fn has_name(&self, attempt: usize, name: &str) -> bool {
+    fn has_name(&self, attempt: usize, name: &PossibleName) -> bool {
         self.attempts[attempt]
             .best()
             .text
             .to_lowercase()
-            .contains(&name.to_lowercase())
+            .contains(&name.text)
     }
 
     fn has_lost_name(&self, attempt: usize) -> bool {
@@ -155,9 +162,13 @@ impl<'a> Contest<'a> {
         else {
             return 0;
         };
+        let is_sure = self.attempts[typed].best().confidence.mean() > SURE_OF_NAME;
+        let is_name =
+            |name: &&PossibleName| (name.is_likely || is_sure) && self.has_name(typed, name);
         self.possible_names
             .iter()
-            .filter(|name| self.has_name(typed, name) && !self.has_name(attempt, name))
+            .filter(is_name)
+            .filter(|name| !self.has_name(attempt, name))
             .count()
     }
 

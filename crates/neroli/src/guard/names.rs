@@ -26,17 +26,33 @@ fn capitalised_pairs(text: &str) -> Vec<[Range<usize>; 2]> {
         .collect()
 }
 
-/// The pairs of words that may be a name, as `Bill Gates` may, since the model knows the first with its capital.
-pub(super) fn possible_names<'a>(sentence: &'a str, vocabulary: &Lexicon) -> Vec<&'a str> {
-    let is_familiar = |word: &str| {
-        Rarity::of(word, vocabulary).tokens <= Rarity::of(&word.to_lowercase(), vocabulary).tokens
-    };
-    let pairs = capitalised_pairs(sentence)
-        .into_iter()
-        .filter(|[first, _]| is_familiar(&sentence[first.clone()]));
-    pairs
-        .map(|[first, second]| &sentence[first.start..second.end])
-        .collect()
+/// Two words of a label that may be a name.
+pub(super) struct PossibleName {
+    /// In lower case.
+    pub text: String,
+    /// Whether one of them is mostly written with its capital, as in `Bill Gates`. In `Will Young` neither is.
+    pub is_likely: bool,
+}
+
+pub(super) fn possible_names(sentence: &str, vocabulary: &Lexicon) -> Vec<PossibleName> {
+    let mut names = Vec::new();
+    for [first, second] in capitalised_pairs(sentence) {
+        let whole = &sentence[first.start..second.end];
+        let own = [first, second].map(|word| &sentence[word]);
+        let as_typed = own.map(|word| Rarity::of(word, vocabulary));
+        let leans_to_capital = |index: usize| {
+            as_typed[index].tokens == 1
+                && as_typed[index] < Rarity::of(&own[index].to_lowercase(), vocabulary)
+        };
+        let is_likely = leans_to_capital(0) || leans_to_capital(1);
+        if is_likely || (whole == sentence && as_typed.iter().all(|rarity| rarity.tokens == 1)) {
+            names.push(PossibleName {
+                text: whole.to_lowercase(),
+                is_likely,
+            });
+        }
+    }
+    names
 }
 
 /// Whether a word that is hardly ever written without its capital has left no trace among the `translated` words.

@@ -9,7 +9,7 @@ use neroli_text::{is_unspaced, words};
 
 use super::Masked;
 use crate::guard::case::is_capitalised;
-use crate::guard::dictionary::{Habit, capitalize};
+use crate::guard::dictionary::{Habit, Rarity, capitalize};
 use crate::model::Lexicon;
 
 /// A text of more words is a sentence, even without a full stop.
@@ -87,8 +87,13 @@ impl Masked {
             }
             let habit = Habit::of(word, vocabulary);
             has_ordinary_word |= habit == Habit::LowerCase;
-            let is_lowered =
-                habit != Habit::Capital && (!starts_part || self.form == Form::LowerCase);
+            let is_lowered = if starts_part {
+                let is_known_name =
+                    habit == Habit::Capital && Rarity::of(word, vocabulary).tokens == 1;
+                self.form == Form::LowerCase && !is_known_name
+            } else {
+                habit != Habit::Capital
+            };
             if is_lowered {
                 found.push(range);
             }
