@@ -56,15 +56,18 @@ impl<'a> Attempt<'a> {
         Evidence::new(self.sentence, &self.masked, self.best(), vocabulary)
     }
 
-    /// What the judge finds, and one more if the translation is empty, or invents more than cutting can mend. A glossary's terms do not
-    /// count, since a later search puts them in.
+    /// What the judge finds, and one more if the translation is empty, or invents more than cutting can mend.
     pub(super) fn count_faults(&self) -> usize {
         let is_sound = wording::is_mendable(self.masked.words(), self.best());
-        self.verdict.faults() - self.lost_terms(&self.verdict) + usize::from(!is_sound)
+        self.verdict.faults() + usize::from(!is_sound)
     }
 
-    pub(super) fn has_lost_atoms(&self) -> bool {
-        self.verdict.lost.len() > self.lost_terms(&self.verdict)
+    /// The translation of another form of this attempt's mask.
+    pub(super) fn rival(&self, masked: Masked, ranked: Vec<Translation>) -> Self {
+        Self {
+            repairs: self.repairs.clone(),
+            ..Self::new(self.sentence, masked, ranked)
+        }
     }
 
     /// The sentence as two parts, if some of it seems to be missing from its translation.

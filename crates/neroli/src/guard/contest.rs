@@ -94,7 +94,7 @@ impl<'a> Contest<'a> {
     }
 
     pub fn add(&mut self, masked: Masked, ranked: Vec<Translation>) {
-        let attempt = Attempt::new(self.attempts[0].sentence(), masked, ranked);
+        let attempt = self.attempts[0].rival(masked, ranked);
         if !self.evidence.is_empty() {
             self.evidence.push(attempt.evidence(self.vocabulary));
         }
@@ -102,12 +102,7 @@ impl<'a> Contest<'a> {
     }
 
     pub fn into_winner(mut self) -> Attempt<'a> {
-        let leader = self.leader();
-        // If every form has lost something, a stand-in is next, and the first form is the likeliest to do well with it.
-        let needs_stand_in =
-            self.attempts[leader].has_lost_atoms() && self.attempts[0].has_lost_atoms();
-        self.attempts
-            .swap_remove(if needs_stand_in { 0 } else { leader })
+        self.attempts.swap_remove(self.leader())
     }
 
     /// The index of the best attempt: the one with the fewest faults, then with the most merit, then the earliest.
@@ -223,7 +218,7 @@ impl<'a> Contest<'a> {
         if !self.has_shortlist || !is_short || !is_unsure {
             return None;
         }
-        let mut masked = self.in_form(Form::Typed)?;
+        let mut masked = self.attempts[self.leader()].masked().clone();
         masked.needs_whole_vocabulary = true;
         Some(masked)
     }

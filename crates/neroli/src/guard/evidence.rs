@@ -14,6 +14,9 @@ const COST_OF_LOST_NAME: f32 = 0.3;
 const COST_OF_ADDED_WORD: f32 = 0.05;
 const COST_OF_ADDED_SIGN: f32 = 1.0;
 
+/// What it adds to say the same as all the others.
+const WEIGHT_OF_AGREEMENT: f32 = 0.5;
+
 /// A shorter word may well be the same in two languages.
 const SHORTEST_COPIED: usize = 4;
 /// A word of more tokens may be a name or a technical term, which is rightly copied.
@@ -76,7 +79,7 @@ impl Evidence {
     pub fn merit<'a>(&self, all: impl ExactSizeIterator<Item = &'a Self>) -> f32 {
         let count = all.len() as f32;
         let agreement: f32 = all.map(|other| self.likeness(other) / count).sum();
-        self.mean_log_probability + agreement
+        self.mean_log_probability + WEIGHT_OF_AGREEMENT * agreement
             - COST_OF_COPIED_WORD * self.copied_words as f32
             - COST_OF_LOST_NAME * self.lost_names as f32
             - COST_OF_ADDED_WORD * self.added_words as f32
@@ -106,5 +109,5 @@ fn is_common(word: &str, vocabulary: &Lexicon) -> bool {
     word.chars().count() >= SHORTEST_COPIED
         && letters.all(char::is_lowercase)
         && Rarity::of(&word.to_lowercase(), vocabulary).tokens <= MOST_TOKENS_OF_COMMON_WORD
-        && Habit::of(word, vocabulary) == Habit::LowerCase
+        && Habit::of(word, vocabulary) != Habit::Capital
 }

@@ -10,7 +10,9 @@ use super::rewrite::{Edit, edit};
 use crate::translation::Translation;
 
 /// A shorter word that was lowered is mostly an article or a preposition, which the target may have by chance.
-const SHORTEST_RESTORED: usize = 4;
+const SHORTEST_RESTORED: usize = 3;
+/// With its full stop.
+const LONGEST_ABBREVIATION: usize = 4;
 
 pub(super) fn remove_added_colon(masked: &Masked, translation: &mut Translation) {
     if !masked.has_added_colon {
@@ -21,7 +23,7 @@ pub(super) fn remove_added_colon(masked: &Masked, translation: &mut Translation)
     // The model may close it with another sign. But after a short word, a full stop may be that of an abbreviation.
     if kept.len() == text.len() && !kept.ends_with("..") && !masked.text.ends_with(".:") {
         let last_word = kept.rsplit(is_space).next().unwrap_or_default();
-        let is_abbreviation = last_word.chars().count() <= SHORTEST_RESTORED;
+        let is_abbreviation = last_word.chars().count() <= LONGEST_ABBREVIATION;
         kept = kept
             .strip_suffix([';', ',', '。'])
             .or(kept.strip_suffix('.').filter(|_| !is_abbreviation))

@@ -35,14 +35,12 @@ pub(super) async fn translate<'a>(
         attempts.push(Attempt::new(passage.text, masked, ranked));
     }
 
-    if !options.raw {
-        attempts = try_other_forms(context, attempts).await?;
-    }
     require_terms(context, &mut attempts).await?;
     for style in [Style::Framed, Style::Numeric] {
         retry_lost_atoms(context, &mut attempts, style).await?;
     }
     if !options.raw {
+        attempts = try_other_forms(context, attempts).await?;
         retry_in_halves(context, &mut attempts).await?;
         retry_wording(context, &mut attempts).await?;
     }
