@@ -8,3 +8,4 @@ mod real_models;
 mod responses;
 mod segments;
 mod service;
+mod wording;

@@ -143,21 +143,17 @@ fn guards_mend_what_the_model_damages() {
             name
         );
     }
-    for (text, expected, kind) in [
-        ("Olá", "Hello", RepairKind::Invention),
-        ("sim", "Yes", RepairKind::Repetition),
+    for (model, text, expected, repair) in [
+        (0, "Thank you", "Obrigado", Some(RepairKind::Invention)),
+        (1, "sim", "Yes", Some(RepairKind::Repetition)),
+        // As a label, with a colon, it is right at once.
+        (1, "Olá", "Hello", None),
     ] {
-        let response = translate(&models[1], text, &Options::new());
-        assert_eq!(
-            (response.target.text(), response.repairs[0].kind),
-            (expected, kind)
-        );
-        assert_ne!(
-            translate(&models[1], text, &Options::new().raw(true))
-                .target
-                .text(),
-            expected
-        );
+        let response = translate(&models[model], text, &Options::new());
+        let first_repair = response.repairs.first().map(|repair| repair.kind);
+        assert_eq!((response.target.text(), first_repair), (expected, repair));
+        let raw = translate(&models[model], text, &Options::new().raw(true));
+        assert_ne!(raw.target.text(), expected);
     }
 }
 
