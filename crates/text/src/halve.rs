@@ -68,15 +68,21 @@ fn break_at(text: &str, offset: usize) -> Break {
 }
 
 fn starts_with_enumerator(text: &str) -> bool {
-    let Some(inside) = text.trim_start_matches(is_space).strip_prefix('(') else {
-        return false;
-    };
+    after_enumerator(text.trim_start_matches(is_space)).is_some()
+}
+
+/// What follows the `(b) `, `(iv) ` or `(2) ` that starts `text`, if one does.
+pub fn after_enumerator(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('(')?;
     let len = inside.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    let is_label = len == 1
-        || inside[..len]
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || b"ivx".contains(&byte));
-    (1..=LONGEST_ENUMERATOR).contains(&len) && is_label && inside[len..].starts_with(") ")
+    let (label, rest) = inside.split_at(len);
+    let is_number = len <= 2 && label.bytes().all(|byte| byte.is_ascii_digit());
+    let is_numeral = label.bytes().all(|byte| b"ivx".contains(&byte));
+    let is_label = (1..=LONGEST_ENUMERATOR).contains(&len) && (len == 1 || is_number || is_numeral);
+    let rest = rest
+        .strip_prefix(')')
+        .filter(|rest| is_label && rest.starts_with(is_space))?;
+    Some(rest.trim_start_matches(is_space))
 }
 
 #[cfg(test)]

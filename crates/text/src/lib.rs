@@ -28,7 +28,7 @@ pub use characters::{
 };
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use glossary::{Glossary, GlossaryError, Term, find_terms};
-pub use halve::{Break, halve};
+pub use halve::{Break, after_enumerator, halve};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};
 pub use pieces::{Edge, Piece, Pieces};

@@ -1,7 +1,8 @@
 //! Translates masked sentences, and again where the guards find a fault that another try may mend.
 
 use super::context::Context;
-use super::leg::{Cutting, Input};
+use super::cutting::Cutting;
+use super::leg::Input;
 use super::pivot;
 use crate::Result;
 use crate::guard::{Attempt, Contest, Masked, Passage, Restored, Style, most_repeats};
@@ -231,12 +232,10 @@ fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
             most_repeats(&masked.text)
         },
         terms: &[],
-        cutting: if context.options.raw {
-            Cutting::AtLimit
-        } else if masked.needs_halving {
+        cutting: if masked.needs_halving {
             Cutting::Always
         } else {
-            Cutting::IfLong
+            Cutting::of_first_try(context.options.raw)
         },
         needs_whole_vocabulary: masked.needs_whole_vocabulary,
     }

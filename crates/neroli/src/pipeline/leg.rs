@@ -4,24 +4,11 @@ use std::ops::Range;
 
 use neroli_engine::{Hypothesis, Phrase, Search};
 use neroli_scheduler::{Dispatcher, Job};
-use neroli_text::{Break, halve, wrap};
 
+use super::cutting::Cutting;
 use crate::Model;
 use crate::model::Lexicon;
 use crate::translation::Translation;
-
-/// Models learn from few sentences of more tokens than this, and often lose their ends.
-const LONGEST_WHOLE: usize = 90;
-
-/// When a sentence is translated in parts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cutting {
-    /// Only if it passes the model's limit.
-    AtLimit,
-    /// Also if it is long, and has a clause to end a part with.
-    IfLong,
-    Always,
-}
 
 pub(super) struct Input<'a> {
     pub text: &'a str,
@@ -54,7 +41,10 @@ pub(super) async fn translate(
     for input in inputs {
         dispatcher.pace(input.text.len()).await;
         let mut tokens = source.encode(input.text);
-        let parts = parts(input, &tokens.boundaries, model.parts.token_limit());
+        // Sources come already cut to size, but a pivot's middle text may be longer.
+        let parts = input
+            .cutting
+            .parts(input.text, &tokens.boundaries, model.parts.token_limit());
         let prefix = input.target_token.or(model.parts.target_token);
         let most_repeats = |part: &Range<usize>| {
             Some(
@@ -118,26 +108,6 @@ pub(super) async fn translate(
         translations.push((0..count.min(available)).map(translation).collect());
     }
     translations
-}
-
-/// The ranges of the tokens with these `boundaries` that are translated one by one.
-fn parts(input: &Input, boundaries: &[usize], limit: usize) -> Vec<Range<usize>> {
-    let mut parts = Vec::new();
-    // Sources come already cut to size, but a pivot's middle text may pass the limit.
-    for part in wrap(input.text, boundaries, limit) {
-        let cut = match input.cutting {
-            Cutting::IfLong if part.len() > LONGEST_WHOLE => {
-                halve(input.text, boundaries, part.clone(), Break::Comma)
-            }
-            Cutting::Always => halve(input.text, boundaries, part.clone(), Break::Word),
-            Cutting::AtLimit | Cutting::IfLong => None,
-        };
-        match cut {
-            Some(cut) => parts.extend([part.start..cut, cut..part.end]),
-            None => parts.push(part),
-        }
-    }
-    parts
 }
 
 /// The terms that start among the tokens with these `boundaries`, which come after `skipped` others.

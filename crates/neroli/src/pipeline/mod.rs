@@ -14,6 +14,7 @@
 mod assembly;
 mod attempts;
 mod context;
+mod cutting;
 mod documents;
 #[cfg(feature = "files")]
 mod files;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Segment, is_line_end, is_space, wrap};
+use neroli_text::{Edge, Segment, after_enumerator, is_line_end, is_space};
 
 use super::context::Context;
+use super::cutting::Cutting;
 use super::stretch::Stretch;
-use crate::Model;
 use crate::guard::{Atom, Edit, Passage, atom_across, divide, rewrite, touching};
 
 /// A window weighs about this much: a few batches. One with alternatives has less, as each is as large.
@@ -203,17 +203,18 @@ fn parts(
     };
     fields
         .into_iter()
-        .flat_map(|field| cut_to_size(segment.text(), field, context.route.first(), atoms))
+        .flat_map(|field| cut_to_size(context, segment.text(), field, atoms))
         .collect()
 }
 
 /// The parts of `range` that fit the model, with their tokens. There are none if it has no tokens.
 fn cut_to_size(
+    context: &Context,
     text: &str,
     range: Range<usize>,
-    model: &Model,
     atoms: &[Atom],
 ) -> Vec<(Range<usize>, usize)> {
+    let model = context.route.first();
     let long = touching(atoms, &range)
         .iter()
         .filter(|atom| atom.range.len() > LONGEST_TOKENISED_ATOM);
@@ -224,7 +225,14 @@ fn cut_to_size(
     let tokens = model.parts.source_vocabulary().encode(&short.text);
     let mut start = range.start;
     let mut parts = Vec::new();
-    for part in wrap(&short.text, &tokens.boundaries, model.parts.token_limit()) {
+    // Capitals take several times the tokens of the small letters that the model will be given.
+    let count = |is_wanted: fn(char) -> bool| short.text.matches(is_wanted).count();
+    let cutting = if count(char::is_uppercase) > count(char::is_lowercase) {
+        Cutting::AtLimit
+    } else {
+        Cutting::of_first_try(context.options.raw)
+    };
+    for part in cutting.parts(&short.text, &tokens.boundaries, model.parts.token_limit()) {
         let is_last = part.end == tokens.ids.len();
         let end = if is_last {
             range.end
@@ -235,6 +243,13 @@ fn cut_to_size(
             .map_or(end, |atom| atom.range.end.min(range.end))
             .max(start);
         start = end - text[start..end].trim_start_matches(is_space).len();
+        // A model takes the `(b)` that starts a text for a noun, and gives it an article.
+        if let Some(item) = after_enumerator(&text[start..end])
+            && !context.options.raw
+            && item.starts_with(char::is_alphabetic)
+        {
+            start = end - item.len();
+        }
         if start < end {
             parts.push((start..end, part.len()));
         }
