@@ -93,6 +93,20 @@ impl Sentences {
         parts.into_iter().map(span).collect()
     }
 
+    /// Only the sentences of a correction that a person changed, so that a warning can quote those.
+    pub fn corrected_part(&self, correction: &SetAside) -> SetAside {
+        let mut part = correction.clone();
+        if correction.markup || correction.machine.is_none() {
+            return part;
+        }
+        let spans = self.spans(correction);
+        let changed: Vec<&str> = spans.iter().map(|span| span.text.as_str()).collect();
+        if !changed.is_empty() {
+            part.correction = changed.join(" ");
+        }
+        part
+    }
+
     /// The `machine`'s translation of a source of `count` sentences, with the `spans` in their places. They must be in
     /// order. It is `None` if their places cannot be found, or their spelling does not fit.
     pub fn apply(

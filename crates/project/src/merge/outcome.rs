@@ -33,7 +33,8 @@ pub struct Updated {
     pub record: Record,
     /// Whether the record must be written even if the output, the languages and the settings stay as they are.
     pub is_record_due: bool,
-    /// The corrections that this update took out of the output. The record holds them too.
+    /// The corrections that this update took out of the output, without the sentences around them. The record holds
+    /// their whole passages.
     pub set_aside: Vec<SetAside>,
     pub notes: Vec<Note>,
 }

@@ -144,7 +144,8 @@ impl Pool {
         text
     }
 
-    /// Puts what is left among the `passages`, and gives those corrections that were in the output until now.
+    /// Puts what is left among the `passages`, and gives those corrections that were in the output until now, each
+    /// without the sentences that nobody corrected.
     pub fn set_aside(self, passages: &mut [Passage]) -> Vec<SetAside> {
         let mut newly = Vec::new();
         let mut known = HashSet::new();
@@ -155,7 +156,7 @@ impl Pool {
                     continue;
                 }
                 if entry.is_new {
-                    newly.push(correction.clone());
+                    newly.push(self.sentences.corrected_part(&correction));
                 }
                 passages[home].set_aside.push(correction);
             }

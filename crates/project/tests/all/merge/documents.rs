@@ -337,3 +337,16 @@ fn subtitles_keep_a_correction_when_their_numbers_shift() {
         cue(1, 1, "NEW.") + &cue(2, 2, "ONE CAT.") + &cue(3, 3, "Dois\r\ncães.")
     );
 }
+
+#[test]
+fn a_warning_has_the_corrected_sentence_and_the_record_its_paragraph() {
+    let mut kept = Kept::new(
+        Markdown,
+        "Water the plants. Close the door. Feed the cat.\n",
+    );
+    kept.correct("CLOSE THE DOOR.", "Feche a porta.");
+    let (_, told) = kept.update("Water the plants. Close the gate. Feed the cat.\n");
+    assert_eq!(told, ["Feche a porta."]);
+    let whole = "WATER THE PLANTS. Feche a porta. FEED THE CAT.";
+    assert_eq!(kept.set_aside(), [(whole.to_owned(), false)]);
+}
