@@ -17,8 +17,6 @@ struct Listener {
     progress: Progress,
     start: Instant,
     report: Report,
-    /// The first failure to write the report. The translations go on without it.
-    reported: Result<(), Failure>,
     summary: Summary,
     /// Whether there are several tasks, so that only its output's path tells a file from the others.
     names_outputs: bool,
@@ -30,7 +28,6 @@ impl Messages {
             progress: Progress::new(None, true),
             start: Instant::now(),
             report,
-            reported: Ok(()),
             summary: Summary::default(),
             names_outputs: false,
         }))
@@ -56,12 +53,10 @@ impl Messages {
         let Listener {
             progress,
             report,
-            reported,
             summary,
             ..
         } = self.0.into_inner();
         drop(progress);
-        reported?;
         report.finish()?;
         Ok(summary)
     }
@@ -99,6 +94,7 @@ impl Listener {
             output,
             state,
             repairs,
+            review_rows,
             access,
         }: Outcome,
     ) {
@@ -117,16 +113,12 @@ impl Listener {
             _ => {}
         }
         self.report.restrict(access);
-        if self.reported.is_ok() {
-            self.reported = self.report.add(
-                if self.names_outputs {
-                    Some(&output)
-                } else {
-                    name.as_deref()
-                },
-                &repairs,
-            );
-        }
+        let file = if self.names_outputs {
+            Some(output.as_path())
+        } else {
+            name.as_deref()
+        };
+        self.report.add(file, &repairs, review_rows);
     }
 
     fn tell_error(&self, message: impl std::fmt::Display) {

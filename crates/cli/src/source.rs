@@ -10,7 +10,6 @@ use neroli_hub::{Detection, Translator};
 
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::output::Output;
 
 /// A stream is judged once this much has come, or it ends, or its writer pauses after a line.
 const SAMPLE_BYTES: usize = 4 << 10;
@@ -20,11 +19,11 @@ const GRACE: Duration = Duration::from_secs(2);
 
 type Block = io::Result<Vec<u8>>;
 
-/// The language of the start of plain text. Lines without words that come first go straight to `output`.
+/// The language of the start of plain text. Lines without words that come first are handed to `pass_on`.
 pub fn of_stream(
     translator: &Translator,
     input: &mut Input,
-    output: &mut Output,
+    mut pass_on: impl FnMut(&[u8]) -> Result<(), Failure>,
 ) -> Result<Option<Detection>, Failure> {
     let blocks = read_ahead(std::mem::replace(&mut input.reader, Box::new(io::empty())))?;
     let (mut held, mut patience) = (Vec::new(), PAUSE);
@@ -54,7 +53,7 @@ pub fn of_stream(
                 .map_or(0, |end| end + 1),
         };
         if first_word.is_none() || (wordless > 0 && held.len() >= SAMPLE_BYTES) {
-            output.write(&held[..wordless])?;
+            pass_on(&held[..wordless])?;
             held.drain(..wordless);
             continue;
         }

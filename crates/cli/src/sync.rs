@@ -28,8 +28,8 @@ pub fn run(arguments: &Sync) -> Result<(), Failure> {
         .build()?;
     signals::watch();
     let places: Vec<Places> = project.tasks.iter().map(places).collect();
-    let messages =
-        Messages::new(Report::open(arguments.report.as_deref(), &places)?).naming_outputs();
+    let report = Report::open(arguments.report.as_deref(), &places)?.of_update(true);
+    let messages = Messages::new(report).naming_outputs();
     let listener = &|event| messages.tell(event);
     let run = Run {
         translator: &translator,

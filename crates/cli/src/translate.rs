@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use neroli::{Format, Glossary, Options, Repair, SplitMode};
+use neroli::{Format, Glossary, Options, Repair, ReviewRow, SplitMode};
 use neroli_hub::{Direction, Translator};
 use neroli_project::{GlossaryFile, Project, Settings, Task, read_site};
 
@@ -27,6 +27,13 @@ struct Run {
     direction: Direction,
     options: Options,
     shows_progress: bool,
+}
+
+/// A whole input's translation, and what the report needs of it.
+struct Translated {
+    bytes: Vec<u8>,
+    repairs: Vec<Repair>,
+    review_rows: Vec<ReviewRow>,
 }
 
 pub fn run(arguments: Translate) -> Result<(), Failure> {
@@ -82,7 +89,8 @@ fn open_report(arguments: &Translate, settings: &Settings) -> Result<Report, Fai
         output: arguments.output_path(),
         glossary,
     };
-    Report::open(arguments.report.as_deref(), &[places])
+    let report = Report::open(arguments.report.as_deref(), &[places])?;
+    Ok(report.of_update(arguments.update && !arguments.overwrite))
 }
 
 /// For a folder, and for a file that has a record or is to get one.
@@ -194,9 +202,9 @@ fn run_unrecorded(
         } else {
             run.file(input, format)
         };
-        let (bytes, repairs) = translated.map_err(|failure| failure.of_input(&name))?;
-        output.write(&bytes)?;
-        report.add(None, &repairs)?;
+        let translated = translated.map_err(|failure| failure.of_input(&name))?;
+        output.write(&translated.bytes)?;
+        report.add(None, &translated.repairs, translated.review_rows);
     } else {
         run.stream(input, &mut output, &mut report)?;
     }
@@ -208,7 +216,7 @@ fn run_unrecorded(
 }
 
 impl Run {
-    fn file(&self, mut input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
+    fn file(&self, mut input: Input, format: Format) -> Result<Translated, Failure> {
         let bytes = input.read_bytes()?;
         let len = bytes.len();
         let file = self.settings.source_file(bytes, None, Some(format));
@@ -218,11 +226,14 @@ impl Run {
         progress::tell_detected(job.detected());
         let mut translated = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
         progress::tell_warnings(&input.name, &translated.warnings);
-        let repairs = std::mem::take(&mut translated.repairs);
-        Ok((translated.into_bytes(), repairs))
+        Ok(Translated {
+            repairs: std::mem::take(&mut translated.repairs),
+            review_rows: std::mem::take(&mut translated.review_rows),
+            bytes: translated.into_bytes(),
+        })
     }
 
-    fn json(&self, input: Input, format: Format) -> Result<(Vec<u8>, Vec<Repair>), Failure> {
+    fn json(&self, input: Input, format: Format) -> Result<Translated, Failure> {
         let text = input.decoded(self.arguments.encoding).read_all()?;
         let len = text.len();
         let job = self
@@ -230,10 +241,11 @@ impl Run {
             .translate_text(&self.direction, text, format, &self.options)?;
         progress::tell_detected(job.detected());
         let response = Progress::new(Some(len as u64), self.shows_progress).wait(job, len)?;
-        Ok((
-            serde_json::to_vec(&response).expect("a response has only strings for keys"),
-            response.repairs,
-        ))
+        Ok(Translated {
+            bytes: serde_json::to_vec(&response).expect("a response has only strings for keys"),
+            repairs: response.repairs,
+            review_rows: response.review_rows,
+        })
     }
 
     /// A second thread reads and submits, so that waiting for input never holds back an answer.
@@ -248,7 +260,11 @@ impl Run {
         } = self;
         let mut input = input.decoded(arguments.encoding);
         if let Some(to) = arguments.engine.detects_into() {
-            let detected = source::of_stream(&translator, &mut input, output)?;
+            let pass_on = |wordless: &[u8]| {
+                report.pass(wordless);
+                output.write(wordless)
+            };
+            let detected = source::of_stream(&translator, &mut input, pass_on)?;
             progress::tell_detected(detected.as_ref());
             direction = Direction::new(
                 detected.map_or_else(|| to.clone(), |found| found.language),
@@ -288,7 +304,8 @@ impl Run {
             let (bytes, job) = submitted?;
             let response = progress.wait(job, bytes)?;
             progress.suspend(|| output.write(response.target.text().as_bytes()))?;
-            report.add(None, &response.repairs)?;
+            report.add(None, &response.repairs, response.review_rows);
+            report.pass(response.source.text().as_bytes());
         }
         Ok(())
     }
@@ -298,6 +315,7 @@ fn options(arguments: &Translate, settings: &Settings) -> Options {
     let mut options = settings
         .options()
         .columns(&settings.columns)
+        .review_rows(arguments.report.is_some())
         .text_only(!arguments.json);
     options = options
         .alignments(arguments.alignments)

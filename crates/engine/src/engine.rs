@@ -76,6 +76,11 @@ impl Engine {
         self.shortlist.is_some()
     }
 
+    /// For how many source tokens the shortlist offers the `target` token, if there is a shortlist.
+    pub fn count_listings(&self, target: u32) -> Option<usize> {
+        Some(self.shortlist.as_ref()?.count_listings(target))
+    }
+
     /// The sorted target ids that a translation of `source` may use, if there is a shortlist.
     pub fn candidates(&self, source: &[u32]) -> Option<Vec<u32>> {
         let copied = if self.rules.shared_vocabulary {

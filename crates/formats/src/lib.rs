@@ -18,6 +18,7 @@ pub mod inline;
 mod keyed;
 pub mod language;
 pub mod line_breaks;
+mod place;
 mod plain;
 mod reader;
 pub mod slots;
@@ -28,6 +29,7 @@ pub use document::Document;
 pub use error::DocumentError;
 pub use format::{Format, FormatKind};
 pub use hints::{Hints, Languages, LineEnds, PlainTextRules, Site, TagRules};
+pub use place::Place;
 pub use splice::Rendered;
 
 cfg_if::cfg_if! {
@@ -46,12 +48,13 @@ cfg_if::cfg_if! {
     if #[cfg(feature = "files")] {
         pub mod contents;
 
+        mod locator;
         mod recognise;
         mod tagged;
         pub mod xml;
         mod xml_catalogues;
 
-
+        pub use locator::Locator;
         pub use recognise::{ENCRYPTED, HEAD_BYTES, UnreadKind, is_for_a_program, is_zip, why_no_package};
     }
 }

@@ -37,6 +37,7 @@ mod options;
 mod pipeline;
 mod quality;
 mod response;
+mod review;
 mod route;
 mod segment;
 mod service;
@@ -46,16 +47,17 @@ pub use bundle::Bundle;
 pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};
 pub use model::{Model, ModelId};
-pub use neroli_formats::{Format, FormatKind, Hints, Site, TagRules};
+pub use neroli_formats::{Format, FormatKind, Hints, Place, Site, TagRules};
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
 pub use neroli_scheduler::{Progress, Stats};
 pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
 pub use response::{
-    Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, Sentence, TranslatedFile,
-    WordLink,
+    Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, ReviewRow, Sentence,
+    TranslatedFile, WordLink,
 };
+pub use review::{Rendering, VariedTerm};
 pub use route::Route;
 pub use segment::{ParsedTranslation, Piece, Segment, Translatable, TranslatedSegment};
 pub use service::{Handle, Service, ServiceBuilder, Ticket, Translations};

@@ -31,6 +31,7 @@ pub struct Options {
     pub(crate) alternatives: usize,
     pub(crate) alignments: bool,
     pub(crate) word_links: bool,
+    review_rows: bool,
     pub(crate) text_only: bool,
     pub(crate) quality: bool,
     pub(crate) priority: Priority,
@@ -180,6 +181,35 @@ impl Options {
     pub fn word_links(mut self, wanted: bool) -> Self {
         self.word_links = wanted;
         self
+    }
+
+    /// Asks for a [`ReviewRow`](crate::ReviewRow) for each sentence, in a response or a translated file. The translation
+    /// stays the same. It needs the feature `files`.
+    ///
+    /// ```
+    /// use neroli::{Model, Options, ReviewRow, Service};
+    /// # let model = Model::open(&neroli_testkit::small_model_folder())?;
+    ///
+    /// let options = Options::new().review_rows(true);
+    /// let mut rows = Service::new()?.translate(&model, "It rains.\nWe stay in.", &options).wait()?.review_rows;
+    /// assert_eq!(rows[1].place, Some(neroli::Place::Line(2)));
+    /// rows.sort_by(ReviewRow::cmp_by_doubt);
+    /// # Ok::<(), neroli::Error>(())
+    /// ```
+    #[cfg(feature = "files")]
+    pub fn review_rows(mut self, wanted: bool) -> Self {
+        self.review_rows = wanted;
+        self
+    }
+
+    /// It is constant in a build without the option, so that the code for the rows is left out of that.
+    pub(crate) fn wants_review_rows(&self) -> bool {
+        cfg!(feature = "files") && self.review_rows
+    }
+
+    /// Whether every sentence needs its alignment.
+    pub(crate) fn wants_alignment(&self) -> bool {
+        self.alignments || self.word_links || self.wants_review_rows()
     }
 
     /// Leaves the ranges of sentences and tokens out of the response, unless alignments or quality scores need them.

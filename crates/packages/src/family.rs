@@ -65,7 +65,7 @@ pub(super) fn survey(archive: &mut Archive) -> Result<Survey, PackageError> {
 }
 
 /// Gives `read` the root of a part that must be there.
-fn with_root<T>(
+pub(super) fn with_root<T>(
     archive: &mut Archive,
     name: &str,
     read: impl FnOnce(Element) -> T,
@@ -97,13 +97,18 @@ fn select(
         .collect()
 }
 
-fn office(archive: &mut Archive) -> Result<Vec<(usize, PartKind)>, PackageError> {
-    let main = with_root(archive, "_rels/.rels", |root| {
+/// The name of an Office file's document, presentation or workbook.
+pub(super) fn main_part(archive: &mut Archive) -> Result<Option<String>, PackageError> {
+    with_root(archive, "_rels/.rels", |root| {
         let link = root
             .children()
             .find(|link| link.value("Type").ends_with("/officeDocument"))?;
         Some(resolve("", link.value("Target")))
-    })?;
+    })
+}
+
+fn office(archive: &mut Archive) -> Result<Vec<(usize, PartKind)>, PackageError> {
+    let main = main_part(archive)?;
     let Some(main) = main.filter(|main| main.to_lowercase().ends_with(".xml")) else {
         let cause = "it is an Office file that Neroli does not read, such as .xlsb, .vsdx or .xps; \
                      save it as .docx, .pptx or .xlsx";
@@ -201,7 +206,7 @@ fn book(archive: &mut Archive) -> Result<Vec<(usize, PartKind)>, PackageError> {
 }
 
 /// The name of the part that `link`, as XML spells it, leads to from the part `from`.
-fn resolve(from: &str, link: &str) -> String {
+pub(super) fn resolve(from: &str, link: &str) -> String {
     let link = xml::decode(link);
     let link = percent_encoding::percent_decode_str(&link).decode_utf8_lossy();
     let mut path: Vec<&str> = if link.starts_with('/') {

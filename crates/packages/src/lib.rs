@@ -15,6 +15,7 @@ mod office;
 mod open_document;
 mod paragraph;
 mod part;
+mod places;
 mod reading;
 mod references;
 mod sheet;
@@ -25,7 +26,7 @@ use std::collections::HashMap;
 
 use neroli_formats::language::LanguageTag;
 use neroli_formats::xml::{Tree, XmlError};
-use neroli_formats::{is_zip, why_no_package};
+use neroli_formats::{Place, is_zip, why_no_package};
 use neroli_text::languages::Traits;
 use neroli_text::{Segment, TranslatedSegment};
 
@@ -79,6 +80,8 @@ pub struct WrittenPackage {
     pub bytes: Vec<u8>,
     /// What its user should know, such as text that had to stay as it was.
     pub warnings: Vec<String>,
+    /// For each segment, whether the file has its source's text, be it because the translation could not be used.
+    pub is_unchanged: Vec<bool>,
 }
 
 /// What holds for all parts.
@@ -141,6 +144,11 @@ impl Package {
         &self.findings.segments
     }
 
+    /// Where each segment stands, such as its slide or its cell. This reads the parts once more.
+    pub fn places(&mut self) -> Vec<Place> {
+        places::find(&mut self.archive, &self.parts, &self.findings.segments)
+    }
+
     /// The segments of the part with the most text.
     pub fn main_segments(&self) -> &[Segment] {
         let of_parts = self
@@ -189,6 +197,10 @@ impl Package {
             }
         }
         warnings.extend(references.settle(&mut parts, &segments, &mut translated));
+        let pairs = segments.iter().zip(&translated);
+        let is_unchanged = pairs
+            .map(|(source, target)| source.text() == target.text)
+            .collect();
 
         let mut parts: HashMap<usize, Part> =
             parts.into_iter().map(|part| (part.index, part)).collect();
@@ -211,6 +223,7 @@ impl Package {
         Ok(WrittenPackage {
             bytes,
             warnings: warnings.into_iter().collect(),
+            is_unchanged,
         })
     }
 }
@@ -332,6 +345,7 @@ impl Reader<'_> {
         let will_change = !segments.is_empty() || !edits.is_empty() || is_referring;
         Ok(will_change.then_some(Part {
             index,
+            kind,
             source,
             segments,
             writer,

@@ -10,10 +10,12 @@ use neroli_text::{Segment, TranslatedSegment};
 
 use super::paragraph::Paragraph;
 use crate::edits::Edits;
+use crate::family::PartKind;
 
 pub(super) struct Part {
     /// Its index in the archive.
     pub index: usize,
+    pub kind: PartKind,
     pub source: String,
     /// Its share of the package's segments.
     pub segments: Range<usize>,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use neroli::Repair;
+use neroli::{Repair, ReviewRow};
 use neroli_hub::Detection;
 
 use crate::disk::Access;
@@ -35,7 +35,9 @@ pub struct Outcome {
     pub output: PathBuf,
     pub state: State,
     pub repairs: Vec<Repair>,
-    /// Who may read the source, and so the sentences in `repairs`.
+    /// The sentences that this run translated, if its policy asks for them.
+    pub review_rows: Vec<ReviewRow>,
+    /// Who may read the source, and so the sentences in `repairs` and `review_rows`.
     pub access: Access,
 }
 

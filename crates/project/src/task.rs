@@ -73,4 +73,6 @@ pub struct Policy {
     pub settles: bool,
     /// Whether uncorrected outputs of deleted sources are removed.
     pub prunes: bool,
+    /// Whether each outcome has a row for every sentence that was translated.
+    pub gives_review_rows: bool,
 }

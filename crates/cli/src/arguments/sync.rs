@@ -19,7 +19,7 @@ pub struct Sync {
     /// and office documents that they changed are up to date
     #[arg(long)]
     pub settle: bool,
-    /// Write an HTML page of the sentences that were mended or need a look, beside their sources
+    /// Write an HTML page of each sentence that this run translates, beside its source, to review from
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
     #[command(flatten)]
@@ -45,6 +45,7 @@ impl Sync {
             drops_settings: true,
             settles: self.settle,
             prunes: self.prune,
+            gives_review_rows: self.report.is_some(),
         }
     }
 }

@@ -63,7 +63,7 @@ pub struct Translate {
     /// Fixed translations and terms to leave alone, as two columns of CSV or TSV
     #[arg(long, value_name = "FILE")]
     pub glossary: Option<PathBuf>,
-    /// Write an HTML page of the sentences that were mended or need a look, beside their sources
+    /// Write an HTML page of each sentence that this run translates, beside its source, to review from
     #[arg(long, value_name = "FILE", conflicts_with = "raw")]
     pub report: Option<PathBuf>,
     /// What line ends in plain text mean [default: the config's mode, else paragraph]
@@ -139,6 +139,7 @@ impl Translate {
             drops_settings: self.drop_options,
             settles: self.settle,
             prunes: false,
+            gives_review_rows: self.report.is_some(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::report::places;
 use crate::site::{CORRECTION, PAGE, Site, assert_tells};
 
 const PROJECT: &str = r#"from = "en"
@@ -187,4 +188,29 @@ fn a_mistake_in_the_file_is_named_before_anything_is_written() {
         assert_tells(&site.expect(1, "sync"), &[told]);
         assert!(!site.path("docs/pt").exists());
     }
+}
+
+#[test]
+fn a_report_has_only_what_the_run_translated_and_says_so() {
+    let site = project();
+    site.expect(0, "sync");
+    site.write(
+        "README.md",
+        "This is README.md.\n\nThe bird sings.\n",
+        0o644,
+    );
+    site.expect(0, "sync --report review.html");
+    let page = site.text("review.html");
+    let mut places = places(&page);
+    places.sort_unstable();
+    assert_eq!(places.len(), 2, "{places:?}");
+    assert!(
+        places[0].ends_with("docs/de/README.md: line 3"),
+        "{places:?}"
+    );
+    assert!(
+        places[1].ends_with("docs/pt/README.md: line 3"),
+        "{places:?}"
+    );
+    assert_tells(&page, &["lists only what this run translated"]);
 }

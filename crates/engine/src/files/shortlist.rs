@@ -1,5 +1,7 @@
 //! The lexical shortlist: for each source token, the target tokens worth scoring.
 
+use std::sync::OnceLock;
+
 use bytemuck::cast_slice;
 use neroli_kernels::AlignedBuffer;
 
@@ -16,6 +18,8 @@ pub struct Shortlist {
     targets: Targets,
     /// This many of the lowest ids are always candidates.
     first: usize,
+    /// For each target token, how many lists have it. It is counted when it is first asked for.
+    listings: OnceLock<Vec<u32>>,
 }
 
 /// Nearly every vocabulary's ids fit in half the room that the file gives them.
@@ -36,6 +40,18 @@ impl Targets {
 
 fn largest(ids: &[u32]) -> u32 {
     ids.iter().fold(0, |largest, &id| id.max(largest))
+}
+
+/// How often each id occurs.
+fn count_each(ids: impl Iterator<Item = usize>) -> Vec<u32> {
+    let mut counts = Vec::new();
+    for id in ids {
+        if id >= counts.len() {
+            counts.resize(id + 1, 0);
+        }
+        counts[id] += 1;
+    }
+    counts
 }
 
 /// How much of a text shortlist is kept.
@@ -109,6 +125,7 @@ impl Shortlist {
             offsets: offsets.to_vec(),
             targets: Targets::new(ids, largest),
             first,
+            listings: OnceLock::new(),
         })
     }
 
@@ -160,12 +177,24 @@ impl Shortlist {
             offsets,
             targets: Targets::new(&targets, largest(&targets)),
             first: limits.first,
+            listings: OnceLock::new(),
         })
     }
 
     /// Whether `bytes` start as the binary form does.
     pub fn is_binary(bytes: &[u8]) -> bool {
         bytes.starts_with(&MAGIC.to_le_bytes())
+    }
+
+    /// For how many source tokens the `target` token is listed.
+    pub(crate) fn count_listings(&self, target: u32) -> usize {
+        let listings = self.listings.get_or_init(|| match &self.targets {
+            Targets::Narrow(ids) => count_each(ids.iter().map(|&id| id.into())),
+            Targets::Wide(ids) => count_each(ids.iter().map(|&id| id as usize)),
+        });
+        listings
+            .get(target as usize)
+            .map_or(0, |&count| count as usize)
     }
 
     /// The sorted ids below `target_tokens` that a translation of `source` may use, `also` among them.

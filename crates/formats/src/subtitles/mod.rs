@@ -5,6 +5,8 @@ mod rows;
 mod sentences;
 mod write;
 
+use std::ops::Range;
+
 use neroli_text::{Segment, Splitter, TranslatedSegment};
 
 use crate::error::DocumentError;
@@ -65,6 +67,19 @@ impl FormatReader for Dialect {
     fn count_parts(&self, source: &str) -> usize {
         count_lines(source) + count_signs(source, b"<{&")
     }
+}
+
+/// The bytes of each cue's text, and the millisecond at which it starts.
+pub(crate) fn cue_times(
+    source: &str,
+    dialect: Dialect,
+) -> Result<Vec<(Range<usize>, u64)>, DocumentError> {
+    let describe = |cue: &cues::Cue| {
+        let start = cue.lines.first().map_or(0, |line| line.start());
+        let end = cue.lines.last().map_or(0, |line| line.end());
+        (start..end, cue.start_ms)
+    };
+    Ok(cues::find(source, dialect)?.iter().map(describe).collect())
 }
 
 /// A wrap that holds more than a line end, such as the times of the next cue, must be in the translation too.

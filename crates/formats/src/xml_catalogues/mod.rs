@@ -4,6 +4,7 @@ mod android;
 mod content;
 mod xliff;
 
+pub(crate) use self::xliff::unit_keys;
 use crate::catalogues;
 use crate::error::DocumentError;
 use crate::hints::Hints;

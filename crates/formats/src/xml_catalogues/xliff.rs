@@ -91,6 +91,15 @@ pub(super) fn targets(source: &str) -> Result<Vec<Entry>, DocumentError> {
     Ok(entries)
 }
 
+/// The bytes of each unit, and its key.
+pub(crate) fn unit_keys(
+    source: &str,
+) -> Result<Vec<(std::ops::Range<usize>, String)>, DocumentError> {
+    let tree = parse_xml(source)?;
+    let all = files(&tree)?.into_iter().flat_map(|(file, _)| units(file));
+    Ok(all.map(|unit| (unit.element.whole(), unit.key)).collect())
+}
+
 fn review(unit: Element) -> Review {
     let tag_end = unit.start_tag().end - ">".len();
     let approval = match unit.attribute("approved") {

@@ -15,7 +15,7 @@ pub(super) fn plain_letter(letter: char) -> char {
 }
 
 /// In lower case, and without accents.
-pub(super) fn folded(word: &str) -> String {
+pub(crate) fn folded(word: &str) -> String {
     word.chars()
         .flat_map(char::to_lowercase)
         .map(plain_letter)

@@ -35,7 +35,7 @@ impl Coverage {
 
 /// The lower it is, the more common the word.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rarity {
+pub(crate) struct Rarity {
     pub tokens: usize,
     /// That of its first token. A vocabulary lists the frequent ones first.
     pub rank: u32,
@@ -57,7 +57,7 @@ impl Rarity {
 
 /// How a word is mostly written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Habit {
+pub(crate) enum Habit {
     LowerCase,
     /// It is as common, or as rare, in either way.
     Unclear,

@@ -31,9 +31,11 @@ mod trim;
 mod typography;
 mod wording;
 
+pub(crate) use self::accents::folded;
 pub(crate) use self::atoms::{Atom, atom_across, find_atoms, touching};
 pub(crate) use self::attempt::Attempt;
 pub(crate) use self::contest::Contest;
+pub(crate) use self::dictionary::{Habit, Rarity};
 pub(crate) use self::divide::divide;
 pub(crate) use self::foreign::{Stay, find_staying};
 pub(crate) use self::loops::most_repeats;

@@ -11,8 +11,9 @@ use super::context::Context;
 use super::marks;
 use super::sentences::Location;
 use crate::guard::Restored;
+use crate::review::{find_left_words, find_term_uses};
 use crate::translation::Translation;
-use crate::{AnnotatedText, Repair, RepairKind, Response, WordLink};
+use crate::{AnnotatedText, Repair, RepairKind, Response, ReviewRow, WordLink};
 
 /// One text's translation, before its format has written it.
 pub(super) struct Assembly {
@@ -127,7 +128,32 @@ impl<'a> Assembler<'a> {
             }
         }
         (self.done, self.edges_done) = (location.range.end, location.edges.end);
+        if options.wants_review_rows() {
+            self.add_review_row(location, &ranked[0]);
+        }
         self.record(segment, location.range.clone(), ranked.swap_remove(0));
+    }
+
+    /// Its repairs follow when they are recorded, and its place once the whole text is assembled.
+    fn add_review_row(&mut self, location: &Location, restored: &Restored) {
+        let segment = &self.segments[location.segment];
+        let source = &segment.text()[location.range.clone()];
+        let translation = &restored.translation;
+        let route = self.context.route;
+        let links = word_links(source, translation);
+        self.assembly.response.review_rows.push(ReviewRow {
+            place: None,
+            range: segment.origins().range(location.range.clone()),
+            source: source.to_owned(),
+            translation: translation.text.clone(),
+            language: route.last().target_language().map(str::to_owned),
+            log_probability: translation.confidence.total,
+            repairs: Vec::new(),
+            left_words: find_left_words(source, restored, route),
+            is_withheld: false,
+            segment: location.segment,
+            terms: find_term_uses(source, &translation.text, &links, route),
+        });
     }
 
     fn record(&mut self, segment: &Segment, range: Range<usize>, restored: Restored) {
@@ -151,6 +177,7 @@ impl<'a> Assembler<'a> {
                 end - source[start..end].trim_start_matches(is_space).len()..end,
             ));
         }
+        let earlier_repairs = response.repairs.len();
         if !repairs.is_empty() {
             let (sentence, texts) = (
                 self.assembly.sentences,
@@ -166,6 +193,11 @@ impl<'a> Assembler<'a> {
                     cause,
                 });
             }
+        }
+        if options.wants_review_rows()
+            && let Some(row) = response.review_rows.last_mut()
+        {
+            row.repairs = response.repairs[earlier_repairs..].to_vec();
         }
         if options.wants_tokens() {
             annotate(

@@ -224,7 +224,7 @@ async fn run(
 fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
     Input {
         text: &masked.text,
-        aligned: masked.aligned || context.options.alignments || context.options.word_links,
+        aligned: masked.aligned || context.options.wants_alignment(),
         target_token: masked.target_token,
         most_repeats: if context.options.raw {
             None

@@ -116,6 +116,8 @@ async fn respond(
     assembly: Assembly,
 ) -> Response {
     let (bytes, model) = (source.len(), context.route.last().clone());
+    #[cfg(feature = "files")]
+    let format = context.options.text_format();
     let work = move || {
         let Assembly {
             mut response,
@@ -142,6 +144,8 @@ async fn respond(
         response.quality = scored
             .map(|(sentence, scores)| Quality::estimate(sentence, scores, regression))
             .collect();
+        #[cfg(feature = "files")]
+        crate::ReviewRow::locate(&mut response.review_rows, &source, format);
         response.source.text = source;
         response
     };

@@ -10,7 +10,7 @@ use super::assembly::Assembly;
 use super::context::Context;
 use super::documents::translate_text;
 use super::flow::Flow;
-use crate::{Error, Options, Result, Route, TranslatedFile};
+use crate::{Error, Options, Place, Result, ReviewRow, Route, TranslatedFile};
 
 /// A package is work of at least this size, however well it is packed.
 const LEAST_PACKAGE_WORK: usize = 1 << 20;
@@ -66,7 +66,7 @@ async fn translate_package(
             },
         )
     };
-    let package = dispatcher.step(work, open).await?;
+    let mut package = dispatcher.step(work, open).await?;
 
     let options = &options.text_only(true);
     let context = Context {
@@ -89,15 +89,37 @@ async fn translate_package(
         .zip(&translated)
         .any(|(source, target)| source != target.text);
     let source_characters = texts().map(|text| text.chars().count()).sum();
-    let written = context
-        .dispatcher
-        .step(work, move || package.write(translated))
-        .await?;
+    let wants_places = options.wants_review_rows();
+    let write = move || {
+        let places = if wants_places {
+            package.places()
+        } else {
+            Vec::new()
+        };
+        package.write(translated).map(|written| (written, places))
+    };
+    let (written, places) = context.dispatcher.step(work, write).await?;
+    let mut review_rows = response.review_rows;
+    complete_rows(&mut review_rows, &places, &written.is_unchanged);
     Ok(TranslatedFile {
         bytes: written.bytes,
         repairs: response.repairs,
+        review_rows,
         warnings: written.warnings,
         source_characters,
         is_changed,
     })
+}
+
+/// Makes the rows tell what the written file has, and where. Both lists have an item for each segment.
+fn complete_rows(rows: &mut [ReviewRow], places: &[Place], is_unchanged: &[bool]) {
+    for row in rows {
+        row.place = places.get(row.segment).cloned();
+        if is_unchanged[row.segment] && row.translation != row.source {
+            row.is_withheld = true;
+            row.translation.clone_from(&row.source);
+            row.left_words.clear();
+            row.terms.clear();
+        }
+    }
 }

@@ -37,12 +37,21 @@ pub(crate) async fn translate_segments<S: Translatable>(
     for kept in all_kept {
         let mut assembly = flow.next_text().await?;
         let mut repairs = assembly.response.repairs;
-        for repair in &mut repairs {
+        let mut review_rows = assembly.response.review_rows;
+        let in_rows = review_rows.iter_mut().flat_map(|row| &mut row.repairs);
+        for repair in repairs.iter_mut().chain(in_rows) {
             repair.sentence += earlier_sentences;
         }
         earlier_sentences += assembly.sentences;
         let segment = assembly.versions[0].segments.swap_remove(0);
-        deliver(S::leave(ParsedTranslation { segment, repairs }, kept));
+        deliver(S::leave(
+            ParsedTranslation {
+                segment,
+                repairs,
+                review_rows,
+            },
+            kept,
+        ));
     }
     Ok(())
 }

@@ -1,14 +1,16 @@
 //! What a file's translation gives back.
 
-use super::{Repair, Response};
+use super::{Repair, Response, ReviewRow};
 
 /// A translated file, ready to be saved.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TranslatedFile {
     pub(crate) bytes: Vec<u8>,
     /// What had to be put right or is still doubtful, in the order of the sentences.
     pub repairs: Vec<Repair>,
+    /// One for each sentence, if asked for.
+    pub review_rows: Vec<ReviewRow>,
     /// What the file's user should know, such as text that had to stay as it was.
     pub warnings: Vec<String>,
     /// The characters of the source: all those of a text file, and only the prose of an office document or a book.
@@ -46,6 +48,7 @@ impl From<Response> for TranslatedFile {
             is_changed: source != response.target.text(),
             bytes: response.target.into_text().into_bytes(),
             repairs: response.repairs,
+            review_rows: response.review_rows,
             warnings: Vec::new(),
         }
     }

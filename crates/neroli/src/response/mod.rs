@@ -4,11 +4,14 @@ mod alignment;
 mod annotated;
 mod file;
 mod repair;
+mod review_row;
 
 pub use alignment::{Alignment, WordLink};
 pub use annotated::{AnnotatedText, Sentence};
 pub use file::TranslatedFile;
 pub use repair::{Repair, RepairKind};
+pub use review_row::ReviewRow;
+pub(crate) use review_row::TermUse;
 
 use crate::{Options, Quality};
 
@@ -45,6 +48,9 @@ pub struct Response {
     /// The second-best translation, the third-best and so on, if asked for.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub alternatives: Vec<Alternative>,
+    /// One for each sentence, if asked for.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub review_rows: Vec<ReviewRow>,
     /// For each sentence, if they were asked for by themselves.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) links: Vec<Vec<WordLink>>,

@@ -2,7 +2,7 @@
 
 use super::Translatable;
 use super::sealed::Convert;
-use crate::Repair;
+use crate::{Repair, ReviewRow};
 
 /// The translation of a segment that `neroli-formats` parsed from a document.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct ParsedTranslation {
     pub segment: neroli_text::TranslatedSegment,
     /// What had to be put right or is still doubtful. The ranges count bytes of the document.
     pub repairs: Vec<Repair>,
+    /// One for each sentence, if asked for. They have no places, which only the document can give.
+    pub review_rows: Vec<ReviewRow>,
 }
 
 impl Translatable for neroli_text::Segment {

@@ -1,5 +1,6 @@
 mod book;
 mod open_document;
+mod places;
 mod properties;
 mod refusals;
 mod sheet;

@@ -51,7 +51,10 @@ impl<'a> Context<'a> {
             task,
             policy,
             planner: Planner::new(translator, &task.languages),
-            options: task.settings.options(),
+            options: task
+                .settings
+                .options()
+                .review_rows(policy.gives_review_rows),
             starts_records: policy.mode.starts_records(),
             folder_languages: Pair::default(),
             total_bytes: 0,

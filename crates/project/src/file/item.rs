@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use neroli::Repair;
+use neroli::{Repair, ReviewRow};
 
 use crate::disk::{Access, Seen, Slot, Temporary, create_folder_like, read_whole};
 use crate::error::{Error, Result};
@@ -49,6 +49,18 @@ pub enum Place {
 pub struct Done {
     pub state: State,
     pub repairs: Vec<Repair>,
+    pub review_rows: Vec<ReviewRow>,
+}
+
+impl Done {
+    /// For work that delivered no new translation.
+    pub fn untranslated(state: State) -> Self {
+        Self {
+            state,
+            repairs: Vec::new(),
+            review_rows: Vec::new(),
+        }
+    }
 }
 
 impl Item {

@@ -59,7 +59,11 @@ pub fn finish(context: &Context, Started { item, work, bytes }: Started) -> Resu
         done = begin(context, &item, &mut 0).and_then(|work| complete(context, &item, work, bytes));
     }
     context.advance(bytes);
-    let Done { state, repairs } = done?;
+    let Done {
+        state,
+        repairs,
+        review_rows,
+    } = done?;
     if context.policy.mode != Mode::Check && state != State::Kept {
         item.slot.narrow(item.access)?;
     }
@@ -74,6 +78,7 @@ pub fn finish(context: &Context, Started { item, work, bytes }: Started) -> Resu
         output: item.slot.output,
         state,
         repairs,
+        review_rows,
         access,
     }));
     Ok(())
@@ -122,10 +127,7 @@ fn begin(context: &Context, item: &Item, len: &mut usize) -> Result<Work> {
 
 fn complete(context: &Context, item: &Item, work: Work, bytes: usize) -> Result<Done> {
     match work {
-        Work::Done(state) => Ok(Done {
-            state,
-            repairs: Vec::new(),
-        }),
+        Work::Done(state) => Ok(Done::untranslated(state)),
         Work::Overtaken => Err(Error::Overtaken(item.slot.output.clone())),
         Work::Text(pending) => pending.finish(context, item, bytes),
         Work::Package(pending) => pending.finish(context, item, bytes),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use neroli::{Options, ParsedTranslation, Repair, Translations};
+use neroli::{Options, ParsedTranslation, Repair, ReviewRow, Translations};
 use neroli_hub::Plan;
 use neroli_text::{Segment, TranslatedSegment};
 
@@ -23,6 +23,7 @@ pub struct PassageJob {
 pub struct TranslatedPassages {
     pub segments: Vec<TranslatedSegment>,
     pub repairs: Vec<Repair>,
+    pub review_rows: Vec<ReviewRow>,
 }
 
 impl PassageJob {
@@ -66,6 +67,7 @@ impl PassageJob {
                 let translation = next.map_err(Error::translation(&item.source))?;
                 done.segments.push(translation.segment);
                 done.repairs.extend(translation.repairs);
+                done.review_rows.extend(translation.review_rows);
                 if told.elapsed() >= REFRESH {
                     break;
                 }

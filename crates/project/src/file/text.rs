@@ -274,10 +274,11 @@ impl Pending {
             update,
             job,
         } = self;
-        let translation = job
+        let mut translation = job
             .map(|job| job.wait(context, item, bytes))
             .transpose()?
             .unwrap_or_default();
+        update.locate(&mut translation.review_rows);
         let updated = update
             .finish(translation.segments)
             .map_err(|error| failure(error, item))?;
@@ -298,10 +299,7 @@ impl Pending {
             } else {
                 State::UpToDate
             };
-            return Ok(Done {
-                state,
-                repairs: Vec::new(),
-            });
+            return Ok(Done::untranslated(state));
         }
         if before.must_stay && !is_same {
             return Err(Error::Unrecorded(item.slot.output.clone()));
@@ -342,6 +340,7 @@ impl Pending {
         Ok(Done {
             state,
             repairs: translation.repairs,
+            review_rows: translation.review_rows,
         })
     }
 }

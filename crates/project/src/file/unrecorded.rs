@@ -32,6 +32,7 @@ pub fn finish(
     Ok(Done {
         state: State::Translated,
         repairs: translated.repairs,
+        review_rows: translated.review_rows,
     })
 }
 

@@ -157,10 +157,7 @@ impl Pending {
         let written = Digest::of(translated.bytes());
         let is_same = before.seen.output.as_ref() == Some(&written);
         if before.is_persons && !is_same {
-            return Ok(Done {
-                state: before.keep(context, item, made)?,
-                repairs: Vec::new(),
-            });
+            return Ok(Done::untranslated(before.keep(context, item, made)?));
         }
         let output = if is_same {
             None
@@ -177,6 +174,7 @@ impl Pending {
         Ok(Done {
             state,
             repairs: translated.repairs,
+            review_rows: translated.review_rows,
         })
     }
 }

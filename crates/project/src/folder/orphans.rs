@@ -108,6 +108,7 @@ pub fn handle(context: &Context, tree: &Tree, name: &Path) -> Result<()> {
             output: slot.output.clone(),
             state,
             repairs: Vec::new(),
+            review_rows: Vec::new(),
             access: Access::default(),
         })
     };

@@ -26,6 +26,7 @@ mod spelling;
 mod table;
 mod words;
 
+use neroli::ReviewRow;
 use neroli_formats::{Document, Format, Hints};
 use neroli_text::{Segment, TranslatedSegment};
 
@@ -42,6 +43,7 @@ use self::spelling::plain;
 pub struct Update {
     /// The source, with what the output adds to it: a plural's further forms, or a catalogue's translations.
     source: String,
+    format: Format,
     document: Document,
     language: Option<String>,
     /// One for each segment.
@@ -74,6 +76,7 @@ impl Update {
             let tasks = vec![Task::Translate; document.segments().len()];
             return Ok(Self {
                 source,
+                format,
                 document,
                 language,
                 tasks,
@@ -102,6 +105,7 @@ impl Update {
         };
         Ok(Self {
             source,
+            format,
             document,
             language,
             tasks,
@@ -116,6 +120,11 @@ impl Update {
         all.filter(|(_, task)| **task == Task::Translate)
             .map(|(segment, _)| segment.clone())
             .collect()
+    }
+
+    /// Gives the rows of the [`segments`](Self::segments) their places.
+    pub fn locate(&self, rows: &mut [ReviewRow]) {
+        ReviewRow::locate(rows, &self.source, self.format);
     }
 
     /// Takes a translation for each of the [`segments`](Self::segments).
