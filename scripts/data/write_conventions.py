@@ -76,6 +76,18 @@ def units(locale: Locale) -> Iterator[str]:
                 yield f"unit {name} {listed(word.removeprefix('{0}') for word in words)}"
 
 
+def percent(locale: Locale) -> Iterator[str]:
+    """The word for `%`, on whichever side of the number it stands."""
+    patterns: Any = locale._data["unit_patterns"]
+    forms = list(patterns.get("concentr-percent", {}).get("long", {}).values())
+    if locale.language == "en":
+        british: Any = Locale.parse("en_GB")._data["unit_patterns"]
+        forms += british["concentr-percent"]["long"].values()
+    words = [form.replace("{0}", "") for form in forms if "{0}" in form]
+    if own := listed(word for word in words if not re.search("[%٪]", word)):
+        yield f"percent {own}"
+
+
 def currency_words(locale: Locale, currency: str) -> list[str]:
     """Of "US dollar", the word that other dollars share."""
     name = locale.currencies[currency].lower()
@@ -100,6 +112,7 @@ def section(code: str) -> Iterator[str]:
         yield from day_periods(locale)
         yield from scales(locale)
         yield from units(locale)
+        yield from percent(locale)
         for sign, currencies in CURRENCIES.items():
             yield f"currency {sign} {listed(word for own in currencies for word in currency_words(locale, own))}"
 

@@ -3,6 +3,8 @@
 It fails if they would alter more than 1 % of FLORES from English into any language, number formats aside. They alter
 a translation when they cut it, add to it, or have its sentence translated again. Message catalogues differ between
 machines, so their shares are only printed.
+
+It then damages the figures of those translations, and fails unless the guards catch 98 % of each kind of damage.
 """
 
 import argparse
@@ -10,11 +12,14 @@ import gettext
 import re
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from scripts.quality.damage_figures import damage
+
 MOST_ALTERED = 0.01
+LEAST_CAUGHT = 0.98
 FEWEST_MESSAGES = 1000
 Pairs = list[tuple[str, str]]
 
@@ -62,6 +67,27 @@ def share(findings: list[Finding]) -> float:
     return sum(finding.is_altered for finding in findings) / len(findings)
 
 
+def review_damaged(program: Path, sound: list[Finding], languages: list[str]) -> list[tuple[str, Finding]]:
+    """Reviews each damage to the translations that the guards leave alone, and gives its kind too."""
+    damages = [own for one in sound if not one.is_altered for own in damage(one.source, one.target, languages)]
+    findings = review(program, [(one.source, one.target) for one in damages], languages)
+    return [(one.kind, finding) for one, finding in zip(damages, findings, strict=True)]
+
+
+def print_caught(damaged: list[tuple[str, Finding]], show: bool) -> float:
+    """Prints a table of the share that was caught of each kind of damage, and returns the smallest."""
+    by_kind = defaultdict(list)
+    for kind, one in damaged:
+        by_kind[kind].append(one)
+        if show and not one.is_altered:
+            print(f"missed: {kind}\n  {one.source}\n  {one.target}", file=sys.stderr)
+    print("\n| damage | translations | caught |")
+    print("|---|---|---|")
+    for kind, findings in sorted(by_kind.items()):
+        print(f"| {kind} | {len(findings)} | {share(findings):.1%} |")
+    return min(share(findings) for findings in by_kind.values())
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("review", type=Path, help="the built example `review`")
@@ -82,6 +108,7 @@ def main() -> int:
         return findings
 
     english, shares = lines("flores/devtest.en"), []
+    damaged = []
     print("| language | people's, from English | people's, into English | the model's | found in the model's |")
     print("|---|---|---|---|---|")
     for path in sorted(arguments.data.glob("languages/human.*")):
@@ -94,12 +121,15 @@ def main() -> int:
         found = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
         print(f"| {code} | {share(there):.1%} | {share(back):.1%} | {share(own):.1%} | {found} |")
         shares.append(share(there))
+        damaged += review_damaged(arguments.review, there, ["en", code])
+        damaged += review_damaged(arguments.review, back, [code, "en"])
+    least_caught = print_caught(damaged, arguments.show)
 
     for folder in sorted(arguments.catalogues.glob("*")) if arguments.catalogues else []:
         if len(pairs := messages(folder)) >= FEWEST_MESSAGES and not folder.name.startswith("en"):
             altered = share(run(f"messages en-{folder.name}", pairs, ["en", folder.name]))
             print(f"{folder.name}: {altered:.2%} of {len(pairs)} messages")
-    return int(max(shares) > MOST_ALTERED)
+    return int(max(shares) > MOST_ALTERED or least_caught < LEAST_CAUGHT)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 // Loads a model from byte arrays, translates a text, and prints where each token came from.
-// usage: from_memory WEIGHTS VOCABULARY SHORTLIST TEXT
+// usage: from_memory WEIGHTS VOCABULARY SHORTLIST FROM TO TEXT
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,8 +49,8 @@ static void print_alignment(const NeroliResponse *response, size_t sentence) {
 }
 
 int main(int count, char **arguments) {
-  if (count != 5) {
-    fprintf(stderr, "usage: from_memory WEIGHTS VOCABULARY SHORTLIST TEXT\n");
+  if (count != 7) {
+    fprintf(stderr, "usage: from_memory WEIGHTS VOCABULARY SHORTLIST FROM TO TEXT\n");
     return 2;
   }
   const NeroliPart parts[] = {NEROLI_PART_WEIGHTS, NEROLI_PART_VOCABULARY, NEROLI_PART_SHORTLIST};
@@ -60,6 +60,7 @@ int main(int count, char **arguments) {
     void *data = read_aligned(arguments[index + 1], &len);
     check(neroli_bundle_lend(bundle, parts[index], data, len, free, data));
   }
+  check(neroli_bundle_set_languages(bundle, arguments[4], arguments[5]));
   NeroliModel *model;
   check(neroli_model_load(NULL, bundle, &model));
   neroli_bundle_free(bundle);
@@ -69,7 +70,7 @@ int main(int count, char **arguments) {
   NeroliOptions *options = neroli_options_new();
   check(neroli_options_set(options, "alignments", "true"));
   NeroliResponse *response;
-  check(neroli_translate(service, model, arguments[4], strlen(arguments[4]), options, &response));
+  check(neroli_translate(service, model, arguments[6], strlen(arguments[6]), options, &response));
 
   const NeroliText *target = neroli_response_target(response);
   printf("%s\n", target->text);

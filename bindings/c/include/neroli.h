@@ -125,6 +125,11 @@ enum NeroliStatus neroli_bundle_lend(struct NeroliBundle *bundle,
                                      void (*release)(void *context),
                                      void *context);
 
+// Names the model's languages by their codes, such as "en" and "pt".
+//
+// Without them, Neroli cannot tell whether 3.875 is a fraction, and leaves an amount's separators to the model.
+enum NeroliStatus neroli_bundle_set_languages(struct NeroliBundle *bundle, const char *source, const char *target);
+
 void neroli_bundle_free(struct NeroliBundle *bundle);
 
 // Loads a model from its folder or its decoder config file.

@@ -19,6 +19,7 @@ pub struct NeroliModel(pub(crate) Route);
 #[derive(Default)]
 pub struct NeroliBundle {
     parts: Bundle,
+    languages: Option<(String, String)>,
 }
 
 /// The role of a file in a bundle.
@@ -143,6 +144,25 @@ pub unsafe extern "C" fn neroli_bundle_lend(
     })
 }
 
+/// Names the model's languages by their codes, such as "en" and "pt".
+///
+/// Without them, Neroli cannot tell whether 3.875 is a fraction, and leaves an amount's separators to the model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn neroli_bundle_set_languages(
+    bundle: Option<&mut NeroliBundle>,
+    source: *const c_char,
+    target: *const c_char,
+) -> NeroliStatus {
+    call(|| {
+        // SAFETY: the header demands a valid string.
+        let source = unsafe { string(source, "source") }?;
+        // SAFETY: the header demands a valid string.
+        let target = unsafe { string(target, "target") }?;
+        required(bundle, "bundle")?.languages = Some((source.to_owned(), target.to_owned()));
+        Ok(())
+    })
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn neroli_bundle_free(bundle: Option<Box<NeroliBundle>>) {
     destroy(bundle);
@@ -176,7 +196,10 @@ pub unsafe extern "C" fn neroli_model_load(
         let yaml = (!config.is_null())
             .then(|| unsafe { string(config, "config") })
             .transpose()?;
-        let config = yaml.map_or(Ok(Config::new()), Config::from_yaml)?;
+        let mut config = yaml.map_or(Ok(Config::new()), Config::from_yaml)?;
+        if let Some((source, target)) = bundle.languages {
+            config = config.languages(source, target);
+        }
         Ok(NeroliModel(Model::new(&config, bundle.parts)?.into()))
     })
 }

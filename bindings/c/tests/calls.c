@@ -41,6 +41,7 @@ static void bad_models_are_codes_with_a_message(void) {
   FAILS(neroli_bundle_lend(bundle, NEROLI_PART_WEIGHTS, memory + 1, 256, count_release, &released), MISALIGNED, "256");
   FAILS(neroli_bundle_copy(bundle, 99, memory, 1), ARGUMENT, "99");
   FAILS(neroli_bundle_copy(bundle, NEROLI_PART_WEIGHTS, memory, (size_t)-1), ARGUMENT, "negative");
+  FAILS(neroli_bundle_set_languages(bundle, "en", NULL), ARGUMENT, "`target` is NULL");
   OK(neroli_bundle_lend(bundle, NEROLI_PART_WEIGHTS, memory, 256, count_release, &released));
   OK(neroli_bundle_copy(bundle, NEROLI_PART_VOCABULARY, memory, 256));
   assert(released == 1);

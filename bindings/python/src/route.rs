@@ -21,6 +21,7 @@ impl Route {
         yaml: Option<String>,
         parts: Vec<(String, PyBackedBytes)>,
         target_token: Option<String>,
+        languages: Option<(String, String)>,
     ) -> PyResult<Self> {
         let files = |role: &'static str| {
             parts
@@ -36,6 +37,9 @@ impl Route {
             };
             if let Some(code) = target_token {
                 config = config.target_token(code);
+            }
+            if let Some((source, target)) = languages {
+                config = config.languages(source, target);
             }
             let bundle = files("vocabulary").fold(Bundle::new(), Bundle::add_vocabulary);
             let bundle = files("weights").fold(bundle, Bundle::weights);

@@ -1,5 +1,4 @@
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +11,6 @@ ROOT = Path(__file__).parents[3]
 MODELS = Path(os.environ["NEROLI_TEST_MODELS"])
 EN_PT = MODELS / "en-pt"
 LINES = (ROOT / "crates/cli/src/bench_sample.txt").read_text().splitlines()
-# A model that is loaded without its languages leaves amounts in the source's form.
-LINES_WITHOUT_AMOUNTS = [line for line in LINES if not re.search(r"\d[.,]\d", line)]
 
 
 def numbered(count):

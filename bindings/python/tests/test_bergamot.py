@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import EN_PT, LINES, LINES_WITHOUT_AMOUNTS, MODELS, ROOT, python
+from conftest import EN_PT, LINES, MODELS, ROOT, python
 
 from neroli import bergamot
 
@@ -64,6 +64,6 @@ import bergamot_peer, neroli.bergamot
 bergamot_peer.load_native = lambda: neroli.bergamot
 bergamot_peer.main()
 """
-        text = "\n".join(LINES_WITHOUT_AMOUNTS)
+        text = "\n".join(LINES)
         assert python(script, EN_PT, "--each-line", input=text) == translator.translate(text)
         assert '"tokens": [[0, ' in python(script, EN_PT, MODELS / "pt-en", "--json", "--html", input=text)

@@ -12,7 +12,7 @@ import typing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import EN_PT, LINES, LINES_WITHOUT_AMOUNTS, MODELS, ROOT, command, numbered, python
+from conftest import EN_PT, LINES, MODELS, ROOT, command, numbered, python
 
 import neroli
 from neroli import Translator
@@ -23,7 +23,7 @@ def file(pattern):
 
 
 def test_every_way_to_load_gives_the_programs_bytes():
-    text = "\r\n".join(LINES_WITHOUT_AMOUNTS)
+    text = "\r\n".join(LINES)
     program = [command("neroli"), "translate", "--model", EN_PT]
     expected = subprocess.run(program, input=text.encode(), capture_output=True, check=True).stdout.decode()
     paths = [str(file(pattern)) for pattern in ("model*.bin", "vocab*", "lex*")]
@@ -34,10 +34,17 @@ def test_every_way_to_load_gives_the_programs_bytes():
         Translator("auto", "pt-BR"),
         Translator.from_path(EN_PT),
         Translator.from_config(config),
-        Translator.from_bytes(weights, bytearray(vocabulary), memoryview(shortlist)),
+        Translator.from_bytes(weights, bytearray(vocabulary), memoryview(shortlist), languages=("en", "Portuguese")),
     ):
         assert translator.translate(text) == expected != text
         assert pickle.loads(pickle.dumps(translator)).translate(text) == expected
+
+
+def test_without_its_languages_a_model_keeps_its_own_separators():
+    translator = Translator.from_bytes(*(file(pattern).read_bytes() for pattern in ("model*.bin", "vocab*", "lex*")))
+    text = "The dose is 3.875 mg."
+    assert "3,875 mg" in translator.translate(text, raw=True)
+    assert "3,875 mg" in translator.translate(text)
 
 
 def test_pivots_and_equal_languages(translator):

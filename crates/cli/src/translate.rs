@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use neroli::{Format, Glossary, Options, Repair, ReviewRow, SplitMode};
+use neroli::{Format, Glossary, LanguageSurvey, Options, Repair, ReviewRow, SplitMode};
 use neroli_hub::{Direction, Translator};
 use neroli_project::{GlossaryFile, Project, Settings, Task, read_site};
 
@@ -280,20 +280,25 @@ impl Run {
             .map_or(route.first().split_mode(), SplitMode::from);
         let (mut progress, direction) = (
             Progress::new(input.len, shows_progress),
-            Direction::from(route),
+            Direction::from(route.clone()),
         );
 
         // Enough chunks in flight to keep every worker's batch full; the bound keeps memory constant.
         let (sender, receiver) = mpsc::sync_channel(2 * translator.service().workers());
         let submitter = Arc::clone(&translator);
         let read = move || {
-            let submit = |text: String| -> Result<_, Failure> {
+            // One chunk must not be taken for a whole file.
+            let mut survey = LanguageSurvey::new(&route);
+            let mut submit = |text: String| -> Result<_, Failure> {
+                survey.add(&text);
+                let options = options.clone().in_target_language(survey.is_in_target());
                 Ok((
                     text.len(),
                     submitter.translate_text(&direction, text, Format::Text, &options)?,
                 ))
             };
-            Chunks::new(input, mode).try_for_each(|chunk| sender.send(chunk.and_then(submit)).ok());
+            Chunks::new(input, mode)
+                .try_for_each(|chunk| sender.send(chunk.and_then(&mut submit)).ok());
         };
         // It is not joined: after an error it may wait for input for ever.
         thread::Builder::new()

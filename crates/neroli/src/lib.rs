@@ -46,6 +46,7 @@ mod translation;
 pub use bundle::Bundle;
 pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};
+pub use guard::LanguageSurvey;
 pub use model::{Model, ModelId};
 pub use neroli_formats::{Format, FormatKind, Hints, Place, Site, TagRules};
 pub use neroli_kernels::{AlignedBuffer, Misaligned};

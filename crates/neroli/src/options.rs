@@ -24,6 +24,7 @@ pub struct Options {
     pub(crate) tags: Option<Arc<TagRules>>,
     pub(crate) markup_limit: Option<usize>,
     pub(crate) raw: bool,
+    pub(crate) in_target_language: Option<bool>,
     pub(crate) ignores_shortlist: bool,
     pub(crate) glossary: Option<Glossary>,
     pub(crate) split: Option<SplitMode>,
@@ -216,6 +217,13 @@ impl Options {
     /// They take about ten times the memory of the text.
     pub fn text_only(mut self, text_only: bool) -> Self {
         self.text_only = text_only;
+        self
+    }
+
+    /// For a part of a longer text: says whether that is in the target language already, as a
+    /// [`LanguageSurvey`](crate::LanguageSurvey) finds. By default each text is judged by itself.
+    pub fn in_target_language(mut self, is_in_target: bool) -> Self {
+        self.in_target_language = Some(is_in_target);
         self
     }
 

@@ -17,6 +17,7 @@ class Files:
     yaml: str | None = None
     parts: tuple[tuple[str, bytes], ...] = ()
     target_token: str | None = None
+    languages: tuple[str, str] | None = None
 
     def __str__(self) -> str:
         return self.path or "a model in memory"
@@ -68,10 +69,17 @@ class Engine:
 
     def _load(self, leg: Files | Languages, is_first: bool) -> _native.Route | None:
         if isinstance(leg, Files):
-            return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token)
+            return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token, _codes(leg.languages))
         # A pivot's second leg may have a models folder of its own.
         service = self.service if is_first else _native.Service(1, 0, leg.hub())
         return service.route(leg.source, leg.target, "", "text")
+
+
+def _codes(languages: tuple[str, str] | None) -> tuple[str, str] | None:
+    if languages is None:
+        return None
+    source, target = languages
+    return _native.Hub.code(source), _native.Hub.code(target)
 
 
 _alive: WeakValueDictionary[Recipe, Engine] = WeakValueDictionary()

@@ -14,7 +14,12 @@ def run(words: Sequence[str]) -> int: ...
 @final
 class Route:
     def __new__(
-        cls, path: str | None, yaml: str | None, parts: Sequence[tuple[str, bytes]], target_token: str | None
+        cls,
+        path: str | None,
+        yaml: str | None,
+        parts: Sequence[tuple[str, bytes]],
+        target_token: str | None,
+        languages: tuple[str, str] | None,
     ) -> Self: ...
     def pivot(self, second: Route) -> Route: ...
 

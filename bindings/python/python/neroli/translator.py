@@ -64,23 +64,32 @@ class Translator:
         cls,
         path: str | os.PathLike[str],
         *,
+        languages: tuple[str, str] | None = None,
         target_token: str | None = None,
         threads: int | None = None,
         cache_size: int | None = None,
     ) -> Translator:
         """Loads a model's folder or decoder config file.
 
+        `languages` are its source and its target, in case the names of its files do not show them.
         For a model that writes several languages, `target_token` chooses one: "por" for `>>por<<`.
         """
-        files = Files(path=os.path.abspath(path), target_token=target_token)
+        files = Files(path=os.path.abspath(path), target_token=target_token, languages=languages)
         return cls.__new__(cls)._load(Recipe((files,), threads, cache_size))
 
     @classmethod
     def from_config(
-        cls, config: str, *, target_token: str | None = None, threads: int | None = None, cache_size: int | None = None
+        cls,
+        config: str,
+        *,
+        languages: tuple[str, str] | None = None,
+        target_token: str | None = None,
+        threads: int | None = None,
+        cache_size: int | None = None,
     ) -> Translator:
         """Loads the files that a decoder config's YAML names. Its paths are relative to the working directory."""
-        return cls.__new__(cls)._load(Recipe((Files(yaml=config, target_token=target_token),), threads, cache_size))
+        files = Files(yaml=config, target_token=target_token, languages=languages)
+        return cls.__new__(cls)._load(Recipe((files,), threads, cache_size))
 
     @classmethod
     def from_bytes(
@@ -92,6 +101,7 @@ class Translator:
         quality_model: Buffer | None = None,
         prefixes: Buffer | None = None,
         config: str | None = None,
+        languages: tuple[str, str] | None = None,
         target_token: str | None = None,
         threads: int | None = None,
         cache_size: int | None = None,
@@ -99,6 +109,7 @@ class Translator:
         """Loads a model from its files' bytes, which it keeps for pickling.
 
         Several `weights` make an ensemble, and two vocabularies are the source's and the target's.
+        Without `languages`, the source and the target, the separators of amounts are left to the model.
         """
         given: dict[str, Any] = {"weights": weights, "vocabulary": vocabulary, "shortlist": shortlist}
         parts = tuple(
@@ -107,7 +118,9 @@ class Translator:
             if files is not None
             for file in (files if isinstance(files, list | tuple) else [files])
         )
-        return cls.__new__(cls)._load(Recipe((Files(None, config, parts, target_token),), threads, cache_size))
+        return cls.__new__(cls)._load(
+            Recipe((Files(None, config, parts, target_token, languages),), threads, cache_size)
+        )
 
     @classmethod
     def pivot(

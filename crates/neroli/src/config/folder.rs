@@ -147,7 +147,6 @@ impl<'a> Folder<'a> {
 
 /// The pair that a model file's name (`model.enpt.…`) or its folder's name (`en-pt`) gives.
 fn languages(weights: &Path) -> Option<(String, String)> {
-    let from_file = || joined_pair(weights.file_name()?.to_str()?.strip_prefix("model.")?);
     let from_folder = || {
         separated_pair(
             std::path::absolute(weights)
@@ -157,7 +156,11 @@ fn languages(weights: &Path) -> Option<(String, String)> {
                 .to_str()?,
         )
     };
-    from_file().or_else(from_folder)
+    languages_of_file(weights).or_else(from_folder)
+}
+
+pub(super) fn languages_of_file(weights: &Path) -> Option<(String, String)> {
+    joined_pair(weights.file_name()?.to_str()?.strip_prefix("model.")?)
 }
 
 #[cfg(test)]

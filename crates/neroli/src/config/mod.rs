@@ -93,7 +93,10 @@ impl Config {
 
     /// Reads a Marian or Bergamot decoder config. Its paths are relative to the working directory.
     pub fn from_yaml(yaml: &str) -> Result<Self> {
-        yaml::parse(yaml, "the config", Path::new(""))
+        let mut config = yaml::parse(yaml, "the config", Path::new(""))?;
+        let weights = config.paths.weights.first();
+        config.languages = weights.and_then(|path| folder::languages_of_file(path));
+        Ok(config)
     }
 
     /// Reads a decoder config file, or a folder with a config or with bare model files.
@@ -184,9 +187,11 @@ impl Config {
         self
     }
 
-    /// Sets the codes of the two languages, which choose the abbreviations and the spacing between sentences.
+    /// Sets the codes of the two languages, which choose the abbreviations, the form of amounts, and the spacing between
+    /// sentences.
     ///
     /// [`Config::open`] takes them from names such as `model.enpt.intgemm.alphas.bin` and `en-pt/`.
+    /// [`Config::from_yaml`] takes them from such a file's name.
     pub fn languages(mut self, source: impl Into<String>, target: impl Into<String>) -> Self {
         self.languages = Some((source.into(), target.into()));
         self

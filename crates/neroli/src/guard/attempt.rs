@@ -9,8 +9,9 @@ use super::evidence::Evidence;
 use super::judge::{Verdict, judge};
 use super::mask::Masked;
 use super::restore::{Restored, restore};
+use super::rewrite::edit;
 use super::stand_in::Style;
-use super::{terms, wording};
+use super::{spelt, terms, wording};
 use crate::RepairKind;
 use crate::model::Lexicon;
 use crate::translation::Translation;
@@ -95,6 +96,20 @@ impl<'a> Attempt<'a> {
             self.masked = masked;
             self.ranked = ranked;
             self.verdict = verdict;
+        }
+    }
+
+    /// The sentence with "sixty (60)" for "60 (sixty)", if it has such a number.
+    pub fn with_spelt_numbers_first(&self) -> Option<Masked> {
+        spelt::with_words_first(&self.masked)
+    }
+
+    /// Takes the words for those numbers from that sentence's translation, where they are better.
+    pub fn take_spelt_numbers(&mut self, swapped: &Translation) {
+        let edits = spelt::better_words(&self.masked, self.best(), swapped);
+        if !edits.is_empty() {
+            edit(&mut self.ranked[0], &edits);
+            self.verdict = judge(&self.masked, self.best());
         }
     }
 

@@ -182,7 +182,7 @@ impl Placer<'_> {
                 as_first_words(&wanted.translation)
             }
             Rule::Term(wanted) => wanted.translation.clone(),
-            Rule::Figure(fact) => fact.whole.clone(),
+            Rule::Figure(fact) => fact.cover.text.clone(),
             _ => self.sentence[atom.range.clone()].to_owned(),
         }
     }

@@ -59,7 +59,11 @@ pub(super) fn restore_first_capital(sentence: &str, translation: &mut Translatio
     let word = &translation.text[first.clone()];
     // `iPhone` and `npm` have a case of their own.
     let is_as_in_source = || words(sentence).any(|other| sentence[other] == *word);
+    // A number that has moved to the front, as in Finnish "64-vuotias", is no numbering.
+    let follows_moved_number = translation.text[..first.start].contains(char::is_numeric)
+        && !sentence[..own.start].contains(char::is_numeric);
     if sentence[own].starts_with(char::is_uppercase)
+        && !follows_moved_number
         && word.chars().all(char::is_lowercase)
         && !is_as_in_source()
     {

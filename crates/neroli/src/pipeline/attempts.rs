@@ -44,6 +44,7 @@ pub(super) async fn translate<'a>(
         attempts = try_other_forms(context, attempts).await?;
         retry_in_halves(context, &mut attempts).await?;
         retry_wording(context, &mut attempts).await?;
+        retry_spelt_numbers(context, &mut attempts).await?;
     }
 
     let mut restored = Vec::with_capacity(passages.len());
@@ -111,6 +112,23 @@ async fn retry_in_halves(context: &Context<'_>, attempts: &mut [Attempt<'_>]) ->
     for ((attempt, masked), ranked) in retries.into_iter().zip(results) {
         context.dispatcher.pace(attempt.len()).await;
         attempt.keep_if_fuller(masked, ranked);
+    }
+    Ok(())
+}
+
+/// A model garbles the words of "60 (sixty)", but not those of "sixty (60)".
+async fn retry_spelt_numbers(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> Result<()> {
+    let mut retries = Vec::new();
+    for attempt in attempts {
+        if let Some(masked) = attempt.with_spelt_numbers_first() {
+            retries.push((attempt, masked));
+        }
+    }
+    let masks = retries.iter().map(|(_, masked)| masked).collect();
+    let results = run(context, masks, 0).await?;
+    for ((attempt, _), ranked) in retries.into_iter().zip(results) {
+        context.dispatcher.pace(attempt.len()).await;
+        attempt.take_spelt_numbers(&ranked[0]);
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use neroli_text::{Edge, Segment, after_enumerator, is_line_end, is_space};
 
 use super::context::Context;
 use super::cutting::Cutting;
-use super::stretch::Stretch;
+use super::stretch::{Stretch, is_in_target};
 use crate::guard::{Atom, Edit, Passage, atom_across, divide, rewrite, touching};
 
 /// A window weighs about this much: a few batches. One with alternatives has less, as each is as large.
@@ -41,6 +41,8 @@ pub(super) struct Finder<'a> {
     texts: Vec<&'a [Segment]>,
     /// The text, the segment in that, and the offset in that, where the next stretch starts.
     position: (usize, usize, usize),
+    /// Whether the whole of the current text is in the target language already.
+    is_in_target: bool,
     /// The current stretch, with only the sentences that are not yet in a window, last first.
     stretch: Option<Stretch>,
     /// A sentence may be several fields, and a field too long for the model. Each part counts as a sentence from here.
@@ -68,6 +70,7 @@ impl<'a> Finder<'a> {
             context,
             texts,
             position: (0, 0, 0),
+            is_in_target: false,
             stretch: None,
             parts: Vec::new(),
             line_token: None,
@@ -126,7 +129,10 @@ impl<'a> Finder<'a> {
     }
 
     async fn start_stretch(&mut self, segment: &Segment, offset: usize) -> Stretch {
-        let mut stretch = Stretch::new(self.context, segment, offset);
+        if let (text, 0, 0) = self.position {
+            self.is_in_target = is_in_target(self.context, self.texts[text]).await;
+        }
+        let mut stretch = Stretch::new(self.context, segment, offset, self.is_in_target);
         stretch.sentences.reverse();
         self.bytes_done += stretch.end - offset;
         self.context.dispatcher.pace(stretch.end - offset).await;

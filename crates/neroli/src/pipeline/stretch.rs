@@ -5,7 +5,9 @@ use std::ops::Range;
 use neroli_text::{Segment, is_line_end, is_space, is_unspaced, is_word_character};
 
 use super::context::Context;
-use crate::guard::{Atom, Stay, atom_across, find_atoms, find_staying};
+use crate::guard::{
+    Atom, LanguageSurvey, Stay, atom_across, find_atoms, find_staying, rough_sentences, traits_of,
+};
 
 /// How much is looked at to find a stretch. A line that is shorter than this is never divided.
 const PROBE_BYTES: usize = 16 << 10;
@@ -21,7 +23,12 @@ pub(super) struct Stretch {
 
 impl Stretch {
     /// The stretch of `segment` from `start`. It ends at a line if it can, else at a sentence, else at a word.
-    pub fn new(context: &Context, segment: &Segment, start: usize) -> Self {
+    pub fn new(
+        context: &Context,
+        segment: &Segment,
+        start: usize,
+        is_file_in_target: bool,
+    ) -> Self {
         let text = segment.text();
         let probe = start..text.floor_char_boundary(start + PROBE_BYTES);
         let atoms = find_atoms(segment, probe.clone(), context.options, context.is_plain);
@@ -43,12 +50,11 @@ impl Stretch {
             }
             joins
         });
-        let traits = context.route.first().parts.source_traits.as_ref();
-        let staying = match traits.zip(context.route.last().parts.target_traits.as_ref()) {
-            Some((source, target)) if !context.options.raw => {
-                find_staying(text, &sentences, source, target)
+        let staying = match traits_of(context.route).filter(|_| !context.options.raw) {
+            Some((source, target)) => {
+                find_staying(text, &sentences, source, target, is_file_in_target)
             }
-            _ => Vec::new(),
+            None => Vec::new(),
         };
         if probe.end == text.len() || sentences.is_empty() {
             return Self {
@@ -116,6 +122,28 @@ impl Stretch {
             .get(self.staying.partition_point(|(range, _)| range.end <= at))?;
         range.contains(&at).then_some(*stay)
     }
+}
+
+/// Whether all the `segments` of a text are in the target language already. It stops at a sentence that is not.
+pub(super) async fn is_in_target(context: &Context<'_>, segments: &[Segment]) -> bool {
+    if context.options.raw {
+        return false;
+    }
+    if let Some(is_in_target) = context.options.in_target_language {
+        return is_in_target;
+    }
+    let mut survey = LanguageSurvey::new(context.route);
+    for sentence in segments
+        .iter()
+        .flat_map(|segment| rough_sentences(segment.text()))
+    {
+        context.dispatcher.pace(sentence.len()).await;
+        survey.add(sentence);
+        if survey.is_settled() {
+            break;
+        }
+    }
+    survey.is_in_target()
 }
 
 /// The last place in `range` that is outside atoms and before a space, or else that is not inside a word.

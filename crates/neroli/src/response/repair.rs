@@ -64,7 +64,7 @@ pub enum RepairKind {
     Short,
     /// Nothing in the translation aligns to this stretch of the source, so it may be missing.
     Unaligned,
-    /// The sentence was left as it is, only because the rest of its paragraph is in the target language.
+    /// The sentence was left as it is, only because the rest of its paragraph or file is in the target language.
     Untranslated,
 }
 
@@ -92,7 +92,7 @@ impl RepairKind {
             Self::Short => "The translation is far shorter than the source.",
             Self::Unaligned => "The marked text seems to be missing from the translation.",
             Self::Untranslated => {
-                "It was left as it is, since its paragraph is in the target language."
+                "It was left as it is, since the text around it is in the target language."
             }
             Self::Changed => "The translation may differ from the source in the marked text.",
         }

@@ -1,5 +1,6 @@
 //! One binary for all tests, since each takes seconds to link.
 
+mod figures;
 mod intact;
 mod judge;
 mod long_texts;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use neroli::{Options, ParsedTranslation, Repair, ReviewRow, Translations};
+use neroli::{LanguageSurvey, Options, ParsedTranslation, Repair, ReviewRow, Translations};
 use neroli_hub::Plan;
 use neroli_text::{Segment, TranslatedSegment};
 
@@ -27,11 +27,13 @@ pub struct TranslatedPassages {
 }
 
 impl PassageJob {
+    /// `segments` are those to translate, of the `whole` file.
     pub fn submit(
         context: &Context,
         item: &Item,
         plan: Plan,
         segments: Vec<Segment>,
+        whole: &[Segment],
         options: &Options,
     ) -> Result<Self> {
         let route = plan.route().map_err(Error::translation(&item.source))?;
@@ -41,6 +43,11 @@ impl PassageJob {
             done: TranslatedPassages::default(),
         };
         if let Some(route) = route {
+            let mut survey = LanguageSurvey::new(&route);
+            for segment in whole {
+                survey.add(segment.text());
+            }
+            let options = &options.clone().in_target_language(survey.is_in_target());
             let service = context.translator.service();
             job.running = Some(service.translate_segments(route, segments, options));
         } else {

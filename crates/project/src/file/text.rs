@@ -121,7 +121,14 @@ pub fn start(
         Some((assumed, update)) if assumed == languages => update,
         _ => before.merge(context, item, &source, &languages)?,
     };
-    let job = PassageJob::submit(context, item, plan, update.segments(), options)?;
+    let job = PassageJob::submit(
+        context,
+        item,
+        plan,
+        update.segments(),
+        update.all_segments(),
+        options,
+    )?;
     Ok(Start::Pending(Box::new(Pending {
         before,
         languages,

@@ -127,6 +127,11 @@ impl Update {
         ReviewRow::locate(rows, &self.source, self.format);
     }
 
+    /// Those of the whole source, also the ones that need no new translation.
+    pub fn all_segments(&self) -> &[Segment] {
+        self.document.segments()
+    }
+
     /// Takes a translation for each of the [`segments`](Self::segments).
     pub fn finish(self, translations: Vec<TranslatedSegment>) -> Result<Updated, UpdateError> {
         let translated = self.all_translations(translations);

@@ -2,7 +2,7 @@
 
 use super::chain::{Joint, Link};
 use super::conventions::Half;
-use super::digits::{SPACES, in_ascii};
+use super::digits::{after_space, in_ascii};
 use crate::characters::is_word_character;
 
 /// A time of day, as it is written.
@@ -19,6 +19,9 @@ pub struct Clock {
 /// The time that these `links` of `text` are: `10:30`, `10h30`, `5 pm` or `11.35 pm`.
 pub fn read_clock(text: &str, links: &[Link]) -> Option<Clock> {
     let end = links.last()?.digits.end;
+    if let Some(clock) = read_with_zone(text, links, end) {
+        return Some(clock);
+    }
     let marker = marker_after(text, end);
     let number = |link: &Link| in_ascii(&text[link.digits.clone()]).parse::<usize>().ok();
     let minute = match links {
@@ -52,9 +55,34 @@ pub fn read_clock(text: &str, links: &[Link]) -> Option<Clock> {
     })
 }
 
+/// `1200 GMT` or `15.00 UTC`, which only their zone shows to be times.
+fn read_with_zone(text: &str, links: &[Link], end: usize) -> Option<Clock> {
+    let after = after_space(&text[end..]);
+    if !after.starts_with("GMT") && !after.starts_with("UTC") {
+        return None;
+    }
+    let digits = match links {
+        [only] => in_ascii(&text[only.digits.clone()]),
+        [hour, minutes] if &text[minutes.sign.clone()] == "." => {
+            in_ascii(&text[hour.digits.start..end])
+        }
+        _ => return None,
+    };
+    if digits.len() != "1200".len() {
+        return None;
+    }
+    let (hour, minute) = digits.split_at(2);
+    Some(Clock {
+        hour: hour.parse().ok().filter(|&hour| hour < 24)?,
+        minute: minute.parse().ok().filter(|&minute| minute < 60)?,
+        is_sure: true,
+        end,
+    })
+}
+
 /// The "a.m." or "PM" after the number that ends at `end`, as many languages write it, and where it ends.
 pub fn marker_after(text: &str, end: usize) -> Option<(Half, usize)> {
-    let marker = text[end..].strip_prefix(SPACES).unwrap_or(&text[end..]);
+    let marker = after_space(&text[end..]);
     let half = match marker.chars().next()? {
         'a' | 'A' => Half::Morning,
         'p' | 'P' => Half::Afternoon,

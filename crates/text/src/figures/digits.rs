@@ -6,7 +6,7 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::GeneralCategory;
 
 /// What may stand between a number and its sign or unit.
-pub const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
+const SPACES: [char; 4] = [' ', '\u{A0}', '\u{202F}', '\u{2009}'];
 
 /// Digits in a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,4 +76,14 @@ pub fn is_neutral_group(separator: &str) -> bool {
 /// A full stop or a comma, which is a decimal separator in one language and divides thousands in another.
 pub fn is_point(separator: &str) -> bool {
     matches!(separator, "." | "," | "٫" | "，" | "．")
+}
+
+/// `text` without one space at its start.
+pub fn after_space(text: &str) -> &str {
+    text.strip_prefix(SPACES).unwrap_or(text)
+}
+
+/// `text` without one space at its end.
+pub fn before_space(text: &str) -> &str {
+    text.strip_suffix(SPACES).unwrap_or(text)
 }

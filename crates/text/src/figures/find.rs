@@ -1,12 +1,14 @@
 //! Finds the figures of a sentence, and tells what each is.
 
-use super::beside::{currency_beside, measure_after};
+use super::beside::Beside;
 use super::chain::{Joint, Link, chain};
 use super::clock::read_clock;
-use super::conventions::{Conventions, Measure};
+use super::compound::join_compounds;
+use super::conventions::Conventions;
 use super::digits::{ascii_digit, in_ascii, is_neutral_group};
 use super::figure::{Figure, Reading};
-use crate::characters::is_word_character;
+use super::lists::mark_references;
+use crate::characters::{is_currency, is_word_character};
 
 /// The figures of `text`, in order.
 pub fn find_figures(text: &str, conventions: Option<&Conventions>) -> Vec<Figure> {
@@ -27,7 +29,8 @@ pub fn find_figures(text: &str, conventions: Option<&Conventions>) -> Vec<Figure
             figures[next - 1].reading = time;
         }
     }
-    figures
+    mark_references(text, &mut figures, conventions);
+    join_compounds(text, figures)
 }
 
 /// In "10:00-11:00 pm" and "11-2 pm", the end shows which half of the day the start is in.
@@ -41,10 +44,12 @@ fn start_of_period(text: &str, start: &Figure, end: &Figure) -> Option<Reading> 
         return None;
     };
     let between = text.get(start.range.end..end.range.start)?.trim();
-    let is_dash = matches!(between, "-" | "–" | "—");
+    let is_dash = matches!(between, "-" | "–" | "—" | "~" | "～" | "〜");
     let is_one_word = !between.is_empty() && between.chars().all(char::is_lowercase);
     let (hour, minute) = match (start.reading, start.groups.as_slice()) {
-        _ if !text[end.range.clone()].ends_with(['m', 'M', '.']) || start.currency.is_some() => {
+        _ if !text[end.range.clone()].ends_with(['m', 'M', '.'])
+            || start.beside.currency.is_some() =>
+        {
             return None;
         }
         (
@@ -69,19 +74,27 @@ fn start_of_period(text: &str, start: &Figure, end: &Figure) -> Option<Reading> 
 }
 
 fn read(text: &str, links: &[Link], conventions: Option<&Conventions>) -> Figure {
-    let range = links[0].digits.start..links[links.len() - 1].digits.end;
+    let mut range = links[0].digits.start..links[links.len() - 1].digits.end;
+    let mut groups: Vec<String> = links
+        .iter()
+        .map(|link| in_ascii(&text[link.digits.clone()]))
+        .collect();
+    let mut separators: Vec<&str> = links[1..]
+        .iter()
+        .map(|link| &text[link.sign.clone()])
+        .collect();
+    if links.len() == 1 && ends_with_bare_point(&text[..range.start], conventions) {
+        range.start -= ".".len();
+        groups.insert(0, "0".to_owned());
+        separators.push(".");
+    }
     let mut figure = Figure {
-        groups: links
-            .iter()
-            .map(|link| in_ascii(&text[link.digits.clone()]))
-            .collect(),
-        reading: Reading::Code,
-        currency: currency_beside(text, &range),
-        scale: None,
-        unit: None,
+        beside: Beside::read(text, range.clone(), conventions),
         range,
+        groups,
+        reading: Reading::Code,
     };
-    if figure.currency.is_none()
+    if figure.beside.currency_symbol().is_none()
         && let Some(clock) = read_clock(text, links)
     {
         figure.reading = Reading::Time {
@@ -90,27 +103,45 @@ fn read(text: &str, links: &[Link], conventions: Option<&Conventions>) -> Figure
             is_sure: clock.is_sure,
         };
         figure.range.end = clock.end;
+        figure.beside = Beside {
+            extent: figure.range.clone(),
+            ..Beside::default()
+        };
         return figure;
     }
-    let Some(conventions) = conventions else {
-        if links.len() == 1 {
-            figure.reading = Reading::Amount {
-                has_fraction: false,
-            };
-        }
-        return figure;
+    let reading = match conventions {
+        Some(conventions) => read_amount(&figure, text, &separators, conventions),
+        None => read_in_any_language(links),
     };
-    match measure_after(text, figure.range.end, conventions) {
-        Some((Measure::Scale(power), _)) => figure.scale = Some(power),
-        Some((Measure::Unit(unit), end)) => figure.unit = Some((unit, end)),
-        None => {}
-    }
-    let separators: Vec<&str> = links[1..]
-        .iter()
-        .map(|link| &text[link.sign.clone()])
-        .collect();
-    figure.reading = read_amount(&figure, text, &separators, conventions).unwrap_or(Reading::Code);
+    figure.reading = reading.unwrap_or(Reading::Code);
     figure
+}
+
+/// Whether `before` ends with the point of a fraction that lacks its zero: `.5 mg`, `$.99`.
+fn ends_with_bare_point(before: &str, conventions: Option<&Conventions>) -> bool {
+    let Some(rest) = before.strip_suffix('.') else {
+        return false;
+    };
+    // After a minus it is one too, but not in the range `4.25-.35`.
+    let rest = rest.strip_suffix('-').unwrap_or(rest);
+    let starts_number = |last: char| last == ' ' || last == '(' || is_currency(last);
+    conventions.is_some_and(|own| own.decimal == '.')
+        && (rest.is_empty() || rest.ends_with(starts_number))
+}
+
+/// Reads what some language could have written as an amount.
+fn read_in_any_language(links: &[Link]) -> Option<Reading> {
+    let [_, middle @ .., last] = links else {
+        return Some(Reading::Amount {
+            has_fraction: false,
+        });
+    };
+    let is_in_number = |link: &Link| matches!(link.joint, Some(Joint::Point | Joint::Group));
+    // India puts twos before the last three.
+    let has_thousands = middle.is_empty()
+        || middle.last().is_some_and(|link| link.digits.len() == 3)
+        || last.digits.len() == 3;
+    (has_thousands && links[1..].iter().all(is_in_number)).then_some(Reading::Unknown)
 }
 
 fn read_amount(
@@ -126,13 +157,19 @@ fn read_amount(
     if whole.len() > 1 && !are_thousands(whole, &separators[..whole.len() - 1], conventions) {
         return None;
     }
-    let is_measured = figure.currency.is_some() || figure.scale.is_some() || figure.unit.is_some();
+    let is_measured = figure.beside.is_measured();
     // A plain space may as well divide two numbers.
     if separators.contains(&" ") && !conventions.group.is_whitespace() && !is_measured {
         return None;
     }
     let looks_like_label = separators == ["."] && has_fraction && !is_measured;
     if !looks_like_label {
+        return Some(Reading::Amount { has_fraction });
+    }
+    // No section or version starts with a bare point, and hardly one with a zero before three digits.
+    let is_fraction = text[figure.range.clone()].starts_with('.')
+        || (figure.groups[0] == "0" && figure.groups[1].len() == 3);
+    if is_fraction {
         return Some(Reading::Amount { has_fraction });
     }
     if is_label(&text[..figure.range.start], &text[figure.range.end..]) {

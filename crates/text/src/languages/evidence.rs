@@ -121,6 +121,16 @@ impl Evidence {
     pub fn is_target(self) -> bool {
         self.target >= 2 && self.target >= 8 * self.source && 8 * self.target >= self.words
     }
+
+    /// The same for a whole file, in which labels and tables have few of the commonest words.
+    pub fn is_target_with_labels(self) -> bool {
+        self.target >= 2 && self.target >= 8 * self.source && 16 * self.target >= self.words
+    }
+
+    /// Whether the text is clearly in the source language.
+    pub fn is_source(self) -> bool {
+        self.source >= 2 && self.source > 2 * self.target
+    }
 }
 
 impl std::ops::AddAssign for Evidence {

@@ -3,7 +3,7 @@
 use super::scan::{digits_len, is_listed, is_word, near, run, word_len};
 use super::{Protection, Reading, code};
 use crate::characters::is_currency;
-use crate::figures::{Joint, Link, SPACES, chain, number_len, read_clock};
+use crate::figures::{Joint, Link, after_space, chain, number_len, read_clock};
 
 const CAPITAL_UNITS: &str = "D K M B G V W L C F AM PM ST ND RD TH KB MB GB TB KM KG Hz kHz MHz GHz Mhz Ghz kW MW kWh \
     mAh Mbps Gbps Mbit Gbit kB Kb Mb Gb KiB MiB GiB TiB dB mA mL kV GMT UTC";
@@ -21,12 +21,8 @@ fn sign_len(text: &str) -> Option<usize> {
     Some(text.len() - after.strip_prefix("US").unwrap_or(after).len())
 }
 
-fn without_space(text: &str) -> &str {
-    text.strip_prefix(SPACES).unwrap_or(text)
-}
-
 pub(super) fn sign_first_amount(text: &str) -> Option<usize> {
-    let digits = without_space(&text[sign_len(text)?..]);
+    let digits = after_space(&text[sign_len(text)?..]);
     let digits = digits.strip_prefix(['-', '.']).unwrap_or(digits);
     let after = &digits[Some(number_len(digits)).filter(|&len| len > 0)?..];
     let scale = &after[..word_len(after)];
@@ -123,11 +119,11 @@ fn may_be_unit(number: &str, suffix: &str) -> bool {
 }
 
 fn trailing_sign_len(after: &str) -> Option<usize> {
-    let sign = without_space(after);
+    let sign = after_space(after);
     let rest = &sign[sign_len(sign)?..];
     // In "in 2019 $5" the sign belongs to the next number.
-    let is_taken = rest.starts_with(is_word)
-        || (!sign.starts_with('€') && digits_len(without_space(rest)) > 0);
+    let is_taken =
+        rest.starts_with(is_word) || (!sign.starts_with('€') && digits_len(after_space(rest)) > 0);
     (!is_taken).then_some(after.len() - rest.len())
 }
 

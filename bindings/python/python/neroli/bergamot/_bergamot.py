@@ -125,11 +125,11 @@ class Service:
 
     def modelFromConfig(self, config: str) -> TranslationModel:
         """Loads the files that a decoder config's YAML names, relative to the working directory."""
-        return TranslationModel(_native.Route(None, config, (), None))
+        return TranslationModel(_native.Route(None, config, (), None, None))
 
     def modelFromConfigPath(self, path: str | os.PathLike[str]) -> TranslationModel:
         """Loads a decoder config file, or a model's folder."""
-        return TranslationModel(_native.Route(os.fspath(path), None, (), None))
+        return TranslationModel(_native.Route(os.fspath(path), None, (), None, None))
 
     def translate(
         self, model: TranslationModel, texts: Iterable[str | bytes], options: ResponseOptions

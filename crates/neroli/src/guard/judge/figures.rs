@@ -1,319 +1,242 @@
-//! Finds a source's figures among the digits of its translation.
+//! Finds a source's figures among the digits of its translation, and says which are lost and which were added.
 
 use std::ops::Range;
 
-use neroli_text::figures::{
-    Figure, Half, Measure, Reading, currency_beside, is_neutral_group, is_point, measure_after,
-    runs,
-};
-use neroli_text::{is_unspaced, sort_by_numbers};
+use neroli_text::figures::{Reading, Run, runs};
+use neroli_text::sort_by_numbers;
 
-use super::numbers::Numbers;
-use crate::guard::atoms::Rule;
+use super::candidates::{self, Likeness};
+use super::meaning::{self, Comparison};
+use super::numbers::{Numbers, Span};
+use super::{facts_of, spelling, times};
 use crate::guard::fact::Fact;
 use crate::guard::mask::Masked;
 use crate::guard::rewrite::Edit;
 use crate::translation::Translation;
 
-/// A figure with fewer digits than this, zeros at its end aside, may be spelt in words.
+/// A figure with fewer digits than this, zeros at its ends aside, may be spelt in words.
 const SHORTEST_DEMANDED: usize = 3;
+const YEAR_DIGITS: usize = 4;
 
-/// How closely digits must agree with a figure. All figures look for their closest match first.
-#[derive(Clone, Copy, PartialEq)]
-enum Likeness {
-    /// The separators are in the same places.
-    Groups,
-    /// The digits are the same, wherever the separators went.
-    Digits,
-    /// Only zeros at the ends differ, and a word for a power of ten or a fraction explains that.
-    Value,
-}
+/// Returns the atoms whose figures are missing or changed, and adds the forms that the others should have.
+pub(super) fn lost(
+    masked: &Masked,
+    translation: &Translation,
+    numbers: &mut Numbers,
+    rewrites: &mut Vec<Edit>,
+) -> Vec<usize> {
+    let mut open: Vec<(usize, &Fact)> = facts_of(masked)
+        .filter(|&(atom, _)| !masked.atoms[atom].hidden)
+        .collect();
+    // A longer figure goes first, as it may hold a shorter one.
+    sort_by_numbers(&mut open, |(_, fact)| {
+        let digits: usize = fact.figure.groups.iter().map(String::len).sum();
+        (usize::MAX - digits, 0)
+    });
+    let all: Vec<&Fact> = open.iter().map(|&(_, fact)| fact).collect();
 
-impl Numbers<'_> {
-    /// Returns the atoms whose figures are missing or changed, and adds the forms that the others should have.
-    pub fn find_all(
-        &mut self,
-        masked: &Masked,
-        translation: &Translation,
-        rewrites: &mut Vec<Edit>,
-    ) -> Vec<usize> {
-        let mut open: Vec<(usize, &Fact)> = Vec::new();
-        for (index, atom) in masked
-            .atoms
-            .iter()
-            .enumerate()
-            .filter(|(_, atom)| !atom.hidden)
-        {
-            if let Rule::Figure(fact) = &atom.rule {
-                open.push((index, fact));
-            }
-        }
-        sort_by_numbers(&mut open, |(_, fact)| {
-            (usize::MAX - fact.figure.groups.concat().len(), 0)
-        });
-        open.retain(|(_, fact)| !self.claim_time(&fact.figure));
-        let mut lost = Vec::new();
-        for likeness in [Likeness::Groups, Likeness::Digits, Likeness::Value] {
-            open.retain(|&(index, fact)| {
-                let spans = self.matches(&fact.figure, likeness);
-                let sound = spans
-                    .iter()
-                    .find(|span| self.keeps_measure(fact, span, likeness));
-                let Some(span) = sound.or(spans.first()) else {
-                    return true;
-                };
-                if sound.is_none() {
-                    lost.push(index);
-                } else if likeness != Likeness::Value {
-                    rewrites.extend(self.rewrite(fact, span));
-                }
-                self.claimed[span.clone()].fill(true);
-                false
-            });
-        }
-        for (index, fact) in open {
-            if !self.may_be_in_words(&fact.figure) || !translation.covers(&masked.shown[index]) {
-                lost.push(index);
-            }
-        }
-        lost
-    }
-
-    /// The long figures that are left. Words such as "two hundred" become round ones, which do not count.
-    pub fn additions(&self, source: &str) -> Vec<Range<usize>> {
-        let own = runs(source);
-        let is_added = |span: &Range<usize>| {
-            let is_repeated = span.len() == 1
-                && own
-                    .iter()
-                    .any(|run| run.digits == self.runs[span.start].digits)
-                && !self.is_stutter(span.start);
-            let digits = self.digits(span);
-            let is_decade = digits.len() == 4
-                && digits.ends_with('0')
-                && own.iter().any(|run| run.digits == digits[2..]);
-            significant(&digits).len() >= SHORTEST_DEMANDED && !is_repeated && !is_decade
-        };
-        self.free()
-            .filter(is_added)
-            .map(|span| self.range(&span))
-            .collect()
-    }
-
-    /// A translator may say a figure again, but not beside itself with no word between.
-    fn is_stutter(&self, run: usize) -> bool {
-        let echoes = |second: usize| {
-            (1..self.runs.len()).contains(&second)
-                && self.runs[second].digits == self.runs[second - 1].digits
-                && !self.separator_before(second).contains(char::is_alphabetic)
-        };
-        echoes(run) || echoes(run + 1)
-    }
-
-    /// The spans of free runs that could be `figure`.
-    fn matches(&self, figure: &Figure, likeness: Likeness) -> Vec<Range<usize>> {
-        let (mut found, wanted) = (Vec::new(), figure.groups.concat());
-        if matches!(figure.reading, Reading::Time { .. }) {
-            return found;
-        }
-        let is_edge = |run: usize| {
-            !self.is_inside_number(run)
-                || !is_point(self.separator_before(run))
-                || figure.reading == Reading::Code
-        };
-        for first in (0..self.runs.len()).filter(|&run| is_edge(run)) {
-            for last in (first..self.runs.len())
-                .take_while(|&run| !self.claimed[run])
-                .take(wanted.len() + 1)
-            {
-                let span = first..last + 1;
-                if last > first && !self.may_join(last, figure, likeness) {
-                    break;
-                }
-                if is_edge(span.end) && self.is_like(figure, &span, likeness) {
-                    found.push(span);
-                }
-            }
-        }
-        found
-    }
-
-    fn may_join(&self, run: usize, figure: &Figure, likeness: Likeness) -> bool {
-        let separator = self.separator_before(run);
-        match likeness {
-            // A model may put a space after a separator, or write a code with others.
-            Likeness::Groups => {
-                let sign = separator.trim_end_matches(' ');
-                is_point(sign)
-                    || is_neutral_group(separator)
-                    || (figure.reading == Reading::Code && matches!(sign, "-" | "–" | "/" | ":"))
-            }
-            Likeness::Digits => self.is_inside_number(run),
-            // 123万4567, and 1 million 200 thousand.
-            Likeness::Value => {
-                let is_one_word = !separator
-                    .trim()
-                    .contains(|character: char| !character.is_alphabetic());
-                self.is_inside_number(run)
-                    || (is_one_word && (self.is_scaled(run - 1) || separator.chars().count() == 1))
-            }
-        }
-    }
-
-    /// Without CLDR's words, any letter of a script that counts in ten thousands may be a scale.
-    fn is_scaled(&self, run: usize) -> bool {
-        let end = self.runs[run].range.end;
-        self.scale_after(end).is_some()
-            || self.text[end..].starts_with(['千', '百', '백'])
-            || (self.conventions.is_none() && self.text[end..].starts_with(is_unspaced))
-    }
-
-    fn is_like(&self, figure: &Figure, span: &Range<usize>, likeness: Likeness) -> bool {
-        let (digits, wanted) = (self.digits(span), figure.groups.concat());
-        let scale = self.scale_after(self.range(span).end);
-        let is_rescaled = span.clone().any(|run| self.is_scaled(run))
-            && (scale.is_none() || scale != figure.scale);
-        match likeness {
-            Likeness::Groups => self.runs[span.clone()]
-                .iter()
-                .map(|run| &run.digits)
-                .eq(&figure.groups),
-            Likeness::Digits => digits == wanted && !is_rescaled,
-            Likeness::Value if is_rescaled || figure.scale.is_some() => {
-                digits.replace('0', "") == wanted.replace('0', "")
-                    && (is_rescaled || scale.is_none())
-            }
-            // 2.50 is 2.5, and 05 is 5.
-            Likeness::Value => self.differs_by_zeros(figure, span),
-        }
-    }
-
-    /// 2.50 is 2.5, 3.0 is 3, and 05 is 5.
-    fn differs_by_zeros(&self, figure: &Figure, span: &Range<usize>) -> bool {
-        let has_fraction = matches!(
-            figure.reading,
-            Reading::Amount { has_fraction: true } | Reading::AmountOrLabel
-        );
-        let (whole, fraction) = figure
-            .groups
-            .split_at(figure.groups.len() - usize::from(has_fraction));
-        let (whole, fraction) = (whole.concat(), fraction.concat());
-        let is_same = |own_whole: &str, own_fraction: &str| {
-            own_whole.trim_start_matches('0') == whole.trim_start_matches('0')
-                && own_fraction.trim_end_matches('0') == fraction.trim_end_matches('0')
-        };
-        let last = &self.runs[span.end - 1].digits;
-        is_same(&self.digits(span), "")
-            || (span.len() > 1
-                && last.len() != 3
-                && is_same(&self.digits(&(span.start..span.end - 1)), last))
-    }
-
-    /// Whether the same digits also have the same unit, scale and currency.
-    fn keeps_measure(&self, fact: &Fact, span: &Range<usize>, likeness: Likeness) -> bool {
-        let range = self.range(span);
-        let measure = self
-            .conventions
-            .and_then(|conventions| measure_after(self.text, range.end, conventions));
-        let is_same = match (measure, fact.figure.unit, fact.figure.scale) {
-            (Some((Measure::Unit(unit), _)), Some((own, _)), _) => unit == own,
-            // Some languages say "thousand million".
-            (Some((Measure::Scale(power), end)), _, Some(own)) if likeness != Likeness::Value => {
-                power == own || (power < own && self.scale_after(end).is_some())
-            }
-            _ => true,
-        };
-        is_same
-            && fact
-                .currency
-                .as_deref()
-                .is_none_or(|currency| self.keeps_currency(currency, &range))
-    }
-
-    /// A bare dollar sign may gain a "US", but no other country.
-    fn keeps_currency(&self, currency: &str, range: &Range<usize>) -> bool {
-        let Some((at, sign)) = currency.char_indices().next_back() else {
-            return true;
-        };
-        if let Some(found) = currency_beside(self.text, range).map(|found| &self.text[found]) {
-            let is_same_country = |country: &str| {
-                country.is_empty()
-                    || country.starts_with(&currency[..at]) && (at > 0 || country == "US")
+    open.retain(|(_, fact)| !claim_time(numbers, fact));
+    for likeness in Likeness::CLOSEST_FIRST {
+        open.retain(|(_, fact)| {
+            let Some(place) = find_sound(masked, numbers, fact, likeness, &all) else {
+                return true;
             };
-            return found.strip_suffix(sign).is_some_and(is_same_country);
-        }
-        // A code such as USD, or the currency's name, does as well as its sign.
-        let is_code =
-            |word: &str| word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_uppercase());
-        let beside = [
-            self.text[..range.start].split_whitespace().next_back(),
-            self.text[range.end..].split_whitespace().next(),
-        ];
-        self.text.contains(sign)
-            || beside
-                .into_iter()
-                .flatten()
-                .any(|word| is_code(word.trim_matches(|c: char| !c.is_alphabetic())))
-            || self
-                .conventions
-                .is_some_and(|conventions| conventions.mentions_currency(self.text, sign))
-    }
-
-    fn rewrite(&self, fact: &Fact, span: &Range<usize>) -> Option<Edit> {
-        let (range, written) = (self.range(span), &self.text[self.range(span)]);
-        let is_in_own_digits = self.runs[span.clone()]
-            .iter()
-            .any(|run| run.range.len() != run.digits.len());
-        let is_label = fact.figure.reading == Reading::AmountOrLabel && written == fact.typed;
-        (written != fact.number && !is_in_own_digits && !is_label)
-            .then(|| (range, fact.number.clone()))
-    }
-
-    /// Whether a figure that was not found can have become words, rather than other digits or nothing.
-    fn may_be_in_words(&self, figure: &Figure) -> bool {
-        match figure.reading {
-            Reading::Time {
-                hour, minute: 0, ..
-            } => {
-                self.free().next().is_none()
-                    && self.mentions(if hour < 12 {
-                        Half::Morning
-                    } else {
-                        Half::Afternoon
-                    })
+            if likeness != Likeness::Value {
+                rewrites.extend(spelling::separators(numbers, fact, &place));
+                rewrites.extend(spelling::ordinal_sign(numbers, fact, &place));
             }
-            Reading::Amount {
-                has_fraction: false,
-            } => {
-                let digits = figure.groups.concat();
-                // A measure with other digits in its place was converted, and seldom rightly.
-                let is_measured = |span: Range<usize>| {
-                    let range = self.range(&span);
-                    let unit = self
-                        .conventions
-                        .and_then(|conventions| measure_after(self.text, range.end, conventions));
-                    (figure.unit.is_some() && matches!(unit, Some((Measure::Unit(_), _))))
-                        || (figure.currency.is_some()
-                            && currency_beside(self.text, &range).is_some())
-                        || (digits.len() > 1
-                            && significant(&self.digits(&span)) == significant(&digits))
-                };
-                let is_year =
-                    digits.len() == 4 && figure.groups.len() == 1 && !digits.ends_with('0');
-                let is_small = significant(&digits).len() < SHORTEST_DEMANDED && !is_year;
-                // The 1980s are the 80s, and 1200 hours is 12.
-                let is_shortened = digits.len() == 4
-                    && digits.ends_with('0')
-                    && self.runs.iter().any(|run| {
-                        run.digits == digits[2..] || format!("{}00", run.digits) == digits
-                    });
-                (is_small && !self.free().any(is_measured)) || is_shortened
-            }
-            _ => false,
+            numbers.claim(&place);
+            false
+        });
+    }
+    open.retain(|(_, fact)| !claim_period(numbers, fact) && !claim_with_fraction(numbers, fact));
+
+    let mut lost = Vec::new();
+    for &(atom, fact) in &open {
+        let is_translated = translation.covers(&masked.shown[atom]) || is_echo(masked, atom, &open);
+        if !is_translated || !may_be_in_words(numbers, fact) {
+            lost.push(atom);
+            rewrites.extend(separators_of_changed(numbers, fact, &all));
         }
     }
+    lost
 }
 
-fn significant(digits: &str) -> &str {
-    digits.trim_matches('0')
+/// The figures whose stand-ins have come back with another scale or currency.
+pub(super) fn changed_around_stand_ins(
+    masked: &Masked,
+    numbers: &Numbers,
+    places: &[Vec<Range<usize>>],
+) -> Vec<usize> {
+    let mut changed = Vec::new();
+    for (atom, fact) in facts_of(masked) {
+        if let [place] = places[atom].as_slice()
+            && !Comparison::new(masked, fact, numbers, place.clone()).keeps_what_is_uncovered()
+        {
+            changed.push(atom);
+        }
+    }
+    changed
+}
+
+/// The long figures that are left. Words such as "two hundred" become round ones, which do not count.
+pub(super) fn additions(numbers: &Numbers, source: &str) -> Vec<Range<usize>> {
+    let mut added = numbers.unclaimed();
+    added.retain(|span| !is_round(&numbers.digits(span)));
+    if !added.is_empty() {
+        let own = runs(source);
+        added.retain(|span| !is_said_again(numbers, span, &own));
+    }
+    added.iter().map(|span| numbers.range(span)).collect()
+}
+
+fn claim_time(numbers: &mut Numbers, fact: &Fact) -> bool {
+    let place = times::find(numbers, &fact.figure);
+    place.inspect(|place| numbers.claim(place)).is_some()
+}
+
+/// The first place that has the figure's value, with the same sign, scale, unit and currency.
+fn find_sound(
+    masked: &Masked,
+    numbers: &Numbers,
+    fact: &Fact,
+    likeness: Likeness,
+    all: &[&Fact],
+) -> Option<Range<usize>> {
+    let is_sound = |place: &Range<usize>| {
+        let comparison = Comparison::new(masked, fact, numbers, place.clone());
+        let keeps_scale = match likeness {
+            Likeness::Value => !comparison.leaves_range_start_behind(),
+            Likeness::Groups | Likeness::Digits => comparison.keeps_scale(),
+        };
+        keeps_scale && comparison.keeps_signs_and_unit()
+    };
+    candidates::find(numbers, fact, likeness, all)
+        .into_iter()
+        .find(is_sound)
+}
+
+/// A figure that has lost its sign or its unit may still be delivered, and must not have wrong separators as well.
+fn separators_of_changed(numbers: &mut Numbers, fact: &Fact, all: &[&Fact]) -> Option<Edit> {
+    if fact.figure.groups.len() == 1 {
+        return None;
+    }
+    let places = candidates::find(numbers, fact, Likeness::Groups, all);
+    let place = places.first()?;
+    numbers.claim(place);
+    spelling::separators(numbers, fact, place)
+}
+
+/// Claims the decimal that a number and a fraction have become, as 29¾ may become 29.75.
+fn claim_with_fraction(numbers: &mut Numbers, fact: &Fact) -> bool {
+    if !fact.following.starts_with(['¼', '½', '¾']) {
+        return false;
+    }
+    let is_decimal = |span: &Span| span.len() == 2 && numbers.runs[span.start].digits == fact.typed;
+    let Some(span) = numbers.unclaimed().into_iter().find(is_decimal) else {
+        return false;
+    };
+    numbers.claim(&numbers.range(&span));
+    true
+}
+
+/// Claims another way to name a decade or a century: the 1980s are the 80s, and the 1500s the 16th century.
+fn claim_period(numbers: &mut Numbers, fact: &Fact) -> bool {
+    let [digits] = fact.figure.groups.as_slice() else {
+        return false;
+    };
+    if fact.figure.beside.is_measured() {
+        return false;
+    }
+    let is_same_period = |span: &Span| {
+        let found = numbers.digits(span);
+        let after = &numbers.text[numbers.range(span).end..];
+        names_period(digits, &fact.following, &found) || names_period(&found, after, digits)
+    };
+    let mut unclaimed = numbers.unclaimed().into_iter();
+    let Some(span) = unclaimed.find(|span| span.len() == 1 && is_same_period(span)) else {
+        return false;
+    };
+    numbers.claim(&numbers.range(&span));
+    true
+}
+
+/// Whether a `year`, with the text `after` it, starts the decade or the century that `short` names.
+fn names_period(year: &str, after: &str, short: &str) -> bool {
+    // Without an ending, as "1500s" has, the number may be any count.
+    let has_ending = after.starts_with(|next: char| next.is_alphabetic() || "'’-".contains(next));
+    let is_recent = year.starts_with("19") || year.starts_with("20");
+    (is_decade_of(year, short) && (has_ending || is_recent))
+        || (is_century_of(year, short) && has_ending)
+}
+
+fn is_decade_of(year: &str, short: &str) -> bool {
+    year.len() == YEAR_DIGITS && year.ends_with('0') && year[2..] == *short
+}
+
+fn is_century_of(year: &str, short: &str) -> bool {
+    let hundreds = year
+        .strip_suffix("00")
+        .and_then(|own| own.parse::<u8>().ok());
+    hundreds.is_some_and(|hundreds| short.parse() == Ok(usize::from(hundreds) + 1))
+}
+
+/// Whether a figure that was not found can have become words. Any digits that are left may be what it became instead.
+fn may_be_in_words(numbers: &Numbers, fact: &Fact) -> bool {
+    let figure = &fact.figure;
+    let is_easy_to_say = match figure.reading {
+        Reading::Time { hour, minute, .. } => minute == 0 && times::mentions_half_of(numbers, hour),
+        Reading::Amount {
+            has_fraction: false,
+        } => is_round(&figure.groups.concat()) && !is_year(&figure.groups),
+        _ => false,
+    };
+    let is_in_name = |span: &Span| {
+        let before = &numbers.text[..numbers.range(span).start];
+        before.ends_with(|last: char| last.is_ascii_alphabetic())
+    };
+    is_easy_to_say
+        && numbers.unclaimed().iter().all(is_in_name)
+        && meaning::is_kept_in_words(numbers, fact)
+}
+
+/// Whether the source says a figure twice around one word, and the other was found: Portuguese "de 12 em 12 horas" is
+/// "every 12 hours".
+fn is_echo(masked: &Masked, atom: usize, open: &[(usize, &Fact)]) -> bool {
+    let text_of = |atom: usize| &masked.text[masked.shown[atom].clone()];
+    let echoes = |other: usize| {
+        let (first, second) = (atom.min(other), atom.max(other));
+        let gap = masked
+            .text
+            .get(masked.shown[first].end..masked.shown[second].start);
+        let word = gap.unwrap_or_default().trim();
+        let is_one_word = word.len() > 1 && word.chars().all(char::is_lowercase);
+        is_one_word
+            && text_of(first) == text_of(second)
+            && open.iter().all(|&(lost, _)| lost != other)
+    };
+    (atom > 0 && echoes(atom - 1)) || (atom + 1 < masked.atoms.len() && echoes(atom + 1))
+}
+
+/// A translator may say a figure of the source again, but not beside itself with no word between.
+fn is_said_again(numbers: &Numbers, span: &Span, source: &[Run]) -> bool {
+    let repeats_last = |run: usize| {
+        (1..numbers.runs.len()).contains(&run)
+            && numbers.runs[run].digits == numbers.runs[run - 1].digits
+            && !numbers.separator_before(run).contains(char::is_alphabetic)
+    };
+    let digits = numbers.digits(span);
+    let is_same = |run: &Run| run.digits == digits || is_decade_of(&digits, &run.digits);
+    span.len() == 1
+        && source.iter().any(is_same)
+        && !repeats_last(span.start)
+        && !repeats_last(span.end)
+}
+
+fn is_round(digits: &str) -> bool {
+    digits.trim_matches('0').len() < SHORTEST_DEMANDED
+}
+
+fn is_year(groups: &[String]) -> bool {
+    matches!(groups, [digits] if digits.len() == YEAR_DIGITS && !digits.ends_with('0'))
 }

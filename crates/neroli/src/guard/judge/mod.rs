@@ -4,10 +4,13 @@
 //! It must pass what a good translator writes, so it allows whatever keeps the fact: a small number in words, another
 //! scale (3.5 million, 350万), the other clock, a currency's name for its sign, other quotation marks.
 
+mod candidates;
 mod figures;
+mod meaning;
 mod numbers;
 mod signs;
 mod spans;
+mod spelling;
 mod times;
 
 use std::ops::Range;
@@ -16,6 +19,7 @@ use self::numbers::Numbers;
 use neroli_text::sort_by_numbers;
 
 use super::atoms::Rule;
+use super::fact::Fact;
 use super::mask::Masked;
 use super::rewrite::Edit;
 use crate::translation::Translation;
@@ -66,9 +70,10 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
             verdict.lost.push(index);
         }
     }
-    verdict
-        .lost
-        .extend(numbers.find_all(masked, translation, &mut verdict.rewrites));
+    let lost_figures = figures::lost(masked, translation, &mut numbers, &mut verdict.rewrites);
+    verdict.lost.extend(lost_figures);
+    let changed_figures = figures::changed_around_stand_ins(masked, &numbers, &verdict.places);
+    verdict.lost.extend(changed_figures);
     verdict.lost.extend(signs::lost(masked, translation));
     verdict
         .lost
@@ -76,7 +81,16 @@ pub(super) fn judge(masked: &Masked, translation: &Translation) -> Verdict {
     sort_by_numbers(&mut verdict.lost, |&atom| (atom, 0));
     verdict.lost.dedup();
     if verdict.lost.is_empty() {
-        verdict.additions = numbers.additions(&masked.text);
+        verdict.additions = figures::additions(&numbers, &masked.text);
     }
     verdict
+}
+
+/// The figures of a sentence, each with the index of its atom.
+fn facts_of(masked: &Masked) -> impl Iterator<Item = (usize, &Fact)> {
+    let atoms = masked.atoms.iter().enumerate();
+    atoms.filter_map(|(index, atom)| match &atom.rule {
+        Rule::Figure(fact) => Some((index, &**fact)),
+        _ => None,
+    })
 }

@@ -115,10 +115,7 @@ impl Masked {
         };
         // A figure's unit is a word too, and a term that is shown may be all that a retry leaves.
         let is_word = |atom: &Atom| match &atom.rule {
-            Rule::Figure(fact) => {
-                fact.figure.unit.is_some()
-                    && sentence[atom.range.clone()].contains(char::is_alphabetic)
-            }
+            Rule::Figure(fact) => fact.has_word(sentence),
             Rule::Term(_) => true,
             _ => false,
         };
