@@ -1,4 +1,4 @@
-"""Writes crates/text/src/figures/cldr.txt, the part of CLDR that the judge needs. It takes CLDR from Babel.
+"""Writes crates/text/src/figures/cldr.txt, the part of CLDR that the guards need. It takes CLDR from Babel.
 
 ICU4X has the same data, but its unit names alone are several times the size of the WebAssembly module.
 """
@@ -27,6 +27,31 @@ UNITS = {
 CURRENCIES = {"$": ["USD"], "€": ["EUR"], "£": ["GBP"], "¥": ["JPY", "CNY"], "₹": ["INR"]}
 NAMESAKES = {"USD": "CAD", "GBP": "EGP", "INR": "PKR"}
 NOON = 12 * 3600
+# These two tables are model-written. The first has five lists for a language: the words that join names of days and
+# months in a range, in a list and in a date, those that lead up to one, and the names that are ordinary words too.
+# An ordinary word with one capital stands for it in every case.
+CALENDAR_WORDS = {
+    "de": ("bis", "und oder", "", "am im ab bis seit", "So Mo Di Mi Do Fr Sa Jan August Mai Freitag"),
+    "en": (
+        "to through thru till until",
+        "and or",
+        "of",
+        "on in by until till since next last every this",
+        "Sun sat SAT wed Jan Mar March APR May august",
+    ),
+    "es": ("a al hasta", "y o", "de", "el en hasta desde", "Mar Dom Ago Domingo Julio"),
+    "fr": ("à au", "et ou", "", "le en depuis", "Mer Jeu Sam Mar Mars Sept"),
+    "it": ("a al", "e o", "", "", "Mar Gen Mag Giu Ago Set Dom Domenica"),
+    "pt": (
+        "a à até",
+        "e ou",
+        "de",
+        "na no até desde toda todo próxima próximo",
+        "Dom Ter Segunda Quarta Quinta Sexta Jan Mar Set Out Dez",
+    ),
+}
+# Abbreviations in common use, beside CLDR's own.
+ABBREVIATIONS = {"en": ["Tues", "Thur", "Thurs", "Sept"]}
 
 
 def listed(words: Iterable[str]) -> str:
@@ -61,6 +86,7 @@ def scales(locale: Locale) -> Iterator[str]:
 
 
 def units(locale: Locale) -> Iterator[str]:
+    """The words for each of the UNITS, in their order."""
     patterns: Any = locale._data["unit_patterns"]
     for kind, names in UNITS.items():
         for name in names.split():
@@ -72,8 +98,7 @@ def units(locale: Locale) -> Iterator[str]:
             if locale.language == "en":
                 british: Any = Locale.parse("en_GB")._data["unit_patterns"][f"{kind}-{name}"]["long"]
                 words += [british["one"], british["other"]]
-            if words:
-                yield f"unit {name} {listed(word.removeprefix('{0}') for word in words)}"
+            yield listed(word.removeprefix("{0}") for word in words)
 
 
 def percent(locale: Locale) -> Iterator[str]:
@@ -100,6 +125,30 @@ def currency_words(locale: Locale, currency: str) -> list[str]:
     return [ending] if ending and len(words) == 1 else words
 
 
+def calendar_name(wide: str, short: str, others: list[str]) -> str:
+    """A `/` ends each abbreviation that starts the name, and any other follows `=`: `Tue/s/day`, `maart=mrt`."""
+    wide, short = wide.rstrip("."), short.rstrip(".")
+    if short.lower() == wide.lower():
+        return wide
+    if not wide.lower().startswith(short.lower()):
+        return f"{wide}={short}"
+    ends = {len(short)} | {len(other) for other in others if wide.startswith(other)}
+    if wide.endswith("-feira"):
+        ends.add(wide.index("-"))
+    return "".join("/" * (at in ends) + letter for at, letter in enumerate(wide))
+
+
+def calendar(locale: Locale) -> str:
+    """The days from Sunday, the months, and any CALENDAR_WORDS, with `;` between the lists."""
+    others = ABBREVIATIONS.get(locale.language, [])
+    lists = []
+    for names, order in ((locale.days, [6, *range(6)]), (locale.months, range(1, 13))):
+        wide, short = names["stand-alone"]["wide"], names["stand-alone"]["abbreviated"]
+        lists.append("|".join(calendar_name(wide[index], short[index], others) for index in order))
+    lists += [words.replace(" ", "|") for words in CALENDAR_WORDS.get(locale.language, ())]
+    return "calendar " + re.sub(r"\s", " ", ";".join(lists))
+
+
 def section(code: str) -> Iterator[str]:
     try:
         locale = Locale.parse(code, sep="-")
@@ -111,7 +160,8 @@ def section(code: str) -> Iterator[str]:
     if code in WORDED.split():
         yield from day_periods(locale)
         yield from scales(locale)
-        yield from units(locale)
+        yield "units " + ";".join(units(locale))
+        yield calendar(locale)
         yield from percent(locale)
         for sign, currencies in CURRENCIES.items():
             yield f"currency {sign} {listed(word for own in currencies for word in currency_words(locale, own))}"
@@ -121,6 +171,7 @@ def main() -> None:
     codes = [line.split("|")[0].split()[0] for line in (SOURCE / "languages/table.txt").read_text().splitlines()]
     lines = [f"From Unicode CLDR {get_cldr_version()}, © Unicode, Inc., under the Unicode License v3."]
     lines.append("Written by scripts/data/write_conventions.py.")
+    lines.append("unit-names " + " ".join(UNITS.values()))
     for code in dict.fromkeys("zh" if code == "zh-Hans" else code for code in codes if code != "pt-BR"):
         lines += section(code)
     (SOURCE / "figures/cldr.txt").write_text("\n".join(lines) + "\n")

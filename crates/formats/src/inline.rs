@@ -110,7 +110,12 @@ pub(crate) fn segment(
                 wraps.push(segment.text().len());
                 push_character(&mut segment, ' ', range);
             }
-            InlineKind::Open => _ = segment.open(range),
+            InlineKind::Open => {
+                if may_hold_initial(&source[range.clone()], segment.text()) {
+                    segment.set_initial();
+                }
+                segment.open(range);
+            }
             InlineKind::Close => segment.close(range),
             InlineKind::Silent => {
                 segment.open(range.clone());
@@ -120,6 +125,17 @@ pub(crate) fn segment(
     }
     segment.shrink_to_fit();
     (segment, wraps)
+}
+
+/// Whether a `tag` only sets a look, and has at most a quotation mark or a dash `before` it.
+fn may_hold_initial(tag: &str, before: &str) -> bool {
+    const MOST_SIGNS: usize = 3;
+    let is_for_looks = ["<span", "<big", "<font"]
+        .iter()
+        .any(|name| tag.starts_with(name));
+    is_for_looks
+        && before.chars().nth(MOST_SIGNS).is_none()
+        && !before.contains(char::is_alphanumeric)
 }
 
 /// Adds a character that these bytes of the document spell, as itself or in another way.

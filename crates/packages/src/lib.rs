@@ -313,6 +313,7 @@ impl Reader<'_> {
             findings,
             paragraphs: Vec::new(),
             edits: Edits::default(),
+            paragraph_read_early: None,
         };
         let mut chapter = None;
         match (kind, tree.as_ref().map(Tree::root)) {

@@ -54,6 +54,8 @@ pub(super) struct Reading<'a> {
     /// One for each segment that this part added.
     pub paragraphs: Vec<Paragraph>,
     pub edits: Edits,
+    /// Where the paragraph starts that was last read along with the one before it.
+    pub paragraph_read_early: Option<usize>,
 }
 
 impl Reading<'_> {

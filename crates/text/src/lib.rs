@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod calendar;
 mod characters;
 mod encoding;
 pub mod figures;
@@ -32,7 +33,7 @@ pub use halve::{Break, after_enumerator, halve};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};
 pub use pieces::{Edge, Piece, Pieces};
-pub use protected::{Protected, Protection, find_protected};
+pub use protected::{Protected, Protection, find_protected, is_key_combination};
 pub use punctuation::{is_line_end, is_space};
 pub use segment::{ATOM, Mark, Segment, TranslatedSegment};
 pub use sort::sort_by_numbers;

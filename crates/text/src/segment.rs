@@ -28,6 +28,7 @@ struct Markup {
     edges: Vec<Edge>,
     open: Vec<usize>,
     numbers: Vec<(usize, Option<u8>)>,
+    has_initial: bool,
 }
 
 /// A span of a segment. One with no text, such as a comment or an anchor, stays beside its neighbouring word.
@@ -81,6 +82,19 @@ impl Segment {
     pub fn number(&self, at: usize) -> Option<Option<u8>> {
         let numbers = &self.markup.as_ref()?.numbers;
         Some(numbers[numbers.binary_search_by_key(&at, |&(own, _)| own).ok()?].1)
+    }
+
+    /// Says that the mark around its first letter is for looks, not for stress. If that letter is all that it holds,
+    /// it is then a drop cap, even where the letter is a whole word.
+    pub fn set_initial(&mut self) {
+        self.markup.get_or_insert_default().has_initial = true;
+    }
+
+    /// Whether that was said.
+    pub fn has_initial(&self) -> bool {
+        self.markup
+            .as_ref()
+            .is_some_and(|markup| markup.has_initial)
     }
 
     /// Whether it is just a stretch of its document, with nothing decoded or left out.

@@ -216,6 +216,14 @@ impl<'a> Element<'a> {
         })
     }
 
+    /// The element that starts right after its end, with nothing but spaces between.
+    pub fn next_sibling(self) -> Option<Self> {
+        let index = self.record().after as usize;
+        let start = self.tree.records.get(index)?.start_tag.start();
+        let between = self.source().get(self.whole().end..start)?;
+        between.trim().is_empty().then_some(Self { index, ..self })
+    }
+
     pub fn has_children(self) -> bool {
         self.record().after as usize > self.index + 1
     }

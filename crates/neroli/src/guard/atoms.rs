@@ -16,6 +16,8 @@ const LONGEST_TRIED_NAME: usize = 32;
 /// Nor is any other atom shown to the model if it is longer than this, so that a sentence that fits still does.
 const LONGEST_TRIED: usize = 64;
 
+/// The most letters of a unit or a variable.
+const LONGEST_SYMBOL: usize = 3;
 const SHORTEST_BLANK: &str = "___";
 
 #[derive(Clone, Debug)]
@@ -282,17 +284,24 @@ fn divided_words(segment: &Segment, range: &Range<usize>) -> Vec<Atom> {
         {
             let start = text[..at].trim_end_matches(is_word_character).len();
             let word = start..text.len() - text[at..].trim_start_matches(is_word_character).len();
-            let is_number = text[word.clone()].bytes().all(|byte| byte.is_ascii_digit());
-            words.push(Atom::tried(
-                word,
-                if is_number {
-                    Rule::Exact
-                } else {
-                    Rule::Optional
-                },
-            ));
+            words.push(divided_word(text, word));
         }
     }
     words.retain(|word| !word.hidden);
     words
+}
+
+/// A number must come back as it is, and so must a unit or a formula with an index, such as `m2` for m².
+fn divided_word(text: &str, word: Range<usize>) -> Atom {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let symbol = text[word.clone()].trim_start_matches(is_digit);
+    let has_index = symbol.ends_with(is_digit)
+        && symbol.trim_end_matches(is_digit).chars().count() <= LONGEST_SYMBOL;
+    if symbol.is_empty() {
+        Atom::tried(word, Rule::Exact)
+    } else if has_index {
+        Atom::tried(word.end - symbol.len()..word.end, Rule::Exact)
+    } else {
+        Atom::tried(word, Rule::Optional)
+    }
 }

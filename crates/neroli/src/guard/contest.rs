@@ -6,7 +6,7 @@ use neroli_text::words;
 
 use super::attempt::Attempt;
 use super::evidence::Evidence;
-use super::mask::{Form, Masked, is_label};
+use super::mask::{Ending, Form, Masked, is_label};
 use super::names::{PossibleName, possible_names};
 use crate::model::Lexicon;
 use crate::translation::Translation;
@@ -41,6 +41,10 @@ enum Step {
     LowerCase,
     Typed,
     Capitalised,
+    /// A sound is tried in every form, since a model is often sure of a wrong one.
+    SoundWithColon,
+    SoundAsSentence,
+    SoundAsTyped,
     WholeVocabulary,
     Done,
 }
@@ -50,6 +54,8 @@ impl<'a> Contest<'a> {
         let masked = first.masked();
         let step = if !masked.has_words {
             Step::Done
+        } else if matches!(masked.form, Form::Sound(_)) {
+            Step::SoundWithColon
         } else if is_label(first.sentence()) {
             Step::LowerCase
         } else {
@@ -63,7 +69,7 @@ impl<'a> Contest<'a> {
             possible_names: Vec::new(),
             step,
         };
-        if step == Step::LowerCase {
+        if matches!(step, Step::LowerCase | Step::SoundWithColon) {
             contest.evidence.push(first.evidence(vocabulary));
             contest.possible_names = possible_names(first.sentence(), vocabulary);
         }
@@ -83,6 +89,15 @@ impl<'a> Contest<'a> {
                 Step::Typed if self.is_confirmed() => (None, Step::WholeVocabulary),
                 Step::Typed => (self.in_form(Form::Typed), Step::WholeVocabulary),
                 Step::Capitalised => (self.with_capitalised_words(), Step::WholeVocabulary),
+                Step::SoundWithColon => (
+                    self.in_form(Form::Sound(Ending::Colon)),
+                    Step::SoundAsSentence,
+                ),
+                Step::SoundAsSentence => (
+                    self.in_form(Form::Sound(Ending::FullStop)),
+                    Step::SoundAsTyped,
+                ),
+                Step::SoundAsTyped => (self.in_form(Form::Typed), Step::Done),
                 Step::WholeVocabulary => (self.with_whole_vocabulary(), Step::Done),
                 Step::Done => return None,
             };

@@ -5,6 +5,7 @@ use std::ops::Range;
 use neroli_text::{ATOM, Segment, is_line_end, is_space, sort_by_numbers};
 
 use super::atoms::{Atom, Rule, touching};
+use super::sounds::find_sounds;
 use super::trim::trim;
 
 /// With spaces around them, these separate the parts of a title or a trail of links.
@@ -39,6 +40,12 @@ pub(crate) fn divide(
             .into_iter()
             .map(|at| at..at),
     );
+    for sound in find_sounds(&text[sentence.clone()]) {
+        let sound = sentence.start + sound.start..sentence.start + sound.end;
+        if touching(atoms, &sound).iter().all(|atom| !atom.hidden) {
+            dividers.extend([sound.start..sound.start, sound.end..sound.end]);
+        }
+    }
     sort_by_numbers(&mut dividers, |divider| (divider.start, 0));
     dividers.push(sentence.end..sentence.end);
 

@@ -5,6 +5,7 @@ use neroli_text::words;
 use super::dictionary::{Habit, Rarity};
 use super::mask::Masked;
 use super::names::is_lost_name;
+use super::sounds::is_sound;
 use crate::model::Lexicon;
 use crate::translation::Translation;
 
@@ -46,7 +47,9 @@ impl Evidence {
         let lower = translation.text.trim_end_matches([':', ' ']).to_lowercase();
         let own_words: Vec<&str> = words(&lower).map(|word| &lower[word]).collect();
         let is_copied = |word: &&str| {
-            own_words.contains(&word.to_lowercase().as_str()) && is_common(word, vocabulary)
+            own_words.contains(&word.to_lowercase().as_str())
+                && (is_common(word, vocabulary)
+                    || is_word_of_sound(word, sentence, masked, vocabulary))
         };
         let is_lost =
             |word: &&str| !masked.capitalises_nouns && is_lost_name(word, &own_words, vocabulary);
@@ -110,4 +113,12 @@ fn is_common(word: &str, vocabulary: &Lexicon) -> bool {
         && letters.all(char::is_lowercase)
         && Rarity::of(&word.to_lowercase(), vocabulary).tokens <= MOST_TOKENS_OF_COMMON_WORD
         && Habit::of(word, vocabulary) != Habit::Capital
+}
+
+/// However rare it is, a sound's word in small letters is no name. One in capitals may be the speaker's.
+fn is_word_of_sound(word: &str, sentence: &str, masked: &Masked, vocabulary: &Lexicon) -> bool {
+    let is_shouted = || masked.shouting.is_total && Habit::of(word, vocabulary) != Habit::Capital;
+    is_sound(sentence)
+        && word.chars().count() >= SHORTEST_COPIED
+        && (word.starts_with(char::is_lowercase) || is_shouted())
 }

@@ -8,7 +8,7 @@ use super::mask::Masked;
 use super::place_atoms::{Counterparts, place_atoms};
 use super::restore_form::{remove_added_colon, restore_first_capital, restore_names};
 use super::rewrite::{edit, move_boundaries};
-use super::{case, names, typography, wording};
+use super::{case, dialogue, names, sounds, typography, wording};
 use crate::RepairKind;
 use crate::translation::Translation;
 
@@ -64,6 +64,7 @@ fn restore_spelling(sentence: &str, masked: &Masked, translation: &mut Translati
         translation,
         &names::restore_accents(sentence, &translation.text),
     );
+    dialogue::restore(sentence, masked, translation);
     if masked.simplified {
         edit(
             translation,
@@ -80,4 +81,8 @@ fn restore_spelling(sentence: &str, masked: &Masked, translation: &mut Translati
         );
     }
     restore_first_capital(sentence, translation);
+    if masked.ending_of_sound(sentence).is_some() {
+        let edits = sounds::enclose(sentence, &translation.text, masked.target_capitalises_nouns);
+        edit(translation, &edits);
+    }
 }

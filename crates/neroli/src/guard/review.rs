@@ -66,6 +66,8 @@ pub fn rare_parts<'a>(sentence: &'a str, route: &Route) -> Vec<(&'a str, bool)> 
         has_marks: false,
         target_token: None,
         stay: None,
+        names_in_full: Vec::new(),
+        is_subtitle: false,
     };
     let atoms = Masked::new(&passage, route, false)
         .atoms

@@ -40,6 +40,11 @@ impl Edges<'_> {
         if rest.starts_with(is_space) {
             return Some(field.end - rest.trim_start_matches(is_space).len());
         }
+        // A speaker's dash may touch the first word.
+        let speech = rest.strip_prefix(['—', '–', '―']);
+        if let Some(speech) = speech.filter(|speech| speech.starts_with(starts_speech)) {
+            return Some(field.end - speech.len());
+        }
         let first = field.start..field.start + rest.find(is_space).unwrap_or(rest.len());
         self.is_decoration(&first).then_some(first.end)
     }
@@ -98,6 +103,10 @@ impl Edges<'_> {
         }
         has_letters(start..field.end)
     }
+}
+
+fn starts_speech(first: char) -> bool {
+    first.is_alphabetic() || matches!(first, '¿' | '¡')
 }
 
 /// A label such as `Edit…` without its dots. With them, a model takes it for a word that is cut off.

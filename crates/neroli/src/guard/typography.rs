@@ -73,6 +73,12 @@ fn signs(text: &str) -> impl Iterator<Item = (Sign, Range<usize>)> {
         .filter_map(|(at, character)| sign(text, at, character))
 }
 
+/// The dashes between the words of `text`, with their spaces.
+pub(super) fn dashes(text: &str) -> Vec<Range<usize>> {
+    let dashes = signs(text).filter(|(sign, _)| *sign == Sign::Dash);
+    dashes.map(|(_, range)| range).collect()
+}
+
 /// The plain form of the typographic `character` at `at`.
 pub(super) fn simplify(text: &str, at: usize, character: char) -> Option<Edit> {
     let twin = match character {

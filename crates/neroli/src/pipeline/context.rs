@@ -3,6 +3,7 @@
 use neroli_scheduler::Dispatcher;
 use neroli_text::SplitMode;
 
+use crate::guard::Calendars;
 use crate::{Format, Options, Route};
 
 #[derive(Clone)]
@@ -13,6 +14,8 @@ pub(super) struct Context<'a> {
     pub mode: SplitMode,
     /// Whether the segments are plain text, which has no marks, no atoms of its own and nothing to escape.
     pub is_plain: bool,
+    /// Whether the text may be a stream's chunk, which can end at any line. One line must then say nothing of another.
+    pub may_be_chunk: bool,
 }
 
 impl<'a> Context<'a> {
@@ -32,6 +35,17 @@ impl<'a> Context<'a> {
             options,
             mode,
             is_plain,
+            may_be_chunk: is_text,
         }
+    }
+
+    /// There are none without the guards, or if a language is unknown.
+    pub fn calendars(&self) -> Option<Calendars<'a>> {
+        let source = self.route.first().parts.source_conventions.as_ref()?;
+        let target = self.route.last().parts.target_conventions.as_ref()?;
+        (!self.options.raw).then_some(Calendars {
+            source: &source.calendar,
+            target: &target.calendar,
+        })
     }
 }

@@ -75,6 +75,7 @@ async fn translate_package(
         options,
         mode: SplitMode::Paragraph,
         is_plain: false,
+        may_be_chunk: false,
     };
     let Assembly {
         response,

@@ -5,50 +5,14 @@
 
 use std::ops::Range;
 
-use neroli_text::{
-    Edge, Piece, Segment, TranslatedSegment, is_space, is_unspaced, is_word_character,
-    sort_by_numbers,
-};
+use neroli_text::{Edge, Piece, Segment, TranslatedSegment, is_space, sort_by_numbers};
 
+use super::markable::{Markable, Origin, find_units};
+use super::word_parts::{DropCap, divide_words};
 use crate::guard::Restored;
-use crate::translation::Attention;
 
 /// A word joins a mark if more than this share of its attention is on it.
 const THRESHOLD: f32 = 0.4;
-/// Attention says little about punctuation, which should not decide between stretches.
-const PUNCTUATION_WEIGHT: f32 = 0.3;
-/// Marks can take their places at this many points inside one copied span, which keeps the time linear.
-const MOST_CUTS: usize = 64;
-
-/// The unit that marks cover: a word, a sign or part of a copy in the translation.
-struct Markable<'a> {
-    text: Range<usize>,
-    origin: Origin<'a>,
-    weight: f32,
-}
-
-enum Origin<'a> {
-    Copied(Range<usize>),
-    /// A word of the glossary's term for this.
-    Term(&'a Range<usize>),
-    Attended(Attention<'a>),
-}
-
-impl Markable<'_> {
-    fn share(&self, source: &Range<usize>) -> f32 {
-        let inside = |own: &Range<usize>| {
-            own.end
-                .min(source.end)
-                .saturating_sub(own.start.max(source.start)) as f32
-                / own.len() as f32
-        };
-        match &self.origin {
-            Origin::Copied(own) => inside(own),
-            Origin::Term(own) => inside(own),
-            Origin::Attended(attention) => attention.share(source) / attention.total().max(0.25),
-        }
-    }
-}
 
 /// The characters of the source sentence that are not spaces. Searching these keeps long runs of spaces cheap.
 struct Visible(Vec<Range<usize>>);
@@ -105,7 +69,7 @@ pub(super) fn write(
     } else {
         place(
             tree(segment, sentence, edges),
-            &units(restored, &cuts),
+            &units(segment, sentence, edges, restored, &cuts),
             &Visible::new(&segment.text()[sentence.clone()]),
             restored,
         )
@@ -185,64 +149,38 @@ fn tree(segment: &Segment, sentence: &Range<usize>, edges: &[Edge]) -> Vec<Node>
     nodes
 }
 
-fn units<'a>(restored: &'a Restored, cuts: &[usize]) -> Vec<Markable<'a>> {
-    let (translation, text) = (&restored.translation, &restored.translation.text);
-    let (mut units, mut start) = (Vec::new(), 0);
-    for copy in restored.copies.iter().map(Some).chain([None]) {
-        let end = copy.map_or(text.len(), |(copy, _)| copy.start);
-        while let Some(first) = text[start..end].chars().next() {
-            let rest = &text[start..end];
-            let continues = |&(at, character): &(usize, char)| {
-                let joins = matches!(character, '\'' | '’' | '-')
-                    && rest[at + character.len_utf8()..].starts_with(char::is_alphabetic);
-                let in_token = || translation.boundaries.binary_search(&(start + at)).is_err();
-                at == 0
-                    || (is_word_character(first) && (is_word_character(character) || joins))
-                    || (is_unspaced(first) && is_unspaced(character) && in_token())
-            };
-            let unit = start
-                ..start
-                    + rest
-                        .char_indices()
-                        .take_while(continues)
-                        .map(|(_, character)| character.len_utf8())
-                        .sum::<usize>();
-            start = unit.end;
-            if !is_space(first) {
-                let weight = if first.is_alphanumeric() {
-                    1.0
-                } else {
-                    PUNCTUATION_WEIGHT
-                };
-                // The model attends to anything while it is made to write a term.
-                let term = restored
-                    .terms
-                    .iter()
-                    .find(|(place, _)| place.contains(&unit.start));
-                let attended = || Origin::Attended(translation.attention(&unit));
-                units.push(Markable {
-                    origin: term.map_or_else(attended, |(_, own)| Origin::Term(own)),
-                    text: unit,
-                    weight,
-                });
-            }
-        }
-        let Some((copy, origin)) = copy else { break };
-        let inside = cuts[cuts.partition_point(|&cut| cut <= origin.start)..]
-            .iter()
-            .copied()
-            .take_while(|&cut| cut < origin.end);
-        let mut from = origin.start;
-        for cut in inside.take(MOST_CUTS).chain([origin.end]) {
-            units.push(Markable {
-                text: copy.start + from - origin.start..copy.start + cut - origin.start,
-                origin: Origin::Copied(from..cut),
-                weight: 1.0,
-            });
-            from = cut;
-        }
-        start = copy.end;
+/// What the marks of a `sentence` choose from. Its `edges` lie at the `cuts`.
+fn units<'a>(
+    segment: &Segment,
+    sentence: &Range<usize>,
+    edges: &[Edge],
+    restored: &'a Restored,
+    cuts: &[usize],
+) -> Vec<Markable<'a>> {
+    let (source, target) = (
+        &segment.text()[sentence.clone()],
+        &restored.translation.text,
+    );
+    let drop_cap = DropCap::find(segment, sentence, edges);
+    // A drop cap stays at the start, and does not follow its word.
+    let moves = |cut: &usize| drop_cap.as_ref().is_none_or(|own| own.end() != *cut);
+    let mut units = find_units(
+        restored,
+        &Vec::from_iter(cuts.iter().copied().filter(moves)),
+    );
+    if let Some(drop_cap) = &drop_cap {
+        drop_cap.set_apart(target, &mut units);
     }
+    let mut cuts_around_text = Vec::new();
+    for &edge in edges {
+        let (Edge::Open(mark) | Edge::Close(mark)) = edge;
+        let cut = segment.position(edge) - sentence.start;
+        if !segment.marks()[mark].text.is_empty() && moves(&cut) {
+            cuts_around_text.push(cut);
+        }
+    }
+    cuts_around_text.dedup();
+    divide_words(source, target, &cuts_around_text, &mut units);
     units
 }
 
@@ -320,11 +258,7 @@ fn choose(node: &Node, units: &[Markable], taken: &[bool], source: &Visible) -> 
         return 0..0;
     };
     // A mark on nothing but a copy needs no guessing, and takes no article along.
-    let copied = |at: usize| {
-        units
-            .iter()
-            .position(|unit| matches!(&unit.origin, Origin::Copied(own) if own.contains(&at)))
-    };
+    let copied = |at: usize| units.iter().position(|unit| unit.is_exactly_from(at));
     let is_exact = copied(first.start).is_some_and(|unit| Some(unit) == copied(covered.end - 1));
     let share = |index: usize| match units[index].origin {
         Origin::Attended(_) if is_exact => 0.0,

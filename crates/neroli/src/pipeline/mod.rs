@@ -10,6 +10,7 @@
 //! - `sentences`, `stretch`: what goes to the model, as opposed to the gaps that are copied
 //! - `attempts`: a first try, and others where the guards find fault; `pivot` and `leg`: two models, and one
 //! - `assembly`, `marks`: the sentences back between their gaps, and the marks back on their words
+//! - `markable`, `word_parts`: the words of a translation, and the parts of words, that marks choose from
 
 mod assembly;
 mod attempts;
@@ -20,11 +21,13 @@ mod documents;
 mod files;
 mod flow;
 mod leg;
+mod markable;
 mod marks;
 mod pivot;
 mod segments;
 mod sentences;
 mod stretch;
+mod word_parts;
 
 pub(crate) use self::documents::{translate_text, translate_texts};
 #[cfg(feature = "files")]

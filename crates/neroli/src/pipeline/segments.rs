@@ -28,6 +28,7 @@ pub(crate) async fn translate_segments<S: Translatable>(
             options: &options,
             mode: options.split.unwrap_or_default(),
             is_plain: false,
+            may_be_chunk: false,
         }
     };
     let (segments, all_kept): (Vec<_>, Vec<_>) = segments.into_iter().unzip();

@@ -7,7 +7,8 @@ use neroli_text::{Edge, Segment, after_enumerator, is_line_end, is_space};
 use super::context::Context;
 use super::cutting::Cutting;
 use super::stretch::{Stretch, is_in_target};
-use crate::guard::{Atom, Edit, Passage, atom_across, divide, rewrite, touching};
+use crate::Format;
+use crate::guard::{Atom, Edit, Passage, atom_across, divide, join_ranges, rewrite, touching};
 
 /// A window weighs about this much: a few batches. One with alternatives has less, as each is as large.
 const WINDOW_WEIGHT: usize = 32 << 10;
@@ -102,13 +103,13 @@ impl<'a> Finder<'a> {
             };
             let mut stretch = match self.stretch.take() {
                 Some(stretch) => stretch,
-                None => self.start_stretch(segment, offset).await,
+                None => self.start_stretch(segments, index, offset).await,
             };
             if self.parts.is_empty()
                 && let Some(sentence) = stretch.sentences.pop()
             {
                 self.context.dispatcher.pace(sentence.len()).await;
-                self.parts = parts(self.context, segment, sentence, &stretch.atoms);
+                self.parts = parts(self.context, segment, sentence, &stretch);
                 self.parts.reverse();
             }
             if let Some((range, tokens)) = self.parts.pop() {
@@ -128,11 +129,16 @@ impl<'a> Finder<'a> {
         Some(window)
     }
 
-    async fn start_stretch(&mut self, segment: &Segment, offset: usize) -> Stretch {
+    async fn start_stretch(
+        &mut self,
+        segments: &[Segment],
+        index: usize,
+        offset: usize,
+    ) -> Stretch {
         if let (text, 0, 0) = self.position {
             self.is_in_target = is_in_target(self.context, self.texts[text]).await;
         }
-        let mut stretch = Stretch::new(self.context, segment, offset, self.is_in_target);
+        let mut stretch = Stretch::new(self.context, segments, index, offset, self.is_in_target);
         stretch.sentences.reverse();
         self.bytes_done += stretch.end - offset;
         self.context.dispatcher.pace(stretch.end - offset).await;
@@ -174,7 +180,7 @@ impl<'a> Finder<'a> {
         self.last_end = range.end;
         self.sentences_found += 1;
         let edges = inner_edges(segment, &range);
-        window.passages.push(Passage {
+        let mut passage = Passage {
             text: &text[range.clone()],
             atoms: touching(&stretch.atoms, &range)
                 .iter()
@@ -186,7 +192,20 @@ impl<'a> Finder<'a> {
             stay: stretch
                 .stay_at(range.start)
                 .filter(|_| self.line_token.is_none()),
-        });
+            names_in_full: Vec::new(),
+            is_subtitle: matches!(
+                self.context.options.text_format(),
+                Format::Srt | Format::Vtt
+            ),
+        };
+        if let Some(calendars) = self
+            .context
+            .calendars()
+            .filter(|_| self.line_token.is_none())
+        {
+            calendars.guard(&mut passage, &range, &stretch.mentions);
+        }
+        window.passages.push(passage);
         window.locations.push(Location {
             text: self.position.0,
             segment: self.position.1,
@@ -200,13 +219,15 @@ fn parts(
     context: &Context,
     segment: &Segment,
     sentence: Range<usize>,
-    atoms: &[Atom],
+    stretch: &Stretch,
 ) -> Vec<(Range<usize>, usize)> {
-    let fields = if context.options.raw {
+    let atoms = &stretch.atoms;
+    let mut fields = if context.options.raw {
         vec![sentence]
     } else {
         divide(segment, sentence, atoms, context.is_plain)
     };
+    join_ranges(segment.text(), &mut fields, &stretch.mentions);
     fields
         .into_iter()
         .flat_map(|field| cut_to_size(context, segment.text(), field, atoms))

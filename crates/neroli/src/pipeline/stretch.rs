@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use neroli_text::calendar::{Mention, Width, confirmed_by_neighbours, find_mentions};
 use neroli_text::{Segment, is_line_end, is_space, is_unspaced, is_word_character};
 
 use super::context::Context;
@@ -17,18 +18,22 @@ pub(super) struct Stretch {
     pub atoms: Vec<Atom>,
     /// The sentences that are in the target language already, in order.
     pub staying: Vec<(Range<usize>, Stay)>,
+    /// Its names of days and months, in order.
+    pub mentions: Vec<Mention>,
     /// Where the next starts.
     pub end: usize,
 }
 
 impl Stretch {
-    /// The stretch of `segment` from `start`. It ends at a line if it can, else at a sentence, else at a word.
+    /// The stretch from `start` of the segment at `index`.
     pub fn new(
         context: &Context,
-        segment: &Segment,
+        segments: &[Segment],
+        index: usize,
         start: usize,
         is_file_in_target: bool,
     ) -> Self {
+        let segment = &segments[index];
         let text = segment.text();
         let probe = start..text.floor_char_boundary(start + PROBE_BYTES);
         let atoms = find_atoms(segment, probe.clone(), context.options, context.is_plain);
@@ -56,15 +61,23 @@ impl Stretch {
             }
             None => Vec::new(),
         };
-        if probe.end == text.len() || sentences.is_empty() {
-            return Self {
-                sentences,
-                atoms,
-                staying,
-                end: probe.end,
-            };
+        let mut stretch = Self {
+            sentences,
+            atoms,
+            staying,
+            mentions: mentions(context, segments, index, &probe),
+            end: probe.end,
+        };
+        if probe.end < text.len() && !stretch.sentences.is_empty() {
+            stretch.end = stretch.end_early(text, start);
         }
+        stretch
+    }
 
+    /// Leaves to the next stretch what the probe has not seen all of, and says where that starts: at a line if it can,
+    /// else at a sentence, else at a word.
+    fn end_early(&mut self, text: &str, start: usize) -> usize {
+        let sentences = &mut self.sentences;
         // The last sentence may go on past the probe, and the one before it was ended without seeing all that follows.
         let starts_line =
             |&at: &usize| text[sentences[at - 1].end..sentences[at].start].contains(is_line_end);
@@ -73,46 +86,21 @@ impl Stretch {
             .unwrap_or(sentences.len().saturating_sub(2).max(1));
         if let Some(end) = sentences.get(kept).map(|next| next.start) {
             sentences.truncate(kept);
-            return Self {
-                sentences,
-                atoms,
-                staying,
-                end,
-            };
+            return end;
         }
         let only = sentences.remove(0);
         if only.start > start {
-            return Self {
-                sentences,
-                atoms,
-                staying,
-                end: only.start,
-            };
+            return only.start;
         }
-        let end = cut_inside_sentence(
-            text,
-            start..text.floor_char_boundary(start + PROBE_BYTES * 3 / 4),
-            &atoms,
-        );
-        let Some(end) = end else {
-            // One word or one atom fills the probe. It is no prose, so it is copied whole.
-            let from = text.floor_char_boundary(start + PROBE_BYTES * 3 / 4);
-            let from = atom_across(&atoms, from).map_or(from, |atom| atom.range.end);
-            let len = text[from..].find(|character| is_space(character) || is_unspaced(character));
-            return Self {
-                sentences,
-                atoms,
-                staying,
-                end: len.map_or(text.len(), |len| from + len),
-            };
-        };
-        sentences.push(start..start + text[start..end].trim_end_matches(is_space).len());
-        Self {
-            sentences,
-            atoms,
-            staying,
-            end,
+        let latest = text.floor_char_boundary(start + PROBE_BYTES * 3 / 4);
+        if let Some(end) = cut_inside_sentence(text, start..latest, &self.atoms) {
+            sentences.push(start..start + text[start..end].trim_end_matches(is_space).len());
+            return end;
         }
+        // One word or one atom fills the probe. It is no prose, so it is copied whole.
+        let from = atom_across(&self.atoms, latest).map_or(latest, |atom| atom.range.end);
+        let len = text[from..].find(|character| is_space(character) || is_unspaced(character));
+        len.map_or(text.len(), |len| from + len)
     }
 
     /// Why the sentence that has the byte `at` is left as it is, if it is.
@@ -144,6 +132,38 @@ pub(super) async fn is_in_target(context: &Context<'_>, segments: &[Segment]) ->
         }
     }
     survey.is_in_target()
+}
+
+/// The names of days and months in the `probe` of the segment at `index`.
+fn mentions(
+    context: &Context,
+    segments: &[Segment],
+    index: usize,
+    probe: &Range<usize>,
+) -> Vec<Mention> {
+    let Some(calendars) = context.calendars() else {
+        return Vec::new();
+    };
+    let text = &segments[index].text()[probe.clone()];
+    let mut mentions = find_mentions(calendars.source, text, !context.may_be_chunk);
+    for mention in &mut mentions {
+        mention.range = probe.start + mention.range.start..probe.start + mention.range.end;
+    }
+    if probe.start > 0 || context.may_be_chunk {
+        return mentions;
+    }
+    if let Some(first) = confirmed_by_neighbours(calendars.source, segments, index) {
+        match mentions.first_mut() {
+            Some(known) if known.range.start < first.range.end => {
+                known.standing = known.standing.max(first.standing);
+                if known.width == Width::Either {
+                    known.width = first.width;
+                }
+            }
+            _ => mentions.insert(0, first),
+        }
+    }
+    mentions
 }
 
 /// The last place in `range` that is outside atoms and before a space, or else that is not inside a word.

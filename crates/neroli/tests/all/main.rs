@@ -3,6 +3,7 @@
 mod figures;
 mod intact;
 mod judge;
+mod kinds_of_words;
 mod long_texts;
 mod models;
 mod real_models;

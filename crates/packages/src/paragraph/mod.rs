@@ -76,6 +76,7 @@ pub(super) struct Paragraph {
     pub longest: usize,
     /// Whether it is a spreadsheet's cell, which other things may refer to by its text.
     pub is_cell: bool,
+    has_drop_cap: bool,
     /// The run that formats text outside any mark, and that of each mark.
     base_run: Option<u32>,
     mark_runs: Vec<Option<u32>>,
@@ -96,6 +97,7 @@ impl Paragraph {
             traits: Traits::default(),
             longest: usize::MAX,
             is_cell: false,
+            has_drop_cap: false,
             base_run: None,
             mark_runs: Vec::new(),
         }
@@ -124,6 +126,18 @@ impl Paragraph {
                 twin: None,
             });
         }
+    }
+
+    /// Opens a mark that no markup opens. It must come before any other leaf.
+    pub fn open_drop_cap(&mut self) {
+        let start = self.extent.start();
+        self.has_drop_cap = true;
+        self.leaves.push(Leaf {
+            role: Role::Open,
+            source: (start..start).into(),
+            run: None,
+            twin: None,
+        });
     }
 
     pub fn make_twins(&mut self, start: usize, end: usize) {

@@ -244,6 +244,9 @@ impl Paragraph {
         if marked_look.is_some() {
             segment.close(self.extent.end()..self.extent.end());
         }
+        if self.has_drop_cap {
+            segment.set_initial();
+        }
         self.mark_runs = mark_runs;
         segment.shrink_to_fit();
         segment

@@ -1,5 +1,6 @@
 //! WordprocessingML.
 
+mod drop_cap;
 mod fields;
 mod formatting;
 mod language;
@@ -15,12 +16,7 @@ pub(super) fn visit(element: Element, reading: &mut Reading) -> bool {
     match element.name() {
         // Deleted text, and formatting as it was before a tracked change.
         "del" | "moveFrom" | "rPrChange" | "pPrChange" => return false,
-        "p" => {
-            let (paragraph, runs) = paragraph::read(element, reading.styles);
-            if reading.add(paragraph) {
-                language::set_for_paragraph(element, &runs, reading);
-            }
-        }
+        "p" => read_paragraph(element, reading),
         "listItem" => reading.add_attribute(element, "displayText", usize::MAX),
         "tblCaption" | "tblDescription" => reading.add_attribute(element, "val", usize::MAX),
         "hyperlink" => reading.add_attribute(element, "tooltip", 255),
@@ -30,6 +26,26 @@ pub(super) fn visit(element: Element, reading: &mut Reading) -> bool {
         _ => language::change(element, reading),
     }
     true
+}
+
+fn read_paragraph(element: Element, reading: &mut Reading) {
+    if reading.paragraph_read_early == Some(element.whole().start) {
+        return;
+    }
+    let Some(rest) = drop_cap::continuation(element) else {
+        let (paragraph, runs) = paragraph::read(element, reading.styles);
+        if reading.add(paragraph) {
+            language::set_for_paragraph(element, &runs, reading);
+        }
+        return;
+    };
+    reading.paragraph_read_early = Some(rest.whole().start);
+    let (paragraph, runs) = paragraph::read_with_drop_cap(element, rest, reading.styles);
+    if reading.add(paragraph) {
+        let in_drop_cap = runs.partition_point(|run| run.whole().start < rest.whole().start);
+        language::set_for_paragraph(element, &runs[..in_drop_cap], reading);
+        language::set_for_paragraph(rest, &runs[in_drop_cap..], reading);
+    }
 }
 
 /// Word fills a bound control from its data whenever the file opens, which would undo the translation.

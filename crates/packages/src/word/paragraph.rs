@@ -18,35 +18,64 @@ struct Flattener<'a> {
 
 /// Also gives its runs that have text.
 pub(super) fn read<'a>(element: Element<'a>, styles: &'a Styles) -> (Paragraph, Vec<Element<'a>>) {
-    let properties = element
-        .children()
-        .next()
-        .filter(|first| first.name() == "pPr");
-    let start = properties.map_or(element.content().start, |properties| properties.whole().end);
-    let mut paragraph = Paragraph::new(
-        start..element.content().end,
-        Dialect::Word,
-        element.prefix(),
-    );
-    if let Some(style) = properties.and_then(|properties| properties.child("pStyle")) {
-        paragraph.traits = styles.traits(style.value("val"));
-    }
-    let mut flattener = Flattener {
-        styles,
-        paragraph,
-        ranges: Ranges::default(),
-        fields: Fields::default(),
-        runs: Vec::new(),
-    };
-    element
-        .children()
-        .skip(usize::from(properties.is_some()))
-        .for_each(|child| flattener.add(child));
-    flattener.fields.settle(&mut flattener.paragraph);
-    (flattener.paragraph, flattener.runs)
+    let mut flattener = Flattener::new(element, element, styles);
+    flattener.add_content(element);
+    flattener.finish()
+}
+
+/// Reads two paragraphs as one. The first becomes a mark, which the tags between the two close.
+pub(super) fn read_with_drop_cap<'a>(
+    drop_cap: Element<'a>,
+    rest: Element<'a>,
+    styles: &'a Styles,
+) -> (Paragraph, Vec<Element<'a>>) {
+    let mut flattener = Flattener::new(drop_cap, rest, styles);
+    flattener.paragraph.open_drop_cap();
+    flattener.add_content(drop_cap);
+    let between = drop_cap.content().end..start_of_runs(rest);
+    flattener.paragraph.push(Role::Close, between, None);
+    flattener.add_content(rest);
+    flattener.finish()
+}
+
+fn properties(paragraph: Element) -> Option<Element> {
+    let first = paragraph.children().next();
+    first.filter(|first| first.name() == "pPr")
+}
+
+fn start_of_runs(paragraph: Element) -> usize {
+    properties(paragraph).map_or(paragraph.content().start, |own| own.whole().end)
 }
 
 impl<'a> Flattener<'a> {
+    /// For the paragraphs from `first` to `last`.
+    fn new(first: Element<'a>, last: Element<'a>, styles: &'a Styles) -> Self {
+        let extent = start_of_runs(first)..last.content().end;
+        let mut paragraph = Paragraph::new(extent, Dialect::Word, first.prefix());
+        if let Some(style) = properties(last).and_then(|properties| properties.child("pStyle")) {
+            paragraph.traits = styles.traits(style.value("val"));
+        }
+        Self {
+            styles,
+            paragraph,
+            ranges: Ranges::default(),
+            fields: Fields::default(),
+            runs: Vec::new(),
+        }
+    }
+
+    fn add_content(&mut self, paragraph: Element<'a>) {
+        let skipped = usize::from(properties(paragraph).is_some());
+        for child in paragraph.children().skip(skipped) {
+            self.add(child);
+        }
+    }
+
+    fn finish(mut self) -> (Paragraph, Vec<Element<'a>>) {
+        self.fields.settle(&mut self.paragraph);
+        (self.paragraph, self.runs)
+    }
+
     fn add(&mut self, element: Element<'a>) {
         let role = match element.kind() {
             (Namespace::Word, "r") => return self.add_run(element),

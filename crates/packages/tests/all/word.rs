@@ -198,3 +198,19 @@ fn arabic_gets_its_language_and_direction() {
         paragraph(&["<w:pPr><w:bidi/></w:pPr>", &styled(properties, "قط")])
     );
 }
+
+#[test]
+fn a_drop_cap_is_read_with_the_rest_of_its_word_and_keeps_its_frame() {
+    let with_drop_cap = |letter: &str, rest: &str| {
+        let frame = r#"<w:pPr><w:framePr w:dropCap="drop" w:lines="3"/></w:pPr>"#;
+        let justified = r#"<w:pPr><w:jc w:val="both"/></w:pPr>"#;
+        paragraph(&[frame, &styled(r#"<w:sz w:val="96"/>"#, letter)])
+            + &paragraph(&[justified, &run(rest)])
+    };
+    let source = with_drop_cap("W", "hen it rains.");
+    assert_eq!(segments(Word, &source), "{W}hen it rains.");
+    assert_eq!(
+        translate(Word, &source, &["{Q}uando chove."], None),
+        with_drop_cap("Q", "uando chove.")
+    );
+}

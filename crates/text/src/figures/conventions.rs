@@ -1,5 +1,6 @@
 //! How a language writes numbers, and its words that belong to them, from CLDR.
 
+use crate::calendar::Calendar;
 use crate::characters::{is_hangul_syllable, is_unspaced, is_word_character};
 use crate::languages::{KnownLanguage, common_words};
 
@@ -66,6 +67,8 @@ pub(super) enum Measure {
 /// One language's conventions.
 #[derive(Clone, Debug)]
 pub struct Conventions {
+    /// Its names of days and months.
+    pub calendar: Calendar,
     pub(super) decimal: char,
     pub(super) group: char,
     periods: Vec<(Half, &'static str)>,
@@ -99,6 +102,7 @@ impl Conventions {
             .step_by(2);
         let (decimal, group) = (separators.next()?, separators.next()?);
         let mut conventions = Self {
+            calendar: Calendar::default(),
             decimal,
             group,
             periods: vec![],
@@ -128,7 +132,12 @@ impl Conventions {
             "am" => self.periods.push((Half::Morning, rest)),
             "pm" => self.periods.push((Half::Afternoon, rest)),
             "scale" => self.add_measure(Measure::Scale(name.parse().ok()?), words),
-            "unit" => self.add_measure(Measure::Unit(name), words),
+            "units" => {
+                for (unit, words) in units(rest)? {
+                    self.add_measure(unit, words);
+                }
+            }
+            "calendar" => self.calendar = Calendar::parse(rest),
             "percent" => self.add_measure(Measure::Percent, rest),
             _ => {
                 let sign = name.chars().next()?;
@@ -284,6 +293,15 @@ fn stem(word: &str) -> &str {
         letters.next_back();
     }
     letters.as_str()
+}
+
+/// A language's `lists` of words for units. The table names those once, at its top, in the same order.
+fn units(lists: &'static str) -> Option<impl Iterator<Item = (Measure, &'static str)>> {
+    let names = TABLE
+        .lines()
+        .find_map(|line| line.strip_prefix("unit-names "))?;
+    let all = names.split(' ').map(Measure::Unit).zip(lists.split(';'));
+    Some(all.filter(|(_, words)| !words.is_empty()))
 }
 
 /// Of a phrase such as "in the evening", the longest word is enough.

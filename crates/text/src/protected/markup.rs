@@ -172,21 +172,3 @@ pub(super) fn handle(text: &str) -> Option<usize> {
         .trim_end_matches(|c| !is_word(c));
     name.contains(char::is_alphabetic).then_some(1 + name.len())
 }
-
-pub(super) fn flag(before: &str, text: &str) -> Option<usize> {
-    let name = text
-        .strip_prefix("--")
-        .filter(|name| name.starts_with(|c: char| c.is_ascii_lowercase()))?;
-    // After anything else, two hyphens are a dash.
-    if before.ends_with(|c: char| c.is_ascii_punctuation() && !"([\"'|/".contains(c)) {
-        return None;
-    }
-    let len = 2 + joined(name, "-").trim_end_matches('-').len();
-    Some(
-        len + if text[len..].starts_with('=') {
-            address::path_len(&text[len..])
-        } else {
-            0
-        },
-    )
-}

@@ -5,11 +5,13 @@
 
 mod address;
 mod code;
+mod keys;
 mod markup;
 mod number;
 mod ornament;
 mod scan;
 mod tags;
+mod usage;
 
 use std::ops::Range;
 
@@ -34,7 +36,8 @@ pub enum Protection {
     /// Hidden too, but with no place in the grammar: emoji, emoticons, bullets, arrows, BBCode, the statements of
     /// templates, escapes such as `\n`, and marks of direction.
     Ornament,
-    /// Usually copied well, so hidden only if it does not come back letter for letter: codes, versions and symbols.
+    /// Usually copied well, so hidden only if it does not come back letter for letter: codes, versions, symbols and
+    /// key combinations.
     Name,
     /// A number with a currency sign. Its digits and sign must come back, though separators may change.
     Amount,
@@ -53,6 +56,11 @@ pub fn find_protected(text: &str) -> Vec<Protected> {
     found
 }
 
+/// Whether all of `text` is one, such as `Ctrl+Delete`.
+pub fn is_key_combination(text: &str) -> bool {
+    keys::combination(text) == Some(text.len())
+}
+
 /// How many bytes a rule has read, and what they are: `None` for ordinary text, which no other rule should reread.
 type Reading = (usize, Option<Protection>);
 
@@ -65,10 +73,14 @@ fn find_in_line(line: &str, offset: usize, found: &mut Vec<Protected>) {
         let Some(first) = rest.chars().next() else {
             return;
         };
-        let (len, kind) = match ornament::pictures(rest) {
-            Some(len) => (len, Some(Protection::Ornament)),
-            None if is_word(first) && first != '_' => read_word(before, rest),
-            None => read_symbol(before, rest, first),
+        let (len, kind) = if let Some(len) = keys::combination(rest) {
+            (len, Some(Protection::Name))
+        } else if let Some(len) = ornament::pictures(rest) {
+            (len, Some(Protection::Ornament))
+        } else if is_word(first) && first != '_' {
+            read_word(before, rest)
+        } else {
+            read_symbol(before, rest, first)
         };
         if let Some(kind) = kind {
             found.push(Protected {
@@ -90,6 +102,8 @@ fn plain_words_len(bytes: &[u8]) -> usize {
         match byte {
             b'a'..=b'z' => {}
             b'A'..=b'Z' if at == start => {}
+            // A word before a plus may be a key.
+            b' ' if bytes.get(at + 1) == Some(&b'+') && at > start => break,
             b' ' if !code::is_laughter(&bytes[start..at]) => start = at + 1,
             _ => break,
         }
@@ -112,6 +126,8 @@ fn read_word(before: &str, rest: &str) -> Reading {
             .or_else(|| address::domain(rest))
             .or_else(|| address::relative_path(rest))
             .or_else(|| code::uuid(rest))
+            .or_else(|| usage::call(before, rest))
+            .or_else(|| usage::setting(rest))
             .or_else(|| code::identifier(rest))
     } else {
         None
@@ -148,7 +164,10 @@ fn read_symbol(before: &str, rest: &str, first: char) -> Reading {
             markup::emoji_name(rest).or_else(|| colon_name_len(before, near(rest)))
         }
         '@' | '#' if starts_word => markup::handle(rest),
-        '-' if starts_word => markup::flag(before, rest),
+        '-' if starts_word => match usage::short_option(before, rest) {
+            Some(len) => return (len, Some(Protection::Name)),
+            None => usage::long_option(before, rest),
+        },
         '+' => code::key(rest),
         '/' if starts_word => code::key(rest).or_else(|| address::rooted_path(before, rest)),
         '\\' | '~' | '.' | '*' if starts_word => address::rooted_path(before, rest),

@@ -59,6 +59,36 @@ fn code_and_placeholders_are_literal() {
 }
 
 #[test]
+fn options_settings_and_calls_are_literal() {
+    assert_all(
+        Protection::Literal,
+        "--[no-]keep-index | --name=VALUE | --color[=<when>] | --map=<from>:<to> | strict=True | max(a, b)
+        | dump(obj, strict=True, default=None) | Path.open(mode='r') | round(number[, digits]) | int(x) -> int
+        | sorted(items, key=len(x))",
+    );
+}
+
+#[test]
+fn key_combinations_and_short_options_are_names() {
+    assert_all(
+        Protection::Name,
+        "Ctrl+Shift+Delete | Alt + Enter | Ctrl-Home | ctrl+backspace | Shift+Page Down | Alt+F4 | ⇧⌘Delete
+        | Alt+Shift",
+    );
+    assert_eq!(
+        found("Use -v or -rf."),
+        [("-v", Protection::Name), ("-rf", Protection::Name)]
+    );
+}
+
+#[test]
+fn prose_that_looks_like_keys_or_calls_is_left_to_the_model() {
+    let prose = "Ctrl+click, a Win-Win shift-end, Control + a plan, the Command-Line, patients(n=20), professor(es), \
+        a result(see the table below), Colours(red, green), the man -a doctor- said. -I know. -Hmm.";
+    assert_eq!(found(prose), []);
+}
+
+#[test]
 fn ornaments_are_whole() {
     assert_all(
         Protection::Ornament,
@@ -97,7 +127,7 @@ fn prose_is_left_to_the_model() {
 }
 
 const PARTS: &str = "[|]|n|=|?|\u{200E}|a|Ab|é|図|1|000| | |\n|\r|\u{2028}|.|..|,|-|_|/|\\|:|@|#|$|€|%|{|}|(|)|<|>|&|;|`|+|'|com|http://|\
-        www|txt|s|US|🎂|\u{200D}|\u{FE0F}|\u{A0}|²|C:\\";
+        www|txt|s|US|Ctrl|⌘|--|🎂|\u{200D}|\u{FE0F}|\u{A0}|²|C:\\";
 
 proptest! {
     #![proptest_config(neroli_testkit::property_config(20000))]

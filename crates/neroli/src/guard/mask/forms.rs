@@ -25,6 +25,16 @@ pub(crate) enum Form {
     LowerCase,
     /// A sentence whose words in capitals have one capital each, as defined terms have.
     Capitalised,
+    /// A phrase in brackets, without them.
+    Sound(Ending),
+}
+
+/// What the model sees after a sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Nothing,
+    Colon,
+    FullStop,
 }
 
 /// Whether a text is a label or a heading: a few words with no closing mark, or with a colon.
@@ -48,6 +58,7 @@ impl Masked {
         self.has_added_colon = false;
         match form {
             Form::Typed => {}
+            Form::Sound(ending) => self.set_case_of_sound(sentence, ending, vocabulary),
             Form::SentenceCase | Form::LowerCase => {
                 self.lowered = self.needless_capitals(sentence, vocabulary);
                 self.has_added_colon = !sentence.ends_with(':');

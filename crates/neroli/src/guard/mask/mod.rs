@@ -2,8 +2,10 @@
 //!
 //! Masking decides in steps which atoms are hidden and which words are respelt, and then writes the text.
 
+mod calendar;
 mod forms;
 mod signs;
+mod sounds;
 mod terms;
 mod words;
 mod write;
@@ -12,14 +14,15 @@ use std::ops::Range;
 
 use neroli_text::OffsetMap;
 
-pub(crate) use self::forms::Form;
 pub(super) use self::forms::is_label;
+pub(crate) use self::forms::{Ending, Form};
 use super::atoms::{Atom, Rule, merge, touching};
 use super::case::Shouting;
 use super::fact::Languages;
 use super::facts::{find_facts, join_lists};
 use super::foreign::Stay;
 use super::rewrite::Edit;
+use super::sounds::is_sound;
 use super::stand_in::Style;
 use crate::Route;
 
@@ -34,6 +37,9 @@ pub(crate) struct Passage<'a> {
     pub target_token: Option<(u32, usize)>,
     /// Why it is left as it is, if it is.
     pub stay: Option<Stay>,
+    /// How to spell out its abbreviations of days and months.
+    pub names_in_full: Vec<Edit>,
+    pub is_subtitle: bool,
 }
 
 #[derive(Clone, Default)]
@@ -63,6 +69,7 @@ pub(crate) struct Masked {
     pub(super) form: Form,
     /// Whether the source's language gives every noun a capital, which then shows no name.
     pub(super) capitalises_nouns: bool,
+    pub(super) target_capitalises_nouns: bool,
     /// The words of the sentence that the form has in lower case.
     pub(super) lowered: Vec<Range<usize>>,
     pub(super) has_added_colon: bool,
@@ -96,21 +103,25 @@ impl Masked {
                 sentence,
                 find_facts(sentence, masked.atoms, &masked.languages),
             );
-            let language = route
-                .first()
-                .source_language()
-                .and_then(|code| code.split(['-', '_']).next());
-            masked.capitalises_nouns = matches!(language, Some("de" | "lb"));
+            masked.capitalises_nouns = capitalises_nouns(route.first().source_language());
+            masked.target_capitalises_nouns = capitalises_nouns(route.last().target_language());
             masked.show_terms(sentence, route);
             masked.respell_words(sentence, &route.first().parts);
             masked.respell_signs(sentence, route);
-            // What starts with a small letter may be a piece of a sentence.
-            if is_label(sentence) && !sentence.starts_with(char::is_lowercase) {
-                masked.set_form(
-                    sentence,
-                    Form::SentenceCase,
-                    route.first().parts.source_vocabulary(),
-                );
+            masked.spell_in_full(&passage.names_in_full);
+            // The model will not see it, so its signs can stay as they are.
+            if !masked.has_words_in(sentence) {
+                masked.spellings.clear();
+            }
+            let vocabulary = route.first().parts.source_vocabulary();
+            if is_sound(sentence) {
+                if passage.is_subtitle {
+                    masked.take_as_shouted(sentence, vocabulary);
+                }
+                masked.set_form(sentence, Form::Sound(Ending::Nothing), vocabulary);
+            } else if is_label(sentence) && !sentence.starts_with(char::is_lowercase) {
+                // What starts with a small letter may be a piece of a sentence.
+                masked.set_form(sentence, Form::SentenceCase, vocabulary);
             }
         }
         if let Some((token, len)) = passage.target_token {
@@ -200,4 +211,9 @@ impl Masked {
             .partition(|atom| atom.rule == Rule::Optional);
         self.atoms = merge(merge(others, found), optional);
     }
+}
+
+fn capitalises_nouns(code: Option<&str>) -> bool {
+    let language = code.and_then(|code| code.split(['-', '_']).next());
+    matches!(language, Some("de" | "lb"))
 }

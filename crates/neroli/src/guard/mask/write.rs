@@ -2,7 +2,7 @@
 
 use std::ops::RangeFrom;
 
-use neroli_text::is_word_character;
+use neroli_text::{is_key_combination, is_word_character};
 
 use super::Masked;
 use crate::guard::atoms::{Atom, Rule};
@@ -22,6 +22,7 @@ impl Masked {
         edits.extend(lowered.map(|word| (word.clone(), sentence[word.clone()].to_lowercase())));
         edits.extend(self.spaces_around_stand_ins(sentence));
         self.has_words = self.has_words_in(sentence);
+        edits.extend(self.unbracket(sentence));
         self.has_added_colon &= self.has_words;
         if self.has_added_colon {
             edits.push((sentence.len()..sentence.len(), ":".to_owned()));
@@ -81,10 +82,15 @@ impl Masked {
         } else {
             self.style
         };
-        numbers
+        let name = numbers
             .map(|number| stand_in(style, number))
             .find(is_unused)
-            .unwrap_or_default()
+            .unwrap_or_default();
+        // This tells the model what the sentence is about.
+        if is_first_try && is_key_combination(&sentence[atom.range.clone()]) {
+            return format!("Ctrl+{name}");
+        }
+        name
     }
 
     fn visible<'a>(&'a self, edits: &'a [Edit]) -> impl Iterator<Item = Edit> + 'a {
@@ -109,7 +115,7 @@ impl Masked {
         edits
     }
 
-    fn has_words_in(&self, sentence: &str) -> bool {
+    pub(super) fn has_words_in(&self, sentence: &str) -> bool {
         let is_free_letter = |(at, character): (usize, char)| {
             character.is_alphabetic() && self.is_free(&(at..at + 1))
         };
