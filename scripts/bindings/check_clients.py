@@ -25,7 +25,8 @@ def main(models: str) -> None:
         assert deep.translate_batch(["The red car."]) == ["O carro vermelho."]
 
         validate(json.load(urlopen(f"{url}/spec")))
-        families = text_string_to_metric_families(urlopen(f"{url}/metrics").read().decode())
+        metrics = urlopen(f"{url}/metrics").read().decode()
+        families = text_string_to_metric_families(metrics)  # type: ignore[no-untyped-call]
         assert [one.samples[0].value for one in families if one.name == "neroli_texts_completed"] == [2]
     print("libretranslatepy, deep-translator, OpenAPI and Prometheus: ok")
 
