@@ -1,6 +1,6 @@
 //! How likely each of several translations of a label is to be right. None of it knows a word of any language.
 
-use neroli_text::words;
+use neroli_text::{is_quotation_mark, words};
 
 use super::dictionary::{Habit, Rarity};
 use super::mask::Masked;
@@ -14,6 +14,7 @@ const COST_OF_COPIED_WORD: f32 = 0.4;
 const COST_OF_LOST_NAME: f32 = 0.3;
 const COST_OF_ADDED_WORD: f32 = 0.05;
 const COST_OF_ADDED_SIGN: f32 = 1.0;
+const COST_OF_LOST_QUOTED_WORD: f32 = 1.0;
 
 /// What it adds to say the same as all the others.
 const WEIGHT_OF_AGREEMENT: f32 = 0.5;
@@ -35,6 +36,8 @@ pub(super) struct Evidence {
     lost_names: usize,
     added_words: usize,
     added_signs: usize,
+    /// A word alone in quotation marks names something, and so should stay one word.
+    lost_quoted_words: usize,
 }
 
 impl Evidence {
@@ -66,6 +69,8 @@ impl Evidence {
             lost_names: masked.free_words(sentence).filter(is_lost).count(),
             added_words: own_words.len().saturating_sub(words(source).count()),
             added_signs: TELLING_SIGNS.iter().filter(is_added).count(),
+            lost_quoted_words: count_quoted_words(source)
+                .saturating_sub(count_quoted_words(&lower)),
         }
     }
 
@@ -87,6 +92,7 @@ impl Evidence {
             - COST_OF_LOST_NAME * self.lost_names as f32
             - COST_OF_ADDED_WORD * self.added_words as f32
             - COST_OF_ADDED_SIGN * self.added_signs as f32
+            - COST_OF_LOST_QUOTED_WORD * self.lost_quoted_words as f32
     }
 
     /// The share of the runs of three letters that both have, from 0 to 1.
@@ -105,6 +111,13 @@ impl Evidence {
         }
         2.0 * shared as f32 / total.max(1) as f32
     }
+}
+
+fn count_quoted_words(text: &str) -> usize {
+    words(text)
+        .filter(|word| text[..word.start].ends_with(is_quotation_mark))
+        .filter(|word| text[word.end..].starts_with(is_quotation_mark))
+        .count()
 }
 
 fn is_common(word: &str, vocabulary: &Lexicon) -> bool {
