@@ -1,7 +1,7 @@
 //! The names of days and months, from CLDR, and what shows a word to be one.
 //!
 //! Many of them are ordinary words too, as `Sun` and `May` are. Those need evidence: from their own [`line`], or from
-//! the [`neighbours`] of their segment.
+//! the neighbours of their segment.
 
 mod line;
 mod names;
