@@ -4,20 +4,22 @@
 
 use neroli_text::words;
 
+use super::accents::folded;
 use super::attempt::Attempt;
 use super::evidence::Evidence;
-use super::mask::{Ending, Form, Masked, is_label};
+use super::mask::{Ending, Form, Masked, is_label, is_short};
 use super::names::{PossibleName, possible_names};
 use crate::model::Lexicon;
 use crate::translation::Translation;
 
 /// The model is unsure of a label if a token's log-probability is below this.
-const UNSURE: f32 = -0.5;
+const UNSURE: f32 = -0.6;
+/// Once two forms have disagreed, less doubt is reason for a third.
+const STILL_UNSURE: f32 = -0.5;
 /// It is unsure of anything below this. A longer text has more tokens, and so more chances to have such a one.
 const VERY_UNSURE: f32 = -1.0;
 /// With a higher mean log-probability, the model copies two ordinary words because they are a name.
 const SURE_OF_NAME: f32 = -0.2;
-const MOST_WORDS_OF_SHORT_LABEL: usize = 4;
 /// The whole vocabulary takes twice the time, and seldom helps a text of more words.
 const MOST_WORDS_FOR_WHOLE_VOCABULARY: usize = 6;
 
@@ -39,7 +41,10 @@ pub(crate) struct Contest<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
     LowerCase,
-    Typed,
+    OtherEnding,
+    Names,
+    /// The form as typed is being tried, only to see whether the model copies a name from it.
+    NamesTried,
     Capitalised,
     /// A sound is tried in every form, since a model is often sure of a wrong one.
     SoundWithColon,
@@ -81,13 +86,14 @@ impl<'a> Contest<'a> {
     pub fn next_form(&mut self) -> Option<Masked> {
         loop {
             let (form, next) = match self.step {
-                Step::LowerCase if !self.doubts_label() && self.has_lost_name(0) => {
-                    (self.in_form(Form::Typed), Step::Done)
+                Step::LowerCase if !self.doubts_label(0, UNSURE) => (None, Step::Names),
+                Step::LowerCase => (self.in_form(Form::LowerCase), Step::OtherEnding),
+                Step::OtherEnding if self.is_settled() => (None, Step::Names),
+                Step::OtherEnding => (self.with_other_ending(), Step::Names),
+                Step::Names if self.has_lost_name(&self.attempts[self.leader()]) => {
+                    (self.in_form(Form::Typed), Step::NamesTried)
                 }
-                Step::LowerCase if !self.doubts_label() => (None, Step::Done),
-                Step::LowerCase => (self.in_form(Form::LowerCase), Step::Typed),
-                Step::Typed if self.is_confirmed() => (None, Step::WholeVocabulary),
-                Step::Typed => (self.in_form(Form::Typed), Step::WholeVocabulary),
+                Step::Names | Step::NamesTried => (None, Step::WholeVocabulary),
                 Step::Capitalised => (self.with_capitalised_words(), Step::WholeVocabulary),
                 Step::SoundWithColon => (
                     self.in_form(Form::Sound(Ending::Colon)),
@@ -110,6 +116,9 @@ impl<'a> Contest<'a> {
 
     pub fn add(&mut self, masked: Masked, ranked: Vec<Translation>) {
         let attempt = self.attempts[0].rival(masked, ranked);
+        if self.step == Step::NamesTried && self.names_shown_by(&attempt).next().is_none() {
+            return;
+        }
         if !self.evidence.is_empty() {
             self.evidence.push(attempt.evidence(self.vocabulary));
         }
@@ -132,7 +141,8 @@ impl<'a> Contest<'a> {
         let standings: Vec<(usize, f32)> = (0..self.attempts.len())
             .map(|index| {
                 (
-                    self.attempts[index].count_faults() + self.count_translated_names(index),
+                    self.attempts[index].count_faults()
+                        + self.count_translated_names(&self.attempts[index]),
                     merit(index),
                 )
             })
@@ -147,61 +157,70 @@ impl<'a> Contest<'a> {
         leader
     }
 
-    fn has_name(&self, attempt: usize, name: &PossibleName) -> bool {
-        self.attempts[attempt]
-            .best()
-            .text
-            .to_lowercase()
-            .contains(&name.text)
-    }
-
-    fn has_lost_name(&self, attempt: usize) -> bool {
-        !self.attempts[attempt].masked().lowered.is_empty()
+    fn has_lost_name(&self, attempt: &Attempt<'_>) -> bool {
+        !attempt.masked().lowered.is_empty()
             && !self
                 .possible_names
                 .iter()
-                .all(|name| self.has_name(attempt, name))
+                .all(|name| has_name(attempt, name))
     }
 
-    /// What the model copies from the sentence as it was typed is a name. This counts those that an attempt lacks.
-    fn count_translated_names(&self, attempt: usize) -> usize {
+    /// What the model copies from the sentence as it was `typed` is a name.
+    fn names_shown_by<'b>(
+        &'b self,
+        typed: &'b Attempt<'_>,
+    ) -> impl Iterator<Item = &'b PossibleName> {
+        let is_sure = typed.best().confidence.mean() > SURE_OF_NAME;
+        self.possible_names
+            .iter()
+            .filter(move |name| (name.is_likely || is_sure) && has_name(typed, name))
+    }
+
+    fn count_translated_names(&self, attempt: &Attempt<'_>) -> usize {
         let Some(typed) = self
             .attempts
             .iter()
-            .position(|own| own.masked().form == Form::Typed)
+            .find(|own| own.masked().lowered.is_empty())
         else {
             return 0;
         };
-        let is_sure = self.attempts[typed].best().confidence.mean() > SURE_OF_NAME;
-        let is_name =
-            |name: &&PossibleName| (name.is_likely || is_sure) && self.has_name(typed, name);
-        self.possible_names
-            .iter()
-            .filter(is_name)
-            .filter(|name| !self.has_name(attempt, name))
+        self.names_shown_by(typed)
+            .filter(|name| !has_name(attempt, name))
             .count()
     }
 
-    fn doubts_label(&self) -> bool {
-        let first = &self.attempts[0];
-        let is_short = words(first.sentence())
-            .nth(MOST_WORDS_OF_SHORT_LABEL)
-            .is_none();
-        let least = if is_short { UNSURE } else { VERY_UNSURE };
-        first.best().confidence.least < least
-            || self.evidence[0].is_suspect()
-            || first.count_faults() > 0
+    /// Whether an attempt has a flaw, or a token with a log-probability below `least`.
+    fn doubts_label(&self, index: usize, least: f32) -> bool {
+        let attempt = &self.attempts[index];
+        let least = if is_short(attempt.sentence()) {
+            least
+        } else {
+            VERY_UNSURE
+        };
+        attempt.best().confidence.least < least
+            || self.evidence[index].is_suspect()
+            || attempt.count_faults() > 0
     }
 
-    /// Whether two forms have given the same sound words, so that there is nothing to choose.
-    fn is_confirmed(&self) -> bool {
-        let [first, second] = &self.evidence[..] else {
-            return false;
+    /// Whether the best form so far leaves no doubt, or two forms have given the same sound words.
+    fn is_settled(&self) -> bool {
+        let is_confirmed = match &self.evidence[..] {
+            [first, second] => {
+                first.says_the_same(second)
+                    && !first.is_suspect()
+                    && self.attempts[0].count_faults() == 0
+            }
+            _ => false,
         };
-        first.says_the_same(second)
-            && !self.has_lost_name(0)
-            && !first.is_suspect()
-            && self.attempts[0].count_faults() == 0
+        is_confirmed || !self.doubts_label(self.leader(), STILL_UNSURE)
+    }
+
+    /// With a colon if the first form had none, and the other way round.
+    fn with_other_ending(&self) -> Option<Masked> {
+        match self.attempts[0].masked().form {
+            Form::WithColon => self.in_form(Form::Typed),
+            _ => self.in_form(Form::WithColon),
+        }
     }
 
     fn in_form(&self, form: Form) -> Option<Masked> {
@@ -226,10 +245,7 @@ impl<'a> Contest<'a> {
         let is_short = words(self.attempts[0].sentence())
             .nth(MOST_WORDS_FOR_WHOLE_VOCABULARY)
             .is_none();
-        let is_unsure = self
-            .attempts
-            .iter()
-            .any(|attempt| attempt.best().confidence.least < VERY_UNSURE);
+        let is_unsure = self.attempts[self.leader()].best().confidence.least < VERY_UNSURE;
         if !self.has_shortlist || !is_short || !is_unsure {
             return None;
         }
@@ -244,4 +260,8 @@ impl<'a> Contest<'a> {
         };
         self.attempts.iter().map(Attempt::masked).any(is_same)
     }
+}
+
+fn has_name(attempt: &Attempt<'_>, name: &PossibleName) -> bool {
+    folded(&attempt.best().text).contains(&name.text)
 }

@@ -1,6 +1,6 @@
 //! How likely each of several translations of a label is to be right. None of it knows a word of any language.
 
-use neroli_text::{is_quotation_mark, words};
+use neroli_text::words;
 
 use super::dictionary::{Habit, Rarity};
 use super::mask::Masked;
@@ -14,7 +14,6 @@ const COST_OF_COPIED_WORD: f32 = 0.4;
 const COST_OF_LOST_NAME: f32 = 0.3;
 const COST_OF_ADDED_WORD: f32 = 0.05;
 const COST_OF_ADDED_SIGN: f32 = 1.0;
-const COST_OF_LOST_QUOTED_WORD: f32 = 1.0;
 
 /// What it adds to say the same as all the others.
 const WEIGHT_OF_AGREEMENT: f32 = 0.5;
@@ -36,8 +35,6 @@ pub(super) struct Evidence {
     lost_names: usize,
     added_words: usize,
     added_signs: usize,
-    /// A word alone in quotation marks names something, and so should stay one word.
-    lost_quoted_words: usize,
 }
 
 impl Evidence {
@@ -69,14 +66,13 @@ impl Evidence {
             lost_names: masked.free_words(sentence).filter(is_lost).count(),
             added_words: own_words.len().saturating_sub(words(source).count()),
             added_signs: TELLING_SIGNS.iter().filter(is_added).count(),
-            lost_quoted_words: count_quoted_words(source)
-                .saturating_sub(count_quoted_words(&lower)),
         }
     }
 
-    /// Whether it has a flaw that the model's confidence does not show.
+    /// Whether it has a flaw that the model's confidence does not show. A word that is copied with confidence is mostly
+    /// the same in both languages.
     pub fn is_suspect(&self) -> bool {
-        self.copied_words > 0 || self.lost_names > 0 || self.added_signs > 0
+        self.lost_names > 0 || self.added_signs > 0
     }
 
     pub fn says_the_same(&self, other: &Self) -> bool {
@@ -92,7 +88,6 @@ impl Evidence {
             - COST_OF_LOST_NAME * self.lost_names as f32
             - COST_OF_ADDED_WORD * self.added_words as f32
             - COST_OF_ADDED_SIGN * self.added_signs as f32
-            - COST_OF_LOST_QUOTED_WORD * self.lost_quoted_words as f32
     }
 
     /// The share of the runs of three letters that both have, from 0 to 1.
@@ -111,13 +106,6 @@ impl Evidence {
         }
         2.0 * shared as f32 / total.max(1) as f32
     }
-}
-
-fn count_quoted_words(text: &str) -> usize {
-    words(text)
-        .filter(|word| text[..word.start].ends_with(is_quotation_mark))
-        .filter(|word| text[word.end..].starts_with(is_quotation_mark))
-        .count()
 }
 
 fn is_common(word: &str, vocabulary: &Lexicon) -> bool {

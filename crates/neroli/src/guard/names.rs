@@ -28,7 +28,7 @@ fn capitalised_pairs(text: &str) -> Vec<[Range<usize>; 2]> {
 
 /// Two words of a label that may be a name.
 pub(super) struct PossibleName {
-    /// In lower case.
+    /// In lower case, and without accents.
     pub text: String,
     /// Whether one of them is mostly written with its capital, as in `Bill Gates`. In `Will Young` neither is.
     pub is_likely: bool,
@@ -47,7 +47,7 @@ pub(super) fn possible_names(sentence: &str, vocabulary: &Lexicon) -> Vec<Possib
         let is_likely = leans_to_capital(0) || leans_to_capital(1);
         if is_likely || (whole == sentence && as_typed.iter().all(|rarity| rarity.tokens == 1)) {
             names.push(PossibleName {
-                text: whole.to_lowercase(),
+                text: folded(whole),
                 is_likely,
             });
         }

@@ -14,14 +14,19 @@ use crate::model::Lexicon;
 
 /// A text of more words is a sentence, even without a full stop.
 const MOST_WORDS_OF_LABEL: usize = 12;
+const MOST_WORDS_OF_SHORT_LABEL: usize = 4;
+/// In lower case and without a colon, so few words are given an article.
+const MOST_WORDS_OF_BARE_PHRASE: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Form {
     #[default]
     Typed,
-    /// A label with a capital only on its first word and on names, and with a colon.
+    /// A label with a capital only on its first word and on names.
     SentenceCase,
-    /// The same, with its first word in lower case too.
+    /// The same, with a colon after it.
+    WithColon,
+    /// A label with its first word in lower case too.
     LowerCase,
     /// A sentence whose words in capitals have one capital each, as defined terms have.
     Capitalised,
@@ -43,6 +48,22 @@ pub(in crate::guard) fn is_label(text: &str) -> bool {
     is_open && words(text).nth(MOST_WORDS_OF_LABEL).is_none() && !text.contains(is_unspaced)
 }
 
+pub(in crate::guard) fn is_short(label: &str) -> bool {
+    words(label).nth(MOST_WORDS_OF_SHORT_LABEL).is_none()
+}
+
+impl Form {
+    /// The form to try first. A colon helps a long label most, and would add a quarter to the time of a short one.
+    pub(super) fn first_for(label: &str) -> Self {
+        let is_only_words = label.chars().all(|own| own.is_alphabetic() || own == ' ');
+        if is_only_words && is_short(label) {
+            Self::SentenceCase
+        } else {
+            Self::WithColon
+        }
+    }
+}
+
 impl Masked {
     /// The same sentence in another form.
     pub fn in_form(&self, sentence: &str, form: Form, vocabulary: &Lexicon) -> Self {
@@ -59,9 +80,12 @@ impl Masked {
         match form {
             Form::Typed => {}
             Form::Sound(ending) => self.set_case_of_sound(sentence, ending, vocabulary),
-            Form::SentenceCase | Form::LowerCase => {
+            Form::SentenceCase | Form::WithColon | Form::LowerCase => {
                 self.lowered = self.needless_capitals(sentence, vocabulary);
-                self.has_added_colon = !sentence.ends_with(':');
+                let is_bare_phrase = words(sentence).nth(MOST_WORDS_OF_BARE_PHRASE).is_none();
+                let needs_colon =
+                    form == Form::WithColon || (form == Form::LowerCase && is_bare_phrase);
+                self.has_added_colon = needs_colon && !sentence.ends_with(':');
                 // A label in capitals has been respelt already.
                 let first = self
                     .shouting
@@ -110,7 +134,7 @@ impl Masked {
             }
         }
         // All of it may be one name, such as a person's.
-        if !has_ordinary_word && self.form == Form::SentenceCase {
+        if !has_ordinary_word && self.form != Form::LowerCase {
             found.clear();
         }
         found

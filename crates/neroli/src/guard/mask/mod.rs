@@ -14,8 +14,8 @@ use std::ops::Range;
 
 use neroli_text::OffsetMap;
 
-pub(super) use self::forms::is_label;
 pub(crate) use self::forms::{Ending, Form};
+pub(super) use self::forms::{is_label, is_short};
 use super::atoms::{Atom, Rule, merge, touching};
 use super::case::Shouting;
 use super::fact::Languages;
@@ -121,7 +121,7 @@ impl Masked {
                 masked.set_form(sentence, Form::Sound(Ending::Nothing), vocabulary);
             } else if is_label(sentence) && !sentence.starts_with(char::is_lowercase) {
                 // What starts with a small letter may be a piece of a sentence.
-                masked.set_form(sentence, Form::SentenceCase, vocabulary);
+                masked.set_form(sentence, Form::first_for(sentence), vocabulary);
             }
         }
         if let Some((token, len)) = passage.target_token {
@@ -170,6 +170,11 @@ impl Masked {
             } else {
                 masked.atoms[index].hidden = true;
             }
+        }
+        // After a colon that was added, the model has just lost something. The other ending is tried later.
+        if masked.form == Form::WithColon {
+            masked.form = Form::SentenceCase;
+            masked.has_added_colon = false;
         }
         masked.write(sentence);
         masked
