@@ -52,18 +52,6 @@ pub(in crate::guard) fn is_short(label: &str) -> bool {
     words(label).nth(MOST_WORDS_OF_SHORT_LABEL).is_none()
 }
 
-impl Form {
-    /// The form to try first. A colon helps a long label most, and would add a quarter to the time of a short one.
-    pub(super) fn first_for(label: &str) -> Self {
-        let is_only_words = label.chars().all(|own| own.is_alphabetic() || own == ' ');
-        if is_only_words && is_short(label) {
-            Self::SentenceCase
-        } else {
-            Self::WithColon
-        }
-    }
-}
-
 impl Masked {
     /// The same sentence in another form.
     pub fn in_form(&self, sentence: &str, form: Form, vocabulary: &Lexicon) -> Self {
@@ -71,6 +59,18 @@ impl Masked {
         masked.set_form(sentence, form, vocabulary);
         masked.write(sentence);
         masked
+    }
+
+    /// Chooses the form in which a label is tried first. A colon would add a quarter to the time of a few plain words.
+    pub(super) fn set_first_form(&mut self, label: &str, vocabulary: &Lexicon) {
+        self.set_form(label, Form::SentenceCase, vocabulary);
+        let is_only_words = label.chars().all(|own| own.is_alphabetic() || own == ' ');
+        // Title Case around a name may be the title of a work, which the model copies before a colon.
+        let is_name = |word: Range<usize>| Habit::of(&label[word], vocabulary) == Habit::Capital;
+        let is_partly_name = !self.lowered.is_empty() && words(label).any(is_name);
+        if !is_only_words || !is_short(label) || is_partly_name {
+            self.set_form(label, Form::WithColon, vocabulary);
+        }
     }
 
     pub(super) fn set_form(&mut self, sentence: &str, form: Form, vocabulary: &Lexicon) {

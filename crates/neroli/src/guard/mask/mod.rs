@@ -121,7 +121,7 @@ impl Masked {
                 masked.set_form(sentence, Form::Sound(Ending::Nothing), vocabulary);
             } else if is_label(sentence) && !sentence.starts_with(char::is_lowercase) {
                 // What starts with a small letter may be a piece of a sentence.
-                masked.set_form(sentence, Form::first_for(sentence), vocabulary);
+                masked.set_first_form(sentence, vocabulary);
             }
         }
         if let Some((token, len)) = passage.target_token {
