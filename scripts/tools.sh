@@ -36,6 +36,19 @@ use_rust_for() {
   export PATH=$tools/rust/bin:$PATH
 }
 
+# Installs the standard library's sources for the Rust that is in use.
+install_rust_sources() {
+  local sysroot version
+  sysroot=$(rustc --print sysroot)
+  [[ -d $sysroot/lib/rustlib/src/rust/library ]] && return
+  if [[ -d $sysroot/conda-meta ]]; then
+    version=$(rustc --version | cut -d ' ' -f 2)
+    micromamba install --quiet --yes --prefix "$sysroot" --channel conda-forge "rust-src=$version"
+  else
+    rustup component add rust-src
+  fi
+}
+
 # Keeps the Python binding's build the same in every Python environment.
 export PYO3_NO_PYTHON=1 PYO3_BUILD_EXTENSION_MODULE=1
 
