@@ -21,6 +21,7 @@ from scripts.quality.damage_figures import damage
 MOST_ALTERED = 0.01
 LEAST_CAUGHT = 0.98
 FEWEST_MESSAGES = 1000
+QUOTATION_MARK = re.compile('["“”„«»]')
 Pairs = list[tuple[str, str]]
 
 
@@ -42,7 +43,11 @@ def review(program: Path, pairs: Pairs, languages: list[str]) -> list[Finding]:
     findings = []
     for (source, target), line in zip(pairs, output.split("\n")[:-1], strict=True):
         result, is_retried, *repairs = line.split("\t")
-        is_altered = is_retried == "true" or without_separators(result) != without_separators(target)
+        texts = [without_separators(text) for text in (result, target)]
+        # Some of the published translations have stray quotation marks, which the guards are meant to remove.
+        if len(QUOTATION_MARK.findall(target)) % 2:
+            texts = [re.sub(r"[\s—]", "", QUOTATION_MARK.sub("", text)) for text in texts]
+        is_altered = is_retried == "true" or texts[0] != texts[1]
         findings.append(Finding(source, target, result, is_altered, [repair for repair in repairs if repair]))
     return findings
 

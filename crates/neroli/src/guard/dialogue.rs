@@ -21,6 +21,10 @@ struct Quoted<'a> {
 }
 
 pub(super) fn restore(sentence: &str, masked: &Masked, translation: &mut Translation) {
+    // Doubled marks, as a table escapes them, do not tell which opens and which closes.
+    if sentence.contains("\"\"") || translation.text.contains("\"\"") {
+        return;
+    }
     let mut source = Quoted::new(sentence);
     // The model has seen a stand-in for these.
     source.marks.retain(|mark| {
@@ -31,13 +35,20 @@ pub(super) fn restore(sentence: &str, masked: &Masked, translation: &mut Transla
         let edits = remove_added_marks(sentence, &Quoted::new(&translation.text));
         edit(translation, &edits);
     } else {
-        for mend in [match_lone_marks, match_style] {
-            let edits = mend(&source, &Quoted::new(&translation.text));
+        let edits = match_lone_marks(&source, &Quoted::new(&translation.text));
+        edit(translation, &edits);
+        // A model that saw the marks as they were typed has chosen its own, unless it mixes them.
+        let target = Quoted::new(&translation.text);
+        if masked.simplified || target.mixes_styles() {
+            let edits = match_style(&source, &target);
             edit(translation, &edits);
         }
     }
-    let edits = match_dashes(sentence, &translation.text);
-    edit(translation, &edits);
+    // A dash inside a sentence may have another form in the target language.
+    if masked.simplified || sentence.starts_with(['-', '–', '—']) {
+        let edits = match_dashes(sentence, &translation.text);
+        edit(translation, &edits);
+    }
 }
 
 impl<'a> Quoted<'a> {
@@ -82,6 +93,12 @@ impl<'a> Quoted<'a> {
         !outside.contains(char::is_alphanumeric)
     }
 
+    /// Whether it has both plain and curly marks.
+    fn mixes_styles(&self) -> bool {
+        let is_plain = |mark: &QuoteMark| self.spelling(mark).is_ascii();
+        self.marks.iter().any(is_plain) && !self.marks.iter().all(is_plain)
+    }
+
     /// How many more marks open than close.
     fn balance(&self) -> isize {
         let change = |mark: &QuoteMark| if mark.side == Side::Opening { 1 } else { -1 };
@@ -96,7 +113,7 @@ fn remove_added_marks(source: &str, target: &Quoted) -> Vec<Edit> {
     }
     let own_dashes = dashes(source);
     let lost_dash = own_dashes.get(dashes(target.text).len());
-    let is_speech = lost_dash.is_some() || target.outermost(Side::Opening).is_some();
+    let is_speech = lost_dash.is_some() && source.starts_with(['-', '–', '—']);
     let mut edits = Vec::new();
     for mark in &target.marks {
         // A single one may be an apostrophe that the source has too.
@@ -152,7 +169,9 @@ fn match_lone_marks(source: &Quoted, target: &Quoted) -> Vec<Edit> {
     };
     if let Some(lost) = source.outermost(lacking)
         && !target.margin(lacking).contains(is_quotation_mark)
-        && (!lost.is_single || target.lone(surplus).is_some())
+        && target.lone(surplus).map_or(!lost.is_single, |lone| {
+            lone.is_single == lost.is_single || lost.is_single
+        })
     {
         let at = match lacking {
             Side::Opening => 0,

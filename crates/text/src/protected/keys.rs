@@ -4,6 +4,8 @@ use super::scan::{digits_len, is_word, near, word_len};
 
 const MODIFIERS: &str =
     "ctrl ctl control strg alt altgr shift cmd command option opt meta super win windows fn";
+/// With a hyphen, these start ordinary words and names, such as `Super-G`.
+const PREFIXES: [&str; 2] = ["Super-", "Meta-"];
 /// A name of two words comes before its first word.
 const KEYS: &str = "page up|page down|caps lock|num lock|scroll lock|print screen|space bar|up arrow|down arrow|\
     left arrow|right arrow|arrow up|arrow down|arrow left|arrow right|pageup|pagedown|pgup|pgdn|capslock|numlock|\
@@ -17,6 +19,9 @@ pub(super) fn combination(text: &str) -> Option<usize> {
     // This is asked of most words, so the cheap test comes first.
     let is_joined = joiner_len(text, &text[word_len(text)..]).is_some();
     if !is_joined && !text.starts_with(SIGNS_OF_MODIFIERS) {
+        return None;
+    }
+    if PREFIXES.iter().any(|prefix| text.starts_with(prefix)) {
         return None;
     }
     let mut len = modifier_len(text)?;
