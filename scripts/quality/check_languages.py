@@ -44,8 +44,8 @@ def review(program: Path, pairs: Pairs, languages: list[str]) -> list[Finding]:
     for (source, target), line in zip(pairs, output.split("\n")[:-1], strict=True):
         result, is_retried, *repairs = line.split("\t")
         texts = [without_separators(text) for text in (result, target)]
-        # Some of the published translations have stray quotation marks, which the guards are meant to remove.
-        if len(QUOTATION_MARK.findall(target)) % 2:
+        # Some published lines have a lone quotation mark, which the guards are meant to match with the source's.
+        if any(len(QUOTATION_MARK.findall(text)) % 2 for text in (source, target)):
             texts = [re.sub(r"[\s—]", "", QUOTATION_MARK.sub("", text)) for text in texts]
         is_altered = is_retried == "true" or texts[0] != texts[1]
         findings.append(Finding(source, target, result, is_altered, [repair for repair in repairs if repair]))

@@ -9,7 +9,7 @@ use neroli_text::{is_quotation_mark, is_space};
 
 use super::atoms::touching;
 use super::mask::Masked;
-use super::quote_marks::{QuoteMark, Side, find_quote_marks};
+use super::quote_marks::{QuoteMark, SINGLE, Side, find_quote_marks};
 use super::rewrite::{Edit, edit};
 use super::typography::dashes;
 use crate::translation::Translation;
@@ -18,6 +18,7 @@ use crate::translation::Translation;
 struct Quoted<'a> {
     text: &'a str,
     marks: Vec<QuoteMark>,
+    has_odd_double_marks: bool,
 }
 
 pub(super) fn restore(sentence: &str, masked: &Masked, translation: &mut Translation) {
@@ -54,7 +55,14 @@ pub(super) fn restore(sentence: &str, masked: &Masked, translation: &mut Transla
 impl<'a> Quoted<'a> {
     fn new(text: &'a str) -> Self {
         let marks = find_quote_marks(text);
-        Self { text, marks }
+        let is_double = |own: &char| is_quotation_mark(*own) && !SINGLE.contains(own);
+        let has_odd_double_marks =
+            !marks.is_empty() && text.chars().filter(is_double).count() % 2 == 1;
+        Self {
+            text,
+            marks,
+            has_odd_double_marks,
+        }
     }
 
     fn spelling(&self, mark: &QuoteMark) -> &'a str {
@@ -99,6 +107,11 @@ impl<'a> Quoted<'a> {
         self.marks.iter().any(is_plain) && !self.marks.iter().all(is_plain)
     }
 
+    /// Whether a mark has no partner. With an even number of its kind, one may only have been taken for the wrong side.
+    fn is_stray(&self, mark: &QuoteMark) -> bool {
+        mark.is_lone && (mark.is_single || self.has_odd_double_marks)
+    }
+
     /// How many more marks open than close.
     fn balance(&self) -> isize {
         let change = |mark: &QuoteMark| if mark.side == Side::Opening { 1 } else { -1 };
@@ -118,7 +131,11 @@ fn remove_added_marks(source: &str, target: &Quoted) -> Vec<Edit> {
     for mark in &target.marks {
         // A single one may be an apostrophe that the source has too.
         let is_added = !mark.is_single || !source.contains(['\'', '’', '‘']);
-        if !is_added || !(mark.is_lone || is_speech) {
+        if !is_added
+            || !(target.is_stray(mark)
+                || is_speech
+                || (mark.is_lone && is_garbled_apostrophe(target.text, &mark.range)))
+        {
             continue;
         }
         if mark.is_lone && lost_dash.is_none() && is_garbled_apostrophe(target.text, &mark.range) {
@@ -185,7 +202,7 @@ fn match_lone_marks(source: &Quoted, target: &Quoted) -> Vec<Edit> {
     let added = if source.lone(lacking).is_some() {
         added_at_edge
     } else if target.marks.len() > source.marks.len() {
-        target.lone(surplus)
+        target.lone(surplus).filter(|mark| target.is_stray(mark))
     } else {
         None
     };

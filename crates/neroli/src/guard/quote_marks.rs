@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use neroli_text::{is_quotation_mark, is_space, is_word_character};
 
-const SINGLE: [char; 6] = ['\'', '‘', '’', '‚', '‹', '›'];
+pub(super) const SINGLE: [char; 6] = ['\'', '‘', '’', '‚', '‹', '›'];
 const ONLY_OPENING: [char; 4] = ['„', '‚', '「', '『'];
 const ONLY_CLOSING: [char; 2] = ['」', '』'];
 const STOPS: [char; 7] = [',', '.', '!', '?', ';', ':', '…'];
