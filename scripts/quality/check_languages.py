@@ -46,7 +46,7 @@ def review(program: Path, pairs: Pairs, languages: list[str]) -> list[Finding]:
         texts = [without_separators(text) for text in (result, target)]
         # Some published lines have a lone quotation mark, which the guards are meant to match with the source's.
         if any(len(QUOTATION_MARK.findall(text)) % 2 for text in (source, target)):
-            texts = [re.sub(r"[\s—]", "", QUOTATION_MARK.sub("", text)) for text in texts]
+            texts = [re.sub(r"[\s–—]", "", QUOTATION_MARK.sub("", text)) for text in texts]
         is_altered = is_retried == "true" or texts[0] != texts[1]
         findings.append(Finding(source, target, result, is_altered, [repair for repair in repairs if repair]))
     return findings
