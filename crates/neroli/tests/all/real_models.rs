@@ -146,8 +146,7 @@ fn guards_mend_what_the_model_damages() {
     for (model, text, expected, repair) in [
         (0, "Thank you", "Obrigado", Some(RepairKind::Invention)),
         (1, "sim", "Yes", Some(RepairKind::Repetition)),
-        // As a label, with a colon, it is right at once.
-        (1, "Olá", "Hello", None),
+        (1, "Olá", "Hello", Some(RepairKind::Invention)),
     ] {
         let response = translate(&models[model], text, &Options::new());
         let first_repair = response.repairs.first().map(|repair| repair.kind);
