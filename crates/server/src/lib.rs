@@ -93,13 +93,11 @@ impl AsRef<admission::Gate> for Server {
 
 impl Server {
     fn take_lists(&self, lists: Lists) {
-        log::info!(
-            "there are {} keys, and {} glossaries for all",
-            lists.api_keys.len(),
-            lists.glossaries.len()
-        );
+        let (keys, glossaries) = (lists.api_keys.len(), lists.glossaries.len());
         self.glossaries.set_standing(lists.glossaries);
         self.gate.keys.replace(&lists.api_keys);
+        // Only now, as whoever reads this takes an old key for revoked.
+        log::info!("there are {keys} keys, and {glossaries} glossaries for all");
     }
 }
 
