@@ -45,7 +45,12 @@ pub(crate) enum Ending {
 /// Whether a text is a label or a heading: a few words with no closing mark, or with a colon.
 pub(in crate::guard) fn is_label(text: &str) -> bool {
     let is_open = text.ends_with(|last: char| !".!?;,…\"”'’»。！？।؟".contains(last));
-    is_open && words(text).nth(MOST_WORDS_OF_LABEL).is_none() && !text.contains(is_unspaced)
+    // A tag that is shown as text is code, which other forms only reorder.
+    let has_tag = text.contains('<') && text.contains('>');
+    is_open
+        && !has_tag
+        && words(text).nth(MOST_WORDS_OF_LABEL).is_none()
+        && !text.contains(is_unspaced)
 }
 
 pub(in crate::guard) fn is_short(label: &str) -> bool {
