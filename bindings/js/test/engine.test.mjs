@@ -15,7 +15,8 @@ const book = Array.from({ length: 400 }, (_, page) => `The story goes on for a l
 test("the module is small, and so is its memory", async () => {
   for (const name of ["neroli", "relaxed"]) {
     const module = readFileSync(`${root}/dist/wasm/${name}_bg.wasm`);
-    assert(module.length <= 1_200_000 && gzipSync(module).length <= 510_000);
+    const gzipped = gzipSync(module).length;
+    assert(module.length <= 1_200_000 && gzipped <= 510_000, `${name} has ${module.length} bytes, ${gzipped} gzipped`);
   }
   const own = new Engine();
   for (let round = 0; round < 4; round++) {

@@ -6,8 +6,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
+use icu_normalizer::DecomposingNormalizer;
 use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::hints::Site;
 
@@ -149,7 +149,8 @@ fn github_slug(text: &str) -> String {
 
 /// In lower case, and without their accents.
 fn letters(text: &str) -> String {
-    text.nfkd()
+    DecomposingNormalizer::new_nfkd()
+        .normalize_iter(text.chars())
         .filter(|own| own.is_alphanumeric())
         .flat_map(char::to_lowercase)
         .collect()

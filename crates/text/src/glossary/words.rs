@@ -1,6 +1,6 @@
 //! The units in which terms are compared with text, and their spelling and case.
 
-use unicode_normalization::char::decompose_canonical;
+use icu_normalizer::properties::{CanonicalDecomposition, Decomposed};
 
 use crate::characters::{SOFT_HYPHEN, is_combining, is_name_character};
 use crate::punctuation::{is_line_end, is_space};
@@ -33,7 +33,20 @@ fn plain(text: &str, mut emit: impl FnMut(char)) {
             SOFT_HYPHEN => {}
             '’' => emit('\''),
             '\u{2010}' | '\u{2011}' => emit('-'),
-            _ => decompose_canonical(character, &mut emit),
+            _ if character.is_ascii() => emit(character),
+            _ => decompose(character, &mut emit),
+        }
+    }
+}
+
+/// A letter and then each of its accents.
+fn decompose(character: char, emit: &mut dyn FnMut(char)) {
+    match CanonicalDecomposition::new().decompose(character) {
+        Decomposed::Default => emit(character),
+        Decomposed::Singleton(same) => decompose(same, emit),
+        Decomposed::Expansion(first, second) => {
+            decompose(first, emit);
+            decompose(second, emit);
         }
     }
 }
