@@ -62,9 +62,14 @@ impl Engine {
             .sum()
     }
 
+    /// Whether such a search chooses among all target tokens.
+    pub fn uses_whole_vocabulary(&self, search: Search) -> bool {
+        !search.shortlist || self.shortlist.is_none()
+    }
+
     /// How many weights each [`step`](Self::step) reads, however few sentences share it.
     pub fn weights_per_step(&self, search: Search) -> usize {
-        let scores_all = !search.shortlist || self.shortlist.is_none();
+        let scores_all = self.uses_whole_vocabulary(search);
         self.members
             .iter()
             .map(|member| member.transformer.weights_per_step(scores_all))
@@ -157,7 +162,9 @@ impl Engine {
             scorer,
             rankings,
         } = workspace;
-        decodings.sort_by_key(|decoding| decoding.selection(0).is_none());
+        // Rows that the output layer treats alike must be together.
+        decodings
+            .sort_by_key(|decoding| (decoding.selection(0).is_none(), !decoding.needs_scores()));
         decoded.resize_with(self.members.len(), Decoded::default);
         for (index, member) in self.members.iter().enumerate() {
             let mut rows: Vec<_> = decodings

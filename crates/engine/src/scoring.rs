@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_kernels::{Kernel, Projection, Ranking, Rows, Sweep};
+use neroli_kernels::{Kernel, Projection, Ranking, Rows, ScreenScratch};
 
 use crate::network::{Decoded, Transformer};
 use crate::search::Decoding;
@@ -20,7 +20,7 @@ pub struct Member {
 pub(crate) struct Scorer {
     /// For each member, the logits of each sentence that has a shortlist, or of all the others.
     logits: Vec<Vec<Rows>>,
-    sweep: Sweep,
+    scratch: ScreenScratch,
 }
 
 impl Scorer {
@@ -72,7 +72,7 @@ impl Scorer {
             return layer.rank_all(
                 &decoded[0],
                 rows,
-                &mut self.sweep,
+                &mut self.scratch,
                 &mut self.logits[0][0],
                 rankings,
             );
@@ -82,7 +82,7 @@ impl Scorer {
             member.transformer.output_layer().project_all(
                 decoded,
                 rows.clone(),
-                &mut self.sweep,
+                &mut self.scratch.sweep,
                 &mut logits[0],
             );
         }

@@ -171,9 +171,14 @@ impl Decoding {
         )
     }
 
-    /// Readies a ranking for each live hypothesis. A greedy search needs no softmax unless scores were asked for.
+    /// A greedy search needs no softmax unless scores were asked for.
+    pub(crate) fn needs_scores(&self) -> bool {
+        self.search.scores || self.search.beam > 1
+    }
+
+    /// Readies a ranking for each live hypothesis.
     pub(crate) fn reset_rankings(&self, rankings: &mut [Ranking], are_logits: bool, rules: &Rules) {
-        let is_normalised = are_logits && (self.search.scores || self.search.beam > 1);
+        let is_normalised = are_logits && self.needs_scores();
         for (
             Live {
                 hypothesis,

@@ -6,6 +6,7 @@
 //! - `isa`: one module per instruction set, and `choice` between them
 //! - `product`: quantising, packing and the integer products
 //! - `float`: norms, attention, gates, softmax, and the products of float models
+//! - `screen`: the best row of a table, without multiplying by them all
 //! - `buffer`, `rows`, `heap`: the memory that they work on
 //!
 //! Operands of mismatched shapes are a bug in the caller and panic.
@@ -17,12 +18,14 @@ mod kernel;
 
 mod buffer;
 mod choice;
+#[macro_use]
 mod float;
 pub mod heap;
 mod isa;
 mod prefetch;
 mod product;
 mod rows;
+mod screen;
 mod vector;
 
 pub use buffer::{AlignedBuffer, Misaligned, Region};
@@ -33,3 +36,4 @@ pub use product::{
     Selection, SparseMatrix, Sweep, Table,
 };
 pub use rows::{LANES, Line, Rows};
+pub use screen::{Screen, ScreenScratch};

@@ -22,6 +22,8 @@ pub(crate) trait Register: Pod {
     fn max(self, other: Self) -> Self;
     /// `if self < other { self } else { other }`, also for zeros and NaN.
     fn min(self, other: Self) -> Self;
+    /// A bit for each lane in which `self >= other`.
+    fn lanes_reaching(self, other: Self) -> u32;
     /// Moves each lane's low bits into its exponent field.
     fn low_bits_to_exponent(self) -> Self;
     /// Reads each lane's bits as an `i32`, and converts that.
@@ -68,6 +70,7 @@ pub(crate) trait Vector:
     fn line(self) -> Line;
     fn max(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
+    fn lanes_reaching(self, other: Self) -> u32;
     fn low_bits_to_exponent(self) -> Self;
     fn low_bytes(self) -> [u8; LANES];
     fn sum(self) -> f32;
@@ -152,6 +155,15 @@ impl<R: Register, const N: usize> Vector for Registers<R, N> {
     #[inline(always)]
     fn line(self) -> Line {
         bytemuck::must_cast(self.0)
+    }
+
+    #[inline(always)]
+    fn lanes_reaching(self, other: Self) -> u32 {
+        let mut lanes = 0;
+        for index in 0..N {
+            lanes |= self.0[index].lanes_reaching(other.0[index]) << (index * LANES / N);
+        }
+        lanes
     }
 
     #[inline(always)]

@@ -12,6 +12,8 @@ const SCALE: usize = if cfg!(target_arch = "wasm32") { 6 } else { 1 };
 /// A batch is full when its sentences hold this many bytes for each weight that a step reads from beyond the caches.
 /// So a larger model gets a larger batch to share its weights, and a small one stays in the caches.
 const BYTES_PER_WEIGHT: f32 = 1.5;
+/// With a shortlist, attention is more of a step, and it waits for whatever spills.
+const BYTES_PER_WEIGHT_WITH_SHORTLIST: f32 = 0.9;
 const CACHED_WEIGHTS: usize = 1 << 20;
 const LEAST_BATCH_BYTES: usize = SCALE * (7 << 18);
 /// It is also full at this many source tokens. More would hardly widen the products, but spill from the caches.
@@ -109,7 +111,12 @@ fn share(engine: &SharedEngine, job: &Job) -> f32 {
     let uncached = engine
         .weights_per_step(job.search)
         .saturating_sub(CACHED_WEIGHTS);
-    let most_bytes = LEAST_BATCH_BYTES.max((uncached as f32 * BYTES_PER_WEIGHT) as usize);
+    let bytes_per_weight = if engine.uses_whole_vocabulary(job.search) {
+        BYTES_PER_WEIGHT
+    } else {
+        BYTES_PER_WEIGHT_WITH_SHORTLIST
+    };
+    let most_bytes = LEAST_BATCH_BYTES.max((uncached as f32 * bytes_per_weight) as usize);
     let (tokens, bytes) = (
         job.tokens.len(),
         engine.footprint(job.tokens.len(), job.search),

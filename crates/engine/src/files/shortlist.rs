@@ -205,12 +205,7 @@ impl Shortlist {
         target_tokens: usize,
     ) -> Vec<u32> {
         let mut chosen = vec![0_u64; target_tokens.div_ceil(64)];
-        let mut count = 0_usize;
-        let mut choose = |id: u32| {
-            let word = &mut chosen[id as usize / 64];
-            count += usize::from(*word >> (id % 64) & 1 == 0);
-            *word |= 1 << (id % 64);
-        };
+        let mut choose = |id: u32| chosen[id as usize / 64] |= 1 << (id % 64);
         (0..self.first.min(target_tokens) as u32)
             .chain(also)
             .for_each(&mut choose);
@@ -226,6 +221,10 @@ impl Shortlist {
         }
 
         // Marian fills the set up to a multiple of eight with the lowest unused ids, and so may choose them.
+        let count = chosen
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum::<usize>();
         let padded = count.next_multiple_of(8).min(target_tokens);
         let mut missing = padded - count;
         let mut ids = Vec::with_capacity(padded);

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use neroli_kernels::{
-    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, Rows, Scaling, Selection,
-    Sweep, Table,
+    FloatTable, Kernel, LANES, Line, Projection, QuantizedRows, Ranking, Rows, Scaling, Screen,
+    ScreenScratch, Selection, Sweep, Table,
 };
 
 use super::Loader;
@@ -41,6 +41,7 @@ pub(crate) struct OutputLayer {
     /// Padded with minus infinity.
     bias: Vec<Line>,
     tokens: usize,
+    screen: Screen,
 }
 
 /// A decoder step's result, in the form that the output layer reads.
@@ -111,6 +112,7 @@ impl Embeddings {
                 fixed => fixed,
             },
             tokens: architecture.target_tokens,
+            screen: Screen::default(),
             bias: padded(
                 &loader
                     .tensors
@@ -248,23 +250,32 @@ impl OutputLayer {
         &self,
         decoded: &Decoded,
         rows: Range<usize>,
-        sweep: &mut Sweep,
+        scratch: &mut ScreenScratch,
         logits: &mut Rows,
         rankings: &mut [Ranking],
     ) {
-        if let Rowset::Int8(table) = &self.table {
-            return table.rank_all(
-                &decoded.quantized,
-                rows,
-                &self.bias,
-                sweep,
-                logits,
-                rankings,
-            );
+        let sweep = &mut scratch.sweep;
+        let Rowset::Int8(table) = &self.table else {
+            self.project_all(decoded, rows, sweep, logits);
+            for (row, ranking) in rankings.iter_mut().enumerate() {
+                self.kernel.rank(logits.lines_mut(row), 0, ranking);
+            }
+            return;
+        };
+        // The rows that need every logit come first. If they are most, the others may as well share their product.
+        let mut in_full = rankings.partition_point(|ranking| !ranking.wants_best_alone());
+        if in_full > 0 && (!self.screen.is_in_use() || 2 * in_full >= rankings.len()) {
+            in_full = rankings.len();
         }
-        self.project_all(decoded, rows, sweep, logits);
-        for (row, ranking) in rankings.iter_mut().enumerate() {
-            self.kernel.rank(logits.lines_mut(row), 0, ranking);
+        let (input, middle) = (&decoded.quantized, rows.start + in_full);
+        let (full, screened) = rankings.split_at_mut(in_full);
+        if !full.is_empty() {
+            table.rank_all(input, rows.start..middle, &self.bias, sweep, logits, full);
+        }
+        if !screened.is_empty() {
+            let layer = (table, self.bias.as_slice());
+            self.screen
+                .rank_all(layer, input, middle..rows.end, scratch, logits, screened);
         }
     }
 }

@@ -45,6 +45,10 @@ impl FloatMatrix {
             bias: Rows::single(bias),
         }
     }
+
+    pub(crate) fn outputs(&self) -> usize {
+        self.bias.width()
+    }
 }
 
 /// Embeddings, with a row for each token.

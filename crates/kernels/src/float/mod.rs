@@ -2,10 +2,10 @@
 
 /// Defines a method of `Kernel` whose body is compiled for each instruction set, with `$vector` as its lanes.
 macro_rules! operation {
-    ($(#[$doc:meta])* pub fn $name:ident<$vector:ident>($($argument:ident: $type:ty),*) -> $output:ty $body:block) => {
+    ($(#[$doc:meta])* $visibility:vis fn $name:ident<$vector:ident>($($argument:ident: $type:ty),*) -> $output:ty $body:block) => {
         impl $crate::kernel::Kernel {
             $(#[$doc])*
-            pub fn $name<'a>(self, $($argument: $type),*) -> $output {
+            $visibility fn $name<'a>(self, $($argument: $type),*) -> $output {
                 struct Call<'a> {
                     $($argument: $type),*
                 }

@@ -58,12 +58,22 @@ impl Ranking {
             .then(|| self.peak + libm::logf(self.total))
     }
 
-    /// Logits up to this change nothing. It is minus infinity if all are needed.
-    pub(crate) fn floor_of_interest(&self) -> f32 {
-        if self.is_normalised {
-            f32::NEG_INFINITY
-        } else {
-            self.floor()
+    /// Whether it is asked for nothing but the best column, so that it need not see the others.
+    pub fn wants_best_alone(&self) -> bool {
+        self.wanted == 1 && !self.is_normalised
+    }
+
+    pub(crate) fn excluded(&self) -> &[usize] {
+        &self.excluded
+    }
+
+    /// Takes a column that is not excluded, and that comes after all those so far.
+    #[inline(always)]
+    pub(crate) fn consider(&mut self, column: usize, logit: f32) {
+        if logit > self.floor() {
+            self.best.truncate(self.wanted - 1);
+            let place = self.best.partition_point(|&(_, other)| other >= logit);
+            self.best.insert(place, (column, logit));
         }
     }
 
@@ -78,10 +88,8 @@ impl Ranking {
     #[inline(never)]
     fn offer(&mut self, first_column: usize, line: &Line, bound: f32) {
         for (column, &logit) in (first_column..).zip(&line.0) {
-            if logit >= bound && logit > self.floor() {
-                self.best.truncate(self.wanted - 1);
-                let place = self.best.partition_point(|&(_, other)| other >= logit);
-                self.best.insert(place, (column, logit));
+            if logit >= bound {
+                self.consider(column, logit);
             }
         }
     }
@@ -122,8 +130,7 @@ operation! {
             bound = nth_greatest(maxima.line(), ranking.wanted).max(ranking.floor());
         }
         for (index, line) in logits.iter().enumerate() {
-            // Unlike a search, this test vectorises.
-            if line.0.iter().fold(false, |found, &logit| found | (logit >= bound)) {
+            if V::load(line).lanes_reaching(V::splat(bound)) != 0 {
                 ranking.offer(first_column + index * LANES, line, bound);
             }
         }

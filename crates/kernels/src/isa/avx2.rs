@@ -21,13 +21,13 @@ impl Isa for Avx2 {
 
     const SHIFT: u8 = 128;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         sparse::strip_order::<__m256i, 4>()
     }
 
     #[inline(always)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        pairs::pack(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        pairs::pack::<Self::Vector, __m256i, 2>(rows, panel, packing);
     }
 
     #[inline(always)]
@@ -59,15 +59,19 @@ impl PairRegister for __m256i {
         fn splat(quad: u32) -> Self = _mm256_set1_epi32(quad.cast_signed());
         fn multiply_pairs(self, signed: Self) -> Self = _mm256_maddubs_epi16(self, signed);
         fn add_pairs(self, other: Self) -> Self = _mm256_add_epi16(self, other);
+        fn subtract_pairs(self, other: Self) -> Self = _mm256_sub_epi16(self, other);
+        fn max_pairs(self, other: Self) -> Self = _mm256_max_epi16(self, other);
+        fn pair_magnitudes(self) -> Self = _mm256_abs_epi16(self);
         fn widen(self) -> Self = _mm256_madd_epi16(self, _mm256_set1_epi16(1));
         fn add_sums(self, other: Self) -> Self = _mm256_add_epi32(self, other);
-        fn subtract_sums(self, other: Self) -> Self = _mm256_sub_epi32(self, other);
         fn unshift(self) -> Self = _mm256_xor_si256(self, _mm256_set1_epi8(i8::MIN));
         fn magnitudes(self) -> Self = _mm256_abs_epi8(self);
         fn with_signs_of(self, other: Self) -> Self = _mm256_sign_epi8(self, other);
         fn sixteenths(self) -> Self = _mm256_srli_epi16::<4>(self);
         fn total_pairs(self) -> [u16; 2] =
             _mm_add_epi16(_mm256_castsi256_si128(self), _mm256_extracti128_si256::<1>(self)).total_pairs();
+        fn greatest_pair(self) -> u16 =
+            _mm_max_epi16(_mm256_castsi256_si128(self), _mm256_extracti128_si256::<1>(self)).greatest_pair();
         fn totals(sums: &[Self]) -> Self = {
             let low = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
             let high = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[4], sums[5]), _mm256_hadd_epi32(sums[6], sums[7]));
@@ -76,18 +80,18 @@ impl PairRegister for __m256i {
     }
 
     #[inline(always)]
-    fn sum_pairs<const N: usize, const ROWS: usize>(
-        input: &[Block],
+    fn sum_pairs<const N: usize, const ROWS: usize, const QUADS: usize>(
+        input: &[u32],
         stride: usize,
-        weights: &[Block; LANES],
-        start: &Block,
+        weights: &[Block; QUADS],
+        start: [Self; N],
     ) -> [[Self; N]; ROWS] {
-        const { assert!(N == 2 && ROWS <= 6) };
-        assert!(input.len() > (ROWS - 1) * stride);
-        // SAFETY: the CPU has AVX2 (see the module `isa`), and the assertion covers the last row's block.
-        let pairs = unsafe {
-            sum_interval::<ROWS>(input.as_ptr(), stride * size_of::<Block>(), weights, start)
-        };
+        const { assert!(N == 2 && ROWS <= 6 && QUADS <= LANES) };
+        assert!(input.len() >= (ROWS - 1) * stride + QUADS);
+        let stride = stride * size_of::<u32>();
+        // SAFETY: the CPU has AVX2 (see the module `isa`), and the assertion covers the last row's quads.
+        let pairs =
+            unsafe { sum_quads::<ROWS, QUADS>(input.as_ptr(), stride, weights, must_cast(start)) };
         std::array::from_fn(|row| std::array::from_fn(|part| pairs[row][part]))
     }
 }
@@ -97,16 +101,16 @@ impl PairRegister for __m256i {
 ///
 /// # Safety
 ///
-/// `input` must lead to `ROWS` blocks that lie `stride` bytes apart. The rows past `ROWS` come back meaningless.
+/// `input` must lead to `ROWS` runs of `QUADS` quads that lie `stride` bytes apart. Further rows come back meaningless.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn sum_interval<const ROWS: usize>(
-    input: *const Block,
+unsafe fn sum_quads<const ROWS: usize, const QUADS: usize>(
+    input: *const u32,
     stride: usize,
-    weights: &[Block; LANES],
-    start: &Block,
+    weights: &[Block; QUADS],
+    start: [__m256i; 2],
 ) -> [[__m256i; 2]; 6] {
-    let mut pairs: [[__m256i; 2]; 6] = [must_cast(*start); 6];
+    let mut pairs = [start; 6];
     macro_rules! row {
         ($row:literal, $address:literal, $low:literal, $high:literal) => {
             concat!(
@@ -124,10 +128,11 @@ unsafe fn sum_interval<const ROWS: usize>(
             )
         };
     }
-    // SAFETY: it reads the 16 blocks of `weights` and one block of each row, which the caller vouches for.
+    // SAFETY: it reads the blocks of `weights` and as many quads of each row, which the caller vouches for.
     unsafe {
         std::arch::asm!(
             ".irp quad, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+            ".if \\quad < {quads}",
             "vmovdqu ymm12, [{weights} + 64 * \\quad]",
             "vmovdqu ymm13, [{weights} + 64 * \\quad + 32]",
             row!(0, "{first}", "ymm0", "ymm1"),
@@ -136,7 +141,9 @@ unsafe fn sum_interval<const ROWS: usize>(
             row!(3, "{fourth}", "ymm6", "ymm7"),
             row!(4, "{fourth} + {stride}", "ymm8", "ymm9"),
             row!(5, "{fourth} + 2 * {stride}", "ymm10", "ymm11"),
+            ".endif",
             ".endr",
+            quads = const QUADS,
             rows = const ROWS,
             weights = in(reg) weights,
             first = in(reg) input,
@@ -233,6 +240,7 @@ impl Register for __m256 {
         fn div(self, other: Self) -> Self = _mm256_div_ps(self, other);
         fn max(self, other: Self) -> Self = _mm256_max_ps(self, other);
         fn min(self, other: Self) -> Self = _mm256_min_ps(self, other);
+        fn lanes_reaching(self, other: Self) -> u32 = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GE_OQ>(self, other)).cast_unsigned();
         fn low_bits_to_exponent(self) -> Self = must_cast(_mm256_slli_epi32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = _mm256_cvtepi32_ps(must_cast(self));
         fn zip(self, other: Self) -> [Self; 2] = {

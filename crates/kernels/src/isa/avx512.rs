@@ -23,13 +23,13 @@ impl Isa for Avx512Vnni {
 
     const SHIFT: u8 = 128;
 
-    fn strip_order(panels: usize) -> StripOrder {
-        avx512_sparse::strip_order(panels)
+    fn strip_order() -> StripOrder {
+        avx512_sparse::strip_order()
     }
 
     #[inline(always)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        quads::pack::<Self, 1>(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        quads::pack::<Self, 1>(rows, panel, packing);
     }
 
     #[inline(always)]
@@ -115,6 +115,7 @@ impl Register for __m512 {
         fn div(self, other: Self) -> Self = _mm512_div_ps(self, other);
         fn max(self, other: Self) -> Self = _mm512_max_ps(self, other);
         fn min(self, other: Self) -> Self = _mm512_min_ps(self, other);
+        fn lanes_reaching(self, other: Self) -> u32 = _mm512_cmp_ps_mask::<_CMP_GE_OQ>(self, other).into();
         fn low_bits_to_exponent(self) -> Self = must_cast(_mm512_slli_epi32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = _mm512_cvtepi32_ps(must_cast(self));
         fn zip(self, other: Self) -> [Self; 2] = {

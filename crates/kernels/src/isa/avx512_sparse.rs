@@ -9,34 +9,17 @@ use crate::product::sparse::{ROWS_TO_STREAM, ROWS_TOGETHER, StripOrder};
 use crate::product::{BLOCK, Epilogue, RectifiedRows, Strips, Sums};
 use crate::vector::Vector;
 
-/// The registers in a strip. The wider it is, the fewer times a row's list is read.
-fn registers(panels: usize) -> usize {
-    [4, 3]
-        .into_iter()
-        .find(|registers| panels.is_multiple_of(4 * registers))
-        .unwrap_or(2)
-}
+/// The registers in a strip. Wider ones would read a row's list fewer times, but less of them would stay in cache.
+const REGISTERS: usize = 2;
+const PANELS: usize = 4 * REGISTERS;
 
 /// The order in which two rounds of unpacking leave the outputs in sequence.
-pub(super) fn strip_order(panels: usize) -> StripOrder {
+pub(super) fn strip_order() -> StripOrder {
     StripOrder {
-        width: registers(panels) * BLOCK,
+        width: REGISTERS * BLOCK,
         output: |place| {
             place / BLOCK * BLOCK + place % 16 / 4 * 16 + place % BLOCK / 16 * 4 + place % 4
         },
-    }
-}
-
-#[inline(always)]
-pub(super) fn multiply<V: Vector>(
-    input: &mut RectifiedRows,
-    matrix: Strips,
-    epilogue: &mut impl Epilogue,
-) {
-    match registers(matrix.panels) {
-        4 => multiply_strips::<V, 4, 16>(input, matrix, epilogue),
-        3 => multiply_strips::<V, 3, 12>(input, matrix, epilogue),
-        _ => multiply_strips::<V, 2, 8>(input, matrix, epilogue),
     }
 }
 
@@ -45,7 +28,7 @@ pub(super) fn multiply<V: Vector>(
     clippy::redundant_closure,
     reason = "a function with target features is no `Fn`"
 )]
-fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
+pub(super) fn multiply<V: Vector>(
     input: &mut RectifiedRows,
     matrix: Strips,
     epilogue: &mut impl Epilogue,
@@ -62,11 +45,11 @@ fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
             #[inline(always)]
             |row, inputs, values| list(row, inputs, values),
         );
-        for (first_panel, strip) in matrix.each(N * BLOCK) {
-            let strip: &[[__m512i; N]] = cast_slice(strip);
+        for (first_panel, strip) in matrix.each(REGISTERS * BLOCK) {
+            let strip: &[[__m512i; REGISTERS]] = cast_slice(strip);
             assert!(strip.len() >= inputs);
             for (row, (places, values)) in (first..).zip(list.quads()) {
-                let mut sums: [[__m512i; 4]; N] = must_cast([Sums::default(); PANELS]);
+                let mut sums: [[__m512i; 4]; REGISTERS] = must_cast([Sums::default(); PANELS]);
                 for (places, &values) in places.iter().zip(values) {
                     if streamed < matrix.weights.len() {
                         for line in 0..4 {
@@ -83,16 +66,8 @@ fn multiply_strips<V: Vector, const N: usize, const PANELS: usize>(
                     let row =
                         |lane: usize| unsafe { strip.get_unchecked(usize::from(places[lane])) };
                     let rows = [row(0), row(1), row(2), row(3)];
-                    // A loop would stay a loop, and move the sums out of their registers.
-                    macro_rules! each_part {
-                        ($($part:literal)*) => {$(
-                            if let Some(sums) = sums.get_mut($part) {
-                                let at = $part % N;
-                                add_quad(sums, values, [rows[0][at], rows[1][at], rows[2][at], rows[3][at]]);
-                            }
-                        )*};
-                    }
-                    each_part!(0 1 2 3);
+                    add_quad(&mut sums[0], values, rows.map(|row| row[0]));
+                    add_quad(&mut sums[1], values, rows.map(|row| row[1]));
                 }
                 let sums: [Sums; PANELS] = must_cast(sums);
                 if first_panel + PANELS <= matrix.panels {

@@ -22,13 +22,13 @@ impl<const EVEX: bool> Isa for Vnni256<EVEX> {
 
     const SHIFT: u8 = 128;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         sparse::strip_order::<__m256i, 4>()
     }
 
     #[inline(always)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        quads::pack::<Self, 2>(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        quads::pack::<Self, 2>(rows, panel, packing);
     }
 
     #[inline(always)]

@@ -73,11 +73,11 @@ pub(crate) trait Isa {
     /// What is added to quantised activations: 128 where the multiply takes one unsigned operand, else 0.
     const SHIFT: u8;
 
-    /// The layout that `multiply_sparse` reads, for outputs that fill this many panels.
-    fn strip_order(panels: usize) -> StripOrder;
+    /// The layout that `multiply_sparse` reads.
+    fn strip_order() -> StripOrder;
 
-    /// Rearranges rows of `blocks` blocks each, in place, into the order that `multiply` reads.
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing;
+    /// Writes 16 `rows` as a `panel`, in the order that `multiply` reads, and adds what that needs to `packing`.
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing);
 
     /// Hands `epilogue` the exact sums of each input row with each panel of 16 outputs.
     fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue);
@@ -87,18 +87,4 @@ pub(crate) trait Isa {
 
     /// The exact sums of one input row with 16 rows of a table.
     fn dot_rows(input: &[Block], picks: &Picks) -> Sums;
-
-    /// Adds `SHIFT` to each byte. A WebAssembly module is built for size, and its loops are not vectorised.
-    #[inline(always)]
-    fn copy_shifted(from: &[Block], to: &mut [Block]) {
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        simd128::copy_flipped(from, to, Self::SHIFT);
-        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-        for (shifted, quad) in bytemuck::must_cast_slice_mut::<_, u32>(to)
-            .iter_mut()
-            .zip(bytemuck::must_cast_slice::<_, u32>(from))
-        {
-            *shifted = quad ^ u32::from_ne_bytes([Self::SHIFT; 4]);
-        }
-    }
 }

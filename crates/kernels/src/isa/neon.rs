@@ -23,13 +23,13 @@ impl<const DOT: bool> Isa for Arm<DOT> {
 
     const SHIFT: u8 = 0;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         sparse::strip_order::<int32x4_t, 4>()
     }
 
     #[inline(always)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        quads::pack::<Self, 4>(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        quads::pack::<Self, 4>(rows, panel, packing);
     }
 
     #[inline(always)]
@@ -146,6 +146,7 @@ impl Register for float32x4_t {
         // NEON's own maximum and minimum treat zeros and NaN differently.
         fn max(self, other: Self) -> Self = vbslq_f32(vcgtq_f32(self, other), self, other);
         fn min(self, other: Self) -> Self = vbslq_f32(vcltq_f32(self, other), self, other);
+        fn lanes_reaching(self, other: Self) -> u32 = vaddvq_u32(vandq_u32(vcgeq_f32(self, other), must_cast([1_u32, 2, 4, 8])));
         fn low_bits_to_exponent(self) -> Self = must_cast(vshlq_n_u32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = vcvtq_f32_s32(must_cast(self));
         fn zip(self, other: Self) -> [Self; 2] = [vzip1q_f32(self, other), vzip2q_f32(self, other)];

@@ -36,13 +36,13 @@ impl Isa for RelaxedPairs {
 
     const SHIFT: u8 = 128;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         sparse::strip_order::<v128, 4>()
     }
 
     #[inline(never)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        pairs::pack(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        pairs::pack::<Vector, v128, 4>(rows, panel, packing);
     }
 
     #[inline(never)]
@@ -66,13 +66,13 @@ impl<const SHIFT: u8> Isa for RelaxedQuads<SHIFT> {
 
     const SHIFT: u8 = SHIFT;
 
-    fn strip_order(panels: usize) -> StripOrder {
-        RelaxedPairs::strip_order(panels)
+    fn strip_order() -> StripOrder {
+        RelaxedPairs::strip_order()
     }
 
     #[inline(never)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        quads::pack::<Self, 4>(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        quads::pack::<Self, 4>(rows, panel, packing);
     }
 
     #[inline(never)]
@@ -171,7 +171,7 @@ macro_rules! each_quad {
         if $is_written_out {
             each_quad!(@ $quad, $step, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
         } else {
-            for $quad in 0..LANES {
+            for $quad in 0..QUADS {
                 $step;
             }
         }
@@ -195,9 +195,11 @@ impl PairRegister for v128 {
         fn splat(quad: u32) -> Self = u32x4_splat(quad);
         fn multiply_pairs(self, signed: Self) -> Self = i16x8_relaxed_dot_i8x16_i7x16(signed, self);
         fn add_pairs(self, other: Self) -> Self = i16x8_add(self, other);
+        fn subtract_pairs(self, other: Self) -> Self = i16x8_sub(self, other);
+        fn max_pairs(self, other: Self) -> Self = i16x8_max(self, other);
+        fn pair_magnitudes(self) -> Self = i16x8_abs(self);
         fn widen(self) -> Self = i32x4_extadd_pairwise_i16x8(self);
         fn add_sums(self, other: Self) -> Self = i32x4_add(self, other);
-        fn subtract_sums(self, other: Self) -> Self = i32x4_sub(self, other);
         fn unshift(self) -> Self = v128_xor(self, u8x16_splat(128));
         fn magnitudes(self) -> Self = i8x16_abs(self);
         fn with_signs_of(self, other: Self) -> Self = {
@@ -209,28 +211,33 @@ impl PairRegister for v128 {
             let half = i16x8_add(self, i32x4_shuffle::<2, 3, 2, 3>(self, self));
             must_cast(i32x4_extract_lane::<0>(i16x8_add(half, i32x4_shuffle::<1, 1, 1, 1>(half, half))))
         };
+        fn greatest_pair(self) -> u16 = {
+            let half = i16x8_max(self, i32x4_shuffle::<2, 3, 2, 3>(self, self));
+            let last = i16x8_max(half, i32x4_shuffle::<1, 1, 1, 1>(half, half));
+            u16x8_extract_lane::<0>(last).max(u16x8_extract_lane::<1>(last))
+        };
         fn totals(sums: &[Self]) -> Self =
             add_neighbours(add_neighbours(sums[0], sums[1]), add_neighbours(sums[2], sums[3]));
     }
 
     /// Half a panel at a time, since engines have 14 registers to give.
     #[inline(always)]
-    fn sum_pairs<const N: usize, const ROWS: usize>(
-        input: &[Block],
+    fn sum_pairs<const N: usize, const ROWS: usize, const QUADS: usize>(
+        input: &[u32],
         stride: usize,
-        weights: &[Block; LANES],
-        start: &Block,
+        weights: &[Block; QUADS],
+        start: [Self; N],
     ) -> [[Self; N]; ROWS] {
-        let rows: [&Block; ROWS] = std::array::from_fn(|row| &input[row * stride]);
-        let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
+        let rows: [&[u32]; ROWS] = std::array::from_fn(|row| &input[row * stride..][..QUADS]);
+        let mut pairs = [start; ROWS];
         each_quad!(
             quad,
-            ROWS >= 3,
+            ROWS >= 3 && QUADS == LANES,
             add_quad(&mut pairs, rows, weights, 0, quad)
         );
         each_quad!(
             quad,
-            ROWS >= 3,
+            ROWS >= 3 && QUADS == LANES,
             add_quad(&mut pairs, rows, weights, 2, quad)
         );
         pairs
@@ -241,15 +248,15 @@ impl PairRegister for v128 {
 #[inline(always)]
 fn add_quad<const N: usize, const ROWS: usize>(
     pairs: &mut [[v128; N]; ROWS],
-    rows: [&Block; ROWS],
-    weights: &[Block; LANES],
+    rows: [&[u32]; ROWS],
+    weights: &[Block],
     half: usize,
     quad: usize,
 ) {
     let weights: &[v128; N] = must_cast_ref(&weights[quad]);
     let weights = [weights[half], weights[half + 1]];
     for row in 0..ROWS {
-        let values = u32x4_splat(rows[row].0[quad]);
+        let values = u32x4_splat(rows[row][quad]);
         for part in 0..2 {
             pairs[row][half + part] =
                 pairs[row][half + part].add_pairs(values.multiply_pairs(weights[part]));

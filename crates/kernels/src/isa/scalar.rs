@@ -19,15 +19,15 @@ impl Isa for Scalar {
 
     const SHIFT: u8 = 0;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         StripOrder {
             width: LANES,
             output: |place| place,
         }
     }
 
-    fn pack(_: &mut [Block], _: usize) -> Packing {
-        Packing::default()
+    fn pack(rows: &[Block], panel: &mut [Block], _: &mut Packing) {
+        panel.copy_from_slice(rows);
     }
 
     fn multiply(input: &QuantizedRows, matrix: Panels, epilogue: &mut impl Epilogue) {
@@ -106,6 +106,11 @@ impl Register for f32 {
     #[inline(always)]
     fn min(self, other: Self) -> Self {
         if self < other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn lanes_reaching(self, other: Self) -> u32 {
+        u32::from(self >= other)
     }
 
     #[inline(always)]

@@ -27,23 +27,20 @@ impl Isa for Simd128 {
 
     const SHIFT: u8 = 0;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         sparse::strip_order::<v128, 2>()
     }
 
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        let mut rows: Vec<u64> = Vec::new();
-        for pair in weights.chunks_exact_mut(2 * blocks) {
-            rows.clear();
-            rows.extend_from_slice(must_cast_slice(pair));
-            for (index, both) in must_cast_slice_mut::<_, [u64; 2]>(pair)
-                .iter_mut()
-                .enumerate()
-            {
-                *both = [rows[index], rows[8 * blocks + index]];
+    fn pack(rows: &[Block], panel: &mut [Block], _: &mut Packing) {
+        let blocks = rows.len() / LANES;
+        let pairs = rows.chunks_exact(2 * blocks);
+        for (pair, packed) in pairs.zip(panel.chunks_exact_mut(2 * blocks)) {
+            let (first, second) = must_cast_slice::<_, u64>(pair).split_at(8 * blocks);
+            let packed = must_cast_slice_mut::<_, [u64; 2]>(packed);
+            for (both, (&first, &second)) in packed.iter_mut().zip(first.iter().zip(second)) {
+                *both = [first, second];
             }
         }
-        Packing::default()
     }
 
     #[inline(always)]
@@ -101,20 +98,6 @@ impl Isa for Simd128 {
             );
         }
         must_cast(sums)
-    }
-}
-
-#[inline(never)]
-pub(super) fn copy_flipped(from: &[Block], to: &mut [Block], bits: u8) {
-    let bits = std::hint::black_box(u8x16_splat(bits));
-    for (to, from) in to.iter_mut().zip(from) {
-        let [first, second, third, fourth]: [v128; 4] = must_cast(*from);
-        *to = must_cast([
-            v128_xor(first, bits),
-            v128_xor(second, bits),
-            v128_xor(third, bits),
-            v128_xor(fourth, bits),
-        ]);
     }
 }
 
@@ -270,6 +253,7 @@ impl Register for v128 {
         // These give their first operand unless the second is strictly beyond it.
         fn max(self, other: Self) -> Self = f32x4_pmax(other, self);
         fn min(self, other: Self) -> Self = f32x4_pmin(other, self);
+        fn lanes_reaching(self, other: Self) -> u32 = i32x4_bitmask(f32x4_ge(self, other)).into();
         fn low_bits_to_exponent(self) -> Self = i32x4_shl(self, 23);
         fn integers_to_floats(self) -> Self = f32x4_convert_i32x4(self);
         fn zip(self, other: Self) -> [Self; 2] =

@@ -20,13 +20,13 @@ impl Isa for Ssse3 {
 
     const SHIFT: u8 = 128;
 
-    fn strip_order(_: usize) -> StripOrder {
+    fn strip_order() -> StripOrder {
         sparse::strip_order::<__m128i, 4>()
     }
 
     #[inline(always)]
-    fn pack(weights: &mut [Block], blocks: usize) -> Packing {
-        pairs::pack(weights, blocks)
+    fn pack(rows: &[Block], panel: &mut [Block], packing: &mut Packing) {
+        pairs::pack::<Self::Vector, __m128i, 4>(rows, panel, packing);
     }
 
     #[inline(always)]
@@ -50,9 +50,11 @@ impl PairRegister for __m128i {
         fn splat(quad: u32) -> Self = _mm_set1_epi32(quad.cast_signed());
         fn multiply_pairs(self, signed: Self) -> Self = _mm_maddubs_epi16(self, signed);
         fn add_pairs(self, other: Self) -> Self = _mm_add_epi16(self, other);
+        fn subtract_pairs(self, other: Self) -> Self = _mm_sub_epi16(self, other);
+        fn max_pairs(self, other: Self) -> Self = _mm_max_epi16(self, other);
+        fn pair_magnitudes(self) -> Self = _mm_abs_epi16(self);
         fn widen(self) -> Self = _mm_madd_epi16(self, _mm_set1_epi16(1));
         fn add_sums(self, other: Self) -> Self = _mm_add_epi32(self, other);
-        fn subtract_sums(self, other: Self) -> Self = _mm_sub_epi32(self, other);
         fn unshift(self) -> Self = _mm_xor_si128(self, _mm_set1_epi8(i8::MIN));
         fn magnitudes(self) -> Self = _mm_abs_epi8(self);
         fn with_signs_of(self, other: Self) -> Self = _mm_sign_epi8(self, other);
@@ -61,28 +63,34 @@ impl PairRegister for __m128i {
             let half = _mm_add_epi16(self, _mm_shuffle_epi32::<0b1110>(self));
             must_cast(_mm_cvtsi128_si32(_mm_add_epi16(half, _mm_shuffle_epi32::<0b01>(half))))
         };
+        fn greatest_pair(self) -> u16 = {
+            let half = _mm_max_epi16(self, _mm_shuffle_epi32::<0b1110>(self));
+            let last = _mm_max_epi16(half, _mm_shuffle_epi32::<0b01>(half));
+            _mm_cvtsi128_si32(_mm_max_epi16(last, _mm_srli_epi32::<16>(last))) as u16
+        };
         fn totals(sums: &[Self]) -> Self =
             _mm_hadd_epi32(_mm_hadd_epi32(sums[0], sums[1]), _mm_hadd_epi32(sums[2], sums[3]));
     }
 
     #[inline(always)]
-    fn sum_pairs<const N: usize, const ROWS: usize>(
-        input: &[Block],
+    fn sum_pairs<const N: usize, const ROWS: usize, const QUADS: usize>(
+        input: &[u32],
         stride: usize,
-        weights: &[Block; LANES],
-        start: &Block,
+        weights: &[Block; QUADS],
+        start: [Self; N],
     ) -> [[Self; N]; ROWS] {
         const UNROLLED: usize = 4;
-        let input = &input[..(ROWS - 1) * stride + 1];
-        let mut pairs: [[Self; N]; ROWS] = [must_cast(*start); ROWS];
+        const { assert!(QUADS.is_multiple_of(UNROLLED)) };
+        let input = &input[..(ROWS - 1) * stride + QUADS];
+        let mut pairs = [start; ROWS];
         for (group, blocks) in weights.as_chunks::<UNROLLED>().0.iter().enumerate() {
             for (offset, block) in blocks.iter().enumerate() {
                 let weights: [Self; N] = *must_cast_ref(block);
                 for (row, pairs) in pairs.iter_mut().enumerate() {
-                    // SAFETY: `input` was cut to end with the last row's block.
-                    let values = <Self as PairRegister>::splat(
-                        unsafe { input.get_unchecked(row * stride) }.0[UNROLLED * group + offset],
-                    );
+                    // SAFETY: `input` was cut to end with the last row's last quad.
+                    let quad =
+                        unsafe { input.get_unchecked(row * stride + UNROLLED * group + offset) };
+                    let values = <Self as PairRegister>::splat(*quad);
                     for part in 0..N {
                         pairs[part] =
                             pin(pairs[part].add_pairs(values.multiply_pairs(weights[part])));
@@ -144,6 +152,7 @@ impl Register for __m128 {
         fn div(self, other: Self) -> Self = _mm_div_ps(self, other);
         fn max(self, other: Self) -> Self = _mm_max_ps(self, other);
         fn min(self, other: Self) -> Self = _mm_min_ps(self, other);
+        fn lanes_reaching(self, other: Self) -> u32 = _mm_movemask_ps(_mm_cmpge_ps(self, other)).cast_unsigned();
         fn low_bits_to_exponent(self) -> Self = must_cast(_mm_slli_epi32::<23>(must_cast(self)));
         fn integers_to_floats(self) -> Self = _mm_cvtepi32_ps(must_cast(self));
         fn zip(self, other: Self) -> [Self; 2] = [_mm_unpacklo_ps(self, other), _mm_unpackhi_ps(self, other)];

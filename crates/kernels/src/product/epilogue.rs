@@ -17,7 +17,7 @@ impl<'a, T> Dequantize<'a, T> {
     fn onto(
         input: &QuantizedRows,
         multiplier: f32,
-        bias: &'a Rows,
+        bias: &'a [Line],
         stride: usize,
         output: &'a mut [T],
     ) -> Self {
@@ -28,7 +28,7 @@ impl<'a, T> Dequantize<'a, T> {
             .collect();
         Self {
             scales,
-            bias: bias.lines(0),
+            bias,
             stride,
             output,
         }
@@ -70,18 +70,20 @@ impl<'a, T> Dequantize<'a, T> {
 pub(super) type Store<'a> = Dequantize<'a, Line>;
 
 impl<'a> Store<'a> {
+    /// The first panel goes to this `line` of each row.
     pub fn new(
         input: &QuantizedRows,
         multiplier: f32,
-        bias: &'a Rows,
+        bias: &'a [Line],
         output: &'a mut Rows,
+        line: usize,
     ) -> Self {
         Self::onto(
             input,
             multiplier,
             bias,
             output.stride(),
-            output.all_lines_mut(),
+            &mut output.all_lines_mut()[line..],
         )
     }
 }
@@ -111,7 +113,7 @@ impl<'a> Rectify<'a> {
     pub fn new(
         input: &QuantizedRows,
         multiplier: f32,
-        bias: &'a Rows,
+        bias: &'a [Line],
         next: f32,
         output: &'a mut QuantizedRows,
     ) -> Self {

@@ -1,9 +1,12 @@
 //! Weights in the order that one kernel's dense product reads.
 
+use bytemuck::{must_cast_slice, must_cast_slice_mut};
+
+use super::Block;
 #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
-use super::pairs::guards::{Guards, signed_energy};
-use super::{Block, Table};
+use super::pairs::guards::Guards;
 use crate::rows::LANES;
+use crate::vector::Vector;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Panels<'a> {
@@ -11,12 +14,10 @@ pub(crate) struct Panels<'a> {
     pub blocks: &'a [Block],
     #[allow(dead_code, reason = "some kernels use the weights as they are")]
     pub packing: &'a Packing,
-    /// Where the next product's rows lie, if those stream from memory and the panels stay in cache.
+    /// Memory that is fetched a few panels ahead of the place in `blocks`. It is `blocks` itself, unless those are in
+    /// cache and something else will be needed next.
     #[allow(dead_code, reason = "some kernels fetch nothing")]
-    pub upcoming_rows: Option<*const Block>,
-    /// The energy of each block of the input, where that is known; else empty.
-    #[allow(dead_code, reason = "some kernels sum in 32 bits")]
-    pub input_energies: &'a [u16],
+    pub fetched: *const Block,
 }
 
 /// What a kernel works out about the weights when it packs them.
@@ -30,30 +31,20 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
-    /// The energy of each of the table's blocks, if the guards need that. It is worked out once.
-    pub fn energies<'a>(&self, table: &'a Table) -> &'a [u16] {
+    pub fn clear(&mut self) {
+        self.starts.clear();
         #[cfg(any(target_arch = "x86_64", target_feature = "relaxed-simd"))]
-        if !self.guards.limits.is_empty() {
-            table
-                .energies
-                .get_or_init(|| table.blocks().iter().map(signed_energy).collect());
-        }
-        table.energies.get().map_or(&[], Vec::as_slice)
+        self.guards.clear();
     }
 }
 
-/// Turns 16 rows into a panel, through `scratch`.
+/// Turns 16 rows into a panel. Each quad moves as the bits of a float would.
 #[allow(dead_code, reason = "some targets have the scalar kernel alone")]
 #[inline(always)]
-pub(super) fn interleave(panel: &mut [Block], scratch: &mut Vec<Block>) {
-    scratch.clear();
-    scratch.extend_from_slice(panel);
-    let blocks = panel.len() / LANES;
+pub(super) fn interleave<V: Vector>(rows: &[Block], panel: &mut [Block]) {
+    let blocks = rows.len() / LANES;
     for (index, quads) in panel.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        for output in 0..LANES {
-            for (quad, &value) in quads.iter_mut().zip(&scratch[output * blocks + index].0) {
-                quad.0[output] = value;
-            }
-        }
+        let square = must_cast_slice(&rows[index..]);
+        V::transpose(square, blocks, LANES, must_cast_slice_mut(quads), 1);
     }
 }

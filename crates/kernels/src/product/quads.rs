@@ -28,26 +28,29 @@ pub(crate) trait QuadProduct: Isa {
 /// Each output starts from minus the shift times the sum of its weights.
 #[inline(always)]
 pub(crate) fn pack<I: QuadProduct, const N: usize>(
-    weights: &mut [Block],
-    blocks: usize,
-) -> Packing {
+    rows: &[Block],
+    panel: &mut [Block],
+    packing: &mut Packing,
+) {
+    interleave::<I::Vector>(rows, panel);
     let shift = I::splat(u32::from_ne_bytes([I::SHIFT; 4]));
-    let mut packing = Packing::default();
-    let mut scratch = Vec::new();
-    for panel in weights.chunks_exact_mut(blocks * LANES) {
-        interleave(panel, &mut scratch);
-        let mut excess = [I::splat(0); N];
-        for block in &*panel {
+    // Several sums at once, as each waits for its own last result.
+    let mut excesses = [[I::splat(0); N]; 4];
+    for blocks in panel.as_chunks::<4>().0.iter().filter(|_| I::SHIFT > 0) {
+        for (excess, block) in excesses.iter_mut().zip(blocks) {
             let weights: &[I::Register; N] = must_cast_ref(block);
             for part in 0..N {
                 excess[part] = I::accumulate(excess[part], shift, weights[part]);
             }
         }
-        packing.starts.push(Block(
-            must_cast::<_, Block>(excess).0.map(u32::wrapping_neg),
-        ));
     }
-    packing
+    let mut start = Block::default();
+    for excess in must_cast::<_, [Block; 4]>(excesses) {
+        for lane in 0..LANES {
+            start.0[lane] = start.0[lane].wrapping_sub(excess.0[lane]);
+        }
+    }
+    packing.starts.push(start);
 }
 
 /// Multiplies in tiles of at most `ROWS` rows by `PANELS` panels, whose sums fill the registers.
@@ -96,13 +99,11 @@ fn multiply_groups<I: QuadProduct, const N: usize, const PANELS: usize>(
             } else {
                 0
             };
-            let upcoming = match matrix.upcoming_rows {
-                Some(next) => next.wrapping_add(rows.start * input.stride()),
-                None => weights.as_ptr().wrapping_add(ahead * quads),
-            };
+            let own = first + group * PANELS;
+            let upcoming = matrix.fetched.wrapping_add((own + ahead) * quads);
             with_row_count!(rows.len(), COUNT => {
                 let sums = tile::<I, N, COUNT, PANELS>(input.rows(rows.clone()), weights, starts, upcoming);
-                epilogue.finish::<I::Vector, COUNT, PANELS>(rows.start, first + group * PANELS, sums);
+                epilogue.finish::<I::Vector, COUNT, PANELS>(rows.start, own, sums);
             });
         }
     }

@@ -24,21 +24,52 @@ pub(super) fn to_bytes<V: Vector>(scaled: V, shift: u8) -> [u8; LANES] {
 impl Kernel {
     /// Quantises `input` for a product.
     pub fn quantize(self, input: &Rows, scaling: Scaling, output: &mut QuantizedRows) {
+        self.quantize_up_to(127.0, input, scaling, output);
+    }
+
+    /// The same, but a row that is scaled by its own largest value has that become `peak`.
+    pub(crate) fn quantize_up_to(
+        self,
+        peak: f32,
+        input: &Rows,
+        scaling: Scaling,
+        output: &mut QuantizedRows,
+    ) {
         output.reshape(self.name(), input.count(), input.width(), 1.0);
         run!(
             self,
             Quantize {
                 input,
                 scaling,
+                peak,
                 output
             }
         );
+    }
+
+    /// Sets `output` to the floats that one row of `input` stands for.
+    pub(crate) fn dequantize(self, input: &QuantizedRows, row: usize, output: &mut [f32]) {
+        struct Shift;
+
+        impl Operation for Shift {
+            type Output = u8;
+
+            fn run<I: Isa>(self) -> u8 {
+                I::SHIFT
+            }
+        }
+
+        let shift = run!(self, Shift);
+        let shifted: &[u8] = bytemuck::must_cast_slice(input.row(row));
+        let integers = Vec::from_iter(shifted[..output.len()].iter().map(|own| own ^ shift));
+        self.widen(&integers, 1.0 / input.multipliers[row], output);
     }
 }
 
 struct Quantize<'a> {
     input: &'a Rows,
     scaling: Scaling,
+    peak: f32,
     output: &'a mut QuantizedRows,
 }
 
@@ -50,13 +81,14 @@ impl Operation for Quantize<'_> {
         let Self {
             input,
             scaling,
+            peak,
             output,
         } = self;
         let stride = output.stride() * (BLOCK / LANES);
         for row in 0..input.count() {
             let multiplier = match scaling {
                 Scaling::Fixed(multiplier) => multiplier,
-                Scaling::PerRow => 127.0 / largest_magnitude::<I::Vector>(input, row),
+                Scaling::PerRow => peak / largest_magnitude::<I::Vector>(input, row),
             };
             output.multipliers[row] = multiplier;
             for (bytes, line) in output.chunks_mut()[row * stride..]

@@ -45,9 +45,11 @@ impl QuantizedRows {
         bytemuck::must_cast_slice_mut(&mut self.blocks)
     }
 
-    #[inline]
-    pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
-        &mut self.blocks
+    /// Takes some `rows` of `other`, reusing the memory.
+    pub(crate) fn copy_rows(&mut self, other: &Self, rows: Range<usize>) {
+        (self.kernel, self.width) = (other.kernel, other.width);
+        other.rows(rows.clone()).clone_into(&mut self.blocks);
+        other.multipliers[rows].clone_into(&mut self.multipliers);
     }
 
     pub(super) fn reshape(
@@ -66,7 +68,7 @@ impl QuantizedRows {
         );
     }
 
-    pub(super) fn assert_fits(&self, kernel: &'static str, width: usize) {
+    pub(crate) fn assert_fits(&self, kernel: &'static str, width: usize) {
         assert_eq!((self.kernel, self.width), (kernel, width));
     }
 }

@@ -5,7 +5,7 @@ use super::{ForbiddenWeight, Int8Tensor, RectifiedRows, Strips, sparse};
 use crate::buffer::Region;
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
-use crate::rows::{LANES, Rows};
+use crate::rows::Rows;
 
 /// The weights and bias of a linear layer that follows a ReLU, for the kernel that packed them.
 pub struct SparseMatrix {
@@ -30,7 +30,7 @@ impl Kernel {
 
             #[inline(always)]
             fn run<I: Isa>(self) -> Self::Output {
-                let order = I::strip_order(self.0.outputs.div_ceil(LANES));
+                let order = I::strip_order();
                 sparse::pack(self.0, &order)
             }
         }
@@ -78,7 +78,13 @@ impl SparseMatrix {
 
         assert_eq!(input.stride(), self.peaks.len());
         output.reshape(input.values.count(), self.bias.width());
-        let store = Store::new(&input.values, self.multiplier, &self.bias, output);
+        let store = Store::new(
+            &input.values,
+            self.multiplier,
+            self.bias.lines(0),
+            output,
+            0,
+        );
         run!(self.kernel, Multiply(input, self, store));
     }
 }

@@ -1,12 +1,12 @@
 //! Embeddings: a matrix that is read by row, both for lookups and as the output layer.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use super::{BLOCK, Block, ForbiddenWeight, Int8Tensor, Picks, QuantizedRows};
 use crate::buffer::Region;
 use crate::isa::Isa;
 use crate::kernel::{Kernel, Operation};
+use crate::prefetch::prefetch;
 use crate::rows::{LANES, Line, Rows};
 use crate::vector::Vector;
 
@@ -19,13 +19,11 @@ const BAND_BYTES: usize = 128 << 10;
 
 /// Unpacked int8 rows.
 pub struct Table {
-    pub(super) kernel: Kernel,
+    pub(crate) kernel: Kernel,
     values: Region,
-    pub(super) width: usize,
+    pub(crate) width: usize,
     rows: usize,
-    multiplier: f32,
-    /// Of each block, once a kernel that sums in 16 bits has swept the table.
-    pub(super) energies: OnceLock<Vec<u16>>,
+    pub(crate) multiplier: f32,
 }
 
 /// The rows of a [`Table`] that take part in a product, with their biases.
@@ -79,25 +77,13 @@ impl Selection {
 impl Kernel {
     /// Checks `tensor` and keeps it as it is.
     pub fn table(self, tensor: Int8Tensor) -> Result<Table, ForbiddenWeight> {
-        struct Check(Int8Tensor);
-
-        impl Operation for Check {
-            type Output = Result<Region, ForbiddenWeight>;
-
-            #[inline(always)]
-            fn run<I: Isa>(self) -> Self::Output {
-                self.0.into_blocks(1)
-            }
-        }
-
         let (width, rows, multiplier) = (tensor.inputs, tensor.outputs, tensor.multiplier);
         Ok(Table {
             kernel: self,
-            values: run!(self, Check(tensor))?,
+            values: self.check(tensor, 1)?,
             width,
             rows,
             multiplier,
-            energies: OnceLock::new(),
         })
     }
 }
@@ -131,19 +117,27 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.rows
     }
 
     #[inline(always)]
-    pub(super) fn blocks(&self) -> &[Block] {
+    pub(crate) fn blocks(&self) -> &[Block] {
         bytemuck::cast_slice(&self.values)
     }
 
-    /// What turns the sums of one row of `input` into floats.
+    /// The products of one `row` of `input` with 16 rows of this table, plus their `bias`.
     #[inline(always)]
-    pub(super) fn scale(&self, input: &QuantizedRows, row: usize) -> f32 {
-        1.0 / (input.multipliers[row] * self.multiplier)
+    pub(crate) fn logits<I: Isa>(
+        &self,
+        input: &QuantizedRows,
+        row: usize,
+        picks: &Picks,
+        bias: &Line,
+    ) -> Line {
+        let sums = I::Vector::from_sums(I::dot_rows(input.row(row), picks));
+        let scale = 1.0 / (input.multipliers[row] * self.multiplier);
+        (sums * I::Vector::splat(scale) + I::Vector::load(bias)).line()
     }
 }
 
@@ -180,19 +174,22 @@ impl Operation for Project<'_, '_> {
                     .get(*group)
                     .filter(|ids| (ids[0] as usize) < end)
                 {
+                    prefetch(
+                        selection
+                            .ids
+                            .as_ptr()
+                            .wrapping_add(*group + 2 * GROUPS_AHEAD),
+                    );
+                    prefetch(selection.bias.as_ptr().wrapping_add(*group + GROUPS_AHEAD));
                     let mut upcoming = selection.ids.get(*group + GROUPS_AHEAD);
                     let (picks, bias) = (
                         Picks::new(blocks, input.stride(), ids),
                         &selection.bias[*group],
                     );
                     for (index, row) in rows.clone().enumerate() {
-                        let sums = I::Vector::from_sums(I::dot_rows(
-                            input.row(row),
-                            &picks.fetching(upcoming.take()),
-                        ));
-                        let logits = sums * I::Vector::splat(table.scale(input, row))
-                            + I::Vector::load(bias);
-                        output.lines_mut(index)[*group] = logits.line();
+                        let picks = picks.fetching(upcoming.take());
+                        output.lines_mut(index)[*group] =
+                            table.logits::<I>(input, row, &picks, bias);
                     }
                     *group += 1;
                 }

@@ -2,6 +2,8 @@
 
 use super::{BLOCK, Block};
 use crate::buffer::{AlignedBuffer, Region};
+use crate::isa::Isa;
+use crate::kernel::{Kernel, Operation};
 
 /// Weights with one row per output, such that `weight ≈ value / multiplier`.
 pub struct Int8Tensor {
@@ -19,6 +21,28 @@ pub struct Int8Tensor {
 #[derive(Debug, thiserror::Error)]
 #[error("it holds the weight -128, outside the range of -127 to 127")]
 pub struct ForbiddenWeight;
+
+impl Kernel {
+    /// [`Int8Tensor::into_blocks`], with this kernel's instructions.
+    pub(super) fn check(
+        self,
+        tensor: Int8Tensor,
+        row_multiple: usize,
+    ) -> Result<Region, ForbiddenWeight> {
+        struct Check(Int8Tensor, usize);
+
+        impl Operation for Check {
+            type Output = Result<Region, ForbiddenWeight>;
+
+            #[inline(always)]
+            fn run<I: Isa>(self) -> Self::Output {
+                self.0.into_blocks(self.1)
+            }
+        }
+
+        run!(self, Check(tensor, row_multiple))
+    }
+}
 
 impl Int8Tensor {
     /// The values as aligned rows of whole blocks, with a multiple of `row_multiple` rows.

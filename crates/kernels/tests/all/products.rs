@@ -286,11 +286,12 @@ fn sweeps_are_exact_and_find_the_best_for_any_number_of_rows() {
     }
 }
 
-/// Parallel vectors meet the Cauchy–Schwarz bound, so these sums cross the edge of 16 bits exactly where it does.
+/// Parallel vectors meet the Cauchy–Schwarz bound, so these sums cross the edge of 16 bits exactly where it does: in a
+/// whole interval, in its halves and in its quarters.
 #[test]
 fn sums_at_the_edge_of_sixteen_bits_are_exact() {
     let mut output = Rows::default();
-    for (weight, kernel) in [-64, -32, 9, 31, 33, 64]
+    for (weight, kernel) in [-64, -32, 9, 17, 31, 33, 47, 64]
         .into_iter()
         .flat_map(|w| Kernel::available().into_iter().map(move |k| (w, k)))
     {
@@ -311,6 +312,43 @@ fn sums_at_the_edge_of_sixteen_bits_are_exact() {
                 [case.expected(0, 0); 16],
                 "{kernel}: {value} × {weight}"
             );
+        }
+    }
+}
+
+/// The limits must hold for the worst part of an interval, in the worst row of a tile.
+#[test]
+fn one_large_quarter_in_one_row_is_exact() {
+    let mut output = Rows::default();
+    for (kernel, quarter) in Kernel::available()
+        .into_iter()
+        .flat_map(|kernel| (0..8).map(move |quarter| (kernel, quarter)))
+    {
+        let columns = 16 * quarter..16 * (quarter + 1);
+        let weight = |index: usize| {
+            if columns.contains(&(index % 128)) {
+                64
+            } else {
+                1
+            }
+        };
+        let mut case = Case {
+            inputs: 128,
+            weights: (0..128 * 16).map(weight).collect(),
+            bias: vec![0.0; 16],
+            input: Rows::zeroed(6, 128),
+        };
+        let matrix = kernel.pack(case.tensor(), &case.bias).unwrap();
+        for value in [-127.0, -65.0, -64.0, 60.0, 63.0, 64.0, 127.0] {
+            case.input.row_mut(quarter % 6)[columns.clone()].fill(value / 4.0);
+            matrix.multiply(&case.quantized(kernel), &mut output);
+            for row in 0..6 {
+                assert_eq!(
+                    output.row(row),
+                    [case.expected(row, 0); 16],
+                    "{kernel}: {value}"
+                );
+            }
         }
     }
 }

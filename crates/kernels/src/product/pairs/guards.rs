@@ -1,15 +1,23 @@
 //! What packing records so that 16-bit sums stay exact.
 
-use crate::product::Block;
-use crate::rows::LANES;
-
 #[derive(Default)]
 pub(crate) struct Guards {
-    /// For each interval of each panel, the largest `‖x‖² / 16` whose sums fit in 16 bits. Zero allows none.
-    pub limits: Vec<u16>,
+    /// One for each interval of each panel.
+    pub limits: Vec<Energies>,
     pub clips: Vec<Clip>,
-    /// Where each panel's clips start, and where the last one's end.
-    pub clip_bounds: Vec<usize>,
+    /// Where each panel's clips end.
+    pub clip_ends: Vec<usize>,
+}
+
+/// Values of `‖x‖² / 16` over the inputs that one lane sums: those of a whole interval, of a half or of a quarter.
+///
+/// For rows, each is the largest that occurs. For weights, it is the largest whose sums fit in 16 bits, and zero allows
+/// none.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Energies {
+    pub whole: u16,
+    pub half: u16,
+    pub quarter: u16,
 }
 
 /// What was taken off one weight.
@@ -22,17 +30,13 @@ pub(crate) struct Clip {
 impl Guards {
     #[inline(always)]
     pub fn clips(&self, panel: usize) -> &[Clip] {
-        &self.clips[self.clip_bounds[panel]..self.clip_bounds[panel + 1]]
+        let start = panel.checked_sub(1).map_or(0, |last| self.clip_ends[last]);
+        &self.clips[start..self.clip_ends[panel]]
     }
-}
 
-/// An upper bound of `‖x‖² / 16` for both lanes that sum this interval of signed values.
-pub(crate) fn signed_energy(block: &Block) -> u16 {
-    let mut squares = [0; 4];
-    for quad in bytemuck::must_cast_ref::<_, [[i8; 4]; LANES]>(block) {
-        for (sum, &value) in squares.iter_mut().zip(quad) {
-            *sum += i32::from(value).pow(2);
-        }
+    pub fn clear(&mut self) {
+        self.limits.clear();
+        self.clips.clear();
+        self.clip_ends.clear();
     }
-    ((squares[0] + squares[1]).max(squares[2] + squares[3]) / 16 + 1) as u16
 }
