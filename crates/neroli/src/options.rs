@@ -204,6 +204,11 @@ impl Options {
     }
 
     /// It is constant in a build without the option, so that the code for the rows is left out of that.
+    /// Whether the response shows how sure the model was.
+    pub(crate) fn wants_scores(&self) -> bool {
+        self.quality || (self.wants_review_rows() && !self.raw)
+    }
+
     pub(crate) fn wants_review_rows(&self) -> bool {
         cfg!(feature = "files") && self.review_rows
     }

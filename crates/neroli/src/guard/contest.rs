@@ -14,20 +14,26 @@ use crate::translation::Translation;
 
 /// The model is unsure of a label if a token's log-probability is below this.
 const UNSURE: f32 = -0.6;
+/// The same for a label of two words, the commonest kind, where a second form seldom wins at lesser doubt.
+const UNSURE_OF_PAIR: f32 = -0.7;
 /// Once two forms have disagreed, less doubt is reason for a third.
 const STILL_UNSURE: f32 = -0.5;
 /// It is unsure of anything below this. A longer text has more tokens, and so more chances to have such a one.
 const VERY_UNSURE: f32 = -1.0;
+/// Above this, the whole vocabulary changed no label or heading of several thousand.
+const AT_A_LOSS: f32 = -1.3;
 /// With a higher mean log-probability, the model copies two ordinary words because they are a name.
 const SURE_OF_NAME: f32 = -0.2;
+/// Two ordinary words are no name if the model has no token below this for them in lower case.
+const SURE_OF_WORDS: f32 = -0.4;
 /// The whole vocabulary takes twice the time, and seldom helps a text of more words.
 const MOST_WORDS_FOR_WHOLE_VOCABULARY: usize = 6;
 
 /// The translations of one sentence.
 pub(crate) struct Contest<'a> {
     vocabulary: &'a Lexicon,
-    /// Whether a shortlist is in use, so that the whole vocabulary may give something else.
-    has_shortlist: bool,
+    /// Whether that is yet to be considered. It can give something else only where a shortlist is in use.
+    may_use_whole_vocabulary: bool,
     /// There is at least one.
     attempts: Vec<Attempt<'a>>,
     /// One for each attempt, if the sentence is a label.
@@ -35,6 +41,8 @@ pub(crate) struct Contest<'a> {
     /// Pairs of its words that the first form has lowered, though they may be a name.
     possible_names: Vec<PossibleName>,
     step: Step,
+    /// Whether the last form is tried only to see whether the model copies a name from it.
+    is_looking_for_name: bool,
 }
 
 /// What is to be considered next.
@@ -43,14 +51,11 @@ enum Step {
     LowerCase,
     OtherEnding,
     Names,
-    /// The form as typed is being tried, only to see whether the model copies a name from it.
-    NamesTried,
     Capitalised,
     /// A sound is tried in every form, since a model is often sure of a wrong one.
     SoundWithColon,
     SoundAsSentence,
     SoundAsTyped,
-    WholeVocabulary,
     Done,
 }
 
@@ -68,15 +73,20 @@ impl<'a> Contest<'a> {
         };
         let mut contest = Self {
             vocabulary,
-            has_shortlist,
             attempts: Vec::new(),
             evidence: Vec::new(),
             possible_names: Vec::new(),
             step,
+            is_looking_for_name: false,
+            may_use_whole_vocabulary: has_shortlist
+                && matches!(step, Step::LowerCase | Step::Capitalised),
         };
         if matches!(step, Step::LowerCase | Step::SoundWithColon) {
             contest.evidence.push(first.evidence(vocabulary));
             contest.possible_names = possible_names(first.sentence(), vocabulary);
+            if !masked.lowered.is_empty() && first.best().confidence.least > SURE_OF_WORDS {
+                contest.possible_names.retain(|name| name.is_likely);
+            }
         }
         contest.attempts.push(first);
         contest
@@ -86,15 +96,13 @@ impl<'a> Contest<'a> {
     pub fn next_form(&mut self) -> Option<Masked> {
         loop {
             let (form, next) = match self.step {
-                Step::LowerCase if !self.doubts_label(0, UNSURE) => (None, Step::Names),
+                Step::LowerCase if !self.doubts_first_form() => (None, Step::Names),
                 Step::LowerCase => (self.in_form(Form::LowerCase), Step::OtherEnding),
                 Step::OtherEnding if self.is_settled() => (None, Step::Names),
                 Step::OtherEnding => (self.with_other_ending(), Step::Names),
-                Step::Names if self.has_lost_name(&self.attempts[self.leader()]) => {
-                    (self.in_form(Form::Typed), Step::NamesTried)
-                }
-                Step::Names | Step::NamesTried => (None, Step::WholeVocabulary),
-                Step::Capitalised => (self.with_capitalised_words(), Step::WholeVocabulary),
+                Step::Names if self.has_lost_name() => (self.in_form(Form::Typed), Step::Done),
+                Step::Names => (None, Step::Done),
+                Step::Capitalised => (self.with_capitalised_words(), Step::Done),
                 Step::SoundWithColon => (
                     self.in_form(Form::Sound(Ending::Colon)),
                     Step::SoundAsSentence,
@@ -104,9 +112,9 @@ impl<'a> Contest<'a> {
                     Step::SoundAsTyped,
                 ),
                 Step::SoundAsTyped => (self.in_form(Form::Typed), Step::Done),
-                Step::WholeVocabulary => (self.with_whole_vocabulary(), Step::Done),
                 Step::Done => return None,
             };
+            self.is_looking_for_name = self.step == Step::Names;
             self.step = next;
             if let Some(form) = form.filter(|form| !self.has_tried(form)) {
                 return Some(form);
@@ -116,7 +124,7 @@ impl<'a> Contest<'a> {
 
     pub fn add(&mut self, masked: Masked, ranked: Vec<Translation>) {
         let attempt = self.attempts[0].rival(masked, ranked);
-        if self.step == Step::NamesTried && self.names_shown_by(&attempt).next().is_none() {
+        if self.is_looking_for_name && self.names_shown_by(&attempt).next().is_none() {
             return;
         }
         if !self.evidence.is_empty() {
@@ -157,15 +165,20 @@ impl<'a> Contest<'a> {
         leader
     }
 
-    fn has_lost_name(&self, attempt: &Attempt<'_>) -> bool {
-        !attempt.masked().lowered.is_empty()
-            && !self
-                .possible_names
-                .iter()
-                .all(|name| has_name(attempt, name))
+    /// Whether the best attempt has translated words that its form has lowered, though they may be a name.
+    fn has_lost_name(&self) -> bool {
+        if self.possible_names.is_empty() {
+            return false;
+        }
+        let leader = &self.attempts[self.leader()];
+        let has_all = self
+            .possible_names
+            .iter()
+            .all(|name| has_name(leader, name));
+        !leader.masked().lowered.is_empty() && !has_all
     }
 
-    /// What the model copies from the sentence as it was `typed` is a name.
+    /// What the model copies from a form that has the capitals as they were `typed` is a name.
     fn names_shown_by<'b>(
         &'b self,
         typed: &'b Attempt<'_>,
@@ -187,6 +200,11 @@ impl<'a> Contest<'a> {
         self.names_shown_by(typed)
             .filter(|name| !has_name(attempt, name))
             .count()
+    }
+
+    fn doubts_first_form(&self) -> bool {
+        let is_pair = words(self.attempts[0].sentence()).count() == 2;
+        self.doubts_label(0, if is_pair { UNSURE_OF_PAIR } else { UNSURE })
     }
 
     /// Whether an attempt has a flaw, or a token with a log-probability below `least`.
@@ -241,25 +259,42 @@ impl<'a> Contest<'a> {
     }
 
     /// A shortlist may lack the right word, and the model then spells something from the pieces that it has.
-    fn with_whole_vocabulary(&self) -> Option<Masked> {
-        let is_short = words(self.attempts[0].sentence())
-            .nth(MOST_WORDS_FOR_WHOLE_VOCABULARY)
-            .is_none();
-        let is_unsure = self.attempts[self.leader()].best().confidence.least < VERY_UNSURE;
-        if !self.has_shortlist || !is_short || !is_unsure {
+    ///
+    /// This is the last form, once [`next_form`](Self::next_form) has no more.
+    pub fn with_whole_vocabulary(&mut self) -> Option<Masked> {
+        if !std::mem::take(&mut self.may_use_whole_vocabulary)
+            || !has_few_words(self.attempts[0].sentence())
+        {
             return None;
         }
-        let mut masked = self.attempts[self.leader()].masked().clone();
+        let leader = &self.attempts[self.leader()];
+        if leader.best().confidence.least >= AT_A_LOSS {
+            return None;
+        }
+        let mut masked = leader.masked().clone();
         masked.needs_whole_vocabulary = true;
         Some(masked)
     }
 
     fn has_tried(&self, form: &Masked) -> bool {
-        let is_same = |own: &Masked| {
-            own.text == form.text && own.needs_whole_vocabulary == form.needs_whole_vocabulary
-        };
-        self.attempts.iter().map(Attempt::masked).any(is_same)
+        self.attempts
+            .iter()
+            .any(|own| own.masked().text == form.text)
     }
+}
+
+/// Whether a `sentence` with this first mask may be tried in other forms, among which the model's scores then choose.
+pub(crate) fn may_be_contested(sentence: &str, masked: &Masked) -> bool {
+    matches!(masked.form, Form::Sound(_))
+        || !masked.shouted.is_empty()
+        || is_label(sentence)
+        || has_few_words(sentence)
+}
+
+fn has_few_words(sentence: &str) -> bool {
+    words(sentence)
+        .nth(MOST_WORDS_FOR_WHOLE_VOCABULARY)
+        .is_none()
 }
 
 fn has_name(attempt: &Attempt<'_>, name: &PossibleName) -> bool {

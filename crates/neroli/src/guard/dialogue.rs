@@ -46,10 +46,14 @@ pub(super) fn restore(sentence: &str, masked: &Masked, translation: &mut Transla
         }
     }
     // A dash inside a sentence may have another form in the target language.
-    if masked.simplified || sentence.starts_with(['-', '–', '—']) {
+    if masked.simplified || starts_with_dash(sentence) {
         let edits = match_dashes(sentence, &translation.text);
         edit(translation, &edits);
     }
+}
+
+fn starts_with_dash(text: &str) -> bool {
+    text.starts_with(['-', '–', '—'])
 }
 
 impl<'a> Quoted<'a> {
@@ -126,7 +130,7 @@ fn remove_added_marks(source: &str, target: &Quoted) -> Vec<Edit> {
     }
     let own_dashes = dashes(source);
     let lost_dash = own_dashes.get(dashes(target.text).len());
-    let is_speech = lost_dash.is_some() && source.starts_with(['-', '–', '—']);
+    let is_speech = lost_dash.is_some() && starts_with_dash(source);
     let mut edits = Vec::new();
     for mark in &target.marks {
         // A single one may be an apostrophe that the source has too.

@@ -43,6 +43,10 @@ pub(crate) struct Rarity {
 
 impl Rarity {
     pub fn of(word: &str, vocabulary: &Lexicon) -> Self {
+        // Most words are one piece, and looking that up takes a tenth of the time of a search.
+        if let Some(rank) = vocabulary.id_of_word(word) {
+            return Self { tokens: 1, rank };
+        }
         let ids = vocabulary.encode(word).ids;
         let unknown = ids
             .iter()

@@ -27,6 +27,11 @@ struct Spelt {
     words: Range<usize>,
 }
 
+/// Whether the sentence has such a number. The model's scores then decide whose words are better.
+pub(crate) fn has_spelt_number(masked: &Masked) -> bool {
+    !find_spelt(masked).is_empty()
+}
+
 /// The sentence with the words first and the figures in brackets, if it has such a number.
 pub(super) fn with_words_first(masked: &Masked) -> Option<Masked> {
     let spelt = find_spelt(masked);
@@ -36,6 +41,7 @@ pub(super) fn with_words_first(masked: &Masked) -> Option<Masked> {
     let mut swapped = masked.clone();
     swapped.text = rewrite(&masked.text, &swaps(masked, &spelt)).text;
     swapped.aligned = true;
+    swapped.needs_scores = true;
     Some(swapped)
 }
 

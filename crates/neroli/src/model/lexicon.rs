@@ -95,6 +95,17 @@ impl Lexicon {
         }
     }
 
+    /// The id of the piece that is this whole word, if SentencePiece has one.
+    pub fn id_of_word(&self, word: &str) -> Option<u32> {
+        let (Self::Direct(vocabulary) | Self::Listed(vocabulary, _)) = self;
+        let piece = ["▁", word].concat();
+        let id = vocabulary.id_of(&piece)?;
+        match self {
+            Self::Direct(_) => Some(id),
+            Self::Listed(_, list) => list.ids.get(&piece).copied(),
+        }
+    }
+
     /// The codes of the target languages that a token such as `>>por<<` chooses between.
     pub fn target_codes(&self) -> Vec<&str> {
         let pieces = (0..self.size() as u32).filter_map(|id| self.piece(id));

@@ -5,7 +5,10 @@ use super::cutting::Cutting;
 use super::leg::Input;
 use super::pivot;
 use crate::Result;
-use crate::guard::{Attempt, Contest, Masked, Passage, Restored, Style, most_repeats};
+use crate::guard::{
+    Attempt, Contest, Masked, Passage, Restored, Style, has_spelt_number, may_be_contested,
+    most_repeats,
+};
 use crate::translation::Translation;
 
 /// How many translations are searched for one that is not empty and does not invent.
@@ -28,7 +31,9 @@ pub(super) async fn translate<'a>(
     let mut masks = Vec::with_capacity(passages.len());
     for passage in passages {
         dispatcher.pace(passage.text.len()).await;
-        masks.push(Masked::new(passage, route, options.raw));
+        let mut masked = Masked::new(passage, route, options.raw);
+        masked.needs_scores = !options.raw && may_be_contested(passage.text, &masked);
+        masks.push(masked);
     }
     let first = run(context, masks.iter().collect(), options.alternatives).await?;
     let mut attempts = Vec::with_capacity(passages.len());
@@ -79,24 +84,35 @@ async fn try_other_forms<'a>(
             has_shortlist && !options.ignores_shortlist,
         ));
     }
-    loop {
-        let mut open = Vec::new();
-        for contest in &mut contests {
-            if let Some(masked) = contest.next_form() {
-                dispatcher.pace(masked.text.len()).await;
-                open.push((contest, masked));
-            }
-        }
-        if open.is_empty() {
-            return Ok(contests.into_iter().map(Contest::into_winner).collect());
-        }
-        let masks = open.iter().map(|(_, masked)| masked).collect();
-        let results = run(context, masks, options.alternatives).await?;
-        for ((contest, masked), ranked) in open.into_iter().zip(results) {
-            dispatcher.pace(masked.text.len()).await;
-            contest.add(masked, ranked);
+    while play_round(context, &mut contests, Contest::next_form).await? {}
+    // Each step reads the whole vocabulary once for all of its sentences, so these tries go together.
+    play_round(context, &mut contests, Contest::with_whole_vocabulary).await?;
+    Ok(contests.into_iter().map(Contest::into_winner).collect())
+}
+
+/// Translates the `next` form of each contest that has one, and says whether any had.
+async fn play_round<'a>(
+    context: &Context<'a>,
+    contests: &mut [Contest<'a>],
+    next: fn(&mut Contest<'a>) -> Option<Masked>,
+) -> Result<bool> {
+    let mut open = Vec::new();
+    for contest in contests {
+        if let Some(masked) = next(contest) {
+            context.dispatcher.pace(masked.text.len()).await;
+            open.push((contest, masked));
         }
     }
+    if open.is_empty() {
+        return Ok(false);
+    }
+    let masks = open.iter().map(|(_, masked)| masked).collect();
+    let results = run(context, masks, context.options.alternatives).await?;
+    for ((contest, masked), ranked) in open.into_iter().zip(results) {
+        context.dispatcher.pace(masked.text.len()).await;
+        contest.add(masked, ranked);
+    }
+    Ok(true)
 }
 
 /// A model that passes over a clause of a long sentence seldom does so in a shorter one.
@@ -243,6 +259,7 @@ fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
     Input {
         text: &masked.text,
         aligned: masked.aligned || context.options.wants_alignment(),
+        scored: masked.needs_scores || has_spelt_number(masked) || context.options.wants_scores(),
         target_token: masked.target_token,
         most_repeats: if context.options.raw {
             None

@@ -14,6 +14,8 @@ pub(super) struct Input<'a> {
     pub text: &'a str,
     /// Whether its alignment is needed.
     pub aligned: bool,
+    /// Whether the log-probabilities of its tokens are needed.
+    pub scored: bool,
     /// The language token that it chooses in place of the model's.
     pub target_token: Option<u32>,
     /// How often its translation may say a phrase in a row, unless its own tokens do so more often.
@@ -62,6 +64,7 @@ pub(super) async fn translate(
                     .collect(),
                 search: Search {
                     alignments: input.aligned,
+                    scores: input.scored,
                     most_repeats: most_repeats(part),
                     shortlist: search.shortlist && !input.needs_whole_vocabulary,
                     ..search
@@ -99,6 +102,7 @@ pub(super) async fn translate(
                 target.end_id(),
                 Search {
                     alignments: input.aligned,
+                    scores: input.scored,
                     ..search
                 },
             );

@@ -25,8 +25,6 @@ pub(super) async fn translate(
     let count = alternatives.saturating_add(1);
     let search = Search {
         shortlist: !options.ignores_shortlist,
-        // The guards go by them.
-        scores: options.quality || !options.raw,
         ..Search::GREEDY
     };
     let last = Search {

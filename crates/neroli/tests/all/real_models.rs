@@ -199,3 +199,49 @@ fn the_words_around_a_term_agree_with_it() {
         "O encontro foi cancelado. A escritura deve ser assinada."
     );
 }
+
+/// The sentences that need scores take the full product, and after a while the others are screened.
+#[test]
+#[ignore = "needs the real models: run scripts/test"]
+fn the_whole_vocabulary_gives_the_same_words_with_and_without_scores() {
+    let model = Model::open(real_model("en-pt")).unwrap();
+    let subjects = [
+        "The nurse",
+        "A Finnish sailor",
+        "Our landlord",
+        "The UNESCO delegate",
+    ];
+    let deeds = [
+        "repaired",
+        "photographed",
+        "never mentioned",
+        "insured",
+        "borrowed",
+    ];
+    let things = [
+        "the harpsichord",
+        "a lighthouse",
+        "60 (sixty) barrels",
+        "my quilt",
+        "an anvil",
+    ];
+    let mut text = String::new();
+    for time in [
+        "before the eclipse",
+        "on a rainy Tuesday",
+        "while the volcano slept",
+    ] {
+        for subject in subjects {
+            for deed in deeds {
+                for thing in things {
+                    text += &format!("{subject} {deed} {thing} {time}.\n");
+                }
+            }
+        }
+        text += "Due Date\nIt rains.\n";
+    }
+    let options = Options::new().shortlist(false);
+    let screened = translate(&model, &text, &options);
+    let scored = translate(&model, &text, &options.quality(true));
+    assert_eq!(screened.target.text(), scored.target.text());
+}

@@ -83,7 +83,7 @@ fn key_combinations_and_short_options_are_names() {
 
 #[test]
 fn prose_that_looks_like_keys_or_calls_is_left_to_the_model() {
-    let prose = "Ctrl+click, a Win-Win shift-end, Control + a plan, the Command-Line, patients(n=20), professor(es), \
+    let prose = "Ctrl+click, Super-G, Meta-Data, a Win-Win shift-end, Control + a plan, the Command-Line, patients(n=20), professor(es), \
         a result(see the table below), Colours(red, green), the man -a doctor- said. -I know. -Hmm.";
     assert_eq!(found(prose), []);
 }

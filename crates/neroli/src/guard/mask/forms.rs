@@ -159,3 +159,15 @@ impl Masked {
             .map(|word| &sentence[word])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_label;
+
+    #[test]
+    fn a_label_has_few_words_no_closing_mark_and_no_tag() {
+        assert!(is_label("Due Date") && is_label("Due Date:") && is_label("Less than < 5"));
+        assert!(!is_label("It rains.") && !is_label("Press <b>Save</b> now"));
+        assert!(!is_label(&"word ".repeat(13)));
+    }
+}

@@ -73,6 +73,8 @@ pub(crate) struct Masked {
     /// The words of the sentence that the form has in lower case.
     pub(super) lowered: Vec<Range<usize>>,
     pub(super) has_added_colon: bool,
+    /// Whether the guards will go by the probabilities of its translation's tokens, which take time to work out.
+    pub needs_scores: bool,
     /// Whether the model is to do without its shortlist.
     pub needs_whole_vocabulary: bool,
     /// Whether it is to be translated in two parts, however short it is.
