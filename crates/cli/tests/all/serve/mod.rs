@@ -11,9 +11,7 @@ use std::net::TcpStream;
 use std::process::{Child, ChildStderr};
 use std::time::{Duration, Instant};
 
-use neroli_testkit::package::PackageKind;
 use neroli_testkit::real_model;
-use neroli_testkit::registry::Mirror;
 use serde_json::{Value, json};
 
 const FORM: &str = "application/x-www-form-urlencoded";

@@ -2,14 +2,12 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::time::{Duration, Instant};
 
 use neroli_testkit::package::PackageKind;
-use neroli_testkit::real_model;
 use neroli_testkit::registry::Mirror;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Answer, FORM, Server, book, english, reply, upload_form, with};
+use super::{Server, book, english, reply, with};
 
 #[test]
 #[ignore = "needs the real models"]
