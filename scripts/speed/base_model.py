@@ -68,7 +68,10 @@ def write_for_neroli(weights: Weights, vocabulary: Path, folder: Path, precision
         "transformer-ffn-activation": "relu",
         "transformer-decoder-autoreg": "rnn",
     }
-    members: dict[str, NDArray[np.generic]] = {**weights, "special:model.yml": np.frombuffer(json.dumps(settings).encode() + b"\0", np.int8)}
+    members: dict[str, NDArray[np.generic]] = {
+        **weights,
+        "special:model.yml": np.frombuffer(json.dumps(settings).encode() + b"\0", np.int8),
+    }
     np.savez(folder / "model.npz", allow_pickle=False, **members)
     config = {"models": ["model.npz"], "vocabs": [str(vocabulary)] * 2, "gemm-precision": precision}
     path = folder / f"{precision}.yml"
