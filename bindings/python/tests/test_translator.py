@@ -162,8 +162,11 @@ def test_a_child_works_on_after_fork_but_refuses_its_parents_requests():
     script = """
 import neroli, os
 translator = neroli.Translator("en", "pt")
-begun = translator.translate(f"There were {number} people in the room." for number in range(3000))
-next(begun)
+given, taken = [], []
+begun = translator.translate(given.append(count) or f"There were {count} people in the room." for count in range(3000))
+# A text that is finished at once leaves no request to inherit.
+while len(given) == len(taken):
+    taken.append(next(begun))
 if os.fork() == 0:
     print(translator.translate("Thank you."))
     try:
@@ -171,9 +174,9 @@ if os.fork() == 0:
     except neroli.ForkError:
         print("refused")
 else:
-    print(os.wait()[1], len(list(begun)))
+    print(os.wait()[1], len([*taken, *begun]))
 """
-    assert python(script, timeout=120) == "Muito obrigado.\nrefused\n0 2999\n"
+    assert python(script, timeout=120) == "Muito obrigado.\nrefused\n0 3000\n"
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
