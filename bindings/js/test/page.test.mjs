@@ -83,12 +83,15 @@ browserTest("it follows changes until it is stopped, and never leaves a false te
     `<p id=a title="The house">The red car.</p><p id=b>You have <span>3</span> new messages.</p><p id=c>The house is big.</p>`,
   );
   await page.evaluate(async () => {
+    // A turn ends by the clock, so a busy machine could end it before any work is done.
+    performance.now = () => 0;
     $("#a").title = "The dog";
     $("#b span").textContent = Number($("#b span").textContent) + 1;
     $("#c").textContent += " The car is red.";
     document.body.insertAdjacentHTML("beforeend", "<p id=d>Try one to the city.</p>");
     await Promise.resolve().then().then();
     window.atOnce = $("#b").textContent;
+    delete performance.now;
   });
   assert.equal(await page.evaluate(() => window.atOnce), "Você tem 4 novas mensagens.");
   await reads(page, "#c", "A casa é grande. O carro é vermelho.");
