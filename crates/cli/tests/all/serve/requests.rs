@@ -1,6 +1,7 @@
 //! What a client asks for, and how it is answered or refused.
 
 use std::io::{Read, Write};
+#[cfg(unix)]
 use std::net::TcpStream;
 
 use neroli_testkit::package::PackageKind;
