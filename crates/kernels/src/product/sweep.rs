@@ -13,10 +13,10 @@ use crate::kernel::Operation;
 use crate::rows::{LANES, Line, Rows};
 
 /// Rows of the table that are packed together.
-const PACKED_TOGETHER: usize = 16 * LANES;
+const PACKED_TOGETHER: usize = 8 * LANES;
 
 /// Logits are made and ranked for this many rows of the table at a time, so they never leave the cache.
-const RANKED_TOGETHER: usize = 3 * PACKED_TOGETHER;
+const RANKED_TOGETHER: usize = 6 * PACKED_TOGETHER;
 
 /// How far ahead of their use rows are fetched, when they are not packed.
 const ROWS_AHEAD: u32 = 96;
