@@ -129,6 +129,8 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
             "source,target\r\ncat,gato\n\"a, b\",\n",
             "New York\tNova Iorque",
             "sep=;\na;b",
+            "<tmx><tu><tuv lang='en'><seg>a<ph x='1'/></seg></tuv><tuv lang='pt'><seg>b</seg></tuv></tu></tmx>",
+            "<xliff><file><trans-unit><source><g id='1'>a</g></source><target>b</target></trans-unit></file></xliff>",
         ]),
         _ => [PROSE, PAGE, &MARKDOWN[30..], SRT, VTT, &PO[150..290], CSV]
             .into_iter()

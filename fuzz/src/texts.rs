@@ -161,6 +161,8 @@ pub fn glossary(file: &[u8]) {
     if let Ok(glossary) = Glossary::parse(file) {
         find_terms(&glossary, &String::from_utf8_lossy(file));
     }
+    // A memory may be the same file, or one of the other kinds.
+    drop(neroli::Memory::parse(file));
 }
 
 /// The whole pipeline, with its guards. A model of random weights loses every atom, so each repair runs.

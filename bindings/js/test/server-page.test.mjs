@@ -220,6 +220,24 @@ browserTest("each file has its own row, which tells the truth", async (context, 
   await shows(page, row(6), "it has expired");
 });
 
+browserTest("it takes a memory, and offers a file's sentences", async (context, page) => {
+  await open(context, page);
+  const path = join(scratchFolder(context), "mine.csv");
+  writeFileSync(path, "en,pt\nThe car is red.,O automóvel é rubro.\n");
+  await page.select("#from", "en");
+  await page.click("#memory summary");
+  await page.click("#bilingual");
+  await (await page.$("#memory-file")).uploadFile(path);
+  await shows(page, "#memory summary", "mine.csv");
+  await fill(page, "#source", "The car is red.");
+  await translated(page, "O automóvel é rubro.");
+  await drop(page, "a.txt", "The car is red.");
+  await shows(page, "#files", "as XLIFF");
+  assert.equal(await page.$eval("#files p a", (link) => link.download), "a_pt.txt.xlf");
+  await page.click("#forget-memory");
+  await translated(page, "O carro é vermelho.");
+});
+
 browserTest("it uses glossaries, and lists the sentences that need a look", async (context, page) => {
   const proxy = await open(context, page);
   const terms = { name: "Homes", source_lang: "en", target_lang: "pt", entries: "house\tmoradia" };

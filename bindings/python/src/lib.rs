@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::hub::Hub;
     #[pymodule_export]
-    use crate::options::{Glossary, Options};
+    use crate::options::{Glossary, Memory, Options};
     #[pymodule_export]
     use crate::route::Route;
     #[pymodule_export]

@@ -5,20 +5,40 @@ use pyo3::prelude::*;
 use crate::errors::of_setting;
 
 #[pyclass(frozen, module = "neroli._native")]
-pub struct Glossary(neroli::Glossary);
+pub struct Glossary(neroli::Termbase);
 
 #[pymethods]
 impl Glossary {
     #[new]
     fn new(py: Python<'_>, entries: Vec<(String, String)>) -> PyResult<Self> {
         py.detach(|| neroli::Glossary::new(entries))
+            .map(|glossary| Self(glossary.into()))
+            .map_err(of_setting)
+    }
+
+    #[staticmethod]
+    fn parse(py: Python<'_>, file: &[u8]) -> PyResult<Self> {
+        py.detach(|| neroli::Termbase::parse(file))
+            .map(Self)
+            .map_err(of_setting)
+    }
+}
+
+#[pyclass(frozen, module = "neroli._native")]
+pub struct Memory(neroli::Memory);
+
+#[pymethods]
+impl Memory {
+    #[new]
+    fn new(py: Python<'_>, entries: Vec<(String, String)>) -> PyResult<Self> {
+        py.detach(|| neroli::Memory::new(entries))
             .map(Self)
             .map_err(of_setting)
     }
 
     #[staticmethod]
     fn parse(py: Python<'_>, file: &[u8]) -> PyResult<Self> {
-        py.detach(|| neroli::Glossary::parse(file))
+        py.detach(|| neroli::Memory::parse(file))
             .map(Self)
             .map_err(of_setting)
     }
@@ -32,7 +52,7 @@ impl Options {
     #[new]
     #[pyo3(signature = (*, format = "text", split = None, priority = "normal", raw = false, glossary = None,
         beam_size = None, alternatives = 0, alignments = false, quality = false, text_only = false, shortlist = true,
-        columns = None))]
+        columns = None, memory = None))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         format: &str,
@@ -47,6 +67,7 @@ impl Options {
         text_only: bool,
         shortlist: bool,
         columns: Option<Vec<String>>,
+        memory: Option<&Memory>,
     ) -> PyResult<Self> {
         let mut options = neroli::Options::new()
             .raw(raw)
@@ -61,7 +82,10 @@ impl Options {
             options = options.split(mode.parse().map_err(of_setting)?);
         }
         if let Some(Glossary(glossary)) = glossary {
-            options = options.glossary(glossary.clone());
+            options = options.termbase(glossary.clone());
+        }
+        if let Some(Memory(memory)) = memory {
+            options = options.memory(memory.clone());
         }
         if let Some(size) = beam_size {
             options = options.beam_size(count("beam_size", size)?);

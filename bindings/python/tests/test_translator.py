@@ -199,3 +199,14 @@ def test_the_manuals_examples(tmp_path):
 def test_the_type_of_format_names_every_format():
     named = typing.get_args(typing.get_type_hints(neroli.Options)["format"])
     assert list(named) == neroli._native.formats()
+
+
+def test_a_memory_comes_from_a_mapping_or_a_file_and_survives_pickling(tmp_path):
+    path = tmp_path / "memory.csv"
+    path.write_text("pt;en\nIniciar sessão;Sign in\n", encoding="utf-8-sig")
+    translator = Translator.from_path(EN_PT)
+    for memory in ({"Sign in": "Iniciar sessão"}, pickle.loads(pickle.dumps(neroli.Memory(path)))):
+        assert translator.translate("Sign in", memory=memory) == "Iniciar sessão"
+    path.write_text("<tmx>")
+    with pytest.raises(neroli.SettingError, match=r"memory\.csv: line 1"):
+        neroli.Memory(path)

@@ -64,6 +64,7 @@ fn remedy(error: &neroli_project::Error) -> String {
 fn option_of(setting: Setting) -> &'static str {
     match setting {
         Setting::Glossary => "--glossary",
+        Setting::Memory => "--memory",
         Setting::BeamSize => "--beam-size",
         Setting::Raw => "--raw",
         Setting::NoShortlist => "--no-shortlist",

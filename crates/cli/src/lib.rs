@@ -1,5 +1,6 @@
 //! The `neroli` program, as a function that the Python package can call too. It is not a public interface.
 
+mod align;
 mod arguments;
 mod bench;
 mod chunks;
@@ -18,6 +19,7 @@ mod source;
 mod summary;
 mod sync;
 mod table;
+mod terms;
 mod translate;
 
 use std::ffi::OsString;
@@ -61,6 +63,8 @@ fn dispatch(arguments: Arguments) -> Result<(), Failure> {
     match arguments.command {
         Some(Command::Translate(translate)) => translate::run(*translate),
         Some(Command::Sync(sync)) => sync::run(&sync),
+        Some(Command::Align(align)) => align::run(&align),
+        Some(Command::Terms(terms)) => terms::run(&terms),
         Some(Command::Serve(serve)) => serve::run(serve),
         Some(Command::NativeMessaging(native)) => native::run(&native),
         Some(Command::Bench(bench)) => bench::run(&bench),

@@ -92,6 +92,21 @@ fn check_unrecorded(path: &Path) -> Result<(), Failure> {
     })
 }
 
+/// A file that is there may hold a person's work, which exists nowhere else.
+pub fn check_is_new(path: &Path, may_overwrite: bool) -> Result<(), Failure> {
+    if may_overwrite
+        || !path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+    {
+        return Ok(());
+    }
+    Err(Failure::Input {
+        name: path.display().to_string(),
+        cause: "it exists and may hold a person's work, so it is left alone; give another name, or --overwrite".to_owned(),
+    })
+}
+
 /// Refuses to let a translation replace its own source.
 pub fn check_distinct(input: Option<&Path>, output: Option<&Path>) -> Result<(), Failure> {
     let real = |path: Option<&Path>| fs::canonicalize(path?).ok().filter(|path| path.is_file());

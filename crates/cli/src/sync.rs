@@ -57,14 +57,9 @@ pub fn run(arguments: &Sync) -> Result<(), Failure> {
 }
 
 fn places(task: &Task) -> Places<'_> {
-    let glossary = task
-        .settings
-        .glossary
-        .as_ref()
-        .map(|glossary| glossary.path.as_path());
     Places {
         input: Some(&task.source),
         output: Some(&task.target),
-        glossary,
+        others: task.settings.paths(),
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use neroli::{Format, Glossary, LanguageSurvey, Options, Repair, ReviewRow, SplitMode};
+use neroli::{Format, LanguageSurvey, Options, Repair, ReviewRow, SplitMode};
 use neroli_hub::{Direction, Translator};
-use neroli_project::{GlossaryFile, Project, Settings, Task, read_site};
+use neroli_project::{Project, Settings, Task, read_site};
 
 use crate::arguments::Translate;
 use crate::chunks::Chunks;
@@ -80,16 +80,17 @@ fn check_usage(arguments: &Translate, is_folder: bool) -> Result<(), Failure> {
 }
 
 fn open_report(arguments: &Translate, settings: &Settings) -> Result<Report, Failure> {
-    let glossary = settings
-        .glossary
-        .as_ref()
-        .map(|glossary| glossary.path.as_path());
-    let places = Places {
+    let mut places = Places {
         input: arguments.input_path(),
         output: arguments.output_path(),
-        glossary,
+        others: settings.paths(),
     };
-    let report = Report::open(arguments.report.as_deref(), &[places])?;
+    let mut report = Report::open(arguments.report.as_deref(), std::slice::from_ref(&places))?;
+    if let Some(path) = &arguments.bilingual {
+        output::check_is_new(path, arguments.overwrite)?;
+        places.others.extend(arguments.report.as_deref());
+        report = report.with_bilingual(path, &places)?;
+    }
     Ok(report.of_update(arguments.update && !arguments.overwrite))
 }
 
@@ -195,7 +196,12 @@ fn run_unrecorded(
         shows_progress,
     };
 
-    if run.arguments.json || format != Format::Text || !run.arguments.columns.is_empty() {
+    // A memory may tell two equal sentences apart by the line before each, which a stream does not see.
+    let is_whole = run.arguments.json
+        || format != Format::Text
+        || !run.arguments.columns.is_empty()
+        || (run.settings.memory.is_some() && run.arguments.input_path().is_some_and(Path::is_file));
+    if is_whole {
         let name = input.name.clone();
         let translated = if run.arguments.json {
             run.json(input, format)
@@ -320,7 +326,7 @@ fn options(arguments: &Translate, settings: &Settings) -> Options {
     let mut options = settings
         .options()
         .columns(&settings.columns)
-        .review_rows(arguments.report.is_some())
+        .review_rows(arguments.needs_review_rows())
         .text_only(!arguments.json);
     options = options
         .alignments(arguments.alignments)
@@ -329,8 +335,4 @@ fn options(arguments: &Translate, settings: &Settings) -> Options {
         options = options.site(read_site(path, &[]));
     }
     options.alternatives(arguments.alternatives.unwrap_or(0))
-}
-
-pub fn read_glossary(path: &Path) -> Result<Glossary, Failure> {
-    Ok(GlossaryFile::read(path)?.terms)
 }

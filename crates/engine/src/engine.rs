@@ -1,12 +1,13 @@
 //! Runs batches of sentences through one transformer or an ensemble.
 
-use neroli_kernels::{Kernel, Ranking};
+use neroli_kernels::{Kernel, Ranking, Rows};
 
 use crate::Shortlist;
 use crate::network::{Activations, Decoded, MAX_TARGET_TOKENS};
 use crate::phrases::Phrase;
 use crate::scoring::{Member, Scorer};
 use crate::search::{Decoding, Rules, Search};
+use crate::steering::Guide;
 
 /// The longest sentence that [`Engine::start`] takes, its end token included.
 pub const MAX_SOURCE_TOKENS: usize = 1024;
@@ -26,6 +27,8 @@ pub struct Sentence<'a> {
     pub search: Search,
     /// What the translation must contain. They need a beam and alignments.
     pub phrases: &'a [Phrase],
+    /// Its tokens must be of the target vocabulary, and no more than [`MAX_TARGET_TOKENS`].
+    pub guide: &'a Guide,
 }
 
 /// One thread's working memory, for any engine.
@@ -111,47 +114,65 @@ impl Engine {
                 .into_iter()
         };
         let mut encoded: Vec<_> = self.members.iter().map(encode).collect();
-        let begin = |&Sentence {
-                         tokens: source,
-                         search,
-                         phrases,
-                     }: &Sentence| {
+        let begin = |sentence: &Sentence| {
             let mut selections = Vec::new();
-            if search.shortlist
-                && let Some(mut ids) = self.candidates(source)
-            {
-                for &token in phrases
+            if let Some(ids) = self.allowed_tokens(sentence) {
+                let layers = self
+                    .members
                     .iter()
-                    .flat_map(|phrase| &phrase.spellings)
-                    .flatten()
-                {
-                    if let Err(place) = ids.binary_search(&token) {
-                        ids.insert(place, token);
-                    }
-                }
-                selections.extend(
-                    self.members
-                        .iter()
-                        .map(|member| member.transformer.output_layer().select(&ids)),
-                );
+                    .map(|member| member.transformer.output_layer());
+                selections.extend(layers.map(|layer| layer.select(&ids)));
             }
-            let limit = (self.rules.length_factor * source.len() as f32).ceil() as usize;
-            let limit = limit
-                + phrases
-                    .iter()
-                    .flat_map(|phrase| phrase.spellings.first())
-                    .map(Vec::len)
-                    .sum::<usize>();
-            let memories = encoded.iter_mut().filter_map(Iterator::next).collect();
             Decoding::new(
-                search,
-                limit.clamp(1, MAX_TARGET_TOKENS),
-                memories,
+                sentence.search,
+                self.most_steps(sentence).clamp(1, MAX_TARGET_TOKENS),
+                encoded.iter_mut().filter_map(Iterator::next).collect(),
                 selections,
-                phrases,
+                sentence.phrases,
+                sentence.guide.clone(),
             )
         };
         sentences.iter().map(begin).collect()
+    }
+
+    /// Sorted. It is `None` for the whole vocabulary.
+    fn allowed_tokens(&self, sentence: &Sentence) -> Option<Vec<u32>> {
+        // No logit is needed, so one is the least that can be asked for.
+        if sentence.guide.forced().is_some() {
+            return Some(vec![self.rules.end]);
+        }
+        if !sentence.search.shortlist {
+            return None;
+        }
+        let mut ids = self.candidates(sentence.tokens)?;
+        let of_phrases = sentence
+            .phrases
+            .iter()
+            .flat_map(|phrase| &phrase.spellings)
+            .flatten();
+        let of_examples = sentence
+            .guide
+            .examples()
+            .iter()
+            .flat_map(|own| own.states.tokens());
+        for &token in of_phrases.chain(of_examples) {
+            if let Err(place) = ids.binary_search(&token) {
+                ids.insert(place, token);
+            }
+        }
+        Some(ids)
+    }
+
+    fn most_steps(&self, sentence: &Sentence) -> usize {
+        if let Some(forced) = sentence.guide.forced() {
+            return forced.len();
+        }
+        let own = (self.rules.length_factor * sentence.tokens.len() as f32).ceil() as usize;
+        let spellings = sentence
+            .phrases
+            .iter()
+            .flat_map(|phrase| phrase.spellings.first());
+        own + spellings.map(Vec::len).sum::<usize>()
     }
 
     /// Takes each decoding one step on, and may reorder them. They must be unfinished, and started by this engine.
@@ -174,6 +195,10 @@ impl Engine {
             member
                 .transformer
                 .decode(&mut rows, activations, &mut decoded[index]);
+            // The first member's states stand for an ensemble's, as its attention does.
+            if index == 0 {
+                self.consult_guides(decodings, activations.states());
+            }
         }
 
         // An ensemble ranks sums of log-probabilities, and a lone transformer its logits.
@@ -212,7 +237,21 @@ impl Engine {
             let own = rankings
                 .split_off(..decoding.live_count())
                 .unwrap_or_default();
+            if decoding.is_guided() {
+                let layer = self.members[0].transformer.output_layer();
+                decoding.veto(own, |token, row| layer.look_up(token, row));
+            }
             decoding.advance(own, weight, &self.rules);
+        }
+    }
+
+    fn consult_guides(&self, decodings: &mut [&mut Decoding], states: &Rows) {
+        let mut first_row = 0;
+        for decoding in decodings {
+            if decoding.is_guided() {
+                decoding.consult_guide(states, first_row, &self.rules);
+            }
+            first_row += decoding.live_count();
         }
     }
 }

@@ -16,6 +16,7 @@ mod network;
 mod phrases;
 mod scoring;
 mod search;
+mod steering;
 
 pub use engine::{Engine, MAX_SOURCE_TOKENS, Sentence, Workspace};
 pub use error::FormatError;
@@ -25,3 +26,4 @@ pub use network::{MAX_TARGET_TOKENS, Transformer};
 pub use phrases::{MOST_PHRASES, Phrase};
 pub use scoring::Member;
 pub use search::{Decoding, Hypothesis, Rules, Search};
+pub use steering::{Example, Guide, States};

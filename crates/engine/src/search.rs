@@ -1,10 +1,11 @@
 //! The search for one sentence's translation: greedy, or with a beam. Ties go to the lowest token id.
 
-use neroli_kernels::{KeyValues, Ranking, Selection};
+use neroli_kernels::{KeyValues, Ranking, Rows, Selection};
 
 use crate::loops::{Loop, next_loop};
 use crate::network::{DecoderRow, DecoderState};
 use crate::phrases::{self, MOST_PHRASES, Phrase, Progress};
+use crate::steering::{Ballot, Guide, States};
 
 /// The settings of search that belong to the model.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +66,10 @@ pub struct Hypothesis {
     pub score: f32,
     /// Whether the search went back from a loop.
     pub left_loop: bool,
+    /// After a [forced](Guide::Forced) search.
+    pub states: States,
+    /// After a [steered](Guide::Steered) one, a bit for each example that had it take another token than its own.
+    pub followed: u32,
 }
 
 #[derive(Clone)]
@@ -73,6 +78,8 @@ struct Live {
     /// One for each member.
     states: Vec<DecoderState>,
     progress: Progress,
+    /// Those of the current step.
+    ballot: Ballot,
 }
 
 /// A sentence on its way through the decoder.
@@ -88,6 +95,7 @@ pub struct Decoding {
     /// Positions, each with a token that led into a loop there.
     dead_ends: Vec<(usize, u32)>,
     phrases: Vec<Phrase>,
+    guide: Guide,
 }
 
 /// A way to extend a hypothesis.
@@ -107,6 +115,7 @@ impl Decoding {
         memories: Vec<Vec<KeyValues>>,
         selections: Vec<Selection>,
         phrases: &[Phrase],
+        guide: Guide,
     ) -> Self {
         let state = DecoderState::new(search.beam == 1 && search.most_repeats.is_some());
         let states = vec![state; memories.len()];
@@ -114,6 +123,7 @@ impl Decoding {
             hypothesis: Hypothesis::default(),
             states,
             progress: Progress::default(),
+            ballot: Ballot::default(),
         }];
         let phrases = phrases
             .iter()
@@ -131,6 +141,7 @@ impl Decoding {
             finished,
             dead_ends,
             phrases,
+            guide,
         }
     }
 
@@ -179,33 +190,22 @@ impl Decoding {
     /// Readies a ranking for each live hypothesis.
     pub(crate) fn reset_rankings(&self, rankings: &mut [Ranking], are_logits: bool, rules: &Rules) {
         let is_normalised = are_logits && self.needs_scores();
-        for (
-            Live {
+        for (live, ranking) in self.live.iter().zip(rankings) {
+            let Live {
                 hypothesis,
                 progress,
+                ballot,
                 ..
-            },
-            ranking,
-        ) in self.live.iter().zip(rankings)
-        {
-            let looping = if self.search.beam > 1 {
-                self.next_loop(hypothesis)
-            } else {
-                None
-            };
-            let dead_ends = self
-                .dead_ends
-                .iter()
-                .filter(|&&(position, _)| position == hypothesis.tokens.len());
-            let excluded = dead_ends
-                .map(|&(_, token)| token)
-                .chain(rules.forbidden)
-                .chain(looping.map(|at| at.token));
+            } = live;
+            let excluded = self.excluded(hypothesis, rules);
             ranking.reset(
                 self.width(),
                 is_normalised,
                 excluded.filter_map(|token| self.column_of(token)),
             );
+            if self.guide.is_in_use() {
+                ranking.watch(ballot.tokens().filter_map(|token| self.column_of(token)));
+            }
             if !self.phrases.is_empty() {
                 let next = progress.next_tokens(&self.phrases, None);
                 ranking.watch(
@@ -216,9 +216,71 @@ impl Decoding {
         }
     }
 
+    /// The tokens that may not come next.
+    fn excluded(
+        &self,
+        hypothesis: &Hypothesis,
+        rules: &Rules,
+    ) -> impl Iterator<Item = u32> + Clone {
+        let looping = if self.search.beam > 1 {
+            self.next_loop(hypothesis)
+        } else {
+            None
+        };
+        let position = hypothesis.tokens.len();
+        let dead_ends = self.dead_ends.iter().filter(move |own| own.0 == position);
+        dead_ends
+            .map(|&(_, token)| token)
+            .chain(rules.forbidden)
+            .chain(looping.map(|at| at.token))
+    }
+
+    pub(crate) fn is_guided(&self) -> bool {
+        self.guide.is_in_use()
+    }
+
+    /// Shows the guide the decoder's `states`, of which this sentence's start at `first_row`.
+    pub(crate) fn consult_guide(&mut self, states: &Rows, first_row: usize, rules: &Rules) {
+        for index in 0..self.live.len() {
+            let (state, hypothesis) = (states.row(first_row + index), &self.live[index].hypothesis);
+            if let Some(forced) = self.guide.forced() {
+                let token = forced[hypothesis.tokens.len()];
+                self.live[index].hypothesis.states.push(state, token);
+                continue;
+            }
+            let excluded = self.excluded(hypothesis, rules);
+            let is_excluded = |token| excluded.clone().any(|own| own == token);
+            let ballot = Ballot::new(
+                self.guide.examples(),
+                state,
+                last_attention(hypothesis),
+                is_excluded,
+            );
+            drop(excluded);
+            self.live[index].ballot = ballot;
+        }
+    }
+
+    /// Drops the votes that the input speaks against, now that the model's own choices are known.
+    pub(crate) fn veto(&mut self, rankings: &[Ranking], embedding: impl Fn(u32, &mut [f32])) {
+        for (index, ranking) in rankings.iter().enumerate() {
+            if let Some(&(column, _)) = ranking.best().first() {
+                let own = self.token_of(column);
+                self.live[index]
+                    .ballot
+                    .veto(self.guide.examples(), own, &embedding);
+            }
+        }
+    }
+
     /// `weight` scales the log-probabilities that come from logits.
     pub(crate) fn advance(&mut self, rankings: &[Ranking], weight: Option<f32>, rules: &Rules) {
         self.steps_left -= 1;
+        if let Some(forced) = self.guide.forced() {
+            let Some(live) = self.live.pop() else { return };
+            let token = forced[live.hypothesis.tokens.len()];
+            return self.extend(live, Choice::certain(token, 0.0), rules);
+        }
         let choices = self.choices(rankings, weight, rules);
         if self.search.beam == 1 {
             let Some(live) = self.live.pop() else { return };
@@ -257,6 +319,11 @@ impl Decoding {
         })
     }
 
+    fn token_of(&self, column: usize) -> u32 {
+        self.selection(0)
+            .map_or(column as u32, |selection| selection.ids()[column])
+    }
+
     fn next_loop(&self, hypothesis: &Hypothesis) -> Option<Loop> {
         next_loop(&hypothesis.tokens, self.search.most_repeats?)
     }
@@ -267,15 +334,16 @@ impl Decoding {
         for (parent, (live, ranking)) in self.live.iter().zip(rankings).enumerate() {
             let normalizer = ranking.normalizer();
             let choice = |(column, value): (usize, f32), progress: Progress| {
-                let log_probability = match weight {
+                let mut log_probability = match weight {
                     Some(weight) => {
                         normalizer.map_or(0.0, |normalizer| weight * (value - normalizer))
                     }
                     None => value,
                 };
-                let token = self
-                    .selection(0)
-                    .map_or(column as u32, |selection| selection.ids()[column]);
+                let token = self.token_of(column);
+                if self.guide.is_in_use() {
+                    log_probability = live.ballot.mix(token, log_probability);
+                }
                 Choice {
                     parent,
                     token,
@@ -285,16 +353,15 @@ impl Decoding {
                 }
             };
             if self.phrases.is_empty() {
-                for &ranked in ranking.best() {
+                let voted = self.voted_outsiders(&live.ballot, ranking);
+                for &ranked in ranking.best().iter().chain(&voted) {
                     insert_by_total(&mut best, choice(ranked, live.progress));
                     best.truncate(self.width());
                 }
                 continue;
             }
 
-            let alignments = &live.hypothesis.alignments;
-            let attention = &alignments
-                [alignments.len() - alignments.len() / (live.hypothesis.tokens.len() + 1)..];
+            let attention = last_attention(&live.hypothesis);
             let next = live.progress.next_tokens(&self.phrases, Some(attention));
             for &(token, progress) in &next {
                 if let Some(column) = self.column_of(token)
@@ -321,15 +388,26 @@ impl Decoding {
         }
         if best.is_empty() {
             // Damaged weights can give logits that are not numbers.
-            best.push(Choice {
-                parent: 0,
-                token: rules.end,
-                log_probability: 0.0,
-                total: f32::MIN,
-                progress: Progress::default(),
-            });
+            best.push(Choice::certain(rules.end, f32::MIN));
         }
         best
+    }
+
+    /// The columns that have votes but are not among the model's best, each once and with its value.
+    fn voted_outsiders(&self, ballot: &Ballot, ranking: &Ranking) -> Vec<(usize, f32)> {
+        let mut voted: Vec<(usize, f32)> = Vec::new();
+        for token in ballot.tokens().filter(|_| self.guide.is_in_use()) {
+            if let Some(column) = self.column_of(token)
+                && !ranking
+                    .best()
+                    .iter()
+                    .chain(&voted)
+                    .any(|own| own.0 == column)
+            {
+                voted.extend(ranking.watched(column).map(|value| (column, value)));
+            }
+        }
+        voted
     }
 
     fn extend(&mut self, mut live: Live, choice: Choice, rules: &Rules) {
@@ -337,6 +415,9 @@ impl Decoding {
         let hypothesis = &mut live.hypothesis;
         hypothesis.tokens.push(choice.token);
         hypothesis.score = choice.total;
+        if self.guide.is_in_use() {
+            hypothesis.followed |= live.ballot.backers(choice.token);
+        }
         if self.search.scores {
             hypothesis.log_probabilities.push(choice.log_probability);
         }
@@ -372,6 +453,25 @@ impl Decoding {
         live.states.iter_mut().for_each(|state| state.go_back(kept));
         self.live.push(live);
     }
+}
+
+impl Choice {
+    /// For a lone hypothesis that has no other.
+    fn certain(token: u32, total: f32) -> Self {
+        Self {
+            parent: 0,
+            token,
+            log_probability: 0.0,
+            total,
+            progress: Progress::default(),
+        }
+    }
+}
+
+/// That of the current step, which has added its row already. It is empty without alignments.
+fn last_attention(hypothesis: &Hypothesis) -> &[f32] {
+    let alignments = &hypothesis.alignments;
+    &alignments[alignments.len() - alignments.len() / (hypothesis.tokens.len() + 1)..]
 }
 
 fn insert_by_total(choices: &mut Vec<Choice>, choice: Choice) {

@@ -46,6 +46,7 @@ cfg_if::cfg_if! {
 
 cfg_if::cfg_if! {
     if #[cfg(feature = "files")] {
+        pub mod bilingual;
         pub mod contents;
 
         mod locator;

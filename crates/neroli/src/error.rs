@@ -152,3 +152,16 @@ impl From<Stopped> for Error {
         }
     }
 }
+
+#[cfg(feature = "files")]
+impl Error {
+    pub(crate) fn undecoded(error: neroli_text::DecodeError) -> Self {
+        Self::Document {
+            line: error.line,
+            cause: format!(
+                "the text is not {} at byte {}; save it as UTF-8",
+                error.encoding, error.offset
+            ),
+        }
+    }
+}

@@ -20,11 +20,13 @@
 //! - A [`Response`] holds both texts with their sentences and tokens, and whatever else [`Options`] asked for.
 //! - A [`TranslatedFile`] holds a file's new bytes, and what its user should know.
 //!
-//! A sentence's translation depends on the model, the options and the sentence alone: not on its batch, the number
+//! A sentence's translation depends on the model, the options, any memory and the sentence alone: not on its batch, the number
 //! of threads, the cache or the CPU. Loading and batches are logged through the `log` crate, never with users' text.
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "files")]
+mod align;
 mod bundle;
 mod config;
 mod coverage;
@@ -32,9 +34,12 @@ mod error;
 mod file;
 mod guard;
 pub mod inspect;
+#[cfg(feature = "files")]
+mod memory;
 mod model;
 mod options;
 mod pipeline;
+mod precedent;
 mod quality;
 mod response;
 mod review;
@@ -43,11 +48,17 @@ mod segment;
 mod service;
 mod translation;
 
+#[cfg(feature = "files")]
+pub use align::{AlignedFiles, Prose, Remark, RemarkKind};
 pub use bundle::Bundle;
 pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};
 pub use guard::LanguageSurvey;
+#[cfg(feature = "files")]
+pub use memory::{Memory, Termbase};
 pub use model::{Model, ModelId};
+#[cfg(feature = "files")]
+pub use neroli_formats::bilingual::BilingualFormat;
 pub use neroli_formats::{Format, FormatKind, Hints, Place, Site, TagRules};
 pub use neroli_kernels::{AlignedBuffer, Misaligned};
 pub use neroli_scheduler::{Progress, Stats};
@@ -55,10 +66,12 @@ pub use neroli_text::{Glossary, GlossaryError, SplitMode, UnknownName};
 pub use options::{MAX_BEAM_SIZE, Options, Priority};
 pub use quality::{Quality, WordQuality};
 pub use response::{
-    Alignment, Alternative, AnnotatedText, Repair, RepairKind, Response, ReviewRow, Sentence,
-    TranslatedFile, WordLink,
+    Alignment, Alternative, AnnotatedText, MemoryMatch, Origin, Repair, RepairKind, Response,
+    ReviewRow, Sentence, TranslatedFile, WordLink,
 };
-pub use review::{Rendering, VariedTerm};
+#[cfg(feature = "files")]
+pub use review::BilingualFile;
+pub use review::{DraftTerm, Rendering, VariedTerm};
 pub use route::Route;
 pub use segment::{ParsedTranslation, Piece, Segment, Translatable, TranslatedSegment};
 pub use service::{Handle, Service, ServiceBuilder, Ticket, Translations};

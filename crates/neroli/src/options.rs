@@ -27,6 +27,10 @@ pub struct Options {
     pub(crate) in_target_language: Option<bool>,
     pub(crate) ignores_shortlist: bool,
     pub(crate) glossary: Option<Glossary>,
+    #[cfg(feature = "files")]
+    pub(crate) memory: Option<crate::Memory>,
+    #[cfg(feature = "files")]
+    termbase: Option<crate::Termbase>,
     pub(crate) split: Option<SplitMode>,
     pub(crate) beam_size: Option<usize>,
     pub(crate) alternatives: usize,
@@ -153,6 +157,32 @@ impl Options {
         self
     }
 
+    /// Sets terms as [`glossary`](Self::glossary) does, from a file that may have several languages. Where both have a
+    /// term, the glossary's counts. It needs the feature `files`.
+    #[cfg(feature = "files")]
+    pub fn termbase(mut self, termbase: crate::Termbase) -> Self {
+        self.termbase = Some(termbase);
+        self
+    }
+
+    /// With the termbase's terms for a route in the glossary.
+    #[cfg(feature = "files")]
+    pub(crate) fn for_route(mut self, route: &crate::Route) -> Result<Self> {
+        if let Some(termbase) = self.termbase.take() {
+            let base = termbase.between(route.languages())?;
+            self.glossary = Some(self.glossary.map_or(base.clone(), |own| own.over(&base)));
+        }
+        Ok(self)
+    }
+
+    /// Sets sentences that people have translated. Those are used as they are, and similar ones steer the model. It
+    /// needs the feature `files`.
+    #[cfg(feature = "files")]
+    pub fn memory(mut self, memory: crate::Memory) -> Self {
+        self.memory = Some(memory);
+        self
+    }
+
     /// Sets what line ends in plain text mean, in place of the model's setting.
     pub fn split(mut self, mode: SplitMode) -> Self {
         self.split = Some(mode);
@@ -203,12 +233,12 @@ impl Options {
         self
     }
 
-    /// It is constant in a build without the option, so that the code for the rows is left out of that.
     /// Whether the response shows how sure the model was.
     pub(crate) fn wants_scores(&self) -> bool {
         self.quality || (self.wants_review_rows() && !self.raw)
     }
 
+    /// It is constant in a build without the option, so that the code for the rows is left out of that.
     pub(crate) fn wants_review_rows(&self) -> bool {
         cfg!(feature = "files") && self.review_rows
     }

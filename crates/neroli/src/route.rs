@@ -60,6 +60,14 @@ impl Route {
     pub fn is_pivot(&self) -> bool {
         self.second.is_some()
     }
+
+    /// The codes of the language that it reads and of the one that it writes, as far as its models name them.
+    pub fn languages(&self) -> [Option<&str>; 2] {
+        [
+            self.first().source_language(),
+            self.last().target_language(),
+        ]
+    }
 }
 
 impl From<Model> for Route {

@@ -29,6 +29,8 @@ pub(crate) struct Translation {
     pub confidence: Confidence,
     /// Whether the search went back from a loop.
     pub left_loop: bool,
+    /// A bit for each precedent that had the model take another token than its own.
+    pub followed: u32,
     /// The source tokens that the model seems to have passed over.
     pub skipped: Option<Range<usize>>,
     /// The attention that each source token got in all. It is empty if no model was asked.
@@ -104,11 +106,7 @@ impl Attention<'_> {
 impl Translation {
     /// Text that stands for itself, with each word as a token.
     pub fn identity(text: &str) -> Self {
-        let ends = words(text)
-            .map(|word| word.end)
-            .filter(|&end| end < text.len())
-            .take(MOST_IDENTITY_TOKENS);
-        let boundaries: Vec<usize> = [0].into_iter().chain(ends).chain([text.len(); 2]).collect();
+        let boundaries = word_boundaries(text);
         let count = boundaries.len() - 1;
         Self {
             source_boundaries: boundaries.clone(),
@@ -125,8 +123,28 @@ impl Translation {
             score: 0.0,
             confidence: Confidence::default(),
             left_loop: false,
+            followed: 0,
             skipped: None,
             coverage: Vec::new(),
+        }
+    }
+
+    /// A translation that no model has seen. Each word is a token, and is aligned to the one as far into the source.
+    #[cfg(feature = "files")]
+    pub fn in_proportion(source: &str, text: &str) -> Self {
+        let (source_boundaries, boundaries) = (word_boundaries(source), word_boundaries(text));
+        let (columns, rows) = (source_boundaries.len() - 1, boundaries.len() - 1);
+        let mut cells = vec![0.0; rows * columns];
+        for row in 0..rows {
+            cells[row * columns + row * (columns - 1) / (rows - 1)] = 1.0;
+        }
+        Self {
+            source_boundaries,
+            text: text.to_owned(),
+            boundaries,
+            log_probabilities: vec![0.0; rows],
+            alignment: Alignment::new(columns, cells),
+            ..Self::identity("")
         }
     }
 
@@ -199,7 +217,17 @@ impl Translation {
             source_boundaries,
             score: hypothesis.score,
             left_loop: hypothesis.left_loop,
+            followed: hypothesis.followed,
             coverage: hypothesis.coverage,
         }
     }
+}
+
+/// As if each word were a token, with an end token after them.
+fn word_boundaries(text: &str) -> Vec<usize> {
+    let ends = words(text)
+        .map(|word| word.end)
+        .filter(|&end| end < text.len())
+        .take(MOST_IDENTITY_TOKENS);
+    [0].into_iter().chain(ends).chain([text.len(); 2]).collect()
 }

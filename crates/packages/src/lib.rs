@@ -144,6 +144,13 @@ impl Package {
         &self.findings.segments
     }
 
+    /// The markup of each part, with the indices of its segments.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, std::ops::Range<usize>)> {
+        self.parts
+            .iter()
+            .map(|part| (part.source.as_str(), part.segments.clone()))
+    }
+
     /// Where each segment stands, such as its slide or its cell. This reads the parts once more.
     pub fn places(&mut self) -> Vec<Place> {
         places::find(&mut self.archive, &self.parts, &self.findings.segments)

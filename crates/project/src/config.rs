@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::disk::{read_whole, resolve};
 use crate::error::{Error, Result};
 use crate::languages::Languages;
-use crate::settings::{GlossaryFile, Settings};
+use crate::settings::{GlossaryFile, MemoryFiles, Settings};
 use crate::task::{Patterns, Task};
 
 pub const FILE_NAME: &str = "neroli.toml";
@@ -37,6 +37,7 @@ struct Table {
     exclude: Option<List>,
     skip: Option<List>,
     glossary: Option<Glossaries>,
+    memory: Option<Memories>,
     format: Option<String>,
     encoding: Option<String>,
     columns: Option<List>,
@@ -63,12 +64,23 @@ enum Glossaries {
     ByLanguage(BTreeMap<String, String>),
 }
 
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a path, a list of them, or those for each language as in { pt = \"reviewed.tmx\" }"
+)]
+enum Memories {
+    Paths(List),
+    ByLanguage(BTreeMap<String, List>),
+}
+
 /// Turns the tables of one file into tasks.
 struct Reader<'a> {
     path: &'a Path,
     top: &'a Table,
     /// Entries share them, so that each is compiled once.
     glossaries: BTreeMap<PathBuf, GlossaryFile>,
+    memories: BTreeMap<Vec<PathBuf>, Option<MemoryFiles>>,
 }
 
 impl Project {
@@ -97,6 +109,7 @@ impl Project {
             path,
             top: &top,
             glossaries: BTreeMap::new(),
+            memories: BTreeMap::new(),
         }
         .tasks()?;
         Ok(Self {
@@ -160,7 +173,7 @@ impl Reader<'_> {
                 self.refuse("put each `source` and its `target` under a line that says [[files]]")
             );
         }
-        self.check_glossary_languages(top, &top.files)?;
+        self.check_languages(top, &top.files)?;
         let mut tasks = Vec::new();
         for entry in &top.files {
             if !entry.files.is_empty() {
@@ -168,7 +181,7 @@ impl Reader<'_> {
                     "[[files]] cannot hold further `files`; make them entries of their own",
                 ));
             }
-            self.check_glossary_languages(entry, std::slice::from_ref(entry))?;
+            self.check_languages(entry, std::slice::from_ref(entry))?;
             let codes = self.target_codes(entry);
             if codes.is_empty() {
                 return Err(self
@@ -207,6 +220,7 @@ impl Reader<'_> {
         }
         let settings = Settings {
             glossary: self.glossary(entry, code)?,
+            memory: self.memory(entry, code)?,
             beam_size,
             raw: entry.raw.or(top.raw).unwrap_or_default(),
             no_shortlist: entry.no_shortlist.or(top.no_shortlist).unwrap_or_default(),
@@ -253,21 +267,45 @@ impl Reader<'_> {
         Ok(self.glossaries.get(&path).cloned())
     }
 
-    /// A misspelt language would go without its glossary.
-    fn check_glossary_languages(&self, table: &Table, entries: &[Table]) -> Result<()> {
-        let Some(Glossaries::ByLanguage(paths)) = &table.glossary else {
-            return Ok(());
-        };
-        match paths.keys().find(|code| {
-            !entries
+    /// Those of the top, and then those of the entry, which count for more.
+    fn memory(&mut self, entry: &Table, code: &str) -> Result<Option<MemoryFiles>> {
+        let mut paths = Vec::new();
+        for memories in [&self.top.memory, &entry.memory].into_iter().flatten() {
+            let list = match memories {
+                Memories::Paths(list) => Some(list),
+                Memories::ByLanguage(lists) => lists.get(code),
+            };
+            for given in strings(list) {
+                paths.push(self.locate(&given, code)?);
+            }
+        }
+        if !self.memories.contains_key(&paths) {
+            self.memories
+                .insert(paths.clone(), MemoryFiles::read(&paths)?);
+        }
+        Ok(self.memories[&paths].clone())
+    }
+
+    /// A misspelt language would go without its glossary or its memory.
+    fn check_languages(&self, table: &Table, entries: &[Table]) -> Result<()> {
+        let mut named = Vec::new();
+        if let Some(Glossaries::ByLanguage(paths)) = &table.glossary {
+            named.extend(paths.keys().map(|code| ("glossary", code)));
+        }
+        if let Some(Memories::ByLanguage(lists)) = &table.memory {
+            named.extend(lists.keys().map(|code| ("memory", code)));
+        }
+        for (key, code) in named {
+            if !entries
                 .iter()
                 .any(|entry| self.target_codes(entry).contains(code))
-        }) {
-            Some(code) => Err(self.refuse(format!(
-                "`glossary` names {code:?}, and `to` does not; spell them alike"
-            ))),
-            None => Ok(()),
+            {
+                return Err(self.refuse(format!(
+                    "`{key}` names {code:?}, and `to` does not; spell them alike"
+                )));
+            }
         }
+        Ok(())
     }
 
     fn check_targets(&self, tasks: &[Task]) -> Result<()> {

@@ -11,6 +11,7 @@ const SEPARATOR: &str = ", ";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Setting {
     Glossary,
+    Memory,
     BeamSize,
     Raw,
     NoShortlist,
@@ -24,8 +25,9 @@ pub enum Setting {
 }
 
 impl Setting {
-    const SPELT: [Self; 9] = [
+    const SPELT: [Self; 10] = [
         Self::Glossary,
+        Self::Memory,
         Self::BeamSize,
         Self::Raw,
         Self::NoShortlist,
@@ -39,6 +41,7 @@ impl Setting {
     pub fn name(self) -> &'static str {
         match self {
             Self::Glossary => "glossary",
+            Self::Memory => "memory",
             Self::BeamSize => "beam",
             Self::Raw => "raw",
             Self::NoShortlist => "no shortlist",

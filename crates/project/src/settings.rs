@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use neroli::{Format, Glossary, Options, SplitMode};
+use neroli::{Format, Memory, Options, SplitMode, Termbase};
 use neroli_hub::{Encoding, SourceFile};
 
 use crate::disk::{Digest, read_whole};
@@ -12,6 +12,7 @@ use crate::fingerprint::{Fingerprint, Setting};
 #[derive(Clone, Default)]
 pub struct Settings {
     pub glossary: Option<GlossaryFile>,
+    pub memory: Option<MemoryFiles>,
     pub beam_size: Option<usize>,
     pub raw: bool,
     pub no_shortlist: bool,
@@ -26,22 +27,51 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct GlossaryFile {
     pub path: PathBuf,
-    pub terms: Glossary,
+    pub terms: Termbase,
+    digest: Digest,
+}
+
+/// One or more translation memories. Where two have a sentence, the later one's translation counts.
+#[derive(Clone)]
+pub struct MemoryFiles {
+    pub paths: Vec<PathBuf>,
+    pub entries: Memory,
     digest: Digest,
 }
 
 impl GlossaryFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut bytes = read_whole(path)?;
-        let terms = Glossary::parse(&bytes).map_err(|error| Error::content(path, error))?;
-        // Git changes line ends on some systems.
-        bytes.retain(|&byte| byte != b'\r');
+        let bytes = read_whole(path)?;
         Ok(Self {
             path: path.to_owned(),
-            terms,
-            digest: Digest::of(&bytes),
+            terms: Termbase::parse(&bytes).map_err(|error| Error::content(path, error))?,
+            digest: digest_of_text(bytes),
         })
     }
+}
+
+impl MemoryFiles {
+    /// There are none without `paths`.
+    pub fn read(paths: &[PathBuf]) -> Result<Option<Self>> {
+        let (mut entries, mut digests) = (Memory::default(), String::new());
+        for path in paths {
+            let bytes = read_whole(path)?;
+            let own = Memory::parse(&bytes).map_err(|error| Error::content(path, error))?;
+            entries = own.named(&path.display().to_string()).over(&entries);
+            digests += &digest_of_text(bytes).to_string();
+        }
+        Ok((!paths.is_empty()).then(|| Self {
+            paths: paths.to_owned(),
+            entries,
+            digest: Digest::of(digests.as_bytes()),
+        }))
+    }
+}
+
+/// Git changes line ends on some systems.
+fn digest_of_text(mut bytes: Vec<u8>) -> Digest {
+    bytes.retain(|&byte| byte != b'\r');
+    Digest::of(&bytes)
 }
 
 impl Settings {
@@ -58,9 +88,19 @@ impl Settings {
             options = options.beam_size(size);
         }
         if let Some(glossary) = &self.glossary {
-            options = options.glossary(glossary.terms.clone());
+            options = options.termbase(glossary.terms.clone());
+        }
+        if let Some(memory) = &self.memory {
+            options = options.memory(memory.entries.clone());
         }
         options
+    }
+
+    /// The glossary's and the memories'.
+    pub fn paths(&self) -> Vec<&Path> {
+        let glossary = self.glossary.iter().map(|own| &own.path);
+        let memories = self.memory.iter().flat_map(|own| &own.paths);
+        glossary.chain(memories).map(PathBuf::as_path).collect()
     }
 
     /// `bytes` in the encoding of these settings.
@@ -84,6 +124,7 @@ impl Settings {
     pub(crate) fn or(self, other: Self) -> Self {
         Self {
             glossary: self.glossary.or(other.glossary),
+            memory: self.memory.or(other.memory),
             beam_size: self.beam_size.or(other.beam_size),
             raw: self.raw || other.raw,
             no_shortlist: self.no_shortlist || other.no_shortlist,
@@ -104,6 +145,9 @@ impl Settings {
         let mut fingerprint = Fingerprint::default();
         if let Some(glossary) = &self.glossary {
             fingerprint.set(Setting::Glossary, &glossary.digest);
+        }
+        if let Some(memory) = &self.memory {
+            fingerprint.set(Setting::Memory, &memory.digest);
         }
         if let Some(size) = self.beam_size {
             fingerprint.set(Setting::BeamSize, size);

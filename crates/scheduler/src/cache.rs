@@ -32,7 +32,8 @@ impl Weighter<Key, Ranked> for Places {
                 h.tokens.len() + h.log_probabilities.len() + h.alignments.len() + h.coverage.len()
             })
             .sum();
-        (4 * (job.tokens.len() + values)).div_ceil(PLACE_BYTES) as u64
+        let states = ranked[0].states.bytes() + job.guide.bytes();
+        (4 * (job.tokens.len() + values) + states).div_ceil(PLACE_BYTES) as u64
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use neroli_engine::{Engine, Hypothesis, Phrase, Search, Sentence};
+use neroli_engine::{Engine, Guide, Hypothesis, Phrase, Search, Sentence};
 
 /// One sentence for an engine.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,7 @@ pub struct Job {
     pub search: Search,
     /// What the translation must contain.
     pub phrases: Vec<Phrase>,
+    pub guide: Guide,
 }
 
 impl Job {
@@ -21,6 +22,7 @@ impl Job {
             tokens: &self.tokens,
             search: self.search,
             phrases: &self.phrases,
+            guide: &self.guide,
         }
     }
 }

@@ -86,6 +86,7 @@ fn job(tokens: &[u32]) -> Job {
         tokens: tokens.into(),
         search: GREEDY,
         phrases: Vec::new(),
+        guide: neroli_engine::Guide::Free,
     }
 }
 

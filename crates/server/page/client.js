@@ -110,6 +110,7 @@ const WORDINGS = [
       new Trouble(`Its ${line} is not in ${encoding}. Choose the encoding that it was saved in.`, "encoding"),
   ],
   [/glossary_entries, (.+)/s, (cause) => new Trouble(`Your glossary has a fault in ${cause}.`)],
+  [/memory_entries, (.+)/s, (cause) => new Trouble(`Your memory cannot be read: ${cause}.`)],
   [/^Glossary not found/, () => new Trouble("That glossary is no longer on the server. Choose another, or none.")],
   [/^The glossary .+ has no terms from .+/s, (all) => new Trouble(`${all}. Choose another, or none.`)],
   [

@@ -46,3 +46,19 @@ export function remember(name, value) {
     return false;
   }
 }
+
+/**
+ * Unlike `File.text`, this reads the UTF-16 that spreadsheets save. It gives null for a file that is no text.
+ * @param {File} file
+ * @returns {Promise<string | null>}
+ */
+export function readText(file) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.addEventListener("loadend", () => {
+      const { result } = reader;
+      resolve(typeof result === "string" && !result.includes("\ufffd") ? result : null);
+    });
+    reader.readAsText(file);
+  });
+}

@@ -29,7 +29,7 @@ export class Files {
   #bodyLimit = Infinity;
 
   /**
-   * @param {() => Record<string, string>} parameters The languages, the key and the glossary.
+   * @param {() => Record<string, string>} parameters The languages, the key, the glossary and the memory.
    * @param {() => void} askForKey
    */
   constructor(parameters, askForKey) {
@@ -113,17 +113,26 @@ export class Files {
       const cause = `it has no text, or is in ${target} already. If it is not, choose its language and add it again.`;
       return [make("p", { className: "error" }, `Nothing in ${file.name} was translated: ${cause}`), ...notes];
     }
-    // The browser keeps the file, so that the link never expires.
-    const read = async (/** @type {Response} */ response) => ({ name: nameOf(response), bytes: await response.blob() });
-    const { name, bytes } = await patiently(() => exchange(relative(reply.translatedFileUrl), slow, read));
-    const link = make(
-      "a",
-      { href: URL.createObjectURL(bytes), download: name },
-      `Download ${file.name}, translated into ${target}`,
-    );
-    signal.addEventListener("abort", () => URL.revokeObjectURL(link.href));
-    return [link, ...notes, ...listDoubts(reply.repairs)];
+    const links = [await linkTo(reply.translatedFileUrl, `Download ${file.name}, translated into ${target}`, slow)];
+    if (reply.bilingualFileUrl)
+      links.push(make("p", {}, await linkTo(reply.bilingualFileUrl, "Download its sentences as XLIFF", slow)));
+    return [...links, ...notes, ...listDoubts(reply.repairs)];
   }
+}
+
+/**
+ * The browser keeps the file, so that the link never expires.
+ * @param {string} url
+ * @param {string} words
+ * @param {{ signal: AbortSignal, extraTime: number }} request
+ * @returns {Promise<HTMLElement>}
+ */
+async function linkTo(url, words, request) {
+  const read = async (/** @type {Response} */ response) => ({ name: nameOf(response), bytes: await response.blob() });
+  const { name, bytes } = await patiently(() => exchange(relative(url), request, read));
+  const link = make("a", { href: URL.createObjectURL(bytes), download: name }, words);
+  request.signal.addEventListener("abort", () => URL.revokeObjectURL(link.href));
+  return link;
 }
 
 /**

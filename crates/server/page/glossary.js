@@ -1,7 +1,7 @@
 // The user's own terms, which the browser keeps for each target language, and the glossaries on the server.
 
 import { ask, languageName, Trouble } from "./client.js";
-import { find, recall, remember } from "./elements.js";
+import { find, readText, recall, remember } from "./elements.js";
 
 const terms = find("terms", HTMLTextAreaElement);
 const file = find("terms-file", HTMLInputElement);
@@ -24,20 +24,15 @@ export class Glossary {
     terms.addEventListener("input", change);
     stored.addEventListener("change", change);
     find("choose-terms", HTMLElement).addEventListener("click", () => file.click());
-    file.addEventListener("change", () => {
+    file.addEventListener("change", async () => {
       const [chosen] = file.files ?? [];
-      if (!chosen) return;
-      // Unlike `File.text`, this reads the UTF-16 that spreadsheets save.
-      const reader = new FileReader();
-      reader.addEventListener("loadend", () => {
-        if (typeof reader.result !== "string" || reader.result.includes("\ufffd")) {
-          return onTrouble(new Trouble(`${chosen.name} cannot be read as text. Save it as “CSV UTF-8”.`));
-        }
-        terms.value = reader.result;
-        change();
-      });
-      reader.readAsText(chosen);
       file.value = "";
+      if (!chosen) return;
+      const text = await readText(chosen);
+      if (text === null)
+        return onTrouble(new Trouble(`${chosen.name} cannot be read as text. Save it as “CSV UTF-8”.`));
+      terms.value = text;
+      change();
     });
   }
 

@@ -4,6 +4,7 @@ import { ask, pauseAfter, Trouble } from "./client.js";
 import { find, recall, remember } from "./elements.js";
 import { Files } from "./files.js";
 import { Glossary } from "./glossary.js";
+import { Memory } from "./memory.js";
 import { listDoubts } from "./repairs.js";
 import { Words } from "./words.js";
 
@@ -22,6 +23,7 @@ const key = find("key", HTMLInputElement);
 const source = find("source", HTMLTextAreaElement);
 const words = new Words(source, mirror, target);
 const glossary = new Glossary(() => translate(PAUSE), tell);
+const memory = new Memory(() => translate(PAUSE), tell);
 const files = new Files(parameters, () => (keyField.hidden = false));
 
 /** @type {Map<string, { name: string, targets: string[] }>} */
@@ -42,7 +44,8 @@ function tell(news = "") {
 }
 
 function parameters() {
-  return { source: from.value, target: to.value, api_key: key.value.trim(), repairs: "true", ...glossary.parameters };
+  const pair = { source: from.value, target: to.value };
+  return { ...pair, api_key: key.value.trim(), repairs: "true", ...glossary.parameters, ...memory.parameters };
 }
 
 const sourceCode = () => (from.value === "auto" ? detected : from.value);
@@ -101,7 +104,7 @@ async function fetchTranslation(text, signal) {
   const extras = text.length <= MOST_ANNOTATED;
   const body = JSON.stringify({ q: text, ...parameters(), alignments: extras, quality: extras });
   const headers = { "content-type": "application/json" };
-  return ask("translate", { method: "POST", headers, body, signal, extraTime: text.length });
+  return ask("translate", { method: "POST", headers, body, signal, extraTime: text.length + body.length / 50 });
 }
 
 function translate(delay = 0) {

@@ -61,6 +61,8 @@ pub struct Translated {
     pub warnings: Vec<String>,
     /// In JSON, and empty unless they were asked for.
     pub repairs: String,
+    /// Its sentences in XLIFF, if they were asked for.
+    pub bilingual: Option<Bytes>,
 }
 
 impl Documents {
@@ -157,7 +159,7 @@ impl Found {
     }
 
     /// Always as an attachment, so that a translated page never runs on this server's origin.
-    pub fn download(self) -> Result<Response, Refusal> {
+    pub fn download(self, is_bilingual: bool) -> Result<Response, Refusal> {
         let file = match self.state.borrow().clone() {
             State::Running(_) => {
                 return Err(Refusal::unavailable("The file is still being translated"));
@@ -165,20 +167,33 @@ impl Found {
             State::Done(file) => file,
             State::Failed(refusal) => return Err(refusal),
         };
-        let name = utf8_percent_encode(&file.name, ESCAPED_IN_NAMES);
+        let (name, bytes) = match (is_bilingual, &file.bilingual) {
+            (false, _) => (file.name.clone(), &file.bytes),
+            (true, Some(bytes)) => (format!("{}.xlf", file.name), bytes),
+            (true, None) => {
+                return Err(Refusal::not_found(
+                    "The file was sent without bilingual=true",
+                ));
+            }
+        };
+        let name = utf8_percent_encode(&name, ESCAPED_IN_NAMES);
         let disposition = format!("attachment; filename=\"{name}\"; filename*=UTF-8''{name}");
         let headers = [
             (header::CONTENT_TYPE, "application/octet-stream"),
             (header::CONTENT_DISPOSITION, &disposition),
         ];
-        Ok((headers, file.bytes.clone()).into_response())
+        Ok((headers, bytes.clone()).into_response())
     }
 }
 
 impl State {
     fn size(&self) -> usize {
         match self {
-            Self::Done(file) => file.bytes.len() + file.repairs.len(),
+            Self::Done(file) => {
+                file.bytes.len()
+                    + file.repairs.len()
+                    + file.bilingual.as_ref().map_or(0, Bytes::len)
+            }
             Self::Running(_) | Self::Failed(_) => 0,
         }
     }

@@ -29,7 +29,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use neroli::ServiceBuilder;
 use neroli_hub::{Hub, Translator};
 
-pub use crate::glossaries::PairGlossary;
+pub use crate::glossaries::{PairGlossary, PairMemory};
 pub use crate::keys::ApiKey;
 pub use crate::limits::Limits;
 pub use crate::prefix::UrlPrefix;
@@ -69,6 +69,8 @@ pub struct Lists {
     pub api_keys: Vec<ApiKey>,
     /// Each holds for all requests of its pair.
     pub glossaries: Vec<PairGlossary>,
+    /// At most one for any two languages.
+    pub memories: Vec<PairMemory>,
 }
 
 struct Server {
@@ -94,7 +96,8 @@ impl AsRef<admission::Gate> for Server {
 impl Server {
     fn take_lists(&self, lists: Lists) {
         let (keys, glossaries) = (lists.api_keys.len(), lists.glossaries.len());
-        self.glossaries.set_standing(lists.glossaries);
+        self.glossaries
+            .set_standing(lists.glossaries, lists.memories);
         self.gate.keys.replace(&lists.api_keys);
         // Only now, as whoever reads this takes an old key for revoked.
         log::info!("there are {keys} keys, and {glossaries} glossaries for all");

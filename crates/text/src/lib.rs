@@ -20,6 +20,7 @@ mod segment;
 mod sort;
 mod split;
 pub mod table;
+mod tagged;
 pub mod tags;
 mod wrap;
 
@@ -28,7 +29,9 @@ pub use characters::{
     is_unspaced, is_word_character, reading_length, start_of_text, without_byte_order_mark, words,
 };
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
-pub use glossary::{Glossary, GlossaryError, Term, find_terms};
+pub use glossary::{
+    Glossary, GlossaryError, Term, TwoColumns, find_terms, starts_as_xml, term_spelling,
+};
 pub use halve::{Break, after_enumerator, halve};
 pub use name::{UnknownName, choose};
 pub use offsets::{CompactRange, MAX_TEXT_BYTES, OffsetMap, narrow};
@@ -38,4 +41,5 @@ pub use punctuation::{is_line_end, is_space};
 pub use segment::{ATOM, Mark, Segment, TranslatedSegment};
 pub use sort::sort_by_numbers;
 pub use split::{SplitMode, Splitter};
+pub use tagged::{Tag, TagKind, Tagged};
 pub use wrap::wrap;

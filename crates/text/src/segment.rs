@@ -185,6 +185,23 @@ impl Segment {
         }
     }
 
+    /// The indices of the edges inside `sentence`, and those at its ends whose marks cover only part of it.
+    pub fn inner_edges(&self, sentence: &Range<usize>) -> Range<usize> {
+        let edges = self.edges();
+        let first_from = |at: usize| edges.partition_point(|&edge| self.position(edge) < at);
+        let is_inside = |at: usize| sentence.start < at && at < sentence.end;
+        let strictly = first_from(sentence.start + 1)..first_from(sentence.end);
+        let opens_part = |&index: &usize| matches!(edges[index], Edge::Open(mark) if is_inside(self.marks()[mark].text.end));
+        let closes_part = |&index: &usize| matches!(edges[index], Edge::Close(mark) if is_inside(self.marks()[mark].text.start));
+        let start = (first_from(sentence.start)..strictly.start)
+            .find(opens_part)
+            .unwrap_or(strictly.start);
+        start
+            ..(strictly.end..first_from(sentence.end + 1))
+                .rfind(closes_part)
+                .map_or(strictly.end, |last| last + 1)
+    }
+
     /// What a translation that changes nothing gives.
     pub fn untranslated(&self) -> TranslatedSegment {
         let mut translated = TranslatedSegment::default();

@@ -17,7 +17,7 @@ from .errors import (
     ModelError,
     SettingError,
 )
-from .options import DetailOptions, Glossary, Options
+from .options import DetailOptions, Glossary, Memory, Options
 from .response import Alternative, AnnotatedText, Quality, Repair, Response, Sentence, Span, WordLink, WordQuality
 from .translator import Translator
 
@@ -33,6 +33,7 @@ __all__ = [
     "ForkError",
     "Glossary",
     "LanguageError",
+    "Memory",
     "ModelError",
     "Options",
     "Quality",

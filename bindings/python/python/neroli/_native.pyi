@@ -4,7 +4,7 @@ from typing import final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "File", "Glossary", "Hub", "Options", "Request", "Route", "Service", "formats", "run"]
+__all__ = ["VERSION", "File", "Glossary", "Hub", "Memory", "Options", "Request", "Route", "Service", "formats", "run"]
 
 VERSION: str
 
@@ -42,6 +42,12 @@ class Glossary:
     def parse(file: bytes) -> Glossary: ...
 
 @final
+class Memory:
+    def __new__(cls, entries: Sequence[tuple[str, str]]) -> Self: ...
+    @staticmethod
+    def parse(file: bytes) -> Memory: ...
+
+@final
 class Options:
     def __new__(
         cls,
@@ -58,6 +64,7 @@ class Options:
         text_only: bool = False,
         shortlist: bool = True,
         columns: Sequence[str] | None = None,
+        memory: Memory | None = None,
     ) -> Self: ...
 
 @final

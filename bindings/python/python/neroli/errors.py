@@ -6,7 +6,7 @@ class Error(RuntimeError):
 
 
 class SettingError(Error, ValueError):
-    """An option, a setting or a glossary cannot be honoured."""
+    """An option, a setting, a glossary or a memory cannot be honoured."""
 
 
 class LanguageError(Error, ValueError):

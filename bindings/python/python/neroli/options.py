@@ -11,11 +11,11 @@ from . import _native
 from .errors import SettingError
 
 
-class Glossary:
-    """Terms with a fixed translation. An empty or equal translation leaves the term alone.
+_Content = bytes | list[tuple[str, str]]
 
-    Give a mapping, pairs, or the path of a CSV or TSV file. Building it once saves work when many calls use it.
-    """
+
+class _Pairs:
+    """Texts with their translations. It keeps what it was made from, so that it can be pickled."""
 
     def __init__(self, terms: Mapping[str, str] | Iterable[tuple[str, str]] | str | os.PathLike[str]) -> None:
         if isinstance(terms, str | os.PathLike):
@@ -27,12 +27,35 @@ class Glossary:
             pairs = terms.items() if isinstance(terms, Mapping) else terms
             self.__setstate__(([(term, translation) for term, translation in pairs],))
 
-    def __getstate__(self) -> tuple[bytes | list[tuple[str, str]]]:
-        return (self._terms,)
+    def __getstate__(self) -> tuple[_Content]:
+        return (self._content,)
 
-    def __setstate__(self, state: tuple[bytes | list[tuple[str, str]]]) -> None:
-        self._terms = terms = state[0]
+    def __setstate__(self, state: tuple[_Content]) -> None:
+        self._content = state[0]
+
+
+class Glossary(_Pairs):
+    """Terms with a fixed translation. An empty or equal translation leaves the term alone.
+
+    Give a mapping, pairs, or the path of a CSV, TSV, TBX or TMX file. Building it once saves work when many calls use
+    it.
+    """
+
+    def __setstate__(self, state: tuple[_Content]) -> None:
+        self._content = terms = state[0]
         self._index = _native.Glossary.parse(terms) if isinstance(terms, bytes) else _native.Glossary(terms)
+
+
+class Memory(_Pairs):
+    """Sentences that people have translated. They are used as they are, and similar ones steer the model.
+
+    Give a mapping, pairs, or the path of a TMX, XLIFF, PO, CSV or TSV file. Building it once saves work when many calls
+    use it.
+    """
+
+    def __setstate__(self, state: tuple[_Content]) -> None:
+        self._content = entries = state[0]
+        self._index = _native.Memory.parse(entries) if isinstance(entries, bytes) else _native.Memory(entries)
 
 
 class Options(TypedDict, total=False):
@@ -63,6 +86,7 @@ class Options(TypedDict, total=False):
     raw: bool
     """The model's own output, with no protection of addresses, numbers and rare characters, and no repairs."""
     glossary: Glossary | Mapping[str, str] | None
+    memory: Memory | Mapping[str, str] | None
     beam_size: int | None
     """From 1 to 64. The default is the model's setting."""
     shortlist: bool
@@ -85,6 +109,11 @@ def _compile(options: Mapping[str, Any], allowed: frozenset[str], text_only: boo
     glossary = options.get("glossary")
     if glossary is not None:
         glossary = (glossary if isinstance(glossary, Glossary) else Glossary(glossary))._index
+    memory = options.get("memory")
+    if memory is not None:
+        memory = (memory if isinstance(memory, Memory) else Memory(memory))._index
     columns = options.get("columns") or []
     columns = [str(column) for column in ([columns] if isinstance(columns, str | int) else columns)]
-    return _native.Options(**{**options, "glossary": glossary, "columns": columns}, text_only=text_only)
+    return _native.Options(
+        **{**options, "glossary": glossary, "memory": memory, "columns": columns}, text_only=text_only
+    )

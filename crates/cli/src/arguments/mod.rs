@@ -1,6 +1,7 @@
 //! The command line.
 
 mod engine;
+mod learn;
 mod models;
 mod native;
 mod serve;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub use engine::{Engine, Store, service};
+pub use learn::{Align, Terms};
 use log::LevelFilter;
 pub use models::{Models, ModelsCommand, Selection};
 pub use native::NativeMessaging;
@@ -47,6 +49,10 @@ pub enum Command {
     Translate(Box<Translate>),
     /// Bring the translations that neroli.toml names up to date
     Sync(Sync),
+    /// Make a translation memory from a document and its translation
+    Align(Align),
+    /// Draft a glossary of the terms that a document defines or repeats
+    Terms(Terms),
     /// Serve a web page, and the APIs of LibreTranslate and DeepL
     Serve(Serve),
     /// Translate for a browser's extension, in translateLocally's protocol

@@ -46,6 +46,9 @@ pub struct Serve {
     /// Terms for all requests of a pair, as in en-de=terms.csv; the file's name or header may give the pair
     #[arg(long, value_name = "[PAIR=]FILE")]
     pub glossary: Vec<PathBuf>,
+    /// People's translations for all requests between two languages; the file or its name may give the pair
+    #[arg(long, value_name = "[PAIR=]FILE")]
+    pub memory: Vec<PathBuf>,
     /// Where clients' glossaries are kept [default: in the platform's data folder]
     #[arg(long, value_name = "DIR", env = "NEROLI_GLOSSARIES")]
     pub glossaries_dir: Option<PathBuf>,

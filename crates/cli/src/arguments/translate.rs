@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use neroli::{Format, MAX_BEAM_SIZE, SplitMode};
 use neroli_hub::Encoding;
-use neroli_project::{GlossaryFile, Mode, Patterns, Policy, Settings};
+use neroli_project::{GlossaryFile, MemoryFiles, Mode, Patterns, Policy, Settings};
 
 use super::{Engine, from_one_to};
 use crate::failure::Failure;
@@ -63,6 +63,13 @@ pub struct Translate {
     /// Fixed translations and terms to leave alone, as two columns of CSV or TSV
     #[arg(long, value_name = "FILE")]
     pub glossary: Option<PathBuf>,
+    /// Sentences that people have translated, as TMX, XLIFF, PO or two columns; similar ones steer the model. It may be
+    /// repeated, and later files count for more
+    #[arg(long, value_name = "FILE")]
+    pub memory: Vec<PathBuf>,
+    /// Also write each sentence beside its translation, as XLIFF (.xlf) or TMX (.tmx), to correct and give as --memory
+    #[arg(long, value_name = "FILE", conflicts_with = "update")]
+    pub bilingual: Option<PathBuf>,
     /// Write an HTML page of each sentence that this run translates, beside its source, to review from
     #[arg(long, value_name = "FILE", conflicts_with = "raw")]
     pub report: Option<PathBuf>,
@@ -108,6 +115,7 @@ impl Translate {
                 .as_deref()
                 .map(GlossaryFile::read)
                 .transpose()?,
+            memory: MemoryFiles::read(&self.memory)?,
             beam_size: self.beam_size,
             raw: self.raw,
             no_shortlist: self.no_shortlist,
@@ -139,8 +147,12 @@ impl Translate {
             drops_settings: self.drop_options,
             settles: self.settle,
             prunes: false,
-            gives_review_rows: self.report.is_some(),
+            gives_review_rows: self.needs_review_rows(),
         }
+    }
+
+    pub fn needs_review_rows(&self) -> bool {
+        self.report.is_some() || self.bilingual.is_some()
     }
 }
 

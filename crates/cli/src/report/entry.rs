@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use neroli::{Repair, ReviewRow};
+use neroli::{MemoryMatch, Origin, Repair, ReviewRow};
 
 use super::html::{escape, marked};
 
@@ -81,7 +81,27 @@ impl Entry {
                 "The underlined text may still be in the source language.",
             );
         }
+        match &self.row.origin {
+            Origin::Memory => notes += &note("<b>From the memory.</b>", ""),
+            Origin::Steered(matches) => {
+                notes.extend(matches.iter().map(|own| self.note_of_match(own)))
+            }
+            _ => {}
+        }
         notes
+    }
+
+    /// What only the sentence has is marked as added, and what only the entry has as removed.
+    fn note_of_match(&self, entry: &MemoryMatch) -> String {
+        let sentence = marked(&self.row.source, &entry.new_words, "<mark class=new>");
+        let source = marked(&entry.source, &entry.old_words, "<mark class=old>");
+        let translation = escape(&entry.translation);
+        let lines =
+            format!("<br><bdi>{sentence}</bdi><br><bdi>{source}</bdi><br><bdi>{translation}</bdi>");
+        note(
+            "<b>Steered by the memory.</b> This sentence, the entry, and its translation:",
+            &lines,
+        )
     }
 
     /// A cause that is the whole sentence is marked only if no other is more exact.

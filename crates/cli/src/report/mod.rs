@@ -1,9 +1,11 @@
 //! Counts the sentences that had repairs in one line on stderr and, for `--report`, writes a page to review from.
 //!
 //! - `path`: where the page may be written
+//! - `bilingual`: the same sentences as XLIFF or TMX
 //! - `entry`: one sentence with its file, and its row on the page
 //! - `page`: the whole page; `terms`: its list of terms; `html`: a user's text on it
 
+mod bilingual;
 mod entry;
 mod html;
 mod page;
@@ -16,6 +18,8 @@ use std::rc::Rc;
 use neroli::{Place, Repair, ReviewRow};
 use neroli_project::{Access, resolve};
 
+use self::bilingual::BilingualOutput;
+pub use self::bilingual::bilingual_format;
 use self::entry::Entry;
 pub use self::path::Places;
 use self::path::check_place;
@@ -27,6 +31,7 @@ use crate::progress;
 #[derive(Default)]
 pub struct Report {
     page: Option<(Output, PathBuf)>,
+    bilingual: Option<BilingualOutput>,
     entries: Vec<Entry>,
     /// Whether the run may pass over what an earlier one translated.
     is_update: bool,
@@ -43,23 +48,19 @@ impl Report {
         let Some(path) = path else {
             return Ok(Self::default());
         };
-        for places in runs {
-            check_place(path, places)?;
-        }
-        // A report may lie in an output folder that is yet to be made.
-        for places in runs {
-            if let Some((input, output)) = places.input.zip(places.output)
-                && input.is_dir()
-                && resolve(path).starts_with(resolve(output))
-            {
-                neroli_project::create_folder_like(output, input)
-                    .map_err(Failure::write(output.display()))?;
-            }
-        }
+        make_room(path, "report", runs)?;
         Ok(Self {
             page: Some((Output::open(Some(path))?, path.to_owned())),
             ..Self::default()
         })
+    }
+
+    /// Also writes the sentences to a bilingual file.
+    pub fn with_bilingual(mut self, path: &Path, places: &Places) -> Result<Self, Failure> {
+        bilingual_format(path)?;
+        make_room(path, "bilingual file", std::slice::from_ref(places))?;
+        self.bilingual = Some(BilingualOutput::open(path, places.input)?);
+        Ok(self)
     }
 
     /// Makes the page say that it lacks what was up to date.
@@ -72,6 +73,9 @@ impl Report {
     pub fn restrict(&mut self, access: Access) {
         if let Some((page, _)) = &mut self.page {
             page.restrict(access);
+        }
+        if let Some(bilingual) = &mut self.bilingual {
+            bilingual.output.restrict(access);
         }
     }
 
@@ -86,6 +90,12 @@ impl Report {
         }
         let file: Option<Rc<str>> = file.map(|path| path.to_string_lossy().into());
         for mut row in rows {
+            if let Some(bilingual) = &mut self.bilingual {
+                bilingual.add(file.as_deref(), &row);
+            }
+            if self.page.is_none() {
+                continue;
+            }
             if let Some(Place::Line(number)) = &mut row.place {
                 *number += self.lines_passed;
             }
@@ -109,6 +119,9 @@ impl Report {
 
     pub fn finish(self) -> Result<(), Failure> {
         let summary = self.summary();
+        if let Some(bilingual) = self.bilingual {
+            bilingual.finish()?;
+        }
         let mut advice = "add --report FILE to see which".to_owned();
         if let Some((mut output, path)) = self.page {
             page::write(
@@ -148,4 +161,21 @@ impl Report {
         };
         Some(summary)
     }
+}
+
+/// Checks the place of a file, called `what`, and makes the output folder that it may lie in.
+fn make_room(path: &Path, what: &str, runs: &[Places]) -> Result<(), Failure> {
+    for places in runs {
+        check_place(path, what, places)?;
+    }
+    for places in runs {
+        if let Some((input, output)) = places.input.zip(places.output)
+            && input.is_dir()
+            && resolve(path).starts_with(resolve(output))
+        {
+            neroli_project::create_folder_like(output, input)
+                .map_err(Failure::write(output.display()))?;
+        }
+    }
+    Ok(())
 }

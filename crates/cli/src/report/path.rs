@@ -1,4 +1,4 @@
-//! Where a report may be written.
+//! Where a report or a bilingual file may be written.
 
 use std::path::Path;
 
@@ -10,14 +10,15 @@ use crate::failure::Failure;
 pub struct Places<'a> {
     pub input: Option<&'a Path>,
     pub output: Option<&'a Path>,
-    pub glossary: Option<&'a Path>,
+    /// Such as its glossary and its memories.
+    pub others: Vec<&'a Path>,
 }
 
-/// Refuses a page that would replace the run's other files, or be read as one of its inputs.
-pub fn check_place(path: &Path, places: &Places) -> Result<(), Failure> {
+/// Refuses a file, called `what`, that would replace the run's other files, or be read as one of its inputs.
+pub fn check_place(path: &Path, what: &str, places: &Places) -> Result<(), Failure> {
     let refuse = |cause: &str| {
         Err(Failure::Usage(format!(
-            "the report {} {cause}, so give another",
+            "the {what} {} {cause}, so give another",
             path.display()
         )))
     };
@@ -25,14 +26,14 @@ pub fn check_place(path: &Path, places: &Places) -> Result<(), Failure> {
         return refuse("must be a file");
     }
     let report = resolve(path);
-    let [input, output, glossary] =
-        [places.input, places.output, places.glossary].map(|path| path.map(resolve));
-    if [&input, &output, &glossary]
-        .into_iter()
-        .flatten()
-        .any(|other| *other == report)
-    {
-        return refuse("would replace the input, the output or the glossary");
+    let [input, output] = [places.input, places.output].map(|path| path.map(resolve));
+    let mut all = places
+        .input
+        .iter()
+        .chain(&places.output)
+        .chain(&places.others);
+    if all.any(|other| resolve(other) == report) {
+        return refuse("would replace the input, the output or another file of this run");
     }
     let Some(input) = input else { return Ok(()) };
     match output.and_then(|output| report.strip_prefix(output).ok()) {

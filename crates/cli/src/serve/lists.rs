@@ -3,18 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use neroli_hub::Language;
-use neroli_server::{ApiKey, Lists, PairGlossary};
+use neroli_project::{GlossaryFile, MemoryFiles};
+use neroli_server::{ApiKey, Lists, PairGlossary, PairMemory};
 use neroli_text::languages::separated_pair;
 
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::translate::read_glossary;
 
 pub struct ListFiles {
     pub keys: Vec<String>,
     pub keys_file: Option<PathBuf>,
     /// Each may have its pair before it.
     pub glossaries: Vec<PathBuf>,
+    pub memories: Vec<PathBuf>,
+}
+
+/// A file, and the languages that the command line or its name gives for it.
+struct PairFile<'a> {
+    path: &'a Path,
+    stated: Option<(Language, Language)>,
 }
 
 impl ListFiles {
@@ -27,7 +34,31 @@ impl ListFiles {
         Ok(Lists {
             api_keys: self.api_keys()?,
             glossaries,
+            memories: self.pair_memories()?,
         })
+    }
+
+    /// Files for the same two languages are joined, and the later one counts for more.
+    fn pair_memories(&self) -> Result<Vec<PairMemory>, Failure> {
+        let mut memories: Vec<PairMemory> = Vec::new();
+        for given in &self.memories {
+            let file = PairFile::new(given)?;
+            let entries = MemoryFiles::read(&[file.path.to_owned()])?
+                .map(|own| own.entries)
+                .unwrap_or_default();
+            let (source, target) = file.languages(entries.languages(), false, "--memory")?;
+            match memories
+                .iter_mut()
+                .find(|known| known.is_between(&source, &target))
+            {
+                Some(known) => known.entries = entries.over(&known.entries),
+                None => memories.push(PairMemory {
+                    languages: [source, target],
+                    entries,
+                }),
+            }
+        }
+        Ok(memories)
     }
 
     fn api_keys(&self) -> Result<Vec<ApiKey>, Failure> {
@@ -77,48 +108,76 @@ fn split_label(line: &str) -> (&str, &str) {
 }
 
 fn pair_glossary(given: &Path) -> Result<PairGlossary, Failure> {
-    let prefixed = given
-        .to_str()
-        .and_then(|given| given.split_once('='))
-        .filter(|_| !given.exists());
-    let path = prefixed.map_or(given, |(_, path)| Path::new(path));
-    let refuse = |cause: String| Failure::Input {
-        name: path.display().to_string(),
-        cause,
-    };
-    let stated = match prefixed {
-        Some((pair, _)) => Some(
-            parse_pair(pair)
-                .ok_or_else(|| refuse(format!("{pair:?} is not a pair such as en-de")))?,
-        ),
-        None => pair_in_name(path),
-    };
-    let terms = read_glossary(path)?;
-    let headed = terms
-        .languages()
-        .and_then(|[source, target]| parse_languages(source, target));
-    let is_like = |one: &Language, other: &Language| one.base() == other.base();
-    if let (Some(stated), Some((source, target))) = (&stated, &headed)
-        && !(is_like(&stated.0, source) && is_like(&stated.1, target))
-    {
-        let cause = format!(
-            "its header says {source}-{target}, and not {}-{}; change one of them",
-            stated.0, stated.1
-        );
-        return Err(refuse(cause));
-    }
-    let unknown = || {
-        refuse(format!(
-            "say which languages it is for, as in --glossary en-de={}",
-            path.display()
-        ))
-    };
-    let (source, target) = stated.or(headed).ok_or_else(unknown)?;
+    let file = PairFile::new(given)?;
+    let termbase = GlossaryFile::read(file.path)?.terms;
+    let (source, target) =
+        file.languages(termbase.languages(), termbase.is_one_way(), "--glossary")?;
+    let terms = termbase.between([Some(source.code()), Some(target.code())]);
     Ok(PairGlossary {
+        terms: terms.map_err(|error| file.refusal(error.to_string()))?,
         source,
         target,
-        terms,
     })
+}
+
+impl<'a> PairFile<'a> {
+    fn new(given: &'a Path) -> Result<Self, Failure> {
+        let prefixed = given
+            .to_str()
+            .and_then(|given| given.split_once('='))
+            .filter(|_| !given.exists());
+        let Some((pair, path)) = prefixed else {
+            return Ok(Self {
+                path: given,
+                stated: pair_in_name(given),
+            });
+        };
+        let file = Self {
+            path: Path::new(path),
+            stated: parse_pair(pair),
+        };
+        match file.stated {
+            Some(_) => Ok(file),
+            None => Err(file.refusal(format!("{pair:?} is not a pair such as en-de"))),
+        }
+    }
+
+    /// `own` are those that the file itself names.
+    fn languages(
+        &self,
+        own: Option<[&str; 2]>,
+        is_one_way: bool,
+        option: &str,
+    ) -> Result<(Language, Language), Failure> {
+        let own = own.and_then(|[source, target]| parse_languages(source, target));
+        if let (Some(stated), Some((source, target))) = (&self.stated, &own) {
+            let are_stated = |one: &Language, other: &Language| {
+                (one.base(), other.base()) == (stated.0.base(), stated.1.base())
+            };
+            let is_reversed = !is_one_way && are_stated(target, source);
+            if !are_stated(source, target) && !is_reversed {
+                let cause = format!(
+                    "its header says {source}-{target}, and not {}-{}; change one of them",
+                    stated.0, stated.1
+                );
+                return Err(self.refusal(cause));
+            }
+        }
+        let unknown = || {
+            self.refusal(format!(
+                "say which languages it is for, as in {option} en-de={}",
+                self.path.display()
+            ))
+        };
+        self.stated.clone().or(own).ok_or_else(unknown)
+    }
+
+    fn refusal(&self, cause: String) -> Failure {
+        Failure::Input {
+            name: self.path.display().to_string(),
+            cause,
+        }
+    }
 }
 
 /// As in `en-de.csv`, `terms.en-de.csv` or `terms_en_de.csv`.

@@ -26,6 +26,7 @@ pub fn run(mut arguments: Serve) -> Result<(), Failure> {
         keys: arguments.api_key,
         keys_file: arguments.api_keys_file,
         glossaries: arguments.glossary,
+        memories: arguments.memory,
     };
     let mut allowed_hosts = arguments.allow_host;
     // The name that it listens on is its own.

@@ -6,6 +6,7 @@ mod documents;
 mod folders;
 #[cfg(unix)]
 mod left_out;
+mod memory;
 mod models;
 mod native;
 #[cfg(unix)]

@@ -183,6 +183,10 @@ fn position_signals(first: usize, width: usize) -> Vec<f32> {
 }
 
 impl OutputLayer {
+    pub fn look_up(&self, token: u32, row: &mut [f32]) {
+        self.table.look_up(token, row);
+    }
+
     pub fn select(&self, ids: &[u32]) -> Selection {
         Selection::new(ids, bytemuck::cast_slice(&self.bias))
     }

@@ -55,6 +55,13 @@ pub(crate) struct Activations {
     attention: AttentionScratch,
 }
 
+impl Activations {
+    /// After a step of the decoder, what the output layer reads: a row for each hypothesis.
+    pub fn states(&self) -> &Rows {
+        &self.stream
+    }
+}
+
 impl Transformer {
     /// Takes over a model file and repacks its weights where they lie.
     ///

@@ -22,6 +22,7 @@ pub fn translate(engine: &Engine, sources: &[Vec<u32>], search: Search) -> Vec<V
             tokens: source,
             search,
             phrases: &[],
+            guide: &neroli_engine::Guide::Free,
         })
         .collect();
     run(engine, &sentences)

@@ -457,6 +457,7 @@ fn a_search_writes_its_phrases_even_from_outside_the_shortlist() {
             tokens: &source,
             search: Search { beam: 8, ..FULL },
             phrases: &phrases,
+            guide: &neroli_engine::Guide::Free,
         };
         let all = run(&engine, &[sentence]).remove(0);
         let has = |tokens: &[u32], phrase: &Phrase| {

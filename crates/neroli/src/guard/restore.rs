@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use neroli_text::Edge;
+
 use super::foreign::Stay;
 use super::judge::judge;
 use super::mask::Masked;
@@ -9,8 +11,8 @@ use super::place_atoms::{Counterparts, place_atoms};
 use super::restore_form::{remove_added_colon, restore_first_capital, restore_names};
 use super::rewrite::{edit, move_boundaries};
 use super::{case, dialogue, names, sounds, typography, wording};
-use crate::RepairKind;
 use crate::translation::Translation;
+use crate::{Origin, RepairKind};
 
 /// A finished translation. Its source offsets, and those here, count in the original sentence.
 pub(crate) struct Restored {
@@ -20,6 +22,9 @@ pub(crate) struct Restored {
     /// The same for a glossary's terms.
     pub terms: Vec<Counterparts>,
     pub repairs: Vec<(RepairKind, Range<usize>)>,
+    /// Where a person has put the sentence's marks, if one has.
+    pub edges: Option<Vec<(usize, Edge)>>,
+    pub origin: Origin,
 }
 
 pub(super) fn restore(
@@ -55,6 +60,8 @@ pub(super) fn restore(
         copies: placed.copies,
         terms: placed.terms,
         repairs,
+        edges: None,
+        origin: Origin::Model,
     }
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use neroli_text::{
-    Edge, OffsetMap, Piece, Segment, TranslatedSegment, is_line_end, is_space, is_unspaced,
+    ATOM, Edge, OffsetMap, Piece, Segment, Tag, Tagged, TranslatedSegment, is_line_end, is_space,
+    is_unspaced,
 };
 
 use super::context::Context;
@@ -82,6 +83,7 @@ impl<'a> Assembler<'a> {
         while versions.len() < ranked.len() {
             versions.push(versions[versions.len() - 1].clone());
         }
+        let mut tags = Vec::new();
         for (rank, version) in versions.iter_mut().enumerate() {
             let (restored, output) = (
                 &ranked[rank.min(ranked.len() - 1)],
@@ -99,10 +101,14 @@ impl<'a> Assembler<'a> {
                 output,
             );
             let (start, edges) = (output.text.len(), &segment.edges()[location.edges.clone()]);
+            let first_piece = output.pieces.len();
             if restored.translation.text == segment.text()[location.range.clone()] {
                 output.copy(segment, location.range.clone(), edges);
             } else {
                 marks::write(segment, &location.range, edges, restored, output);
+            }
+            if options.wants_review_rows() && rank == 0 {
+                tags = tags_written(segment, output, first_piece, start);
             }
             if self.context.is_plain && segment.is_plain() {
                 // Copies and new text are written alike, so one piece serves however many sentences there are.
@@ -129,18 +135,19 @@ impl<'a> Assembler<'a> {
         }
         (self.done, self.edges_done) = (location.range.end, location.edges.end);
         if options.wants_review_rows() {
-            self.add_review_row(location, &ranked[0]);
+            self.add_review_row(location, &ranked[0], tags);
         }
         self.record(segment, location.range.clone(), ranked.swap_remove(0));
     }
 
     /// Its repairs follow when they are recorded, and its place once the whole text is assembled.
-    fn add_review_row(&mut self, location: &Location, restored: &Restored) {
+    fn add_review_row(&mut self, location: &Location, restored: &Restored, tags: Vec<Tag>) {
         let segment = &self.segments[location.segment];
         let source = &segment.text()[location.range.clone()];
         let translation = &restored.translation;
         let route = self.context.route;
         let links = word_links(source, translation);
+        let edges = &segment.edges()[location.edges.clone()];
         self.assembly.response.review_rows.push(ReviewRow {
             place: None,
             range: segment.origins().range(location.range.clone()),
@@ -151,6 +158,12 @@ impl<'a> Assembler<'a> {
             repairs: Vec::new(),
             left_words: find_left_words(source, restored, route),
             is_withheld: false,
+            origin: restored.origin.clone(),
+            source_language: route.first().source_language().map(str::to_owned),
+            tags: [
+                Tagged::of_segment(segment, location.range.clone(), edges).tags,
+                tags,
+            ],
             segment: location.segment,
             terms: find_term_uses(source, &translation.text, &links, route),
         });
@@ -255,6 +268,41 @@ impl<'a> Assembler<'a> {
             self.context.dispatcher.pace(0).await;
         }
     }
+}
+
+/// The tags in the pieces of `output` from `first_piece` on. Their offsets count from `start`.
+fn tags_written(
+    segment: &Segment,
+    output: &TranslatedSegment,
+    first_piece: usize,
+    start: usize,
+) -> Vec<Tag> {
+    let mut tags = Vec::new();
+    // New text joins the piece before it.
+    let joined = first_piece
+        .checked_sub(1)
+        .and_then(|last| output.pieces.get(last));
+    let mut end = match joined {
+        Some(Piece::Text { text }) => text.end,
+        _ => start,
+    };
+    for piece in (first_piece..).map_while(|index| output.pieces.get(index)) {
+        match piece {
+            Piece::Text { text } => end = text.end,
+            Piece::Copy { text, original } => {
+                for (at, _) in output.text[text.clone()].match_indices(ATOM) {
+                    tags.push(Tag::of_atom(
+                        segment,
+                        original.start + at,
+                        text.start + at - start,
+                    ));
+                }
+                end = text.end;
+            }
+            Piece::Edge(edge) => tags.push(Tag::of_edge(edge, end - start)),
+        }
+    }
+    tags
 }
 
 /// Their ranges count from the starts of the sentence and of its translation.

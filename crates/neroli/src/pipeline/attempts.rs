@@ -32,6 +32,7 @@ pub(super) async fn translate<'a>(
     for passage in passages {
         dispatcher.pace(passage.text.len()).await;
         let mut masked = Masked::new(passage, route, options.raw);
+        masked.number = masks.len();
         masked.needs_scores = !options.raw && may_be_contested(passage.text, &masked);
         masks.push(masked);
     }
@@ -164,6 +165,7 @@ async fn require_terms(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> R
         .zip(&terms)
         .map(|(attempt, terms)| Input {
             terms,
+            precedents: &[],
             ..input(context, attempt.masked())
         })
         .collect();
@@ -255,11 +257,19 @@ async fn run(
     Ok(all)
 }
 
-fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
+fn input<'a>(context: &'a Context<'_>, masked: &'a Masked) -> Input<'a> {
+    let precedents = context
+        .precedents
+        .get(masked.number)
+        .map_or(&[][..], Vec::as_slice);
+    let is_steered = !precedents.is_empty();
     Input {
         text: &masked.text,
-        aligned: masked.aligned || context.options.wants_alignment(),
-        scored: masked.needs_scores || has_spelt_number(masked) || context.options.wants_scores(),
+        aligned: masked.aligned || is_steered || context.options.wants_alignment(),
+        scored: masked.needs_scores
+            || is_steered
+            || has_spelt_number(masked)
+            || context.options.wants_scores(),
         target_token: masked.target_token,
         most_repeats: if context.options.raw {
             None
@@ -267,6 +277,7 @@ fn input<'a>(context: &Context<'_>, masked: &'a Masked) -> Input<'a> {
             most_repeats(&masked.text)
         },
         terms: &[],
+        precedents,
         cutting: if masked.needs_halving {
             Cutting::Always
         } else {

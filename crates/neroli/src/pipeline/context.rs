@@ -1,10 +1,13 @@
 //! What every step of one request's pipeline goes by.
 
+use std::sync::Arc;
+
 use neroli_scheduler::Dispatcher;
 use neroli_text::SplitMode;
 
 use crate::guard::Calendars;
-use crate::{Format, Options, Route};
+use crate::precedent::Precedent;
+use crate::{Format, Options, Result, Route};
 
 #[derive(Clone)]
 pub(super) struct Context<'a> {
@@ -16,6 +19,10 @@ pub(super) struct Context<'a> {
     pub is_plain: bool,
     /// Whether the text may be a stream's chunk, which can end at any line. One line must then say nothing of another.
     pub may_be_chunk: bool,
+    #[cfg(feature = "files")]
+    pub memory: Option<Arc<crate::memory::Entries>>,
+    /// For each of the sentences that are translated together, the entries that steer it. It may be empty.
+    pub precedents: Vec<Vec<Arc<Precedent>>>,
 }
 
 impl<'a> Context<'a> {
@@ -30,13 +37,52 @@ impl<'a> Context<'a> {
         // Unless it is raw, wrapped text has markup of its own: bullets, quotes and hyphens.
         let is_plain = is_text && (options.raw || mode != SplitMode::Wrapped);
         Self {
+            is_plain,
+            may_be_chunk: is_text,
+            ..Self::new(dispatcher, route, options, mode)
+        }
+    }
+
+    /// For segments that are no plain text.
+    pub fn new(
+        dispatcher: Dispatcher,
+        route: &'a Route,
+        options: &'a Options,
+        mode: SplitMode,
+    ) -> Self {
+        Self {
             dispatcher,
             route,
             options,
             mode,
-            is_plain,
-            may_be_chunk: is_text,
+            is_plain: false,
+            may_be_chunk: false,
+            #[cfg(feature = "files")]
+            memory: None,
+            precedents: Vec::new(),
         }
+    }
+
+    /// Makes the options' memory ready for the route. It fails if that is in other languages.
+    pub async fn with_memory(self) -> Result<Self> {
+        #[cfg(feature = "files")]
+        if let Some(memory) = self.options.memory.clone().filter(|own| !own.is_empty()) {
+            let route = self.route.clone();
+            let entries = match memory.try_entries(&route) {
+                Some(entries) => entries,
+                None => {
+                    let work = memory.len() * crate::memory::BYTES_PER_ENTRY;
+                    self.dispatcher
+                        .step(work, move || memory.entries(&route))
+                        .await?
+                }
+            };
+            return Ok(Self {
+                memory: Some(entries),
+                ..self
+            });
+        }
+        Ok(self)
     }
 
     /// There are none without the guards, or if a language is unknown.

@@ -37,7 +37,11 @@ pub(crate) async fn translate_texts(
     mut deliver: impl FnMut(Result<Response>) + Send,
 ) -> Result<()> {
     options.check_columns(options.text_format())?;
-    let context = Context::of_format(dispatcher, &route, &options);
+    #[cfg(feature = "files")]
+    let options = options.for_route(&route)?;
+    let context = Context::of_format(dispatcher, &route, &options)
+        .with_memory()
+        .await?;
     let mode = context.mode;
     let mut bytes_left: usize = texts.iter().map(String::len).sum();
     let mut texts = texts.into_iter().peekable();

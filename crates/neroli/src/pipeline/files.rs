@@ -28,13 +28,7 @@ pub(crate) async fn translate_file(
     }
     let text = Encoding::default()
         .decode(&bytes)
-        .map_err(|error| Error::Document {
-            line: error.line,
-            cause: format!(
-                "the text is not {} at byte {}; save it as UTF-8",
-                error.encoding, error.offset
-            ),
-        })?;
+        .map_err(Error::undecoded)?;
     drop(bytes);
     let response = translate_text(dispatcher, route, text, options.text_only(true)).await?;
     Ok(response.into())
@@ -68,15 +62,10 @@ async fn translate_package(
     };
     let mut package = dispatcher.step(work, open).await?;
 
-    let options = &options.text_only(true);
-    let context = Context {
-        dispatcher,
-        route: &route,
-        options,
-        mode: SplitMode::Paragraph,
-        is_plain: false,
-        may_be_chunk: false,
-    };
+    let options = &options.text_only(true).for_route(&route)?;
+    let context = Context::new(dispatcher, &route, options, SplitMode::Paragraph)
+        .with_memory()
+        .await?;
     let Assembly {
         response,
         mut versions,
@@ -119,6 +108,7 @@ fn complete_rows(rows: &mut [ReviewRow], places: &[Place], is_unchanged: &[bool]
         if is_unchanged[row.segment] && row.translation != row.source {
             row.is_withheld = true;
             row.translation.clone_from(&row.source);
+            row.tags[1] = row.tags[0].clone();
             row.left_words.clear();
             row.terms.clear();
         }

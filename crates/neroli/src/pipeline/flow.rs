@@ -88,6 +88,16 @@ async fn translate<'a>(
         dispatcher: context.dispatcher.in_lane(lane),
         ..context.clone()
     };
+    #[cfg(feature = "files")]
+    if let Some(entries) = &context.memory {
+        let ranked =
+            super::remembering::translate(&context, entries, window.passages, window.recalls)
+                .await?;
+        return Ok((
+            window.locations.into_iter().zip(ranked).collect(),
+            window.texts_complete,
+        ));
+    }
     let ranked = attempts::translate(&context, &window.passages).await?;
     Ok((
         window.locations.into_iter().zip(ranked).collect(),

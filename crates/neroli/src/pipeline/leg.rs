@@ -1,6 +1,7 @@
 //! Sentences through one model: tokenise, hand to the pool, detokenise.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use neroli_engine::{Hypothesis, Phrase, Search};
 use neroli_scheduler::{Dispatcher, Job};
@@ -8,6 +9,7 @@ use neroli_scheduler::{Dispatcher, Job};
 use super::cutting::Cutting;
 use crate::Model;
 use crate::model::Lexicon;
+use crate::precedent::{self, Precedent};
 use crate::translation::Translation;
 
 pub(super) struct Input<'a> {
@@ -25,6 +27,8 @@ pub(super) struct Input<'a> {
     pub cutting: Cutting,
     /// Whether it does without the shortlist.
     pub needs_whole_vocabulary: bool,
+    /// The entries of a memory that steer it. They need scores and an alignment.
+    pub precedents: &'a [Arc<Precedent>],
 }
 
 /// For each input, its best translations, from one to `count` of them.
@@ -42,7 +46,7 @@ pub(super) async fn translate(
     let (mut jobs, mut sentences) = (Vec::new(), Vec::new());
     for input in inputs {
         dispatcher.pace(input.text.len()).await;
-        let mut tokens = source.encode(input.text);
+        let tokens = source.encode(input.text);
         // Sources come already cut to size, but a pivot's middle text may be longer.
         let parts = input
             .cutting
@@ -75,14 +79,15 @@ pub(super) async fn translate(
                     usize::from(prefix.is_some()),
                     target,
                 ),
+                guide: precedent::guide(
+                    input.precedents,
+                    input.text,
+                    &tokens.boundaries[part.start..=part.end],
+                    usize::from(prefix.is_some()),
+                ),
             }
         }));
-        tokens.boundaries.truncate(tokens.ids.len());
-        if let Some(first) = tokens.boundaries.first_mut() {
-            *first = 0;
-        }
-        tokens.boundaries.extend([input.text.len(); 2]);
-        sentences.push((tokens.boundaries, parts));
+        sentences.push((tiling(tokens.boundaries, input.text), parts));
     }
 
     let results = dispatcher.run(&model.parts.engine, jobs).await;
@@ -112,6 +117,83 @@ pub(super) async fn translate(
         translations.push((0..count.min(available)).map(translation).collect());
     }
     translations
+}
+
+/// Has the model write a given translation of each text, which gives its alignment and the decoder's states.
+///
+/// There is nothing for a pair that is longer than the model reads at once.
+#[cfg(feature = "files")]
+pub(super) async fn force(
+    dispatcher: &Dispatcher,
+    model: &Model,
+    pairs: &[[&str; 2]],
+) -> Vec<Option<(Translation, neroli_engine::States)>> {
+    let (source, target) = (
+        model.parts.source_vocabulary(),
+        model.parts.target_vocabulary(),
+    );
+    let limit = model.parts.token_limit();
+    let search = Search {
+        alignments: true,
+        ..Search::GREEDY
+    };
+    let (mut jobs, mut all_boundaries) = (Vec::new(), Vec::new());
+    for &[text, translation] in pairs {
+        dispatcher.pace(text.len() + translation.len()).await;
+        let (read, written) = (source.encode(text), target.encode(translation));
+        if !(1..=limit).contains(&read.ids.len()) || !(1..=2 * limit).contains(&written.ids.len()) {
+            all_boundaries.push(None);
+            continue;
+        }
+        let prefix = model.parts.target_token.into_iter();
+        jobs.push(Job {
+            tokens: prefix.chain(read.ids).chain([source.end_id()]).collect(),
+            search,
+            phrases: Vec::new(),
+            guide: neroli_engine::Guide::Forced(
+                written.ids.into_iter().chain([target.end_id()]).collect(),
+            ),
+        });
+        all_boundaries.push(Some([
+            tiling(read.boundaries, text),
+            tiling(written.boundaries, translation),
+        ]));
+    }
+
+    let mut results = dispatcher.run(&model.parts.engine, jobs).await.into_iter();
+    let mut forced = Vec::with_capacity(pairs.len());
+    for (&[_, text], boundaries) in pairs.iter().zip(all_boundaries) {
+        forced.push(boundaries.and_then(|[source_boundaries, boundaries]| {
+            let hypothesis = &results.next()?[0];
+            let columns = source_boundaries.len() - 1;
+            let joined = join(
+                &[hypothesis],
+                std::slice::from_ref(&(0..columns - 1)),
+                target.end_id(),
+                search,
+            );
+            let translation = Translation {
+                source_boundaries,
+                text: text.to_owned(),
+                log_probabilities: vec![0.0; boundaries.len() - 1],
+                boundaries,
+                alignment: crate::Alignment::new(columns, joined.alignments),
+                ..Translation::identity("")
+            };
+            Some((translation, hypothesis.states.clone()))
+        }));
+    }
+    forced
+}
+
+/// Makes the `boundaries` of a text's tokens cover all of it, and adds the end token's.
+fn tiling(mut boundaries: Vec<usize>, text: &str) -> Vec<usize> {
+    boundaries.pop();
+    if let Some(first) = boundaries.first_mut() {
+        *first = 0;
+    }
+    boundaries.extend([text.len(); 2]);
+    boundaries
 }
 
 /// The terms that start among the tokens with these `boundaries`, which come after `skipped` others.
@@ -174,6 +256,7 @@ fn join(
         joined
             .coverage
             .extend(&hypothesis.coverage[text_end.saturating_sub(part.len())..text_end]);
+        joined.followed |= hypothesis.followed;
         joined.left_loop |= hypothesis.left_loop;
         joined.score += hypothesis.score / parts.len() as f32;
         for row in hypothesis

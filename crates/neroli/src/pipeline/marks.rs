@@ -66,6 +66,8 @@ pub(super) fn write(
     cuts.dedup();
     let placed = if edges.is_empty() {
         Vec::new()
+    } else if let Some(by_person) = &restored.edges {
+        by_person.clone()
     } else {
         place(
             tree(segment, sentence, edges),

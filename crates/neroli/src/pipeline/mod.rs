@@ -8,6 +8,7 @@
 //! - `segments`: segments that the caller gives as such
 //! - `flow`: a bounded number of windows of sentences in flight, so that working memory does not grow with the text
 //! - `sentences`, `stretch`: what goes to the model, as opposed to the gaps that are copied
+//! - `remembering`: what a memory has is used as it is; `steering`: what it nearly has steers the model
 //! - `attempts`: a first try, and others where the guards find fault; `pivot` and `leg`: two models, and one
 //! - `assembly`, `marks`: the sentences back between their gaps, and the marks back on their words
 //! - `markable`, `word_parts`: the words of a translation, and the parts of words, that marks choose from
@@ -24,8 +25,12 @@ mod leg;
 mod markable;
 mod marks;
 mod pivot;
+#[cfg(feature = "files")]
+mod remembering;
 mod segments;
 mod sentences;
+#[cfg(feature = "files")]
+mod steering;
 mod stretch;
 mod word_parts;
 

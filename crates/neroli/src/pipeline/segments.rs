@@ -19,18 +19,19 @@ pub(crate) async fn translate_segments<S: Translatable>(
         return Err(Error::Setting(cause.to_owned()));
     }
     let options = options.text_only(true);
+    #[cfg(feature = "files")]
+    let options = options.for_route(&route)?;
     let context = if S::HAS_FORMAT {
         Context::of_format(dispatcher, &route, &options)
     } else {
-        Context {
+        Context::new(
             dispatcher,
-            route: &route,
-            options: &options,
-            mode: options.split.unwrap_or_default(),
-            is_plain: false,
-            may_be_chunk: false,
-        }
+            &route,
+            &options,
+            options.split.unwrap_or_default(),
+        )
     };
+    let context = context.with_memory().await?;
     let (segments, all_kept): (Vec<_>, Vec<_>) = segments.into_iter().unzip();
     // Each segment is a text of its own, so that it is delivered as soon as it is complete.
     let mut flow = Flow::new(&context, segments.chunks(1).collect(), 0);

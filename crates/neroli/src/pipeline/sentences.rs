@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use neroli_text::{Edge, Segment, after_enumerator, is_line_end, is_space};
+use neroli_text::{Segment, after_enumerator, is_line_end, is_space};
 
 use super::context::Context;
 use super::cutting::Cutting;
 use super::stretch::{Stretch, is_in_target};
 use crate::Format;
 use crate::guard::{Atom, Edit, Passage, atom_across, divide, join_ranges, rewrite, touching};
+#[cfg(feature = "files")]
+use crate::memory::{Recall, Recaller};
 
 /// A window weighs about this much: a few batches. One with alternatives has less, as each is as large.
 const WINDOW_WEIGHT: usize = 32 << 10;
@@ -33,6 +35,9 @@ pub(super) struct Location {
 pub(super) struct Window<'a> {
     pub locations: Vec<Location>,
     pub passages: Vec<Passage<'a>>,
+    /// What the memory has for each, if there is one.
+    #[cfg(feature = "files")]
+    pub recalls: Vec<Recall>,
     /// How many texts have no sentence in a later window.
     pub texts_complete: usize,
 }
@@ -57,6 +62,8 @@ pub(super) struct Finder<'a> {
     bytes_total: usize,
     /// The jobs of the request before it came to these texts.
     earlier_jobs: usize,
+    #[cfg(feature = "files")]
+    recaller: Option<Recaller>,
 }
 
 impl<'a> Finder<'a> {
@@ -80,6 +87,8 @@ impl<'a> Finder<'a> {
             bytes_done: 0,
             bytes_total: bytes + later_bytes,
             earlier_jobs: context.dispatcher.jobs_given(),
+            #[cfg(feature = "files")]
+            recaller: context.memory.clone().map(Recaller::new),
         }
     }
 
@@ -109,7 +118,10 @@ impl<'a> Finder<'a> {
                 && let Some(sentence) = stretch.sentences.pop()
             {
                 self.context.dispatcher.pace(sentence.len()).await;
-                self.parts = parts(self.context, segment, sentence, &stretch);
+                self.parts = match self.remembered_whole(segment, &sentence, &mut stretch) {
+                    Some(whole) => vec![(whole, 0)],
+                    None => parts(self.context, segment, sentence, &stretch),
+                };
                 self.parts.reverse();
             }
             if let Some((range, tokens)) = self.parts.pop() {
@@ -136,6 +148,8 @@ impl<'a> Finder<'a> {
         offset: usize,
     ) -> Stretch {
         if let (text, 0, 0) = self.position {
+            #[cfg(feature = "files")]
+            self.recaller.iter_mut().for_each(Recaller::restart);
             self.is_in_target = is_in_target(self.context, self.texts[text]).await;
         }
         let mut stretch = Stretch::new(self.context, segments, index, offset, self.is_in_target);
@@ -177,9 +191,11 @@ impl<'a> Finder<'a> {
             self.line_token =
                 (!text[self.last_end..range.start].contains(is_line_end)).then_some((token, 0));
         }
+        #[cfg(feature = "files")]
+        window.recalls.extend(self.recall(segment, &range));
         self.last_end = range.end;
         self.sentences_found += 1;
-        let edges = inner_edges(segment, &range);
+        let edges = segment.inner_edges(&range);
         let mut passage = Passage {
             text: &text[range.clone()],
             atoms: touching(&stretch.atoms, &range)
@@ -212,6 +228,72 @@ impl<'a> Finder<'a> {
             range,
             edges,
         });
+    }
+}
+
+#[cfg(not(feature = "files"))]
+impl Finder<'_> {
+    fn remembered_whole(
+        &self,
+        _: &Segment,
+        _: &Range<usize>,
+        _: &mut Stretch,
+    ) -> Option<Range<usize>> {
+        None
+    }
+}
+
+#[cfg(feature = "files")]
+impl Finder<'_> {
+    /// The `sentence`, or all of the line that it starts, if the memory has that. It is then not divided.
+    fn remembered_whole(
+        &self,
+        segment: &Segment,
+        sentence: &Range<usize>,
+        stretch: &mut Stretch,
+    ) -> Option<Range<usize>> {
+        let is_found =
+            |range: &Range<usize>| matches!(self.look_up(segment, range), Some(Recall::Found(_)));
+        if self.recaller.is_some() && self.starts_line(segment, sentence) {
+            let (mut line, mut left) = (sentence.clone(), stretch.sentences.as_slice());
+            while let Some((next, others)) = left.split_last()
+                && !segment.text()[line.end..next.start].contains(is_line_end)
+            {
+                (line.end, left) = (next.end, others);
+            }
+            if line != *sentence && is_found(&line) {
+                stretch.sentences.truncate(left.len());
+                return Some(line);
+            }
+        }
+        Some(sentence.clone()).filter(is_found)
+    }
+
+    fn recall(&mut self, segment: &Segment, range: &Range<usize>) -> Option<Recall> {
+        self.recaller.as_ref()?;
+        // A stream may be cut at any line, and that must not change the result.
+        if self.context.options.in_target_language.is_some() && self.starts_line(segment, range) {
+            self.recaller.as_mut()?.restart();
+        }
+        let recall = self.look_up(segment, range);
+        self.recaller.as_mut()?.pass(&segment.text()[range.clone()]);
+        recall
+    }
+
+    fn look_up(&self, segment: &Segment, range: &Range<usize>) -> Option<Recall> {
+        let tagged = || {
+            let edges = &segment.edges()[segment.inner_edges(range)];
+            neroli_text::Tagged::of_segment(segment, range.clone(), edges)
+        };
+        Some(
+            self.recaller
+                .as_ref()?
+                .recall(&segment.text()[range.clone()], tagged),
+        )
+    }
+
+    fn starts_line(&self, segment: &Segment, range: &Range<usize>) -> bool {
+        self.last_end == 0 || segment.text()[self.last_end..range.start].contains(is_line_end)
     }
 }
 
@@ -283,21 +365,4 @@ fn cut_to_size(
         start = end;
     }
     parts
-}
-
-/// The edges inside `sentence`, and those at its ends whose marks cover only part of it.
-fn inner_edges(segment: &Segment, sentence: &Range<usize>) -> Range<usize> {
-    let edges = segment.edges();
-    let first_from = |at: usize| edges.partition_point(|&edge| segment.position(edge) < at);
-    let is_inside = |at: usize| sentence.start < at && at < sentence.end;
-    let strictly = first_from(sentence.start + 1)..first_from(sentence.end);
-    let opens_part = |&index: &usize| matches!(edges[index], Edge::Open(mark) if is_inside(segment.marks()[mark].text.end));
-    let closes_part = |&index: &usize| matches!(edges[index], Edge::Close(mark) if is_inside(segment.marks()[mark].text.start));
-    let start = (first_from(sentence.start)..strictly.start)
-        .find(opens_part)
-        .unwrap_or(strictly.start);
-    start
-        ..(strictly.end..first_from(sentence.end + 1))
-            .rfind(closes_part)
-            .map_or(strictly.end, |last| last + 1)
 }

@@ -3,12 +3,14 @@
 mod alignment;
 mod annotated;
 mod file;
+mod origin;
 mod repair;
 mod review_row;
 
 pub use alignment::{Alignment, WordLink};
 pub use annotated::{AnnotatedText, Sentence};
 pub use file::TranslatedFile;
+pub use origin::{MemoryMatch, Origin};
 pub use repair::{Repair, RepairKind};
 pub use review_row::ReviewRow;
 pub(crate) use review_row::TermUse;

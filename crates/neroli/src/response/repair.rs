@@ -66,6 +66,8 @@ pub enum RepairKind {
     Unaligned,
     /// The sentence was left as it is, only because the rest of its paragraph or file is in the target language.
     Untranslated,
+    /// A memory has the sentence, but its translation there has lost or doubled a placeholder, so the model's is used.
+    Unmatched,
 }
 
 impl RepairKind {
@@ -93,6 +95,9 @@ impl RepairKind {
             Self::Unaligned => "The marked text seems to be missing from the translation.",
             Self::Untranslated => {
                 "It was left as it is, since the text around it is in the target language."
+            }
+            Self::Unmatched => {
+                "The memory has this sentence, but with a placeholder lost or doubled, so the model translated it."
             }
             Self::Changed => "The translation may differ from the source in the marked text.",
         }

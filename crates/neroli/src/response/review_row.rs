@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use neroli_formats::Place;
+use neroli_text::{Tag, Tagged};
 
+use super::origin::Origin;
 use super::repair::Repair;
 
 /// A sentence, its translation, and the hints that help a reviewer to choose what to read first.
@@ -31,6 +33,12 @@ pub struct ReviewRow {
     pub left_words: Vec<Range<usize>>,
     /// Whether an office file has the source here, since the translation would have broken the file.
     pub is_withheld: bool,
+    /// What a memory had to do with the translation.
+    pub origin: Origin,
+    /// The code of the source's language, if that is known.
+    pub source_language: Option<String>,
+    /// Those of the source, and of the translation.
+    pub(crate) tags: [Vec<Tag>; 2],
     /// The index of its segment.
     pub(crate) segment: usize,
     pub(crate) terms: Vec<TermUse>,
@@ -57,6 +65,15 @@ impl ReviewRow {
         for row in rows {
             row.place = Some(locator.place(row.range.start));
         }
+    }
+
+    /// The source and the translation with their marks and atoms, as a bilingual file holds them.
+    pub fn tagged(&self) -> [Tagged; 2] {
+        let [source, target] = self.tags.clone();
+        [(&self.source, source), (&self.translation, target)].map(|(text, tags)| Tagged {
+            text: text.clone(),
+            tags,
+        })
     }
 
     /// Whether a fault that the guards found may still be there.

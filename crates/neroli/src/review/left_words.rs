@@ -135,6 +135,8 @@ mod tests {
                 copies: vec![(copy.clone(), copy)],
                 terms: Vec::new(),
                 repairs: Vec::new(),
+                edges: None,
+                origin: crate::Origin::Model,
             };
             let found = find_left_words(source, &restored, &route);
             found

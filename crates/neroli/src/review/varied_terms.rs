@@ -116,7 +116,7 @@ fn gather<'a>(
 }
 
 /// Joins the forms of the same words. It is `None` if too many renderings remain.
-fn join_forms(forms: BTreeMap<&str, Vec<usize>>) -> Option<Vec<Rendering>> {
+pub(super) fn join_forms(forms: BTreeMap<&str, Vec<usize>>) -> Option<Vec<Rendering>> {
     let mut forms: Vec<(&str, Vec<usize>)> = forms.into_iter().collect();
     forms.sort_by_key(|(form, rows)| Reverse((rows.len(), form.len())));
     let mut renderings: Vec<Rendering> = Vec::new();
@@ -178,6 +178,9 @@ mod tests {
             repairs: Vec::new(),
             left_words: Vec::new(),
             is_withheld: false,
+            origin: crate::Origin::Model,
+            source_language: None,
+            tags: Default::default(),
             segment: 0,
             terms: vec![TermUse {
                 source: 0..source.len(),

@@ -5,6 +5,7 @@ mod intact;
 mod judge;
 mod kinds_of_words;
 mod long_texts;
+mod memories;
 mod models;
 mod real_models;
 mod responses;

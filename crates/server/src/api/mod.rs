@@ -22,7 +22,7 @@ use self::access::Access;
 use crate::refusal::Refusal;
 use crate::{Server, metrics};
 
-const PAGE: [(&str, &str, &str); 9] = [
+const PAGE: [(&str, &str, &str); 10] = [
     ("/", "html", include_str!("../../page/index.html")),
     ("/page.css", "css", include_str!("../../page/page.css")),
     ("/page.js", "javascript", include_str!("../../page/page.js")),
@@ -45,6 +45,11 @@ const PAGE: [(&str, &str, &str); 9] = [
         "/glossary.js",
         "javascript",
         include_str!("../../page/glossary.js"),
+    ),
+    (
+        "/memory.js",
+        "javascript",
+        include_str!("../../page/memory.js"),
     ),
     (
         "/repairs.js",

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use neroli::{Format, Options, Progress, TranslatedFile};
+use neroli::{BilingualFile, BilingualFormat, Format, Options, Progress, TranslatedFile};
 use neroli_hub::{Job, SourceFile};
 use serde_json::Value;
 
@@ -30,6 +30,8 @@ pub struct Submitted {
     name: String,
     job: Job<TranslatedFile>,
     lists_repairs: bool,
+    /// The source's name, if a bilingual file is wanted.
+    bilingual: Option<String>,
 }
 
 impl Upload {
@@ -78,12 +80,15 @@ impl Upload {
             .unwrap_or_default()
             .split(',')
             .filter(|name| !name.is_empty());
+        let is_bilingual = request.parameters.switch("bilingual", false)?;
         let options = Options::new()
+            .review_rows(is_bilingual)
             .shortlist(shortlist)
             .columns(columns)
             .priority(request.priority(1));
         Ok(Submitted {
             name: format!("{}_{}.{}", self.stem, pair.target, self.extension),
+            bilingual: is_bilingual.then(|| format!("{}.{}", self.stem, self.extension)),
             lists_repairs: request.parameters.switch("repairs", false)?,
             job: server
                 .languages
@@ -124,7 +129,18 @@ impl Submitted {
         let repairs = self
             .lists_repairs
             .then(|| Value::from_iter(repairs::doubtful(&file.repairs)).to_string());
+        let mut bilingual = None;
+        if let Some(name) = self.bilingual {
+            let rows = std::mem::take(&mut file.review_rows);
+            let write = move || {
+                let mut sentences = BilingualFile::new(BilingualFormat::Xliff);
+                rows.iter().for_each(|row| sentences.add(&name, row));
+                Ok(sentences.finish())
+            };
+            bilingual = Some(crate::blocking(write).await?.into());
+        }
         Ok(Arc::new(Translated {
+            bilingual,
             name: self.name,
             characters: file.source_characters,
             is_changed: file.is_changed && !self.job.is_unchanged(),

@@ -1,16 +1,20 @@
-//! The terms that hold for a request: the operator's, those of stored glossaries that it names, and its own.
+//! The terms that hold for a request: the operator's, those of stored glossaries that it names, and its own. A
+//! translation memory comes with them.
 
 mod compiled;
+mod memories;
 mod record;
 mod store;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use neroli::{Glossary, Options};
+use neroli::{Glossary, Memory, Options};
 use neroli_hub::Language;
 
 use self::compiled::Compiled;
+use self::memories::Memories;
+pub use self::memories::PairMemory;
 pub use self::record::{Dictionary, DictionarySummary, PairGlossary, Record, Summary};
 pub use self::store::Store;
 use crate::admission::Admitted;
@@ -32,6 +36,7 @@ const MOST_NAMED: usize = 5;
 
 pub struct Glossaries {
     standing: Mutex<Arc<Vec<PairGlossary>>>,
+    memories: Mutex<Arc<Vec<PairMemory>>>,
     store: Arc<Store>,
     compiled: Arc<Compiled>,
     quick: Arc<Lane>,
@@ -45,12 +50,14 @@ pub struct Terms {
     /// Each glossary's name, and its dictionaries.
     named: Vec<(String, Vec<PairGlossary>)>,
     own: Option<Glossary>,
+    memories: Memories,
 }
 
 impl Glossaries {
     pub fn new(folder: Option<PathBuf>) -> Self {
         Self {
             standing: Mutex::default(),
+            memories: Mutex::default(),
             store: Arc::new(Store::new(folder)),
             compiled: Arc::default(),
             quick: Arc::new(Lane::new(QUICK_THREADS)),
@@ -59,7 +66,8 @@ impl Glossaries {
         }
     }
 
-    pub fn set_standing(&self, glossaries: Vec<PairGlossary>) {
+    pub fn set_standing(&self, glossaries: Vec<PairGlossary>, memories: Vec<PairMemory>) {
+        *lock(&self.memories) = Arc::new(memories);
         *lock(&self.standing) = Arc::new(glossaries);
     }
 
@@ -89,10 +97,12 @@ impl Glossaries {
             request.visitor.check_may_use(STORED_GLOSSARIES)?;
         }
         let owner = &request.caller.owner;
+        let memories = self.memories(request).await?;
         let mut terms = Terms {
             standing: Arc::clone(&lock(&self.standing)),
             named: Vec::new(),
             own: None,
+            memories,
         };
         for name in named.into_iter().rev() {
             let find = self.with_store(owner, move |store, owner| store.find(owner, &name));
@@ -106,6 +116,26 @@ impl Glossaries {
             terms.own = Some(self.compile_own(owner, file.to_owned()).await?);
         }
         Ok(terms)
+    }
+
+    async fn memories(&self, request: &Admitted) -> Result<Memories, Refusal> {
+        if let Some(file) = request
+            .parameters
+            .text("memory_entries")?
+            .map(str::to_owned)
+        {
+            let lane = self.lane_for(file.len());
+            let refuse = |error| Refusal::invalid(format!("memory_entries, {error}"));
+            let parse = move || Memory::parse(file.as_bytes()).map_err(refuse);
+            return lane
+                .run(&request.caller.owner, parse)
+                .await
+                .map(Memories::Own);
+        }
+        if request.caller.is_everybody() && request.visitor.check_may_use("the memory").is_err() {
+            return Ok(Memories::None);
+        }
+        Ok(Memories::Standing(Arc::clone(&lock(&self.memories))))
     }
 
     async fn compile_stored(
@@ -184,15 +214,17 @@ impl Terms {
             }
         }
         layers.extend(&self.own);
-        Ok(
-            match layers
-                .into_iter()
-                .cloned()
-                .reduce(|base, layer| layer.over(&base))
-            {
-                Some(glossary) => options.clone().glossary(glossary),
-                None => options.clone(),
-            },
-        )
+        let mut options = options.clone();
+        if let Some(glossary) = layers
+            .into_iter()
+            .cloned()
+            .reduce(|base, layer| layer.over(&base))
+        {
+            options = options.glossary(glossary);
+        }
+        if let Some(memory) = self.memories.between(source, target) {
+            options = options.memory(memory.clone());
+        }
+        Ok(options)
     }
 }

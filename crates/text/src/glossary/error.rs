@@ -32,6 +32,8 @@ pub(super) enum Cause {
         "this is not UTF-8 text, nor UTF-16 with a byte order mark; save the file as \"CSV UTF-8\""
     )]
     Encoding,
+    #[error("this is XML, such as TBX or TMX, and here a table is needed; export it as CSV")]
+    Xml,
     #[error("a quotation mark is never closed; close it, or double it inside a quoted cell")]
     OpenQuote,
     #[error(

@@ -42,6 +42,9 @@ pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
     if let Some(at) = text.find('\0') {
         return Err(line_at(&text, at).error(Cause::Encoding));
     }
+    if starts_as_xml(&text) {
+        return Err(LineOrEntry::Line(1).error(Cause::Xml));
+    }
     let (separator, start) = match declared_separator(&text) {
         Some(declared) => (declared.separator, declared.len),
         None => (find_separator(&text)?, 0),
@@ -53,6 +56,21 @@ pub(super) fn rows(file: &[u8]) -> Result<Vec<Row>, GlossaryError> {
         return Err(last.place.error(Cause::OpenQuote));
     }
     Ok(rows)
+}
+
+/// Whether it is a file of terms or of sentences in XML. A table may start with `<b>`, so a tag alone does not tell.
+pub fn starts_as_xml(text: &str) -> bool {
+    let starts = [
+        "<?xml",
+        "<!DOCTYPE",
+        "<!--",
+        "<tmx",
+        "<xliff",
+        "<martif",
+        "<tbx",
+    ];
+    let text = without_byte_order_mark(text).trim_start();
+    starts.iter().any(|start| text.starts_with(start))
 }
 
 fn find_separator(text: &str) -> Result<u8, GlossaryError> {

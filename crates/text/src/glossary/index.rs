@@ -36,7 +36,7 @@ impl Index {
         translation: &str,
         place: LineOrEntry,
     ) -> Result<(), GlossaryError> {
-        let term = words::spelling(term).trim().to_owned();
+        let term = super::term_spelling(term);
         let translation = Some(words::single_spaced(translation))
             .filter(|translation| !translation.is_empty() && words::spelling(translation) != term);
         if term.is_empty() {

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub use error::GlossaryError;
 use error::LineOrEntry;
+pub use file::starts_as_xml;
 use index::Index;
 
 const MAX_TERMS: usize = 1_000_000;
@@ -100,6 +101,30 @@ impl Glossary {
     }
 }
 
+/// The rows of a table such as a glossary's, whatever they hold.
+pub struct TwoColumns {
+    /// The codes of their languages, if the header names them.
+    pub languages: Option<[&'static str; 2]>,
+    pub rows: Vec<[String; 2]>,
+}
+
+impl TwoColumns {
+    /// Reads a file as [`Glossary::parse`] does.
+    pub fn parse(file: &[u8]) -> Result<Self, GlossaryError> {
+        let rows = file::rows(file)?;
+        let (columns, entries) = header::split(&rows)?;
+        let read = |row| {
+            columns
+                .read(row)
+                .map(|(one, other)| [one, other].map(str::to_owned))
+        };
+        Ok(Self {
+            languages: columns.languages(),
+            rows: entries.iter().map(read).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
 impl fmt::Debug for Glossary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
@@ -116,6 +141,11 @@ pub struct Term {
     pub range: Range<usize>,
     /// What to put in its place, or `None` to copy the text as it is.
     pub translation: Option<String>,
+}
+
+/// It is the same for two terms that a glossary takes for one.
+pub fn term_spelling(term: &str) -> String {
+    words::spelling(term).trim().to_owned()
 }
 
 /// The terms in `text`, sorted and disjoint: the leftmost, then the longest. None crosses a blank line.

@@ -78,7 +78,7 @@ class CorpusPlan:
         """Finished files are skipped, so other settings would leave a mixture."""
         glossary = job.options.get("glossary")
         settings = {"models": [Path(str(leg)).name for leg in job.translator._recipe.legs], **job.options}
-        settings["glossary"] = _digest(repr(glossary._terms)) if isinstance(glossary, Glossary) else None
+        settings["glossary"] = _digest(repr(glossary._content)) if isinstance(glossary, Glossary) else None
         text = json.dumps(settings | {"column": job.column, "output_column": job.output_column}, indent=2)
         if record.exists() and record.read_text() != text and (self.finished or any(self.scratch.iterdir())):
             raise SettingError(f"this output was begun with other settings, in {record}; use those, or another folder")

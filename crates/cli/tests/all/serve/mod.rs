@@ -1,6 +1,7 @@
 //! `neroli serve`, on loopback: the server and the client that its tests share.
 
 mod glossaries;
+mod memories;
 mod operation;
 mod origins;
 mod requests;

@@ -3,6 +3,8 @@
 //! Masking decides in steps which atoms are hidden and which words are respelt, and then writes the text.
 
 mod calendar;
+#[cfg(feature = "files")]
+mod entry;
 mod forms;
 mod signs;
 mod sounds;
@@ -27,6 +29,7 @@ use super::stand_in::Style;
 use crate::Route;
 
 /// One sentence to translate.
+#[derive(Clone)]
 pub(crate) struct Passage<'a> {
     pub text: &'a str,
     /// Their ranges count from the start of the sentence.
@@ -44,6 +47,8 @@ pub(crate) struct Passage<'a> {
 
 #[derive(Clone, Default)]
 pub(crate) struct Masked {
+    /// Which of the sentences that are translated together it is.
+    pub number: usize,
     pub text: String,
     /// From offsets in `text` to offsets in the sentence.
     pub origins: OffsetMap,

@@ -68,7 +68,7 @@ pub async fn download(
     Path(id): Path<String>,
     request: Admitted,
 ) -> Result<Response, Refusal> {
-    find(&server, &id, &request)?.download()
+    find(&server, &id, &request)?.download(false)
 }
 
 fn find(server: &Server, id: &str, request: &Admitted) -> Result<Found, Refusal> {

@@ -1,4 +1,4 @@
-//! `/translate_file`, `/file_status` and `/download_file`.
+//! `/translate_file`, `/file_status`, `/download_file` and `/download_bilingual`.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -82,7 +82,16 @@ pub async fn download(
     headers: HeaderMap,
     Path(id): Path<String>,
 ) -> Result<Response, Refusal> {
-    find(&server, &id, &uri, &headers)?.download()
+    find(&server, &id, &uri, &headers)?.download(false)
+}
+
+pub async fn download_bilingual(
+    State(server): State<Arc<Server>>,
+    uri: Uri,
+    headers: HeaderMap,
+    Path(id): Path<String>,
+) -> Result<Response, Refusal> {
+    find(&server, &id, &uri, &headers)?.download(true)
 }
 
 /// LibreTranslate's clients fetch a file's address without their key. So the address, which only the sender is told,
@@ -108,6 +117,9 @@ fn describe(file: &Translated, address: &str, id: &str) -> Value {
     let mut reply = json!({ "translatedFileUrl": format!("{address}/download_file/{id}") });
     if let Some(guess) = &file.detected {
         reply["detectedLanguage"] = describe_guess(guess);
+    }
+    if file.bilingual.is_some() {
+        reply["bilingualFileUrl"] = format!("{address}/download_bilingual/{id}").into();
     }
     if !file.is_changed {
         reply["unchanged"] = true.into();

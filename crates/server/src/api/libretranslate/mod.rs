@@ -31,6 +31,7 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/translate_file", post(files::translate))
         .route("/file_status/{id}", get(files::status))
         .route("/download_file/{id}", get(files::download))
+        .route("/download_bilingual/{id}", get(files::download_bilingual))
         .route(
             "/languages",
             get(describe::languages).post(describe::languages),

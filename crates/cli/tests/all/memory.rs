@@ -1,0 +1,172 @@
+//! The translator's round: `--bilingual`, `--memory`, `neroli align` and `neroli terms`.
+
+use std::fs;
+
+use neroli_testkit::package::PackageKind;
+use neroli_testkit::real_model;
+
+use crate::common::{Outcome, command, finish};
+
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        files
+            .iter()
+            .for_each(|(name, content)| desk.write(name, content));
+        desk
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    fn run(&self, line: &str) -> Outcome {
+        let mut command = command(&Vec::from_iter(line.split(' ').chain(["--offline"])));
+        command
+            .current_dir(self.0.path())
+            .env("NEROLI_MODELS", real_model(""));
+        finish(command.spawn().unwrap(), "")
+    }
+
+    fn succeed(&self, line: &str) -> Outcome {
+        let outcome = self.run(line);
+        assert_eq!(outcome.status, Some(0), "{outcome:?}");
+        outcome
+    }
+}
+
+fn word_file(paragraphs: &[&str]) -> Vec<u8> {
+    let paragraph = |text| format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>");
+    PackageKind::Word.file(&String::from_iter(paragraphs.iter().map(paragraph)))
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_reviewed_file_returns_and_is_never_replaced_unasked() {
+    let desk = Desk::with(&[(
+        "a.md",
+        b"The **red** car is fast.\n\nThe red car is slow.\n",
+    )]);
+    let first = "translate --from en --to pt -i a.md -o b.md --bilingual a.xlf";
+    desk.succeed(first);
+    let reviewed = desk.text("a.xlf").replace("O carro", "O automóvel");
+    desk.write("a.xlf", &reviewed);
+    assert!(desk.run(first).stderr.contains("a.xlf: it exists"));
+    assert!(
+        desk.run(&format!("{first} --overwrite --memory a.xlf"))
+            .stderr
+            .contains("would replace")
+    );
+    assert_eq!(desk.text("a.xlf"), reviewed);
+
+    desk.write(
+        "a.md",
+        "The **red** car is fast.\n\nThe red car is <new>.\n\nThe red car is old.\n",
+    );
+    desk.succeed("translate --from en --to pt -i a.md -o b.md --memory a.xlf --report r.html");
+    let result = desk.text("b.md");
+    assert!(
+        result.starts_with("O automóvel **vermelho** é rápido.\n")
+            && result.ends_with("O automóvel vermelho é velho.\n"),
+        "{result}"
+    );
+    let report = desk.text("r.html");
+    assert!(report.contains("From the memory.") && report.contains("<mark class=new>old</mark>"));
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_word_file_that_was_corrected_teaches_its_next_version() {
+    let source = word_file(&[
+        "The buyer shall pay the price.",
+        "The seller shall deliver the goods.",
+    ]);
+    let corrected = word_file(&[
+        "O adquirente pagará o preço.",
+        "Nota do tradutor: ver anexo.",
+        "O vendedor entregará os bens.",
+    ]);
+    let next = word_file(&[
+        "The seller shall deliver the goods.",
+        "The buyer shall pay the tax.",
+    ]);
+    let desk = Desk::with(&[
+        ("en.docx", &source),
+        ("pt.docx", &corrected),
+        ("next.docx", &next),
+    ]);
+    let aligned = desk.succeed("align en.docx pt.docx --from en --to pt -o m.tmx");
+    assert_eq!(
+        aligned.stdout,
+        "pt.docx, paragraph 2: left out, as no source was found: Nota do tradutor: ver anexo.\n"
+    );
+    assert!(aligned.stderr.contains("paired 2 of 2"));
+    assert!(
+        desk.run("align en.docx pt.docx --from en --to pt -o m.tmx")
+            .stderr
+            .contains("it exists")
+    );
+
+    desk.succeed("translate --from en --to pt -i next.docx -o out.docx --memory m.tmx");
+    let markup = PackageKind::Word.markup(&desk.bytes("out.docx"));
+    assert!(
+        markup.contains("O vendedor entregará os bens.") && markup.contains("pagará o imposto."),
+        "{markup}"
+    );
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_project_follows_its_memory_when_that_changes() {
+    let project = "from = 'en'\nto = 'pt'\nmemory = 'm.{to}.csv'\n[[files]]\nsource = 'a.md'\ntarget = 'a.{to}.md'\n";
+    let desk = Desk::with(&[("neroli.toml", project.as_bytes()), ("a.md", b"Sign in\n")]);
+    for translation in ["Entrar", "Iniciar sessão"] {
+        desk.write("m.pt.csv", format!("en,pt\nSign in,{translation}\n"));
+        desk.succeed("sync");
+        assert_eq!(desk.text("a.pt.md"), format!("{translation}\n"));
+    }
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn drafted_terms_are_a_glossary() {
+    let text = "Ana owns the fund (the “General Partner”). The General Partner may vote.\n\
+        A “Change of Control” is a sale. After a Change of Control, the General Partner must leave.\n";
+    let desk = Desk::with(&[("a.txt", text.as_bytes())]);
+    desk.succeed("terms a.txt --from en --to pt -o terms.csv");
+    let draft = desk.text("terms.csv");
+    let cells = draft
+        .lines()
+        .skip(1)
+        .map(|line| Vec::from_iter(line.split(',')));
+    let rows = Vec::from_iter(cells.map(|row| (row[0], row[2], row[3])));
+    assert_eq!(
+        rows,
+        [
+            ("General Partner", "3", "yes"),
+            ("Change of Control", "2", "yes")
+        ]
+    );
+
+    let target = draft.lines().nth(1).unwrap().split(',').nth(1).unwrap();
+    desk.write("terms.csv", draft.replacen(target, "Sócio Gerente", 1));
+    let result = desk
+        .succeed("translate --from en --to pt -i a.txt --glossary terms.csv")
+        .stdout;
+    assert_eq!(result.matches("Sócio Gerente").count(), 3, "{result}");
+    assert!(
+        desk.run("terms a.txt --from en --to pt -o terms.csv")
+            .stderr
+            .contains("it exists")
+    );
+}

@@ -1,0 +1,172 @@
+//! The sentences of one file, with the markup that their tags stand for.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use neroli_formats::{Document, Format, Locator, Place};
+use neroli_packages::{MOST_MARKUP_BYTES, Package, PackageSettings};
+use neroli_text::{ATOM, Encoding, Segment, SplitMode, Splitter, Tag, Tagged, is_line_end};
+
+use super::tags::Part;
+use crate::{Error, Options, Result};
+
+/// The sentences of a document, for [`AlignedFiles`](crate::AlignedFiles).
+pub struct Prose {
+    /// The text of the file, or of each file in its archive.
+    sources: Vec<String>,
+    /// Each with the index of its source.
+    segments: Vec<(Segment, usize)>,
+    sentences: Vec<Sentence>,
+}
+
+struct Sentence {
+    segment: usize,
+    range: Range<usize>,
+    /// The same for sentences with no line end between them.
+    line: usize,
+    place: Place,
+}
+
+impl Prose {
+    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark. The code of its `language` helps to find sentences.
+    pub fn read(file: Vec<u8>, format: Format, language: Option<&str>) -> Result<Self> {
+        let mut prose = Self {
+            sources: Vec::new(),
+            segments: Vec::new(),
+            sentences: Vec::new(),
+        };
+        let splitter = Splitter::new(language);
+        if format.is_package() {
+            let settings = PackageSettings {
+                source_language: language,
+                target_language: None,
+                most_markup_bytes: MOST_MARKUP_BYTES,
+            };
+            let mut package = Package::open(file, settings)?;
+            let places = package.places();
+            for (source, indices) in package.sources() {
+                for index in indices {
+                    prose.add(&package.segments()[index], &splitter, |_| {
+                        places[index].clone()
+                    });
+                }
+                prose.sources.push(source.to_owned());
+            }
+            return Ok(prose);
+        }
+        let text = Encoding::default()
+            .decode(&file)
+            .map_err(Error::undecoded)?;
+        let options = Options::new();
+        let mut hints = options.hints(SplitMode::Paragraph);
+        hints.languages.source = language;
+        let document =
+            Document::parse_with(&text, format, hints).map_err(|error| Error::Document {
+                line: error.line,
+                cause: error.cause,
+            })?;
+        let locator = Locator::new(&text, format);
+        for segment in document.segments() {
+            prose.add(segment, &splitter, |at| locator.place(at));
+        }
+        drop(locator);
+        prose.sources.push(text);
+        Ok(prose)
+    }
+
+    /// The `segment` is of the next source. `place` takes an offset in that.
+    fn add(&mut self, segment: &Segment, splitter: &Splitter, place: impl Fn(usize) -> Place) {
+        let (text, index) = (segment.text(), self.segments.len());
+        for range in splitter.split(text, SplitMode::Paragraph) {
+            if !text[range.clone()].contains(char::is_alphabetic) {
+                continue;
+            }
+            let line = match self.sentences.last() {
+                Some(last)
+                    if last.segment == index
+                        && !text[last.range.end..range.start].contains(is_line_end) =>
+                {
+                    last.line
+                }
+                _ => self.sentences.len(),
+            };
+            let place = place(segment.origins().range(range.clone()).start);
+            self.sentences.push(Sentence {
+                segment: index,
+                range,
+                line,
+                place,
+            });
+        }
+        self.segments.push((segment.clone(), self.sources.len()));
+    }
+
+    /// Each sentence that has letters.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.sentences
+            .iter()
+            .map(|own| &self.segments[own.segment].0.text()[own.range.clone()])
+    }
+
+    pub(super) fn place(&self, sentence: usize) -> Place {
+        self.sentences[sentence].place.clone()
+    }
+
+    pub(super) fn are_in_one_line(&self, sentences: Range<usize>) -> bool {
+        let sentences = &self.sentences[sentences];
+        sentences.first().map(|own| own.line) == sentences.last().map(|own| own.line)
+    }
+
+    /// Some `sentences` as one text, with a space in place of a line end.
+    pub(super) fn part(&self, sentences: Range<usize>) -> Part<'_> {
+        let (mut part, mut numbers) = (Part::default(), HashMap::new());
+        for line in self.sentences[sentences].chunk_by(|one, next| one.line == next.line) {
+            let (index, range) = (
+                line[0].segment,
+                line[0].range.start..line[line.len() - 1].range.end,
+            );
+            let (segment, source) = &self.segments[index];
+            let own = Tagged::of_segment(
+                segment,
+                range.clone(),
+                &segment.edges()[segment.inner_edges(&range)],
+            );
+            if !part.tagged.text.is_empty() {
+                part.tagged.text.push(' ');
+            }
+            for tag in own.tags {
+                let number = *numbers
+                    .entry((index, tag.kind.is_atom(), tag.number))
+                    .or_insert_with(|| {
+                        let markup = self.sources[*source]
+                            .get(markup_range(segment, tag))
+                            .unwrap_or_default();
+                        part.markup.push((tag.kind.is_atom(), markup));
+                        part.markup.len() - 1
+                    });
+                part.tagged.tags.push(Tag {
+                    at: part.tagged.text.len() + tag.at,
+                    number,
+                    ..tag
+                });
+            }
+            part.tagged.text += &own.text;
+        }
+        part
+    }
+}
+
+/// A link in Markdown has its address at its end, and one in HTML at its start.
+fn markup_range(segment: &Segment, tag: Tag) -> Range<usize> {
+    if tag.kind.is_atom() {
+        return segment
+            .origins()
+            .range(tag.number..tag.number + ATOM.len_utf8());
+    }
+    let mark = &segment.marks()[tag.number];
+    if mark.closing.len() > mark.opening.len() + 1 {
+        mark.closing.clone()
+    } else {
+        mark.opening.clone()
+    }
+}
