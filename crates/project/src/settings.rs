@@ -57,6 +57,12 @@ impl MemoryFiles {
         for path in paths {
             let bytes = read_whole(path)?;
             let own = Memory::parse(&bytes).map_err(|error| Error::content(path, error))?;
+            // It would pass in silence for a memory that has nothing to say.
+            if own.is_empty() {
+                let cause =
+                    "it has no sentence with a translation; export it again, or leave it out";
+                return Err(Error::content(path, cause));
+            }
             entries = own.named(&path.display().to_string()).over(&entries);
             digests += &digest_of_text(bytes).to_string();
         }

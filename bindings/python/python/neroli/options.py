@@ -10,7 +10,6 @@ from typing import Any, Literal, TypedDict
 from . import _native
 from .errors import SettingError
 
-
 _Content = bytes | list[tuple[str, str]]
 
 

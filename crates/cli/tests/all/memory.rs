@@ -135,6 +135,12 @@ fn a_project_follows_its_memory_when_that_changes() {
         desk.succeed("sync");
         assert_eq!(desk.text("a.pt.md"), format!("{translation}\n"));
     }
+    desk.write("m.pt.csv", "en,pt\nSign in,\n");
+    assert!(
+        desk.run("sync")
+            .stderr
+            .contains("m.pt.csv: it has no sentence")
+    );
 }
 
 #[test]
