@@ -7,17 +7,24 @@ use neroli_engine::Decoding;
 use crate::job::{Job, SharedEngine};
 use crate::queue::{Queue, Taken};
 
-/// WebAssembly multiplies too slowly to wait for memory, so wide products count for more there than the caches do.
-const SCALE: usize = if cfg!(target_arch = "wasm32") { 6 } else { 1 };
 /// A batch is full when its sentences hold this many bytes for each weight that a step reads from beyond the caches.
 /// So a larger model gets a larger batch to share its weights, and a small one stays in the caches.
 const BYTES_PER_WEIGHT: f32 = 1.5;
 /// With a shortlist, attention is more of a step, and it waits for whatever spills.
 const BYTES_PER_WEIGHT_WITH_SHORTLIST: f32 = 0.9;
 const CACHED_WEIGHTS: usize = 1 << 20;
-const LEAST_BATCH_BYTES: usize = SCALE * (7 << 18);
+/// WebAssembly multiplies too slowly to wait for memory, so wide products count for more there than the caches do.
+const LEAST_BATCH_BYTES: usize = if cfg!(target_arch = "wasm32") {
+    10 << 20
+} else {
+    1 << 20
+};
 /// It is also full at this many source tokens. More would hardly widen the products, but spill from the caches.
-const BATCH_TOKENS: usize = SCALE * 1024;
+const BATCH_TOKENS: usize = if cfg!(target_arch = "wasm32") {
+    6144
+} else {
+    1024
+};
 /// It is also full at this many hypotheses.
 const BATCH_ROWS: usize = 64;
 /// About this many tokens go through the encoder together. It bounds the wait of an urgent request.

@@ -1,5 +1,6 @@
 //! The lexical shortlist: for each source token, the target tokens worth scoring.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use bytemuck::cast_slice;
@@ -40,6 +41,20 @@ impl Targets {
 
 fn largest(ids: &[u32]) -> u32 {
     ids.iter().fold(0, |largest, &id| id.max(largest))
+}
+
+/// Visits each id of some lists, at least once.
+fn visit_lists<T: Copy + Into<u32>>(ids: &[T], lists: &[Range<usize>], mut visit: impl FnMut(u32)) {
+    // The lists lie far apart. With a visit to the ends of each first, the CPU waits for them all at once.
+    for list in lists {
+        if let [first, .., last] = ids[list.clone()] {
+            visit(first.into());
+            visit(last.into());
+        }
+    }
+    for list in lists {
+        ids[list.clone()].iter().for_each(|&id| visit(id.into()));
+    }
 }
 
 /// How often each id occurs.
@@ -209,15 +224,14 @@ impl Shortlist {
         (0..self.first.min(target_tokens) as u32)
             .chain(also)
             .for_each(&mut choose);
-        for &token in source {
-            let Some(&[start, end, ..]) = self.offsets.get(token as usize..) else {
-                continue;
-            };
-            let list = start as usize..end as usize;
-            match &self.targets {
-                Targets::Narrow(ids) => ids[list].iter().for_each(|&id| choose(id.into())),
-                Targets::Wide(ids) => ids[list].iter().for_each(|&id| choose(id)),
-            }
+        let lists: Vec<Range<usize>> = source
+            .iter()
+            .filter_map(|&token| self.offsets.get(token as usize..)?.first_chunk())
+            .map(|&[start, end]| start as usize..end as usize)
+            .collect();
+        match &self.targets {
+            Targets::Narrow(ids) => visit_lists(ids, &lists, choose),
+            Targets::Wide(ids) => visit_lists(ids, &lists, choose),
         }
 
         // Marian fills the set up to a multiple of eight with the lowest unused ids, and so may choose them.
