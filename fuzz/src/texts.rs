@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
 use neroli_formats::{Document, Hints};
 use neroli_project::merge::{Earlier, Record, Update};
-use neroli_text::{Segment, Splitter, TranslatedSegment, find_protected, find_terms};
+use neroli_text::{Plurals, Segment, Splitter, TranslatedSegment, find_protected, find_terms};
 
 use crate::cost;
 use crate::models::{sound_bundle, translate};
@@ -159,7 +159,11 @@ pub fn csv(source: &str) {
 
 pub fn glossary(file: &[u8]) {
     if let Ok(glossary) = Glossary::parse(file) {
-        find_terms(&glossary, &String::from_utf8_lossy(file));
+        find_terms(
+            &glossary,
+            &String::from_utf8_lossy(file),
+            Plurals::between("pt", "en"),
+        );
     }
     // A memory may be the same file, or one of the other kinds.
     drop(neroli::Memory::parse(file));

@@ -15,6 +15,12 @@ pub struct Message {
     pub(crate) plural: Option<PluralItem>,
 }
 
+impl Message {
+    pub fn is_plural_form(&self) -> bool {
+        self.plural.is_some()
+    }
+}
+
 /// Where a reviewer writes in a unit of XLIFF 1.2, outside its target.
 #[derive(Clone, Debug)]
 pub struct Review {

@@ -49,7 +49,10 @@ mod service;
 mod translation;
 
 #[cfg(feature = "files")]
-pub use align::{AlignedFiles, Prose, Remark, RemarkKind};
+pub use align::{
+    AlignedFiles, Counterparts, Paragraph, Prose, Remark, RemarkKind, TranslatedParagraph,
+    find_counterparts,
+};
 pub use bundle::Bundle;
 pub use config::{Config, Precision};
 pub use error::{Error, Fault, Result};

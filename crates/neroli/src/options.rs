@@ -37,6 +37,8 @@ pub struct Options {
     pub(crate) alignments: bool,
     pub(crate) word_links: bool,
     review_rows: bool,
+    #[cfg(feature = "files")]
+    pub(crate) paragraphs: bool,
     pub(crate) text_only: bool,
     pub(crate) quality: bool,
     pub(crate) priority: Priority,
@@ -230,6 +232,14 @@ impl Options {
     #[cfg(feature = "files")]
     pub fn review_rows(mut self, wanted: bool) -> Self {
         self.review_rows = wanted;
+        self
+    }
+
+    /// Asks for the [`paragraphs`](crate::TranslatedFile::paragraphs) of an office document or a book. It needs the
+    /// feature `files`.
+    #[cfg(feature = "files")]
+    pub fn paragraphs(mut self, wanted: bool) -> Self {
+        self.paragraphs = wanted;
         self
     }
 

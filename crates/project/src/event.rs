@@ -92,6 +92,8 @@ pub enum Warning {
     Dropped(Vec<Setting>),
     /// A file that is handled as a whole was there before any record.
     Unproven,
+    /// A person had changed an office document or a book, and this is where their version is now.
+    OnlyTextKept(PathBuf),
     Orphaned,
     CorrectedOrphan,
     MovedFrom(PathBuf),
@@ -111,6 +113,11 @@ impl fmt::Display for Warning {
             }
             Self::Unproven => out.write_str(
                 "it is not as an update left it, and may be older than its source; remove it to have it replaced",
+            ),
+            Self::OnlyTextKept(copy) => write!(
+                out,
+                "corrections to its text are kept, but its layout and pictures are the source's; the file as it was is in {}",
+                copy.display()
             ),
             Self::Orphaned => out.write_str("its source is gone; remove it and its record"),
             Self::CorrectedOrphan => {

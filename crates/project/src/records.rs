@@ -11,7 +11,7 @@ use crate::disk::{Access, Digest, Temporary, if_present, names, operations};
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::languages::Pair;
-use crate::merge::{self, RecordError};
+use crate::merge::{self, Paragraphs, RecordError};
 
 const WHOLE_VERSION: u64 = 2;
 const FOLDER_VERSION: u64 = 1;
@@ -22,7 +22,7 @@ pub enum Record {
     Whole(WholeRecord),
 }
 
-/// That of a file which can only be replaced as a whole: a copy, an office document or a book.
+/// That of a file which is written as a whole: a copy, an office document or a book.
 ///
 /// Each has a file of its own, so that it changes together with its output, and two branches never share one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,9 @@ pub struct WholeRecord {
     /// Of what Neroli wrote, which a person may have changed since. There is none if it never wrote the file.
     pub output_sha256: Option<Digest>,
     pub made: Made,
+    /// The text of an office document or a book, which lets an update keep a person's corrections.
+    #[serde(default, skip_serializing)]
+    pub text: Option<Paragraphs>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -101,7 +104,10 @@ impl Record {
     }
 
     pub fn has_set_aside(&self) -> bool {
-        matches!(self, Self::Text(record) if record.set_aside().next().is_some())
+        match self {
+            Self::Text(record) => record.set_aside().next().is_some(),
+            Self::Whole(record) => record.text.as_ref().is_some_and(Paragraphs::has_set_aside),
+        }
     }
 }
 
@@ -112,11 +118,24 @@ impl WholeRecord {
             source_sha256,
             output_sha256,
             made,
+            text: None,
         }
     }
 
+    pub fn has_corrections(&self) -> bool {
+        self.text.as_ref().is_some_and(Paragraphs::has_corrections)
+    }
+
     pub fn to_text(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a record has only strings for keys") + "\n"
+        let head = serde_json::to_string_pretty(self).expect("a record has only strings for keys");
+        match &self.text {
+            Some(text) => format!(
+                "{},\n\"text\": {}\n}}\n",
+                head[..head.len() - 1].trim_end(),
+                text.to_json()
+            ),
+            None => head + "\n",
+        }
     }
 }
 

@@ -28,9 +28,15 @@ impl Run<'_> {
     /// Translates a file or a folder. The failure of one file in a folder is an event, and the others go on.
     pub fn translate(&self, task: &Task) -> Result<()> {
         let source = fs::metadata(&task.source).map_err(Error::read(&task.source))?;
-        let context = Context::new(self.translator, task, self.policy, self.listener);
+        let context = Context::new(
+            self.translator,
+            task,
+            self.project,
+            self.policy,
+            self.listener,
+        );
         if source.is_dir() {
-            return folder::translate(context, self.project);
+            return folder::translate(context);
         }
         // `msgmerge` works in place, so a catalogue may be its own source.
         let is_catalogue =
@@ -53,7 +59,13 @@ impl Run<'_> {
 
     /// Translates a source that is no file, such as standard input. The task's `source` only names it in messages.
     pub fn translate_bytes(&self, task: &Task, bytes: Vec<u8>, access: Access) -> Result<()> {
-        let context = Context::new(self.translator, task, self.policy, self.listener);
+        let context = Context::new(
+            self.translator,
+            task,
+            self.project,
+            self.policy,
+            self.listener,
+        );
         translate_file(context, single_item(task, Some(bytes), access)?)
     }
 

@@ -30,7 +30,7 @@ pub use characters::{
 };
 pub use encoding::{DecodeError, Encoding, UnknownEncoding};
 pub use glossary::{
-    Glossary, GlossaryError, Term, TwoColumns, find_terms, starts_as_xml, term_spelling,
+    Glossary, GlossaryError, Plurals, Term, TwoColumns, find_terms, starts_as_xml, term_spelling,
 };
 pub use halve::{Break, after_enumerator, halve};
 pub use name::{UnknownName, choose};
@@ -39,7 +39,7 @@ pub use pieces::{Edge, Piece, Pieces};
 pub use protected::{Protected, Protection, find_protected, is_key_combination};
 pub use punctuation::{is_line_end, is_space};
 pub use segment::{ATOM, Mark, Segment, TranslatedSegment};
-pub use sort::sort_by_numbers;
+pub use sort::{longest_rising_chain, sort_by_numbers};
 pub use split::{SplitMode, Splitter};
 pub use tagged::{Tag, TagKind, Tagged};
 pub use wrap::wrap;

@@ -1,6 +1,6 @@
-//! One sort for lists of any type. Each use of the standard one adds 4 KB to the WebAssembly module.
+//! Puts lists in order.
 
-/// A stable sort.
+/// A stable sort for lists of any type. Each use of the standard one adds 4 KB to the WebAssembly module.
 pub fn sort_by_numbers<T>(items: &mut [T], key: impl Fn(&T) -> (usize, usize)) {
     if items.is_sorted_by_key(&key) {
         return;
@@ -23,6 +23,25 @@ fn sorted_order(keys: Vec<(usize, usize)>) -> Vec<usize> {
     let mut order: Vec<usize> = (0..keys.len()).collect();
     order.sort_by_key(|&index| keys[index]);
     order
+}
+
+/// The most `pairs` whose second numbers rise, in their order.
+pub fn longest_rising_chain(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    // For each length, the pair that ends a chain of it lowest.
+    let mut ends: Vec<usize> = Vec::new();
+    let mut before = Vec::with_capacity(pairs.len());
+    for (index, pair) in pairs.iter().enumerate() {
+        let length = ends.partition_point(|&end| pairs[end].1 < pair.1);
+        before.push(ends[..length].last().copied());
+        match ends.get_mut(length) {
+            Some(end) => *end = index,
+            None => ends.push(index),
+        }
+    }
+    let backwards = std::iter::successors(ends.last().copied(), |&index| before[index]);
+    let mut chain = Vec::from_iter(backwards.map(|index| pairs[index]));
+    chain.reverse();
+    chain
 }
 
 #[cfg(test)]

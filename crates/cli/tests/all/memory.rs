@@ -176,3 +176,85 @@ fn drafted_terms_are_a_glossary() {
             .contains("it exists")
     );
 }
+
+#[test]
+#[ignore = "needs the real models"]
+fn an_update_keeps_what_was_corrected_in_a_word_file() {
+    let mut source = [
+        "The buyer shall pay the price. The sale is final.",
+        "The seller shall deliver the goods.",
+        "The weather is nice today.",
+    ];
+    let desk = Desk::with(&[("en.docx", &word_file(&source))]);
+    let update = "translate --from en --to pt -i en.docx -o pt.docx --update";
+    let output = || PackageKind::Word.markup(&desk.bytes("pt.docx"));
+    desk.succeed(update);
+    let corrected = output()
+        .replace("comprador", "adquirente")
+        .replace("vendedor", "fornecedor");
+    desk.write("pt.docx", PackageKind::Word.file(&corrected));
+    let edited = desk.bytes("pt.docx");
+
+    source[0] = "The buyer shall pay the price. The sale is not final.";
+    source[1] = "The seller shall deliver the car.";
+    desk.write("en.docx", word_file(&source));
+    let warnings = desk.succeed(update).stderr;
+    assert!(
+        output().contains("adquirente") && output().contains("não é"),
+        "{}",
+        output()
+    );
+    assert!(
+        output().contains("fornecedor") && output().contains("o carro"),
+        "{}",
+        output()
+    );
+    assert_eq!(warnings.matches("is left out").count(), 1, "{warnings}");
+    let copy = warnings
+        .split("as it was is in ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
+    assert_eq!(desk.bytes(copy), edited);
+
+    // The file is now as Neroli wrote it, but still holds a person's words.
+    assert_eq!(
+        desk.run(update.trim_end_matches(" --update")).status,
+        Some(1)
+    );
+    source[0] = "The buyer shall pay the price. The sale is final.";
+    source[1] = "The seller shall deliver the goods.";
+    desk.write("en.docx", word_file(&source));
+    desk.succeed(update);
+    assert_eq!(output(), corrected);
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_word_that_was_corrected_once_is_preferred_in_other_files() {
+    let project = "from = 'en'\nto = 'pt'\n[[files]]\nsource = 'a.json'\ntarget = 'a.{to}.json'\n\
+                   [[files]]\nsource = 'b.md'\ntarget = 'b.{to}.md'\n";
+    let desk = Desk::with(&[
+        ("neroli.toml", project.as_bytes()),
+        ("a.json", br#"{"a": "The file could not be saved."}"#),
+        ("b.md", b"The file is large.\n"),
+    ]);
+    desk.succeed("sync");
+    let unchanged = desk.text("b.pt.md");
+    desk.write(
+        "a.pt.json",
+        desk.text("a.pt.json").replace("arquivo", "ficheiro"),
+    );
+    desk.write(
+        "b.md",
+        "The file is large.\n\nThe file could not be opened.\n",
+    );
+    desk.succeed("sync");
+    let result = desk.text("b.pt.md");
+    assert!(
+        result.starts_with(&unchanged) && result.contains("ficheiro"),
+        "{result}"
+    );
+}

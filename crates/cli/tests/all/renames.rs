@@ -42,7 +42,7 @@ fn outputs_move_with_their_sources_whatever_a_person_moved_already() {
 }
 
 #[test]
-fn another_page_takes_nothing_from_a_deleted_one() {
+fn another_page_learns_from_a_deleted_one_but_does_not_take_its_place() {
     let site = corrected_site();
     fs::remove_file(site.path("in/old/a.md")).unwrap();
     site.write(
@@ -53,7 +53,7 @@ fn another_page_takes_nothing_from_a_deleted_one() {
     assert_tells(&site.to_pt(0, UPDATE), &["old/a.md: its source is gone"]);
     assert!(
         site.text("out/old/a.md").contains(CORRECTION)
-            && !site.text("out/a.md").contains(CORRECTION)
+            && site.text("out/a.md").starts_with(CORRECTION)
     );
 }
 

@@ -14,12 +14,14 @@ use crate::DocumentError;
 use crate::xml::Tree;
 
 /// One text in several languages, mostly two.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Unit {
     /// Each with the index of its language in [`Bilingual::languages`].
     pub versions: Vec<(usize, Tagged)>,
     /// Whether it is one of the two forms of a plural, in a language that has no more.
     pub is_plural_form: bool,
+    /// Whether it is known to be a model's translation that nobody has corrected.
+    pub is_machine_made: bool,
 }
 
 /// The units of one file, in its order.
@@ -80,13 +82,15 @@ impl Bilingual {
     }
 
     /// Adds a text and its translation, unless one of them is blank.
-    pub fn add_pair(&mut self, languages: [usize; 2], texts: [Tagged; 2]) {
-        if !texts.iter().any(is_blank) {
-            self.units.push(Unit {
-                versions: languages.into_iter().zip(texts).collect(),
-                is_plural_form: false,
-            });
+    pub fn add_pair(&mut self, languages: [usize; 2], texts: [Tagged; 2]) -> Option<&mut Unit> {
+        if texts.iter().any(is_blank) {
+            return None;
         }
+        self.units.push(Unit {
+            versions: languages.into_iter().zip(texts).collect(),
+            ..Unit::default()
+        });
+        self.units.last_mut()
     }
 
     fn of_xml(text: &str) -> Result<Self, BilingualError> {

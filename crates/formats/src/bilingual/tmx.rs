@@ -75,7 +75,7 @@ fn add_unit<'a>(file: &mut Bilingual, texts: impl Iterator<Item = (&'a str, Tagg
     if versions.len() > 1 {
         file.units.push(Unit {
             versions,
-            is_plural_form: false,
+            ..Unit::default()
         });
     }
 }

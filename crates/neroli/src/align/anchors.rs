@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use neroli_text::longest_rising_chain;
+
 use super::likeness::{Trigrams, spellings};
 
 /// A word in more sentences than this does not point to one.
@@ -30,22 +32,4 @@ pub(super) fn find(texts: [&[&str]; 2], trigrams: [&[Trigrams]; 2]) -> Vec<(usiz
         pairs.extend(candidates.into_iter().map(|other| (index, other)));
     }
     longest_rising_chain(&pairs)
-}
-
-fn longest_rising_chain(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    // For each length, the pair that ends a chain of it lowest.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut before = Vec::with_capacity(pairs.len());
-    for (index, pair) in pairs.iter().enumerate() {
-        let length = ends.partition_point(|&end| pairs[end].1 < pair.1);
-        before.push(length.checked_sub(1).map(|shorter| ends[shorter]));
-        match ends.get_mut(length) {
-            Some(end) => *end = index,
-            None => ends.push(index),
-        }
-    }
-    let backwards = std::iter::successors(ends.last().copied(), |&index| before[index]);
-    let mut chain = Vec::from_iter(backwards.map(|index| pairs[index]));
-    chain.reverse();
-    chain
 }

@@ -4,20 +4,21 @@
 //!
 //! - `prose`: the sentences of one file
 //! - `likeness`: how alike two texts are; `anchors`: pairs that are sure; `path`: all pairs, between those
-//! - `tags`: which mark or atom of a translation is which of its source
+//! - `paragraph`: which mark or atom of a translation is which of its source
 
 mod anchors;
 mod likeness;
+mod paragraph;
 mod path;
 mod prose;
-mod tags;
 
 use std::ops::Range;
 
 use neroli_formats::bilingual::{BilingualFormat, BilingualWriter};
 use neroli_text::{ATOM, Tagged, words};
 
-use self::path::Bead;
+pub use self::paragraph::{Paragraph, TranslatedParagraph};
+pub use self::path::{Counterparts, find_counterparts};
 pub use self::prose::Prose;
 use crate::{Options, Place, Result, Route, Service};
 
@@ -96,7 +97,7 @@ impl AlignedFiles {
         for response in service.translate_each(route, texts, &Options::new().text_only(true)) {
             by_machine.push(response?.target.text);
         }
-        let beads = path::find(
+        let groups = find_counterparts(
             &Vec::from_iter(by_machine.iter().map(String::as_str)),
             &Vec::from_iter(translation.texts()),
         );
@@ -107,17 +108,18 @@ impl AlignedFiles {
             entries: Vec::new(),
             languages: route.languages().map(|code| code.map(str::to_owned)),
         };
-        let are_in_one_line =
-            |one: &Bead, next: &Bead| source.are_in_one_line(one.source.start..next.source.end);
-        for line in beads.chunk_by(are_in_one_line) {
+        let are_in_one_line = |one: &Counterparts, next: &Counterparts| {
+            source.are_in_one_line(one.source.start..next.source.end)
+        };
+        for line in groups.chunk_by(are_in_one_line) {
             let left_out = line
                 .iter()
-                .filter(|bead| !aligned.add(bead, source, translation, &by_machine))
+                .filter(|group| !aligned.add(group, source, translation, &by_machine))
                 .count();
             // A memory finds several sentences together only as a whole line.
             if let [first, .., last] = line
                 && left_out == 0
-                && line.iter().any(|bead| bead.source.len() > 1)
+                && line.iter().any(|group| group.source.len() > 1)
             {
                 let whole = [
                     source.part(first.source.start..last.source.end),
@@ -125,7 +127,7 @@ impl AlignedFiles {
                 ];
                 aligned
                     .entries
-                    .extend(tags::pair(whole).map(|texts| (texts, false)));
+                    .extend(whole[0].paired_with(&whole[1]).map(|texts| (texts, false)));
             }
         }
         Ok(aligned)
@@ -134,7 +136,7 @@ impl AlignedFiles {
     /// Returns whether it became an entry.
     fn add(
         &mut self,
-        bead: &Bead,
+        group: &Counterparts,
         source: &Prose,
         translation: &Prose,
         by_machine: &[String],
@@ -146,21 +148,21 @@ impl AlignedFiles {
             );
             self.remarks.push(Remark { kind, place, text });
         };
-        if bead.source.is_empty() {
-            remark(RemarkKind::NoSource, translation, bead.target.clone());
+        if group.source.is_empty() {
+            remark(RemarkKind::NoSource, translation, group.target.clone());
             return false;
         }
-        match entry(bead, source, translation, by_machine) {
+        match entry(group, source, translation, by_machine) {
             Ok(texts) => {
-                if bead.is_unsure {
-                    remark(RemarkKind::Unsure, source, bead.source.clone());
+                if group.is_unsure {
+                    remark(RemarkKind::Unsure, source, group.source.clone());
                 }
-                self.entries.push((texts, bead.is_unsure));
-                self.paired += bead.source.len();
+                self.entries.push((texts, group.is_unsure));
+                self.paired += group.source.len();
                 true
             }
             Err(kind) => {
-                remark(kind, source, bead.source.clone());
+                remark(kind, source, group.source.clone());
                 false
             }
         }
@@ -187,27 +189,29 @@ impl AlignedFiles {
 }
 
 fn entry(
-    bead: &Bead,
+    group: &Counterparts,
     source: &Prose,
     translation: &Prose,
     by_machine: &[String],
 ) -> Result<[Tagged; 2], RemarkKind> {
-    if bead.target.is_empty() {
+    if group.target.is_empty() {
         return Err(RemarkKind::NoTranslation);
     }
     let parts = [
-        source.part(bead.source.clone()),
-        translation.part(bead.target.clone()),
+        source.part(group.source.clone()),
+        translation.part(group.target.clone()),
     ];
     let [own, theirs] = parts.each_ref().map(|part| part.tagged.text.as_str());
-    let machine = by_machine[bead.source.clone()].join(" ");
+    let machine = by_machine[group.source.clone()].join(" ");
     if own == theirs && own != machine && words(own).count() > MOST_WORDS_OF_NAME {
         return Err(RemarkKind::NotTranslated);
     }
     if digit_runs(theirs) != digit_runs(own) && digit_runs(theirs) != digit_runs(&machine) {
         return Err(RemarkKind::OtherNumbers);
     }
-    tags::pair(parts).ok_or(RemarkKind::OtherAtoms)
+    parts[0]
+        .paired_with(&parts[1])
+        .ok_or(RemarkKind::OtherAtoms)
 }
 
 /// Its numbers without the signs that group their digits, sorted.

@@ -23,8 +23,11 @@ const LEAST_LIKENESS_IN_PLACE: f32 = 0.2;
 
 /// Sentences that belong together. One that has no partner is alone, with an empty range for the other list.
 #[derive(Clone)]
-pub(super) struct Bead {
+#[non_exhaustive]
+pub struct Counterparts {
+    /// Their indices in the first list.
     pub source: Range<usize>,
+    /// Those in the second.
     pub target: Range<usize>,
     /// Whether they are little alike, as a free translation or one of an older version would be.
     pub is_unsure: bool,
@@ -46,8 +49,8 @@ struct Row {
 /// By their number less one, and their first, the trigrams of neighbouring sentences.
 type Spans = [Vec<Trigrams>; MOST_JOINED];
 
-/// The beads cover both lists.
-pub(super) fn find(source: &[&str], target: &[&str]) -> Vec<Bead> {
+/// Pairs two lists of texts in one language, such as a machine's translation and a person's. The groups cover both.
+pub fn find_counterparts(source: &[&str], target: &[&str]) -> Vec<Counterparts> {
     let spans = [source, target].map(spans);
     let anchors = anchors::find([source, target], [&spans[0][0], &spans[1][0]]);
     let mut rows: Vec<Row> = Vec::new();
@@ -64,10 +67,10 @@ pub(super) fn find(source: &[&str], target: &[&str]) -> Vec<Bead> {
             rows[done].cells.push(cell);
         }
     }
-    let (mut beads, mut end) = (Vec::new(), (source.len(), target.len()));
+    let (mut groups, mut end) = (Vec::new(), (source.len(), target.len()));
     while let Some(Cell { step, .. }) = cell_at(&rows, end).filter(|cell| cell.step != (0, 0)) {
         let start = (end.0 - step.0, end.1 - step.1);
-        beads.push(Bead {
+        groups.push(Counterparts {
             source: start.0..end.0,
             target: start.1..end.1,
             is_unsure: texts(&spans, start, step)
@@ -75,8 +78,8 @@ pub(super) fn find(source: &[&str], target: &[&str]) -> Vec<Bead> {
         });
         end = start;
     }
-    beads.reverse();
-    fill_gaps(&beads, &spans)
+    groups.reverse();
+    fill_gaps(&groups, &spans)
 }
 
 fn spans(texts: &[&str]) -> Spans {
@@ -155,16 +158,16 @@ fn best_step(rows: &[Row], end: (usize, usize), spans: &[Spans; 2]) -> Cell {
 }
 
 /// Where both lists have as many sentences left between two pairs, and each could be the other, they are paired.
-fn fill_gaps(beads: &[Bead], spans: &[Spans; 2]) -> Vec<Bead> {
+fn fill_gaps(groups: &[Counterparts], spans: &[Spans; 2]) -> Vec<Counterparts> {
     const LONGEST_GAP: usize = 3;
-    let is_alone = |bead: &Bead| bead.source.is_empty() || bead.target.is_empty();
+    let is_alone = |group: &Counterparts| group.source.is_empty() || group.target.is_empty();
     let could_be = |(own, theirs): (usize, usize)| {
         let (own, theirs) = (&spans[0][0][own], &spans[1][0][theirs]);
         own.len().max(theirs.len()) <= LONGEST_LABEL
             || own.likeness(theirs) >= LEAST_LIKENESS_IN_PLACE
     };
-    let mut filled = Vec::with_capacity(beads.len());
-    for run in beads.chunk_by(|one, next| is_alone(one) && is_alone(next)) {
+    let mut filled = Vec::with_capacity(groups.len());
+    for run in groups.chunk_by(|one, next| is_alone(one) && is_alone(next)) {
         let (first, last) = (&run[0], &run[run.len() - 1]);
         let (source, target) = (
             first.source.start..last.source.end,
@@ -176,7 +179,7 @@ fn fill_gaps(beads: &[Bead], spans: &[Spans; 2]) -> Vec<Bead> {
             && source.len() <= LONGEST_GAP
             && pairs.clone().all(could_be)
         {
-            filled.extend(pairs.map(|(own, theirs)| Bead {
+            filled.extend(pairs.map(|(own, theirs)| Counterparts {
                 source: own..own + 1,
                 target: theirs..theirs + 1,
                 is_unsure: true,
@@ -223,22 +226,22 @@ mod tests {
             }
             let [own, theirs] =
                 [&source, &target].map(|list| Vec::from_iter(list.iter().map(String::as_str)));
-            let beads = find(&own, &theirs);
+            let groups = find_counterparts(&own, &theirs);
             assert!(
-                beads
+                groups
                     .iter()
-                    .flat_map(|bead| bead.source.clone())
+                    .flat_map(|group| group.source.clone())
                     .eq(0..source.len()),
                 "{seed}"
             );
             assert!(
-                beads
+                groups
                     .iter()
-                    .flat_map(|bead| bead.target.clone())
+                    .flat_map(|group| group.target.clone())
                     .eq(0..target.len()),
                 "{seed}"
             );
-            let pairs = beads.into_iter().map(|bead| (bead.source, bead.target));
+            let pairs = groups.into_iter().map(|group| (group.source, group.target));
             assert_eq!(
                 Vec::from_iter(pairs.filter(|own| !own.0.is_empty() && !own.1.is_empty())),
                 expected,

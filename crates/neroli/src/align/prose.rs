@@ -1,13 +1,12 @@
 //! The sentences of one file, with the markup that their tags stand for.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use neroli_formats::{Document, Format, Locator, Place};
 use neroli_packages::{MOST_MARKUP_BYTES, Package, PackageSettings};
-use neroli_text::{ATOM, Encoding, Segment, SplitMode, Splitter, Tag, Tagged, is_line_end};
+use neroli_text::{Encoding, Segment, SplitMode, Splitter, is_line_end};
 
-use super::tags::Part;
+use super::Paragraph;
 use crate::{Error, Options, Result};
 
 /// The sentences of a document, for [`AlignedFiles`](crate::AlignedFiles).
@@ -118,55 +117,20 @@ impl Prose {
     }
 
     /// Some `sentences` as one text, with a space in place of a line end.
-    pub(super) fn part(&self, sentences: Range<usize>) -> Part<'_> {
-        let (mut part, mut numbers) = (Part::default(), HashMap::new());
+    pub(super) fn part(&self, sentences: Range<usize>) -> Paragraph {
+        let mut parts = Vec::new();
         for line in self.sentences[sentences].chunk_by(|one, next| one.line == next.line) {
-            let (index, range) = (
-                line[0].segment,
-                line[0].range.start..line[line.len() - 1].range.end,
-            );
-            let (segment, source) = &self.segments[index];
-            let own = Tagged::of_segment(
-                segment,
-                range.clone(),
-                &segment.edges()[segment.inner_edges(&range)],
-            );
-            if !part.tagged.text.is_empty() {
-                part.tagged.text.push(' ');
-            }
-            for tag in own.tags {
-                let number = *numbers
-                    .entry((index, tag.kind.is_atom(), tag.number))
-                    .or_insert_with(|| {
-                        let markup = self.sources[*source]
-                            .get(markup_range(segment, tag))
-                            .unwrap_or_default();
-                        part.markup.push((tag.kind.is_atom(), markup));
-                        part.markup.len() - 1
-                    });
-                part.tagged.tags.push(Tag {
-                    at: part.tagged.text.len() + tag.at,
-                    number,
-                    ..tag
-                });
-            }
-            part.tagged.text += &own.text;
+            let (segment, source) = &self.segments[line[0].segment];
+            let range = line[0].range.start..line[line.len() - 1].range.end;
+            parts.push(Paragraph::of_part(segment, range, &self.sources[*source]));
         }
-        part
+        Paragraph::joined(&parts)
     }
-}
 
-/// A link in Markdown has its address at its end, and one in HTML at its start.
-fn markup_range(segment: &Segment, tag: Tag) -> Range<usize> {
-    if tag.kind.is_atom() {
-        return segment
-            .origins()
-            .range(tag.number..tag.number + ATOM.len_utf8());
-    }
-    let mark = &segment.marks()[tag.number];
-    if mark.closing.len() > mark.opening.len() + 1 {
-        mark.closing.clone()
-    } else {
-        mark.opening.clone()
+    /// Each stretch of running text, such as a paragraph or a cell.
+    pub fn paragraphs(&self) -> impl Iterator<Item = Paragraph> {
+        self.segments
+            .iter()
+            .map(|(segment, source)| Paragraph::new(segment, &self.sources[*source]))
     }
 }

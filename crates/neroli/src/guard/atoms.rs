@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use neroli_text::{
-    ATOM, Glossary, Protection, Segment, find_protected, find_terms, is_word_character,
+    ATOM, Glossary, Plurals, Protection, Segment, find_protected, find_terms, is_word_character,
     sort_by_numbers,
 };
 
@@ -53,6 +53,8 @@ pub(super) struct Wanted {
     pub translation: String,
     /// The glossary's own spelling, if the translation has its capital only from the source.
     pub uncapitalised: Option<String>,
+    /// Whether it is a plural that only the model can tell from a verb.
+    pub may_be_verb: bool,
 }
 
 impl Atom {
@@ -92,6 +94,7 @@ pub(crate) fn find_atoms(
     segment: &Segment,
     range: Range<usize>,
     options: &Options,
+    plurals: Option<Plurals>,
     is_plain: bool,
 ) -> Vec<Atom> {
     let text = &segment.text()[range.clone()];
@@ -103,7 +106,7 @@ pub(crate) fn find_atoms(
     let mut terms = options
         .glossary
         .as_ref()
-        .map_or_else(Vec::new, |glossary| terms(glossary, text));
+        .map_or_else(Vec::new, |glossary| terms(glossary, text, plurals));
     // A term inside an address or a path is not that term, but one that holds a whole literal is.
     terms.retain(|term| {
         touching(&literals, &term.range)
@@ -196,19 +199,21 @@ fn holds(outer: &Range<usize>, inner: &Range<usize>) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
-fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
+fn terms(glossary: &Glossary, text: &str, plurals: Option<Plurals>) -> Vec<Atom> {
     let mut atoms = Vec::new();
-    for term in find_terms(glossary, text) {
+    for term in find_terms(glossary, text, plurals) {
         let Some(translation) = term.translation else {
             atoms.push(Atom::hidden(term.range, Rule::Exact));
             continue;
         };
-        let uncapitalised = uncapitalised(glossary, &text[term.range.clone()], &translation);
+        let uncapitalised =
+            uncapitalised(glossary, &text[term.range.clone()], &translation, plurals);
         atoms.push(Atom::hidden(
             term.range,
             Rule::Term(Wanted {
                 translation,
                 uncapitalised,
+                may_be_verb: term.is_plural && plurals.is_some_and(Plurals::may_be_verbs),
             }),
         ));
     }
@@ -216,12 +221,17 @@ fn terms(glossary: &Glossary, text: &str) -> Vec<Atom> {
 }
 
 /// The glossary's translation of a `term` in lower case, if the term has a capital and that is all that differs.
-fn uncapitalised(glossary: &Glossary, term: &str, translation: &str) -> Option<String> {
+fn uncapitalised(
+    glossary: &Glossary,
+    term: &str,
+    translation: &str,
+    plurals: Option<Plurals>,
+) -> Option<String> {
     let lower = term.to_lowercase();
     if term == lower || !term.contains(char::is_lowercase) {
         return None;
     }
-    let found = find_terms(glossary, &lower)
+    let found = find_terms(glossary, &lower, plurals)
         .pop()
         .filter(|found| found.range.len() == lower.len())?;
     found

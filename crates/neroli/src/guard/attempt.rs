@@ -113,6 +113,20 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    /// Frees the model from the terms that only look like plurals: "it records", where "record" is a term.
+    pub fn release_verbs(&mut self) {
+        for index in self.verdict.lost.clone() {
+            let atom = &mut self.masked.atoms[index];
+            if !atom.hidden
+                && matches!(&atom.rule, Rule::Term(wanted) if wanted.may_be_verb)
+                && terms::is_read_as_verb(&self.ranked[0], &self.masked.shown[index])
+            {
+                atom.rule = Rule::Optional;
+                self.verdict = judge(&self.masked, &self.ranked[0]);
+            }
+        }
+    }
+
     /// Whether the model chose other words for a glossary's term.
     pub fn lacks_term(&self) -> bool {
         self.lost_terms(&self.verdict) > 0

@@ -50,6 +50,7 @@ impl Calendars<'_> {
             let wanted = Wanted {
                 translation,
                 uncapitalised: None,
+                may_be_verb: false,
             };
             terms.push(Atom::hidden(mention.range.clone(), Rule::Term(wanted)));
         }

@@ -28,7 +28,7 @@ pub struct Review {
 pub fn review(source: &str, target: &str, languages: [&str; 2]) -> Review {
     let mut segment = Segment::default();
     segment.push_text(source, 0);
-    let atoms = find_atoms(&segment, 0..source.len(), &Options::new(), true);
+    let atoms = find_atoms(&segment, 0..source.len(), &Options::new(), None, true);
     let [from, to] = languages.map(|code| Conventions::of(code).map(Arc::new));
     let masked = Masked::as_typed(
         source,

@@ -42,7 +42,7 @@ struct Place {
     before: Option<u64>,
     /// The previous entry with the same key.
     earlier: Option<usize>,
-    /// Whether it is only another spelling of an entry, or its sentences are entries too.
+    /// Whether it is only another spelling of an entry, its sentences are entries too, or it is a model's.
     is_for_exact_match: bool,
 }
 
@@ -91,10 +91,10 @@ impl Entries {
                 let key = self.add(
                     Entry::new(texts, unit.is_plural_form),
                     before,
-                    !sentences.is_empty(),
+                    unit.is_machine_made || !sentences.is_empty(),
                 );
                 for sentence in sentences {
-                    before = Some(self.add(sentence, before, false));
+                    before = Some(self.add(sentence, before, unit.is_machine_made));
                 }
                 before = Some(key);
             }

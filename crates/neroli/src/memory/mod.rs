@@ -72,6 +72,20 @@ impl Memory {
         Self::of_units(units)
     }
 
+    /// Builds a memory from the paragraphs of a document, in its order, each with its translation and with whether that
+    /// is a person's. The others are used only as exact matches, so that a model does not learn from itself.
+    pub fn of_paragraphs(
+        paragraphs: impl IntoIterator<Item = ([Tagged; 2], bool)>,
+    ) -> Result<Self> {
+        let mut units = Bilingual::between(["", ""]);
+        for (texts, is_persons) in paragraphs {
+            if let Some(unit) = units.add_pair([0, 1], texts) {
+                unit.is_machine_made = !is_persons;
+            }
+        }
+        Self::of_units(units)
+    }
+
     /// Reads TMX, XLIFF, PO, or a table of two columns as [`Glossary::parse`](crate::Glossary::parse) does. It serves
     /// both directions between its languages.
     pub fn parse(file: &[u8]) -> Result<Self> {

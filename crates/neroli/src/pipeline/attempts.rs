@@ -14,8 +14,9 @@ use crate::translation::Translation;
 /// How many translations are searched for one that is not empty and does not invent.
 const CANDIDATES: usize = 12;
 
-/// The width of the search for one with a glossary's terms. It is shared by hypotheses at each stage of writing them.
-const TERM_BEAM: usize = 24;
+/// The widths of the searches for one with a glossary's terms. Each is shared by hypotheses at each stage of writing
+/// them. Few sentences need the second.
+const TERM_BEAMS: [usize; 2] = [4, 16];
 
 /// For each passage, its translations, best first. There is at least one.
 pub(super) async fn translate<'a>(
@@ -42,7 +43,10 @@ pub(super) async fn translate<'a>(
         attempts.push(Attempt::new(passage.text, masked, ranked));
     }
 
-    require_terms(context, &mut attempts).await?;
+    attempts.iter_mut().for_each(Attempt::release_verbs);
+    for beam in TERM_BEAMS {
+        require_terms(context, &mut attempts, beam).await?;
+    }
     for style in [Style::Framed, Style::Numeric] {
         retry_lost_atoms(context, &mut attempts, style).await?;
     }
@@ -151,7 +155,11 @@ async fn retry_spelt_numbers(context: &Context<'_>, attempts: &mut [Attempt<'_>]
 }
 
 /// Searches again where the model chose other words for a glossary's terms, now among translations that have them.
-async fn require_terms(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> Result<()> {
+async fn require_terms(
+    context: &Context<'_>,
+    attempts: &mut [Attempt<'_>],
+    beam: usize,
+) -> Result<()> {
     let lacking: Vec<_> = attempts
         .iter_mut()
         .filter(|attempt| attempt.lacks_term())
@@ -169,12 +177,8 @@ async fn require_terms(context: &Context<'_>, attempts: &mut [Attempt<'_>]) -> R
             ..input(context, attempt.masked())
         })
         .collect();
-    let results = pivot::translate(
-        context,
-        &inputs,
-        context.options.alternatives.max(TERM_BEAM - 1),
-    )
-    .await?;
+    let results =
+        pivot::translate(context, &inputs, context.options.alternatives.max(beam - 1)).await?;
     for (attempt, candidates) in lacking.into_iter().zip(results) {
         context
             .dispatcher

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use neroli_scheduler::Dispatcher;
-use neroli_text::SplitMode;
+use neroli_text::{Plurals, SplitMode};
 
 use crate::guard::Calendars;
 use crate::precedent::Precedent;
@@ -83,6 +83,11 @@ impl<'a> Context<'a> {
             });
         }
         Ok(self)
+    }
+
+    pub fn plurals(&self) -> Option<Plurals> {
+        let [source, target] = self.route.languages();
+        Plurals::between(source?, target?)
     }
 
     /// There are none without the guards, or if a language is unknown.

@@ -10,7 +10,7 @@ use super::assembly::Assembly;
 use super::context::Context;
 use super::documents::translate_text;
 use super::flow::Flow;
-use crate::{Error, Options, Place, Result, ReviewRow, Route, TranslatedFile};
+use crate::{Error, Options, Place, Result, ReviewRow, Route, TranslatedFile, TranslatedParagraph};
 
 /// A package is work of at least this size, however well it is packed.
 const LEAST_PACKAGE_WORK: usize = 1 << 20;
@@ -79,6 +79,17 @@ async fn translate_package(
         .zip(&translated)
         .any(|(source, target)| source != target.text);
     let source_characters = texts().map(|text| text.chars().count()).sum();
+    let mut paragraphs = Vec::new();
+    for (source, indices) in package.sources().filter(|_| options.paragraphs) {
+        for index in indices {
+            let segment = &package.segments()[index];
+            paragraphs.push(TranslatedParagraph::new(
+                segment,
+                &translated[index],
+                source,
+            ));
+        }
+    }
     let wants_places = options.wants_review_rows();
     let write = move || {
         let places = if wants_places {
@@ -91,7 +102,15 @@ async fn translate_package(
     let (written, places) = context.dispatcher.step(work, write).await?;
     let mut review_rows = response.review_rows;
     complete_rows(&mut review_rows, &places, &written.is_unchanged);
+    for (paragraph, _) in paragraphs
+        .iter_mut()
+        .zip(&written.is_unchanged)
+        .filter(|own| *own.1)
+    {
+        paragraph.translation = paragraph.source.tagged.clone();
+    }
     Ok(TranslatedFile {
+        paragraphs,
         bytes: written.bytes,
         repairs: response.repairs,
         review_rows,

@@ -50,27 +50,13 @@ pub(super) async fn translate<'a>(
                 .pace(text.len() * own.precedents.len())
                 .await;
             // Otherwise the model has written just what it would have alone.
-            let is_steered = !own.precedents.is_empty()
-                && (best.translation.followed != 0 || !best.repairs.is_empty());
-            if is_steered && context.options.wants_review_rows() {
-                best.origin = origin(text, &best.translation, entries, &own.precedents);
-            }
-            if is_steered {
-                let doubts = find_doubts(text, &best.translation, &own.precedents);
-                let close = close_entries(text, &best.translation, &own.precedents);
-                let omitted = omissions::find_omissions(text, &best.translation, &own.precedents);
-                if !doubts.is_empty()
-                    || !omitted.is_empty()
-                    || !close.is_empty()
-                    || count_faults(best) > 0
-                {
-                    doubted.push(Doubted {
-                        tried: own.clone(),
-                        doubts,
-                        close,
-                        omitted,
-                    });
+            if !own.precedents.is_empty()
+                && (best.translation.followed != 0 || !best.repairs.is_empty())
+            {
+                if context.options.wants_review_rows() {
+                    best.origin = origin(text, &best.translation, entries, &own.precedents);
                 }
+                doubted.extend(Doubted::find(&own, text, best));
             }
             results[own.index] = ranked;
         }
@@ -93,6 +79,20 @@ struct Doubted {
     doubts: Doubts,
     close: Vec<Arc<Precedent>>,
     omitted: Vec<Range<usize>>,
+}
+
+impl Doubted {
+    fn find(tried: &Try, text: &str, result: &Restored) -> Option<Self> {
+        let (translation, precedents) = (&result.translation, &tried.precedents);
+        let own = Self {
+            tried: tried.clone(),
+            doubts: find_doubts(text, translation, precedents),
+            close: close_entries(text, translation, precedents),
+            omitted: omissions::find_omissions(text, translation, precedents),
+        };
+        let is_clear = own.doubts.is_empty() && own.omitted.is_empty() && own.close.is_empty();
+        (!is_clear || count_faults(result) > 0).then_some(own)
+    }
 }
 
 /// Compares the `doubted` results with the plain translations. One that is worse is tried once more, without the
@@ -230,8 +230,10 @@ async fn prepare(
         if known.is_none() {
             let entry = entries.get(number);
             context.dispatcher.pace(entry.source.text.len()).await;
-            let shown = Masked::of_entry(&entry.source, &entry.target, context.route, raw);
-            masked.extend(shown.map(|(source, target)| (number, source.text, target)));
+            match Masked::of_entry(&entry.source, &entry.target, context.route, raw) {
+                Some((source, target)) => masked.push((number, source.text, target)),
+                None => entries.keep_precedent((model.id(), raw, number), None),
+            }
         }
         ready.insert(number, known.flatten());
     }

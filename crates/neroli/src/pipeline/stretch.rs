@@ -36,7 +36,13 @@ impl Stretch {
         let segment = &segments[index];
         let text = segment.text();
         let probe = start..text.floor_char_boundary(start + PROBE_BYTES);
-        let atoms = find_atoms(segment, probe.clone(), context.options, context.is_plain);
+        let atoms = find_atoms(
+            segment,
+            probe.clone(),
+            context.options,
+            context.plurals(),
+            context.is_plain,
+        );
         let found = context
             .route
             .first()

@@ -11,6 +11,9 @@ pub struct TranslatedFile {
     pub repairs: Vec<Repair>,
     /// One for each sentence, if asked for.
     pub review_rows: Vec<ReviewRow>,
+    /// Each paragraph of an office document or a book with its translation, if asked for.
+    #[cfg(feature = "files")]
+    pub paragraphs: Vec<crate::TranslatedParagraph>,
     /// What the file's user should know, such as text that had to stay as it was.
     pub warnings: Vec<String>,
     /// The characters of the source: all those of a text file, and only the prose of an office document or a book.
@@ -49,7 +52,7 @@ impl From<Response> for TranslatedFile {
             bytes: response.target.into_text().into_bytes(),
             repairs: response.repairs,
             review_rows: response.review_rows,
-            warnings: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -72,7 +72,7 @@ fn find_uses<'a>(
     let glossary = Glossary::new(spellings.iter().map(|term| (term, ""))).unwrap_or_default();
     let mut all: BTreeMap<&str, Uses> = BTreeMap::new();
     for (index, row) in rows.iter().enumerate() {
-        for term in find_terms(&glossary, &row.source) {
+        for term in find_terms(&glossary, &row.source, None) {
             let written = &row.source[term.range.clone()];
             let Some(spelling) = spellings
                 .get(written)

@@ -7,6 +7,7 @@ use neroli_text::words;
 
 use crate::ReviewRow;
 use crate::guard::folded;
+use crate::guard::is_same_word;
 
 /// A word without a capital must occur this often to count as a term.
 const LEAST_USES_OF_PLAIN_WORD: usize = 4;
@@ -14,11 +15,6 @@ const LEAST_USES_OF_PLAIN_WORD: usize = 4;
 const USES_PER_CAPITAL: usize = 4;
 /// A word with more translations than this is no term. The limit also keeps the time linear.
 const MOST_RENDERINGS: usize = 12;
-/// Forms of one word start with at least this many of the same letters.
-const SHORTEST_STEM: usize = 3;
-/// Two long words that start with this many of the same letters may differ in a longer ending.
-const LONG_STEM: usize = 6;
-const LONGEST_ENDING: usize = 3;
 
 /// A repeated word or capitalised phrase of the source that was translated in several ways. That is often right, since
 /// a word may have several meanings.
@@ -150,15 +146,6 @@ fn has_words_of(whole: &str, part: &str) -> bool {
     }
     words(&part)
         .all(|word| words(&whole).any(|other| is_same_word(&part[word.clone()], &whole[other])))
-}
-
-/// Whether they differ at most in their endings.
-fn is_same_word(one: &str, other: &str) -> bool {
-    let shorter = one.chars().count().min(other.chars().count());
-    let pairs = one.chars().zip(other.chars());
-    let stem = pairs.take_while(|(one, other)| one == other).count();
-    let ending = if stem >= LONG_STEM { LONGEST_ENDING } else { 1 };
-    one == other || (stem >= SHORTEST_STEM && stem + ending >= shorter)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! What Neroli's own files are called. They are hidden, since site generators and Android's tools pass over such files.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 /// The record of `a.md` is `.a.md.neroli.json`. That of a folder has this name alone.
@@ -14,7 +14,7 @@ pub const STAGED: [&str; 3] = [STAGED_OUTPUT, STAGED_RECORD, STAGED_DIGESTS];
 pub const TEMPORARY_PREFIX: &str = ".neroli-";
 pub const TEMPORARY_SUFFIX: &str = ".tmp";
 
-pub fn beside(output: &Path, suffix: &str) -> PathBuf {
+pub fn beside(output: &Path, suffix: impl AsRef<OsStr>) -> PathBuf {
     let mut name = OsString::from(".");
     name.push(output.file_name().unwrap_or_default());
     name.push(suffix);

@@ -1,20 +1,22 @@
 //! What the files of one task share.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use neroli::{Format, Hints, Options, Progress, TranslatedFile};
+use neroli::{Format, Hints, Memory, Options, Progress, TranslatedFile};
 use neroli_hub::{Detection, Job, Translator};
 
 use super::item::Item;
+use super::lessons;
 use super::planner::Planner;
 use crate::disk::{Seen, Slot, Temporary, operations};
 use crate::error::{Error, Result};
 use crate::event::{Event, Warning};
 use crate::fingerprint::Setting;
 use crate::languages::Pair;
+use crate::merge::{Note, SetAside};
 use crate::task::{Mode, Policy, Task};
 
 /// How often progress is told.
@@ -23,6 +25,8 @@ pub const REFRESH: Duration = Duration::from_millis(100);
 pub struct Context<'a> {
     pub translator: &'a Translator,
     pub task: &'a Task,
+    /// All tasks of the project, if there is one.
+    pub project: &'a [Task],
     pub policy: Policy,
     pub planner: Planner<'a>,
     pub options: Options,
@@ -36,6 +40,8 @@ pub struct Context<'a> {
     unsynced: RefCell<BTreeSet<PathBuf>>,
     /// Each is told once, and not for every file.
     dropped: RefCell<BTreeSet<Setting>>,
+    /// The settings' memory, under the project's corrections.
+    memory: OnceCell<Memory>,
     listener: &'a dyn Fn(Event),
 }
 
@@ -43,12 +49,15 @@ impl<'a> Context<'a> {
     pub fn new(
         translator: &'a Translator,
         task: &'a Task,
+        project: &'a [Task],
         policy: Policy,
         listener: &'a dyn Fn(Event),
     ) -> Self {
         Self {
             translator,
             task,
+            project,
+            memory: OnceCell::new(),
             policy,
             planner: Planner::new(translator, &task.languages),
             options: task
@@ -74,6 +83,40 @@ impl<'a> Context<'a> {
             path: path.to_owned(),
             warning,
         });
+    }
+
+    pub fn warn_of_merge(&self, item: &Item, set_aside: Vec<SetAside>, notes: Vec<Note>) {
+        let output = &item.slot.output;
+        for correction in set_aside {
+            let record = item.slot.record.clone();
+            self.warn(output, Warning::SetAside { correction, record });
+        }
+        for note in notes {
+            self.warn(output, Warning::Merged(note));
+        }
+    }
+
+    /// What people have translated: the settings' memory and, in an update, the project's corrections.
+    pub fn memory(&self) -> Result<Memory> {
+        if let Some(memory) = self.memory.get() {
+            return Ok(memory.clone());
+        }
+        let given = self.task.settings.memory.as_ref();
+        let mut memory = given.map(|own| own.entries.clone()).unwrap_or_default();
+        if self.policy.mode == Mode::Update {
+            let tasks = self.project.iter().chain([self.task]);
+            let languages = &self.planner.common()?.languages;
+            let learnt = lessons::gather(tasks.map(|task| task.target.as_path()), languages)
+                .map_err(Error::translation(&self.task.target))?;
+            if !learnt.is_empty() {
+                memory = learnt.over(&memory);
+            }
+        }
+        Ok(self.memory.get_or_init(|| memory).clone())
+    }
+
+    pub fn with_lessons(&self, options: &Options) -> Result<Options> {
+        Ok(options.clone().memory(self.memory()?))
     }
 
     pub fn options_for(&self, format: Format) -> Options {

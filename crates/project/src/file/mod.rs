@@ -2,7 +2,9 @@
 
 mod context;
 mod item;
+mod lessons;
 mod ownership;
+mod package;
 mod passages;
 mod planner;
 mod text;
@@ -36,7 +38,7 @@ enum Work {
     /// The output changed while it was read.
     Overtaken,
     Text(Box<text::Pending>),
-    Package(Box<whole::Pending>),
+    Package(Box<package::Pending>),
     Unrecorded(neroli_hub::Job<neroli::TranslatedFile>),
 }
 
@@ -111,9 +113,9 @@ fn begin(context: &Context, item: &Item, len: &mut usize) -> Result<Work> {
     }
     if format.is_package() {
         return Ok(
-            match whole::start(context, item, bytes, format, &options)? {
-                whole::Start::Done(state) => Work::Done(state),
-                whole::Start::Pending(pending) => Work::Package(pending),
+            match package::start(context, item, bytes, format, &options)? {
+                package::Start::Done(state) => Work::Done(state),
+                package::Start::Pending(pending) => Work::Package(pending),
             },
         );
     }

@@ -45,7 +45,8 @@ pub fn holds_persons_work(
             Ok(merge::has_corrections(record, text.as_deref(), format))
         }
         Some(Record::Whole(record)) => {
-            Ok(output.is_some_and(|own| record.output_sha256.as_ref() != Some(own)))
+            let is_edited = output.is_some_and(|own| record.output_sha256.as_ref() != Some(own));
+            Ok(is_edited || record.has_corrections())
         }
         None => Ok(output.is_some_and(|own| !mark::proves(&slot.file, own))),
     }

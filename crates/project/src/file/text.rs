@@ -10,7 +10,7 @@ use super::passages::PassageJob;
 use super::planner::Planned;
 use crate::disk::{Digest, Seen};
 use crate::error::{Error, Result};
-use crate::event::{Staleness, State, Warning};
+use crate::event::{Staleness, State};
 use crate::fingerprint::Fingerprint;
 use crate::languages::Pair;
 use crate::merge::{self, Earlier, Redo, Update, UpdateError, Updated};
@@ -127,7 +127,7 @@ pub fn start(
         plan,
         update.segments(),
         update.all_segments(),
-        options,
+        &context.with_lessons(options)?,
     )?;
     Ok(Start::Pending(Box::new(Pending {
         before,
@@ -327,18 +327,7 @@ impl Pending {
             };
             context.write(item, &before.seen, output, &record.to_text())?;
         }
-        for correction in set_aside {
-            context.warn(
-                &item.slot.output,
-                Warning::SetAside {
-                    correction,
-                    record: item.slot.record.clone(),
-                },
-            );
-        }
-        for note in notes {
-            context.warn(&item.slot.output, Warning::Merged(note));
-        }
+        context.warn_of_merge(item, set_aside, notes);
         let state = if is_same && context.policy.mode == Mode::Update {
             State::UpToDate
         } else {

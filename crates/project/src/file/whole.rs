@@ -1,38 +1,24 @@
-//! A file with a record that can only be replaced as a whole: a copy, an office document or a book.
+//! A file with a record that is written as a whole: a copy, an office document or a book.
 
 use std::fs::File;
 
-use neroli::{Format, Options, TranslatedFile};
-use neroli_hub::Job;
-
 use super::context::Context;
-use super::item::{Done, Item, Treatment};
+use super::item::{Item, Treatment};
 use super::ownership::holds_persons_work;
 use crate::disk::{Digest, Seen};
 use crate::error::{Error, Result};
 use crate::event::{Staleness, State, Warning};
-use crate::fingerprint::{Fingerprint, Setting};
+use crate::fingerprint::Setting;
 use crate::languages::Pair;
 use crate::records::{Made, Record, WholeRecord};
 use crate::task::Mode;
 
-pub enum Start {
-    Done(State),
-    Pending(Box<Pending>),
-}
-
-/// A package that is being translated.
-pub struct Pending {
-    before: Before,
-    settings: Fingerprint,
-    job: Job<TranslatedFile>,
-}
-
-struct Before {
-    seen: Seen,
-    record: Option<Record>,
-    source: Digest,
-    is_persons: bool,
+/// What a run finds.
+pub struct Before {
+    pub seen: Seen,
+    pub record: Option<Record>,
+    pub source: Digest,
+    pub is_persons: bool,
 }
 
 pub fn copy(context: &Context, item: &Item) -> Result<State> {
@@ -78,114 +64,13 @@ pub fn copy(context: &Context, item: &Item) -> Result<State> {
     })
 }
 
-pub fn start(
-    context: &Context,
-    item: &Item,
-    bytes: Vec<u8>,
-    format: Format,
-    options: &Options,
-) -> Result<Start> {
-    let mode = context.policy.mode;
-    let before = Before::read(context, item, Digest::of(&bytes))?;
-    let settings = context
-        .task
-        .settings
-        .fingerprint(item.telling_name(), format);
-    let wanted = context.task.languages.pair();
-    let recorded = before.languages();
-    if mode.is_incremental() {
-        recorded.check_target(&wanted, &item.slot.output)?;
-    }
-    let recorded_settings = before
-        .record
-        .as_ref()
-        .map(Record::fingerprint)
-        .unwrap_or_default();
-    if !recorded.has_other_target_than(&wanted) {
-        context.check_dropped(&item.slot.output, recorded_settings.dropped_by(&settings))?;
-    }
-    let is_made_alike = match before.whole().map(|record| &record.made) {
-        Some(Made::Translated { .. }) => {
-            recorded_settings == settings && !recorded.has_other_source_than(&wanted)
-        }
-        // Only a new translation can tell, and none would replace a person's.
-        Some(Made::Listed) => before.is_persons,
-        Some(Made::Copied) | None => false,
-    };
-    if mode.is_incremental() && before.has_source() && is_made_alike && before.has_output() {
-        return Ok(Start::Done(State::UpToDate));
-    }
-    // An output without a record may yet turn out to be what this run would write.
-    if before.is_persons
-        && (before.record.is_some() || context.policy.settles || mode == Mode::Check)
-    {
-        return before
-            .keep(
-                context,
-                item,
-                Made::translated(&wanted.or(recorded), &settings),
-            )
-            .map(Start::Done);
-    }
-    if mode == Mode::Check {
-        return Ok(Start::Done(State::Stale(before.staleness())));
-    }
-    if mode == Mode::Update {
-        recorded.check_target(&context.planner.common()?.languages, &item.slot.output)?;
-    }
-    let job = context.submit_file(item, bytes, format, options)?;
-    Ok(Start::Pending(Box::new(Pending {
-        before,
-        settings,
-        job,
-    })))
-}
-
-impl Pending {
-    pub fn finish(self, context: &Context, item: &Item, bytes: usize) -> Result<Done> {
-        let Self {
-            before,
-            settings,
-            job,
-        } = self;
-        let detected = Pair::new(job.detected().map(|found| found.language.code()), None);
-        let made = Made::translated(
-            &context.planner.common()?.languages.clone().or(detected),
-            &settings,
-        );
-        let translated = context.wait_for_file(item, job, bytes)?;
-        let written = Digest::of(translated.bytes());
-        let is_same = before.seen.output.as_ref() == Some(&written);
-        if before.is_persons && !is_same {
-            return Ok(Done::untranslated(before.keep(context, item, made)?));
-        }
-        let output = if is_same {
-            None
-        } else {
-            Some(item.new_output(translated.bytes())?)
-        };
-        let record = WholeRecord::new(before.source, Some(written), made);
-        context.write(item, &before.seen, output, &record.to_text())?;
-        let state = if is_same && context.policy.mode == Mode::Update {
-            State::UpToDate
-        } else {
-            State::Translated
-        };
-        Ok(Done {
-            state,
-            repairs: translated.repairs,
-            review_rows: translated.review_rows,
-        })
-    }
-}
-
 impl Before {
-    fn read(context: &Context, item: &Item, source: Digest) -> Result<Self> {
+    pub fn read(context: &Context, item: &Item, source: Digest) -> Result<Self> {
         let seen = context.read(&item.slot)?;
         let record = item.record(&seen)?;
         let is_persons = if context.policy.mode.overwrites() {
             false
-        } else if record.as_ref().is_some_and(Record::has_set_aside) {
+        } else if matches!(&record, Some(text @ Record::Text(_)) if text.has_set_aside()) {
             true
         } else if seen.output.as_ref() == Some(&source) && !matches!(record, Some(Record::Text(_)))
         {
@@ -202,14 +87,14 @@ impl Before {
         })
     }
 
-    fn whole(&self) -> Option<&WholeRecord> {
+    pub fn whole(&self) -> Option<&WholeRecord> {
         match &self.record {
             Some(Record::Whole(record)) => Some(record),
             _ => None,
         }
     }
 
-    fn languages(&self) -> Pair {
+    pub fn languages(&self) -> Pair {
         self.record
             .as_ref()
             .map(Record::languages)
@@ -217,20 +102,22 @@ impl Before {
     }
 
     /// Whether the record is of the source as it is now.
-    fn has_source(&self) -> bool {
+    pub fn has_source(&self) -> bool {
         self.whole()
             .is_some_and(|record| record.source_sha256 == self.source)
     }
 
     /// Whether the output is a person's, or the one that the record names.
-    fn has_output(&self) -> bool {
+    pub fn has_output(&self) -> bool {
         let written = self
             .whole()
             .and_then(|record| record.output_sha256.as_ref());
-        self.is_persons || (written.is_some() && written == self.seen.output.as_ref())
+        let found = self.seen.output.as_ref().filter(|own| !own.is_of_nothing());
+        written.is_some_and(|own| Some(own) == self.seen.output.as_ref())
+            || (self.is_persons && found.is_some())
     }
 
-    fn staleness(&self) -> Staleness {
+    pub fn staleness(&self) -> Staleness {
         if self.seen.output.is_none() {
             Staleness::Missing
         } else {
@@ -239,12 +126,14 @@ impl Before {
     }
 
     /// For an output that is due, and may be a person's work. `made` says how it would be made now.
-    fn keep(&self, context: &Context, item: &Item, made: Made) -> Result<State> {
+    pub fn keep(&self, context: &Context, item: &Item, made: Made) -> Result<State> {
         let path = item.slot.output.clone();
         match (context.policy.mode, &self.record) {
             (Mode::Plain, Some(_)) => Err(Error::Corrected(path)),
             (Mode::Plain, None) => Err(Error::Unrecorded(path)),
-            (_, Some(Record::Text(_))) => Err(Error::NoLongerTranslated(path)),
+            (_, Some(Record::Text(_) | Record::Whole(WholeRecord { text: Some(_), .. }))) => {
+                Err(Error::NoLongerTranslated(path))
+            }
             (Mode::Update, _) if context.policy.settles => {
                 let written = self.whole().and_then(|record| record.output_sha256.clone());
                 let record = WholeRecord::new(self.source.clone(), written, made);

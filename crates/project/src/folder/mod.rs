@@ -23,14 +23,14 @@ use crate::fingerprint::Setting;
 use crate::records::{FolderRecord, Record};
 use crate::renames::{self, Orphan};
 use crate::site::read_site;
-use crate::task::{Mode, Task};
+use crate::task::Mode;
 
 /// For each worker: how many small files, and how much text, share batches.
 const FILES_AHEAD: usize = 64;
 const BYTES_AHEAD: usize = 32 << 10;
 
-pub fn translate(mut context: Context, project: &[Task]) -> Result<()> {
-    let mode = context.policy.mode;
+pub fn translate(mut context: Context) -> Result<()> {
+    let (mode, project) = (context.policy.mode, context.project);
     let choice = Choice::new(context.task)?;
     let tree = Tree::new(context.task)?;
     if !mode.is_incremental() {

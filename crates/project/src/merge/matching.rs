@@ -4,6 +4,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use neroli_text::longest_rising_chain;
+
 use super::diff::{changes, unchanged};
 use super::words::Words;
 
@@ -73,15 +75,6 @@ impl Matching {
         }
     }
 
-    /// Each item of two lists of the same length with the one at its index.
-    pub fn by_index(len: usize) -> Self {
-        let indices: Vec<_> = (0..len).map(Some).collect();
-        Self {
-            successors: indices.clone(),
-            predecessors: indices,
-        }
-    }
-
     pub fn empty(old_len: usize, new_len: usize) -> Self {
         Self {
             successors: vec![None; old_len],
@@ -122,22 +115,7 @@ impl Matching {
 
     /// The most pairs that have the same order in both lists.
     pub fn pairs_in_order(&self) -> Vec<(usize, usize)> {
-        let pairs: Vec<_> = self.pairs().collect();
-        // Patience sorting: `ends[n]` is the pair that ends the best chain of n + 1 pairs.
-        let mut ends: Vec<usize> = Vec::new();
-        let mut previous = Vec::new();
-        for (index, &(_, new)) in pairs.iter().enumerate() {
-            let len = ends.partition_point(|&end| pairs[end].1 < new);
-            previous.push(ends[..len].last().copied());
-            if len == ends.len() {
-                ends.push(index);
-            }
-            ends[len] = index;
-        }
-        let backwards = std::iter::successors(ends.last().copied(), |&index| previous[index]);
-        let mut chain: Vec<_> = backwards.map(|index| pairs[index]).collect();
-        chain.reverse();
-        chain
+        longest_rising_chain(&Vec::from_iter(self.pairs()))
     }
 
     fn are_free(&self, old: usize, new: usize) -> bool {

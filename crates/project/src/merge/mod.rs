@@ -8,16 +8,19 @@
 //!    others go into a pool, from which a new passage takes those that were made for its sentences.
 //! 3. The rest is translated, and what is left in the pool is set aside in the record.
 //!
-//! Documents, tables, messages with keys and gettext's catalogues each have their own way to find a passage.
+//! Documents, tables, messages with keys and gettext's catalogues each have their own way to find a passage. Office
+//! documents and books go through a memory instead: see [`Revision`].
 
 mod by_sentence;
 mod diff;
 mod document;
 mod fate;
 mod gettext;
+mod lessons;
 mod matching;
 mod messages;
 mod outcome;
+mod package;
 mod pool;
 mod record;
 mod record_file;
@@ -31,8 +34,10 @@ use neroli_formats::{Document, Format, Hints};
 use neroli_text::{Segment, TranslatedSegment};
 
 use self::by_sentence::Sentences;
+pub use self::lessons::corrections;
 use self::outcome::Task;
 pub use self::outcome::{Earlier, Note, Redo, UpdateError, Updated};
+pub use self::package::{Paragraphs, Revision};
 use self::pool::Pool;
 use self::record::Passage;
 pub use self::record::{Record, SetAside};

@@ -47,6 +47,8 @@ pub enum Note {
     Adopted(usize),
     /// The output lacked this many passages, of which the first is quoted.
     PutBack { count: usize, first: String },
+    /// There was no record, and this many passages have no source, of which the first is quoted.
+    Extra { count: usize, first: String },
     /// Passages had been moved.
     Reordered,
 }
@@ -59,7 +61,7 @@ pub enum UpdateError {
     #[error("{0}")]
     Output(DocumentError),
     #[error(
-        "it has no record and other passages than its source, so corrections cannot be told from changes; \
+        "it has no record, and its passages cannot be paired with those of its source; \
          update it once from the source that it was made from, or remove it"
     )]
     Unrecorded,
@@ -120,6 +122,10 @@ impl fmt::Display for Note {
                     "it lacked {count} passages that the source has, from {first} on, so they are put back"
                 )
             }
+            Self::Extra { count, first } => write!(
+                formatter,
+                "the source has nothing like {count} of its passages, from {first} on; remove those that are out of date"
+            ),
             Self::Reordered => {
                 write!(
                     formatter,

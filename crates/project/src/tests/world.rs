@@ -40,6 +40,8 @@ struct File {
     shown: Passages,
     /// A person's texts in the output, by the sources that they are for.
     corrections: BTreeMap<String, String>,
+    /// The machine's texts that corrections may have had a say in, by their sources.
+    steered: BTreeMap<String, String>,
     /// Those that had to leave the output.
     set_aside: Vec<String>,
 }
@@ -121,11 +123,22 @@ impl File {
     fn output(&self, machine: &Machine) -> Passages {
         let mut passages = machine.translate(self.kind, &self.shown);
         for (key, source) in &self.shown {
-            if let Some(correction) = self.corrections.get(source) {
-                passages.insert(key.clone(), correction.clone());
+            if let Some(text) = self.corrections.get(source).or(self.steered.get(source)) {
+                passages.insert(key.clone(), text.clone());
             }
         }
         passages
+    }
+
+    /// Corrections steer the passages that an update adds to an `earlier` file. A model of random weights then
+    /// writes anything, so any text but the source will do for those.
+    fn accept_steered(&mut self, earlier: &Self, found: &[String]) {
+        for (source, text) in self.shown.values().zip(found) {
+            let is_new = !earlier.shown.values().any(|own| own == source);
+            if is_new && text != source && self.kind != SourceKind::Copy {
+                self.steered.insert(source.clone(), text.clone());
+            }
+        }
     }
 
     /// What a run makes of it, or nothing if the run must refuse.
@@ -152,7 +165,10 @@ impl File {
                         .map(|(_, correction)| correction),
                 );
             }
-            _ => next.corrections.clear(),
+            _ => {
+                next.corrections.clear();
+                next.steered.clear();
+            }
         }
         Some(next)
     }
@@ -165,6 +181,7 @@ impl<'a> World<'a> {
             source: Passages::new(),
             shown: Passages::new(),
             corrections: BTreeMap::new(),
+            steered: BTreeMap::new(),
             set_aside: Vec::new(),
         };
         let mut world = Self {
@@ -313,7 +330,13 @@ impl<'a> World<'a> {
                 .map(|text| file.kind.read(&text));
             let found = found.unwrap_or_default();
             let holds = |file: &File| file.output(machine).into_values().eq(found.iter().cloned());
-            let next = file.after(mode);
+            let mut next = file.after(mode);
+            if let Some(next) = next
+                .as_mut()
+                .filter(|_| mode == Mode::Update && !holds(file))
+            {
+                next.accept_steered(file, &found);
+            }
             refusals += usize::from(next.is_none());
             match next {
                 Some(next) if holds(&next) => self.files[index] = next,

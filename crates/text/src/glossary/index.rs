@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::error::{Cause, GlossaryError, LineOrEntry};
-use super::{MAX_TERM_CHARACTERS, MAX_TERMS, Term, words};
+use super::plural::Grammar;
+use super::{MAX_TERM_CHARACTERS, MAX_TERMS, Plurals, Term, words};
 
 const ROOT: usize = 0;
 
@@ -100,12 +101,8 @@ impl Index {
         while end < text.len() {
             let unit = &text[end..end + words::unit_len(&text[end..])];
             words::fold(unit, key);
-            match self
-                .units
-                .get(key)
-                .and_then(|&unit| self.edges.get(&(node, unit)))
-            {
-                Some(&next) if !words::has_blank_line(unit) => node = next,
+            match self.step(node, key) {
+                Some(next) if !words::has_blank_line(unit) => node = next,
                 _ => break,
             }
             end += unit.len();
@@ -117,8 +114,89 @@ impl Index {
             Some(Term {
                 range: start..end,
                 translation,
+                is_plural: false,
             })
         })
+    }
+
+    /// The longest plural of a term that starts at `start`.
+    pub(super) fn longest_plural_at(
+        &self,
+        text: &str,
+        start: usize,
+        plurals: Plurals,
+        key: &mut String,
+    ) -> Option<Term> {
+        // Each path has its node, and the text so far with some words in the singular.
+        let mut paths = vec![(ROOT, String::new())];
+        let (mut end, mut longest) = (start, None);
+        while end < text.len() && !paths.is_empty() {
+            let unit = &text[end..end + words::unit_len(&text[end..])];
+            if words::has_blank_line(unit) {
+                break;
+            }
+            end += unit.len();
+            let mut forms = plurals.source.singulars(unit);
+            forms.push(unit.to_owned());
+            let mut longer = Vec::new();
+            for form in &forms {
+                words::fold(form, key);
+                for (node, singular) in &paths {
+                    let next = self.step(*node, key);
+                    longer.extend(next.map(|next| (next, [singular, form.as_str()].concat())));
+                }
+            }
+            paths = longer;
+            for (node, singular) in &paths {
+                let found = self.ends.get(node).and_then(|&entry| {
+                    self.translate_plural(&text[start..end], singular, entry, plurals)
+                });
+                if let Some(translation) = found {
+                    longest = Some(Term {
+                        range: start..end,
+                        translation,
+                        is_plural: true,
+                    });
+                }
+            }
+        }
+        longest
+    }
+
+    fn step(&self, node: usize, key: &str) -> Option<usize> {
+        self.edges.get(&(node, *self.units.get(key)?)).copied()
+    }
+
+    /// As [`translate`](Self::translate), if `written` is the plural of the `singular`.
+    fn translate_plural(
+        &self,
+        written: &str,
+        singular: &str,
+        entry: usize,
+        plurals: Plurals,
+    ) -> Option<Option<String>> {
+        /// "Its" and "as" are no plurals.
+        const SHORTEST_NOUN: usize = 3;
+        let is_shouted = !written.contains(char::is_lowercase);
+        let in_plural = |grammar: &Grammar, phrase: &str| {
+            if is_shouted && !phrase.contains(char::is_lowercase) {
+                grammar.plural(&phrase.to_lowercase()).to_uppercase()
+            } else {
+                grammar.plural(phrase)
+            }
+        };
+        let (written, singular) = (
+            words::single_spaced(written),
+            words::single_spaced(singular),
+        );
+        let is_acronym =
+            !is_shouted && singular.len() > 1 && !singular.contains(char::is_lowercase);
+        let is_noun = is_acronym || singular.chars().count() >= SHORTEST_NOUN;
+        if !is_noun || in_plural(plurals.source, &singular) != written {
+            return None;
+        }
+        let translation = self.translate(&words::spelling(&singular), &self.entries[entry])?;
+        Some(translation.map(|own| in_plural(plurals.target, &own)))
     }
 
     /// The translation of `written`, which is `entry`'s term but for case, or `None` if that case does not match.

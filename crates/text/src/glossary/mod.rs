@@ -4,6 +4,7 @@ mod error;
 mod file;
 mod header;
 mod index;
+mod plural;
 mod words;
 
 use std::fmt;
@@ -14,6 +15,7 @@ pub use error::GlossaryError;
 use error::LineOrEntry;
 pub use file::starts_as_xml;
 use index::Index;
+pub use plural::Plurals;
 
 const MAX_TERMS: usize = 1_000_000;
 /// Bounds the work at each word of a text.
@@ -23,7 +25,8 @@ const MAX_TERM_CHARACTERS: usize = 500;
 ///
 /// Terms match on word boundaries, and the longest wins. A term with capitals matches as written or in ALL CAPS. One
 /// in lower case also matches Capitalised or in ALL CAPS, and its translation then takes that case. A space matches
-/// any run of spaces, and `'` matches `’`.
+/// any run of spaces, and `'` matches `’`. Between English, French, Portuguese and Spanish, a term's regular plural
+/// gets the plural of its translation.
 ///
 /// A glossary holds up to 1,000,000 terms of up to 500 characters. It is cheap to clone and to share between threads.
 #[derive(Clone, Default)]
@@ -141,6 +144,8 @@ pub struct Term {
     pub range: Range<usize>,
     /// What to put in its place, or `None` to copy the text as it is.
     pub translation: Option<String>,
+    /// Whether both are plurals of what the glossary has.
+    pub is_plural: bool,
 }
 
 /// It is the same for two terms that a glossary takes for one.
@@ -149,16 +154,21 @@ pub fn term_spelling(term: &str) -> String {
 }
 
 /// The terms in `text`, sorted and disjoint: the leftmost, then the longest. None crosses a blank line.
-pub fn find_terms(glossary: &Glossary, text: &str) -> Vec<Term> {
+///
+/// With `plurals`, those of the terms count too, unless the glossary has them itself.
+pub fn find_terms(glossary: &Glossary, text: &str, plurals: Option<Plurals>) -> Vec<Term> {
     let mut terms = Vec::new();
     let mut key = String::new();
     let mut at = 0;
     while at < text.len() && !glossary.is_empty() {
-        let found = glossary
-            .layers
-            .iter()
-            .filter_map(|index| index.longest_at(text, at, &mut key));
-        let term = found.max_by_key(|term| term.range.end);
+        let mut found = Vec::new();
+        for index in &glossary.layers {
+            found.extend(plurals.and_then(|own| index.longest_plural_at(text, at, own, &mut key)));
+            found.extend(index.longest_at(text, at, &mut key));
+        }
+        let term = found
+            .into_iter()
+            .max_by_key(|term| (term.range.end, !term.is_plural));
         at = term
             .as_ref()
             .map_or_else(|| at + words::unit_len(&text[at..]), |term| term.range.end);

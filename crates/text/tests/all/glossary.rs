@@ -1,13 +1,13 @@
 //! Reading glossaries, and finding their terms.
 
 use neroli_testkit::strings::joined;
-use neroli_text::{Glossary, find_terms};
+use neroli_text::{Glossary, Plurals, find_terms};
 use proptest::prelude::*;
 
 /// `text` with each term replaced, in brackets.
 fn apply(glossary: &Glossary, text: &str) -> String {
     let mut result = text.to_owned();
-    for term in find_terms(glossary, text).into_iter().rev() {
+    for term in find_terms(glossary, text, None).into_iter().rev() {
         let translation = term
             .translation
             .as_deref()
@@ -115,7 +115,7 @@ proptest! {
     fn any_file_is_read_or_refused_and_its_terms_are_ordered(text in joined(PARTS, 12)) {
         match Glossary::parse(text.as_bytes()) {
             Ok(glossary) => {
-                let terms = find_terms(&glossary, &text);
+                let terms = find_terms(&glossary, &text, Plurals::between("pt", "en"));
                 prop_assert!(terms.iter().all(|term| !text[term.range.clone()].trim().is_empty()));
                 prop_assert!(terms.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
             }
@@ -163,12 +163,37 @@ fn a_term_does_not_match_part_of_an_indic_word() {
 fn neither_decomposed_accents_nor_a_stray_tab_hide_a_term() {
     let glossary =
         Glossary::parse("cafe\u{301},bar\nbig\tcar,carrão\ncat,gato\n".as_bytes()).unwrap();
-    let found = find_terms(&glossary, "a café, a big car");
+    let found = find_terms(&glossary, "a café, a big car", None);
     assert_eq!(
         found
             .iter()
             .map(|term| term.translation.as_deref())
             .collect::<Vec<_>>(),
         [Some("bar"), Some("carrão")]
+    );
+}
+
+#[test]
+fn a_plural_gets_the_plural_of_its_translation() {
+    let entries = [
+        ("folder", "diretório"),
+        ("sale price", "preço de venda"),
+        ("Limited Partner", "Sócio Comanditário"),
+        ("good", "bom"),
+        ("goods", "mercadorias"),
+        ("it", "isso"),
+        ("Pod", ""),
+    ];
+    let glossary = Glossary::new(entries).unwrap();
+    let text = "Folders, FOLDERS, sale prices, sales price, Limited Partners, limited partners, goods, its Pods";
+    let found = find_terms(&glossary, text, Plurals::between("en", "pt"));
+    let shown = found.iter().map(|term| {
+        term.translation
+            .as_deref()
+            .unwrap_or(&text[term.range.clone()])
+    });
+    assert_eq!(
+        Vec::from_iter(shown).join(", "),
+        "Diretórios, DIRETÓRIOS, preços de venda, Sócios Comanditários, mercadorias, Pods"
     );
 }

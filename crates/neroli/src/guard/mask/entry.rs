@@ -17,6 +17,7 @@ impl<'a> Passage<'a> {
                 &segment,
                 0..source.text.len(),
                 &Options::new().raw(raw),
+                None,
                 false,
             ),
             has_marks: false,

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::blocks::items;
 use crate::merge::diff::Change;
 use crate::merge::matching::{Item, Matching};
+use crate::merge::spelling::Wrapping;
 use crate::merge::words::Words;
 
 /// How alike fewer blocks must be to the ones that stood in their place, to count as those joined.
@@ -22,7 +24,15 @@ pub(super) struct Side<'a> {
     pub items: Vec<Item>,
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    pub fn new(text: &'a str, places: Vec<Range<usize>>, wrapping: Wrapping) -> Self {
+        Self {
+            text,
+            items: items(text, &places, wrapping),
+            places,
+        }
+    }
+
     /// The bytes of one or more blocks.
     pub fn range(&self, blocks: &Range<usize>) -> Range<usize> {
         self.places[blocks.start].start..self.places[blocks.end - 1].end
@@ -39,6 +49,27 @@ impl Side<'_> {
                 .get(blocks.end)
                 .map_or(self.text.len(), |place| place.start)
     }
+}
+
+/// As [`find`], for blocks that are one line each and have nothing between them.
+pub(in crate::merge) fn link_lines(
+    old: impl Iterator<Item = String>,
+    new: impl Iterator<Item = String>,
+) -> Vec<Change> {
+    let ((old_text, old_places), (new_text, new_places)) = (as_lines(old), as_lines(new));
+    let old = Side::new(&old_text, old_places, Wrapping::Fixed);
+    let new = Side::new(&new_text, new_places, Wrapping::Fixed);
+    find(&old, &new, &Matching::find(&old.items, &new.items))
+}
+
+fn as_lines(blocks: impl Iterator<Item = String>) -> (String, Vec<Range<usize>>) {
+    let (mut text, mut places) = (String::new(), Vec::new());
+    for block in blocks {
+        places.push(text.len()..text.len() + block.len());
+        text += &block;
+        text.push('\n');
+    }
+    (text, places)
 }
 
 /// Each link has the indices of one or more blocks on either side. They have the recorded order.

@@ -1,5 +1,6 @@
 //! Updates a document, whose passages are known only by their text and their order.
 
+mod adoption;
 mod blocks;
 mod links;
 mod markup;
@@ -8,11 +9,12 @@ mod source;
 
 use std::ops::Range;
 
-use neroli_formats::Rendered;
 use neroli_formats::contents::line_end;
+use neroli_formats::{Format, Hints, Rendered};
 
 use self::blocks::Block;
 pub(super) use self::blocks::BlockReader;
+pub(super) use self::links::link_lines;
 use self::output::{Findings, Pairing, take_corrections};
 use super::fate::Fate;
 use super::matching::Matching;
@@ -68,6 +70,30 @@ pub(super) fn plan(
     }
     let tasks = plan.tasks(draft.places.len());
     Ok((plan, tasks))
+}
+
+/// The source and the text of each paragraph that a person has corrected, as the file spells them.
+pub(super) fn corrections(recorded: &[Passage], output: &str, format: Format) -> Vec<[String; 2]> {
+    let mut passages = markup::divided(recorded);
+    let reader = BlockReader::new(format, Hints::default());
+    if take_corrections(&mut passages, &plain(output), reader, Pairing::ByText).is_err() {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for old in passages.iter().flat_map(|own| &own.set_aside) {
+        if !old.markup && old.after.is_none() {
+            found.push([old.source.clone(), old.correction.clone()]);
+        }
+    }
+    for (index, passage) in passages.iter().enumerate() {
+        // A value has escapes of its own.
+        let is_prose = !passage.markup && sign_before(&passages, index).is_none();
+        let is_joined = passages.get(index + 1).is_some_and(|next| next.joined);
+        if passage.corrected && is_prose && !is_joined {
+            found.push([passage.source.clone(), passage.text().to_owned()]);
+        }
+    }
+    found
 }
 
 fn divide(text: &str, blocks: &[Block]) -> Vec<Passage> {
@@ -237,15 +263,16 @@ impl DocumentPlan {
                 text += &with_line_end(passage.text(), line_end);
             }
         }
-        let findings = self.findings;
+        let mut findings = self.findings;
         if let Some(output) = earlier.output_to_adopt() {
-            take_corrections(
-                &mut self.passages,
-                &plain(output),
-                self.reader,
-                Pairing::ByOrder,
-            )?;
-            text = output.to_owned();
+            let own = plain(output);
+            findings = take_corrections(&mut self.passages, &own, self.reader, Pairing::ByMeaning)?;
+            let adopted = text_of(&self.passages);
+            text = if adopted == own {
+                output.to_owned()
+            } else {
+                with_line_end(&adopted, line_end)
+            };
         } else if let Some(output) = &earlier.output
             && findings.notes == [Note::Reordered]
             && plain(&text) == self.straightened

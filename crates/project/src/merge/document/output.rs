@@ -6,7 +6,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::blocks::{BlockReader, items};
+use super::adoption;
+use super::blocks::BlockReader;
 use super::links::{self, Between, Side};
 use crate::merge::diff::{Change, follow, starts, text_changes};
 use crate::merge::matching::Matching;
@@ -25,8 +26,8 @@ pub(super) struct Findings {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pairing {
     ByText,
-    /// For a translation that was not made from the recorded one, and so is not like it.
-    ByOrder,
+    /// For a translation that was not made from the recorded one, and may be of an older source.
+    ByMeaning,
 }
 
 /// Blocks and the gaps between them in turn, as bytes of the recorded and of the straightened text.
@@ -53,19 +54,18 @@ pub(super) fn take_corrections(
     if recorded == output {
         return Ok(Findings::default());
     }
-    let side = |text, places: Vec<_>| Side {
-        text,
-        items: items(text, &places, reader.wrapping()),
-        places,
-    };
+    let side = |text, places| Side::new(text, places, reader.wrapping());
     let old = side(&recorded, reader.places(&recorded).unwrap_or_default());
     let new = side(output, reader.places(output).map_err(UpdateError::Output)?);
-    let matching = match pairing {
-        Pairing::ByText => Matching::find(&old.items, &new.items),
-        Pairing::ByOrder if old.places.len() == new.places.len() => {
-            Matching::by_index(old.places.len())
+    let (links, has_moves) = match pairing {
+        Pairing::ByText => {
+            let matching = Matching::find(&old.items, &new.items);
+            (links::find(&old, &new, &matching), matching.has_moves())
         }
-        Pairing::ByOrder => return Err(UpdateError::Unrecorded),
+        Pairing::ByMeaning => (
+            adoption::find_links(&old, &new).ok_or(UpdateError::Unrecorded)?,
+            false,
+        ),
     };
     let offsets = starts(passages.iter().map(Passage::text));
     let mut straightener = Straightener {
@@ -75,8 +75,8 @@ pub(super) fn take_corrections(
         new: &new,
         missing: Vec::new(),
     };
-    let (straightened, mut findings) = straightener.run(&links::find(&old, &new, &matching))?;
-    if matching.has_moves() {
+    let (straightened, mut findings) = straightener.run(&links, pairing)?;
+    if has_moves {
         findings.notes.push(Note::Reordered);
     }
     straightened.share_out(passages, &recorded, &offsets);
@@ -94,7 +94,11 @@ struct Straightener<'a> {
 }
 
 impl Straightener<'_> {
-    fn run(&mut self, links: &[Change]) -> Result<(Straightened, Findings), UpdateError> {
+    fn run(
+        &mut self,
+        links: &[Change],
+        pairing: Pairing,
+    ) -> Result<(Straightened, Findings), UpdateError> {
         let mut straightened = Straightened::default();
         // The output's gaps that stay, each by the index of the block that follows it.
         let mut kept_gaps = HashSet::new();
@@ -127,10 +131,23 @@ impl Straightener<'_> {
         }
         let gaps = gaps_of_output(links, self.new.places.len());
         let mut findings = Findings::default();
+        let block = |index: usize| quote(&self.new.text[self.new.places[index].clone()]);
+        let kept = gaps.iter().filter(|blocks| kept_gaps.contains(&blocks.end));
+        let mut extra = kept.flat_map(Range::clone);
+        if pairing == Pairing::ByMeaning
+            && let Some(first) = extra.next()
+        {
+            findings.notes.push(Note::Extra {
+                count: 1 + extra.count(),
+                first: block(first),
+            });
+        }
         if let Some(&first) = self.missing.first() {
             let missing = quote(self.passages[first].text());
-            if let Some(added) = gaps.iter().find(|blocks| !blocks.is_empty()) {
-                let added = quote(&self.new.text[self.new.places[added.start].clone()]);
+            if pairing == Pairing::ByText
+                && let Some(added) = gaps.iter().find(|blocks| !blocks.is_empty())
+            {
+                let added = block(added.start);
                 return Err(UpdateError::Doubtful { missing, added });
             }
             findings.notes.push(Note::PutBack {

@@ -107,6 +107,25 @@ pub(super) fn plan(
     Ok((plan, tasks))
 }
 
+/// The source and the text of each cell that a person has corrected.
+pub(super) fn corrections(recorded: &[Passage], output: &str, format: Format) -> Vec<[String; 2]> {
+    let mut known = KnownTable::recorded(recorded, format);
+    let mut found = Vec::new();
+    if known.take_corrections(output).is_ok() {
+        for ((sources, machine), texts) in
+            known.sources.iter().zip(&known.machine).zip(&known.texts)
+        {
+            for (column, source) in sources.iter().enumerate() {
+                let text = cell(texts, column);
+                if text != cell(machine, column) && source.contains(char::is_alphabetic) {
+                    found.push([source.clone(), text.to_owned()]);
+                }
+            }
+        }
+    }
+    found
+}
+
 fn cell_at(table: &Table, offset: usize) -> (usize, usize) {
     let row = table.rows.partition_point(|row| row.place.end <= offset);
     (

@@ -52,7 +52,7 @@ fn corrections_stay_move_are_set_aside_and_come_back() {
 fn an_output_without_a_record_is_kept_or_refused() {
     let mut kept = Kept::unrecorded(Markdown, "Um\r\n\r\nTWO\r\n\r\nMermaid\r\n");
     assert!(matches!(
-        kept.try_update("one\n\ntwo\n", Redo::Changed),
+        kept.try_update("another page\n\nwith other words\n", Redo::Changed),
         Err(UpdateError::Unrecorded)
     ));
     kept.update("one\n\ntwo\n\nMermaid\n");
@@ -349,4 +349,28 @@ fn a_warning_has_the_corrected_sentence_and_the_record_its_paragraph() {
     assert_eq!(told, ["Feche a porta."]);
     let whole = "WATER THE PLANTS. Feche a porta. FEED THE CAT.";
     assert_eq!(kept.set_aside(), [(whole.to_owned(), false)]);
+}
+
+#[test]
+fn a_translation_that_has_drifted_is_adopted() {
+    let translation = "THE FIRST PARAGRAPH, BY HAND.\n\nA NOTE OF THE TRANSLATOR'S.\n\nTHE SECOND ONE STAYS.\n\n\
+                       THE LAST LINE OF ALL.\n";
+    let source = "the first paragraph.\n\nthe second one stays.\n\nquick zebras jump.\n\nthe last line of all.\n";
+    let mut kept = Kept::unrecorded(Markdown, translation);
+    assert_eq!(kept.update(source).1, Vec::<String>::new());
+    let adopted = translation.replace("THE LAST", "QUICK ZEBRAS JUMP.\n\nTHE LAST");
+    assert_eq!(kept.text(), adopted);
+    assert!(matches!(
+        kept.notes[..],
+        [
+            Note::Extra { count: 1, .. },
+            Note::PutBack { count: 1, .. },
+            Note::Adopted(_)
+        ]
+    ));
+    assert_eq!(
+        kept.update(&source.replace("jump", "run")),
+        work(&["quick zebras run."], &[])
+    );
+    assert_eq!(kept.text(), adopted.replace("JUMP", "RUN"));
 }
