@@ -308,9 +308,9 @@ impl Format {
         self.kind() == FormatKind::Keyed
     }
 
-    /// Whether it is a table whose columns can be chosen.
+    /// Whether it is a table or a workbook, whose columns can be chosen.
     pub fn has_columns(self) -> bool {
-        self.kind() == FormatKind::Table
+        self.kind() == FormatKind::Table || matches!(self, Self::Xlsx | Self::Ods)
     }
 
     /// The extensions of its files, without their dots.

@@ -35,6 +35,7 @@ pub use splice::Rendered;
 cfg_if::cfg_if! {
     if #[cfg(feature = "documents")] {
         mod catalogues;
+        pub mod cells;
         mod csv;
         mod markdown;
         mod message;

@@ -91,7 +91,7 @@ impl Options {
         self.format.unwrap_or_default()
     }
 
-    /// Chooses the columns of a CSV or TSV table to translate, by their headers or by their numbers from 1. A header
+    /// Chooses the columns of a CSV or TSV table, or of a workbook, to translate, by their headers or by their numbers from 1. A header
     /// that names them stays as it is.
     pub fn columns(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = columns.into_iter().map(Into::into).collect();
@@ -278,7 +278,7 @@ impl Options {
             return Ok(());
         }
         Err(Error::Setting(format!(
-            "columns can be chosen only in CSV and TSV, and this is {}",
+            "columns can be chosen only in CSV, TSV and workbooks, and this is {}",
             format.name()
         )))
     }

@@ -166,7 +166,7 @@ impl Archive {
     /// The archive again, with the text that `changed` gives for a part's index in that part's place.
     pub fn write(
         mut self,
-        mut changed: impl FnMut(usize) -> Result<Option<String>, PackageError>,
+        mut changed: impl FnMut(usize) -> Option<String>,
     ) -> Result<Vec<u8>, PackageError> {
         let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
         let mimetype = self.find(MIMETYPE);
@@ -176,7 +176,7 @@ impl Archive {
         {
             let (text, method) = match Some(index) == mimetype {
                 true => (Some(self.text(index)?), CompressionMethod::Stored),
-                false => (changed(index)?, CompressionMethod::Deflated),
+                false => (changed(index), CompressionMethod::Deflated),
             };
             let mut add = || -> ZipResult<()> {
                 let part = self.zip.by_index_raw(index)?;

@@ -5,6 +5,7 @@ use neroli_formats::xml::{Element, Namespace};
 use super::paragraph::{Dialect, Paragraph, Role, Run};
 use super::reading::Reading;
 use super::styles::{Look, Traits, is_monospaced};
+use super::workbook::excel;
 
 /// Attributes of a run that no reader sees, or that converters vary from letter to letter.
 const UNSEEN: [&str; 10] = [
@@ -28,10 +29,7 @@ pub(super) fn visit(element: Element, reading: &mut Reading) -> bool {
             }
         }
         (Namespace::Drawing, name) if name.ends_with("pPr") => turn(element, reading),
-        (Namespace::Chart, "f") => reading
-            .findings
-            .references
-            .add_formula(element.raw_text(), "a chart"),
+        (Namespace::Chart, "f") => excel::read_chart_formula(element, reading),
         (
             Namespace::Chart,
             "strCache" | "strLit" | "multiLvlStrCache" | "strDim" | "dlblRangeCache",

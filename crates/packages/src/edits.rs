@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use neroli_formats::slots::Slot;
+use neroli_formats::draft::Draft;
+use neroli_formats::slots::{Slot, Spelling};
+use neroli_formats::splice::splice;
 use neroli_formats::xml::Element;
 use neroli_text::CompactRange;
 
@@ -66,6 +68,16 @@ impl Edits {
                 .map_or(end, |it| it.whole().end),
             markup,
         );
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
+    /// The `source` with these changes.
+    pub fn apply(self, source: &str) -> String {
+        let unused = |_| Spelling::Draft(Draft::default());
+        splice(source, &[], &[], self.into_slots(source), &unused).text
     }
 
     pub fn is_empty(&self) -> bool {

@@ -24,11 +24,20 @@ pub(super) enum PartKind {
     BookIndex,
 }
 
+impl PartKind {
+    /// Whether it spells a control character as `_x000D_`.
+    pub fn has_office_escapes(self) -> bool {
+        self == Self::Office
+    }
+}
+
 pub(super) struct Survey {
     /// Each with its index in the archive.
     pub parts: Vec<(usize, PartKind)>,
     /// The part that defines the named styles.
     pub styles: Option<usize>,
+    /// The part that has the strings of a workbook's cells.
+    pub shared_strings: Option<usize>,
     pub is_signed: bool,
 }
 
@@ -38,7 +47,7 @@ pub(super) fn survey(archive: &mut Archive) -> Result<Survey, PackageError> {
         .map(|index| archive.text(index))
         .transpose()?
         .unwrap_or_default();
-    let (parts, styles) = if archive.find("[Content_Types].xml").is_some() {
+    let (mut parts, styles) = if archive.find("[Content_Types].xml").is_some() {
         (office(archive)?, archive.find("word/styles.xml"))
     } else if mimetype.starts_with("application/vnd.oasis.opendocument.") {
         (open_document(archive)?, archive.find("styles.xml"))
@@ -57,7 +66,21 @@ pub(super) fn survey(archive: &mut Archive) -> Result<Survey, PackageError> {
         name.starts_with("_xmlsignatures/")
             || (name.starts_with("META-INF/") && name.ends_with("signatures.xml"))
     };
+    let main = main_part(archive)
+        .ok()
+        .flatten()
+        .and_then(|name| archive.find(&name));
+    let linked = main.and_then(|own| crate::owners::linked(archive, own, "sharedStrings"));
+    let is_named_so = |&index: &usize| {
+        archive.names[index]
+            .to_lowercase()
+            .contains("sharedstrings")
+    };
+    let shared_strings = linked.or_else(|| parts.iter().map(|own| own.0).find(is_named_so));
+    // Which of those are translated depends on the cells that show them.
+    parts.sort_by_key(|own| Some(own.0) == shared_strings);
     Ok(Survey {
+        shared_strings,
         parts,
         styles,
         is_signed: archive.names.iter().any(is_signature),

@@ -2,6 +2,7 @@
 //!
 //! `family` finds the parts with text in the `archive`. A reader for each vocabulary turns their elements into
 //! `paragraph`s and into edits of the language, and each `part` is spliced as a document of its own would be.
+//! `workbook` keeps a spreadsheet's results, and `finish` mends what depends on the translated text.
 
 #![forbid(unsafe_code)]
 
@@ -11,16 +12,17 @@ mod drawing;
 mod edits;
 mod error;
 mod family;
+mod finish;
 mod office;
 mod open_document;
+mod owners;
 mod paragraph;
 mod part;
 mod places;
 mod reading;
-mod references;
-mod sheet;
 mod styles;
 mod word;
+mod workbook;
 
 use std::collections::HashMap;
 
@@ -34,10 +36,12 @@ use self::archive::Archive;
 use self::edits::Edits;
 pub use self::error::PackageError;
 use self::family::{PartKind, Survey};
+use self::owners::Owner;
 use self::paragraph::Clues;
 use self::part::{Part, PartWriter};
 use self::reading::{Findings, Languages, Reading};
 use self::styles::Styles;
+use self::workbook::Workbook;
 
 /// The most XML that is read from one package. A document of 800 pages has about a tenth of it.
 pub const MOST_MARKUP_BYTES: usize = 256 << 20;
@@ -56,6 +60,8 @@ pub struct PackageSettings<'a> {
     pub target_language: Option<&'a str>,
     /// At most [`MOST_MARKUP_BYTES`] count.
     pub most_markup_bytes: usize,
+    /// The columns of a workbook to translate, by their headers or their numbers. With none, all are.
+    pub columns: &'a [String],
 }
 
 impl Default for PackageSettings<'_> {
@@ -64,6 +70,7 @@ impl Default for PackageSettings<'_> {
             source_language: None,
             target_language: None,
             most_markup_bytes: MOST_MARKUP_BYTES,
+            columns: &[],
         }
     }
 }
@@ -90,6 +97,7 @@ struct Reader<'a> {
     source_language: Option<&'a str>,
     styles: Styles<'a>,
     most_markup_bytes: usize,
+    columns: &'a [String],
     clues: Clues,
 }
 
@@ -111,6 +119,7 @@ impl Package {
             source_language: settings.source_language,
             styles: Styles::default(),
             most_markup_bytes,
+            columns: settings.columns,
             clues: Clues {
                 fonts_mark_code: true,
                 language: settings.source_language.and_then(Traits::of),
@@ -123,6 +132,12 @@ impl Package {
             drop((parts, findings));
             reader.clues.fonts_mark_code = false;
             (parts, findings) = reader.read_all(&mut archive, &survey)?;
+        }
+        if let Some(name) = findings.workbook.missing_column(settings.columns) {
+            let cause = format!(
+                "no sheet has a column {name:?}; give a name from a header, or a number from 1"
+            );
+            return Err(PackageError::Unreadable(cause));
         }
         archive.check_the_rest()?;
         if survey.is_signed {
@@ -173,12 +188,12 @@ impl Package {
         mut translated: Vec<TranslatedSegment>,
     ) -> Result<WrittenPackage, PackageError> {
         let Self {
-            archive,
+            mut archive,
             mut parts,
             findings:
                 Findings {
                     segments,
-                    references,
+                    workbook,
                     mut warnings,
                     ..
                 },
@@ -203,30 +218,31 @@ impl Package {
                 }
             }
         }
-        warnings.extend(references.settle(&mut parts, &segments, &mut translated));
+        warnings.extend(workbook.settle(&mut parts, &segments, &mut translated));
         let pairs = segments.iter().zip(&translated);
         let is_unchanged = pairs
             .map(|(source, target)| source.text() == target.text)
             .collect();
 
-        let mut parts: HashMap<usize, Part> =
-            parts.into_iter().map(|part| (part.index, part)).collect();
-        let names = archive.names.clone();
-        let bytes = archive.write(|index| {
-            let Some(part) = parts.remove(&index) else {
-                return Ok(None);
-            };
-            let was_well_formed = part.is_well_formed;
-            let text = part.render(&segments, &translated);
-            if was_well_formed
-                && text
-                    .as_ref()
-                    .is_some_and(|text| Tree::parse(text, usize::MAX).is_err())
-            {
-                return Err(PackageError::Unsound(names[index].clone()));
+        let was_well_formed: HashMap<usize, bool> = parts
+            .iter()
+            .map(|own| (own.index, own.is_well_formed))
+            .collect();
+        let mut changed = Vec::from_iter(
+            parts
+                .into_iter()
+                .filter_map(|part| part.render(&segments, &translated)),
+        );
+        finish::finish(&mut changed, &mut archive, &mut warnings);
+        let mut texts = HashMap::new();
+        for part in changed.into_iter().filter(|own| own.text != own.source) {
+            drop(part.source);
+            if was_well_formed[&part.index] && Tree::parse(&part.text, usize::MAX).is_err() {
+                return Err(PackageError::Unsound(archive.names[part.index].clone()));
             }
-            Ok(text)
-        })?;
+            texts.insert(part.index, part.text);
+        }
+        let bytes = archive.write(|index| texts.remove(&index))?;
         Ok(WrittenPackage {
             bytes,
             warnings: warnings.into_iter().collect(),
@@ -238,9 +254,12 @@ impl Package {
 fn warning_of_code(paragraphs: usize) -> Option<String> {
     match paragraphs {
         0 => None,
-        1 => Some("1 paragraph was left as it is, as its style or font is for code".to_owned()),
+        1 => Some(
+            "1 paragraph was left as it is, as its style or font says that it is no prose"
+                .to_owned(),
+        ),
         _ => Some(format!(
-            "{paragraphs} paragraphs were left as they are, as their style or font is for code"
+            "{paragraphs} paragraphs were left as they are, as their style or font says that they are no prose"
         )),
     }
 }
@@ -265,12 +284,41 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// What the sheets of an Excel file need to know before they are read.
+    fn read_workbook(
+        &self,
+        archive: &mut Archive,
+        survey: &Survey,
+    ) -> Result<Workbook, PackageError> {
+        let listed = owners::slides_and_sheets(archive);
+        if !matches!(listed.first(), Some((_, Owner::Sheet(_)))) && survey.shared_strings.is_none()
+        {
+            return Ok(Workbook::default());
+        }
+        let mut names = Vec::new();
+        for (index, owner) in owners::by_part(archive, &listed) {
+            if let Owner::Sheet(name) = owner {
+                names.push((index, name));
+            }
+        }
+        let Some(index) = survey.shared_strings else {
+            return Ok(Workbook::of_excel(&names, None));
+        };
+        let source = archive.text(index)?;
+        let tree = (!source.is_empty())
+            .then(|| self.parse(&source))
+            .transpose();
+        let tree = tree.map_err(|error| PackageError::of_xml(&archive.names[index], error))?;
+        Ok(Workbook::of_excel(&names, tree.as_ref().map(Tree::root)))
+    }
+
     fn read_all(
         &self,
         archive: &mut Archive,
         survey: &Survey,
     ) -> Result<(Vec<Part>, Findings), PackageError> {
         let (mut parts, mut findings) = (Vec::new(), Findings::default());
+        findings.workbook = self.read_workbook(archive, survey)?;
         for &(index, kind) in &survey.parts {
             let source = archive.text(index)?;
             // Some programs leave empty parts behind.
@@ -302,7 +350,7 @@ impl Reader<'_> {
             tree => Some(tree.map_err(|error| PackageError::of_xml(name, error))?),
         };
         let first_segment = findings.segments.len();
-        let earlier_references = findings.references.count();
+        let earlier_followers = findings.workbook.count_followers();
         let most_pieces = self.most_markup_bytes / BYTES_PER_PIECE;
         let automatic = tree
             .as_ref()
@@ -311,8 +359,8 @@ impl Reader<'_> {
             automatic.map(|automatic| open_document::styles(automatic, Some(&self.styles)));
         let mut reading = Reading {
             source: &source,
-            name,
             index,
+            columns: self.columns,
             languages: self.languages.as_ref(),
             styles: own_styles.as_ref().unwrap_or(&self.styles),
             clues: &self.clues,
@@ -348,9 +396,10 @@ impl Reader<'_> {
             )));
         }
         let segments = first_segment..findings.segments.len();
-        let is_referring = findings.references.count() > earlier_references;
+        let is_referring = findings.workbook.count_followers() > earlier_followers;
         let writer = chapter.map_or(PartWriter::Paragraphs(paragraphs), PartWriter::Chapter);
-        let will_change = !segments.is_empty() || !edits.is_empty() || is_referring;
+        let has_fields = kind == PartKind::Office && source.contains("REF");
+        let will_change = !segments.is_empty() || !edits.is_empty() || is_referring || has_fields;
         Ok(will_change.then_some(Part {
             index,
             kind,
@@ -359,6 +408,7 @@ impl Reader<'_> {
             writer,
             edits,
             is_well_formed,
+            has_fields,
         }))
     }
 }

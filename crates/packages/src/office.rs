@@ -3,7 +3,8 @@
 use neroli_formats::xml::{Element, Namespace};
 
 use super::reading::Reading;
-use super::{drawing, sheet, word};
+use super::workbook::excel;
+use super::{drawing, word};
 
 pub(super) fn read(root: Element, reading: &mut Reading) {
     let is_template = matches!(
@@ -17,7 +18,7 @@ fn walk(element: Element, is_template: bool, reading: &mut Reading) {
     let goes_inside = match element.kind().0 {
         _ if is_template && drawing::is_prompt(element) => false,
         Namespace::Word => word::visit(element, reading),
-        Namespace::Sheet => sheet::visit(element, reading),
+        Namespace::Sheet => excel::visit(element, reading),
         Namespace::Equation => false,
         _ => drawing::visit(element, reading),
     };

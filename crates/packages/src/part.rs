@@ -11,6 +11,7 @@ use neroli_text::{Segment, TranslatedSegment};
 use super::paragraph::Paragraph;
 use crate::edits::Edits;
 use crate::family::PartKind;
+use crate::finish::Changed;
 
 pub(super) struct Part {
     /// Its index in the archive.
@@ -23,6 +24,7 @@ pub(super) struct Part {
     pub edits: Edits,
     /// Only a book's chapters are read if they are not.
     pub is_well_formed: bool,
+    pub has_fields: bool,
 }
 
 pub(super) enum PartWriter {
@@ -54,7 +56,7 @@ impl Syntax for Xhtml {
 
 impl Part {
     /// The lists are the whole package's. It is `None` if nothing changes.
-    pub fn render(self, segments: &[Segment], translated: &[TranslatedSegment]) -> Option<String> {
+    pub fn render(self, segments: &[Segment], translated: &[TranslatedSegment]) -> Option<Changed> {
         let (segments, translated) = (&segments[self.segments.clone()], &translated[self.segments]);
         let mut slots = self.edits.into_slots(&self.source);
         let rendered = match &self.writer {
@@ -84,6 +86,13 @@ impl Part {
                 })
             }
         };
-        (rendered.text != self.source).then_some(rendered.text)
+        // A part that only refers to others may yet change with them.
+        let may_change = rendered.text != self.source || self.has_fields;
+        may_change.then_some(Changed {
+            index: self.index,
+            kind: self.kind,
+            source: self.source,
+            text: rendered.text,
+        })
     }
 }

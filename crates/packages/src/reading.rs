@@ -7,8 +7,8 @@ use neroli_formats::xml::Element;
 use neroli_text::Segment;
 
 use super::paragraph::{Clues, Dialect, Paragraph, Tally};
-use super::references::References;
 use super::styles::Styles;
+use super::workbook::Workbook;
 use crate::edits::Edits;
 
 /// The languages of a translation, if the target is known.
@@ -34,7 +34,7 @@ impl Languages {
 pub(super) struct Findings {
     pub segments: Vec<Segment>,
     pub tally: Tally,
-    pub references: References,
+    pub workbook: Workbook,
     pub warnings: BTreeSet<String>,
     /// Segments, marks and leaves, which memory grows with.
     pub pieces: usize,
@@ -43,12 +43,13 @@ pub(super) struct Findings {
 /// The reading of one part.
 pub(super) struct Reading<'a> {
     pub source: &'a str,
-    pub name: &'a str,
     /// Its index in the archive.
     pub index: usize,
     pub languages: Option<&'a Languages>,
     pub styles: &'a Styles<'a>,
     pub clues: &'a Clues,
+    /// If there are any, only the cells of these columns are translated.
+    pub columns: &'a [String],
     pub most_pieces: usize,
     pub findings: &'a mut Findings,
     /// One for each segment that this part added.
@@ -61,6 +62,9 @@ pub(super) struct Reading<'a> {
 impl Reading<'_> {
     /// Says whether it has anything to translate.
     pub fn add(&mut self, mut paragraph: Paragraph) -> bool {
+        if !self.columns.is_empty() && paragraph.text.is_none() {
+            return false;
+        }
         let findings = &mut *self.findings;
         if findings.pieces + paragraph.leaves.len() > self.most_pieces {
             findings.pieces = self.most_pieces + 1;

@@ -10,14 +10,16 @@ const MONOSPACED_FONTS: [&str; 9] = [
     "courier", "consolas", "menlo", "monaco", "lucida console", "inconsolata", "source code", "fira code", "cascadia",
 ];
 #[rustfmt::skip]
-const CODE_STYLES: [&str; 8] = [
+const CODE_STYLES: [&str; 14] = [
     "sourcecode", "sourcetext", "verbatim", "htmlcode", "htmlpreformatted", "htmlkeyboard", "inlinecode", "macro",
+    // Translators mark text with these.
+    "donottranslate", "donttranslate", "notranslat", "untranslat", "twwinexternal", "twwininternal",
 ];
 
 /// What a style, or the formatting of a run, sets. What it leaves open is inherited.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Traits {
-    /// The style's name says that it is for code.
+    /// The style's name says that it is for code, or not to be translated.
     pub is_code: bool,
     pub is_monospaced: Option<bool>,
     pub is_raised: Option<bool>,

@@ -167,6 +167,9 @@ impl Settings {
         if let Some(code) = &self.target_token {
             fingerprint.set(Setting::TargetToken, code);
         }
+        if format.has_columns() && !self.columns.is_empty() {
+            fingerprint.set(Setting::Columns, self.columns.join(","));
+        }
         if format.is_package() {
             return fingerprint;
         }
@@ -182,9 +185,6 @@ impl Settings {
             .is_some_and(|encoding| encoding != Encoding::default())
         {
             fingerprint.set(Setting::Encoding, "");
-        }
-        if format.has_columns() && !self.columns.is_empty() {
-            fingerprint.set(Setting::Columns, self.columns.join(","));
         }
         fingerprint
     }

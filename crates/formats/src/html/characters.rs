@@ -46,6 +46,11 @@ pub fn decode_reference(text: &str) -> Option<char> {
     (spelling.len() == text.len()).then_some(character)
 }
 
+/// The character and the length of the reference that `text` starts with, if that ends in a semicolon.
+pub(crate) fn reference_at(text: &str) -> Option<(char, usize)> {
+    reference(text, Reading::Flowing).filter(|&(_, len)| text[..len].ends_with(';'))
+}
+
 /// The meaning and the length of the character reference that `text` starts with, if it is one.
 fn reference(text: &str, reading: Reading) -> Option<(char, usize)> {
     let name = text[1..]

@@ -27,6 +27,8 @@ use crate::reader::{EncodingLabel, FormatReader, Parsed, count_signs};
 use crate::slots::{self, DocumentWriter, Slot, Spelling};
 pub use attributes::{Attribute, attributes};
 pub use characters::decode_reference;
+#[cfg(feature = "documents")]
+pub(crate) use characters::reference_at;
 use characters::{Reading, characters};
 pub(crate) use controls::OptionValue;
 use declarations::{Declaration, UTF8};

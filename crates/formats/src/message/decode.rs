@@ -7,7 +7,7 @@ use neroli_text::{ATOM, Segment};
 use crate::inline::push_character;
 
 /// Adds a `part` of the text of `from`, which keeps its place in the file.
-pub(super) fn copy(from: &Segment, part: Range<usize>, to: &mut Segment) {
+pub(crate) fn copy(from: &Segment, part: Range<usize>, to: &mut Segment) {
     for (offset, character) in from.text()[part.clone()].char_indices() {
         let start = part.start + offset;
         push_character(

@@ -27,7 +27,7 @@ use crate::prose::lines;
 use crate::reader::{FormatReader, Parsed, count_signs};
 use crate::slots::{Content, DocumentWriter, Slot, Spelling, is_changed};
 
-pub(crate) use decode::unescape;
+pub(crate) use decode::{copy, unescape};
 pub(crate) use escapes::{Escapes, is_yaml_word};
 pub(crate) use plurals::{CATEGORIES, Form, Plurals};
 pub(crate) use read::Sentence;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use neroli_formats::{Document, Format, Locator, Place};
-use neroli_packages::{MOST_MARKUP_BYTES, Package, PackageSettings};
+use neroli_packages::{Package, PackageSettings};
 use neroli_text::{Encoding, Segment, SplitMode, Splitter, is_line_end};
 
 use super::Paragraph;
@@ -38,8 +38,7 @@ impl Prose {
         if format.is_package() {
             let settings = PackageSettings {
                 source_language: language,
-                target_language: None,
-                most_markup_bytes: MOST_MARKUP_BYTES,
+                ..PackageSettings::default()
             };
             let mut package = Package::open(file, settings)?;
             let places = package.places();

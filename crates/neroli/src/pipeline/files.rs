@@ -46,6 +46,7 @@ async fn translate_package(
     }
     let (work, models) = (bytes.len().max(LEAST_PACKAGE_WORK), route.clone());
     let most_markup_bytes = options.markup_limit.unwrap_or(MOST_MARKUP_BYTES);
+    let columns = options.columns.clone();
     let open = move || {
         let (source_language, target_language) = (
             models.first().source_language(),
@@ -57,6 +58,7 @@ async fn translate_package(
                 source_language,
                 target_language,
                 most_markup_bytes,
+                columns: &columns,
             },
         )
     };

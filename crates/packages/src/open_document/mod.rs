@@ -3,11 +3,12 @@
 mod formatting;
 mod paragraph;
 
-use neroli_formats::xml::{self, Element, Namespace};
+use neroli_formats::xml::{Element, Namespace};
 
 pub(super) use self::formatting::styles;
 use super::paragraph::Dialect;
 use super::reading::Reading;
+use super::workbook::open_document as sheets;
 
 pub(super) fn read(root: Element, reading: &mut Reading) {
     formatting::set_language(root, reading);
@@ -31,36 +32,19 @@ fn walk(element: Element, reading: &mut Reading) {
         (Namespace::OpenSvg, "title" | "desc") if !is_cell_range(element.raw_text()) => {
             reading.add_content(element, Dialect::Lines);
         }
+        (Namespace::OpenOffice, "spreadsheet") => {
+            let readers = sheets::Readers {
+                paragraph: |element, reading| paragraph::read(element, reading.styles),
+                other: walk,
+            };
+            return sheets::read(element, readers, reading);
+        }
         (Namespace::OpenTable, "table-cell" | "covered-table-cell") => {
             return walk_cell(element, reading);
         }
-        (Namespace::OpenTable, "content-validation") => {
-            reading
-                .findings
-                .references
-                .add_formula(element.value("condition"), "a rule for a cell's input");
-        }
-        (Namespace::OpenTable, "data-pilot-field") => {
-            reading
-                .findings
-                .references
-                .add_pivot_field(element.value("source-field-name"));
-        }
-        (Namespace::OpenTable, "filter-condition" | "filter-set-item") => {
-            reading
-                .findings
-                .references
-                .add_copy(reading.index, element.attribute("value"));
-        }
-        (Namespace::OpenStyle, "map") => {
-            reading
-                .findings
-                .references
-                .add_formula(element.value("condition"), "a conditional format");
-        }
         (_, "header-decl" | "footer-decl") => reading.add_content(element, Dialect::Flowing),
         (_, "frame") if element.value("placeholder") == "true" => return,
-        _ => {}
+        _ => sheets::read_dependant(element, reading),
     }
     element.children().for_each(|child| walk(child, reading));
 }
@@ -77,36 +61,19 @@ fn is_cell_range(text: &str) -> bool {
     text.rsplit_once('.').is_some_and(|(_, cell)| is_cell(cell))
 }
 
-/// A number's, a date's or a formula's paragraphs only show its value, but the cell may have a comment.
+/// A cell of a table in a text, on a slide or in a chart.
 fn walk_cell(cell: Element, reading: &mut Reading) {
-    let formula = cell.value("formula");
-    if formula.contains(['"', '&']) {
-        let shown = xml::decode(
-            formula
-                .split_once(':')
-                .map_or(formula, |(_, formula)| formula),
-        );
-        reading
-            .findings
-            .references
-            .add_formula(formula, &shown[..shown.floor_char_boundary(60)]);
-    }
-    let (is_text, mut has_prose) = (
-        formula.is_empty() && matches!(cell.value("value-type"), "" | "string"),
-        false,
-    );
+    let earlier = reading.paragraphs.len();
     for child in cell.children() {
-        if child.kind() != (Namespace::OpenText, "p") {
+        if sheets::holds_text(cell) || child.kind() != (Namespace::OpenText, "p") {
             walk(child, reading);
-        } else if is_text {
-            let mut text = paragraph::read(child, reading.styles);
-            text.is_cell = true;
-            has_prose |= reading.add(text);
-            child.children().for_each(|inner| walk(inner, reading));
         }
     }
     // This would win over the translated paragraphs.
-    if let Some(value) = cell.attribute("string-value").filter(|_| has_prose) {
+    if let Some(value) = cell
+        .attribute("string-value")
+        .filter(|_| sheets::holds_text(cell) && reading.paragraphs.len() > earlier)
+    {
         reading.edits.replace(value.start..value.source.end + 1, "");
     }
 }

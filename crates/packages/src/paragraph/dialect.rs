@@ -23,6 +23,8 @@ pub(crate) enum Dialect {
     /// Content in which line ends count.
     Lines,
     Attribute,
+    /// Between a formula's quotation marks, in an element or in an attribute.
+    Literal,
 }
 
 impl Dialect {
@@ -41,6 +43,9 @@ impl Dialect {
     pub(super) fn escape(self, character: char) -> Option<&'static str> {
         if self == Self::SheetHeader && character == '&' {
             return Some("&amp;&amp;");
+        }
+        if self == Self::Literal && character == '"' {
+            return Some("”");
         }
         xml::escape(character, self == Self::Attribute)
     }
@@ -118,8 +123,13 @@ fn office_escape(text: &str) -> Option<char> {
 
 /// The text of a cell or a column's name, from its spelling.
 pub(crate) fn decode_cell(spelling: &str) -> String {
-    let (decoded, mut text) = (xml::decode(spelling), String::new());
-    let mut rest = decoded.as_str();
+    // XML reads these two as one line end, but not an escaped one.
+    unescaped(&xml::decode(&spelling.replace("\r\n", "\n")))
+}
+
+/// The text with each `_x000D_` and the like as its character.
+pub(crate) fn unescaped(mut rest: &str) -> String {
+    let mut text = String::new();
     while let Some(first) = rest.chars().next() {
         let (character, len) =
             office_escape(rest).map_or((first, first.len_utf8()), |escaped| (escaped, ESCAPE_LEN));

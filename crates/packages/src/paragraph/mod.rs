@@ -4,6 +4,7 @@
 //! where the editor cut the runs: text that looks different from most of the paragraph becomes a mark. [`write`] makes
 //! new runs around the translation, from the old runs' own tags.
 
+mod cell;
 mod dialect;
 mod pairs;
 mod segment;
@@ -14,9 +15,10 @@ use std::ops::Range;
 
 use neroli_text::{CompactRange, Segment, TranslatedSegment, narrow};
 
-pub(super) use self::dialect::{Dialect, decode_cell};
+pub(super) use self::dialect::{Dialect, decode_cell, unescaped};
 pub(super) use self::segment::{Clues, Tally};
 use super::styles::{Look, Traits};
+use super::workbook::TextId;
 
 /// The part that a leaf plays in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +76,10 @@ pub(super) struct Paragraph {
     pub traits: Traits,
     /// The most characters that its program accepts here.
     pub longest: usize,
-    /// Whether it is a spreadsheet's cell, which other things may refer to by its text.
-    pub is_cell: bool,
+    /// If it is a spreadsheet's cell or a formula's literal, which other things may refer to by that.
+    pub text: Option<TextId>,
+    /// Whether it holds HTML as text, whose escapes new text needs too.
+    is_html: bool,
     has_drop_cap: bool,
     /// The run that formats text outside any mark, and that of each mark.
     base_run: Option<u32>,
@@ -96,7 +100,8 @@ impl Paragraph {
             runs: Vec::new(),
             traits: Traits::default(),
             longest: usize::MAX,
-            is_cell: false,
+            text: None,
+            is_html: false,
             has_drop_cap: false,
             base_run: None,
             mark_runs: Vec::new(),
@@ -105,8 +110,30 @@ impl Paragraph {
 
     /// Text without any markup.
     pub fn of_value(text: Range<usize>, dialect: Dialect) -> Self {
-        let mut value = Self::new(text.clone(), dialect, "");
-        value.push(Role::Text(text.clone().into()), text, None);
+        Self::of_marked_value(text, dialect, Vec::new())
+    }
+
+    /// The same, where some `parts`, in order, stand for something else than text.
+    pub fn of_marked_value(
+        text: Range<usize>,
+        dialect: Dialect,
+        parts: Vec<(Role, Range<usize>)>,
+    ) -> Self {
+        let (mut value, mut done) = (Self::new(text.clone(), dialect, ""), text.start);
+        for (role, place) in parts
+            .into_iter()
+            .chain([(Role::Silent, text.end..text.end)])
+        {
+            if place.start >= done {
+                value.push(
+                    Role::Text((done..place.start).into()),
+                    done..place.start,
+                    None,
+                );
+                done = place.end;
+                value.push(role, place, None);
+            }
+        }
         value
     }
 

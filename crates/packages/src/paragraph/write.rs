@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use neroli_formats::draft::Draft;
+use neroli_text::tags::escape_in_text;
 use neroli_text::{ATOM, Edge, Piece, Segment, TranslatedSegment};
 
 use super::{Paragraph, Role};
@@ -24,6 +25,16 @@ struct Writer<'a> {
 }
 
 impl Paragraph {
+    /// Adds a character of text to `spelt`, with the escapes that it needs here.
+    pub(super) fn spell(&self, character: char, spelt: &mut String) {
+        let in_html = escape_in_text(character).filter(|_| self.is_html);
+        match (in_html, self.dialect.escape(character)) {
+            (Some(reference), _) => spelt.extend(["&amp;", &reference[1..]]),
+            (None, Some(escape)) => *spelt += escape,
+            (None, None) => spelt.push(character),
+        }
+    }
+
     /// What replaces its extent. Only the bytes count: the draft leads no offsets.
     pub fn write(&self, source: &str, segment: &Segment, translated: &TranslatedSegment) -> Draft {
         let mut writer = Writer {
@@ -62,10 +73,7 @@ impl Writer<'_> {
         if std::mem::take(&mut self.starts_line) && character == ' ' {
             return;
         }
-        match self.paragraph.dialect.escape(character) {
-            Some(escape) => self.text += escape,
-            None => self.text.push(character),
-        }
+        self.paragraph.spell(character, &mut self.text);
     }
 
     fn copy(&mut self, segment: &Segment, original: Range<usize>) {

@@ -68,11 +68,16 @@ pub(super) fn joined(parts: &[&str]) -> String {
 }
 
 /// Such as `cell AB7`. Both numbers count from 1.
-pub(super) fn cell_name(row: usize, mut column: usize) -> String {
+pub(super) fn cell_name(row: usize, column: usize) -> String {
+    format!("cell {}", cell_reference(row, column))
+}
+
+/// Such as `B7`.
+pub(crate) fn cell_reference(row: usize, mut column: usize) -> String {
     let mut letters = String::new();
     while column > 0 {
         letters.insert(0, char::from(b'A' + ((column - 1) % 26) as u8));
         column = (column - 1) / 26;
     }
-    format!("cell {letters}{row}")
+    format!("{letters}{row}")
 }

@@ -3,14 +3,12 @@
 //!
 //! - `labels`: the places of one part's segments, which the others fill in
 //! - `outline`: running text, by its pages, headings, paragraphs and tables
-//! - `owners`: the slide or the sheet that a part of an Office file belongs to
 //! - `office`, `open_document`: what else each family has
 
 mod labels;
 mod office;
 mod open_document;
 mod outline;
-mod owners;
 
 use std::collections::HashSet;
 
@@ -19,6 +17,7 @@ use neroli_formats::xml::Tree;
 use neroli_text::Segment;
 
 use self::labels::Labels;
+pub(crate) use self::labels::cell_reference;
 use self::office::OfficeFile;
 use crate::archive::Archive;
 use crate::family::PartKind;

@@ -1,18 +1,20 @@
 //! Labels the parts of a Word, PowerPoint or Excel file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use neroli_formats::xml::{Element, Namespace, Tree};
 
 use super::labels::{Labels, cell_name, joined};
-use super::{outline, owners};
+use super::outline;
 use crate::archive::Archive;
 use crate::family::with_root;
+use crate::owners::{self, Owner};
+use crate::workbook::excel;
 
 /// What a part's labels need to know of the other parts. It is empty for a file of another family.
 pub(super) struct OfficeFile {
     /// The slide or the sheet of each part that has one, by the part's index.
-    owners: HashMap<usize, String>,
+    owners: BTreeMap<usize, Owner>,
     heading_styles: HashSet<String>,
     /// Excel stores each text once, in a list. This has the cells that show it, by its index there.
     shared_strings: HashMap<usize, Cells>,
@@ -36,8 +38,12 @@ impl OfficeFile {
 
     /// `index` is that of the part with this `root`.
     pub fn label(&self, index: usize, root: Element, labels: &mut Labels) {
-        let owner = self.owners.get(&index).map_or("", String::as_str);
-        let label = joined(&[owner, describe_part(root)]);
+        let owner = self
+            .owners
+            .get(&index)
+            .map(Owner::to_string)
+            .unwrap_or_default();
+        let label = joined(&[&owner, describe_part(root)]);
         if !label.is_empty() {
             labels.set(root, &label);
         }
@@ -112,7 +118,7 @@ fn label_sheet(root: Element, labels: &mut Labels) {
     }
 }
 
-fn shared_strings(archive: &mut Archive, sheets: &[(usize, String)]) -> HashMap<usize, Cells> {
+fn shared_strings(archive: &mut Archive, sheets: &[(usize, Owner)]) -> HashMap<usize, Cells> {
     let mut strings = HashMap::new();
     let mut seen = HashSet::new();
     for (index, sheet) in sheets.iter().filter(|(index, _)| seen.insert(*index)) {
@@ -122,11 +128,9 @@ fn shared_strings(archive: &mut Archive, sheets: &[(usize, String)]) -> HashMap<
             continue;
         };
         for_each_cell(tree.root(), |cell, name| {
-            if let Some(value) = cell.child("v").filter(|_| cell.value("t") == "s")
-                && let Ok(string) = value.raw_text().trim().parse()
-            {
+            if let Some(string) = excel::shared_index(cell) {
                 let cells = strings.entry(string).or_insert_with(|| Cells {
-                    first: joined(&[sheet, name]),
+                    first: joined(&[&sheet.to_string(), name]),
                     count: 0,
                 });
                 cells.count += 1;
@@ -136,21 +140,10 @@ fn shared_strings(archive: &mut Archive, sheets: &[(usize, String)]) -> HashMap<
     strings
 }
 
-/// Gives `visit` each cell with its name. A file may leave the names out, and they then follow from the order.
+/// Gives `visit` each cell with its name.
 fn for_each_cell(sheet: Element, mut visit: impl FnMut(Element, &str)) {
-    let mut number: usize = 0;
-    for row in sheet
-        .child("sheetData")
-        .into_iter()
-        .flat_map(Element::children)
-    {
-        number = row.value("r").parse().unwrap_or(number.saturating_add(1));
-        for (column, cell) in (1..).zip(row.children()) {
-            match cell.value("r") {
-                "" => visit(cell, &cell_name(number, column)),
-                reference => visit(cell, &named_cell(reference)),
-            }
-        }
+    for (cell, row, column) in sheet.child("sheetData").into_iter().flat_map(excel::cells) {
+        visit(cell, &cell_name(row as usize, column as usize));
     }
 }
 

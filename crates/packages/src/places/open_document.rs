@@ -7,6 +7,7 @@ use neroli_formats::xml::{self, Element, Namespace};
 
 use super::labels::{Labels, cell_name};
 use super::outline;
+use crate::workbook::open_document::for_each_cell;
 
 /// `name` is that of the part with this `root`.
 pub(super) fn label(name: &str, root: Element, labels: &mut Labels) {
@@ -46,36 +47,13 @@ fn label_sheet(sheet: Element, labels: &mut Labels) {
     }
     let name = Place::quote(&xml::decode(sheet.value("name")));
     labels.set(sheet, &format!("sheet {name}"));
-    label_rows(sheet, &mut 1, labels);
-}
-
-/// Rows may lie in groups. `next_row` is the number of the first.
-fn label_rows(group: Element, next_row: &mut usize, labels: &mut Labels) {
-    for child in group.children() {
-        match child.name() {
-            "table-row" => {
-                label_cells(child, *next_row, labels);
-                *next_row = next_row.saturating_add(repeats(child, "number-rows-repeated"));
-            }
-            "table-rows" | "table-row-group" | "table-header-rows" => {
-                label_rows(child, next_row, labels);
-            }
-            _ => {}
-        }
-    }
-}
-
-fn label_cells(row: Element, number: usize, labels: &mut Labels) {
-    let mut column = 1;
-    for cell in row.children() {
-        labels.add(cell, &cell_name(number, column));
+    for_each_cell(sheet, &mut 1, &mut |cell, area| {
+        labels.add(
+            cell,
+            &cell_name(area.rows[0] as usize, area.columns[0] as usize),
+        );
         if let Some(comment) = cell.child("annotation") {
             labels.add(comment, "comment");
         }
-        column = column.saturating_add(repeats(cell, "number-columns-repeated"));
-    }
-}
-
-fn repeats(element: Element, attribute: &str) -> usize {
-    element.value(attribute).parse().unwrap_or(1)
+    });
 }

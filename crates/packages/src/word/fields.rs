@@ -24,11 +24,11 @@ struct Field {
     instruction: String,
 }
 
-/// Whether the result of this instruction is the author's own words. Other results are values.
+/// Whether the result of this instruction is the author's own words. Other results are values, or repeat a bookmark.
 pub(super) fn shows_prose(instruction: &str) -> bool {
     matches!(
         keyword(instruction).as_str(),
-        "HYPERLINK" | "REF" | "STYLEREF" | "FORMTEXT" | "TOC" | "INDEX"
+        "HYPERLINK" | "STYLEREF" | "FORMTEXT" | "TOC" | "INDEX"
     )
 }
 

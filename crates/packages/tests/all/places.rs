@@ -140,7 +140,13 @@ fn a_shared_string_has_its_first_cell() {
     let cells = r#"<sheetData><row r="2"><c t="inlineStr"><is><t>Own</t></is></c><c r="C2" t="s"><v>1</v></c><c r="D2" t="s"><v>1</v></c></row></sheetData>"#;
     let file = office_file(vec![
         ("main.xml", part(Sheet, "workbook", list)),
-        ("_rels/main.xml.rels", links(&["a.xml"])),
+        (
+            "_rels/main.xml.rels",
+            links(&["a.xml"]).replace(
+                "</",
+                r#"<Relationship Type="r/sharedStrings" Target="s.xml"/></"#,
+            ),
+        ),
         ("a.xml", part(Sheet, "worksheet", cells)),
         (
             "s.xml",
@@ -151,7 +157,6 @@ fn a_shared_string_has_its_first_cell() {
         places(file),
         [
             "Own: sheet “R&D”, cell A2",
-            "Spare: in no cell",
             "Paid: sheet “R&D”, cell C2 and 1 more"
         ]
     );

@@ -1,6 +1,8 @@
 use neroli_testkit::package::PackageKind::Word;
+use neroli_testkit::package::pack;
+use neroli_testkit::segments::show;
 
-use super::{segments, translate, write};
+use super::{open, segments, translate, write};
 
 fn run(text: &str) -> String {
     format!("<w:r><w:t>{text}</w:t></w:r>")
@@ -213,4 +215,53 @@ fn a_drop_cap_is_read_with_the_rest_of_its_word_and_keeps_its_frame() {
         translate(Word, &source, &["{Q}uando chove."], None),
         with_drop_cap("Q", "uando chove.")
     );
+}
+
+#[test]
+fn a_cross_reference_holds_exactly_its_bookmarks_translation() {
+    let with = |heading: &str, before: &str| {
+        let edges = [
+            r#"<w:bookmarkStart w:id="1" w:name="_Ref1"/>"#,
+            r#"<w:bookmarkEnd w:id="1"/>"#,
+        ];
+        paragraph(&[edges[0], &run(heading), edges[1]])
+            + &paragraph(&[&run(before), &field("REF _Ref1 \\h", heading), &run(".")])
+    };
+    let source = with("Payment", "See ");
+    assert_eq!(segments(Word, &source), "{Payment}|See @.");
+    assert_eq!(
+        translate(Word, &source, &["{Pagamento}", "Veja 0."], None),
+        with("Pagamento", "Veja ")
+    );
+}
+
+#[test]
+fn text_in_a_style_that_forbids_translation_stays() {
+    let source = paragraph(&[
+        &run("Press "),
+        &styled(r#"<w:rStyle w:val="DoNotTranslate"/>"#, "Save"),
+        &run(" now."),
+    ]);
+    let mut parts = Word.parts(&source);
+    let style = r#"<w:style w:type="character" w:styleId="DoNotTranslate"><w:name w:val="Do Not Translate"/></w:style>"#;
+    parts.push((
+        "word/styles.xml",
+        Word.parts(style)[2].1.replace("w:document", "w:styles"),
+    ));
+    assert_eq!(show(open(pack(&parts), None).segments()), "Press @ now.");
+}
+
+#[test]
+fn a_tracked_change_that_is_divided_gets_a_new_number() {
+    let changed = styled(r#"<w:rPrChange w:id="7"/>"#, "The ")
+        + &styled("<w:b/>", "red")
+        + &styled(r#"<w:rPrChange w:id="7"/>"#, " car");
+    let written = translate(
+        Word,
+        &paragraph(&[&changed]),
+        &["O carro {vermelho} novo"],
+        None,
+    );
+    assert_eq!(written.matches("rPrChange").count(), 2);
+    assert_eq!(written.matches(r#"w:id="7""#).count(), 1);
 }

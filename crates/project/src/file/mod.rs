@@ -160,7 +160,7 @@ fn options(context: &Context, item: &Item, format: Format) -> Result<Options> {
     let columns = &context.task.settings.columns;
     if !columns.is_empty() && !format.has_columns() && item.name.is_none() {
         let cause = format!(
-            "columns can be chosen only in CSV and TSV, and this is {}",
+            "columns can be chosen only in CSV, TSV and workbooks, and this is {}",
             format.name()
         );
         return Err(Error::content(&item.source, cause));

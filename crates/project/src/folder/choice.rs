@@ -80,7 +80,8 @@ fn has_strings(name: &Path) -> bool {
 
 /// Most tables, JSON and YAML in a project are data for a program.
 fn is_prose(name: &Path) -> bool {
-    Format::from_path(name).is_some_and(|format| !format.has_columns() && !format.has_keys())
+    Format::from_path(name)
+        .is_some_and(|format| format.kind() != neroli::FormatKind::Table && !format.has_keys())
         && !SourceFile::is_for_a_program(name)
 }
 

@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use neroli_text::table::Cell;
-
 /// A header may have this many rows above it, such as a title.
-const HEADER_WITHIN: usize = 20;
+pub(super) const HEADER_WITHIN: usize = 20;
 const MOST_CHOSEN: usize = 256;
 
 pub(super) struct Choice {
@@ -16,11 +14,9 @@ pub(super) struct Choice {
 }
 
 /// Each of `wanted` is a header's text in any letter case, or else a number from 1. The error is the cause.
-pub(super) fn choose(
-    source: &str,
-    rows: impl Iterator<Item = Vec<Cell>>,
-    wanted: &[String],
-) -> Result<Choice, String> {
+///
+/// `top` has the first rows that are not empty, each with its index.
+pub(super) fn choose(top: &[(usize, Vec<String>)], wanted: &[String]) -> Result<Choice, String> {
     if wanted.len() > MOST_CHOSEN {
         return Err(format!(
             "more than {MOST_CHOSEN} columns were chosen; choose none to translate all"
@@ -32,14 +28,6 @@ pub(super) fn choose(
             first_row: 0,
         });
     }
-    let text = |cell: &Cell| source[cell.text.clone()].trim().replace("\"\"", "\"");
-    let filled = rows
-        .enumerate()
-        .filter(|(_, row)| row.iter().any(|cell| !text(cell).is_empty()));
-    let top: Vec<(usize, Vec<String>)> = filled
-        .take(HEADER_WITHIN)
-        .map(|(index, row)| (index, row.iter().map(text).collect()))
-        .collect();
     let width = top
         .iter()
         .map(|(_, row)| row.len())
@@ -71,7 +59,7 @@ pub(super) fn choose(
             .copied()
             .or(number(name))
     };
-    for (index, row) in &top {
+    for (index, row) in top {
         let names = by_name(row);
         if let Some(columns) = wanted.iter().map(|name| find(&names, name)).collect() {
             return Ok(Choice {
