@@ -15,7 +15,7 @@ const PAGE: &str = "<!doctype html><html lang=en dir=ltr><meta charset=latin1><t
     </svg><select><option>j</select><ruby>猫<rt>k</ruby><img alt=l><script>m</script>";
 const MARKDOWN: &str = include_str!("../../crates/formats/tests/samples/guide.md");
 const SITE: &str = include_str!("../../crates/formats/tests/samples/site.mdx");
-const CATALOGUES: [&str; 7] = [
+const CATALOGUES: [&str; 11] = [
     r#"{"a_one": "A {{b}} <0>c</0>", "a_other": "{n, plural, one {# d} other {**e** :f}} g", "@@locale": "en"}"#,
     "en:\n  a: b c # d\n  e: |\n    -f  g\n     h\n  i: {one: 'j''k', other: \"%{l}\\n\"}\n  m: &n >-\n    o\n",
     "<resources><string name='a'>\"b\\'\" <i>%s</i></string><plurals><item quantity='one'>c</item>\
@@ -24,6 +24,10 @@ const CATALOGUES: [&str; 7] = [
     "/* a */ \"b\" = \"c %@\\U00e9\"; d;",
     "<xliff><file><trans-unit id='a'><source>b <g>c</g><x/></source><target state='new'/></trans-unit></file></xliff>",
     "<xliff version='2.0'><file><unit><segment state='initial'><source>a <pc>b</pc></source></segment></unit></file></xliff>",
+    r#"{"sourceLanguage": "en", "strings": {"a b": {}, "c": {"localizations": {"en": {"variations": {"plural": {"other": {"stringUnit": {"value": "%d e"}}}}}}}}}"#,
+    "<root><data name='a'><value>b {0} &amp;c</value></data></root>",
+    "<TS><context><name>a</name><message numerus='yes'><source>%n b</source><translation/></message></context></TS>",
+    "-a = b\nc = d { -a }\n  .e = { $n ->\n    [one] f\n   *[other] { $n } g { \"}\" }\n  }\n",
 ];
 const SRT: &str = include_str!("../../crates/formats/tests/samples/film.srt");
 const VTT: &str = include_str!("../../crates/formats/tests/samples/talk.vtt");
@@ -108,6 +112,9 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
             CATALOGUES[0],
             CATALOGUES[1],
             CATALOGUES[5],
+            CATALOGUES[7],
+            CATALOGUES[9],
+            CATALOGUES[10],
         ]
         .map(|text| {
             [text, &text.replace('c', "x"), &text.replace('b', "y")]

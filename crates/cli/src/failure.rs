@@ -73,6 +73,7 @@ fn option_of(setting: Setting) -> &'static str {
         Setting::Format => "--format",
         Setting::Encoding => "--encoding",
         Setting::Columns => "--columns",
+        Setting::SkippedKeys => "--skip-keys",
         Setting::Include => "--include",
     }
 }

@@ -178,7 +178,7 @@ formats! {
         extensions: &["xml"],
         aliases: &[],
         kind: FormatKind::Keyed,
-        reader: with_feature!("files", crate::xml_catalogues::Android),
+        reader: with_feature!("files", crate::xml_catalogues::ANDROID),
     },
     /// Java's `.properties`.
     Properties => Row {
@@ -202,10 +202,46 @@ formats! {
     Xliff => Row {
         name: "xliff",
         description: "XLIFF 1.2 or 2",
-        extensions: &["xlf", "xliff"],
+        extensions: &["xlf", "xliff", "sdlxliff", "mqxliff"],
         aliases: &[],
         kind: FormatKind::Keyed,
-        reader: with_feature!("files", crate::xml_catalogues::Xliff),
+        reader: with_feature!("files", crate::xml_catalogues::XLIFF),
+    },
+    /// Xcode's String Catalog, which holds all languages. It gains the target's entries, marked for review.
+    Xcstrings => Row {
+        name: "xcstrings",
+        description: "Apple's String Catalog",
+        extensions: &["xcstrings"],
+        aliases: &[],
+        kind: FormatKind::Keyed,
+        reader: with_feature!("documents", crate::catalogues::StringCatalog),
+    },
+    /// The resources of .NET.
+    Resx => Row {
+        name: "resx",
+        description: "The resources of .NET",
+        extensions: &["resx", "resw"],
+        aliases: &[],
+        kind: FormatKind::Keyed,
+        reader: with_feature!("files", crate::xml_catalogues::RESX),
+    },
+    /// Qt Linguist's `.ts`. Empty translations are filled, and stay marked as unfinished.
+    Qt => Row {
+        name: "qt",
+        description: "Qt's messages",
+        extensions: &["ts"],
+        aliases: &[],
+        kind: FormatKind::Keyed,
+        reader: with_feature!("files", crate::xml_catalogues::QT),
+    },
+    /// Mozilla's Fluent.
+    Fluent => Row {
+        name: "fluent",
+        description: "Messages in Fluent",
+        extensions: &["ftl"],
+        aliases: &[],
+        kind: FormatKind::Keyed,
+        reader: with_feature!("documents", crate::catalogues::FLUENT),
     },
     /// A Word document.
     Docx => Row {
@@ -311,6 +347,11 @@ impl Format {
     /// Whether it is a table or a workbook, whose columns can be chosen.
     pub fn has_columns(self) -> bool {
         self.kind() == FormatKind::Table || matches!(self, Self::Xlsx | Self::Ods)
+    }
+
+    /// Whether its files hold sources beside their translations, and a translation only adds what is missing.
+    pub fn only_gains(self) -> bool {
+        matches!(self, Self::Xcstrings | Self::Qt)
     }
 
     /// The extensions of its files, without their dots.

@@ -16,6 +16,10 @@ pub struct Hints<'a> {
     pub site: Option<&'a Site>,
     /// For tables: the columns to translate, by their headers or their numbers. With none, all are.
     pub columns: &'a [String],
+    /// For messages: the keys whose values stay.
+    pub skipped_keys: &'a [String],
+    /// For Markdown: old addresses, sorted, each with its new one.
+    pub moved_links: &'a [(String, String)],
 }
 
 impl<'a> Hints<'a> {
@@ -104,4 +108,6 @@ pub struct Site {
     pub(crate) fragments: HashMap<String, BTreeSet<String>>,
     /// Whether a heading's id must be given as `{#id}`. Hugo drops HTML, while GitHub shows those braces.
     pub needs_heading_ids: bool,
+    /// Whether Sphinx builds it, which finds a heading only by a label above it.
+    pub is_myst: bool,
 }

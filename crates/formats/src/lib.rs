@@ -57,6 +57,7 @@ cfg_if::cfg_if! {
         mod xml_catalogues;
 
         pub use locator::Locator;
+        pub use markdown::addresses;
         pub use recognise::{ENCRYPTED, HEAD_BYTES, UnreadKind, is_for_a_program, is_zip, why_no_package};
     }
 }

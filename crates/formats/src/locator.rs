@@ -57,6 +57,10 @@ fn name_parts(source: &str, format: Format) -> Result<Vec<Named>, DocumentError>
             let units = unit_keys(source)?.into_iter();
             Ok(units.map(|(unit, key)| name_key(unit, &key)).collect())
         }
+        Format::Qt => {
+            let all = crate::xml_catalogues::qt_keys(source)?.into_iter();
+            Ok(all.map(|(message, key)| name_key(message, &key)).collect())
+        }
         _ if format.has_keys() => {
             let all = messages(source, format)?.into_iter();
             Ok(all.map(|one| name_key(one.place, &one.key)).collect())

@@ -55,6 +55,7 @@ const XML: UnreadKind = kind(
     "a kind of XML",
     "give the format \"xml\" to translate all the text between its tags",
 );
+const SOURCE_CODE: UnreadKind = kind("source code", AS_TEXT);
 const FOR_A_PROGRAM: UnreadKind = kind("a list for a program", AS_TEXT);
 const BINARY: UnreadKind = kind(
     "binary data",
@@ -66,15 +67,16 @@ const BY_EXTENSION: &[(&str, UnreadKind)] = &[
     ("pdf", PDF), ("rtf", RTF), ("doc dot xls xlt ppt pps", OLD_OFFICE), ("eml mbox msg emlx mht mhtml", MAIL),
     ("png jpg jpeg gif webp bmp tif tiff heic avif ico", PICTURE), ("mobi azw azw3", EBOOK),
     ("jsonl ndjson json5 jsonc geojson ipynb", JSON),
-    ("svg tmx resx plist rss atom xsl xsd dita ttml dfxp fb2 xaml", XML),
+    ("svg tmx plist rss atom xsl xsd dita ttml dfxp fb2 xaml", XML),
     ("xhtml", kind("XHTML", "give the format \"html\"")),
     ("rmd qmd", kind("a dialect of Markdown", "give the format \"markdown\", and check its special syntax")),
     ("fodt fods fodp", kind("flat OpenDocument", "save it as .odt, .ods or .odp")),
     ("ass ssa sbv sub smi", kind("a kind of subtitles", "convert it to .srt or .vtt")),
-    ("toml ini cfg conf env lock ftl desktop", kind("a program's settings or messages", AS_TEXT)),
-    ("tex bib rst adoc asciidoc org typ texi pod", kind("a markup language's source", "convert it to Markdown or HTML, or give the format \"text\"")),
+    ("toml ini cfg conf env lock desktop", kind("a program's settings or messages", AS_TEXT)),
+    ("tex bib adoc asciidoc org typ texi pod", kind("a markup language's source", "convert it to Markdown or HTML, or give the format \"text\"")),
+    ("rst", kind("reStructuredText", "have Sphinx write its text as gettext templates, and translate those: see \"reStructuredText\" in the manual's page on formats")),
     ("ics vcf", kind("a calendar or an address card", AS_TEXT)),
-    ("py js mjs cjs ts tsx jsx rs c h cc cpp hpp java kt go rb php swift lua sh bat ps1 css scss sql vue svelte", kind("source code", AS_TEXT)),
+    ("py js mjs cjs ts tsx jsx rs c h cc cpp hpp java kt go rb php swift lua sh bat ps1 css scss sql vue svelte", SOURCE_CODE),
 ];
 
 #[rustfmt::skip]
@@ -106,6 +108,11 @@ impl Format {
             (_, Some(kind)) => Err(kind),
             (Some(Self::Text), _) if name.is_some_and(is_for_a_program) => Err(FOR_A_PROGRAM),
             (Some(Self::Android), _) if given.is_none() && !is_android(head) => Err(XML),
+            // TypeScript and FreeMarker have the same extensions.
+            (Some(Self::Qt), _) if given.is_none() && !has_any(head, &["<TS"]) => Err(SOURCE_CODE),
+            (Some(Self::Fluent), _) if given.is_none() && has_any(head, &["<#", "</#"]) => {
+                Err(SOURCE_CODE)
+            }
             (Some(format), _) => Ok(format),
             // What has no name is as likely a sentence that only looks like data.
             (None, _) => name
@@ -130,6 +137,11 @@ pub fn is_for_a_program(path: &Path) -> bool {
         names_packages || PROGRAMS_LISTS.contains(&stem.as_str()) || stem.ends_with("sums");
     lower(path.extension()) == "txt"
         && (is_list || folder == "requirements" || folder.ends_with(".egg-info"))
+}
+
+fn has_any(head: &[u8], signs: &[&str]) -> bool {
+    let text = String::from_utf8_lossy(head).replace('\0', "");
+    signs.iter().any(|sign| text.contains(sign))
 }
 
 /// A long comment may push the root out of sight, so the parser has the last word.
@@ -237,7 +249,6 @@ fn by_syntax(head: &[u8]) -> Option<UnreadKind> {
     {
         Some(MAIL)
     } else {
-        text.starts_with("#!/")
-            .then_some(kind("source code", AS_TEXT))
+        text.starts_with("#!/").then_some(SOURCE_CODE)
     }
 }

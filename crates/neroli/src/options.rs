@@ -20,6 +20,8 @@ pub const MAX_BEAM_SIZE: usize = 64;
 pub struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) columns: Vec<String>,
+    skipped_keys: Vec<String>,
+    moved_links: Vec<(String, String)>,
     pub(crate) site: Option<Arc<Site>>,
     pub(crate) tags: Option<Arc<TagRules>>,
     pub(crate) markup_limit: Option<usize>,
@@ -98,6 +100,21 @@ impl Options {
         self
     }
 
+    /// In a file of messages, leaves the values of these keys as they are, and all values below them. A key is a last
+    /// name such as `slug`, or a path such as `menu.*.icon`, in which `*` stands for anything.
+    pub fn skip_keys(mut self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.skipped_keys = keys.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Gives new addresses to some links, pictures and imports of a page of Markdown, whose translation will lie in
+    /// another folder. It needs the feature `files`.
+    #[cfg(feature = "files")]
+    pub fn moved_links(mut self, old_and_new: std::collections::BTreeMap<String, String>) -> Self {
+        self.moved_links = old_and_new.into_iter().collect();
+        self
+    }
+
     /// Tells a page of Markdown which of its headings the other pages of its site link to, so that those links keep
     /// working.
     pub fn site(mut self, site: Arc<Site>) -> Self {
@@ -127,6 +144,8 @@ impl Options {
                 is_common_word: None,
             },
             columns: &self.columns,
+            skipped_keys: &self.skipped_keys,
+            moved_links: &self.moved_links,
             site: self.site.as_deref(),
             tags: self.tags.as_deref(),
             ..Hints::default()

@@ -1,5 +1,7 @@
 //! The models that a text goes through.
 
+use std::sync::Arc;
+
 use crate::{Error, Model, Result};
 
 /// One model, or two that pivot through a common language. `&Model` converts into it.
@@ -17,6 +19,7 @@ use crate::{Error, Model, Result};
 pub struct Route {
     first: Model,
     second: Option<Model>,
+    locale: Option<Arc<str>>,
 }
 
 impl Route {
@@ -25,6 +28,7 @@ impl Route {
         Self {
             first: first.clone(),
             second: Some(second.clone()),
+            locale: None,
         }
     }
 
@@ -36,7 +40,11 @@ impl Route {
             .flat_map(|part| [Some(part.first), part.second])
             .flatten();
         match (models.next(), models.next(), models.next()) {
-            (Some(first), second, None) => Ok(Self { first, second }),
+            (Some(first), second, None) => Ok(Self {
+                first,
+                second,
+                locale: None,
+            }),
             (None, ..) => Err(Error::Setting(
                 "a route needs a model; give one, or two to pivot".to_owned(),
             )),
@@ -54,6 +62,19 @@ impl Route {
     /// The model that writes the target.
     pub fn last(&self) -> &Model {
         self.second.as_ref().unwrap_or(&self.first)
+    }
+
+    /// Names the target language with its region, such as `pt-BR`, for the files that declare their language. The
+    /// words stay the model's.
+    #[must_use]
+    pub fn with_locale(mut self, code: &str) -> Self {
+        self.locale = Some(code.into());
+        self
+    }
+
+    /// That code, or else the one of the language that it writes.
+    pub fn locale(&self) -> Option<&str> {
+        self.locale.as_deref().or(self.last().target_language())
     }
 
     /// Whether it has two models.
@@ -75,6 +96,7 @@ impl From<Model> for Route {
         Self {
             first: model,
             second: None,
+            locale: None,
         }
     }
 }

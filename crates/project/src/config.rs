@@ -41,6 +41,8 @@ struct Table {
     format: Option<String>,
     encoding: Option<String>,
     columns: Option<List>,
+    skip_keys: Option<List>,
+    locale_prefix: Option<String>,
     split: Option<String>,
     beam_size: Option<usize>,
     raw: Option<bool>,
@@ -231,6 +233,16 @@ impl Reader<'_> {
                 entry.encoding.as_ref().or(top.encoding.as_ref()),
             )?,
             columns: strings(entry.columns.as_ref().or(top.columns.as_ref())),
+            skipped_keys: [
+                strings(top.skip_keys.as_ref()),
+                strings(entry.skip_keys.as_ref()),
+            ]
+            .concat(),
+            locale_prefix: entry
+                .locale_prefix
+                .as_ref()
+                .or(top.locale_prefix.as_ref())
+                .map(|own| own.replace("{to}", code)),
             target_token: None,
         };
         // What the top keeps from being translated or published stays so in every entry.
@@ -311,7 +323,13 @@ impl Reader<'_> {
     fn check_targets(&self, tasks: &[Task]) -> Result<()> {
         let mut seen: BTreeMap<PathBuf, &Task> = BTreeMap::new();
         for task in tasks {
-            if seen.insert(resolve(&task.target), task).is_some() {
+            let format = task
+                .settings
+                .format
+                .or(neroli::Format::from_path(&task.source));
+            let holds_all = format == Some(neroli::Format::Xcstrings)
+                && resolve(&task.source) == resolve(&task.target);
+            if !holds_all && seen.insert(resolve(&task.target), task).is_some() {
                 let target = task.target.display();
                 return Err(self.refuse(format!(
                     "{target} would be written twice; give each entry a `target` of its own, with {PLACEHOLDER} in it"

@@ -20,12 +20,13 @@ pub enum Setting {
     Format,
     Encoding,
     Columns,
+    SkippedKeys,
     /// No record spells it, but a translation of a kind of file that is usually copied implies it.
     Include,
 }
 
 impl Setting {
-    const SPELT: [Self; 10] = [
+    const SPELT: [Self; 11] = [
         Self::Glossary,
         Self::Memory,
         Self::BeamSize,
@@ -36,6 +37,7 @@ impl Setting {
         Self::Format,
         Self::Encoding,
         Self::Columns,
+        Self::SkippedKeys,
     ];
 
     pub fn name(self) -> &'static str {
@@ -50,6 +52,7 @@ impl Setting {
             Self::Format => "format",
             Self::Encoding => "encoding",
             Self::Columns => "columns",
+            Self::SkippedKeys => "skipped keys",
             Self::Include => "include",
         }
     }

@@ -68,10 +68,7 @@ impl Pair {
     }
 
     pub fn of_route(route: &Route) -> Self {
-        Self::new(
-            route.first().source_language(),
-            route.last().target_language(),
-        )
+        Self::new(route.first().source_language(), route.locale())
     }
 
     /// Takes from `other` what is not known here.

@@ -39,8 +39,8 @@ impl Run<'_> {
             return folder::translate(context);
         }
         // `msgmerge` works in place, so a catalogue may be its own source.
-        let is_catalogue =
-            task.settings.format.or(Format::from_path(&task.source)) == Some(Format::Po);
+        let format = task.settings.format.or(Format::from_path(&task.source));
+        let is_catalogue = format.is_some_and(|own| own == Format::Po || own.only_gains());
         if resolve(&task.source) == resolve(&task.target)
             && !(is_catalogue && self.policy.mode.is_incremental())
         {

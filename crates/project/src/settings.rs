@@ -20,6 +20,9 @@ pub struct Settings {
     pub format: Option<Format>,
     pub encoding: Option<Encoding>,
     pub columns: Vec<String>,
+    pub skipped_keys: Vec<String>,
+    /// What the addresses of the translated pages start with, such as `/pt`.
+    pub locale_prefix: Option<String>,
     /// The one that the task's models are loaded with.
     pub target_token: Option<String>,
 }
@@ -86,6 +89,7 @@ impl Settings {
         let mut options = Options::new()
             .raw(self.raw)
             .shortlist(!self.no_shortlist)
+            .skip_keys(&self.skipped_keys)
             .text_only(true);
         if let Some(split) = self.split {
             options = options.split(split);
@@ -142,6 +146,12 @@ impl Settings {
             } else {
                 self.columns
             },
+            skipped_keys: if self.skipped_keys.is_empty() {
+                other.skipped_keys
+            } else {
+                self.skipped_keys
+            },
+            locale_prefix: self.locale_prefix.or(other.locale_prefix),
             target_token: self.target_token.or(other.target_token),
         }
     }
@@ -172,6 +182,9 @@ impl Settings {
         }
         if format.is_package() {
             return fingerprint;
+        }
+        if format.has_keys() && !self.skipped_keys.is_empty() {
+            fingerprint.set(Setting::SkippedKeys, self.skipped_keys.join(","));
         }
         if let Some(split) = self.split.filter(|_| format == Format::Text) {
             fingerprint.set(Setting::Split, format!("{split:?}").to_lowercase());

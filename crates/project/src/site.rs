@@ -25,6 +25,7 @@ pub fn read_site(input: &Path, names: &[PathBuf]) -> Arc<Site> {
         site.needs_heading_ids |= SIGNS_OF_HEADING_IDS
             .iter()
             .any(|name| folder.join(name).exists());
+        site.is_myst |= is_root_of_myst(folder);
         if folder.join(".git").exists() {
             break;
         }
@@ -41,4 +42,10 @@ pub fn read_site(input: &Path, names: &[PathBuf]) -> Arc<Site> {
         }
     }
     Arc::new(site)
+}
+
+fn is_root_of_myst(folder: &Path) -> bool {
+    let names_myst =
+        || std::fs::read_to_string(folder.join("conf.py")).is_ok_and(|own| own.contains("myst"));
+    folder.join("_toc.yml").exists() || folder.join("myst.yml").exists() || names_myst()
 }

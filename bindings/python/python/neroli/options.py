@@ -76,6 +76,10 @@ class Options(TypedDict, total=False):
         "properties",
         "strings",
         "xliff",
+        "xcstrings",
+        "resx",
+        "qt",
+        "fluent",
     ]
     """Only the prose is translated, and every other byte stays. The default is "text"."""
     columns: Iterable[str | int] | None

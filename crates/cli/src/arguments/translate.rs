@@ -29,9 +29,12 @@ pub struct Translate {
     /// The input's format [default: by the file's extension and content, else text]
     #[arg(long, ignore_case = true, value_parser = formats())]
     pub format: Option<Format>,
-    /// In CSV and TSV, translate only these columns: their headers, or their numbers from 1
+    /// In CSV, TSV and workbooks, translate only these columns: their headers, or their numbers from 1
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub columns: Vec<String>,
+    /// In a file of messages, leave the values of these keys: last names such as slug, or paths such as 'menu.*.icon'
+    #[arg(long, value_name = "KEYS", value_delimiter = ',')]
+    pub skip_keys: Vec<String>,
     /// In a folder, translate only the files that match, even CSV, JSON and other messages; the others are copied
     #[arg(long, value_name = "GLOB", requires = "input")]
     pub include: Vec<String>,
@@ -123,6 +126,8 @@ impl Translate {
             format: self.format,
             encoding: self.encoding,
             columns: self.columns.clone(),
+            skipped_keys: self.skip_keys.clone(),
+            locale_prefix: None,
             target_token: self.engine.target_token.clone(),
         })
     }

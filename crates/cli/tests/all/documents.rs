@@ -7,7 +7,7 @@ use crate::common::{Outcome, run};
 use neroli_testkit::package::PackageKind;
 use neroli_testkit::real_model;
 
-fn translate(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+pub fn translate(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
     run(
         &[
             &[
@@ -177,7 +177,7 @@ fn each_package_is_translated_and_keeps_its_format() {
         (
             PackageKind::Sheet,
             "xlsx",
-            "<si><t>The red car</t></si>",
+            "<sheetData><row><c t='inlineStr'><is><t>The red car</t></is></c></row></sheetData>",
             ">O carro vermelho<",
         ),
         (

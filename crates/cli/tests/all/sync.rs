@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::documents::translate;
 use crate::report::places;
 use crate::site::{CORRECTION, PAGE, Site, assert_tells};
 
@@ -213,4 +214,105 @@ fn a_report_has_only_what_the_run_translated_and_says_so() {
         "{places:?}"
     );
     assert_tells(&page, &["lists only what this run translated"]);
+}
+
+#[test]
+fn a_deeper_translation_finds_its_pictures_and_its_own_pages() {
+    let site = Site::with_languages();
+    let project = "from = 'en'\nto = 'pt'\nlocale-prefix = '/{to}'\n[[files]]\nsource = 'docs'\ntarget = 'docs/{to}'\n";
+    site.write("neroli.toml", project, 0o644);
+    site.write("assets/a.png", "", 0o644);
+    site.write("docs/b.md", "Hello.\n", 0o644);
+    site.write(
+        "docs/a.md",
+        "![](../assets/a.png) [1](b.md) [2](/b/#top) [3](/logo.png)\n",
+        0o644,
+    );
+    site.expect(0, "sync");
+    let wanted = "![](../../assets/a.png) [1](b.md) [2](/pt/b/#top) [3](/logo.png)\n";
+    assert_eq!(site.text("docs/pt/a.md"), wanted);
+}
+
+#[test]
+fn a_string_catalog_gains_every_language_in_place() {
+    let site = Site::with_languages();
+    let project = "from = 'en'\nto = ['pt', 'de']\n[[files]]\nsource = 'a.xcstrings'\ntarget = 'a.xcstrings'\n";
+    site.write("neroli.toml", project, 0o644);
+    site.write(
+        "a.xcstrings",
+        r#"{"sourceLanguage": "en", "strings": {"The red car": {}}}"#,
+        0o644,
+    );
+    check(&site, 1);
+    site.expect(0, "sync");
+    check(&site, 0);
+    let catalog: serde_json::Value = serde_json::from_slice(&site.read("a.xcstrings")).unwrap();
+    for language in ["pt", "de"] {
+        let unit = &catalog["strings"]["The red car"]["localizations"][language]["stringUnit"];
+        assert_eq!(unit["state"], "needs_review");
+    }
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn each_kind_of_catalogue_keeps_a_correction_and_gains_a_message() {
+    let kinds = [
+        ("ftl", "|", "KEY = TEXT\n"),
+        (
+            "resx",
+            "<root>\n|</root>\n",
+            "<data name='KEY'><value>TEXT</value></data>\n",
+        ),
+        (
+            "ts",
+            "<TS><context>\n|</context></TS>\n",
+            "<message id='KEY'><source>TEXT</source><translation/></message>\n",
+        ),
+        (
+            "xcstrings",
+            "{\"strings\": {\n|\"\": {}}}\n",
+            "\"TEXT\": {},\n",
+        ),
+    ];
+    for (extension, frame, message) in kinds {
+        let (site, output) = (Site::new(), format!("pt.{extension}"));
+        let update = |texts: &[&str]| {
+            let all = texts
+                .iter()
+                .map(|text| message.replace("KEY", &text[4..7]).replace("TEXT", text));
+            site.write(
+                &format!("en.{extension}"),
+                frame.replace('|', &String::from_iter(all)),
+                0o644,
+            );
+            let (input, path) = (site.path(&format!("en.{extension}")), site.path(&output));
+            translate(
+                &[
+                    "--update",
+                    "-i",
+                    input.to_str().unwrap(),
+                    "-o",
+                    path.to_str().unwrap(),
+                ],
+                "",
+            )
+            .text();
+            site.text(&output)
+        };
+        let corrected = update(&["The red car"]).replace("carro", "veículo");
+        site.write(&output, corrected, 0o644);
+        let written = update(&["The new house", "The red car"]);
+        assert!(
+            written.contains("veículo") && written.contains("casa"),
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_names_its_language_gets_the_region() {
+    let site = Site::with_languages();
+    site.write("en.arb", r#"{"@@locale": "en", "a": "Hello"}"#, 0o644);
+    site.expect(0, "translate --from en --to pt-BR -i en.arb -o pt.arb");
+    assert_tells(&site.text("pt.arb"), &[r#""@@locale": "pt_BR""#]);
 }

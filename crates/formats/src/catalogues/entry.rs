@@ -15,6 +15,10 @@ const LONGEST_PARENT_KEY: usize = 200;
 pub(crate) struct Catalogue {
     pub entries: Vec<Entry>,
     pub language: Option<DeclaredLanguage>,
+    /// What has no place in a translated file.
+    pub unwanted: Vec<Range<usize>>,
+    /// Whether its libraries take a form `zero` for 0 in every language.
+    pub knows_zero: bool,
 }
 
 pub(crate) struct DeclaredLanguage {

@@ -11,7 +11,7 @@ use crate::message::{Escapes, Value};
 
 /// Where a file describes each message in an object, these hold the text, and the others are for translators.
 const TEXT_KEYS: [&str; 3] = ["message", "defaultMessage", "string"];
-const NOTE_KEYS: [&str; 8] = [
+const NOTE_KEYS: [&str; 13] = [
     "description",
     "placeholders",
     "context",
@@ -20,15 +20,32 @@ const NOTE_KEYS: [&str; 8] = [
     "developer_comment",
     "character_limit",
     "id",
+    "example",
+    "hash",
+    "file",
+    "note",
+    "notes",
 ];
 
 pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentError> {
-    let body = &source[start..];
     let mut reader = Reader {
         source,
         skipped: start,
-        catalogue: Catalogue::default(),
+        catalogue: Catalogue {
+            knows_zero: true,
+            ..Catalogue::default()
+        },
     };
+    match &parse(source, start)? {
+        Some(ast::Value::Object(root)) if is_described(root) => reader.add_described(root),
+        Some(root) => reader.add(root, String::new()),
+        None => {}
+    }
+    Ok(reader.catalogue)
+}
+
+/// Its offsets count from `start`.
+pub(super) fn parse(source: &str, start: usize) -> Result<Option<ast::Value<'_>>, DocumentError> {
     let options = ParseOptions {
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
@@ -36,18 +53,12 @@ pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentErro
         allow_extended_string_escapes: false,
         ..ParseOptions::default()
     };
-    let parsed = jsonc_parser::parse_to_ast(body, &CollectOptions::default(), &options).map_err(
-        |error| {
+    let parsed = jsonc_parser::parse_to_ast(&source[start..], &CollectOptions::default(), &options)
+        .map_err(|error| {
             let cause = format!("it is not valid JSON ({}); mend it there", error.kind());
-            DocumentError::at(source, reader.skipped + error.range().start, cause)
-        },
-    )?;
-    match &parsed.value {
-        Some(ast::Value::Object(root)) if is_described(root) => reader.add_described(root),
-        Some(root) => reader.add(root, String::new()),
-        None => {}
-    }
-    Ok(reader.catalogue)
+            DocumentError::at(source, start + error.range().start, cause)
+        })?;
+    Ok(parsed.value)
 }
 
 /// A key whose value is for tools or for translators.
@@ -68,7 +79,7 @@ fn text_of<'a>(member: &'a ObjectProp) -> Option<&'a ast::Value<'a>> {
     let text = fields
         .iter()
         .find(|field| TEXT_KEYS.contains(&field.name.as_str()))?;
-    (text.name.as_str() != "string" || fields.iter().all(is_known)).then_some(&text.value)
+    fields.iter().all(is_known).then_some(&text.value)
 }
 
 fn is_described(root: &Object) -> bool {
@@ -79,11 +90,6 @@ fn is_described(root: &Object) -> bool {
             .properties
             .iter()
             .any(|member| text_of(member).is_some())
-        && !root
-            .properties
-            .iter()
-            .filter_map(|member| member.value.as_object())
-            .any(|fields| fields.get("title").is_some())
 }
 
 struct Reader<'a> {

@@ -2,8 +2,11 @@
 
 mod apple;
 pub(crate) mod entry;
+mod fluent;
 mod json;
+pub(crate) mod not_prose;
 mod properties;
+mod string_catalog;
 pub(crate) mod yaml;
 
 use std::collections::HashMap;
@@ -17,11 +20,13 @@ use crate::language::LanguageTag;
 use crate::message::{self, Builder};
 use crate::reader::{FormatReader, Parsed, count_lines, count_signs};
 use entry::{Catalogue, Entry};
+pub(crate) use string_catalog::StringCatalog;
 
 /// A format that only has to find its entries. Its function gets the file, and the offset after any byte-order mark.
 pub(crate) struct CatalogueReader(fn(&str, usize) -> Result<Catalogue, DocumentError>);
 
 pub(crate) const APPLE: CatalogueReader = CatalogueReader(apple::read);
+pub(crate) const FLUENT: CatalogueReader = CatalogueReader(fluent::read);
 pub(crate) const JSON: CatalogueReader = CatalogueReader(json::read);
 pub(crate) const PROPERTIES: CatalogueReader = CatalogueReader(properties::read);
 pub(crate) const YAML: CatalogueReader = CatalogueReader(yaml::read);
@@ -62,7 +67,19 @@ pub(crate) fn messages(file: &str, entries: Vec<Entry>) -> Vec<Message> {
 
 /// Translates each value where it stands, and names the target language where the file names one.
 pub(crate) fn add_catalogue(builder: &mut Builder, catalogue: Catalogue, hints: Hints) {
-    let Catalogue { entries, language } = catalogue;
+    let Catalogue {
+        mut entries,
+        language,
+        unwanted,
+        knows_zero,
+    } = catalogue;
+    entries.retain(|entry| !not_prose::is_left_alone(entry, hints.skipped_keys));
+    for place in unwanted
+        .into_iter()
+        .filter(|_| hints.languages.target.is_some())
+    {
+        builder.rewrite(place);
+    }
     if let Some((declared, target)) =
         language.zip(hints.languages.target.and_then(LanguageTag::new))
     {
@@ -79,7 +96,7 @@ pub(crate) fn add_catalogue(builder: &mut Builder, catalogue: Catalogue, hints: 
     }
     for entry in &entries {
         match &entry.plural {
-            Some(item) => add_plural(builder, entry, item, |name| {
+            Some(item) => add_plural(builder, entry, item, knows_zero, |name| {
                 groups.get(&(&item.group, name)).copied()
             }),
             None => builder.in_place(&entry.value, None),
@@ -92,16 +109,24 @@ fn add_plural<'a>(
     builder: &mut Builder,
     entry: &Entry,
     item: &PluralItem,
+    knows_zero: bool,
     find: impl Fn(&str) -> Option<&'a Entry>,
 ) {
-    let (Some(plurals), Some(other), false) = (&builder.plurals, find("other"), item.is_ordinal)
-    else {
+    let (Some(plurals), Some(other)) = (&builder.plurals, find("other")) else {
         return builder.in_place(&entry.value, None);
     };
-    let (source, forms) = (builder.source, plurals.cardinal.clone());
+    let source = builder.source;
+    let shows_number =
+        item.is_ordinal || find("one").is_none_or(|one| one.value.shows_number(&other.value));
+    let forms = if item.is_ordinal {
+        plurals.ordinal.clone()
+    } else {
+        plurals.for_keys(knows_zero, shows_number)
+    };
     let form = forms
         .iter()
         .find(|(name, _)| *name == item.category)
+        .or(forms.last().filter(|_| item.is_ordinal))
         .and_then(|&(_, form)| form);
     let Some(others) = &other.plural else { return };
     let add_other = |builder: &mut Builder, form| {
@@ -109,7 +134,7 @@ fn add_plural<'a>(
         builder.message(&other.value, form);
         builder.literal(&source[other.value.source.end..others.whole.end]);
     };
-    if item.category == "other" && find("one").is_some() {
+    if item.category == "other" && (item.is_ordinal || find("one").is_some()) {
         for (name, form) in forms.into_iter().filter(|(name, _)| find(name).is_none()) {
             builder.rewrite(item.whole.start..item.whole.start);
             builder.literal(&format!(
@@ -121,7 +146,8 @@ fn add_plural<'a>(
         }
     }
     if item.category == "one"
-        && form.is_some_and(|form| !form.is_singular(entry.value.shows_number(&other.value)))
+        && !item.is_ordinal
+        && form.is_some_and(|form| !form.is_singular(shows_number))
     {
         builder.rewrite(item.keyword.end..item.whole.end);
         return add_other(builder, form);

@@ -50,7 +50,12 @@ pub(super) fn read(source: &str, start: usize) -> Result<Catalogue, DocumentErro
             spell,
         });
     }
-    Ok(Catalogue { entries, language })
+    Ok(Catalogue {
+        entries,
+        language,
+        knows_zero: true,
+        ..Catalogue::default()
+    })
 }
 
 /// A mapping or a sequence that is open.

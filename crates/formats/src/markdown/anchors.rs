@@ -10,6 +10,7 @@ use icu_normalizer::DecomposingNormalizer;
 use percent_encoding::percent_decode_str;
 
 use crate::hints::Site;
+use crate::prose::line_end;
 
 #[derive(Default)]
 pub(super) struct Heading {
@@ -17,6 +18,7 @@ pub(super) struct Heading {
     /// Of its text, and of the line in which that ends.
     pub start: usize,
     pub end: usize,
+    pub line_start: usize,
     pub has_id: bool,
     pub has_attributes: bool,
 }
@@ -68,7 +70,12 @@ fn numbered(id: &str) -> Option<(&str, usize)> {
     Some((stem, rank.parse().ok()?))
 }
 
-pub(super) fn find(source: &str, headings: &[Heading], site: Option<&Site>) -> Vec<Anchor> {
+pub(super) fn find(
+    source: &str,
+    headings: &[Heading],
+    site: Option<&Site>,
+    is_myst: bool,
+) -> Vec<Anchor> {
     let (mut by_slug, mut by_letters) = (HashMap::new(), HashMap::new());
     for (index, heading) in headings
         .iter()
@@ -113,7 +120,7 @@ pub(super) fn find(source: &str, headings: &[Heading], site: Option<&Site>) -> V
             }
         }
     }
-    let mut anchors = Vec::new();
+    let (mut anchors, line_end) = (Vec::new(), line_end(source));
     for (heading, mut ids) in headings.iter().zip(ids) {
         let mut add = |at, markup| {
             anchors.push(Anchor {
@@ -122,6 +129,13 @@ pub(super) fn find(source: &str, headings: &[Heading], site: Option<&Site>) -> V
                 markup,
             })
         };
+        if is_myst {
+            let prefix = &source[heading.line_start..heading.start];
+            let indent = &prefix[..prefix.len() - prefix.trim_start_matches([' ', '>']).len()];
+            let labels = ids.iter().map(|id| format!("{indent}({id})={line_end}"));
+            add(heading.line_start, labels.collect());
+            continue;
+        }
         let takes_id = site.is_some_and(|site| site.needs_heading_ids) && !heading.has_attributes;
         let slug = github_slug(&heading.text);
         let id = if takes_id {
@@ -156,10 +170,16 @@ fn letters(text: &str) -> String {
         .collect()
 }
 
-/// The ids that the page's own HTML gives.
+/// The ids that the page's own HTML or labels give.
 fn given_ids(source: &str) -> HashSet<&str> {
     let values = ["<a id=\"", "<a name=\""]
         .into_iter()
         .flat_map(|start| source.split(start).skip(1));
-    values.filter_map(|rest| rest.split('"').next()).collect()
+    let labels = source
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix('(')?.strip_suffix(")="));
+    values
+        .filter_map(|rest| rest.split('"').next())
+        .chain(labels)
+        .collect()
 }

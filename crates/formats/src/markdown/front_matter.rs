@@ -15,12 +15,34 @@ const PROSE_KEYS: [&str; 5] = [
     "sidebar_label",
 ];
 
+/// The parts of a home page or a page's frame, and the keys of the prose at any depth in them.
+const SECTIONS: [&str; 6] = ["hero", "features", "sidebar", "banner", "prev", "next"];
+const KEYS_IN_SECTIONS: [&str; 9] = [
+    "title",
+    "text",
+    "tagline",
+    "details",
+    "description",
+    "alt",
+    "label",
+    "linkText",
+    "content",
+];
+
+fn is_prose(key: &str) -> bool {
+    match key.split_once('.').zip(key.rsplit_once('.')) {
+        Some(((section, _), (_, last))) => {
+            SECTIONS.contains(&section) && KEYS_IN_SECTIONS.contains(&last)
+        }
+        None => PROSE_KEYS.iter().any(|own| own.eq_ignore_ascii_case(key)),
+    }
+}
+
 /// The offset at which the body starts, and the values to translate.
 pub(super) fn read(source: &str) -> (usize, Vec<Value>) {
     let Some((settings, end)) = find(source) else {
         return (neroli_text::start_of_text(source), Vec::new());
     };
-    let is_prose = |key: &str| PROSE_KEYS.iter().any(|own| own.eq_ignore_ascii_case(key));
     if source[..settings.start].ends_with('-') {
         // What the parser cannot read, a template may yet make sound.
         let entries = yaml::entries(source, settings)
@@ -30,6 +52,7 @@ pub(super) fn read(source: &str) -> (usize, Vec<Value>) {
             end,
             entries
                 .filter(|entry| is_prose(&entry.key))
+                .filter(|entry| !entry.key.contains('.') || !entry.value.text.text().contains('<'))
                 .map(|entry| entry.value)
                 .collect(),
         );

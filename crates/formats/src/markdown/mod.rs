@@ -3,6 +3,7 @@
 mod anchors;
 mod dialects;
 mod front_matter;
+mod links;
 mod read;
 mod runs;
 mod tables;
@@ -21,6 +22,8 @@ use crate::reader::{FormatReader, Parsed, count_lines, count_signs};
 use crate::slots::{Content, DocumentWriter, Slot, Spelling, is_any_changed, is_changed};
 use crate::{html, inline};
 use anchors::Anchor;
+#[cfg(feature = "files")]
+pub use links::addresses;
 use read::Labels;
 use runs::{Context, Run};
 
@@ -30,6 +33,7 @@ struct MarkdownWriter {
     surroundings: Vec<Surroundings>,
     labels: Labels,
     anchors: Vec<Anchor>,
+    new_addresses: Vec<(Range<usize>, String)>,
     options: Vec<html::OptionValue>,
 }
 
@@ -52,9 +56,11 @@ impl FormatReader for Markdown {
         tables::check(source)?;
         let mut found = Found::default();
         let (start, settings) = front_matter::read(source);
-        let (reading, labels) = read::read(source, start, &Labels::default(), &mut |run| {
-            found.add_run(source, run)
-        });
+        let is_myst = hints.site.is_some_and(|site| site.is_myst);
+        let (reading, labels) =
+            read::read(source, start, &Labels::default(), is_myst, &mut |run| {
+                found.add_run(source, run)
+            });
         for value in settings.into_iter().chain(reading.titles) {
             if value.text.text().contains(char::is_alphabetic) {
                 let (segment, sentence) = Sentence::of_prose(value);
@@ -74,7 +80,8 @@ impl FormatReader for Markdown {
         let writer = MarkdownWriter {
             surroundings,
             labels,
-            anchors: anchors::find(source, &reading.headings, hints.site),
+            anchors: anchors::find(source, &reading.headings, hints.site, reading.is_myst),
+            new_addresses: links::replacements(source, reading.code, hints.moved_links),
             options: found.options,
         };
         Ok(Parsed::new(segments, writer))
@@ -145,13 +152,16 @@ impl DocumentWriter for MarkdownWriter {
             .iter()
             .filter_map(|option| option.slot(segments, translated))
             .collect();
+        for (place, address) in &self.new_addresses {
+            slots.push(Slot::literal(place.clone(), address.clone()));
+        }
         for Anchor {
             heading,
             at,
             markup,
         } in &self.anchors
         {
-            if is_any_changed(segments, translated, heading) {
+            if !markup.is_empty() && is_any_changed(segments, translated, heading) {
                 slots.push(Slot::literal(*at..*at, markup.clone()));
             }
         }

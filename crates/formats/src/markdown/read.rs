@@ -38,9 +38,13 @@ pub(super) fn read(
     source: &str,
     start: usize,
     known: &Labels,
+    is_myst: bool,
     take: &mut dyn FnMut(Run),
 ) -> (Reading, Labels) {
-    let mut reading = Reading::default();
+    let mut reading = Reading {
+        is_myst,
+        ..Reading::default()
+    };
     let (titles, labels) = read_part(
         source,
         start..source.len(),
@@ -76,7 +80,8 @@ fn read_part(
     } else {
         Cow::from(&source[part.clone()])
     };
-    let mut disguise = dialects::disguise(&text);
+    let mut disguise = dialects::disguise(&text, reading.is_myst);
+    reading.is_myst = disguise.is_myst;
     for span in &mut disguise.spans {
         span.range = in_source(span.range.clone());
         if let Role::Lines(Some(title)) = &mut span.role {

@@ -32,6 +32,9 @@ pub(super) struct Reading {
     pub html_blocks: Vec<Range<usize>>,
     pub headings: Vec<Heading>,
     pub titles: Vec<Value>,
+    /// In order, but for those in the titles of directives.
+    pub code: Vec<Range<usize>>,
+    pub is_myst: bool,
 }
 
 #[derive(Default)]
@@ -43,6 +46,7 @@ pub(super) struct Reader<'a> {
     pub directive_titles: Vec<Range<usize>>,
     heading: Option<Heading>,
     open_marks: usize,
+    is_in_role: bool,
     pub reading: Reading,
     /// Those that have ended, and are yet to be taken.
     pub runs: Vec<Run>,
@@ -78,6 +82,9 @@ impl<'a> Reader<'a> {
             _ => 1,
         };
         self.note_heading(&event, &range);
+        if let Event::Code(_) = event {
+            self.reading.code.push(range.clone());
+        }
         match event {
             Event::Text(text) => self.read_disguised(&text, range),
             Event::SoftBreak => self.push(InlineKind::Wrap, range),
@@ -159,6 +166,9 @@ impl<'a> Reader<'a> {
                         .any(|(name, _)| name.starts_with(":#") || name.as_ref() == "id");
                 let has_attributes = !classes.is_empty() || !attrs.is_empty();
                 self.heading = Some(Heading {
+                    line_start: self.source[..range.start]
+                        .rfind(['\n', '\r'])
+                        .map_or(neroli_text::start_of_text(self.source), |at| at + 1),
                     start: usize::MAX,
                     has_id,
                     has_attributes,
@@ -246,6 +256,14 @@ impl<'a> Reader<'a> {
                         .extend(titles::of_tag(self.source, range.start..title.start));
                 }
             }
+            (Role::Open, _) => {
+                self.is_in_role = true;
+                self.push(InlineKind::Open, range.clone());
+            }
+            (Role::Close, _) if self.is_in_role => {
+                self.is_in_role = false;
+                self.push(InlineKind::Close, range.clone());
+            }
             _ => self.push(InlineKind::Atom, range.clone()),
         }
         if self.source[range.clone()].starts_with(['<', '{', ':']) {
@@ -303,7 +321,10 @@ impl<'a> Reader<'a> {
         inside: impl Iterator<Item = (Event<'e>, Range<usize>)>,
     ) {
         match tag {
-            Tag::CodeBlock(_) => self.end_run(),
+            Tag::CodeBlock(_) => {
+                self.end_run();
+                self.reading.code.push(range);
+            }
             Tag::HtmlBlock => {
                 self.end_run();
                 // In a quotation, the signs between its lines would be taken for text.

@@ -128,7 +128,7 @@ impl RunWriter<'_> {
         };
         let mut last = None;
         let mut count = 0;
-        read(&attempt.probe, 0, self.labels, &mut |run| {
+        read(&attempt.probe, 0, self.labels, false, &mut |run| {
             last = Some(run);
             count += 1;
         });

@@ -26,6 +26,8 @@ pub(crate) enum Escapes {
         in_cdata: bool,
     },
     Xml,
+    /// A line must not start as a variant or an attribute does.
+    Fluent,
     /// Between quotes that cannot be escaped, as in a shortcode. Typographic ones take their place.
     Unquotable,
 }
@@ -83,6 +85,7 @@ impl Escapes {
         };
         Some(match (self, character) {
             (Self::YamlBlock, ' ' | '\t') if is_first => "".into(),
+            (Self::Fluent, '[' | '*' | '.') if is_first => format!("{{\"{character}\"}}").into(),
             (Self::YamlSingleQuoted, '\'') => "''".into(),
             (Self::Unquotable, '"') => "”".into(),
             (Self::Unquotable, '\'') => "’".into(),
@@ -93,6 +96,7 @@ impl Escapes {
                 | Self::YamlPlain
                 | Self::YamlSingleQuoted
                 | Self::Xml
+                | Self::Fluent
                 | Self::Unquotable,
                 _,
             ) => return None,

@@ -8,6 +8,7 @@ mod choices;
 mod columns;
 mod decode;
 mod escapes;
+mod ordinals;
 mod patterns;
 mod plurals;
 mod read;
@@ -15,15 +16,16 @@ mod tokens;
 mod value;
 mod write;
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use neroli_text::{CompactRange, Segment, TranslatedSegment};
+use neroli_text::{ATOM, CompactRange, Segment, TranslatedSegment};
 
 use crate::error::DocumentError;
 use crate::hints::{Hints, LineEnds};
 use crate::inline::spelling;
 use crate::plain::{self, Plain, PlainText};
-use crate::prose::lines;
+use crate::prose::{line_end, lines};
 use crate::reader::{FormatReader, Parsed, count_signs};
 use crate::slots::{Content, DocumentWriter, Slot, Spelling, is_changed};
 
@@ -60,6 +62,7 @@ enum Part {
 pub(crate) struct Builder<'a> {
     pub source: &'a str,
     pub plurals: Option<Plurals>,
+    pub line_end: &'static str,
     segments: Vec<Segment>,
     writer: MessageWriter,
 }
@@ -70,6 +73,7 @@ impl<'a> Builder<'a> {
         Self {
             source,
             plurals,
+            line_end: line_end(source),
             segments: Vec::new(),
             writer: MessageWriter::default(),
         }
@@ -81,6 +85,11 @@ impl<'a> Builder<'a> {
             self.begin(value.source.clone(), false);
             self.message(value, form);
         }
+    }
+
+    /// Whether the choices of a value can be followed.
+    pub fn can_read(value: &Value) -> bool {
+        choices::spell_out(value, None, "").is_some()
     }
 
     /// Translates text that is no message, and has nothing to escape.
@@ -109,7 +118,7 @@ impl<'a> Builder<'a> {
 
     /// Adds the translation of `value`, with its delimiters. `form` is the plural form that it is for.
     pub fn message(&mut self, value: &Value, form: Option<Form>) {
-        let Some(steps) = choices::spell_out(value, self.plurals.as_ref()) else {
+        let Some(steps) = choices::spell_out(value, self.plurals.as_ref(), self.line_end) else {
             self.literal(&value.escapes.opening(value.text.text()));
             let (segment, sentence) = Sentence::read(
                 self.source,
@@ -122,6 +131,7 @@ impl<'a> Builder<'a> {
         };
         let escapes = value.escapes.for_any_text();
         self.literal(&escapes.opening(""));
+        let mut written_tags = HashSet::new();
         for (index, step) in steps.into_iter().enumerate() {
             let escapes = if index > 0 && escapes == Escapes::YamlBlock {
                 &Escapes::None
@@ -131,13 +141,24 @@ impl<'a> Builder<'a> {
             match step {
                 choices::Step::Syntax(text) => self.literal(&escapes.spell(&text)),
                 choices::Step::Sentence(text, count) => {
+                    let tags = text.text().match_indices(ATOM);
+                    let places =
+                        tags.map(|(at, _)| text.origins().range(at..at + ATOM.len_utf8()).start);
+                    let repeated_tags = places.filter(|&own| !written_tags.insert(own)).collect();
                     let branch = Value {
                         text,
                         escapes: escapes.clone(),
                         ..value.without_text()
                     };
                     let (segment, sentence) = Sentence::read(self.source, branch, count, true);
-                    self.add(segment, Some(sentence));
+                    self.add(
+                        segment,
+                        Some(Sentence {
+                            repeated_tags,
+                            number: index,
+                            ..sentence
+                        }),
+                    );
                 }
             }
         }

@@ -15,6 +15,10 @@ pub(crate) struct Form {
     is_for_one: bool,
     /// Whether it serves numbers past 1, as the form for 1 serves 21 in Russian.
     has_more: bool,
+    /// Whether it serves 0, as the form for 1 does in French.
+    pub has_zero: bool,
+    /// For an ordinal, what follows its number.
+    pub ordinal_mark: Option<&'static str>,
 }
 
 impl Form {
@@ -32,12 +36,22 @@ impl Form {
             sample,
             is_for_one,
             has_more: (2..=u8::MAX).any(&takes),
+            has_zero: takes(0),
+            ordinal_mark: None,
         })
     }
 
-    /// Whether it translates the source's singular. One that says "one file" cannot serve for 21.
+    /// The same in a message that has a text of its own for 0.
+    pub fn without_zero(self) -> Self {
+        Self {
+            has_zero: false,
+            ..self
+        }
+    }
+
+    /// Whether it translates the source's singular. One that says "one file" cannot serve for 21, or for 0.
     pub fn is_singular(self, singular_shows_number: bool) -> bool {
-        self.is_for_one && (singular_shows_number || !self.has_more)
+        self.is_for_one && (singular_shows_number || !(self.has_more || self.has_zero))
     }
 }
 
@@ -46,6 +60,8 @@ impl Form {
 pub(crate) struct Plurals {
     pub cardinal: Vec<(&'static str, Option<Form>)>,
     pub ordinal: Vec<(&'static str, Option<Form>)>,
+    /// With those that only millions or fractions take, which some libraries do not leave to `other`.
+    all_cardinal: Vec<(&'static str, Option<Form>)>,
     /// The category of each small number, by its index in `CATEGORIES`.
     pub of_numbers: Vec<usize>,
 }
@@ -55,28 +71,66 @@ impl Plurals {
         let code = code.replace('_', "-");
         KnownLanguage::find(code.to_ascii_lowercase().split('-').next()?)?;
         let locale: icu_locale_core::Locale = code.parse().ok()?;
-        let of_numbers = categories(&PluralRules::try_new_cardinal((&locale).into()).ok()?);
-        let ordinal = forms(&categories(
+        let rules = PluralRules::try_new_cardinal((&locale).into()).ok()?;
+        let of_numbers = categories(&rules);
+        let form = |index: usize| Form::of(|number| of_numbers[usize::from(number)] == index);
+        let with_form = |index| {
+            (
+                CATEGORIES[index],
+                form(index).or_else(|| form(of_numbers[usize::from(u8::MAX)])),
+            )
+        };
+        let all_cardinal = rules.categories().map(index_of).map(with_form).collect();
+        let mut ordinal = forms(&categories(
             &PluralRules::try_new_ordinal((&locale).into()).ok()?,
         ));
+        for form in ordinal.iter_mut().filter_map(|own| own.1.as_mut()) {
+            form.ordinal_mark = super::ordinals::mark(locale.id.language.as_str(), form.sample);
+        }
         Some(Self {
             cardinal: forms(&of_numbers),
             ordinal,
+            all_cardinal,
             of_numbers,
         })
+    }
+
+    /// The forms for a file that has a key for each. Where its library `knows_zero`, that key spares 0 a singular such
+    /// as "one file", which does not show its number.
+    pub fn for_keys(
+        &self,
+        knows_zero: bool,
+        singular_shows_number: bool,
+    ) -> Vec<(&'static str, Option<Form>)> {
+        let mut forms = self.all_cardinal.clone();
+        if let [("one", Some(one)), .., (_, other)] = &mut forms[..]
+            && one.has_zero
+            && knows_zero
+            && !singular_shows_number
+        {
+            *one = one.without_zero();
+            let zero = ("zero", *other);
+            forms.insert(0, zero);
+        }
+        forms
     }
 }
 
 fn categories(rules: &PluralRules) -> Vec<usize> {
-    let index = |number: u8| match rules.category_for(number) {
+    (0..=u8::MAX)
+        .map(|number| index_of(rules.category_for(number)))
+        .collect()
+}
+
+fn index_of(category: PluralCategory) -> usize {
+    match category {
         PluralCategory::Zero => 0,
         PluralCategory::One => 1,
         PluralCategory::Two => 2,
         PluralCategory::Few => 3,
         PluralCategory::Many => 4,
         PluralCategory::Other => 5,
-    };
-    (0..=u8::MAX).map(index).collect()
+    }
 }
 
 fn forms(of_numbers: &[usize]) -> Vec<(&'static str, Option<Form>)> {

@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
-use neroli_text::placeholders::is_number;
+use neroli_text::placeholders::{MessageSyntax, is_number};
 use neroli_text::{ATOM, CompactRange, Segment, narrow};
 
 use super::accelerator::{self, Accelerator};
 use super::columns::{Gap, find_gaps};
 use super::decode::copy;
+use super::ordinals;
 use super::patterns::is_date_pattern;
 use super::plurals::Form;
 use super::tokens::{self, Token};
 use super::value::Value;
+use crate::html::reference_at;
 use crate::inline::{Inline, InlineKind, push_joined};
 use crate::prose::pair_tags;
 
@@ -28,6 +30,10 @@ pub(crate) struct Sentence {
     pub(super) marks: Box<[[CompactRange; 2]]>,
     pub(super) accelerator: Option<Accelerator>,
     pub(super) is_branch: bool,
+    /// The places in the file of the tags that an earlier branch has too, and so need other ids here.
+    pub(super) repeated_tags: Box<[usize]>,
+    /// Its number among the parts of its message.
+    pub(super) number: usize,
 }
 
 impl Sentence {
@@ -58,16 +64,21 @@ impl Sentence {
     /// `count` is the name of the argument that chose this message, if that is known, and the form for it.
     pub(super) fn read(
         source: &str,
-        value: Value,
+        mut value: Value,
         count: Option<(&str, Form)>,
         is_branch: bool,
     ) -> (Segment, Self) {
+        let (mark, mut marked) = (count.and_then(|own| own.1.ordinal_mark), Vec::new());
+        if let Some(mark) = mark {
+            (value.text, marked) = ordinals::respell(&value.text, mark);
+        }
         let text = value.text.text();
         let mut reader = Reader {
             value: &value,
             is_branch,
             inlines: Vec::new(),
             open: Vec::new(),
+            ordinal_marks: (mark.unwrap_or_default(), marked),
         };
         let accelerator = match is_date_pattern(text) {
             true => {
@@ -134,11 +145,14 @@ impl Sentence {
                 marks: marks.into(),
                 accelerator,
                 is_branch,
+                repeated_tags: Box::default(),
+                number: 0,
             },
         )
     }
 
     fn set_numbers(&self, segment: &mut Segment, count: Option<(&str, Form)>) {
+        let mark = count.and_then(|own| own.1.ordinal_mark).unwrap_or_default();
         let has_bars = self.value.text.text().contains('|');
         let is_counted = |spelling: &str| {
             let name = spelling
@@ -156,7 +170,8 @@ impl Sentence {
         let spelt = self
             .stand_ins
             .iter()
-            .map(|&(at, range)| (at as usize, &self.value.text.text()[range.range()]));
+            .map(|&(at, range)| (at as usize, &self.value.text.text()[range.range()]))
+            .map(|(at, own)| (at, own.strip_suffix(mark).unwrap_or(own)));
         let is_quantity = |&(at, spelling): &(usize, &str)| {
             segment.text()[at..].starts_with(ATOM) && (is_counted(spelling) || is_number(spelling))
         };
@@ -201,6 +216,8 @@ struct Reader<'a> {
     inlines: Vec<Inline>,
     /// The signs of Markdown that may yet open a mark, by their indices.
     open: Vec<usize>,
+    /// The mark that goes with its placeholder, and where it stands.
+    ordinal_marks: (&'static str, Vec<usize>),
 }
 
 impl Reader<'_> {
@@ -213,7 +230,10 @@ impl Reader<'_> {
             // A token may have reached into a gap.
             while gaps.next_if(|gap| gap.range.end <= at).is_some() {}
             let mut len = first.len_utf8();
-            let is_doubled = syntax.doubles(first) || (self.is_branch && first == '\'');
+            let is_in_choice = self.is_branch && syntax != MessageSyntax::Fluent;
+            let may_quote =
+                is_in_choice || matches!(syntax, MessageSyntax::Unknown | MessageSyntax::Java);
+            let is_doubled = syntax.doubles(first) || (is_in_choice && first == '\'');
             if let Some(Gap { range, is_wrap }) = gaps.next_if(|gap| gap.range.start <= at) {
                 len = range.end - at;
                 self.push(
@@ -227,12 +247,25 @@ impl Reader<'_> {
             } else if is_doubled && rest[len..].starts_with(first) {
                 len = 2;
                 self.push(InlineKind::Character(first), at..at + len);
-            } else if self.is_branch
-                && matches!(rest.as_bytes(), [b'\'', b'{' | b'}' | b'#', b'\'', ..])
+            } else if let Some((character, own_len)) =
+                rest.strip_prefix('&').and_then(|_| reference_at(rest))
             {
-                len = 3;
+                len = own_len;
+                // It may be spelt so because it would otherwise be syntax.
+                let is_text = !character.is_ascii_punctuation() || "&'\"".contains(character);
+                self.push(
+                    if is_text {
+                        InlineKind::Character(character)
+                    } else {
+                        InlineKind::Atom
+                    },
+                    at..at + len,
+                );
+            } else if let Some(own_len) = tokens::quotation_len(before, rest).filter(|_| may_quote)
+            {
+                len = own_len;
                 self.push(InlineKind::Atom, at..at + len);
-            } else if first == ATOM || (first == '#' && self.is_branch) {
+            } else if first == ATOM || (first == '#' && is_in_choice) {
                 self.push(InlineKind::Atom, at..at + len);
             } else if let Some((_, found)) = candidate.filter(|&(offset, _)| offset == at) {
                 accelerator = Some(found);
@@ -253,6 +286,15 @@ impl Reader<'_> {
                 );
             }
             at += len;
+            if self.ordinal_marks.1.binary_search(&at).is_ok()
+                && let Some(last) = self
+                    .inlines
+                    .last_mut()
+                    .filter(|own| own.kind == InlineKind::Atom)
+            {
+                at += self.ordinal_marks.0.len();
+                *last = Inline::new(InlineKind::Atom, last.source().start..at);
+            }
         }
         accelerator
     }

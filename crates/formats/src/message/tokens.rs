@@ -33,6 +33,7 @@ pub(super) fn read(before: &str, text: &str, syntax: MessageSyntax) -> Option<(T
     let starts_word = !before.ends_with(char::is_alphanumeric);
     let atom_len = match text.as_bytes() {
         [b'%', b'#', b'@', ..] => text[3..].find('@').map(|end| end + 4),
+        [b'%', b'a', b'r', b'g', ..] => Some("%arg".len()),
         [b'%', ..] => syntax
             .placeholder_len(text)
             .or_else(|| time_field_len(text)),
@@ -69,6 +70,16 @@ pub(super) fn read(before: &str, text: &str, syntax: MessageSyntax) -> Option<(T
         [b'*' | b'_', ..] | [b'~', b'~', ..] => emphasis(before, text),
         _ => None,
     }
+}
+
+/// The length of ICU's `'{name}'`, in which nothing is syntax. The apostrophe of `l'{name}` starts no such thing.
+pub(super) fn quotation_len(before: &str, text: &str) -> Option<usize> {
+    let inside = text[..text.floor_char_boundary(LONGEST)].strip_prefix('\'')?;
+    let (quoted, rest) = inside.split_once('\'')?;
+    let is_apart =
+        !before.ends_with(char::is_alphanumeric) && !rest.starts_with(char::is_alphanumeric);
+    (quoted.starts_with(['{', '}', '#']) && (quoted.len() == 1 || is_apart))
+        .then_some(quoted.len() + 2)
 }
 
 fn is_name(character: char) -> bool {

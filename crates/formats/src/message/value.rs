@@ -7,6 +7,7 @@ use neroli_text::{ATOM, Segment};
 
 use super::decode::unescape;
 use super::escapes::Escapes;
+use super::tokens::quotation_len;
 use crate::inline::spelling;
 
 #[derive(Clone, Debug)]
@@ -50,11 +51,14 @@ impl Value {
     /// Gives it this `syntax` if it has a placeholder of that kind. Otherwise the program never formats it.
     pub fn formatted_as(mut self, syntax: MessageSyntax) -> Self {
         let text = self.text.text();
+        let is_numbered = || {
+            text.split('{')
+                .skip(1)
+                .any(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
+        };
         let is_formatted = match syntax {
-            MessageSyntax::Java => {
-                let is_numbered = |rest: &str| rest.starts_with(|next: char| next.is_ascii_digit());
-                text.split('{').skip(1).any(is_numbered) && !text.replace("''", "").contains('\'')
-            }
+            MessageSyntax::Java => is_numbered() && !has_lone_apostrophe(text),
+            MessageSyntax::Braces => is_numbered(),
             _ => text.match_indices('%').any(|(at, _)| {
                 MessageSyntax::Unknown
                     .placeholder_len(&text[at..])
@@ -87,4 +91,21 @@ impl Value {
             ..*self
         }
     }
+}
+
+/// Whether it has one that is neither doubled nor around a quotation, as a message that Java formats would not.
+fn has_lone_apostrophe(text: &str) -> bool {
+    let mut done = 0;
+    while let Some(at) = text[done..].find('\'').map(|offset| done + offset) {
+        let (before, rest) = text.split_at(at);
+        match rest
+            .starts_with("''")
+            .then_some(2)
+            .or_else(|| quotation_len(before, rest))
+        {
+            Some(len) => done = at + len,
+            None => return true,
+        }
+    }
+    false
 }

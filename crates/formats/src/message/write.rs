@@ -10,6 +10,7 @@ use super::accelerator::Accelerator;
 use super::escapes::{Escapes, is_plain_yaml};
 use super::read::Sentence;
 use crate::draft::Draft;
+use crate::html::attributes;
 use crate::prose::TranslatedInline::{self, Close, Copied, New, Open, Wrap, WrapForSpace};
 use crate::prose::{Break, lay_out, reflow};
 
@@ -69,7 +70,7 @@ impl Sentence {
     ) -> Draft {
         let mut writer = Writer {
             source,
-            decoded: &self.value.text,
+            sentence: self,
             escapes,
             draft: Draft::default(),
         };
@@ -130,19 +131,20 @@ impl Sentence {
     fn respell(&self, character: char, after: &[TranslatedInline]) -> String {
         let next = after.first().and_then(|&next| self.stand_in(next));
         let precedes_syntax =
-            next.is_some_and(|range| self.value.text.text()[range].starts_with(['{', '#']));
+            next.is_some_and(|range| self.value.text.text()[range].starts_with(['{', '#', '<']));
+        let syntax = self.value.syntax;
+        let is_in_choice = self.is_branch && syntax != MessageSyntax::Fluent;
         match character {
             // ICU would take it for the start of a quotation, and libraries disagree on how to escape it.
-            '\'' if precedes_syntax && self.value.syntax == MessageSyntax::Unknown => {
+            '\'' if syntax == MessageSyntax::Unknown && (precedes_syntax || self.may_be_java()) => {
                 "’".to_owned()
             }
-            '\'' if self.is_branch
-                && (after.is_empty() || self.value.syntax == MessageSyntax::Java) =>
-            {
+            '\'' if is_in_choice && (after.is_empty() || syntax == MessageSyntax::Java) => {
                 "’".to_owned()
             }
-            '{' if self.is_branch => "(".to_owned(),
-            '}' if self.is_branch => ")".to_owned(),
+            '{' if self.is_branch || syntax == MessageSyntax::Fluent => "(".to_owned(),
+            '}' if self.is_branch || syntax == MessageSyntax::Fluent => ")".to_owned(),
+            '&' if self.has_references() => "&amp;".to_owned(),
             _ if self.value.syntax.doubles(character) => format!("{character}{character}"),
             _ if is_line_end(character) && !matches!(self.value.escapes, Escapes::Po(_)) => {
                 " ".to_owned()
@@ -150,6 +152,20 @@ impl Sentence {
             _ if character.is_control() && character != '\n' => " ".to_owned(),
             _ => character.to_string(),
         }
+    }
+
+    /// Java drops a lone apostrophe from a message that it formats, and shows a doubled one in any other.
+    fn may_be_java(&self) -> bool {
+        matches!(self.value.escapes, Escapes::Properties { .. })
+            && self.value.text.text().contains('{')
+    }
+
+    fn has_references(&self) -> bool {
+        let spellings = self
+            .stand_ins
+            .iter()
+            .map(|own| &self.value.text.text()[own.1.range()]);
+        spellings.into_iter().any(|own| own.starts_with('&'))
     }
 
     /// The inline before which the accelerator's sign goes: the same letter, or else the first.
@@ -204,15 +220,39 @@ impl Sentence {
 
 struct Writer<'a> {
     source: &'a str,
-    decoded: &'a Segment,
+    sentence: &'a Sentence,
     escapes: &'a Escapes,
     draft: Draft,
 }
 
+/// XLIFF wants each `ph` and `pc` of a target to have an id of its own.
+fn with_other_id(tag: &str, number: usize) -> String {
+    let is_numbered = tag.starts_with("<ph ") || tag.starts_with("<pc ");
+    let id =
+        attributes(tag, 0..tag.find('>').map_or(0, |end| end + 1)).find(|own| own.name == "id");
+    match id.filter(|_| is_numbered) {
+        Some(id) => format!(
+            "{}-{number}{}",
+            &tag[..id.source.end],
+            &tag[id.source.end..]
+        ),
+        None => tag.to_owned(),
+    }
+}
+
 impl Writer<'_> {
+    /// Whether what follows the draft and this `pending` text starts the value or, in Fluent, one of its lines.
+    fn is_at_start(&self, pending: &str) -> bool {
+        let mut before = pending.chars().rev().chain(self.draft.text.chars().rev());
+        match self.escapes {
+            Escapes::Fluent => before.find(|&own| own != ' ').is_none_or(|own| own == '\n'),
+            _ => before.next().is_none(),
+        }
+    }
+
     /// Writes `text` for a character of the translation, which is `len` bytes long there.
     fn character(&mut self, len: usize, text: &str) {
-        let is_first = self.draft.text.is_empty();
+        let is_first = self.is_at_start("");
         let escape = |character: char| self.escapes.escape(character, is_first);
         match text.parse::<char>() {
             Ok(same) if same.len_utf8() == len && escape(same).is_none() => self.draft.plain(same),
@@ -229,12 +269,16 @@ impl Writer<'_> {
     /// Writes a `part` of the message again, after a `prefix`.
     fn repeat(&mut self, len: usize, prefix: &str, part: Range<usize>, is_last: bool) {
         let mut spelling = prefix.to_owned();
-        for (offset, character) in self.decoded.text()[part.clone()].char_indices() {
+        for (offset, character) in self.sentence.value.text.text()[part.clone()].char_indices() {
             let own = part.start + offset..part.start + offset + character.len_utf8();
             let ends_message = is_last && own.end == part.end;
-            let in_file = &self.source[self.decoded.origins().range(own)];
-            let is_first = self.draft.text.is_empty() && spelling.is_empty();
+            let place = self.sentence.value.text.origins().range(own);
+            let in_file = &self.source[place.clone()];
+            let is_first = self.is_at_start(&spelling);
             spelling += &match (character, self.escapes) {
+                (ATOM, Escapes::Xml) if self.sentence.repeated_tags.contains(&place.start) => {
+                    with_other_id(in_file, self.sentence.number).into()
+                }
                 (ATOM, _) => in_file.into(),
                 // It may be dropped unless it is escaped.
                 (' ', _) if in_file.starts_with('\\') => in_file.into(),

@@ -3,7 +3,7 @@
 pub(crate) mod entries;
 mod expression;
 mod header;
-mod plurals;
+pub(crate) mod plurals;
 
 use neroli_text::start_of_text;
 

@@ -52,7 +52,7 @@ const RULES: [(&str, &str); 13] = [
 ];
 
 /// The value of a language's `Plural-Forms`. One that is not listed gets the rule that divides numbers as CLDR does.
-pub(super) fn rule(language: &LanguageTag) -> Option<&'static str> {
+pub(crate) fn rule(language: &LanguageTag) -> Option<&'static str> {
     let find = |code: &str| {
         RULES
             .iter()
@@ -73,7 +73,7 @@ pub(super) fn rule(language: &LanguageTag) -> Option<&'static str> {
 }
 
 /// The forms of a rule. One that no small number takes, or whose rule cannot be read, is `None`.
-pub(super) fn forms(rule: &str) -> Option<Vec<Option<Form>>> {
+pub(crate) fn forms(rule: &str) -> Option<Vec<Option<Form>>> {
     let digits = rule
         .split_once("nplurals")?
         .1

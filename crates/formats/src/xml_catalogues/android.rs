@@ -4,7 +4,7 @@ use neroli_text::Segment;
 use neroli_text::placeholders::MessageSyntax;
 
 use super::content::{parse_xml, text_of};
-use crate::catalogues::entry::{Catalogue, Entry, child_key, shortened};
+use crate::catalogues::entry::{Catalogue, Entry, child_key, line_break_before, shortened};
 use crate::error::DocumentError;
 use crate::inline::{push_character, spelling};
 use crate::message::{Escapes, Value, unescape};
@@ -21,7 +21,15 @@ pub(super) fn read(source: &str) -> Result<Catalogue, DocumentError> {
         ));
     }
     let is_translatable = |element: &Element| element.value("translatable") != "false";
-    for resource in tree.root().children().filter(is_translatable) {
+    for resource in tree.root().children() {
+        // Android's lint refuses these in a translation.
+        if !is_translatable(&resource) {
+            let whole = resource.whole();
+            catalogue
+                .unwanted
+                .push(whole.start - line_break_before(source, whole.start).len()..whole.end);
+            continue;
+        }
         let name = shortened(resource.value("name").to_owned() + resource.value("product"));
         match (resource.name(), resource.value("type")) {
             ("string", _) | ("item", "string") => catalogue.entries.extend(entry(resource, name)),

@@ -6,10 +6,40 @@ use neroli_text::Segment;
 
 use crate::error::DocumentError;
 use crate::inline::push_character;
+use crate::message::Builder;
 use crate::xml::{Element, Tree, characters};
 
 pub(super) fn parse_xml(source: &str) -> Result<Tree<'_>, DocumentError> {
     Tree::parse(source, usize::MAX).map_err(|error| error.in_document(source))
+}
+
+/// Refuses a file whose root has another `name`.
+pub(super) fn check_root(root: Element, name: &str) -> Result<(), DocumentError> {
+    if root.name() == name {
+        return Ok(());
+    }
+    let cause = format!("its root is not `{name}`; give its real format");
+    Err(DocumentError::at(
+        root.source(),
+        root.start_tag().start,
+        cause,
+    ))
+}
+
+/// Gives the `attribute` of an element this `value`, which needs no escapes.
+pub(super) fn set_attribute(builder: &mut Builder, element: Element, name: &str, value: &str) {
+    match element.attribute(name) {
+        Some(old) => builder.replace(old.source, value),
+        None => {
+            let end = element.start_tag().end
+                - if element.end_tag().is_empty() {
+                    "/>".len()
+                } else {
+                    ">".len()
+                };
+            builder.replace(end..end, &format!(" {name}=\"{value}\""));
+        }
+    }
 }
 
 /// The text in a `part` of an element. Each tag is an atom, as is a comment, and a whole element that `is_code`.
@@ -29,9 +59,20 @@ fn add_content(
     is_code: fn(Element) -> bool,
     text: &mut Segment,
 ) {
+    // XLIFF 2 may mark a span as not to be translated by two elements, one at each end.
+    let mut kept_from: Option<Element> = None;
     for child in element.children() {
+        if let Some(first) = kept_from {
+            if child.name() == "em" && child.value("startRef") == first.value("id") {
+                text.push_atom(first.whole().start..child.whole().end);
+                (kept_from, part.start) = (None, child.whole().end);
+            }
+            continue;
+        }
         add_characters(element.source(), part.start..child.whole().start, text);
-        if is_code(child) || child.content().is_empty() {
+        if child.name() == "sm" && child.value("translate") == "no" {
+            kept_from = Some(child);
+        } else if is_code(child) || child.content().is_empty() {
             text.push_atom(child.whole());
         } else {
             text.push_atom(child.start_tag());
@@ -39,6 +80,9 @@ fn add_content(
             text.push_atom(child.end_tag());
         }
         part.start = child.whole().end;
+    }
+    if let Some(first) = kept_from {
+        return text.push_atom(first.whole().start..part.end);
     }
     add_characters(element.source(), part, text);
 }

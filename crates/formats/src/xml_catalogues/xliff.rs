@@ -1,9 +1,12 @@
 //! XLIFF 1.2 and 2. Each `source` that still needs a `target` gets one.
 
+use std::collections::HashMap;
+
 use neroli_text::placeholders::MessageSyntax;
 
-use super::content::{parse_xml, text_of};
+use super::content::{parse_xml, set_attribute, text_of};
 use crate::catalogues::entry::{Entry, child_key, line_break_before, shortened};
+use crate::catalogues::not_prose::is_skipped;
 use crate::error::DocumentError;
 use crate::hints::Hints;
 use crate::keyed::Review;
@@ -58,11 +61,15 @@ pub(super) fn add_units(builder: &mut Builder, hints: Hints) -> Result<(), Docum
             }
             _ => {}
         }
-        for unit in units(file) {
+        for unit in units(file)
+            .into_iter()
+            .filter(|own| !is_skipped(&own.key, hints.skipped_keys))
+        {
             add_unit(
                 builder,
                 unit.element,
                 is_original && !is_like(&declared, &target),
+                target.as_ref(),
             );
         }
     }
@@ -163,31 +170,74 @@ fn gather<'a>(parent: Element<'a>, key: &str, is_translated: bool, units: &mut V
     }
 }
 
-fn add_unit(builder: &mut Builder, unit: Element, is_original: bool) {
+fn add_unit(
+    builder: &mut Builder,
+    unit: Element,
+    is_original: bool,
+    language: Option<&LanguageTag>,
+) {
     let Some(text) = unit.child("seg-source").or(unit.child("source")) else {
         return;
     };
-    let (source, target) = (builder.source, unit.child("target"));
-    let is_version_2 = unit.name() == "segment";
-    if let Some(target) = target.filter(|target| !target.raw_text().trim().is_empty()) {
-        let is_new = matches!(target.value("state"), "new" | "needs-translation");
-        if is_original {
-            return builder.in_place(&value(target), None);
-        } else if !(is_new
-            || (unit.value("state") == "initial" && target.raw_text() == text.raw_text()))
-        {
-            return;
+    let Some(target) = unit
+        .child("target")
+        .filter(|own| !own.raw_text().trim().is_empty())
+    else {
+        if !text.raw_text().trim().is_empty() {
+            write_target(builder, unit, text, language);
         }
-    }
-    if text.raw_text().trim().is_empty() {
         return;
+    };
+    let is_new = matches!(target.value("state"), "new" | "needs-translation")
+        || (unit.value("state") == "initial" && target.raw_text() == text.raw_text());
+    let is_segment = |own: &Element| own.name() == "mrk" && own.value("mtype") == "seg";
+    let empty = Vec::from_iter(
+        target
+            .descendants()
+            .filter(is_segment)
+            .filter(|own| own.content().is_empty()),
+    );
+    if !empty.is_empty() {
+        // Trados writes an empty marker for each sentence that is yet to be translated.
+        mark_for_review(builder, unit);
+        set_attribute(builder, target, "state", UNREVIEWED);
+        let sources: HashMap<_, _> = text
+            .descendants()
+            .filter(is_segment)
+            .map(|own| (own.value("mid"), own))
+            .collect();
+        for marker in empty {
+            if let Some(&source) = sources.get(marker.value("mid")) {
+                builder.replace(marker.whole(), &builder.source[source.start_tag()]);
+                builder.message(&value(source), None);
+                builder.literal(&builder.source[source.end_tag()]);
+            }
+        }
+    } else if is_original {
+        write_target(builder, unit, target, language);
+    } else if is_new {
+        write_target(builder, unit, text, language);
     }
-    if let Some(state) = unit
-        .attribute("state")
-        .filter(|state| is_version_2 && state.value == "initial")
-    {
+}
+
+fn mark_for_review(builder: &mut Builder, unit: Element) {
+    if let Some(state) = unit.attribute("state").filter(|_| unit.name() == "segment") {
         builder.replace(state.source, "translated");
     }
+    if let Some(approval) = unit.attribute("approved").filter(|own| own.value == "yes") {
+        builder.replace(approval.source, "no");
+    }
+}
+
+/// Gives the `unit` the translation of one of its elements as its target.
+fn write_target(
+    builder: &mut Builder,
+    unit: Element,
+    text: Element,
+    language: Option<&LanguageTag>,
+) {
+    let (source, target) = (builder.source, unit.child("target"));
+    mark_for_review(builder, unit);
     match target {
         Some(target) => builder.rewrite(target.whole()),
         None => builder.replace(
@@ -196,18 +246,19 @@ fn add_unit(builder: &mut Builder, unit: Element, is_original: bool) {
         ),
     }
     let mut start_tag = format!("<{}target", text.prefix());
-    for kept in target
-        .iter()
-        .flat_map(|target| target.attributes())
-        .filter(|attribute| attribute.name != "state")
-    {
-        start_tag += &format!(" {}", &source[kept.start..=kept.source.end]);
+    for old in target.iter().flat_map(|target| target.attributes()) {
+        match (old.name, language) {
+            ("state", _) | ("xml:lang", None) => {}
+            ("xml:lang", Some(language)) => {
+                start_tag += &format!(" xml:lang=\"{}\"", language.as_str())
+            }
+            _ => start_tag += &format!(" {}", &source[old.start..=old.source.end]),
+        }
     }
-    builder.literal(&if is_version_2 {
-        format!("{start_tag}>")
-    } else {
-        format!("{start_tag} state=\"{UNREVIEWED}\">")
-    });
+    if unit.name() != "segment" {
+        start_tag += &format!(" state=\"{UNREVIEWED}\"");
+    }
+    builder.literal(&(start_tag + ">"));
     builder.message(&value(text), None);
     builder.literal(&format!("</{}target>", text.prefix()));
 }

@@ -1,8 +1,10 @@
 //! The files that hold messages.
 
-use crate::common::{scrambled, segments, soup, translate};
-use neroli_formats::Format::{Android, Json, Properties, Strings, Xliff, Yaml};
-use neroli_formats::{Document, Format};
+use crate::common::{scrambled, segments, segments_with, soup, translate};
+use neroli_formats::Format::{
+    Android, Fluent, Json, Properties, Qt, Resx, Strings, Xcstrings, Xliff, Yaml,
+};
+use neroli_formats::{Document, Format, Hints};
 use proptest::prelude::*;
 
 fn check(format: Format, source: &str, texts: &[&str], language: &str, expected: &str) {
@@ -22,8 +24,8 @@ fn json_changes_only_its_messages() {
     let chrome = r#"{"a": {"message": "Hi $WHO$", "description": "No", "placeholders": {"who": {"content": "$1"}}}}"#;
     assert_eq!(segments(chrome, Json), "Hi @");
     let plural = "{\n \"a_one\": \"{{count}} cat\",\n \"a_other\": \"{{count}} cats\"\n}";
-    let czech = "{\n \"a_one\": \"{{count}} a\",\n \"a_few\": \"{{count}} b\",\n \"a_other\": \"{{count}} c\"\n}";
-    check(Json, plural, &["0 a", "0 b", "0 c"], "cs", czech);
+    let czech = "{\n \"a_one\": \"{{count}} a\",\n \"a_few\": \"{{count}} b\",\n \"a_many\": \"{{count}} m\",\n \"a_other\": \"{{count}} c\"\n}";
+    check(Json, plural, &["0 a", "0 b", "0 m", "0 c"], "cs", czech);
 }
 
 #[test]
@@ -48,8 +50,8 @@ fn android_strings_get_its_escapes() {
     let source = "<resources>\n<string name='a'>Don\\'t\n   <b>open</b> <xliff:g id='n'>%s</xliff:g> of %d</string>\n\
         <string name='b' translatable='false'>No</string><string name='c'>@string/a</string>\n\
         <string-array name='d'><item>\"One\"</item><item><![CDATA[<i>Two</i>]]></item></string-array>\n</resources>";
-    let expected = "<resources>\n<string name='a'>\\@l\\'a &amp; <b>b</b> <xliff:g id='n'>%s</xliff:g> %d%%</string>\n\
-        <string name='b' translatable='false'>No</string><string name='c'>@string/a</string>\n\
+    let expected = "<resources>\n<string name='a'>\\@l\\'a &amp; <b>b</b> <xliff:g id='n'>%s</xliff:g> %d%%</string>\
+        <string name='c'>@string/a</string>\n\
         <string-array name='d'><item>\"\\\"\"</item><item><![CDATA[<i>&</i>]]></item></string-array>\n</resources>";
     check(
         Android,
@@ -110,6 +112,162 @@ fn xliff_units_get_targets() {
 }
 
 #[test]
+fn a_singular_without_its_number_does_not_serve_zero() {
+    let icu = r#"{"a": "{n, plural, one {One cat} other {# cats}}"}"#;
+    check(
+        Json,
+        icu,
+        &["0 z", "Um", "0 o"],
+        "fr",
+        r#"{"a": "{n, plural, =0 {# z} one {Um} other {# o}}"}"#,
+    );
+    let keys = r#"{"a_one": "One cat", "a_other": "{{count}} cats"}"#;
+    let french = r#"{"a_one": "Un", "a_zero": "{{count}} z", "a_many": "{{count}} m", "a_other": "{{count}} o"}"#;
+    check(Json, keys, &["Un", "0 z", "0 m", "0 o"], "fr", french);
+}
+
+#[test]
+fn an_ordinal_gets_the_forms_and_the_marks_of_its_language() {
+    let icu = r#"{"a": "{n, selectordinal, one {#st cat} two {#nd cat} other {#th cat}}"}"#;
+    check(
+        Json,
+        icu,
+        &["0 a", "0 b"],
+        "fr",
+        r#"{"a": "{n, selectordinal, one {#er a} other {#e b}}"}"#,
+    );
+    let keys = r#"{"a_ordinal_other": "{{count}}th cat"}"#;
+    check(
+        Json,
+        keys,
+        &["0 a"],
+        "pt",
+        r#"{"a_ordinal_other": "{{count}}º a"}"#,
+    );
+}
+
+#[test]
+fn an_apostrophe_never_starts_a_quotation() {
+    check(
+        Json,
+        r#"{"a": "The <b>parents</b> of {n}"}"#,
+        &["{pais'} d'0"],
+        "fr",
+        r#"{"a": "<b>pais’</b> d’{n}"}"#,
+    );
+    assert_eq!(
+        segments(r#"{"a": "Type '{name}' here, {name}"}"#, Json),
+        "Type @ here, @"
+    );
+    check(
+        Properties,
+        "a=Type '{'x, {0}",
+        &["l'a 0 1"],
+        "fr",
+        "a=l''a '{' {0}",
+    );
+}
+
+#[test]
+fn values_for_programs_and_skipped_keys_stay() {
+    let source = r#"{"lang": "en", "icon": "arrow-left", "page_slug": "home", "order": "Your order", "message": "Hi", "bye": "Bye", "menu": {"a": {"hint": "No"}}}"#;
+    assert_eq!(segments(source, Json), "Your order|Hi|Bye|No");
+    let hints = Hints {
+        skipped_keys: &["bye".to_owned(), "menu.*.hint".to_owned()],
+        ..Hints::default()
+    };
+    assert_eq!(segments_with(source, Json, hints), "Your order|Hi");
+}
+
+#[test]
+fn xliff_fills_empty_markers_and_calls_no_machine_text_final() {
+    let unit = |approved: &str, target: &str| {
+        format!(
+            "<xliff version='1.2'><file target-language='pt'><trans-unit id='1' approved='{approved}'><source>A</source><seg-source>\
+             <mrk mtype='seg' mid='1'>Cat</mrk></seg-source>{target}</trans-unit></file></xliff>"
+        )
+    };
+    let filled =
+        "<target state='needs-review-translation'><mrk mtype='seg' mid='1'>Gato</mrk></target>";
+    check(
+        Xliff,
+        &unit(
+            "yes",
+            "<target state='final'><mrk mtype='seg' mid='1'/></target>",
+        ),
+        &["Gato"],
+        "pt",
+        &unit("no", filled),
+    );
+    let marked = "<xliff version='2.0'><file><unit><segment><source>Use <sm id='1' translate='no'/>Save<em startRef='1'/> now</source></segment></unit></file></xliff>";
+    assert_eq!(segments(marked, Xliff), "Use @ now");
+}
+
+#[test]
+fn resx_has_only_its_texts_translated() {
+    let file = |text: &str| {
+        format!(
+            "<root>\n<data name='a'><value>{text}</value></data><data name='b' type='System.Drawing.Size'><value>Big</value></data><data name='&gt;&gt;c.Name'><value>Button</value></data></root>"
+        )
+    };
+    check(
+        Resx,
+        &file("Hello {0:N2}"),
+        &["0 < a"],
+        "pt",
+        &file("{0:N2} &lt; a"),
+    );
+}
+
+#[test]
+fn qt_fills_what_is_empty_with_the_forms_of_its_language() {
+    let file = |language: &str, forms: &str| {
+        format!(
+            "<TS{language}><context><name>A</name><message><source>Done</source><translation>Gotowe</translation></message>\
+             <message numerus='yes'><source>%n file(s)</source>\n<translation type=\"unfinished\">{forms}</translation></message></context></TS>"
+        )
+    };
+    let forms = ["a", "b", "c"]
+        .map(|own| format!("\n    <numerusform>%n {own}</numerusform>"))
+        .concat()
+        + "\n";
+    check(
+        Qt,
+        &file("", "<numerusform/>"),
+        &["0 a", "0 b", "0 c"],
+        "pl",
+        &file(" language=\"pl\"", &forms),
+    );
+}
+
+#[test]
+fn a_string_catalog_only_gains_the_targets_entries() {
+    let done = r#""Done": {"localizations": {"de": {"stringUnit": {"state": "translated", "value": "Fertig"}}}}"#;
+    let file = |cat: &str| {
+        format!(
+            r#"{{"sourceLanguage": "en", "strings": {{{done}, "Acme": {{"shouldTranslate": false}}, "Cat": {{{cat}}}}}}}"#
+        )
+    };
+    let written = translate(&file(""), Xcstrings, &["Katze"], Some("de"));
+    let entry =
+        r#""localizations": {"de": {"stringUnit": {"state": "needs_review", "value": "Katze"}}}"#;
+    assert_eq!(written.replace(' ', ""), file(entry).replace(' ', ""));
+}
+
+#[test]
+fn fluent_keeps_terms_and_settings_and_gains_plural_forms() {
+    let source = "# c\n-brand = Acme\na = Open { -brand }\n    .accesskey = O\nb = { $n ->\n    [one] { $n } cat\n   *[other] { $n } cats\n    }\n";
+    let expected = "# c\n-brand = Acme\na = {\"[\"}x { -brand }\n    .accesskey = O\nb = { $n ->\n        [one] { $n } a\n        [few] { $n } b\n       *[other] { $n } c\n    }\n";
+    check(
+        Fluent,
+        source,
+        &["[x 0", "0 a", "0 b", "0 c"],
+        "cs",
+        expected,
+    );
+}
+
+#[test]
 fn a_malformed_file_gives_its_line_and_the_cause() {
     for (format, source, line, cause) in [
         (Json, "{\n\"a\": \"b\"\n\"c\": 1}", 2, "not valid JSON"),
@@ -128,6 +286,11 @@ fn a_malformed_file_gives_its_line_and_the_cause() {
             "must read",
         ),
         (Xliff, "<tmx/>", 1, "not `xliff`"),
+        (Resx, "<TS/>", 1, "not `root`"),
+        (Qt, "<root/>", 1, "not `TS`"),
+        (Xcstrings, "{}", 1, "no String Catalog"),
+        (Fluent, "a = b\nc = { $d\n", 2, "not closed"),
+        (Fluent, "a = b\nc d\n", 2, "must read"),
     ] {
         let error = Document::parse(source, format).unwrap_err();
         assert!(error.line == line && error.cause.contains(cause), "{error}");
@@ -144,6 +307,7 @@ proptest! {
     #[test]
     fn any_translation_leaves_the_file_sound(text in soup(PARTS), seed: u64) {
         let plain = text.replace(": ", "").replace(" #", "");
+        let flat = text.replace(['{', '}'], "");
         for (format, source) in [
             (Json, format!("{{\"a\": \"{text}\", \"z\": 1}}")),
             (Yaml, format!("a: \"{text}\"\nb: 'x{text}'\nc: x{plain}x\nd: |\n  x{text}\n  y\ne: >\n  x{text}\n  y\nz: 1")),
@@ -151,11 +315,16 @@ proptest! {
             (Properties, format!("a={text}\nz=1")),
             (Strings, format!("a=\"{text}\";z=1;")),
             (Xliff, format!("<xliff><file><trans-unit><source>{text}<g>x</g></source></trans-unit></file></xliff>")),
+            (Resx, format!("<root><data name='a'><value>{text}</value></data></root>")),
+            (Qt, format!("<TS><context><message numerus='yes'><source>{text}</source><translation/></message></context></TS>")),
+            (Xcstrings, format!("{{\"z\": 1, \"strings\": {{\"{text}\": {{}}}}}}")),
+            (Fluent, format!("a = x{flat} {{ $n ->\n  [one] y{flat}\n *[other] {{ $n }} z\n }}\nz = 1")),
         ] {
             let output = scrambled(&source, format, ADDED, seed).unwrap();
             prop_assert!(Document::parse(&output, format).is_ok(), "{}", output);
             match format {
-                Json => prop_assert_eq!(&serde_json::from_str::<serde_json::Value>(&output).unwrap()["z"], 1),
+                Fluent => prop_assert!(output.matches("*[other]").count() == 1 && output.ends_with("}\nz = 1"), "{}", output),
+                Json | Xcstrings => prop_assert_eq!(&serde_json::from_str::<serde_json::Value>(&output).unwrap()["z"], 1),
                 Yaml => {
                     let fields = yaml_rust2::YamlLoader::load_from_str(&output).unwrap().remove(0).into_hash().unwrap();
                     prop_assert_eq!(fields.values().filter(|value| value.as_str().is_some()).count(), 5, "{}", output);

@@ -41,7 +41,8 @@ pub fn scrambled(source: &str, format: Format, added: &str, seed: u64) -> Option
         .iter()
         .map(Segment::untranslated)
         .collect();
-    let gains_text = matches!(format, Format::Po | Format::Xliff);
+    let gains_text =
+        format.only_gains() || matches!(format, Format::Po | Format::Xliff | Format::Fluent);
     assert!(
         gains_text || document.render(source, &untranslated, None).text == source,
         "{source:?}"

@@ -9,6 +9,7 @@ mod kinds;
 mod limits;
 mod markdown;
 mod messages;
+mod myst;
 mod places;
 mod plain;
 mod po;

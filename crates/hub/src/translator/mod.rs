@@ -138,6 +138,7 @@ impl Translator {
                 let models = self.catalogue.remembered_choice(from, to)?;
                 Some(Plan::of_models(
                     self.loaded.lease(self.catalogue.hub().ok()?, models),
+                    to,
                     None,
                 ))
             }
@@ -206,6 +207,7 @@ impl Translator {
         let models = self.catalogue.choose(from, to)?;
         Ok(Plan::of_models(
             self.loaded.lease(self.catalogue.hub()?, models),
+            to,
             found,
         ))
     }

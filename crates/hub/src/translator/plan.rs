@@ -6,7 +6,7 @@ use std::sync::Arc;
 use neroli::Route;
 
 use super::loaded::Lease;
-use crate::{Detection, Result};
+use crate::{Detection, Language, Result};
 
 /// The models for a text. Once loaded, they stay within the translator's budget for as long as this or a clone lives.
 #[derive(Clone)]
@@ -18,7 +18,8 @@ pub struct Plan {
 #[derive(Clone)]
 enum Models {
     Fixed(Option<Route>),
-    Leased(Arc<Lease>),
+    /// With the target language as it was asked for.
+    Leased(Arc<Lease>, Language),
 }
 
 impl Plan {
@@ -29,9 +30,9 @@ impl Plan {
         }
     }
 
-    pub(super) fn of_models(lease: Lease, detected: Option<Detection>) -> Self {
+    pub(super) fn of_models(lease: Lease, to: &Language, detected: Option<Detection>) -> Self {
         Self {
-            models: Models::Leased(Arc::new(lease)),
+            models: Models::Leased(Arc::new(lease), to.clone()),
             detected,
         }
     }
@@ -45,7 +46,7 @@ impl Plan {
     pub fn is_loaded(&self) -> bool {
         match &self.models {
             Models::Fixed(_) => true,
-            Models::Leased(lease) => lease.is_loaded(),
+            Models::Leased(lease, _) => lease.is_loaded(),
         }
     }
 
@@ -54,7 +55,10 @@ impl Plan {
     pub fn route(&self) -> Result<Option<Route>> {
         match &self.models {
             Models::Fixed(route) => Ok(route.clone()),
-            Models::Leased(lease) => lease.route().map(Some),
+            Models::Leased(lease, to) if to.code() != to.base() => {
+                Ok(Some(lease.route()?.with_locale(to.code())))
+            }
+            Models::Leased(lease, _) => lease.route().map(Some),
         }
     }
 }

@@ -102,7 +102,7 @@ fn parse(
     };
     let mut hints = options.hints(mode);
     hints.languages.source = model.source_language();
-    hints.languages.target = route.last().target_language();
+    hints.languages.target = route.locale();
     hints.plain_text.is_common_word = Some(&is_common_word);
     match Document::parse_with(&source, options.text_format(), hints) {
         Ok(document) => Ok((source, Arc::new(document))),
@@ -119,7 +119,7 @@ async fn respond(
     document: Arc<Document>,
     assembly: Assembly,
 ) -> Response {
-    let (bytes, model) = (source.len(), context.route.last().clone());
+    let (bytes, route) = (source.len(), context.route.clone());
     #[cfg(feature = "files")]
     let format = context.options.text_format();
     let work = move || {
@@ -136,14 +136,14 @@ async fn respond(
             } else {
                 &mut []
             };
-            let target = render(&document, &source, version, model.target_language(), links);
+            let target = render(&document, &source, version, route.locale(), links);
             if rank == 0 {
                 response.target = target;
             } else {
                 response.alternatives.push(Alternative { target, scores });
             }
         }
-        let regression = model.parts.regression.as_ref();
+        let regression = route.last().parts.regression.as_ref();
         let scored = response.target.sentences().zip(log_probabilities);
         response.quality = scored
             .map(|(sentence, scores)| Quality::estimate(sentence, scores, regression))

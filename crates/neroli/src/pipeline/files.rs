@@ -48,10 +48,8 @@ async fn translate_package(
     let most_markup_bytes = options.markup_limit.unwrap_or(MOST_MARKUP_BYTES);
     let columns = options.columns.clone();
     let open = move || {
-        let (source_language, target_language) = (
-            models.first().source_language(),
-            models.last().target_language(),
-        );
+        let (source_language, target_language) =
+            (models.first().source_language(), models.locale());
         Package::open(
             bytes,
             PackageSettings {

@@ -1,8 +1,10 @@
 //! What becomes of one file. Work on it starts and finishes apart, so that the small files of a folder share batches.
 
 mod context;
+mod in_place;
 mod item;
 mod lessons;
+mod links;
 mod ownership;
 mod package;
 mod passages;
@@ -18,7 +20,7 @@ pub use self::context::Context;
 use self::item::Done;
 pub use self::item::{Item, Place, Treatment};
 pub use self::ownership::holds_persons_work;
-use crate::disk::{Access, has_record};
+use crate::disk::{Access, has_record, resolve};
 use crate::error::{Error, Result};
 use crate::event::{Event, Outcome, Staleness, State};
 use crate::task::Mode;
@@ -35,6 +37,7 @@ pub struct Started {
 
 enum Work {
     Done(State),
+    Finished(Done),
     /// The output changed while it was read.
     Overtaken,
     Text(Box<text::Pending>),
@@ -105,7 +108,17 @@ fn begin(context: &Context, item: &Item, len: &mut usize) -> Result<Work> {
     let bytes = item.read_source()?;
     *len = bytes.len();
     let format = find_format(context, item, &bytes)?;
-    let options = options(context, item, format)?;
+    let mut options = options(context, item, format)?;
+    if format == Format::Markdown {
+        options = options.moved_links(links::moved(
+            context,
+            item,
+            &String::from_utf8_lossy(&bytes),
+        ));
+    }
+    if format.only_gains() && resolve(&item.source) == resolve(&item.slot.output) {
+        return in_place::fill(context, item, bytes, format, &options).map(Work::Finished);
+    }
     if !is_recorded {
         return Ok(Work::Unrecorded(
             context.submit_file(item, bytes, format, &options)?,
@@ -130,6 +143,7 @@ fn begin(context: &Context, item: &Item, len: &mut usize) -> Result<Work> {
 fn complete(context: &Context, item: &Item, work: Work, bytes: usize) -> Result<Done> {
     match work {
         Work::Done(state) => Ok(Done::untranslated(state)),
+        Work::Finished(done) => Ok(done),
         Work::Overtaken => Err(Error::Overtaken(item.slot.output.clone())),
         Work::Text(pending) => pending.finish(context, item, bytes),
         Work::Package(pending) => pending.finish(context, item, bytes),

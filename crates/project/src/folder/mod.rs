@@ -137,7 +137,11 @@ fn check_like_earlier_runs(
     dropped.retain(|setting| {
         !matches!(
             setting,
-            Setting::Split | Setting::Format | Setting::Encoding | Setting::Columns
+            Setting::Split
+                | Setting::Format
+                | Setting::Encoding
+                | Setting::Columns
+                | Setting::SkippedKeys
         )
     });
     context.check_dropped(&tree.target, dropped)

@@ -30,6 +30,8 @@ pub enum MessageSyntax {
     Shell,
     /// `~A`.
     Lisp,
+    /// `{ $name }`.
+    Fluent,
 }
 
 impl MessageSyntax {
@@ -73,7 +75,7 @@ impl MessageSyntax {
                             .trim_start_matches('L')
                             .strip_prefix(|digit: char| digit.is_ascii_digit())
                     })?,
-                (Self::Braces | Self::Java, '{') => after_braces(text)?,
+                (Self::Braces | Self::Java | Self::Fluent, '{') => after_braces(text)?,
                 (_, '{') => after_braces(text)
                     .filter(|rest| !text[..text.len() - rest.len()].contains(' '))?,
                 (Self::Shell, '$') => after_braces(&text[1..])
@@ -106,6 +108,7 @@ pub fn is_number(placeholder: &str) -> bool {
         .unwrap_or_default();
     (placeholder.starts_with('%') && placeholder.ends_with(['d', 'i', 'u', 'f']))
         || NAMES.split(' ').any(|own| own == name)
+        || placeholder == "%arg"
         || name.ends_with("Count")
         || placeholder.contains("_count")
         || placeholder.contains(", number")
@@ -114,7 +117,7 @@ pub fn is_number(placeholder: &str) -> bool {
 /// Whether a placeholder takes the next argument, rather than one by its name or number.
 pub fn is_sequential(placeholder: &str) -> bool {
     match placeholder.as_bytes() {
-        [b'%', .., b'm'] | [b'%', b'0'..=b'9'] | [b'%', b'L', b'0'..=b'9'] => false,
+        b"%arg" | [b'%', .., b'm'] | [b'%', b'0'..=b'9'] | [b'%', b'L', b'0'..=b'9'] => false,
         [b'%', ..] => {
             placeholder.contains("<PRI") || !placeholder.contains(['$', '(', '<', '{', '['])
         }

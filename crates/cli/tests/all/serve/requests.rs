@@ -152,8 +152,12 @@ fn every_way_to_ask() {
 #[ignore = "needs the real models"]
 fn an_office_document_comes_back_with_its_warnings() {
     let server = Server::start(&[]);
-    let file = PackageKind::Sheet
-        .file("<si><t>The red car</t></si><c r='B1'><f>A1=\"The red car\"</f></c>");
+    let cell = |text: &str| format!("<c t='inlineStr'><is><t>{text}</t></is></c>");
+    let file = PackageKind::Sheet.file(&format!(
+        "<sheetData><row>{}{}<c><f>LEN(B1)</f></c></row></sheetData>",
+        cell("The red car"),
+        cell("Paid")
+    ));
     let body = [
         b"--b\r\nContent-Disposition: form-data; name=file; filename=a.xlsx\r\n\r\n",
         &file[..],
@@ -168,7 +172,10 @@ fn an_office_document_comes_back_with_its_warnings() {
     upload.write_all(&body).unwrap();
     let (_, answer) = reply(upload);
     assert!(
-        answer["warnings"][0].as_str().unwrap().contains("in B1"),
+        answer["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("B1 “Paid”"),
         "{answer}"
     );
 

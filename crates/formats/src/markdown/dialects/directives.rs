@@ -31,6 +31,7 @@ pub(super) fn read(text: &str, column: usize, is_quoted: bool) -> Option<BlockSy
         [b'/', b'/', b'/', ..] => directive().slashed_block(),
         [b'[', b'!', ..] if is_quoted => directive().callout(),
         [b'*', b'[', ..] => directive().abbreviation(),
+        _ if text.starts_with("<FileTree") => directive().file_tree(),
         [b'-' | b'<' | b'[' | b'{', ..] => directive().inclusion(),
         _ => None,
     }
@@ -89,7 +90,7 @@ impl Directive<'_> {
         let (name, rest) = rest.split_at(name_end.unwrap_or(rest.len()));
         let mut block = self.block(container_title(rest.trim_start()), Body::Slight);
         if !name.is_empty() {
-            block.len = self.len_with_options();
+            block.len = len_with_options(self.text, self.column);
         }
         block
     }
@@ -106,7 +107,7 @@ impl Directive<'_> {
         };
         let block = self.block(is_title.then_some(argument), Body::Flush);
         Some(BlockSyntax {
-            len: self.len_with_options(),
+            len: len_with_options(self.text, self.column),
             ..block
         })
     }
@@ -146,6 +147,15 @@ impl Directive<'_> {
         (is_snippet || is_contents || is_include).then(|| BlockSyntax::bare(line.len()))
     }
 
+    /// Starlight draws the list in it as files and folders.
+    fn file_tree(&self) -> Option<BlockSyntax> {
+        let mut lines = later_lines(self.text)
+            .take_while(|own| !is_fence(own.text) && !own.text.contains("<FileTree"));
+        Some(BlockSyntax::bare(
+            lines.find(|own| own.text.contains("</FileTree>"))?.end,
+        ))
+    }
+
     /// The line alone. The `title` must be a part of it.
     fn block(&self, title: Option<&str>, body: Body) -> BlockSyntax {
         BlockSyntax {
@@ -154,24 +164,22 @@ impl Directive<'_> {
             body,
         }
     }
+}
 
-    /// With the options in the lines after it: `    show_source: true` or `:class: wide`.
-    fn len_with_options(&self) -> usize {
-        let mut last_end = None;
-        for line in
-            later_lines(self.text).take_while(|line| !line.is_blank() && !is_fence(line.text))
-        {
-            let is_indented = indent(line.text) > self.column;
-            let continues_option = is_indented && last_end.is_some();
-            let starts_option =
-                has_key(line.text) && (is_indented || line.text.trim_start().starts_with(':'));
-            if !continues_option && !starts_option {
-                break;
-            }
-            last_end = Some(line.end);
+/// The length of a directive with the options in the lines after it: `    show_source: true` or `:class: wide`.
+pub(super) fn len_with_options(text: &str, column: usize) -> usize {
+    let mut last_end = None;
+    for line in later_lines(text).take_while(|line| !line.is_blank() && !is_fence(line.text)) {
+        let is_indented = indent(line.text) > column;
+        let continues_option = is_indented && last_end.is_some();
+        let starts_option =
+            has_key(line.text) && (is_indented || line.text.trim_start().starts_with(':'));
+        if !continues_option && !starts_option {
+            break;
         }
-        last_end.unwrap_or(self.line.len())
+        last_end = Some(line.end);
     }
+    last_end.unwrap_or(first_line(text).trim_end().len())
 }
 
 /// It is in brackets, or else all that comes before the attributes.
@@ -193,7 +201,7 @@ fn has_key(line: &str) -> bool {
     !key.is_empty() && is_name(key) && !key.starts_with(char::is_uppercase)
 }
 
-fn is_name(word: &str) -> bool {
+pub(super) fn is_name(word: &str) -> bool {
     word.chars()
         .all(|character| character.is_ascii_alphanumeric() || "-_".contains(character))
 }
@@ -207,7 +215,7 @@ pub(in crate::markdown) fn is_phrase(label: &str) -> bool {
 }
 
 /// Where a `part` of `line` lies in it, without its spaces.
-fn place(line: &str, part: &str) -> Option<Range<usize>> {
+pub(super) fn place(line: &str, part: &str) -> Option<Range<usize>> {
     let start = part
         .trim()
         .as_ptr()

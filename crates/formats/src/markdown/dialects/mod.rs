@@ -9,6 +9,7 @@
 mod directives;
 mod inline;
 mod lines;
+mod myst;
 mod patience;
 mod scanner;
 mod scripts;

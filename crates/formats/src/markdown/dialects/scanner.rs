@@ -1,11 +1,13 @@
 //! Goes through a page line by line, and writes its disguise.
 
+use std::ops::Range;
+
 use super::lines::{
     BLANKS, PREFIX, Previous, indent, item_marker_len, later_lines, line_len, next_line_start,
 };
 use super::syntax::{BlockSyntax, Role, Span};
 use super::tags::TagReader;
-use super::{directives, inline, scripts, tag_lines};
+use super::{directives, inline, myst, scripts, tag_lines};
 
 /// The most columns by which one list marker can indent.
 const WIDEST_MARKER: usize = 5;
@@ -18,16 +20,19 @@ pub(in crate::markdown) struct Disguise {
     pub text: String,
     /// In order.
     pub spans: Vec<Span>,
+    pub is_myst: bool,
 }
 
 /// Ranges count from the start of `source`.
-pub(in crate::markdown) fn disguise(source: &str) -> Disguise {
+pub(in crate::markdown) fn disguise(source: &str, is_myst: bool) -> Disguise {
     let mut scanner = Scanner {
         source,
         disguised: source.as_bytes().to_vec(),
         spans: Vec::new(),
         tags: TagReader::new(source),
+        fences: myst::Fences::default(),
     };
+    scanner.fences.is_myst = is_myst;
     let mut line_start = 0;
     let mut previous = Previous::Boundary;
     while line_start < source.len() {
@@ -47,6 +52,7 @@ pub(in crate::markdown) fn disguise(source: &str) -> Disguise {
     Disguise {
         text,
         spans: scanner.spans,
+        is_myst: scanner.fences.is_myst,
     }
 }
 
@@ -56,6 +62,7 @@ struct Scanner<'a> {
     disguised: Vec<u8>,
     spans: Vec<Span>,
     tags: TagReader,
+    fences: myst::Fences,
 }
 
 impl Scanner<'_> {
@@ -100,7 +107,9 @@ impl Scanner<'_> {
             return Some(BlockSyntax::bare(len));
         }
         let is_quoted = self.source[line_start..start].contains('>');
-        directives::read(text, column, is_quoted)
+        self.fences
+            .read(text, column, &mut self.tags.patience)
+            .or_else(|| directives::read(text, column, is_quoted))
             .or_else(|| tag_lines::read(&mut self.tags, text, previous))
     }
 
@@ -135,6 +144,17 @@ impl Scanner<'_> {
             if text.starts_with(['\n', '\r']) {
                 return at;
             }
+            if let Some((len, title)) = myst::role(text) {
+                match title {
+                    Some(title) => {
+                        self.hide(at..at + title.start, Role::Open);
+                        self.hide(at + title.end..at + len, Role::Close);
+                    }
+                    None => self.hide(at..at + len, Role::Atom),
+                }
+                at += len;
+                continue;
+            }
             let Some(syntax) = inline::read(&mut self.tags, before, text) else {
                 at += inline::skipped_len(&mut self.tags.patience, text);
                 continue;
@@ -145,13 +165,14 @@ impl Scanner<'_> {
             if is_heading && are_last_attributes(text, syntax.len) {
                 continue;
             }
-            self.disguised[range.clone()].fill(b'%');
-            self.spans.push(Span {
-                range,
-                role: syntax.role,
-            });
+            self.hide(range, syntax.role);
         }
         self.source.len()
+    }
+
+    fn hide(&mut self, range: Range<usize>, role: Role) {
+        self.disguised[range.clone()].fill(b'%');
+        self.spans.push(Span { range, role });
     }
 
     /// The parser takes a lone carriage return for a line end in some places only.

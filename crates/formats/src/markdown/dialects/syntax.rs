@@ -17,6 +17,9 @@ pub(in crate::markdown) enum Role {
     Attributes,
     /// No word may cross it, as none may cross `{% else %}`.
     Statement,
+    /// The two ends of a role, whose words are prose.
+    Open,
+    Close,
     /// Whole lines, of which only this title is prose.
     Lines(Option<Range<usize>>),
 }

@@ -1,0 +1,53 @@
+// Translated messages are judged by the libraries that format them.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+
+import { FluentBundle, FluentResource } from "@fluent/bundle";
+import i18next from "i18next";
+import { IntlMessageFormat } from "intl-messageformat";
+
+const COUNTS = [0, 1, 2, 21, 1_000_000];
+
+function translate(format, text) {
+  const options = ["translate", "--model", `${process.env.NEROLI_TEST_MODELS}/en-pt`, "--format", format];
+  return execFileSync(process.env.NEROLI_PROGRAM, options, { input: text, encoding: "utf8" });
+}
+
+/** `show` formats "one new message" or "N new messages". */
+function checkCounts(show) {
+  for (const count of COUNTS) {
+    const shown = show(count);
+    assert.match(shown, count === 1 ? /mensagem/ : /mensagens/, `${count}: ${shown}`);
+    assert.equal(shown.replace(/\D/g, ""), count === 1 ? "" : String(count));
+  }
+}
+
+test("FormatJS formats plurals, apostrophes and quotations", () => {
+  const source = {
+    inbox: "You have {count, plural, one {one new message} other {# new messages}}.",
+    parents: "Ask for your <b>parents'</b> permission, {name}.",
+    quoted: "Write '{name}' to show the name {name}.",
+    place: "You came {count, selectordinal, one {#st} two {#nd} few {#rd} other {#th}} in the race.",
+  };
+  const messages = JSON.parse(translate("json", JSON.stringify(source)));
+  const show = (key, values) => new IntlMessageFormat(messages[key], "pt").format(values);
+  checkCounts((count) => show("inbox", { count }));
+  assert.match(show("parents", { name: "Ana", b: (words) => `[${words}]` }), /\[.+\].*Ana/);
+  assert.match(show("quoted", { name: "Ana" }), /\{name\}.*Ana/);
+  assert.match(show("place", { count: 21 }), /21º/);
+});
+
+test("i18next finds a key for every count", async () => {
+  const source = { inbox_one: "You have one new message.", inbox_other: "You have {{count}} new messages." };
+  const translation = JSON.parse(translate("json", JSON.stringify(source)));
+  const t = await i18next.init({ lng: "pt", resources: { pt: { translation } } });
+  checkCounts((count) => t("inbox", { count }));
+});
+
+test("Fluent formats selectors", () => {
+  const source = "inbox = You have { $count ->\n  [one] one new message\n *[other] { $count } new messages\n}.\n";
+  const bundle = new FluentBundle("pt");
+  assert.deepEqual(bundle.addResource(new FluentResource(translate("fluent", source))), []);
+  checkCounts((count) => bundle.formatPattern(bundle.getMessage("inbox").value, { count }));
+});
