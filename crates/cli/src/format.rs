@@ -25,17 +25,17 @@ pub fn find(
         .find_format()
         .map_err(|error| Failure::from(error).of_input(&input.name))?;
     if format.is_package() {
-        check_output_of_package(arguments)?;
+        check_output_of_package(arguments, format)?;
     }
     Ok(format)
 }
 
-/// A package comes back in its own format, whatever the output is called.
-fn check_output_of_package(arguments: &Translate) -> Result<(), Failure> {
+/// A package comes back in its own format, whatever the output is called. Only a PDF can become Markdown.
+fn check_output_of_package(arguments: &Translate, format: Format) -> Result<(), Failure> {
     let refuse = |cause: &str| Err(Failure::Usage(cause.to_owned()));
     let output = match arguments.output_path() {
         _ if arguments.json => {
-            return refuse("--json is for text, and not for office documents or books");
+            return refuse("--json is for text, and not for office documents, books or PDFs");
         }
         None if stdout().is_terminal() => {
             return refuse("the translation is no text, so name a file for it with -o");
@@ -51,7 +51,10 @@ fn check_output_of_package(arguments: &Translate) -> Result<(), Failure> {
     let own = Format::from_path(input).filter(|format| format.is_package());
     let is_other_kind = match Format::from_path(output) {
         _ if extension(input) == extension(output) => false,
-        Some(format) => !format.is_package() || own.is_some_and(|own| own != format),
+        Some(Format::Markdown | Format::Pdf) if format == Format::Pdf => false,
+        Some(other) => {
+            !other.is_package() || other == Format::Pdf || own.is_some_and(|own| own != other)
+        }
         None => SourceFile::new([]).named(output).find_format().is_err(),
     };
     if is_other_kind {

@@ -15,7 +15,7 @@ pub enum FormatKind {
     Table,
     /// A program's messages, each under a key.
     Keyed,
-    /// A zip archive of XML, which `neroli-packages` reads.
+    /// No text: a zip archive of XML, which `neroli-packages` reads, or a PDF.
     Package,
 }
 
@@ -306,6 +306,15 @@ formats! {
         kind: FormatKind::Package,
         reader: None,
     },
+    /// A PDF, whose pages keep their layout.
+    Pdf => Row {
+        name: "pdf",
+        description: "A PDF",
+        extensions: &["pdf"],
+        aliases: &[],
+        kind: FormatKind::Package,
+        reader: None,
+    },
 }
 
 impl Format {
@@ -334,7 +343,7 @@ impl Format {
         self.row().kind
     }
 
-    /// Whether its files are zip archives. Those are translated as files, and never as texts.
+    /// Whether its files are zip archives or PDFs. Those are translated as files, and never as texts.
     pub fn is_package(self) -> bool {
         self.kind() == FormatKind::Package
     }

@@ -18,7 +18,7 @@ const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
 #[error("it is {kind}, which Neroli does not read; {remedy}")]
 #[non_exhaustive]
 pub struct UnreadKind {
-    /// Such as "a PDF".
+    /// Such as "a picture".
     pub kind: &'static str,
     remedy: &'static str,
 }
@@ -30,10 +30,6 @@ const fn kind(kind: &'static str, remedy: &'static str) -> UnreadKind {
 const AS_TEXT: &str =
     "translate its text alone, or give the format \"text\" to translate every line, syntax and all";
 const AS_DOCX: &str = "save it as .docx or .odt";
-const PDF: UnreadKind = kind(
-    "a PDF",
-    "translate the document that it was made from, or convert it to .docx",
-);
 const RTF: UnreadKind = kind("an RTF document", AS_DOCX);
 const OLD_OFFICE: UnreadKind = kind(
     "an old Office file (.doc, .xls, .ppt)",
@@ -64,7 +60,7 @@ const BINARY: UnreadKind = kind(
 
 #[rustfmt::skip]
 const BY_EXTENSION: &[(&str, UnreadKind)] = &[
-    ("pdf", PDF), ("rtf", RTF), ("doc dot xls xlt ppt pps", OLD_OFFICE), ("eml mbox msg emlx mht mhtml", MAIL),
+    ("rtf", RTF), ("doc dot xls xlt ppt pps", OLD_OFFICE), ("eml mbox msg emlx mht mhtml", MAIL),
     ("png jpg jpeg gif webp bmp tif tiff heic avif ico", PICTURE), ("mobi azw azw3", EBOOK),
     ("jsonl ndjson json5 jsonc geojson ipynb", JSON),
     ("svg tmx plist rss atom xsl xsd dita ttml dfxp fb2 xaml", XML),
@@ -100,6 +96,8 @@ impl Format {
             by_content(head, encoding),
         ) {
             (Some(Self::Text), _) if given.is_some() => Ok(Self::Text),
+            _ if is_pdf(head) => Ok(Self::Pdf),
+            (Some(Self::Pdf), _) if is_zip(head) => Ok(Self::Docx),
             (Some(format), _) if format.is_package() => Ok(format),
             _ if is_zip(head) => Ok(Self::Docx),
             _ if head.starts_with(COMPOUND_FILE) => {
@@ -150,6 +148,14 @@ fn is_android(head: &[u8]) -> bool {
     text.contains("<resources") || text.is_empty() || text.rfind("<!--") > text.rfind("-->")
 }
 
+/// Some programs put a few bytes before its start.
+fn is_pdf(head: &[u8]) -> bool {
+    head.strip_prefix("\u{FEFF}".as_bytes())
+        .unwrap_or(head)
+        .trim_ascii_start()
+        .starts_with(b"%PDF-")
+}
+
 /// Whether a file starts as a zip archive does.
 pub fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04")
@@ -191,9 +197,7 @@ fn by_extension(name: &Path) -> Option<UnreadKind> {
 }
 
 fn by_content(head: &[u8], encoding: Encoding) -> Option<UnreadKind> {
-    if head.starts_with(b"%PDF-") {
-        return Some(PDF);
-    } else if head.starts_with(b"{\\rtf") {
+    if head.starts_with(b"{\\rtf") {
         return Some(RTF);
     } else if head.starts_with(b"\xFF\xFE") || head.starts_with(b"\xFE\xFF") {
         return None;
@@ -209,7 +213,6 @@ fn by_content(head: &[u8], encoding: Encoding) -> Option<UnreadKind> {
             .filter(|_| controls > 0)
             .and_then(|found| match found.matcher_type() {
                 infer::MatcherType::Text => None,
-                _ if found.extension() == "pdf" => Some(PDF),
                 infer::MatcherType::Image => Some(PICTURE),
                 infer::MatcherType::Audio | infer::MatcherType::Video => Some(RECORDING),
                 infer::MatcherType::Book => Some(EBOOK),

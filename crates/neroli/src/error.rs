@@ -126,6 +126,18 @@ impl Error {
     }
 }
 
+#[cfg(feature = "pdf")]
+impl From<neroli_pdf::PdfError> for Error {
+    fn from(error: neroli_pdf::PdfError) -> Self {
+        match error {
+            neroli_pdf::PdfError::Unreadable(cause) | neroli_pdf::PdfError::Font(cause) => {
+                Self::Unreadable(cause)
+            }
+            neroli_pdf::PdfError::TooLarge(_) => Self::TooLarge(error.to_string()),
+        }
+    }
+}
+
 #[cfg(feature = "files")]
 impl From<neroli_packages::PackageError> for Error {
     fn from(error: neroli_packages::PackageError) -> Self {

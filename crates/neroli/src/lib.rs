@@ -29,6 +29,8 @@
 mod align;
 mod bundle;
 mod config;
+#[cfg(feature = "files")]
+mod container;
 mod coverage;
 mod error;
 mod file;

@@ -21,6 +21,10 @@ pub struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) columns: Vec<String>,
     skipped_keys: Vec<String>,
+    #[cfg(feature = "pdf")]
+    pub(crate) fonts: Vec<neroli_pdf::FontFile>,
+    #[cfg(feature = "pdf")]
+    pub(crate) pdf_as_markdown: bool,
     moved_links: Vec<(String, String)>,
     pub(crate) site: Option<Arc<Site>>,
     pub(crate) tags: Option<Arc<TagRules>>,
@@ -104,6 +108,21 @@ impl Options {
     /// name such as `slug`, or a path such as `menu.*.icon`, in which `*` stands for anything.
     pub fn skip_keys(mut self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.skipped_keys = keys.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Adds the bytes of a TrueType or OpenType font, for a PDF in a script other than Latin, Greek and Cyrillic. It
+    /// needs the feature `pdf`.
+    #[cfg(feature = "pdf")]
+    pub fn font(mut self, file: impl Into<std::sync::Arc<[u8]>>) -> Self {
+        self.fonts.push(file.into());
+        self
+    }
+
+    /// Gives a PDF's translated text alone, in reading order, as Markdown. It needs the feature `pdf`.
+    #[cfg(feature = "pdf")]
+    pub fn pdf_as_markdown(mut self, is_wanted: bool) -> Self {
+        self.pdf_as_markdown = is_wanted;
         self
     }
 

@@ -42,6 +42,7 @@ struct Table {
     encoding: Option<String>,
     columns: Option<List>,
     skip_keys: Option<List>,
+    font: Option<List>,
     locale_prefix: Option<String>,
     split: Option<String>,
     beam_size: Option<usize>,
@@ -220,6 +221,7 @@ impl Reader<'_> {
         if beam_size.is_some_and(|size| !(1..=MAX_BEAM_SIZE).contains(&size)) {
             return Err(self.refuse(format!("`beam-size` must be from 1 to {MAX_BEAM_SIZE}")));
         }
+        let font_paths = strings(entry.font.as_ref().or(top.font.as_ref())).into_iter();
         let settings = Settings {
             glossary: self.glossary(entry, code)?,
             memory: self.memory(entry, code)?,
@@ -243,6 +245,11 @@ impl Reader<'_> {
                 .as_ref()
                 .or(top.locale_prefix.as_ref())
                 .map(|own| own.replace("{to}", code)),
+            fonts: crate::FontFile::read_all(
+                &font_paths
+                    .map(|own| self.locate(&own, code))
+                    .collect::<Result<Vec<_>>>()?,
+            )?,
             target_token: None,
         };
         // What the top keeps from being translated or published stays so in every entry.

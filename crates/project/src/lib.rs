@@ -33,6 +33,6 @@ pub use event::{Event, LeftOut, Outcome, Staleness, State, Warning};
 pub use fingerprint::Setting;
 pub use languages::Languages;
 pub use run::Run;
-pub use settings::{GlossaryFile, MemoryFiles, Settings};
+pub use settings::{FontFile, GlossaryFile, MemoryFiles, Settings};
 pub use site::read_site;
 pub use task::{Mode, Patterns, Policy, Task};

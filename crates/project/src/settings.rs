@@ -21,6 +21,7 @@ pub struct Settings {
     pub encoding: Option<Encoding>,
     pub columns: Vec<String>,
     pub skipped_keys: Vec<String>,
+    pub fonts: Vec<FontFile>,
     /// What the addresses of the translated pages start with, such as `/pt`.
     pub locale_prefix: Option<String>,
     /// The one that the task's models are loaded with.
@@ -40,6 +41,19 @@ pub struct MemoryFiles {
     pub paths: Vec<PathBuf>,
     pub entries: Memory,
     digest: Digest,
+}
+
+/// A font for PDFs.
+#[derive(Clone)]
+pub struct FontFile(std::sync::Arc<[u8]>);
+
+impl FontFile {
+    pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Self>> {
+        paths
+            .iter()
+            .map(|path| Ok(Self(read_whole(path)?.into())))
+            .collect()
+    }
 }
 
 impl GlossaryFile {
@@ -103,7 +117,9 @@ impl Settings {
         if let Some(memory) = &self.memory {
             options = options.memory(memory.entries.clone());
         }
-        options
+        self.fonts
+            .iter()
+            .fold(options, |options, font| options.font(font.0.clone()))
     }
 
     /// The glossary's and the memories'.
@@ -151,6 +167,7 @@ impl Settings {
             } else {
                 self.skipped_keys
             },
+            fonts: [self.fonts, other.fonts].concat(),
             locale_prefix: self.locale_prefix.or(other.locale_prefix),
             target_token: self.target_token.or(other.target_token),
         }

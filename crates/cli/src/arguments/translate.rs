@@ -35,6 +35,9 @@ pub struct Translate {
     /// In a file of messages, leave the values of these keys: last names such as slug, or paths such as 'menu.*.icon'
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     pub skip_keys: Vec<String>,
+    /// A TrueType or OpenType font, for a PDF in a script other than Latin, Greek and Cyrillic. It may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub font: Vec<PathBuf>,
     /// In a folder, translate only the files that match, even CSV, JSON and other messages; the others are copied
     #[arg(long, value_name = "GLOB", requires = "input")]
     pub include: Vec<String>,
@@ -127,6 +130,7 @@ impl Translate {
             encoding: self.encoding,
             columns: self.columns.clone(),
             skipped_keys: self.skip_keys.clone(),
+            fonts: neroli_project::FontFile::read_all(&self.font)?,
             locale_prefix: None,
             target_token: self.engine.target_token.clone(),
         })

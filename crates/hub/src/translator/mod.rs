@@ -80,7 +80,7 @@ impl Translator {
         let format = file.find_format()?;
         let options = |plan: &Plan| options(plan).text_only(true).format(format);
         if format.is_package() {
-            return self.translate_package(direction, file.bytes, options);
+            return self.translate_package(direction, file.bytes, format, options);
         }
         let text = file.encoding.decode(&file.bytes)?;
         drop(file);
@@ -228,6 +228,7 @@ impl Translator {
         &self,
         direction: &Direction,
         bytes: Vec<u8>,
+        format: Format,
         options: impl FnOnce(&Plan) -> Options,
     ) -> Result<Job<TranslatedFile>> {
         let mut settings = PackageSettings::default();
@@ -235,7 +236,11 @@ impl Translator {
             settings.most_markup_bytes = limit.saturating_mul(MARKUP_BYTES_PER_PART);
         }
         let mut sample = String::new();
-        if matches!(direction.0, Way::Detecting(_) | Way::Guessing(_)) {
+        let must_detect = matches!(direction.0, Way::Detecting(_) | Way::Guessing(_));
+        if must_detect && format == Format::Pdf {
+            let pdf = neroli_pdf::Pdf::open(&bytes).map_err(neroli::Error::from)?;
+            sample = detect::sample(pdf.segments().iter().map(|segment| segment.text()));
+        } else if must_detect {
             let package = Package::open(bytes.clone(), settings).map_err(neroli::Error::from)?;
             sample = detect::sample(package.main_segments().iter().map(|segment| segment.text()));
         }

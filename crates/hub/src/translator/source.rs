@@ -50,7 +50,7 @@ impl SourceFile {
         self
     }
 
-    /// The format that it would be read in, or a refusal that names a kind which is not read, such as a PDF.
+    /// The format that it would be read in, or a refusal that names a kind which is not read, such as a picture.
     pub fn find_format(&self) -> Result<Format> {
         let format = Format::of_file(
             self.format,

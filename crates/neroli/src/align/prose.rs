@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use neroli_formats::{Document, Format, Locator, Place};
-use neroli_packages::{Package, PackageSettings};
+use neroli_packages::PackageSettings;
 use neroli_text::{Encoding, Segment, SplitMode, Splitter, is_line_end};
 
 use super::Paragraph;
@@ -40,7 +40,7 @@ impl Prose {
                 source_language: language,
                 ..PackageSettings::default()
             };
-            let mut package = Package::open(file, settings)?;
+            let mut package = crate::container::Container::open(file, format, settings)?;
             let places = package.places();
             for (source, indices) in package.sources() {
                 for index in indices {

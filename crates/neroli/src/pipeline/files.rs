@@ -1,7 +1,7 @@
 //! Files as they were saved: packages, and texts that are yet to be decoded.
 
 use neroli_formats::Format;
-use neroli_packages::{MOST_MARKUP_BYTES, Package, PackageSettings};
+use neroli_packages::{MOST_MARKUP_BYTES, PackageSettings};
 use neroli_scheduler::Dispatcher;
 use neroli_text::Encoding;
 use neroli_text::SplitMode;
@@ -10,6 +10,7 @@ use super::assembly::Assembly;
 use super::context::Context;
 use super::documents::translate_text;
 use super::flow::Flow;
+use crate::container::Container;
 use crate::{Error, Options, Place, Result, ReviewRow, Route, TranslatedFile, TranslatedParagraph};
 
 /// A package is work of at least this size, however well it is packed.
@@ -24,7 +25,7 @@ pub(crate) async fn translate_file(
     let format = Format::of_file(options.format, None, &bytes, Encoding::default())?;
     if format.is_package() {
         options.check_columns(format)?;
-        return translate_package(dispatcher, route, bytes, options).await;
+        return translate_package(dispatcher, route, bytes, format, options).await;
     }
     let text = Encoding::default()
         .decode(&bytes)
@@ -38,10 +39,11 @@ async fn translate_package(
     dispatcher: Dispatcher,
     route: Route,
     bytes: Vec<u8>,
+    format: Format,
     options: Options,
 ) -> Result<TranslatedFile> {
     if options.wants_extras() {
-        let cause = "an office document or a book comes back without alternatives, alignments or quality scores";
+        let cause = "an office document, a book or a PDF comes back without alternatives, alignments or quality scores";
         return Err(Error::Setting(cause.to_owned()));
     }
     let (work, models) = (bytes.len().max(LEAST_PACKAGE_WORK), route.clone());
@@ -50,8 +52,9 @@ async fn translate_package(
     let open = move || {
         let (source_language, target_language) =
             (models.first().source_language(), models.locale());
-        Package::open(
+        Container::open(
             bytes,
+            format,
             PackageSettings {
                 source_language,
                 target_language,
@@ -80,7 +83,7 @@ async fn translate_package(
         .any(|(source, target)| source != target.text);
     let source_characters = texts().map(|text| text.chars().count()).sum();
     let mut paragraphs = Vec::new();
-    for (source, indices) in package.sources().filter(|_| options.paragraphs) {
+    for (source, indices) in package.sources().into_iter().filter(|_| options.paragraphs) {
         for index in indices {
             let segment = &package.segments()[index];
             paragraphs.push(TranslatedParagraph::new(
@@ -91,13 +94,16 @@ async fn translate_package(
         }
     }
     let wants_places = options.wants_review_rows();
+    let (wishes, language) = (options.clone(), route.locale().map(str::to_owned));
     let write = move || {
         let places = if wants_places {
             package.places()
         } else {
             Vec::new()
         };
-        package.write(translated).map(|written| (written, places))
+        package
+            .write(translated, language.as_deref(), &wishes)
+            .map(|written| (written, places))
     };
     let (written, places) = context.dispatcher.step(work, write).await?;
     let mut review_rows = response.review_rows;

@@ -85,7 +85,7 @@ impl Service {
     /// scores have no place in the result: translate a text for those.
     ///
     /// Office documents and books are known by their content. Any other file is text in the format of `options`, in
-    /// UTF-8 or with a byte-order mark. A kind that is not read, such as a PDF, is [`Error::Unreadable`].
+    /// UTF-8 or with a byte-order mark. A kind that is not read, such as a picture, is [`Error::Unreadable`].
     #[cfg(feature = "files")]
     pub fn translate_file(
         &self,

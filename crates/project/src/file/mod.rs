@@ -179,5 +179,6 @@ fn options(context: &Context, item: &Item, format: Format) -> Result<Options> {
         );
         return Err(Error::content(&item.source, cause));
     }
-    Ok(context.options_for(format))
+    let is_markdown = Format::from_path(&item.slot.output) == Some(Format::Markdown);
+    Ok(context.options_for(format).pdf_as_markdown(is_markdown))
 }

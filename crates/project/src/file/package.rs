@@ -1,4 +1,4 @@
-//! An office document or a book with a record.
+//! An office document, a book or a PDF with a record.
 
 use std::ffi::OsString;
 
@@ -30,6 +30,8 @@ pub struct Pending {
     /// The output's bytes, if a person has changed them and their text is merged.
     edited: Option<Vec<u8>>,
     is_merged: bool,
+    /// A PDF is not edited as text, so no corrections are looked for in one.
+    keeps_text: bool,
     job: Job<TranslatedFile>,
 }
 
@@ -99,7 +101,12 @@ pub fn start(
 
     let text = recorded_text(&before).filter(|_| !recorded.has_other_target_than(&languages));
     let mut revision = Revision::new(text.cloned().unwrap_or_default(), languages.to.as_deref());
-    let (mut options, mut edited) = (context.with_lessons(options)?.paragraphs(true), None);
+    let (mut options, mut edited) = (
+        context
+            .with_lessons(options)?
+            .paragraphs(format != Format::Pdf),
+        None,
+    );
     if is_merged {
         edited = edited_output(item, &before)?;
         if let Some(bytes) = &edited {
@@ -126,6 +133,7 @@ pub fn start(
         revision,
         edited,
         is_merged,
+        keeps_text: format != Format::Pdf,
         job,
     })))
 }
@@ -168,6 +176,7 @@ impl Pending {
             mut revision,
             edited,
             is_merged,
+            keeps_text,
             job,
         } = self;
         let detected = Pair::new(job.detected().map(|found| found.language.code()), None);
@@ -179,7 +188,7 @@ impl Pending {
         let notes = std::mem::take(&mut revision.notes);
         let (text, set_aside) = revision.finish(std::mem::take(&mut translated.paragraphs));
         let mut record = WholeRecord::new(before.source.clone(), Some(written), made);
-        record.text = Some(text);
+        record.text = keeps_text.then_some(text);
 
         if before.is_persons && !is_same && !is_merged {
             if context.policy.mode != Mode::Update || !context.policy.settles {
