@@ -1,4 +1,4 @@
-//! Office documents and books.
+//! Office documents, books and PDFs.
 
 use neroli_packages::{Package, PackageError, PackageSettings};
 use neroli_testkit::package::PackageKind;
@@ -19,6 +19,7 @@ pub fn archive(file: &[u8]) {
         source_language: Some("en"),
         target_language,
         most_markup_bytes: 8 << 20,
+        columns: &[],
     };
     let Ok(package) = Package::open(file.to_vec(), settings) else {
         return;
@@ -30,4 +31,16 @@ pub fn archive(file: &[u8]) {
         "{:?}",
         written.err()
     );
+}
+
+/// What is no whole file is drawn on a page.
+pub fn pdf(input: &[u8]) {
+    let file = match input.starts_with(b"%PDF") {
+        true => input.to_vec(),
+        false => neroli_testkit::pdf::pdf(&[&String::from_utf8_lossy(input)], ""),
+    };
+    if let Ok(pdf) = neroli_pdf::Pdf::open(&file) {
+        let translated = scrambled(pdf.segments(), input.len());
+        _ = pdf.write(&translated, Some("pt"), &[]);
+    }
 }

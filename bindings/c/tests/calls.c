@@ -56,7 +56,7 @@ static void options_and_bad_text(const NeroliModel *model) {
   OK(neroli_service_new(0, 0, &service));
   NeroliOptions *options = neroli_options_new();
   FAILS(neroli_options_set(options, "colour", "red"), ARGUMENT, "colour");
-  FAILS(neroli_options_set(options, "format", "pdf"), ARGUMENT, "html");
+  FAILS(neroli_options_set(options, "format", "rtf"), ARGUMENT, "html");
   OK(neroli_options_set(options, "format", "html"));
   OK(neroli_options_set(options, "quality", "true"));
   OK(neroli_options_set_glossary(options, "cat,bichano\n", 12));
@@ -106,7 +106,7 @@ static void files(const NeroliModel *model) {
   OK(neroli_options_set(options, "columns", "2"));
 
   NeroliResponse *response;
-  FAILS(neroli_translate_file(service, model, "%PDF-1.7", 8, NULL, &response), DOCUMENT, "a PDF");
+  FAILS(neroli_translate_file(service, model, "%PDF-1.7", 8, NULL, &response), DOCUMENT, "PDF is damaged");
   FAILS(neroli_translate_file(service, model, "PK\3\4", 4, NULL, &response), DOCUMENT, "damaged");
   OK(neroli_translate_file(service, model, "Black,The red car", 17, options, &response));
   size_t len;

@@ -106,7 +106,7 @@ test("errors are exceptions, and the engine works on", async () => {
   await assert.rejects(engine.load({ ...files, weights: new Uint8Array(100) }), NeroliError);
   await assert.rejects(engine.load({ ...files, weights: "no/such/file" }), /no\/such\/file.*ENOENT/);
   await assert.rejects(engine.load({}), NeroliError);
-  await assert.rejects(translator.translate("Hi", { format: "pdf" }), /give one of text, html/);
+  await assert.rejects(translator.translate("Hi", { format: "rtf" }), /give one of text, html/);
   await assert.rejects(translator.translate("Hi", { beamSize: 1000 }), /beam size/);
   await assert.rejects(translator.translate("Hi", { glossary: { a: 1 } }), NeroliError);
   await assert.rejects(translator.translate(5), TypeError);

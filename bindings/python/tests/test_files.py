@@ -24,6 +24,6 @@ def test_columns_are_chosen(translator):
 
 
 def test_a_kind_that_is_not_read_is_refused(translator, tmp_path):
-    with pytest.raises(neroli.DocumentError, match="a PDF"):
+    with pytest.raises(neroli.DocumentError, match="PDF is damaged"):
         translator.translate_file(b"%PDF-1.7", tmp_path / "b.pdf")
     assert not (tmp_path / "b.pdf").exists()

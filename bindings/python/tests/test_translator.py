@@ -105,7 +105,7 @@ def test_options(translator, tmp_path):
         (lambda _: Translator.from_path(MODELS / "none"), neroli.ModelError, "none"),
         (lambda _: Translator.from_bytes(b"<html>", b"<html>"), neroli.ModelError, "download"),
         (lambda _: Translator.from_path(EN_PT, threads=-1), neroli.SettingError, "threads"),
-        (lambda it: it.translate("a", format="pdf"), neroli.SettingError, "html"),
+        (lambda it: it.translate("a", format="rtf"), neroli.SettingError, "html"),
         (lambda it: it.translate("a", beam_size=1000), neroli.SettingError, "64"),
         (lambda it: it.translate("a", quality=True), TypeError, "translate_detailed"),
         (lambda it: it.translate(["a", None]), TypeError, "NoneType"),

@@ -329,6 +329,10 @@ fn options(arguments: &Translate, settings: &Settings) -> Options {
         .review_rows(arguments.needs_review_rows())
         .text_only(!arguments.json);
     options = options
+        .pdf_as_markdown(
+            arguments.output_path().and_then(neroli::Format::from_path)
+                == Some(neroli::Format::Markdown),
+        )
         .alignments(arguments.alignments)
         .quality(arguments.quality);
     if let Some(path) = &arguments.input {

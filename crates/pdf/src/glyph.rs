@@ -6,6 +6,7 @@ use kurbo::Rect;
 /// How far letters reach above and below their line, in units of their size.
 pub const ASCENT: f64 = 0.75;
 pub const DESCENT: f64 = 0.2;
+pub const THICKEST_RULE: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Family {
@@ -32,6 +33,8 @@ pub struct Look {
     pub style: Style,
     pub colour: [u8; 3],
     pub is_underlined: bool,
+    /// The colour behind it.
+    pub highlight: Option<[u8; 3]>,
     /// Its index among the links.
     pub link: Option<u32>,
 }
@@ -41,7 +44,7 @@ pub struct Look {
 pub enum Origin {
     /// One of the codes that a text operator shows, by their indices.
     Code { shown: u32, index: u32 },
-    /// An operator that paints one thin line.
+    /// An operator that paints one thin line, or a small box.
     Rule { stream: u32, operator: u32 },
 }
 
@@ -69,8 +72,25 @@ pub struct Glyph {
 #[derive(Clone, Copy, Debug)]
 pub struct Wall {
     pub rect: Rect,
-    /// If it is a thin line by itself, as an underline is.
+    /// If it is a shape by itself that may belong to some words, as an underline or a highlight does.
     pub rule: Option<(Origin, [u8; 3])>,
+}
+
+impl Wall {
+    pub fn is_box(&self) -> bool {
+        self.rule.is_some() && self.rect.width().min(self.rect.height()) > THICKEST_RULE
+    }
+
+    pub fn edges(&self) -> [Self; 4] {
+        let (own, Rect { x0, y0, x1, y1 }) = (self.rect, self.rect);
+        [
+            Rect { x1: x0, ..own },
+            Rect { x0: x1, ..own },
+            Rect { y1: y0, ..own },
+            Rect { y0: y1, ..own },
+        ]
+        .map(|rect| Self { rect, rule: None })
+    }
 }
 
 impl Glyph {

@@ -2,6 +2,7 @@
 
 pub mod model;
 pub mod package;
+pub mod pdf;
 pub mod reference;
 pub mod registry;
 mod scramble;

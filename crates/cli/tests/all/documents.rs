@@ -219,3 +219,38 @@ fn only_the_chosen_columns_change() {
     let translated = translate(&["--format", "csv", "--columns", "notes"], table).text();
     assert_eq!(translated, "Name;Notes\r\nBlack;O carro vermelho\r\n");
 }
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_pdf_comes_back_as_one_or_as_markdown_also_in_a_folder() {
+    use neroli_testkit::pdf::{lines, pdf};
+    let site = crate::site::Site::new();
+    let path = |name: &str| site.path(name).to_str().unwrap().to_owned();
+    site.write(
+        "in/a.pdf",
+        pdf(&[&lines(40, 340, &["The [red] car."])], ""),
+        0o644,
+    );
+    translate(
+        &[
+            "-i",
+            &path("in/a.pdf"),
+            "-o",
+            &path("a.md"),
+            "--bilingual",
+            &path("a.xlf"),
+        ],
+        "",
+    )
+    .text();
+    assert_eq!(site.text("a.md"), "O carro vermelho.\n");
+    assert!(site.text("a.xlf").contains("carro"));
+    translate(&["-i", &path("in"), "-o", &path("out"), "--update"], "").text();
+    let prose = neroli::Prose::read(site.read("out/a.pdf"), neroli::Format::Pdf, None).unwrap();
+    assert_eq!(prose.paragraphs().count(), 1);
+    assert_ne!(site.read("out/a.pdf"), site.read("in/a.pdf"));
+    assert_eq!(
+        translate(&["-i", &path("in/a.pdf"), "-o", &path("a.docx")], "").status,
+        Some(2)
+    );
+}

@@ -131,7 +131,7 @@ fn a_signal_leaves_the_old_output_and_no_temporary_file() {
 #[test]
 fn files_for_programs_are_copied_unless_they_are_included() {
     let site = Site::new();
-    let names = ["a.txt", "old/b.txt", "c.csv", "requirements.txt", "d.pdf"];
+    let names = ["a.txt", "old/b.txt", "c.csv", "requirements.txt", "d.rtf"];
     for name in names {
         site.write(&format!("in/{name}"), "black cat", 0o644);
     }
@@ -146,7 +146,7 @@ fn files_for_programs_are_copied_unless_they_are_included() {
     let (changed, summary) = run(&[]);
     assert_eq!(changed, ["a.txt", "old/b.txt"]);
     assert!(summary.ends_with(
-        "translated 2, copied 3, failed 0; only copied: 1 .csv, 1 .pdf, 1 requirements.txt"
+        "translated 2, copied 3, failed 0; only copied: 1 .csv, 1 .rtf, 1 requirements.txt"
     ));
     assert_eq!(run(&["--exclude", "old"]).0, ["a.txt"]);
     assert_eq!(
@@ -158,7 +158,7 @@ fn files_for_programs_are_copied_unless_they_are_included() {
 #[test]
 fn a_kind_that_is_not_read_leaves_no_output_whatever_the_encoding() {
     let site = Site::new();
-    site.write("a.txt", b"%PDF-1.7\n\xE2\xE3", 0o644);
+    site.write("a.txt", b"{\\rtf1\n\xE2\xE3", 0o644);
     let outcome = finish(
         site.command("a.txt", "b.txt")
             .args(["--encoding", "windows-1252"])
@@ -167,7 +167,7 @@ fn a_kind_that_is_not_read_leaves_no_output_whatever_the_encoding() {
         "",
     );
     assert!(
-        outcome.status == Some(1) && outcome.stderr.contains("a.txt: it is a PDF"),
+        outcome.status == Some(1) && outcome.stderr.contains("a.txt: it is an RTF document"),
         "{outcome:?}"
     );
     assert!(!site.path("b.txt").exists());

@@ -12,8 +12,8 @@ fn found(given: Option<Format>, name: &str, head: &[u8]) -> Result<Format, &'sta
 #[test]
 fn kinds_that_are_not_read_are_named_unless_text_is_forced() {
     let files: [(&str, &[u8], &str); 10] = [
-        ("a.txt", b"%PDF-1.7\n", "a PDF"),
-        ("", b"%PDF-1.7\n", "a PDF"),
+        ("a.txt", b"{\\rtf1\n", "an RTF document"),
+        ("", b"{\\rtf1\n", "an RTF document"),
         (
             "a.DOC",
             b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1",

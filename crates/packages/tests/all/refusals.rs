@@ -64,7 +64,7 @@ fn locked_and_damaged_files_are_refused_by_name() {
             pack(&[("a.txt", String::new())]),
             "a zip archive, but no document",
         ),
-        (b"%PDF-1.7".to_vec(), "a PDF"),
+        (b"{\\rtf1".to_vec(), "an RTF document"),
         (Vec::new(), "is empty"),
     ] {
         let cause = cause(file);

@@ -4,7 +4,7 @@ use kurbo::Rect;
 
 use super::words::{atoms, is_bullet, is_marker, words};
 use super::{Line, usual_size};
-use crate::glyph::{Glyph, Look, bounds, commonest, shared_height, shared_width, text_of};
+use crate::glyph::{Family, Glyph, Look, bounds, commonest, shared_height, shared_width, text_of};
 
 /// Text of this width, in units of its letters' size, was wrapped by a program, and not broken by a person.
 pub const WIDE: f64 = 15.0;
@@ -82,7 +82,8 @@ impl Block {
             }
         }
         let fixed: usize = lines.iter().flat_map(atoms).map(|own| own.len()).sum();
-        let is_prose = longest > 1
+        let is_prose = !is_equation(&lines)
+            && longest > 1
             && (fixed == 0
                 || (longest > 2
                     && (2 * looks.len() > fixed || 4 * looks.len() > glyphs().count())));
@@ -115,6 +116,30 @@ impl Block {
     pub fn is_wide(&self) -> bool {
         self.rect.width() > WIDE * self.size
     }
+}
+
+/// Names in a formula may be set in the text's own font, but no three follow each other as words do.
+fn is_equation(lines: &[Line]) -> bool {
+    let glyphs = || lines.iter().flat_map(|own| &own.glyphs);
+    let has_phrase = |line: &Line| {
+        let is_word = |word: &[Glyph]| {
+            word.len() > 1
+                && word[..word.len() - 1]
+                    .iter()
+                    .all(|own| own.is_letter() && own.look.style.family != Family::Symbols)
+        };
+        let styles = Vec::from_iter(words(&line.glyphs).map(|own| {
+            is_word(&line.glyphs[own.clone()]).then_some(line.glyphs[own.start].look.style)
+        }));
+        styles
+            .chunk_by(PartialEq::eq)
+            .any(|same| same.len() > 2 && same[0].is_some())
+    };
+    glyphs().any(|own| {
+        own.look.style.family == Family::Symbols
+            && "=≜⊢|≤≥∈".contains(own.text.as_str())
+            && !own.text.is_empty()
+    }) && !lines.iter().any(has_phrase)
 }
 
 fn marker_len(line: &Line) -> Option<usize> {
@@ -339,7 +364,8 @@ impl Sheet<'_> {
         };
         let is_heading = last.glyphs.iter().all(is_bold) != line.glyphs.iter().all(is_bold)
             && is_bold(&last.glyphs[last.glyphs.len() - 1]) != is_bold(&line.glyphs[0]);
-        if is_heading || (is_labelled(last) && is_labelled(line)) || !is_full(column) {
+        if is_heading || (is_labelled(line) && (is_labelled(last) || !is_flush)) || !is_full(column)
+        {
             return false;
         }
         let is_running = column.width() > WIDE * size

@@ -35,8 +35,15 @@ pub(super) fn find(
 ) -> Result<Vec<Line>, PdfError> {
     let chains = chains(glyphs);
     PdfError::check(chains.len(), 10 * most, "pieces of text on one page")?;
-    let chains = merged(chains);
+    let mut chains = merged(chains);
     PdfError::check(chains.len(), most, "lines on one page")?;
+    for wall in std::mem::take(walls) {
+        if !wall.is_box() {
+            walls.push(wall);
+        } else if !chains.iter_mut().any(|own| own.take_highlight(&wall)) {
+            walls.extend(wall.edges());
+        }
+    }
     let uprights = Vec::from_iter(
         walls
             .iter()
@@ -264,6 +271,37 @@ impl Line {
             at += same.len();
         }
         cuts
+    }
+
+    /// Says whether a box lies closely around some of its words, and not around a cell.
+    fn take_highlight(&mut self, wall: &Wall) -> bool {
+        let (rect, size) = (wall.rect, self.size);
+        let is_level = rect.y0 < self.baseline
+            && rect.y1 > self.baseline + 0.5 * size
+            && rect.height() < 1.9 * size;
+        let Some((origin, colour)) = wall.rule.filter(|_| is_level) else {
+            return false;
+        };
+        let [start, end] = [rect.x0, rect.x1]
+            .map(|x| self.glyphs.partition_point(|own| own.rect().center().x < x));
+        let Some(inside) = self.glyphs.get(start..end).filter(|own| !own.is_empty()) else {
+            return false;
+        };
+        let words = bounds(inside.iter().map(Glyph::rect));
+        let before = start
+            .checked_sub(1)
+            .map(|at| words.x0 - self.glyphs[at].right());
+        let after = self.glyphs.get(end).map(|own| own.x - words.x1);
+        if rect.width() - words.width() > 0.9 * size
+            || !before.into_iter().chain(after).any(|gap| gap < size)
+        {
+            return false;
+        }
+        self.glyphs[start..end]
+            .iter_mut()
+            .for_each(|own| _ = own.look.highlight.get_or_insert(colour));
+        self.extras.push(origin);
+        true
     }
 
     /// Says whether the `wall` is its underline, or a bar in one of its formulas.

@@ -19,8 +19,9 @@ pub(super) fn words(glyphs: &[Glyph]) -> impl Iterator<Item = Range<usize>> {
         })
 }
 
+/// A lone character without Unicode counts as one.
 pub(super) fn is_bullet(word: &[Glyph]) -> bool {
-    matches!(word, [own] if own.text.is_empty() || "•◦▪▫■□●○‣⁃►▶➢✓✔☐☑☒❑§".contains(own.text.as_str()) && own.text != "§")
+    matches!(word, [own] if "•◦▪▫■□●○‣⁃►▶➢✓✔☐☑☒❑".contains(own.text.as_str()))
 }
 
 /// Whether it may start an item of a list or a heading, as `•`, `(a)` and `2.1` do.

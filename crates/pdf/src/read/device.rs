@@ -12,7 +12,7 @@ use kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape as _};
 
 use super::contents::{Code, Contents};
 use crate::error::PdfError;
-use crate::glyph::{Glyph, Look, Origin, Wall, commonest};
+use crate::glyph::{Glyph, Look, Origin, THICKEST_RULE, Wall, commonest};
 
 const MOST_GLYPHS: usize = 200_000;
 /// A map or a chart may have more edges, which then add nothing.
@@ -20,7 +20,7 @@ const MOST_WALLS: usize = 10_000;
 /// How many letters of a page are looked at to find those that shapes cover.
 const MOST_COVERING_STEPS: usize = 50_000_000;
 const MOST_PIXELS: u64 = 40_000_000;
-const THICKEST_RULE: f64 = 2.0;
+const TALLEST_HIGHLIGHT: f64 = 40.0;
 const WHITE: [u8; 3] = [255; 3];
 
 pub struct Page {
@@ -299,7 +299,15 @@ impl<'a> Device<'a> for Recorder<'_> {
         if is_seen && is_single && thickness <= THICKEST_RULE {
             self.add_wall(rect, self.tag.map(|own| (own, colour)));
         } else if is_seen {
-            self.add_edges(&path);
+            let is_box = is_single
+                && rect.height() < TALLEST_HIGHLIGHT
+                && path.area().abs() > 0.8 * rect.area();
+            match self.tag.filter(|_| is_box) {
+                Some(origin) => {
+                    self.add_wall(rect, Some((origin, if is_filled { colour } else { WHITE })))
+                }
+                None => self.add_edges(&path),
+            }
             if is_filled {
                 self.painted = Some(self.painted.unwrap_or(rect).union(rect));
             }

@@ -89,6 +89,15 @@ impl Canvas {
             {
                 let run = &runs[index];
                 let width = scale * run.width + if run.is_space { line.stretch } else { 0.0 };
+                let rect = Rect::new(
+                    x,
+                    line.baseline - DESCENT * size,
+                    x + width,
+                    line.baseline + ASCENT * size,
+                );
+                if let Some(colour) = run.look.highlight {
+                    self.fill(rect.inflate(0.0, RULE * size), colour);
+                }
                 match &run.body {
                     Body::Text(shaped) => self.draw_text(
                         shaped,
@@ -120,15 +129,7 @@ impl Canvas {
                     );
                 }
                 if let Some(link) = run.look.link {
-                    self.add_link(
-                        link,
-                        Rect::new(
-                            x,
-                            line.baseline - DESCENT * size,
-                            x + width,
-                            line.baseline + ASCENT * size,
-                        ),
-                    );
+                    self.add_link(link, rect);
                 }
                 x += width;
             }

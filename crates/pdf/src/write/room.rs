@@ -140,7 +140,7 @@ impl<'a> Surroundings<'a> {
             } else {
                 1.15 * size
             },
-            is_label: block.lines.len() == 1,
+            is_label: block.lines.len() == 1 && (!block.is_wide() || block.look.style.is_bold),
             rect,
             baseline,
             size,

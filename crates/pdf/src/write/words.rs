@@ -138,6 +138,7 @@ impl<'a> Text<'a> {
                 Drawn::Atom(index) => {
                     let atom = &paragraph.atoms[index].1;
                     look.link = atom.glyphs.iter().find_map(|own| own.look.link);
+                    look.highlight = atom.glyphs[0].look.highlight;
                     look.is_underlined = atom.glyphs[0].look.is_underlined;
                     (
                         Body::Atom(atom),

@@ -225,7 +225,7 @@ fn refusals_have_libretranslates_words() {
             "Invalid request: missing source parameter",
         ),
         ("target", json!("xx"), 400, "xx is not supported"),
-        ("format", json!("pdf"), 400, "pdf format is not supported"),
+        ("format", json!("rtf"), 400, "rtf format is not supported"),
         (
             "q",
             json!("éééééé"),
