@@ -123,8 +123,18 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
         })
         .into(),
         "pdf" => {
-            let page = neroli_testkit::pdf::lines(40, 340, &["1. The [red] car ran <fast> to the har-", "bour . . . . 2"]) + "40 339 20 1 re f";
-            vec![neroli_testkit::pdf::pdf(&[&page], "/Annots [<< /Subtype /Link /Rect [39 338 58 348] >>]"), page.into()]
+            let page = neroli_testkit::pdf::lines(
+                40,
+                340,
+                &["1. The [red] car ran <fast> to the har-", "bour . . . . 2"],
+            ) + "40 339 20 1 re f";
+            vec![
+                neroli_testkit::pdf::pdf(
+                    &[&page],
+                    "/Annots [<< /Subtype /Link /Rect [39 338 58 348] >>]",
+                ),
+                page.into(),
+            ]
         }
         "csv" => texts(&[CSV, "sep=;\na;b c\n", "a\tb\n"]),
         "package" => (0..)

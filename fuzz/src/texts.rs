@@ -61,7 +61,8 @@ fn document(source: &str, format: Format) {
         .collect();
     let same = document.render(source, &untranslated, None).text;
     assert!(
-        format.only_gains() || matches!(format, Format::Po | Format::Xliff | Format::Fluent)
+        format.only_gains()
+            || matches!(format, Format::Po | Format::Xliff | Format::Fluent)
             || same == neroli_formats::declare_utf8(source, format)
     );
 

@@ -155,6 +155,7 @@ struct NeroliOptions *neroli_options_new(void);
 //
 // - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
 // - "columns": of CSV or TSV, the headers or numbers of those to translate, with commas between them
+// - "font": the path of a TrueType or OpenType font for PDFs; each call adds one
 // - "split": "paragraph", "sentence" or "wrapped"
 // - "priority": "low", "normal" or "high"
 // - "raw", "shortlist", "alignments", "quality": "true" or "false"

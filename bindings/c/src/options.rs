@@ -23,6 +23,7 @@ pub extern "C" fn neroli_options_new() -> Box<NeroliOptions> {
 ///
 /// - "format": "text", "html" or the name of another format; the error for a wrong name lists them all
 /// - "columns": of CSV or TSV, the headers or numbers of those to translate, with commas between them
+/// - "font": the path of a TrueType or OpenType font for PDFs; each call adds one
 /// - "split": "paragraph", "sentence" or "wrapped"
 /// - "priority": "low", "normal" or "high"
 /// - "raw", "shortlist", "alignments", "quality": "true" or "false"
@@ -41,6 +42,14 @@ pub unsafe extern "C" fn neroli_options_set(
         *options = match name {
             "format" => before.format(parse(name, value)?),
             "columns" => before.columns(value.split(',').filter(|column| !column.is_empty())),
+            "font" => {
+                let unread = |error| {
+                    NeroliStatus::Argument.because(format!(
+                        "cannot read the font {value}: {error}; check its path"
+                    ))
+                };
+                before.font(std::fs::read(value).map_err(unread)?)
+            }
             "split" => before.split(parse(name, value)?),
             "priority" => before.priority(parse(name, value)?),
             "raw" => before.raw(parse(name, value)?),

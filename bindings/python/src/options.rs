@@ -96,6 +96,11 @@ impl Options {
                 .alternatives(count("alternatives", alternatives)?),
         ))
     }
+
+    fn for_pdf(&self, fonts: Vec<Vec<u8>>, as_markdown: bool) -> Self {
+        let options = self.0.clone().pdf_as_markdown(as_markdown);
+        Self(fonts.into_iter().fold(options, neroli::Options::font))
+    }
 }
 
 pub fn count(name: &str, value: i64) -> PyResult<usize> {

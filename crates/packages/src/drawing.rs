@@ -4,8 +4,8 @@ use neroli_formats::xml::{Element, Namespace};
 
 use super::paragraph::{Dialect, Paragraph, Role, Run};
 use super::reading::Reading;
+use super::sheets::excel;
 use super::styles::{Look, Traits, is_monospaced};
-use super::workbook::excel;
 
 /// Attributes of a run that no reader sees, or that converters vary from letter to letter.
 const UNSEEN: [&str; 10] = [

@@ -41,7 +41,8 @@ pub(super) struct Survey {
     pub is_signed: bool,
 }
 
-pub(super) fn survey(archive: &mut Archive) -> Result<Survey, PackageError> {
+/// `linked` is the part that a workbook names as its shared strings.
+pub(super) fn survey(archive: &mut Archive, linked: Option<usize>) -> Result<Survey, PackageError> {
     let mimetype = archive
         .find(MIMETYPE)
         .map(|index| archive.text(index))
@@ -66,11 +67,6 @@ pub(super) fn survey(archive: &mut Archive) -> Result<Survey, PackageError> {
         name.starts_with("_xmlsignatures/")
             || (name.starts_with("META-INF/") && name.ends_with("signatures.xml"))
     };
-    let main = main_part(archive)
-        .ok()
-        .flatten()
-        .and_then(|name| archive.find(&name));
-    let linked = main.and_then(|own| crate::owners::linked(archive, own, "sharedStrings"));
     let is_named_so = |&index: &usize| {
         archive.names[index]
             .to_lowercase()

@@ -20,6 +20,7 @@ mod paragraph;
 mod part;
 mod places;
 mod reading;
+mod sheets;
 mod styles;
 mod word;
 mod workbook;
@@ -109,7 +110,8 @@ impl Package {
         }
         let most_markup_bytes = settings.most_markup_bytes.min(MOST_MARKUP_BYTES);
         let mut archive = Archive::open(bytes, most_markup_bytes)?;
-        let survey = family::survey(&mut archive)?;
+        let shared_strings = owners::shared_strings(&mut archive);
+        let survey = family::survey(&mut archive, shared_strings)?;
         let source = settings.source_language.and_then(LanguageTag::new);
         let mut reader = Reader {
             languages: settings

@@ -3,7 +3,7 @@
 use neroli_formats::xml::{Element, Namespace};
 
 use super::reading::Reading;
-use super::workbook::excel;
+use super::sheets::excel;
 use super::{drawing, word};
 
 pub(super) fn read(root: Element, reading: &mut Reading) {

@@ -119,3 +119,9 @@ fn links(archive: &mut Archive, from: &str) -> Vec<Link> {
     }
     links
 }
+
+pub(super) fn shared_strings(archive: &mut Archive) -> Option<usize> {
+    let name = main_part(archive).ok()??;
+    let main = archive.find(&name)?;
+    linked(archive, main, "sharedStrings")
+}

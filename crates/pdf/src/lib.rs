@@ -7,6 +7,7 @@ mod error;
 mod glyph;
 mod layout;
 mod read;
+mod typefaces;
 mod write;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

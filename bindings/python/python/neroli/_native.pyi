@@ -66,6 +66,7 @@ class Options:
         columns: Sequence[str] | None = None,
         memory: Memory | None = None,
     ) -> Self: ...
+    def for_pdf(self, fonts: Sequence[bytes], as_markdown: bool) -> Options: ...
 
 @final
 class Request:

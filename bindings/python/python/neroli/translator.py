@@ -179,12 +179,14 @@ class Translator:
         output: str | os.PathLike[str] | None = None,
         *,
         encoding: str | None = None,
+        fonts: Iterable[str | os.PathLike[str]] = (),
         **options: Unpack[Options],
     ) -> bytes:
         """Translates a file, given by its path or as bytes, and writes the result to `output` too if that is given.
 
-        Office documents and EPUB are known by their content, and other files by their extension or by `format`.
+        Office documents, EPUB and PDF are known by their content, and other files by their extension or by `format`.
         Text comes back in UTF-8. What its user should know is raised as a `DocumentWarning`.
+        A PDF may be given more `fonts`, and comes back as Markdown if the `output` is named so.
         """
         name = os.fspath(file) if isinstance(file, str | os.PathLike) else None
         if name and output and os.path.exists(output) and os.path.samefile(name, output):
@@ -192,8 +194,10 @@ class Translator:
         content = Path(file).read_bytes() if isinstance(file, str | os.PathLike) else memoryview(file).tobytes()
         source, call = _native.File(content, name, options.get("format"), encoding), self._call(options, detailed=False)
         place = f"{name}: " if name else ""
+        as_markdown = Path(output or "").suffix.lower() in (".md", ".markdown")
+        compiled = call.options.for_pdf([Path(font).read_bytes() for font in fonts], as_markdown)
         try:
-            translated, notes = call.engine.translate_file(source, call.options)
+            translated, notes = call.engine.translate_file(source, compiled)
         except DocumentError as error:
             raise DocumentError(f"{place}{error}", error.line) from None
         for note in notes:

@@ -8,7 +8,7 @@ use neroli_formats::xml::{Element, Namespace};
 pub(super) use self::formatting::styles;
 use super::paragraph::Dialect;
 use super::reading::Reading;
-use super::workbook::open_document as sheets;
+use super::sheets::open_document as sheets;
 
 pub(super) fn read(root: Element, reading: &mut Reading) {
     formatting::set_language(root, reading);

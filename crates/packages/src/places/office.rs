@@ -9,7 +9,7 @@ use super::outline;
 use crate::archive::Archive;
 use crate::family::with_root;
 use crate::owners::{self, Owner};
-use crate::workbook::excel;
+use crate::sheets::excel;
 
 /// What a part's labels need to know of the other parts. It is empty for a file of another family.
 pub(super) struct OfficeFile {

@@ -7,7 +7,7 @@ use neroli_formats::xml::{self, Element, Namespace};
 
 use super::labels::{Labels, cell_name};
 use super::outline;
-use crate::workbook::open_document::for_each_cell;
+use crate::sheets::open_document::for_each_cell;
 
 /// `name` is that of the part with this `root`.
 pub(super) fn label(name: &str, root: Element, labels: &mut Labels) {

@@ -13,7 +13,7 @@ const MOST_CELLS: usize = 8 << 20;
 pub(crate) type TextId = u32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Reference {
+pub(crate) enum Reference {
     Area(Area),
     /// Of a range, a formula or a table, in lower case.
     Name(String),
@@ -27,7 +27,7 @@ pub(super) enum Reference {
 
 /// The texts that an expression may give. A number has none.
 #[derive(Clone, Default)]
-pub(super) struct Value {
+pub(crate) struct Value {
     pub origins: Vec<(Reference, Slice)>,
     /// Whether it may be a text that no cell or literal has, as one that was joined or cut is.
     pub is_computed: bool,
@@ -38,7 +38,7 @@ pub(super) struct Value {
 }
 
 /// A result that depends on how some texts are spelt.
-pub(super) enum Use {
+pub(crate) enum Use {
     /// On every letter.
     Spelling(Value),
     /// On whether they read as numbers or dates.
@@ -52,21 +52,21 @@ pub(super) enum Use {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Text(TextId),
     /// Its index among the formulas.
     Formula(u32),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     /// Its sheet, its column and its row.
     pub place: [u32; 3],
     pub content: Content,
 }
 
 #[derive(Default)]
-pub(super) struct Text {
+pub(crate) struct Text {
     pub folded: String,
     /// Whether something depends on its spelling.
     pub is_kept: bool,
@@ -78,24 +78,24 @@ pub(super) struct Text {
 
 #[derive(Default)]
 pub(crate) struct Facts {
-    pub(super) texts: Vec<Text>,
+    pub(crate) texts: Vec<Text>,
     ids: HashMap<String, TextId>,
-    pub(super) sheets: Vec<String>,
+    pub(crate) sheets: Vec<String>,
     sheet_ids: HashMap<String, u32>,
-    pub(super) cells: Vec<Cell>,
-    pub(super) formulas: Vec<Value>,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) formulas: Vec<Value>,
     /// Each sheet may give a name a meaning of its own, and all of those count.
-    pub(super) names: BTreeMap<String, Value>,
-    pub(super) columns: HashMap<(String, TextId), Area>,
-    pub(super) uses: Vec<Use>,
+    pub(crate) names: BTreeMap<String, Value>,
+    pub(crate) columns: HashMap<(String, TextId), Area>,
+    pub(crate) uses: Vec<Use>,
     /// Whether the workbook is too large or too tangled to follow.
-    pub(super) is_beyond_reach: bool,
+    pub(crate) is_beyond_reach: bool,
     /// Whether a criterion may match a part of a cell, as OpenDocument allows.
-    pub(super) matches_parts: bool,
+    pub(crate) matches_parts: bool,
 }
 
 impl Facts {
-    pub(super) fn text(&mut self, text: &str) -> TextId {
+    pub(crate) fn text(&mut self, text: &str) -> TextId {
         let texts = &mut self.texts;
         *self.ids.entry(folded(text)).or_insert_with_key(|folded| {
             texts.push(Text {
@@ -107,13 +107,13 @@ impl Facts {
     }
 
     /// Says that a text must stay as it is, wherever it stands.
-    pub(super) fn keep(&mut self, text: &str) -> TextId {
+    pub(crate) fn keep(&mut self, text: &str) -> TextId {
         let id = self.text(text);
         self.texts[id as usize].is_kept = true;
         id
     }
 
-    pub(super) fn sheet(&mut self, name: &str) -> u32 {
+    pub(crate) fn sheet(&mut self, name: &str) -> u32 {
         let sheets = &mut self.sheets;
         *self
             .sheet_ids
@@ -125,7 +125,7 @@ impl Facts {
     }
 
     /// Gives each cell of an `area` this content.
-    pub(super) fn fill(&mut self, area: Area, content: Content) {
+    pub(crate) fn fill(&mut self, area: Area, content: Content) {
         let len = |span: [u32; 2]| span[1].saturating_sub(span[0]) as usize + 1;
         let count = len(area.rows).saturating_mul(len(area.columns));
         if count > MOST_CELLS - self.cells.len() {
@@ -141,7 +141,7 @@ impl Facts {
     }
 
     /// Gives the cells of an `area` a formula with this `value`, and returns its index.
-    pub(super) fn add_formula(&mut self, area: Area, value: Value) -> u32 {
+    pub(crate) fn add_formula(&mut self, area: Area, value: Value) -> u32 {
         let index = narrow(self.formulas.len());
         if value.may_be_text() {
             self.fill(area, Content::Formula(index));
@@ -150,14 +150,14 @@ impl Facts {
         index
     }
 
-    pub(super) fn define(&mut self, name: &str, value: Value) {
+    pub(crate) fn define(&mut self, name: &str, value: Value) {
         self.names
             .entry(name.to_lowercase())
             .or_default()
             .add(value);
     }
 
-    pub(super) fn depend_on_spelling(&mut self, value: Value) {
+    pub(crate) fn depend_on_spelling(&mut self, value: Value) {
         for (origin, _) in &value.origins {
             if let Reference::Literal(id) = *origin {
                 self.texts[id as usize].is_kept = true;
@@ -168,13 +168,13 @@ impl Facts {
         }
     }
 
-    pub(super) fn read_as_number(&mut self, value: Value) {
+    pub(crate) fn read_as_number(&mut self, value: Value) {
         if !value.origins.is_empty() {
             self.uses.push(Use::Number(value));
         }
     }
 
-    pub(super) fn compare(&mut self, sides: [Value; 2], is_pattern: bool) {
+    pub(crate) fn compare(&mut self, sides: [Value; 2], is_pattern: bool) {
         if is_pattern && self.matches_parts {
             self.order(sides);
         } else if sides.iter().all(Value::may_be_text) {
@@ -183,7 +183,7 @@ impl Facts {
     }
 
     /// Any text is greater than any number, so only two texts are compared by their letters.
-    pub(super) fn order(&mut self, sides: [Value; 2]) {
+    pub(crate) fn order(&mut self, sides: [Value; 2]) {
         if sides.iter().all(Value::may_be_text) {
             sides
                 .into_iter()
@@ -230,6 +230,6 @@ impl Value {
 }
 
 /// Programs differ in how they write a line end.
-pub(super) fn folded(text: &str) -> String {
+pub(crate) fn folded(text: &str) -> String {
     text.replace("\r\n", "\n").to_lowercase()
 }

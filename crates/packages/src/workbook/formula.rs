@@ -11,7 +11,7 @@ use super::tokens::{self, Home, Token};
 const MOST_DEPTH: usize = 200;
 
 /// A text in quotation marks that has letters.
-pub(super) struct Literal {
+pub(crate) struct Literal {
     pub id: TextId,
     pub text: String,
     /// Its bytes in the part.
@@ -27,7 +27,7 @@ struct Parser<'a> {
 }
 
 /// What the formula at this `place` of the `source` may give. The `facts` learn what it depends on.
-pub(super) fn read(
+pub(crate) fn read(
     source: &str,
     place: Range<usize>,
     home: Home,

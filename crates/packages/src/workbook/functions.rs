@@ -20,7 +20,7 @@ const JOINING: &str = "CLEAN CONCAT CONCATENATE LOWER PROPER REPT TEXTJOIN TRIM 
 
 /// What a function is given.
 #[derive(Clone, Default)]
-pub(super) struct Argument {
+pub(crate) struct Argument {
     pub value: Value,
     /// What it is as a criterion, if it is a literal such as `"<>Paid"`.
     pub criterion: Option<Value>,
@@ -38,7 +38,7 @@ impl From<Value> for Argument {
 }
 
 /// The texts that a call may give. The `facts` learn what it depends on.
-pub(super) fn call(name: &str, arguments: Vec<Argument>, facts: &mut Facts) -> Value {
+pub(crate) fn call(name: &str, arguments: Vec<Argument>, facts: &mut Facts) -> Value {
     let is_among = |names: &str| names.split(' ').any(|own| own == name);
     let value = |index: usize| {
         arguments

@@ -7,7 +7,7 @@ use neroli_formats::xml;
 use super::area::{Area, Spread};
 use super::facts::{Facts, Reference};
 
-pub(super) enum Token {
+pub(crate) enum Token {
     /// With its bytes in the part, without its quotation marks.
     Text(String, Range<usize>),
     Number(f64),
@@ -52,7 +52,7 @@ struct Lexer<'a> {
     facts: &'a mut Facts,
 }
 
-pub(super) fn read(
+pub(crate) fn read(
     source: &str,
     formula: Range<usize>,
     home: Home,
@@ -258,7 +258,7 @@ impl Lexer<'_> {
 }
 
 /// Reads `$Sheet.A1:.B2`. It is `None` for another file's cells.
-pub(super) fn open_area(address: &str, home: Home, facts: &mut Facts) -> Option<Area> {
+pub(crate) fn open_area(address: &str, home: Home, facts: &mut Facts) -> Option<Area> {
     if address.contains("'#") {
         return None;
     }

@@ -31,7 +31,7 @@ struct Tracer<'a> {
 }
 
 /// Marks the texts that are compared or must be kept. It gives, for each formula, whether its result may be computed.
-pub(super) fn trace(facts: &mut Facts) -> Vec<bool> {
+pub(crate) fn trace(facts: &mut Facts) -> Vec<bool> {
     facts.cells.sort_unstable_by_key(|cell| cell.place);
     let mut tracer = Tracer { facts, steps: 0 };
     let computed = tracer.cells_with(false);

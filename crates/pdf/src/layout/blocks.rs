@@ -2,7 +2,8 @@
 
 use kurbo::Rect;
 
-use super::words::{atoms, is_bullet, is_marker, words};
+use super::atoms::atoms;
+use super::words::{is_bullet, is_marker, words};
 use super::{Line, usual_size};
 use crate::glyph::{Family, Glyph, Look, bounds, commonest, shared_height, shared_width, text_of};
 

@@ -1,5 +1,6 @@
 //! From letters to lines, from lines to blocks, and from blocks to the paragraphs that are translated.
 
+mod atoms;
 mod blocks;
 mod lines;
 mod paragraphs;

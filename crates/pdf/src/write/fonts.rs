@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
 use skrifa::instance::{LocationRef, Size};
@@ -11,8 +11,9 @@ use skrifa::{FontRef, MetadataProvider};
 use subsetter::GlyphRemapper;
 
 use crate::error::PdfError;
-use crate::glyph::{Family, Style};
+use crate::glyph::Style;
 use crate::layout::{Kind, Plane};
+use crate::typefaces::built_in;
 
 /// The bytes of a TrueType or OpenType font, or of a collection of those.
 pub type FontFile = Arc<[u8]>;
@@ -57,32 +58,6 @@ pub struct Fonts {
     shaped: HashMap<(usize, bool), HashMap<String, Rc<Shaped>>>,
     /// How wide each of the file's fonts runs, in units of how wide ours does.
     widths: HashMap<u32, [f64; 2]>,
-}
-
-fn built_in(style: Style) -> &'static [u8] {
-    use dejavu::{sans_condensed as sans, sans_mono as mono, serif_condensed as serif};
-    let faces = match style.family {
-        Family::Serif => [
-            serif::regular,
-            serif::italic,
-            serif::bold,
-            serif::bold_italic,
-        ],
-        Family::Monospaced | Family::Typed => {
-            [mono::regular, mono::oblique, mono::bold, mono::bold_oblique]
-        }
-        Family::Sans | Family::Symbols => {
-            [sans::regular, sans::oblique, sans::bold, sans::bold_oblique]
-        }
-    };
-    faces[2 * usize::from(style.is_bold) + usize::from(style.is_italic)]()
-}
-
-/// Whether it can be written on a machine without fonts.
-pub fn is_built_in(character: char) -> bool {
-    static MAP: LazyLock<Option<skrifa::charmap::Charmap>> =
-        LazyLock::new(|| Some(FontRef::new(built_in(Style::default())).ok()?.charmap()));
-    character.is_ascii() || MAP.as_ref().is_some_and(|own| own.map(character).is_some())
 }
 
 fn has(data: &[u8], index: u32, character: char) -> bool {

@@ -17,8 +17,8 @@ use neroli_text::TranslatedSegment;
 
 use self::draw::Canvas;
 use self::fit::Setting;
+pub use self::fonts::FontFile;
 use self::fonts::Fonts;
-pub use self::fonts::{FontFile, is_built_in};
 pub use self::markdown::markdown;
 use self::room::Surroundings;
 use self::words::Text;

@@ -6,20 +6,11 @@ use neroli_formats::xml::{self, Element};
 use crate::paragraph::{Dialect, Paragraph, Role, Run, decode_cell};
 use crate::reading::Reading;
 use crate::styles::{Look, Traits};
-use crate::workbook::Follower;
-use crate::workbook::facts::{Facts, TextId};
+use crate::workbook::facts::Facts;
+use crate::workbook::{Follower, SharedString};
 
 /// Excel repairs a file with a longer one.
 const LONGEST_CELL: usize = 32_767;
-
-pub(crate) struct SharedString {
-    pub(in crate::workbook) text: String,
-    id: TextId,
-    /// Its markup, if it has formatting of its own.
-    pub(in crate::workbook) runs: Option<String>,
-    /// Whether any cell that shows it is translated.
-    pub(in crate::workbook) is_translated: bool,
-}
 
 impl SharedString {
     pub(super) fn read(string: Element, facts: &mut Facts) -> Self {

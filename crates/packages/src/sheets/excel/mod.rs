@@ -8,14 +8,14 @@ use std::collections::HashMap;
 use neroli_formats::cells::Survey;
 use neroli_formats::xml::Element;
 
-pub(crate) use self::strings::SharedString;
-use super::area::{Area, Spread};
-use super::facts::Content;
-use super::tokens::Home;
-use super::{Follower, LONGEST_NAME, Workbook};
 use crate::edits::Edits;
 use crate::paragraph::{Dialect, Paragraph, decode_cell};
 use crate::reading::Reading;
+use crate::workbook::SharedString;
+use crate::workbook::area::{Area, Spread};
+use crate::workbook::facts::Content;
+use crate::workbook::tokens::Home;
+use crate::workbook::{Follower, LONGEST_NAME, Workbook};
 
 const LONGEST_TITLE: usize = 32;
 

@@ -5,13 +5,13 @@ use std::ops::Range;
 use neroli_formats::cells::{Selection, Survey};
 use neroli_formats::xml::{self, Element, Namespace};
 
-use super::Follower;
-use super::area::{Area, Spread};
-use super::facts::{Content, Reference, Value};
-use super::formula;
-use super::tokens::{Home, open_area};
 use crate::paragraph::{Dialect, Paragraph};
 use crate::reading::Reading;
+use crate::workbook::Follower;
+use crate::workbook::area::{Area, Spread};
+use crate::workbook::facts::{Content, Reference, Value};
+use crate::workbook::formula;
+use crate::workbook::tokens::{Home, open_area};
 
 /// Reads a cell's paragraph, and whatever else lies in a cell.
 #[derive(Clone, Copy)]
