@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - name: Keep line ends as they are
@@ -42,7 +42,7 @@ jobs:
             grep -F "O carro vermelho."
       - name: Build and test the wheel
         run: |
-          python -m pip install maturin pytest
+          python -m pip install maturin pytest polars
           maturin build --release --locked --manifest-path bindings/python/Cargo.toml --out dist
           python -m pip install "$(echo dist/neroli-*.whl)[dask]"
           pytest --quiet bindings/python/tests

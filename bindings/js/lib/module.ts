@@ -1,6 +1,6 @@
 // Loads the WebAssembly module that suits this engine, once in each thread.
 
-import { openLocal } from "./platform.js";
+import { inPackage, openLocal } from "./platform.js";
 import init from "./wasm/neroli.js";
 
 /** A module with one function, of one instruction from relaxed SIMD. */
@@ -24,9 +24,10 @@ export function loadModule(mayRelax = true): Promise<WebAssembly.Memory> {
 
 async function load(isRelaxed: boolean): Promise<WebAssembly.Memory> {
   // Bundlers find a file only by its whole name.
-  const url = isRelaxed
+  const beside = isRelaxed
     ? new URL("./wasm/relaxed_bg.wasm", import.meta.url)
     : new URL("./wasm/neroli_bg.wasm", import.meta.url);
+  const url = inPackage(isRelaxed ? "wasm/relaxed_bg.wasm" : "wasm/neroli_bg.wasm") ?? beside;
   try {
     const file = await openLocal(url);
     return (await init({ module_or_path: file?.arrayBuffer() ?? url })).memory;

@@ -26,14 +26,25 @@ export function startWorker<In, Out>(onCrash: (cause: string) => void): WorkerPo
       stop: () => void thread.terminate(),
     };
   }
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  worker.onerror = (event) => onCrash(event.message ?? "its script did not load");
+  const moved = inPackage("worker.js");
+  // Bundlers find the worker only if it is started in just these words.
+  const worker = moved
+    ? new Worker(moved, { type: "module" })
+    : new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  const address = moved ?? `worker.js beside ${import.meta.url}`;
+  worker.onerror = (event) => onCrash(event.message ?? `its script, ${address}, did not load`);
   return {
     send: (message, transfer = []) => worker.postMessage(message, transfer),
     listen: (handle) => (worker.onmessage = (event) => handle(event.data)),
     setBusy: () => {},
     stop: () => worker.terminate(),
   };
+}
+
+/** Where a file of this package is, if Vite's dev server has taken this script to its cache and left the others behind. */
+export function inPackage(name: string): URL | undefined {
+  const [modules, cached] = String(import.meta.url).split(/\/\.vite\/deps\//);
+  return cached ? new URL(`${modules}/neroli/dist/${name}`) : undefined;
 }
 
 export function parentPort<In, Out>(): Port<In, Out> {

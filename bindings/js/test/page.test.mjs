@@ -122,7 +122,7 @@ browserTest("it follows changes until it is stopped, and never leaves a false te
   assert.equal(await textOf(page, "#c"), "The house is big. The car is red.");
 });
 
-browserTest("focus and selection stay while elements change places", async (context, page) => {
+browserTest("focus and selection stay and so does the order of elements", async (context, page) => {
   await openTranslator(context, page);
   const result = await page.evaluate(async () => {
     document.body.innerHTML = `<p>I like the <a href=#>red</a> <b tabindex=0>car</b> a lot.</p><h1>The big house</h1>`;
@@ -130,12 +130,12 @@ browserTest("focus and selection stay while elements change places", async (cont
     getSelection().setBaseAndExtent($("h1").firstChild, 0, $("h1").firstChild, 13);
     await translate().done;
     return [
-      [...$("p").children].map((child) => child.textContent),
+      [...$("p").children].map((child) => child.localName),
       document.activeElement.localName,
       String(getSelection()),
     ];
   });
-  assert.deepEqual(result, [["carro", "vermelho"], "b", await textOf(page, "h1")]);
+  assert.deepEqual(result, [["a", "b"], "b", await textOf(page, "h1")]);
 });
 
 browserTest("what is on the screen comes first, also after scrolling", async (context, page) => {
@@ -221,4 +221,51 @@ browserTest("on a long page, each passage has its language, and undo takes that 
     assert.deepEqual(languages, [language, "pt"]);
     assert.ok(await isUndone(page));
   }
+});
+
+browserTest("a word that starts as a translation does is no addition to that", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(page, "<p>Salt</p>");
+  await reads(page, "p", "Sal");
+  await page.evaluate(() => ($("p").firstChild.data = "Salmon"));
+  await page.evaluate(() => window.work.undo());
+  assert.equal(await textOf(page, "p"), "Salmon");
+});
+
+browserTest("an amount in an element gets the target's separators", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(page, "<p>We sold <b>1,500</b> units, and each weighs <i>1.250</i> kg.</p>");
+  assert.deepEqual([await textOf(page, "b"), await textOf(page, "i")], ["1.500", "1,250"]);
+  assert.ok(await isUndone(page));
+});
+
+browserTest("a word that a style hides or shows changes the sentence", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(page, "<style>.paid span { display: none }</style><p>Your order has <span>not </span>been paid.</p>");
+  for (const isPaid of [true, false, true]) {
+    await page.evaluate((isPaid) => document.body.classList.toggle("paid", isPaid), isPaid);
+    await page.waitForFunction(
+      (isPaid) => $("p").innerText.includes(isPaid ? "pedido foi pago" : "não foi pago"),
+      {},
+      isPaid,
+    );
+  }
+});
+
+browserTest("text that streams in never goes back to its source", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(page, "<p>The red car is fast.</p>");
+  const starts = await page.evaluate(async () => {
+    performance.now = () => 0;
+    const [node, starts] = [$("p").firstChild, new Set()];
+    let text = "The red car is fast.";
+    for (const word of "It stands before the old house of my friend.".split(" ")) {
+      await new Promise((resume) => setTimeout(resume, 20));
+      node.data = text += ` ${word}`;
+      await new Promise((resume) => setTimeout(resume, 5));
+      starts.add(node.data.slice(0, 7));
+    }
+    return [...starts];
+  });
+  assert.deepEqual(starts, ["O carro"]);
 });

@@ -111,20 +111,33 @@ impl Service {
         target: &str,
         text: String,
         format: &str,
-    ) -> PyResult<Option<Route>> {
+        among: Vec<String>,
+    ) -> PyResult<(Option<Route>, Option<String>)> {
         let (target, format) = (
             target.parse().map_err(of_hub)?,
             format.parse().map_err(of_setting)?,
         );
+        let among: Vec<neroli_hub::Language> = among
+            .iter()
+            .map(|own| own.parse())
+            .collect::<Result<_, _>>()
+            .map_err(of_hub)?;
+        let mut source = source.map(str::parse).transpose().map_err(of_hub)?;
+        if source.is_none() && !among.is_empty() {
+            source = neroli_hub::detect(&text, &among).map(|own| own.language);
+        }
+        let given = source.as_ref().map(|own| own.code().to_owned());
         let direction = match source {
-            Some(source) => Direction::new(source.parse().map_err(of_hub)?, target),
+            Some(source) => Direction::new(source, target),
             None => Direction::detecting(target),
         };
         let translator = self.with_threads(|threads| Arc::clone(&threads.translator))?;
         let route = interrupt::run(py, move || {
-            translator.plan(&direction, &text, format)?.route()
+            let plan = translator.plan(&direction, &text, format)?;
+            let found = plan.detected().map(|own| own.language.code().to_owned());
+            Ok((plan.route()?.map(Route), given.or(found)))
         })?;
-        Ok(route.map_err(of_hub)?.map(Route))
+        route.map_err(of_hub)
     }
 
     /// Without a `route`, the text stays as it is.

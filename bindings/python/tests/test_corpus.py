@@ -130,3 +130,20 @@ def test_every_kind_of_file_with_bad_rows_and_a_rerun(translator, tmp_path):
     assert "0 files written, 4 already finished" in finish(corpus(source, output))
     assert "other settings" in finish(corpus(source, output, "--raw"), status=1)
     assert "holds the input" in finish(corpus(source, source), status=1)
+
+
+def test_a_changed_input_is_done_again_and_a_row_without_a_model_is_only_bad(tmp_path):
+    source, output = tmp_path / "in" / "a.txt", tmp_path / "out"
+    source.parent.mkdir()
+    words = [command("neroli-corpus"), source.parent, output, "--to", "pt", "--offline", "--workers", "1"]
+
+    def run():
+        return finish(subprocess.Popen([*words, "--models-dir", EN_PT.parent], stderr=subprocess.PIPE, text=True))
+
+    source.write_text("The red car is very fast.\nDas rote Auto ist sehr schnell und steht vor dem Haus.\n")
+    told = run()
+    assert "a.txt:2: " in told and "%|" not in told
+    assert "earlier runs found 1 bad rows" in run()
+    source.write_text("The house is very big.\n")
+    run()
+    assert (output / "a.txt").read_text() == "A casa é muito grande.\n"

@@ -7,7 +7,7 @@ const UNREACHABLE = "The server cannot be reached.";
 export class Trouble extends Error {
   /**
    * @param {string} message
-   * @param {"time" | "key" | "encoding" | "other"} [needs] What would mend it.
+   * @param {"time" | "key" | "encoding" | "file" | "other"} [needs] What would mend it.
    */
   constructor(message, needs = "other") {
     super(message);
@@ -139,6 +139,10 @@ function explain(status, text) {
     const found = text.match(pattern);
     if (found) return word(...(found.length > 1 ? found.slice(1) : found));
   }
-  const cause = text.replace(/^Invalid request: (file format not supported: )?/, "");
+  const cause = text
+    .replace(/^Invalid request: (file format not supported: )?/, "")
+    // The page has no options to give.
+    .replace(/,? or give [^;]*(--|format ")[^;]*$/, "")
+    .replace(/; [^;]*(--|format "|real format)[^;]*$/, ". Save it as another kind of file, or paste its text above");
   return new Trouble(`${cause.charAt(0).toUpperCase()}${cause.slice(1)}.`);
 }

@@ -6,6 +6,8 @@ import { listDoubts } from "./repairs.js";
 
 /** The slowest line that is waited for. */
 const BYTES_PER_MILLISECOND = 50;
+/** They take about two minutes. */
+const MOST_TRIES = 32;
 const ENCODINGS = {
   "windows-1252": "Western European",
   "windows-1250": "Central European",
@@ -77,7 +79,14 @@ export class Files {
       } catch (trouble) {
         if (!(trouble instanceof Trouble)) return;
         if (trouble.needs === "key") this.askForKey();
-        const again = make("button", { type: "button", onclick: () => run(encoding) }, "Try again");
+        const chooseAgain = () => {
+          row.remove();
+          this.input.click();
+        };
+        const again =
+          trouble.needs === "file"
+            ? make("button", { type: "button", onclick: chooseAgain }, "Choose it again")
+            : make("button", { type: "button", onclick: () => run(encoding) }, "Try again");
         const message = make("p", { className: "error" }, `${file.name}: ${trouble.message}`);
         content.replaceChildren(message, trouble.needs === "encoding" ? encodingMenu(run) : again);
       }
@@ -96,11 +105,19 @@ export class Files {
    */
   async #translate(file, encoding, progress, signal) {
     if (file.size > this.#bodyLimit) throw tooLarge(file.size, this.#bodyLimit);
+    // A browser reads a file only as it was when it was chosen.
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Trouble("It has changed or moved since you chose it.", "file");
+      });
     const [parameters, body] = [this.parameters(), new FormData()];
     for (const [name, value] of Object.entries({ ...parameters, encoding, wait: "false", file }))
       body.append(name, value);
     const slow = { signal, extraTime: file.size / BYTES_PER_MILLISECOND };
     const { statusUrl } = await ask("translate_file", { method: "POST", body, ...slow });
+    signal.addEventListener("abort", () => fetch(relative(statusUrl), { method: "DELETE" }).catch(() => {}));
     let reply;
     do {
       reply = await patiently(() => ask(relative(statusUrl), { signal }));
@@ -154,7 +171,7 @@ async function patiently(request) {
     try {
       return await request();
     } catch (trouble) {
-      if (!(trouble instanceof Trouble) || trouble.needs !== "time" || tries === 3) throw trouble;
+      if (!(trouble instanceof Trouble) || trouble.needs !== "time" || tries === MOST_TRIES) throw trouble;
       await new Promise((resume) => setTimeout(resume, pauseAfter(tries)));
     }
   }

@@ -35,6 +35,7 @@ let detected = "";
 let result = "";
 /** What the last swap replaced, and with what. */
 let swapped = { original: "", replacement: "" };
+let awaitsSwap = false;
 let current = new AbortController();
 
 /** @param {unknown} [news] */
@@ -113,7 +114,7 @@ function translate(delay = 0) {
   const { signal } = current;
   mirror.textContent = source.value;
   target.ariaBusy = "true";
-  [result, copy.disabled] = ["", true];
+  [result, copy.disabled, awaitsSwap] = ["", true, false];
   showLanguages();
   setTimeout(() => attempt(source.value, signal, 0), delay);
 }
@@ -130,6 +131,8 @@ async function attempt(text, signal, tries) {
   clearTimeout(slow);
   if (signal.aborted) return;
   show(text, reply);
+  if (awaitsSwap && result) return swapLanguages();
+  awaitsSwap = false;
   if (reply.trouble?.needs === "key") keyField.hidden = false;
   if (reply.trouble?.needs === "time") {
     knowsServer = false;
@@ -147,6 +150,8 @@ function show(text, reply) {
   result = reply.translatedText;
   words.show(text, reply);
   find("repairs", HTMLElement).replaceChildren(...listDoubts(reply.repairs));
+  const doubts = find("doubts", HTMLElement);
+  doubts.hidden = !find("repairs", HTMLElement).hasChildNodes();
   find("words-help", HTMLElement).hidden = text.length > MOST_ANNOTATED;
   find("no-words-help", HTMLElement).hidden = text.length <= MOST_ANNOTATED;
   target.ariaBusy = "false";
@@ -159,9 +164,15 @@ function show(text, reply) {
   );
 }
 
-/** The text changes only if its own translation is there. Undo, or another swap, brings it back. */
+/** The text changes only to its own translation, which is waited for. Undo, or another swap, brings it back. */
 function swapLanguages() {
-  const replacement = swapped.original && source.value === swapped.replacement ? swapped.original : result;
+  const isUndone = swapped.original && source.value === swapped.replacement;
+  if (!isUndone && target.ariaBusy === "true" && source.value.trim()) {
+    awaitsSwap = !awaitsSwap;
+    return tell(awaitsSwap ? "Swapping once the translation is there…" : "");
+  }
+  // Without a translation the text stays, and a second swap must then keep it too.
+  const replacement = isUndone ? swapped.original : result || source.value;
   [from.value, to.value] = [to.value, sourceCode()];
   if (replacement) {
     const original = source.value;

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use neroli::Progress;
 use neroli_hub::Detection;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 
 use crate::keys::Owner;
 use crate::lock;
@@ -38,6 +38,8 @@ struct Document {
     owner: Owner,
     finished: Option<Instant>,
     state: watch::Sender<State>,
+    /// Its work ends when this is dropped.
+    _wanted: oneshot::Sender<()>,
 }
 
 /// A document that was found by its ticket.
@@ -66,16 +68,27 @@ pub struct Translated {
 }
 
 impl Documents {
-    /// It stays until it is [finished](Self::finish). Its progress goes to the sender.
-    pub fn start(&self, ticket: Ticket, owner: Owner) -> watch::Sender<State> {
+    /// It stays until it is [finished](Self::finish). Its progress goes to the sender, and the receiver hears if it is removed.
+    pub fn start(
+        &self,
+        ticket: Ticket,
+        owner: Owner,
+    ) -> (watch::Sender<State>, oneshot::Receiver<()>) {
+        let (_wanted, removed) = oneshot::channel();
         let state = watch::Sender::new(State::Running(Progress::default()));
         lock(&self.0).push(Document {
             ticket,
             owner,
             finished: None,
             state: state.clone(),
+            _wanted,
         });
-        state
+        (state, removed)
+    }
+
+    /// Forgets a document, finished or not.
+    pub fn remove(&self, ticket: &Ticket) {
+        lock(&self.0).retain(|document| document.ticket != *ticket);
     }
 
     pub fn finish(&self, ticket: &Ticket, result: Result<Arc<Translated>, Refusal>, now: Instant) {

@@ -28,11 +28,16 @@ const classes = {
   VectorString,
 };
 
-/** Loads the module. As Emscripten's loader does, it adds the classes to `module` and calls its callback. */
-export default async function loadBergamot<Module extends { onRuntimeInitialized?(): void }>(
-  module: Module = {} as Module,
-): Promise<Module & typeof classes> {
-  useMemory(await loadModule());
+/** Loads the module. As Emscripten's loader does, it adds the classes to `module` and calls its callbacks. */
+export default async function loadBergamot<
+  Module extends { onRuntimeInitialized?(): void; onAbort?(cause: unknown): void },
+>(module: Module = {} as Module): Promise<Module & typeof classes> {
+  try {
+    useMemory(await loadModule());
+  } catch (error) {
+    module.onAbort?.(error);
+    throw error;
+  }
   const loaded = Object.assign(module, classes);
   loaded.onRuntimeInitialized?.();
   return loaded;

@@ -1,9 +1,9 @@
 // The children that one parent has in a passage, with a record of what each text node said.
 //
-// A framework holds on to its nodes, so none is removed or given another parent. Text goes into the text nodes that lie
-// where it belongs, and a node is added only where there is none.
+// A framework holds on to its nodes and walks along them, so none is removed or moved. Text goes into the text nodes
+// that lie where it belongs, and a node is added only where there is none.
 
-import { arrange, isElement, isText, LETTER, remove, setText } from "./dom.js";
+import { blank, insert, isElement, isText, LETTER, remove, setText } from "./dom.js";
 
 interface TextRecord {
   source: string;
@@ -19,14 +19,11 @@ export interface Content {
 
 export class Children {
   #parent: Node;
-  /** In the page's own order, which follows the page's changes. */
   #nodes: ChildNode[];
+  /** With those that were added. */
   #shown: ChildNode[];
   #records = new Map<Text, TextRecord>();
   #added = new Set<ChildNode>();
-  #hasMoved = false;
-  #lastRemoval?: { at: number; next: Node | null };
-  #insertedBefore = new Map<Node, Node | null>();
 
   constructor(parent: Node, nodes: ChildNode[]) {
     this.#parent = parent;
@@ -40,15 +37,8 @@ export class Children {
     return this.#shown.every(isInPlace) && [...this.#records].every(([node, record]) => node.data === record.shown);
   }
 
-  /** Frameworks mark the ends of a list or a branch with comments and empty text, so no element may pass those. */
-  canOrder(elements: Element[]): boolean {
-    const zones = new Map<Node, number>();
-    let zone = 0;
-    for (const node of this.#nodes) {
-      if (isElement(node)) zones.set(node, zone);
-      else if (!isText(node) || node.data === "") zone++;
-    }
-    return elements.every((element, at) => at === 0 || zones.get(elements[at - 1])! <= zones.get(element)!);
+  hasOrder(elements: Element[]): boolean {
+    return this.#nodes.filter(isElement).every((element, at) => element === elements[at]);
   }
 
   show({ elements, texts }: Content): void {
@@ -57,6 +47,7 @@ export class Children {
     const fillGap = () => {
       if (holders.length === 0 && texts[gap]) {
         const added = this.#parent.ownerDocument!.createTextNode("");
+        insert(this.#parent, added, elements[gap] ?? this.#nodes.at(-1)!.nextSibling);
         this.#added.add(added);
         this.#record(added);
         order.push(added);
@@ -66,21 +57,20 @@ export class Children {
         texts[gap],
         holders.map((holder) => holder.data),
       );
-      holders.forEach((holder, at) => setText(holder, (this.#records.get(holder)!.shown = parts[at])));
+      holders.forEach((holder, at) => {
+        if (parts[at]) setText(holder, parts[at]);
+        else blank(holder);
+        this.#records.get(holder)!.shown = holder.data;
+      });
       holders = [];
+      gap++;
     };
     for (const node of this.#nodes) {
-      if (isElement(node)) {
-        fillGap();
-        this.#hasMoved ||= elements[gap] !== node;
-        order.push(elements[gap++]);
-      } else {
-        if (isText(node) && node.data !== "") holders.push(node);
-        order.push(node);
-      }
+      if (isElement(node)) fillGap();
+      else if (isText(node) && node.data !== "") holders.push(node);
+      order.push(node);
     }
     fillGap();
-    if (this.#hasMoved || this.#added.size > 0) arrange(this.#parent, order);
     this.#shown = order;
   }
 
@@ -93,7 +83,6 @@ export class Children {
     const replaced = this.#records.get(old as Text);
     if (replaced && isText(replacement ?? null))
       this.#records.set(replacement as Text, { ...replaced, isOverwritten: true });
-    if (this.#hasMoved) this.#follow(change);
   }
 
   restore(): void {
@@ -107,59 +96,48 @@ export class Children {
         this.#record(node);
       }
     }
-    if (this.#hasMoved)
-      arrange(
-        this.#parent,
-        this.#nodes.filter((node) => node.parentNode === this.#parent),
-      );
     this.#added.clear();
-    [this.#shown, this.#hasMoved] = [this.#nodes, false];
+    this.#shown = this.#nodes;
   }
 
   #record(node: Text): void {
     this.#records.set(node, { source: node.data, shown: node.data, isOverwritten: false });
   }
+}
 
-  /** Makes in the page's order the change that the page has made in the one that is shown. */
-  #follow({ addedNodes, removedNodes, previousSibling, nextSibling }: MutationRecord): void {
-    const nodes = (this.#nodes = [...this.#nodes]);
-    const indexOf = (node: Node | null) => nodes.indexOf(node as ChildNode);
-    for (const node of removedNodes) {
-      if (indexOf(node) < 0) continue;
-      this.#lastRemoval = { at: indexOf(node), next: nextSibling };
-      nodes.splice(indexOf(node), 1);
-    }
-    if (addedNodes.length === 0) return;
-    // What is put where a node has just been takes the place of that node.
-    let at = this.#lastRemoval?.next === nextSibling ? this.#lastRemoval.at : indexOf(nextSibling);
-    // So does all that follows it there.
-    if (this.#insertedBefore.get(previousSibling!) === nextSibling) at = indexOf(previousSibling) + 1;
-    if (at < 0 && this.#added.has(nextSibling as ChildNode)) at = indexOf(previousSibling) + 1;
-    if (at < 0 && (indexOf(previousSibling) >= 0 || this.#added.has(previousSibling as ChildNode))) at = nodes.length;
-    if (at >= 0) nodes.splice(at, 0, ...(addedNodes as NodeListOf<ChildNode>));
-    if (at >= 0) this.#insertedBefore.set(addedNodes[addedNodes.length - 1], nextSibling);
-    this.#lastRemoval = undefined;
-  }
+/** Whether `text` is `start` with more added, and not just a word that starts alike, as "Salmon" is beside "Sal". */
+export function goesOnFrom(text: string, start: string): boolean {
+  const isWithinWord = /^\p{L}{2}/u.test(text.slice(start.length - 1));
+  return LETTER.test(start) && text.startsWith(start) && (!isWithinWord || /\S \S|\p{Lo}{3}/u.test(start));
 }
 
 /** A page that adds to the text which it finds in a node has read the translation. */
 function withoutTranslation(data: string, { source, shown }: TextRecord): string {
-  return LETTER.test(shown) && shown !== source && data.startsWith(shown) ? source + data.slice(shown.length) : data;
+  // One that sets its own text anew may by chance start as the translation of one word does.
+  const isOwn = data.startsWith(source) && source.length >= shown.length;
+  return !isOwn && goesOnFrom(data, shown) ? source + data.slice(shown.length) : data;
 }
 
 /** Divides text among neighbouring nodes. One that holds a number keeps it, since the page may read it back. */
 function shareOut(text: string, sources: string[]): string[] {
-  const parts = sources.map(() => "");
-  let holder: number | undefined;
+  const parts: string[] = [];
   sources.forEach((source, index) => {
     const at = LETTER.test(source) ? -1 : (findNumber(text, source)?.index ?? -1);
-    const fits = at >= 0 && text.startsWith(source, at) && (at === 0 || holder !== undefined);
-    if (!fits || (index === sources.length - 1 && at + source.length < text.length)) return void (holder ??= index);
-    if (holder !== undefined) parts[holder] = text.slice(0, at);
-    [parts[index], text, holder] = [source, text.slice(at + source.length), undefined];
+    const waiting = index - parts.length;
+    const fits = at >= 0 && text.startsWith(source, at) && (at === 0 || waiting > 0);
+    if (!fits || (index === sources.length - 1 && at + source.length < text.length)) return;
+    parts.push(...divide(text.slice(0, at), waiting), source);
+    text = text.slice(at + source.length);
   });
-  if (holder !== undefined) parts[holder] = text;
-  return parts;
+  return [...parts, ...divide(text, sources.length - parts.length)];
+}
+
+/** Into so many parts, of which none is empty if that can be. */
+function divide(text: string, count: number): string[] {
+  const words = text.split(/(?<=\S)(?=\s+\S)/);
+  const units = words.length >= count ? words : [...text];
+  const start = (at: number) => Math.ceil((at * units.length) / count);
+  return Array.from({ length: count }, (_, at) => units.slice(start(at), start(at + 1)).join(""));
 }
 
 /** Where the digits of `number` stand in `text`, with any signs between them. */

@@ -33,10 +33,26 @@ export const hasMoreElementsThan = (element: Element, count: number): boolean =>
 /** The nodes that were written to since the last look. Their mutations are not the page's. */
 export const written = new Set<Node>();
 
+const TEXT_NAMES = ["data", "nodeValue", "textContent"];
+const UNSEEN = "\u200B";
+/** A page's scripts do not see the properties that an extension gives to a node. */
+const isInExtension = ["chrome", "browser"].some((name) => Reflect.get(globalThis, name)?.runtime?.id);
+
 export function setText(node: Text, data: string): void {
+  for (const name of TEXT_NAMES) Reflect.deleteProperty(node, name);
   if (node.data === data) return;
   written.add(node);
   node.data = data;
+}
+
+/** Empties a node, which still reads as not empty. A framework would otherwise skip the write that empties it. */
+export function blank(node: Text): void {
+  setText(node, isInExtension ? UNSEEN : "");
+  const set = (data: string) => {
+    for (const name of TEXT_NAMES) Reflect.deleteProperty(node, name);
+    node.data = data;
+  };
+  for (const name of TEXT_NAMES) Object.defineProperty(node, name, { configurable: true, get: () => UNSEEN, set });
 }
 
 export function setAttribute(element: Element, name: string, value: string | null): void {
@@ -51,17 +67,18 @@ export function remove(node: ChildNode): void {
   node.remove();
 }
 
-/** Makes `nodes` neighbours in this order. What has the focus never moves, nor does a node that is in its place. */
-export function arrange(parent: Node, nodes: ChildNode[]): void {
-  const { activeElement } = parent.getRootNode() as Document;
-  const focused = nodes.findIndex((node) => node.contains(activeElement));
-  const fixed = focused >= 0 ? focused : nodes.findIndex((node) => node.parentNode === parent);
-  if (fixed < 0) return;
+export function insert(parent: Node, node: Node, before: Node | null): void {
   written.add(parent);
-  for (let at = fixed + 1; at < nodes.length; at++)
-    if (nodes[at - 1].nextSibling !== nodes[at]) nodes[at - 1].after(nodes[at]);
-  for (let at = fixed - 1; at >= 0; at--)
-    if (nodes[at + 1].previousSibling !== nodes[at]) nodes[at + 1].before(nodes[at]);
+  parent.insertBefore(node, before);
+}
+
+/** Whether its own style hides it, whatever that of its parent does. */
+export function isHidden(element: Element): boolean {
+  const { display, visibility } = getComputedStyle(element);
+  return (
+    display === "none" ||
+    (visibility !== "visible" && getComputedStyle(outer(element) ?? element).visibility === "visible")
+  );
 }
 
 /** Runs `write`, after which an end of the selection lies as far through its text node as it did before. */

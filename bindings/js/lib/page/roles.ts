@@ -1,7 +1,7 @@
 // What an element is to the text around it, and whether its own text may be translated.
 
 import { language } from "../registry.js";
-import { isElement, isText, LETTER, outer } from "./dom.js";
+import { isElement, isHidden, isText, LETTER, outer } from "./dom.js";
 import { originalValue } from "./label.js";
 
 /**
@@ -17,7 +17,7 @@ const ICONS = "[class*=material-icons],[class*=material-symbols],[class*=google-
 const CONTROLS = "input,select,textarea,button";
 const ATOMS = `${VERBATIM},${ICONS},${CONTROLS},svg,img,embed,output,slot`;
 const BLOCKS = "br,title,desc,text,option,tspan[x],tspan[y],[slot]";
-const PHRASES = "a,b,em,i,label,mark,small,span,strong,sub,sup,u";
+const PHRASES = "a,abbr,b,cite,del,em,i,ins,label,mark,q,s,small,span,strong,sub,sup,time,u";
 const CASED = /[\p{Lu}\p{Ll}]/u;
 /** A longer element that declares another language is more likely to be wrong about it than to be a quotation. */
 const LONGEST_QUOTATION = 1000;
@@ -79,7 +79,7 @@ export class Roles {
     if (element.matches(UNSEEN)) return "silent";
     if (element.matches(BLOCKS) || element === this.#root) return "block";
     const style = getComputedStyle(element);
-    if (style.display === "none" && element.matches(PHRASES)) return "silent";
+    if (element.matches(PHRASES) && isHidden(element)) return "silent";
     if (!/^(inline|contents|ruby|math)/.test(style.display)) return "block";
     const parent = outer(element);
     // The letters that touch an atom would be kept with it, as the plural of a word of code must be.

@@ -2,7 +2,7 @@
 
 import type { Segment } from "../segments.js";
 import { Children, type Content, findNumber } from "./children.js";
-import { isElement, isText, LETTER, outer } from "./dom.js";
+import { isElement, isHidden, isText, LETTER, outer } from "./dom.js";
 import type { Roles } from "./roles.js";
 import type { Passage } from "./passage.js";
 
@@ -30,6 +30,10 @@ export class Run implements Passage {
   /** Inline elements without words. The model sees their numbers, but their content stays as it is. */
   #wordless = new Map<Node, string>();
   #textGroups: Text[][] = [];
+  /** Whether each of its elements was hidden, and so left out of the sentence. */
+  #wasHidden = new Map<Element, boolean>();
+  /** Elements that have just a number with separators, which are written as the translation has them. */
+  #amounts = new Map<Node, string>();
 
   /** Text nodes alone need no `roles`. */
   constructor(nodes: ChildNode[], roles?: Roles) {
@@ -47,6 +51,10 @@ export class Run implements Passage {
   isIntact(): boolean {
     const hasSameNumbers = [...this.#wordless].every(([element, text]) => element.textContent === text);
     return hasSameNumbers && [...this.#children.values()].every((children) => children.isIntact());
+  }
+
+  showsSameWords(): boolean {
+    return [...this.#wasHidden].every(([element, was]) => isHidden(element) === was);
   }
 
   show(translation: Segment): Passage[] | undefined {
@@ -82,7 +90,10 @@ export class Run implements Passage {
 
   #readElement(element: Element, roles: Roles): void {
     const [role, text] = [roles.of(element), element.textContent];
-    const isWordless = role === "inline" && !LETTER.test(text);
+    this.#wasHidden.set(element, isHidden(element));
+    const isAmount = role === "inline" && !LETTER.test(text) && /\d[.,]\d/.test(text);
+    if (isAmount) this.#amounts.set(element, text);
+    const isWordless = role === "inline" && !LETTER.test(text) && !isAmount;
     if (isWordless) {
       this.#wordless.set(element, text);
       const walker = element.ownerDocument.createTreeWalker(element);
@@ -104,7 +115,7 @@ export class Run implements Passage {
     if (joined) this.source.push(joined);
   }
 
-  /** Each parent's content, unless an element would lose its words or its number, or pass where it may not. */
+  /** Each parent's content, unless an element would lose its words or its number, or change its place. */
   #distribute(translation: Segment): Map<Node, Content> | undefined {
     const contents = new Map<Node, Content>([[this.#parent, { elements: [], texts: [""] }]]);
     const open = [contents.get(this.#parent)!];
@@ -126,14 +137,15 @@ export class Run implements Passage {
           ? ["", ""]
           : textAround(this.#wordless.get(element) ?? "", content.texts[0]);
         const isEmptied = this.#children.has(element) && content.elements.length === 0 && !content.texts[0].trim();
-        if (!around || isEmptied) return undefined;
+        const amount = content.elements.length === 0 && this.#amounts.get(element);
+        if (!around || isEmptied || (amount && !findNumber(content.texts[0], amount))) return undefined;
         contents.set(element, content);
         addText(around[0]);
         addElement(element);
         addText(around[1]);
       }
     }
-    const fits = [...this.#children].every(([parent, children]) => children.canOrder(contents.get(parent)!.elements));
+    const fits = [...this.#children].every(([parent, children]) => children.hasOrder(contents.get(parent)!.elements));
     return fits ? contents : undefined;
   }
 }

@@ -51,6 +51,8 @@ export class Session implements Owner {
   /** Nodes to look at, the next one last, each with whether its content counts. Changes go before the first walk. */
   #changed: [Node, boolean][] = [];
   #unwalked: [Node, boolean][];
+  /** They wait until the other changes are dealt with, since a page may restyle all of itself in each frame. */
+  #restyled = new Set<Node>();
   /** What the first walk has found and is not yet shown, and how much that was in all. */
   #awaited = new Set<Passage>();
   #total = 0;
@@ -79,6 +81,12 @@ export class Session implements Owner {
       }
       if (root === body) this.#setLanguage(root.ownerDocument.documentElement);
     });
+    // A style may depend on the window's size, or on a box that is ticked.
+    for (const type of ["resize", "change"]) {
+      root.ownerDocument.defaultView?.addEventListener(type, () => this.restyle(root), {
+        signal: this.#stopped.signal,
+      });
+    }
     this.#takeTurnSoon();
   }
 
@@ -87,6 +95,7 @@ export class Session implements Owner {
     this.#stopped.abort();
     this.#queue.clear();
     [this.#changed, this.#unwalked] = [[], []];
+    this.#restyled.clear();
     this.#finish();
   }
 
@@ -110,6 +119,12 @@ export class Session implements Owner {
     if (!this.#stopped.signal.aborted) this.#changed.push([node, isDeep]);
   }
 
+  restyle(node: Node): void {
+    if (this.#stopped.signal.aborted) return;
+    this.#restyled.add(node);
+    this.proceed(false);
+  }
+
   /** One turn comes at once, so that a known translation is back before the paint. More could lock up the page. */
   proceed(hasRemoved: boolean): void {
     if (hasRemoved && !this.#willSweep) setTimeout(() => this.#dropRemoved(), SWEEP_MS);
@@ -124,7 +139,8 @@ export class Session implements Owner {
     soon(() => {
       this.#hasTurn = false;
       this.#takeTurn();
-      if (!this.#hasTurn && this.#changed.length + this.#unwalked.length > 0) this.#takeTurnSoon();
+      if (!this.#hasTurn && this.#changed.length + this.#unwalked.length + this.#restyled.size > 0)
+        this.#takeTurnSoon();
     });
   }
 
@@ -133,6 +149,10 @@ export class Session implements Owner {
     const deadline = performance.now() + TURN_MS;
     write(this.#documents, () => {
       const roles = new Roles(this.#roots[0], this.#translator.from);
+      if (this.#changed.length === 0) {
+        this.#changed = [...this.#restyled].map((node) => [node, true]);
+        this.#restyled.clear();
+      }
       // Each kind gets a step at least, so that neither can starve the other.
       for (const nodes of [this.#changed, this.#unwalked]) {
         for (let next; (next = nodes.pop());) {
@@ -152,6 +172,11 @@ export class Session implements Owner {
     if (isText(node)) return this.#lookAtText(node, roles);
     if (!isElement(node)) return;
     this.#lookAtLabels(node, roles);
+    const run = runOf.get(node);
+    if (run && !run.showsSameWords()) {
+      end(run);
+      for (const own of run.nodes) pending.push([own, false]);
+    }
     if (!isDeep) return;
     for (const parent of [node, ...this.#enter(node)]) {
       for (let child = parent.lastChild; child; child = child.previousSibling) pending.push([child, true]);
@@ -248,7 +273,8 @@ export class Session implements Owner {
     this.#own(passage);
     const known = this.#memory.recall(passage.source);
     if (known) return this.#show(passage, known);
-    const guess = this.#memory.guess(passage.source);
+    const guess =
+      this.#memory.guess(passage.source) ?? (this.#isWalking ? undefined : this.#memory.extend(passage.source));
     if (guess) passage.show(guess);
     this.#unfinished.add(passage);
     this.#queue.add(passage);

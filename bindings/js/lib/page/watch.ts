@@ -15,6 +15,8 @@ export interface Owner {
   forget(passage: Passage): void;
   /** The node may have something to translate: in its attributes or its text, or with `isDeep` anywhere within. */
   visit(node: Node, isDeep: boolean): void;
+  /** Some words within the node may have been hidden or shown. */
+  restyle(node: Node): void;
   /** A batch of changes has been told. */
   proceed(hasRemoved: boolean): void;
 }
@@ -30,7 +32,7 @@ let unheard: MutationRecord[] = [];
 
 export function watch(root: Node): void {
   observer ??= new MutationObserver(hear);
-  const attributeFilter = [...LABEL_NAMES, ...SWITCHES, "name", "type"];
+  const attributeFilter = [...LABEL_NAMES, ...SWITCHES, "name", "type", "style", "hidden"];
   observer.observe(root, {
     subtree: true,
     childList: true,
@@ -79,7 +81,9 @@ function quietly(documents: Iterable<Document>, change: () => void): void {
 }
 
 function hear(recent: MutationRecord[]): void {
-  const changes = [...unheard.splice(0), ...recent].filter(matters);
+  const all = [...unheard.splice(0), ...recent];
+  for (const { target } of all.filter(mayHide)) findOwner(target)?.restyle(target);
+  const changes = all.filter(matters);
   if (changes.length === 0) return;
   const touched = new Set<Passage>();
   // A node that the page has just put into a passage is part of it for the changes that follow.
@@ -111,8 +115,15 @@ function hear(recent: MutationRecord[]): void {
   for (const owner of told) owner.proceed(hasRemoved);
 }
 
+function mayHide({ attributeName, oldValue, target }: MutationRecord): boolean {
+  if (attributeName !== "style") return attributeName === "class" || attributeName === "hidden";
+  const switches = (style: string | null) => String(style?.match(/(display|visibility):[^;]*/g) ?? "");
+  return switches(oldValue) !== switches((target as Element).getAttribute("style"));
+}
+
 /** Classes change all the time, and only one of them counts. */
 function matters({ attributeName, oldValue, target }: MutationRecord): boolean {
+  if (attributeName === "style" || attributeName === "hidden") return false;
   return (
     attributeName !== "class" || /\bnotranslate\b/.test(oldValue ?? "") !== (target as Element).matches(".notranslate")
   );

@@ -7,6 +7,7 @@ print(translator.translate("The weather is nice today."))
 """
 
 from ._native import VERSION
+from .columns import Row
 from .errors import (
     DocumentError,
     DocumentWarning,
@@ -39,6 +40,7 @@ __all__ = [
     "Quality",
     "Repair",
     "Response",
+    "Row",
     "Sentence",
     "SettingError",
     "Span",

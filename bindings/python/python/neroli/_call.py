@@ -8,15 +8,15 @@ from typing import Any
 
 from . import _native, response
 from ._engine import Engine
-from .errors import DocumentError, LanguageError
+from .errors import DocumentError, DownloadError, LanguageError
 from .options import DetailOptions, Options, _compile
 
 # For each thread: enough unfinished text to keep its batches full, and no more.
 TEXTS_AHEAD = 256
 CHARACTERS_AHEAD = 64 << 10
 
-# What one text can cause, as opposed to the model or the options.
-TEXT_ERRORS = (DocumentError, LanguageError, TypeError)
+# What one text can cause, as opposed to the model or the options. Only a detected language leads to a late download.
+TEXT_ERRORS = (DocumentError, DownloadError, LanguageError, TypeError)
 
 # A request, or why a text could not be submitted.
 Job = _native.Request | Exception
@@ -28,12 +28,15 @@ class Call:
         self.options = _compile(
             options, (DetailOptions if detailed else Options).__optional_keys__, text_only=not detailed
         )
+        self.language: str | None = None
+        """That of the last text, if it was detected."""
 
     def submit(self, text: object, on_finished: Callable[[], object] | None = None) -> Job:
+        self.language = None
         try:
             if not isinstance(text, str):
                 raise TypeError(f"a text is a str, not {type(text).__name__}")
-            route = self.engine.route(text, self.format)
+            route, self.language = self.engine.route(text, self.format)
             return self.engine.service.submit(route, text, self.options, on_finished)
         except UnicodeEncodeError as error:
             line = error.object.count("\n", 0, error.start) + 1
@@ -77,6 +80,7 @@ class Call:
             _cancel(job for job, _ in jobs)
 
     def run(self, texts: str | Iterable[str]) -> Any:
+        refuse_table(texts)
         if isinstance(texts, str | bytes):
             return self.result(self.submit(texts))
         results = self.stream(texts, self.result)
@@ -86,6 +90,7 @@ class Call:
         # Importing it takes longer than loading a model, so only its users pay.
         import asyncio
 
+        refuse_table(texts)
         loop, single = asyncio.get_running_loop(), isinstance(texts, str | bytes)
         jobs: deque[tuple[Job, asyncio.Event]] = deque()
         results, most = [], TEXTS_AHEAD * self.engine.service.threads
@@ -112,6 +117,12 @@ class Call:
         finally:
             _cancel(job for job, _ in jobs)
         return results[0] if single else results
+
+
+def refuse_table(texts: object) -> None:
+    """Going through one would give the names of its columns."""
+    if isinstance(texts, Mapping) or hasattr(type(texts), "columns"):
+        raise TypeError(f"a {type(texts).__name__} is no list of texts; give one of its columns, or its values")
 
 
 def _is_finished(job: Job) -> bool:

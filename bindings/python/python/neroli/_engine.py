@@ -32,6 +32,7 @@ class Languages:
     registry: str | None
     offline: bool
     architecture: str | None
+    among: tuple[str, ...] = ()
 
     def hub(self) -> _native.Hub:
         return _native.Hub(self.models_dir, self.registry, self.offline, self.architecture)
@@ -60,9 +61,11 @@ class Engine:
         routes = [route for leg in recipe.legs if (route := self._load(leg, is_first=leg is first))]
         self._route = routes[0].pivot(routes[1]) if len(routes) == 2 else next(iter(routes), None)
 
-    def route(self, text: str, format: str) -> _native.Route | None:
-        """It is None if the text needs no translation."""
-        return self.service.route(None, self.detects.target, text, format) if self.detects else self._route
+    def route(self, text: str, format: str) -> tuple[_native.Route | None, str | None]:
+        """It is None if the text needs no translation. The code of its language follows, if that was detected."""
+        if not self.detects:
+            return self._route, None
+        return self.service.route(None, self.detects.target, text, format, self.detects.among)
 
     def translate_file(self, file: _native.File, options: _native.Options) -> tuple[bytes, list[str]]:
         return self.service.translate_file(self._route, self.detects.target if self.detects else None, file, options)
@@ -72,7 +75,7 @@ class Engine:
             return _native.Route(leg.path, leg.yaml, leg.parts, leg.target_token, _codes(leg.languages))
         # A pivot's second leg may have a models folder of its own.
         service = self.service if is_first else _native.Service(1, 0, leg.hub())
-        return service.route(leg.source, leg.target, "", "text")
+        return service.route(leg.source, leg.target, "", "text", ())[0]
 
 
 def _codes(languages: tuple[str, str] | None) -> tuple[str, str] | None:

@@ -6,17 +6,25 @@ import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, overload
 
 from . import _native
 from ._call import Call
 from ._engine import Engine, Files, Languages, Recipe, create, share
+from .columns import Row, cells_of, library_of, translate_column, translate_rows
 from .errors import DocumentError, DocumentWarning, SettingError
 from .options import DetailOptions, Options
 from .response import Response
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer, Unpack
+
+
+class _Column(Protocol):
+    def to_numpy(self) -> Any: ...
+
+
+Column = TypeVar("Column", bound=_Column)
 
 
 class Translator:
@@ -41,13 +49,15 @@ class Translator:
         registry: str | os.PathLike[str] | None = None,
         offline: bool = False,
         architecture: str | None = None,
+        among: Iterable[str] = (),
         threads: int | None = None,
         cache_size: int | None = None,
     ) -> None:
         """Finds the models for two languages, given by code or English name, and downloads those that are missing.
 
-        The source "auto" detects the language of each text. `models_dir` and `registry` default to NEROLI_MODELS and
-        NEROLI_REGISTRY, and then to the platform's data folder and Mozilla's registry.
+        The source "auto" detects the language of each text, `among` some languages if they are given.
+        `models_dir` and `registry` default to NEROLI_MODELS and NEROLI_REGISTRY,
+        and then to the platform's data folder and Mozilla's registry.
         """
         languages = Languages(
             None if source.lower() == "auto" else _native.Hub.code(source),
@@ -56,6 +66,7 @@ class Translator:
             None if registry is None else os.fspath(registry),
             offline,
             architecture,
+            tuple(map(_native.Hub.code, [among] if isinstance(among, str) else among)),
         )
         self._load(Recipe((languages,), threads, cache_size))
 
@@ -135,15 +146,26 @@ class Translator:
     @overload
     def translate(self, text: str, **options: Unpack[Options]) -> str: ...  # type: ignore[overload-overlap]
     @overload
-    def translate(self, text: Collection[str], **options: Unpack[Options]) -> list[str]: ...  # type: ignore[overload-overlap]
+    def translate(self, text: Column, *, progress: bool = False, **options: Unpack[Options]) -> Column: ...
+    @overload
+    def translate(self, text: Collection[str], *, progress: bool = False, **options: Unpack[Options]) -> list[str]: ...  # type: ignore[overload-overlap]
     @overload
     def translate(self, text: Iterable[str], **options: Unpack[Options]) -> Iterator[str]: ...
-    def translate(self, text: str | Iterable[str], **options: Unpack[Options]) -> Any:
+    def translate(self, text: Any, *, progress: bool = False, **options: Unpack[Options]) -> Any:
         """Gives a string for a string, a list for a collection, and an iterator for a lazy iterable.
 
         The iterator keeps the order, reads a few hundred texts ahead for each thread, and cancels them if it is closed.
+        A column of pandas, Polars or Arrow gives one of its own kind, with its nulls and its index.
+        `progress` shows a bar, and needs tqdm.
         """
-        return self._call(options, detailed=False).run(text)
+        call = self._call(options, detailed=False)
+        if library_of(text) or (progress and not isinstance(text, str)):
+            return translate_column(call, text, progress)
+        return call.run(text)
+
+    def translate_rows(self, texts: Iterable[Any], *, progress: bool = False, **options: Unpack[Options]) -> list[Row]:
+        """Like `translate`, but a text that cannot be translated gives its error in place of raising it."""
+        return list(translate_rows(self._call(options, detailed=False), cells_of(texts), progress))
 
     @overload
     def translate_detailed(self, text: str, **options: Unpack[DetailOptions]) -> Response: ...  # type: ignore[overload-overlap]

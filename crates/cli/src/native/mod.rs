@@ -47,6 +47,8 @@ pub fn run(arguments: &NativeMessaging) -> Result<(), Failure> {
             let start = |Request { command, data, .. }| {
                 match command.as_str() {
                     "Translate" => session.translate(parse(data.into())?, answer)?,
+                    // The extension starts with this. Threads and the cache are set when the host is installed.
+                    "Configure" => answer.finish(Ok(true.into())),
                     // These may wait for the network, which must not hold up translation.
                     "ListModels" => {
                         let request = parse(data.into())?;
@@ -61,7 +63,7 @@ pub fn run(arguments: &NativeMessaging) -> Result<(), Failure> {
                     }
                     _ => {
                         return Err(
-                            "Unknown command. Give Translate, ListModels or DownloadModel."
+                            "Unrecognised message command. Give Configure, Translate, ListModels or DownloadModel."
                                 .to_owned(),
                         );
                     }

@@ -225,3 +225,31 @@ fn another_programs_manifest_is_replaced_only_by_force() {
     run(&["--uninstall"]).text();
     assert!(!firefox.exists() && !chromium.exists());
 }
+
+#[test]
+#[ignore = "needs the real models"]
+fn the_extensions_own_conversation_succeeds() {
+    let text = json!({ "src": "en", "trg": "pt", "text": "The red car.", "html": false });
+    let messages = [
+        message(1, "Configure", json!({ "threads": 0, "cacheSize": 20000 })),
+        message(2, "ListModels", json!({ "includeRemote": true })),
+        message(3, "Translate", text),
+        message(4, "Dance", json!({})),
+    ];
+    let folder = real_model("");
+    let answers = exchange(
+        command(&["-p", "--offline", "--models-dir", folder.to_str().unwrap()]),
+        &messages,
+    );
+    assert!(
+        answers[..3].iter().all(|own| own["success"] == true),
+        "{answers:?}"
+    );
+    assert_eq!(answers[2]["data"]["target"]["text"], "O carro vermelho.");
+    assert!(
+        answers[3]["error"]
+            .as_str()
+            .unwrap()
+            .contains("Unrecognised message command")
+    );
+}

@@ -19,6 +19,9 @@ const READABLE: f32 = 4.4;
 const TARGET: f32 = 1.5;
 /// Those count for `n` to this power less in `n` words, which speak for themselves.
 const FADING: f32 = 0.7;
+/// So few words are guessed to be in a language without a model only if that beats a head start this many times as long.
+const FEW_WORDS: usize = 4;
+const OVERWHELMING: f32 = 3.0;
 /// A verdict that is less likely than this is not acted on.
 const SAFE: f32 = 0.8;
 
@@ -68,30 +71,39 @@ pub(crate) struct Expectation<'a> {
 impl Expectation<'_> {
     /// A verdict that is safe to act on.
     pub fn decide(&self, text: &str, format: Format) -> Option<Detection> {
-        self.weigh(text, format)
+        self.weigh(text, format, false)
             .filter(|&(_, chance)| chance >= SAFE)
             .map(|(found, _)| found)
     }
 
     /// An answer however short the text is.
     pub fn guess(&self, text: &str, format: Format) -> Detection {
-        let found = self.weigh(text, format).map(|(found, _)| found);
+        let found = self.weigh(text, format, true).map(|(found, _)| found);
         found.unwrap_or(Detection {
             language: Language::english(),
             confidence: 0.0,
         })
     }
 
-    fn weigh(&self, text: &str, format: Format) -> Option<(Detection, f32)> {
+    fn weigh(&self, text: &str, format: Format, must_answer: bool) -> Option<(Detection, f32)> {
         let prose = match Document::parse(text, format) {
             Ok(document) => sample(document.segments().iter().map(|segment| segment.text())),
             Err(_) => sample([text]),
         };
         let scores = score::of(&prose);
         let fading = (scores.words as f32).powf(-FADING);
-        likeliest(&scores.candidates, |language| {
-            self.head_start(language) * fading
-        })
+        let weigh = |trust: f32| {
+            likeliest(&scores.candidates, |language| {
+                trust * self.head_start(language) * fading
+            })
+        };
+        let is_expected = |found: &(Detection, f32)| self.head_start(&found.0.language) > 0.0;
+        match weigh(1.0) {
+            Some(found) if must_answer && scores.words <= FEW_WORDS && !is_expected(&found) => {
+                weigh(OVERWHELMING).filter(is_expected).or(Some(found))
+            }
+            found => found,
+        }
     }
 
     fn head_start(&self, language: &Language) -> f32 {

@@ -153,13 +153,15 @@ impl Submitted {
 
     /// The work goes on without the client, and keeps the request's share of the queue until it ends.
     pub fn finish_later(self, server: Arc<Server>, request: Admitted, ticket: Ticket) {
-        let state = server
+        let (state, removed) = server
             .documents
             .start(ticket.clone(), Arc::clone(&request.caller.owner));
         tokio::spawn(async move {
             let tell = |progress| drop(state.send_replace(State::Running(progress)));
-            let result = self.finish(&server, &request, tell).await;
-            server.documents.finish(&ticket, result, Instant::now());
+            tokio::select! {
+                result = self.finish(&server, &request, tell) => server.documents.finish(&ticket, result, Instant::now()),
+                _ = removed => {}
+            }
         });
     }
 }

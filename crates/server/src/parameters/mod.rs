@@ -1,4 +1,4 @@
-//! A request's parameters: from a JSON object, or else from the query string and a form.
+//! A request's parameters: from the query string, and from a JSON object or a form.
 
 mod json;
 
@@ -39,15 +39,19 @@ impl Parameters {
             .unwrap_or_default()
             .trim()
             .to_ascii_lowercase();
-        if media_type == "application/json" || media_type.ends_with("+json") {
+        let mut in_query = Self::default();
+        in_query.add_encoded(query.as_bytes())?;
+        let is_json = media_type == "application/json" || media_type.ends_with("+json");
+        // Some clients name this type for every request, with a body or not.
+        if is_json && !body.trim_ascii().is_empty() {
             let json = body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&body);
             let Object(values) =
                 serde_json::from_slice(json).map_err(|_| Refusal::bad("Invalid JSON format"))?;
             check_items(values.len())?;
-            return Ok(Self { values, file: None });
+            in_query.values.extend(values);
+            return Ok(in_query);
         }
-        let (mut in_query, mut parameters) = (Self::default(), Self::default());
-        in_query.add_encoded(query.as_bytes())?;
+        let mut parameters = Self::default();
         match multer::parse_boundary(content_type) {
             Ok(boundary) => parameters.add_multipart(body, boundary).await?,
             Err(_) => parameters.add_encoded(&body)?,

@@ -17,7 +17,7 @@ from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 from tqdm import tqdm
 
 from ..errors import Error
-from .plan import FILE_ERRORS, CorpusPlan, Shard
+from .plan import FILE_ERRORS, CorpusPlan, Shard, count_bad_rows
 from .rows import Job, Piece
 
 # Keeps the scheduler's memory flat, however large the corpus.
@@ -72,6 +72,7 @@ class Run:
             self.written += 1
             for part in work.parts:
                 part.unlink(missing_ok=True)
+                part.with_suffix(".bad").unlink(missing_ok=True)
             return
         for row, cause in report.bad_rows:
             tell(f"{work.shard.source}:{row}: {cause}")
@@ -88,13 +89,12 @@ def run(plan: CorpusPlan, job: Job, scheduler: str | None, workers: int | None) 
         tell(f"{path}: left out, since it is not text, JSON Lines or Parquet")
     works = list(_divide(plan, job))
     failed, summary = len(plan.shards) - len(works), "0 files written"
+    earlier = plan.earlier_bad_rows + sum(count_bad_rows([own for own in work.parts if own.exists()]) for work in works)
     if works:
         total = sum(piece.size for work in works for piece, _ in work.missing)
-        # In a log file, each refresh is a line.
-        interval = 0.2 if sys.stderr.isatty() else 30
         with (
             _connect(scheduler, workers) as client,
-            tqdm(total=total, unit="B", unit_scale=True, mininterval=interval) as bar,
+            tqdm(total=total, unit="B", unit_scale=True, disable=not sys.stderr.isatty()) as bar,
         ):
             state = Run(client, job, bar)
             for work in works:
@@ -104,6 +104,8 @@ def run(plan: CorpusPlan, job: Job, scheduler: str | None, workers: int | None) 
         failed += state.failed
         summary = f"{state.written} files written ({state.rows} rows, {state.bad_rows} of them bad)"
     tell(f"{summary}, {plan.finished} already finished, {failed} failed")
+    if earlier:
+        tell(f"earlier runs found {earlier} bad rows")
     if not failed:
         shutil.rmtree(plan.scratch, ignore_errors=True)
     return 1 if failed else 0

@@ -428,3 +428,65 @@ fn downloads_need_leave_and_idle_models_make_room() {
         "German (de) is not available as a target language from French (fr)"
     );
 }
+
+#[test]
+#[ignore = "needs the real models"]
+fn deepls_clients_may_mix_the_query_with_json_and_send_lines_or_loose_tags() {
+    let server = Server::start(&[]);
+    let line = "POST /v2/translate?source_lang=EN&target_lang=PT&tag_handling=xml";
+    let text = |more: &str, body: &str| {
+        server
+            .ask(&format!("{line}{more}"), "application/json", body)
+            .1["translations"][0]["text"]
+            .clone()
+    };
+    assert_eq!(text("&text=The+red+car.", ""), "O carro vermelho.");
+    assert_eq!(
+        text("", r#"{"text": ["The red car.\nThe red car."]}"#),
+        "O carro vermelho.\nO carro vermelho."
+    );
+    let loose = r#"{"text": ["<p>The red car."]}"#;
+    assert_eq!(
+        (text("&tag_handling_version=v1", loose), text("", loose)),
+        (json!("<p>O carro vermelho."), json!(null))
+    );
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_few_words_are_taken_for_a_language_that_has_a_model() {
+    let server = Server::start(&[]);
+    for text in ["Due date", "umbrella", "Car for sale"] {
+        let (_, answer) = server.translate(json!({ "q": text, "source": "auto", "target": "pt" }));
+        assert_eq!(
+            answer["detectedLanguage"]["language"], "en",
+            "{text}: {answer}"
+        );
+    }
+    let german = json!({ "q": "Schöne Grüße aus München", "source": "auto", "target": "pt" });
+    assert_eq!(server.translate(german).0, 400);
+}
+
+#[test]
+#[ignore = "needs the real models"]
+fn a_file_can_be_cancelled() {
+    let server = Server::start(&[]);
+    let (media_type, body) = super::upload_form("a.txt", "The red car.");
+    let (_, answer) = server.ask(
+        "POST /translate_file?source=en&target=pt&wait=false",
+        media_type,
+        &body,
+    );
+    let id = answer["statusUrl"]
+        .as_str()
+        .unwrap()
+        .rsplit('/')
+        .next()
+        .unwrap();
+    let status = |method: &str| {
+        server
+            .exchange(&format!("{method} /file_status/{id}"), "", "text/plain", "")
+            .status
+    };
+    assert_eq!([status("DELETE"), status("GET")], [204, 404]);
+}

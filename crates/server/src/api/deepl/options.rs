@@ -121,7 +121,7 @@ pub fn of_text(server: &Server, request: &Admitted) -> Result<Options, Refusal> 
         splitting: parameters.list("splitting_tags")?,
         non_splitting: parameters.list("non_splitting_tags")?,
         detects_outline: parameters.switch("outline_detection", true)?,
-        keeps_lines: split == Some(SplitMode::Paragraph),
+        keeps_lines: split.map_or(format == Format::Xml, |own| own == SplitMode::Paragraph),
     }))
 }
 

@@ -36,6 +36,8 @@ pub async fn translate(
     let options = options::of_text(&server, &request)?;
     let format = options::format_of_text(&request.parameters)?;
     let (texts, sources) = find_sources(&server, &pair, texts, format).await?;
+    let is_lenient =
+        format == Format::Xml && request.parameters.text("tag_handling_version")? == Some("v1");
 
     let model_type_used = request
         .parameters
@@ -71,19 +73,26 @@ pub async fn translate(
             .iter()
             .map(|&index| std::mem::take(&mut translations[index].text))
             .collect();
+        let spare = if is_lenient {
+            texts.clone()
+        } else {
+            Vec::new()
+        };
+        let (service, mut spare) = (server.languages.0.service(), spare.into_iter());
         let mut tally = server.metrics.texts.start(texts.len());
-        let mut responses = server
-            .languages
-            .0
-            .service()
-            .translate_each(route, texts, &options);
+        let mut responses = service.translate_each(route.clone(), texts, &options);
         for index in indices {
-            let response = tally.count(
-                responses
-                    .next_async()
-                    .await
-                    .unwrap_or(Err(neroli::Error::Cancelled)),
-            );
+            let mut response = responses
+                .next_async()
+                .await
+                .unwrap_or(Err(neroli::Error::Cancelled));
+            // The parser of HTML takes any tags in any order.
+            if let (Some(text), Err(neroli::Error::Document { .. })) = (spare.next(), &response) {
+                response = service
+                    .translate(route.clone(), text, &options.clone().format(Format::Html))
+                    .await;
+            }
+            let response = tally.count(response);
             translations[index].text = response
                 .map_err(|error| of_text(error, index))?
                 .target

@@ -76,6 +76,18 @@ pub async fn status(
     }
 }
 
+/// Ends the work on a file, or forgets its translation.
+pub async fn remove(
+    State(server): State<Arc<Server>>,
+    uri: Uri,
+    headers: HeaderMap,
+    Path(id): Path<String>,
+) -> Result<StatusCode, Refusal> {
+    find(&server, &id, &uri, &headers)?;
+    server.documents.remove(&Ticket::LibreTranslate { id });
+    Ok(StatusCode::NO_CONTENT)
+}
+
 pub async fn download(
     State(server): State<Arc<Server>>,
     uri: Uri,

@@ -29,7 +29,10 @@ pub fn routes() -> Router<Arc<Server>> {
         .route("/translate", post(translate::translate))
         .route("/detect", post(translate::detect))
         .route("/translate_file", post(files::translate))
-        .route("/file_status/{id}", get(files::status))
+        .route(
+            "/file_status/{id}",
+            get(files::status).delete(files::remove),
+        )
         .route("/download_file/{id}", get(files::download))
         .route("/download_bilingual/{id}", get(files::download_bilingual))
         .route(
