@@ -101,11 +101,39 @@ browserTest("a stale result is neither swapped in nor copied", async (context, p
   const proxy = await open(context, page);
   await fill(page, "#source", "The red car is fast.");
   await translated(page, "rápido");
-  proxy.meddle = (request) => request.url.endsWith("/translate");
+  let release;
+  const held = new Promise((resume) => (release = resume));
+  proxy.meddle = () => held;
   await fill(page, "#source", "A long letter that I wrote.");
   assert.ok(await page.$("#copy:disabled"));
   await page.click("#swap");
-  assert.deepEqual([await valueOf(page, "#source"), await valueOf(page, "#to")], ["A long letter that I wrote.", "en"]);
+  const state = async () => [await valueOf(page, "#source"), await valueOf(page, "#to")];
+  assert.deepEqual(await state(), ["A long letter that I wrote.", "pt"]);
+  release(false);
+  await translated(page, "letter");
+  assert.match(String(await state()), /carta.*,en$/);
+  await page.click("#swap");
+  assert.deepEqual(await state(), ["A long letter that I wrote.", "pt"]);
+});
+
+browserTest("typed terms survive a file and a second tab, whatever their separator", async (context, page) => {
+  await open(context, page);
+  await fill(page, "#terms", "car;viatura");
+  const other = await page.browser().newPage();
+  await other.goto(page.url());
+  await other.waitForSelector("#target[aria-busy=false]");
+  await fill(other, "#terms", "car;viatura\ndog = cachorro");
+  await other.close();
+  await page.bringToFront();
+  await page.waitForFunction(() => document.querySelector("#terms").value.includes("cachorro"));
+  await page.$eval("#terms-file", (input) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["house,moradia\r\n"], "terms.csv"));
+    input.files = transfer.files;
+    input.dispatchEvent(new Event("change"));
+  });
+  await fill(page, "#source", "The car and the dog are near the house.");
+  await page.waitForFunction(() => /viatura.*cachorro.*moradia/.test(document.querySelector("#target").textContent));
 });
 
 browserTest("it recovers by itself from a server that is down, hangs or wants a key", async (context, page) => {
