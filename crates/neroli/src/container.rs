@@ -18,7 +18,13 @@ impl Container {
     pub fn open(bytes: Vec<u8>, format: Format, settings: PackageSettings) -> Result<Self> {
         match format {
             #[cfg(feature = "pdf")]
-            Format::Pdf => Ok(Self::Pdf(Box::new(neroli_pdf::Pdf::open(&bytes)?))),
+            Format::Pdf => {
+                let most_letters = settings.most_markup_bytes / neroli_pdf::BYTES_PER_LETTER;
+                Ok(Self::Pdf(Box::new(neroli_pdf::Pdf::open_within(
+                    &bytes,
+                    most_letters,
+                )?)))
+            }
             #[cfg(not(feature = "pdf"))]
             Format::Pdf => Err(crate::Error::Unreadable(
                 "it is a PDF, which this build leaves out; turn on the feature `pdf`".to_owned(),

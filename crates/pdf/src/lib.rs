@@ -20,6 +20,9 @@ use crate::layout::{Paragraph, Plane};
 use crate::read::{Annotations, Contents};
 pub use crate::write::FontFile;
 
+/// Where XML is limited by its bytes, a letter counts as so many.
+pub const BYTES_PER_LETTER: usize = 25;
+
 /// The segments of a file, and what is needed to put their translations in.
 pub struct Pdf {
     document: Document,
@@ -44,16 +47,22 @@ pub struct WrittenPdf {
 
 impl Pdf {
     pub fn open(bytes: &[u8]) -> Result<Self, PdfError> {
-        without_panic(|| Self::read(bytes))
+        Self::open_within(bytes, usize::MAX)
     }
 
-    fn read(bytes: &[u8]) -> Result<Self, PdfError> {
+    /// With a lower limit on its letters, which take most of the memory.
+    pub fn open_within(bytes: &[u8], most_letters: usize) -> Result<Self, PdfError> {
+        without_panic(|| Self::read(bytes, most_letters))
+    }
+
+    fn read(bytes: &[u8], most_letters: usize) -> Result<Self, PdfError> {
         let mut document = read::load(bytes)?;
         let annotations = Annotations::read(&mut document);
-        let (contents, pages) = read::scan(&mut document)?;
+        let (contents, pages) = read::scan(&document, most_letters)?;
         let mut warnings = read::warnings_of_pages(&pages)?;
         warnings.extend(annotations.warnings(&document));
         let planes = layout::planes(pages, &annotations)?;
+        warnings.extend(layout::warning_of_code(&planes));
         let mut source = String::new();
         let (paragraphs, mut segments) = layout::paragraphs(&planes, &mut source);
         let (bookmarks, titles): (_, Vec<String>) = read::bookmarks(&document).into_iter().unzip();

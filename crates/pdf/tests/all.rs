@@ -166,6 +166,11 @@ fn what_cannot_be_done_is_refused_with_a_remedy() {
     assert!(refusal(&pdf(&["0 0 9 9 re f"], "")).contains("OCR"));
     assert!(refusal(b"%PDF-1.7\n").contains("damaged"));
     assert!(refusal(&pdf(&vec![""; 5001], "")).contains("limit of 5000 pages"));
+    let page = pdf(&[&lines(40, 340, &["Red car"])], "");
+    assert!(matches!(
+        Pdf::open_within(&page, 3),
+        Err(PdfError::TooLarge(_))
+    ));
     let missing = write(&pdf(&[&lines(40, 340, &["Red car"])], ""), &["\u{3FFFD}"])
         .err()
         .unwrap()

@@ -238,7 +238,9 @@ impl Translator {
         let mut sample = String::new();
         let must_detect = matches!(direction.0, Way::Detecting(_) | Way::Guessing(_));
         if must_detect && format == Format::Pdf {
-            let pdf = neroli_pdf::Pdf::open(&bytes).map_err(neroli::Error::from)?;
+            let most_letters = settings.most_markup_bytes / neroli_pdf::BYTES_PER_LETTER;
+            let pdf =
+                neroli_pdf::Pdf::open_within(&bytes, most_letters).map_err(neroli::Error::from)?;
             sample = detect::sample(pdf.segments().iter().map(|segment| segment.text()));
         } else if must_detect {
             let package = Package::open(bytes.clone(), settings).map_err(neroli::Error::from)?;

@@ -9,6 +9,8 @@ use crate::typefaces::is_built_in;
 
 /// A formula may break across lines in parts of this width, in units of its letters' size.
 const WIDEST_ATOM: f64 = 7.0;
+/// In letters.
+const LONGEST_NAME: usize = 64;
 
 /// The parts of a line that stay as they are drawn, and move with their sentence: formulas, code, indices and icons.
 pub(super) fn atoms(line: &Line) -> Vec<Range<usize>> {
@@ -61,7 +63,7 @@ pub(super) fn atoms(line: &Line) -> Vec<Range<usize>> {
                     - i32::from(")]}".contains(&*own.text))
             }) > 0
         };
-        while end < word.end
+        while end < word.end.min(start + LONGEST_NAME)
             && (is_open(end)
                 || glyphs[end].text.starts_with(char::is_numeric)
                 || glyphs[end - 1].text == "_"

@@ -101,6 +101,7 @@ fn merged(mut chains: Vec<Line>) -> Vec<Line> {
             };
             let gap = (next.rect.x0 - last.rect.x1) / last.size;
             if next.rect.x0 - last.rect.x0 < 0.2 * last.size
+                && next.glyphs.len() == last.glyphs.len()
                 && text_of(&next.glyphs) == text_of(&last.glyphs)
             {
                 last.extras.extend(next.glyphs.iter().map(|own| own.origin));

@@ -12,7 +12,7 @@ use neroli_text::narrow;
 pub use self::blocks::{Block, Kind};
 pub use self::lines::Line;
 pub use self::paragraphs::{Atom, Paragraph, Part, paragraphs};
-use crate::error::PdfError;
+use crate::error::{PdfError, name_pages};
 use crate::glyph::{Family, Glyph, Wall, commonest};
 use crate::read::{Annotations, Page};
 
@@ -74,6 +74,23 @@ pub fn planes(mut pages: Vec<Page>, annotations: &Annotations) -> Result<Vec<Pla
         wall_off(&mut planes[first..]);
     }
     Ok(planes)
+}
+
+/// Text may be monospaced for its looks, and its user would then not know why it stayed.
+pub fn warning_of_code(planes: &[Plane]) -> Option<String> {
+    const LEAST_LETTERS: usize = 20;
+    let is_typed = |own: &&Glyph| own.is_letter() && own.look.style.family == Family::Monospaced;
+    let is_code = |own: &Block| {
+        own.kind == Kind::Fixed && own.glyphs().filter(is_typed).count() >= LEAST_LETTERS
+    };
+    let pages = planes
+        .iter()
+        .filter(|own| own.blocks.iter().any(is_code))
+        .map(|own| own.page);
+    let named = name_pages(std::collections::BTreeSet::from_iter(pages))?;
+    Some(format!(
+        "{named}: text in a monospaced font was taken for code, and left as it is"
+    ))
 }
 
 /// A document that is nearly all monospaced, as a screenplay or a scan's text layer is, is no code.

@@ -80,7 +80,7 @@ fn check_unpacked_size(document: &Document, of_pictures: bool) -> Result<(), Pdf
 }
 
 /// Draws a copy of the file in which each operator has a tag, since the interpreter tells of tags but not of operators.
-pub fn scan(document: &mut Document) -> Result<(Contents, Vec<Page>), PdfError> {
+pub fn scan(document: &Document, most_letters: usize) -> Result<(Contents, Vec<Page>), PdfError> {
     let (mut contents, tagged) = Contents::tag(document)?;
     let copy = hayro_syntax::Pdf::new(tagged)
         .map_err(|_| PdfError::damaged("its pages cannot be read"))?;
@@ -98,7 +98,7 @@ pub fn scan(document: &mut Document) -> Result<(Contents, Vec<Page>), PdfError> 
             page = device::draw(own, &cache, &mut contents, true)?;
         }
         glyphs += page.glyphs.len();
-        PdfError::check(glyphs, MOST_GLYPHS, "letters")?;
+        PdfError::check(glyphs, most_letters.min(MOST_GLYPHS), "letters")?;
         pages.push(page);
     }
     Ok((contents, pages))

@@ -10,6 +10,9 @@ use crate::error::PdfError;
 use crate::glyph::Origin;
 use crate::read::{Contents, Holder, Shown, decode, dictionary, resources_of};
 
+/// How many of the tags around a text are looked at, which keeps the time linear.
+const MOST_TAGS: usize = 16;
+
 pub fn rewrite(
     document: &mut Document,
     contents: &mut Contents,
@@ -105,7 +108,7 @@ fn without_letters(
             new.push(operation);
             continue;
         };
-        for &at in &open {
+        for &at in open.iter().rev().take(MOST_TAGS) {
             if let Some(Object::Dictionary(properties)) = new[at].operands.get_mut(1) {
                 ["ActualText", "Alt", "E", "Lang"]
                     .into_iter()
