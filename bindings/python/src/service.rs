@@ -124,7 +124,7 @@ impl Service {
             .map_err(of_hub)?;
         let mut source = source.map(str::parse).transpose().map_err(of_hub)?;
         if source.is_none() && !among.is_empty() {
-            source = neroli_hub::detect(&text, &among).map(|own| own.language);
+            source = detect_among(&text, among, &target);
         }
         let given = source.as_ref().map(|own| own.code().to_owned());
         let direction = match source {
@@ -287,4 +287,19 @@ impl Request {
             .inspect_err(|_| pending.cancel())?
             .map_err(of_library)
     }
+}
+
+/// A text that is taken for the target's language stays as it is, so that needs more than a guess.
+fn detect_among(
+    text: &str,
+    mut among: Vec<neroli_hub::Language>,
+    target: &neroli_hub::Language,
+) -> Option<neroli_hub::Language> {
+    const SURE: f32 = 0.95;
+    let found = neroli_hub::detect(text, &among)?;
+    among.retain(|own| own.base() != target.base());
+    if found.language.base() != target.base() || found.confidence > SURE || among.is_empty() {
+        return Some(found.language);
+    }
+    Some(neroli_hub::detect(text, &among).unwrap_or(found).language)
 }

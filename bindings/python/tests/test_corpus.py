@@ -65,7 +65,8 @@ def test_a_killed_worker_changes_nothing(cluster, translator, tmp_path):
     assert "6 files written (1800 rows" in finish(job)
     assert [path.read_text() for path in sorted(output.glob("*.txt"))] == translator.translate(texts)
     assert list(cluster.run(lambda: len(sys.modules["neroli._engine"]._kept)).values()) == [1]
-    assert len(list(output.iterdir())) == 7
+    assert sorted(path.name for path in output.glob(".*")) == [".neroli-corpus.json", ".neroli-finished"]
+    assert len(list(output.iterdir())) == 8
 
 
 def test_the_manuals_commands(cluster, tmp_path):

@@ -10,8 +10,10 @@ def test_a_workbook_is_translated_with_its_warnings(translator, tmp_path):
         book.writestr("[Content_Types].xml", "<Types/>")
         book.writestr("_rels/.rels", '<a><b Type="r/officeDocument" Target="sheet.xml"/></a>')
         namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-        book.writestr("sheet.xml", f'<a xmlns="{namespace}"><si><t>The red car</t></si><f>A1="The red car"</f></a>')
-    with pytest.warns(neroli.DocumentWarning, match="a.xlsx: formulas compare"):
+        cells = "".join(f'<c t="inlineStr"><is><t>{text}</t></is></c>' for text in ("The red car", "Paid"))
+        rows = f"<sheetData><row>{cells}<c><f>LEN(B1)</f></c></row></sheetData>"
+        book.writestr("sheet.xml", f'<a xmlns="{namespace}">{rows}</a>')
+    with pytest.warns(neroli.DocumentWarning, match="a.xlsx: .* B1 “Paid”"):
         translated = translator.translate_file(tmp_path / "a.xlsx", tmp_path / "b.xlsx")
     assert translated == (tmp_path / "b.xlsx").read_bytes()
     assert b">O carro vermelho<" in zipfile.ZipFile(tmp_path / "b.xlsx").read("sheet.xml")

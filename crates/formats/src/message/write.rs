@@ -276,7 +276,10 @@ impl Writer<'_> {
             let in_file = &self.source[place.clone()];
             let is_first = self.is_at_start(&spelling);
             spelling += &match (character, self.escapes) {
-                (ATOM, Escapes::Xml) if self.sentence.repeated_tags.contains(&place.start) => {
+                (ATOM, Escapes::Xml)
+                    if cfg!(feature = "files")
+                        && self.sentence.repeated_tags.contains(&place.start) =>
+                {
                     with_other_id(in_file, self.sentence.number).into()
                 }
                 (ATOM, _) => in_file.into(),

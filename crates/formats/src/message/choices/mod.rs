@@ -66,7 +66,8 @@ pub(super) fn spell_out<'a>(
     line_end: &str,
 ) -> Option<Vec<Step<'a>>> {
     let text = value.text.text();
-    let items = if value.syntax == MessageSyntax::Fluent {
+    // Only a file can be in Fluent, and a build without those stays smaller so.
+    let items = if cfg!(feature = "documents") && value.syntax == MessageSyntax::Fluent {
         fluent::parse(text)?
     } else {
         (count_choices(text) > 0).then(|| icu::parse(text))??
