@@ -50,4 +50,22 @@ def write_inputs(folder: Path) -> None:
     (folder / "neroli.toml").write_text(code_blocks(Path("docs/projects.md"), "toml")[0])
     (folder / "products.csv").write_text("id,name,description\n1,Red car,It is fast.\n")
     write_package(folder / "contract.docx", "docx", f"<p><r><t>{SENTENCE}</t></r></p>", {})
+    write_pdf(folder / "report.pdf")
     (folder / "config.yml").write_text("models: [en-pt/model.bin]\nvocabs: [en-pt/vocab.spm, en-pt/vocab.spm]\n")
+
+
+def write_pdf(path: Path) -> None:
+    drawing = f"BT /F 10 Tf 40 340 Td ({SENTENCE}) Tj ET"
+    fonts = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >>"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 400] /Contents 4 0 R /Resources << {fonts} >> >>",
+        f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
+    ]
+    body, offsets = "%PDF-1.7\n", "0000000000 65535 f \n"
+    for number, content in enumerate(objects, 1):
+        offsets += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    trailer = f"trailer\n<< /Size 5 /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+    path.write_bytes(f"{body}xref\n0 5\n{offsets}{trailer}".encode())

@@ -2,6 +2,8 @@
 
 mod atoms;
 mod blocks;
+mod groups;
+mod joint;
 mod lines;
 mod paragraphs;
 mod words;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use neroli_text::{Segment, is_unspaced};
 
 use super::atoms::atoms;
-use super::blocks::{ends_sentence, starts_in_lower_case};
+use super::joint::{ends_sentence, starts_in_lower_case};
 use super::{Block, Kind, Line, Plane};
 use crate::glyph::{Glyph, Look, text_of};
 
