@@ -25,6 +25,12 @@ pub fn run(arguments: &Sync) -> Result<(), Failure> {
         .service(service)
         .hub(arguments.store.hub()?)
         .memory_budget(0)
+        .memory_may_suffice(
+            project
+                .tasks
+                .iter()
+                .any(|task| task.settings.memory.is_some()),
+        )
         .build()?;
     signals::watch();
     let places: Vec<Places> = project.tasks.iter().map(places).collect();

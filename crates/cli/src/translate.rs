@@ -40,7 +40,10 @@ pub fn run(arguments: Translate) -> Result<(), Failure> {
     let is_folder = arguments.input_path().is_some_and(Path::is_dir);
     check_usage(&arguments, is_folder)?;
     let settings = arguments.settings()?;
-    let translator = arguments.engine.translator(arguments.cache_size)?;
+    let builder = arguments.engine.builder(arguments.cache_size)?;
+    let translator = builder
+        .memory_may_suffice(settings.memory.is_some())
+        .build()?;
     let Some(output) = arguments.output_path().filter(|_| !arguments.json) else {
         return run_unrecorded(arguments, settings, translator);
     };

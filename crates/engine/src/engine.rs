@@ -43,7 +43,7 @@ pub struct Workspace {
 }
 
 impl Engine {
-    /// There must be a member, and all must have the vocabulary sizes that `shortlist` and `rules` were made for.
+    /// To translate there must be a member, and all must have the vocabulary sizes that `shortlist` and `rules` were made for.
     pub fn new(members: Vec<Member>, shortlist: Option<Shortlist>, rules: Rules) -> Self {
         Self {
             members,
@@ -54,7 +54,8 @@ impl Engine {
 
     /// The kernel that the weights were packed for.
     pub fn kernel(&self) -> Kernel {
-        self.members[0].transformer.kernel()
+        let first = self.members.first();
+        first.map_or_else(Kernel::best, |member| member.transformer.kernel())
     }
 
     /// About how many bytes a [`Decoding`] holds for a source of this many tokens.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use clap::Args;
 use neroli::{Bundle, Config, Format, Model, Route, Service, ServiceBuilder};
-use neroli_hub::{Direction, Hub, HubBuilder, Language, ModelInfo, Translator};
+use neroli_hub::{Direction, Hub, HubBuilder, Language, ModelInfo, Translator, TranslatorBuilder};
 use neroli_project::Languages;
 
 use super::from_one_to;
@@ -143,13 +143,16 @@ pub fn service(threads: Option<usize>, cache_size: Option<usize>) -> ServiceBuil
 
 impl Engine {
     pub fn translator(&self, cache_size: Option<usize>) -> Result<Translator, Failure> {
+        Ok(self.builder(cache_size)?.build()?)
+    }
+
+    pub fn builder(&self, cache_size: Option<usize>) -> Result<TranslatorBuilder, Failure> {
         let builder = Translator::builder().service(service(self.threads, cache_size));
         Ok(if self.to.is_some() {
             builder.hub(self.store.hub()?)
         } else {
             builder
-        }
-        .build()?)
+        })
     }
 
     /// The target language, if the source is to be detected.

@@ -258,3 +258,39 @@ fn a_word_that_was_corrected_once_is_preferred_in_other_files() {
         "{result}"
     );
 }
+
+#[test]
+#[ignore = "needs the real models"]
+fn exact_matches_need_no_model_and_any_other_sentence_is_refused() {
+    let memory = "The red car is fast.\tMae'r car coch yn gyflym.\nGood morning\tBore da\n";
+    let desk = Desk::with(&[
+        ("cy.tsv", memory.as_bytes()),
+        (
+            "a.md",
+            b"# Good morning\n\nThe red car is fast.\n\n42 https://example.org\n",
+        ),
+        (
+            "a.docx",
+            &word_file(&["Good morning", "The red car is fast."]),
+        ),
+        ("b.txt", b"Good morning\nThe red car is slow.\n"),
+    ]);
+    let translate = |rest| format!("translate --from en --to cy --memory cy.tsv {rest}");
+    for rest in [
+        "-i a.md -o c.md --report c.html",
+        "-i a.md -o d.md --update",
+        "-i a.docx -o c.docx",
+    ] {
+        desk.succeed(&translate(rest));
+    }
+    let expected = "# Bore da\n\nMae'r car coch yn gyflym.\n\n42 https://example.org\n";
+    assert_eq!([desk.text("c.md"), desk.text("d.md")], [expected; 2]);
+
+    for rest in ["-i b.txt -o c.txt", "-i b.txt -o c.txt --raw"] {
+        let outcome = desk.run(&translate(rest));
+        assert_eq!(outcome.status, Some(1));
+        let cause = "the memory has no translation of \"The red car is slow.\"";
+        assert!(outcome.stderr.contains(cause), "{outcome:?}");
+        assert!(!desk.0.path().join("c.txt").exists());
+    }
+}

@@ -17,6 +17,7 @@ pub struct TranslatorBuilder {
     service: ServiceBuilder,
     memory_budget: Option<u64>,
     installed_only: bool,
+    memory_may_suffice: bool,
     part_limit: Option<usize>,
 }
 
@@ -46,6 +47,13 @@ impl TranslatorBuilder {
         self
     }
 
+    /// Goes on where a pair's models cannot be had, since the [memory](neroli::Options::memory) may have every
+    /// sentence. The first one that it lacks is refused.
+    pub fn memory_may_suffice(mut self, may_suffice: bool) -> Self {
+        self.memory_may_suffice = may_suffice;
+        self
+    }
+
     /// Refuses a file with more parts (tags, lines, escapes) than this, before parsing it. Each part takes up to a
     /// few hundred bytes of memory. In a package, 80 bytes of XML count as a part. The default is no limit.
     pub fn part_limit(mut self, parts: usize) -> Self {
@@ -59,6 +67,7 @@ impl TranslatorBuilder {
             service: self.service.build()?,
             catalogue: Catalogue::new(self.hub, self.installed_only),
             part_limit: self.part_limit,
+            memory_may_suffice: self.memory_may_suffice,
             loaded: Arc::new(Loaded::new(self.memory_budget.unwrap_or(u64::MAX))),
         })
     }

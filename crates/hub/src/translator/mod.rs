@@ -22,6 +22,7 @@ use self::direction::Way;
 pub use self::job::Job;
 use self::loaded::Loaded;
 pub use self::plan::Plan;
+use self::plan::stand_in;
 pub use self::source::SourceFile;
 use crate::detect::{self, Expectation};
 use crate::{Detection, Error, Language, ModelInfo, Result};
@@ -49,6 +50,7 @@ pub struct Translator {
     catalogue: Catalogue,
     loaded: Arc<Loaded>,
     part_limit: Option<usize>,
+    memory_may_suffice: bool,
 }
 
 impl Translator {
@@ -138,6 +140,7 @@ impl Translator {
                 let models = self.catalogue.remembered_choice(from, to)?;
                 Some(Plan::of_models(
                     self.loaded.lease(self.catalogue.hub().ok()?, models),
+                    self.memory_may_suffice.then_some(from),
                     to,
                     None,
                 ))
@@ -204,12 +207,13 @@ impl Translator {
         if from.is_like(to) {
             return Ok(Plan::fixed(None, found));
         }
-        let models = self.catalogue.choose(from, to)?;
-        Ok(Plan::of_models(
-            self.loaded.lease(self.catalogue.hub()?, models),
-            to,
-            found,
-        ))
+        let spared = self.memory_may_suffice.then_some(from);
+        let models = match self.catalogue.choose(from, to) {
+            Ok(models) => models,
+            Err(error) => return Ok(Plan::fixed(Some(stand_in(error, spared, to)?), found)),
+        };
+        let lease = self.loaded.lease(self.catalogue.hub()?, models);
+        Ok(Plan::of_models(lease, spared, to, found))
     }
 
     fn submit_text<T: From<Response>>(

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use neroli::Route;
+use neroli::{Model, Route};
 
 use super::loaded::Lease;
-use crate::{Detection, Language, Result};
+use crate::{Detection, Error, Language, Result};
 
 /// The models for a text. Once loaded, they stay within the translator's budget for as long as this or a clone lives.
 #[derive(Clone)]
@@ -18,8 +18,13 @@ pub struct Plan {
 #[derive(Clone)]
 enum Models {
     Fixed(Option<Route>),
-    /// With the target language as it was asked for.
-    Leased(Arc<Lease>, Language),
+    Leased {
+        lease: Arc<Lease>,
+        /// The source language, if a memory may take the place of the models.
+        spared: Option<Language>,
+        /// As it was asked for.
+        to: Language,
+    },
 }
 
 impl Plan {
@@ -30,9 +35,18 @@ impl Plan {
         }
     }
 
-    pub(super) fn of_models(lease: Lease, to: &Language, detected: Option<Detection>) -> Self {
+    pub(super) fn of_models(
+        lease: Lease,
+        spared: Option<&Language>,
+        to: &Language,
+        detected: Option<Detection>,
+    ) -> Self {
         Self {
-            models: Models::Leased(Arc::new(lease), to.clone()),
+            models: Models::Leased {
+                lease: Arc::new(lease),
+                spared: spared.cloned(),
+                to: to.clone(),
+            },
             detected,
         }
     }
@@ -46,7 +60,7 @@ impl Plan {
     pub fn is_loaded(&self) -> bool {
         match &self.models {
             Models::Fixed(_) => true,
-            Models::Leased(lease, _) => lease.is_loaded(),
+            Models::Leased { lease, .. } => lease.is_loaded(),
         }
     }
 
@@ -55,11 +69,22 @@ impl Plan {
     pub fn route(&self) -> Result<Option<Route>> {
         match &self.models {
             Models::Fixed(route) => Ok(route.clone()),
-            Models::Leased(lease, to) if to.code() != to.base() => {
-                Ok(Some(lease.route()?.with_locale(to.code())))
-            }
-            Models::Leased(lease, _) => lease.route().map(Some),
+            Models::Leased { lease, spared, to } => Ok(Some(match lease.route() {
+                Ok(route) if to.code() != to.base() => route.with_locale(to.code()),
+                Ok(route) => route,
+                Err(error) => stand_in(error, spared.as_ref(), to)?,
+            })),
         }
+    }
+}
+
+/// A route for a memory alone, if `error` says that there are no models and those from `spared` are not needed.
+pub(super) fn stand_in(error: Error, spared: Option<&Language>, to: &Language) -> Result<Route> {
+    match (&error, spared) {
+        (Error::NoRoute { .. } | Error::Offline { .. } | Error::Unreachable { .. }, Some(from)) => {
+            Ok(Model::missing(from.code(), to.code(), error.to_string())?.into())
+        }
+        _ => Err(error),
     }
 }
 

@@ -93,6 +93,8 @@ pub(super) fn load(config: &Config, bundle: Bundle) -> Result<Parts> {
             .map(|file| file.parse(|bytes| Regression::parse(&bytes)))
             .transpose()?,
         config: config.clone(),
+        #[cfg(feature = "files")]
+        why_missing: None,
     })
 }
 

@@ -2,6 +2,8 @@
 
 mod lexicon;
 mod load;
+#[cfg(feature = "files")]
+mod missing;
 
 use std::fmt;
 use std::path::Path;
@@ -46,6 +48,9 @@ pub(crate) struct Parts {
     pub target_traits: Option<Traits>,
     pub regression: Option<Regression>,
     pub config: Config,
+    /// Set if it only [stands in](Model::missing) for a model. Its engine must then be given no work.
+    #[cfg(feature = "files")]
+    why_missing: Option<String>,
 }
 
 impl Model {

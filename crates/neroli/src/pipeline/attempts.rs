@@ -33,6 +33,12 @@ pub(super) async fn translate<'a>(
     for passage in passages {
         dispatcher.pace(passage.text.len()).await;
         let mut masked = Masked::new(passage, route, options.raw);
+        #[cfg(feature = "files")]
+        for model in [route.first(), route.last()] {
+            if model.is_missing() && (masked.has_words || passage.has_words()) {
+                return Err(model.refusal_of(passage.text));
+            }
+        }
         masked.number = masks.len();
         masked.needs_scores = !options.raw && may_be_contested(passage.text, &masked);
         masks.push(masked);

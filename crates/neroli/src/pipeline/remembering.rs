@@ -56,8 +56,9 @@ pub(super) async fn translate<'a>(
 
 /// The model is asked only where an alignment is needed: for marks that the entry lacks, or by the options.
 async fn restore_exact(context: &Context<'_>, found: Vec<(&str, Recalled)>) -> Vec<Restored> {
+    let can_align = !context.route.is_pivot() && !context.route.first().is_missing();
     let needs_model = |recalled: &Recalled| {
-        !context.route.is_pivot() && (recalled.edges.is_none() || context.options.wants_alignment())
+        can_align && (recalled.edges.is_none() || context.options.wants_alignment())
     };
     let mut shown = Vec::new();
     for (sentence, recalled) in found.iter().filter(|own| needs_model(&own.1)) {

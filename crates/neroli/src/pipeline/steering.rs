@@ -21,7 +21,7 @@ pub(super) async fn translate<'a>(
     passages: &[Passage<'a>],
 ) -> Result<Vec<Vec<Restored>>> {
     // A pivot's second model reads no text that the memory has.
-    if passages.is_empty() || context.route.is_pivot() {
+    if passages.is_empty() || context.route.is_pivot() || context.route.first().is_missing() {
         return attempts::translate(context, passages).await;
     }
     let precedents = find_precedents(context, entries, passages).await;

@@ -45,6 +45,16 @@ pub(crate) struct Passage<'a> {
     pub is_subtitle: bool,
 }
 
+impl Passage<'_> {
+    /// Whether it has letters to translate, whichever of them a model can read.
+    #[cfg(feature = "files")]
+    pub fn has_words(&self) -> bool {
+        let is_in_atom = |at| self.atoms.iter().any(|atom| atom.range.contains(&at));
+        let mut letters = self.text.match_indices(char::is_alphabetic);
+        self.stay.is_none() && letters.any(|(at, _)| !is_in_atom(at))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Masked {
     /// Which of the sentences that are translated together it is.
