@@ -217,8 +217,8 @@ enum NeroliStatus neroli_translate(const struct NeroliService *service,
 
 // Translates a file's `len` bytes, and waits for the response, whose neroli_response_file is the translated file.
 //
-// Office documents and EPUB are known by their content. Any other file is text in the "format" of `options`, which
-// may be NULL. A file that is encrypted, damaged or of a kind that is not read gives NEROLI_STATUS_DOCUMENT.
+// Office documents, EPUB and PDF are known by their content. Any other file is text in the "format" of `options`,
+// which may be NULL. A file that is encrypted, damaged or of a kind that is not read gives NEROLI_STATUS_DOCUMENT.
 enum NeroliStatus neroli_translate_file(const struct NeroliService *service,
                                         const struct NeroliModel *model,
                                         const void *data,

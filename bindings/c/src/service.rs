@@ -98,8 +98,8 @@ pub unsafe extern "C" fn neroli_translate(
 
 /// Translates a file's `len` bytes, and waits for the response, whose neroli_response_file is the translated file.
 ///
-/// Office documents and EPUB are known by their content. Any other file is text in the "format" of `options`, which
-/// may be NULL. A file that is encrypted, damaged or of a kind that is not read gives NEROLI_STATUS_DOCUMENT.
+/// Office documents, EPUB and PDF are known by their content. Any other file is text in the "format" of `options`,
+/// which may be NULL. A file that is encrypted, damaged or of a kind that is not read gives NEROLI_STATUS_DOCUMENT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn neroli_translate_file(
     service: Option<&NeroliService>,

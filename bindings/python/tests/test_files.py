@@ -1,6 +1,8 @@
 import zipfile
 
 import pytest
+from fpdf import FPDF
+from pypdf import PdfReader
 
 import neroli
 
@@ -17,6 +19,15 @@ def test_a_workbook_is_translated_with_its_warnings(translator, tmp_path):
         translated = translator.translate_file(tmp_path / "a.xlsx", tmp_path / "b.xlsx")
     assert translated == (tmp_path / "b.xlsx").read_bytes()
     assert b">O carro vermelho<" in zipfile.ZipFile(tmp_path / "b.xlsx").read("sheet.xml")
+
+
+def test_a_pdf_is_translated(translator, tmp_path):
+    document = FPDF()
+    document.add_page()
+    document.set_font("helvetica")
+    document.cell(text="The red car is fast.")
+    translator.translate_file(bytes(document.output()), tmp_path / "b.pdf")
+    assert PdfReader(tmp_path / "b.pdf").pages[0].extract_text().strip() == "O carro vermelho é rápido."
 
 
 def test_columns_are_chosen(translator):

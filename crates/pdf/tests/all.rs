@@ -162,6 +162,25 @@ fn a_scans_text_layer_is_covered_and_written_over() {
 }
 
 #[test]
+fn a_scan_keeps_its_numbers_and_indices_in_sight() {
+    let page = "3 Tr BT /R 10 Tf 12 TL 40 340 Td (12. The red car is as fast as the wind x) Tj \
+        /R 6 Tf -3 Ts (2) Tj /R 10 Tf 0 Ts ( and it) Tj (stands before the old house of my friend.) ' ET";
+    let file = pdf(&[page], "");
+    let source = Pdf::open(&file).unwrap().segments()[0].text().to_owned();
+    assert!(source.contains("wind x2 and it stands"), "{source}");
+
+    let document = Document::load_mem(&write(&file, &["Carro"]).unwrap().bytes).unwrap();
+    let content = document.get_page_content(document.page_iter().next().unwrap());
+    let operations = lopdf::content::Content::decode(&content)
+        .unwrap()
+        .operations;
+    let covers = Vec::from_iter(operations.iter().filter(|own| own.operator == "re"));
+    assert_eq!(covers.len(), 2);
+    // The item's number ends at 54.
+    assert!(covers[0].operands[0].as_float().unwrap() > 54.0);
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_with_a_remedy() {
     assert!(refusal(&pdf(&["0 0 9 9 re f"], "")).contains("OCR"));
     assert!(refusal(b"%PDF-1.7\n").contains("damaged"));

@@ -17,9 +17,8 @@ pub(super) fn atoms(line: &Line) -> Vec<Range<usize>> {
     let glyphs = &line.glyphs;
     let is_foreign = |own: &Glyph| !own.text.chars().all(is_built_in);
     let are_few_foreign = 4 * glyphs.iter().filter(|own| is_foreign(own)).count() < glyphs.len();
-    let is_fixed = |own: &Glyph| {
-        own.text.is_empty()
-            || matches!(own.look.style.family, Family::Monospaced | Family::Symbols)
+    let is_special = |own: &Glyph| {
+        matches!(own.look.style.family, Family::Monospaced | Family::Symbols)
             || matches!(own.origin, Origin::Rule { .. })
             || ((own.y - line.baseline).abs() > 0.12 * line.size && own.size < 0.9 * line.size)
             || own
@@ -27,6 +26,8 @@ pub(super) fn atoms(line: &Line) -> Vec<Range<usize>> {
                 .starts_with(|first| matches!(first, '\u{1D400}'..='\u{1D7FF}'))
             || (is_foreign(own) && (are_few_foreign || !own.is_letter()))
     };
+    // A scan's letters are part of its picture, and cannot move. They are written anew.
+    let is_fixed = |own: &Glyph| own.text.is_empty() || (!own.is_invisible && is_special(own));
     let mut atoms = Vec::<Range<usize>>::new();
     // The end of the last word that was prose.
     let mut prose_end = 0;

@@ -133,7 +133,12 @@ pub fn warnings_of_pages(pages: &[Page]) -> Result<Vec<String>, PdfError> {
     });
     let scans = those(&|page| page.has_picture && !has_text(page))
         .map(|named| format!("{named}: there is a picture but no text; if it is a scan, give it a text layer with an OCR program"));
-    Ok(unread.into_iter().chain(scans).collect())
+    let is_recognised =
+        |page: &Page| page.has_picture && page.glyphs.iter().any(|own| own.1.is_invisible);
+    let recognised = those(&is_recognised).map(|named| {
+        format!("{named}: the text is what an OCR program read from a scan; it may have misread words and numbers, so compare with the original")
+    });
+    Ok(unread.into_iter().chain(scans).chain(recognised).collect())
 }
 
 /// Each with its title.

@@ -49,10 +49,16 @@ impl Canvas {
         _ = writeln!(self.operators, "q {a} {b} {c} {d} 0 0 cm");
         (self.to_page, self.colour) = (plane.to_page, None);
         for block in blocks.filter(|own| own.glyphs().all(|glyph| glyph.is_invisible)) {
-            self.fill(
-                block.rect.inflate(0.15 * block.size, 0.15 * block.size),
-                plane.paper,
-            );
+            // A heading's number may stay before the first line.
+            let (first, margin) = (block.lines[0].rect, 0.15 * block.size);
+            let x1 = block.rect.x1;
+            let below = (block.lines.len() > 1).then_some(Rect {
+                y1: first.y0,
+                ..block.rect
+            });
+            for rect in std::iter::once(Rect { x1, ..first }).chain(below) {
+                self.fill(rect.inflate(margin, margin), plane.paper);
+            }
         }
     }
 
