@@ -1,11 +1,14 @@
 // Translated messages are judged by the libraries that format them.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { FluentBundle, FluentResource } from "@fluent/bundle";
 import i18next from "i18next";
 import { IntlMessageFormat } from "intl-messageformat";
+import { scratchFolder } from "./support.mjs";
 
 const COUNTS = [0, 1, 2, 21, 1_000_000];
 
@@ -50,4 +53,27 @@ test("Fluent formats selectors", () => {
   const bundle = new FluentBundle("pt");
   assert.deepEqual(bundle.addResource(new FluentResource(translate("fluent", source))), []);
   checkCounts((count) => bundle.formatPattern(bundle.getMessage("inbox").value, { count }));
+});
+
+test("Java formats choices, apostrophes and quotations", (context) => {
+  const source = [
+    "inbox=You have {0,choice,0#{0} new messages|1#one new message|1<{0} new messages}.",
+    "quoted=Write '{'name'}' on the parents'' form to get {0} glasses of water.",
+  ];
+  const path = join(scratchFolder(context), "Show.java");
+  writeFileSync(
+    path,
+    `class Show {
+      public static void main(String[] counts) throws Exception {
+        var messages = new java.util.PropertyResourceBundle(System.in);
+        for (var count : counts)
+          for (var key : new String[] {"inbox", "quoted"})
+            System.out.println(java.text.MessageFormat.format(messages.getString(key), Integer.valueOf(count)));
+      }
+    }`,
+  );
+  const input = translate("properties", source.join("\n"));
+  const lines = execFileSync("java", [path, ...COUNTS], { input, encoding: "utf8" }).split("\n");
+  checkCounts((count) => lines[2 * COUNTS.indexOf(count)]);
+  assert.match(lines[2 * COUNTS.indexOf(21) + 1], /\{name\}.* 21 copos/);
 });

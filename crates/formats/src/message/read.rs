@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use neroli_text::placeholders::{MessageSyntax, is_number};
+use neroli_text::placeholders::{MessageSyntax, counts_what_follows, is_number};
 use neroli_text::{ATOM, CompactRange, Segment, narrow};
 
 use super::accelerator::{self, Accelerator};
@@ -175,13 +175,20 @@ impl Sentence {
         let is_quantity = |&(at, spelling): &(usize, &str)| {
             segment.text()[at..].starts_with(ATOM) && (is_counted(spelling) || is_number(spelling))
         };
-        let numbers: Vec<(usize, &str)> = spelt.filter(is_quantity).collect();
+        let mut numbers: Vec<(usize, &str)> = spelt.clone().filter(is_quantity).collect();
         let counted = numbers
             .iter()
             .find(|(_, spelling)| is_counted(spelling) || spelling.contains("count"));
         let counted = counted
             .or(numbers.first().filter(|_| numbers.len() == 1))
             .map(|&(at, _)| at);
+        let counts_things = |&(at, spelling): &(usize, &str)| {
+            let after = segment.text()[at..].strip_prefix(ATOM);
+            after.is_some_and(|after| counts_what_follows(spelling, after))
+        };
+        numbers.extend(spelt.filter(counts_things));
+        numbers.sort_unstable();
+        numbers.dedup();
         for (at, _) in numbers {
             segment.set_number(
                 at,

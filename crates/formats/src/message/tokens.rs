@@ -76,6 +76,10 @@ pub(super) fn read(before: &str, text: &str, syntax: MessageSyntax) -> Option<(T
 pub(super) fn quotation_len(before: &str, text: &str) -> Option<usize> {
     let inside = text[..text.floor_char_boundary(LONGEST)].strip_prefix('\'')?;
     let (quoted, rest) = inside.split_once('\'')?;
+    // The braces of `'{'name'}'` are quoted one by one, and the name between them is no word.
+    if quoted == "{" && rest[name_len(rest)..].starts_with("'}'") {
+        return Some(name_len(rest) + "'{''}'".len());
+    }
     let is_apart =
         !before.ends_with(char::is_alphanumeric) && !rest.starts_with(char::is_alphanumeric);
     (quoted.starts_with(['{', '}', '#']) && (quoted.len() == 1 || is_apart))
