@@ -119,7 +119,7 @@ browserTest("a stale result is neither swapped in nor copied", async (context, p
 browserTest("typed terms survive a file and a second tab, whatever their separator", async (context, page) => {
   await open(context, page);
   await fill(page, "#terms", "car;viatura");
-  const other = await page.browser().newPage();
+  const other = await page.browserContext().newPage();
   await other.goto(page.url());
   await other.waitForSelector("#target[aria-busy=false]");
   await fill(other, "#terms", "car;viatura\ndog = cachorro");
@@ -278,6 +278,8 @@ browserTest("it uses glossaries, and lists the sentences that need a look", asyn
   await translated(page, "O automóvel e a moradia.");
   await page.reload();
   await shows(page, "#glossary summary", "in use");
+  await fill(page, "#source", "The house and the car.");
+  await translated(page, "A moradia e o automóvel.");
   await fill(page, "#terms", "car,um\ncar,dois");
   await fill(page, "#source", "The car is red.");
   await shows(page, "#status", "Your glossary has a fault in line 2");
@@ -287,4 +289,69 @@ browserTest("it uses glossaries, and lists the sentences that need a look", asyn
   await fill(page, "#source", `${"the ".repeat(16)}the.`);
   await shows(page, "#repairs", "1 sentence needs a look");
   assert.ok(await page.$("#repairs mark"));
+});
+
+browserTest("on a phone, a link in sight leads to the sentences that need a look", async (context, page) => {
+  await page.setViewport({ width: 390, height: 700 });
+  await open(context, page);
+  const isInSight = (selector) =>
+    page.$eval(selector, (element) => {
+      const { top, height } = element.getBoundingClientRect();
+      return height > 0 && top >= 0 && top + 16 <= innerHeight;
+    });
+  await page.select("#from", "en");
+  await fill(page, "#source", `${"the ".repeat(16)}the.`);
+  await shows(page, "#repairs", "1 sentence needs a look");
+  assert.ok(await isInSight("#doubts"));
+  if (process.env.PHONE_SCREENSHOT) await page.screenshot({ path: process.env.PHONE_SCREENSHOT });
+  await page.click("#doubts");
+  assert.ok(await isInSight("#repairs"));
+  await fill(page, "#source", "The red car.");
+  await translated(page, "carro");
+  assert.ok(!(await isInSight("#doubts")));
+});
+
+browserTest("a file outlasts an outage, and is cancelled when it is removed", async (context, page) => {
+  const proxy = await open(context, page);
+  await page.evaluate(() => {
+    const own = setTimeout;
+    window.setTimeout = (action, time) => own(action, time / 200);
+  });
+  let failures = 0;
+  proxy.meddle = (request, response) => /file_status/.test(request.url) && failures++ < 20 && badGateway(response);
+  await drop(page, "a.txt", "The red car is fast.");
+  await shows(page, "#files", "Download a.txt");
+
+  const cancelled = new Promise((resolve) => {
+    proxy.meddle = async (request) => {
+      if (request.method === "DELETE") resolve(request.url);
+      else if (/file_status/.test(request.url)) await page.click("#files > li:last-child > button");
+    };
+  });
+  await drop(page, "b.txt", "The house is big.");
+  assert.match(await cancelled, /file_status\/.*b.*\.txt/);
+});
+
+browserTest("a refused file gets advice that the page can follow", async (context, page) => {
+  await open(context, page);
+  await page.select("#from", "en");
+  for (const [name, content] of [
+    ["a.xml", "<shop><item>The red car</item></shop>"],
+    ["b.docx", "The red car"],
+    ["c.pdf", "%PDF-1.7 The red car"],
+    ["d.rst", "The red car"],
+    ["e.doc", [0xd0, 0xcf, 0x11, 0xe0, 0xa1, 0xb1, 0x1a, 0xe1]],
+  ]) {
+    await drop(page, name, content);
+    await shows(page, "#files > li:last-child .error", name);
+    assert.doesNotMatch(await textOf(page, "#files > li:last-child"), /--[a-z]|format "|parameter/);
+  }
+
+  const path = join(scratchFolder(context), "mended.json");
+  writeFileSync(path, '{"a": "The red car"');
+  await (await page.$("#file")).uploadFile(path);
+  await shows(page, "#files > li:last-child .error", "mended.json");
+  writeFileSync(path, '{"a": "The red car is fast"}');
+  await page.click("#files > li:last-child div button");
+  await shows(page, "#files > li:last-child", "It has changed or moved since you chose it.Choose it again");
 });

@@ -70,25 +70,32 @@ export class Files {
       removed.abort();
       row.remove();
     });
+    const read = readerOf(file);
+    const chooseAgain = () => {
+      row.remove();
+      this.input.click();
+    };
     /** @param {string} encoding */
     const run = async (encoding) => {
       const progress = make("progress", { ariaLabel: `Progress of ${file.name}` });
       content.replaceChildren(`Translating ${file.name}…`, progress);
       try {
-        content.replaceChildren(...(await this.#translate(file, encoding, progress, removed.signal)));
+        if (file.size > this.#bodyLimit) throw tooLarge(file.size, this.#bodyLimit);
+        content.replaceChildren(...(await this.#translate(await read(), encoding, progress, removed.signal)));
       } catch (trouble) {
         if (!(trouble instanceof Trouble)) return;
         if (trouble.needs === "key") this.askForKey();
-        const chooseAgain = () => {
-          row.remove();
-          this.input.click();
+        const again = make("button", { type: "button", onclick: () => run(encoding) }, "Try again");
+        const choose = make("button", { type: "button", onclick: chooseAgain }, "Choose it again");
+        const ways = {
+          time: [again],
+          key: [again],
+          encoding: [encodingMenu(run)],
+          file: [choose],
+          other: [again, " ", choose],
         };
-        const again =
-          trouble.needs === "file"
-            ? make("button", { type: "button", onclick: chooseAgain }, "Choose it again")
-            : make("button", { type: "button", onclick: () => run(encoding) }, "Try again");
         const message = make("p", { className: "error" }, `${file.name}: ${trouble.message}`);
-        content.replaceChildren(message, trouble.needs === "encoding" ? encodingMenu(run) : again);
+        content.replaceChildren(message, ...ways[trouble.needs]);
       }
     };
     find("files", HTMLElement).append(row);
@@ -104,14 +111,6 @@ export class Files {
    * @param {AbortSignal} signal
    */
   async #translate(file, encoding, progress, signal) {
-    if (file.size > this.#bodyLimit) throw tooLarge(file.size, this.#bodyLimit);
-    // A browser reads a file only as it was when it was chosen.
-    await file
-      .slice(0, 1)
-      .arrayBuffer()
-      .catch(() => {
-        throw new Trouble("It has changed or moved since you chose it.", "file");
-      });
     const [parameters, body] = [this.parameters(), new FormData()];
     for (const [name, value] of Object.entries({ ...parameters, encoding, wait: "false", file }))
       body.append(name, value);
@@ -135,6 +134,26 @@ export class Files {
       links.push(make("p", {}, await linkTo(reply.bilingualFileUrl, "Download its sentences as XLIFF", slow)));
     return [...links, ...notes, ...listDoubts(reply.repairs)];
   }
+}
+
+/**
+ * Gives a function that reads the file into memory, and fails once it has changed on the disk. Chromium then refuses to
+ * read it, while Firefox reads as many bytes as it used to have.
+ * @param {File} file
+ */
+function readerOf(file) {
+  /** @type {Uint8Array | undefined} */
+  let first;
+  return async () => {
+    const bytes = await file.arrayBuffer().then(
+      (buffer) => new Uint8Array(buffer),
+      () => undefined,
+    );
+    first ??= bytes;
+    if (!bytes || bytes.length !== file.size || bytes.some((byte, at) => byte !== first?.[at]))
+      throw new Trouble("It has changed or moved since you chose it.", "file");
+    return new File([bytes], file.name);
+  };
 }
 
 /**
