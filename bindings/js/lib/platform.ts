@@ -43,8 +43,8 @@ export function startWorker<In, Out>(onCrash: (cause: string) => void): WorkerPo
 
 /** Where a file of this package is, if Vite's dev server has taken this script to its cache and left the others behind. */
 export function inPackage(name: string): URL | undefined {
-  const [modules, cached] = String(import.meta.url).split(/\/\.vite\/deps\//);
-  return cached ? new URL(`${modules}/neroli/dist/${name}`) : undefined;
+  const modules = String(import.meta.url).match(/^(.*?\/node_modules)\/\.[^?]*\/deps\/[^/]+$/)?.[1];
+  return modules ? new URL(`${modules}/neroli/dist/${name}`) : undefined;
 }
 
 export function parentPort<In, Out>(): Port<In, Out> {

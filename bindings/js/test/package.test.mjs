@@ -4,7 +4,6 @@ import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { build, createServer } from "vite";
 import { browserTest, manualExample, modelFiles, models, root, serve, shows } from "./support.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "neroli-"));
@@ -24,18 +23,36 @@ test("the installed package runs the manual's example for Bergamot's module", ()
   assert.equal(run("node", "--input-type=module", "--eval", example), "function");
 });
 
-browserTest("it works in a Vite page, built and in development", async (context, page) => {
-  const script = `import { Engine } from "neroli";
-    const translator = await new Engine().load(${JSON.stringify(modelFiles("en", "pt", "/en-pt"))});
-    document.body.textContent = (await translator.translate("Good morning.")).text;`;
-  writeFileSync(join(folder, "index.html"), `<!doctype html><script type="module">${script}</script>`);
-  await build({ root: folder, logLevel: "error" });
-  const built = await serve(context, (path) => join(path.startsWith("/en-pt") ? models : `${folder}/dist`, path));
-  const server = { host: "127.0.0.1", port: 0 };
-  const development = await (await createServer({ root: folder, publicDir: models, server })).listen();
-  context.after(() => development.close());
-  for (const url of [`${built}/index.html`, development.resolvedUrls.local[0]]) {
-    await page.goto(url);
-    await shows(page, "body", "Bom dia.");
-  }
+// Before version 8, the development server moves a package's code away from its worker and its modules.
+for (const vite of ["vite6", "vite7", "vite"]) {
+  browserTest(`it works in a page of ${vite}, built and in development`, async (context, page) => {
+    const { build, createServer } = await import(vite);
+    const script = `import { Engine } from "neroli";
+      const translator = await new Engine().load(${JSON.stringify(modelFiles("en", "pt", "/en-pt"))});
+      document.body.textContent = (await translator.translate("Good morning.")).text;`;
+    writeFileSync(join(folder, "index.html"), `<!doctype html><script type="module">${script}</script>`);
+    await build({ root: folder, logLevel: "error", build: { target: "es2022" } });
+    const built = await serve(context, (path) => join(path.startsWith("/en-pt") ? models : `${folder}/dist`, path));
+    const [server, cacheDir] = [{ host: "127.0.0.1", port: 0 }, `node_modules/.${vite}`];
+    const development = await (await createServer({ root: folder, publicDir: models, server, cacheDir })).listen();
+    context.after(() => development.close());
+    for (const url of [`${built}/index.html`, development.resolvedUrls.local[0]]) {
+      await page.goto(url);
+      await shows(page, "body", "Bom dia.");
+    }
+  });
+}
+
+browserTest("a module that cannot be loaded is named, and Bergamot's loader calls onAbort", async (context, page) => {
+  const blank = Buffer.from("<!doctype html>");
+  const url = await serve(context, (path) => (path === "/a.html" ? blank : join(root, path.replace(/\.wasm$/, ""))));
+  await page.goto(`${url}/a.html`);
+  const causes = await page.evaluate(async () => {
+    const causes = [];
+    const { default: loadBergamot } = await import("/dist/bergamot/index.js");
+    await loadBergamot({ onAbort: (cause) => causes.push(cause.message) }).catch((error) => causes.push(error.message));
+    return causes;
+  });
+  assert.equal(causes.length, 2);
+  for (const cause of causes) assert.match(cause, new RegExp(`^cannot load ${url}/dist/wasm/\\w+\\.wasm`));
 });

@@ -252,6 +252,38 @@ browserTest("a word that a style hides or shows changes the sentence", async (co
   }
 });
 
+browserTest("a word may be hidden by anything that a style can depend on", async (context, page) => {
+  await openTranslator(context, page);
+  const style = "<style>[data-paid] span, p:hover span { display: none }</style>";
+  await page.mouse.move(800, 500);
+  await setPage(page, `${style}<p>Your order has <span>not </span>been paid.</p>`);
+  for (const [change, words] of [
+    [() => page.evaluate(() => ($("p").dataset.paid = "")), "pedido foi pago"],
+    [() => page.evaluate(() => delete $("p").dataset.paid), "não foi pago"],
+    [() => page.hover("p"), "pedido foi pago"],
+  ]) {
+    await change();
+    await page.waitForFunction((words) => $("p").innerText.includes(words), {}, words);
+  }
+});
+
+browserTest("no node is added for an article, and an amount is right in any word order", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(
+    page,
+    "<p id=a><a href=#>Privacy</a> is important.</p><p id=b>The <i>red</i> <u>car</u> costs <b>1,500</b> euros.</p>",
+  );
+  assert.deepEqual(await page.$eval("#a", (own) => [...own.childNodes].map((node) => node.textContent)), [
+    "A privacidade",
+    " é importante.",
+  ]);
+  await reads(page, "b", "1.500");
+  await page.evaluate(() => ($("b").firstChild.data = "2,750.5"));
+  await reads(page, "b", "2.750,5");
+  await page.evaluate(() => ($("b").firstChild.data = "1,500"));
+  assert.ok(await isUndone(page));
+});
+
 browserTest("text that streams in never goes back to its source", async (context, page) => {
   await openTranslator(context, page);
   await setPage(page, "<p>The red car is fast.</p>");

@@ -71,3 +71,20 @@ export function solid(element, first) {
   render(view, element);
   return set;
 }
+
+/** It finds its nodes by counting, as generated code and hand-written scripts do. */
+export function plain(element, first) {
+  element.innerHTML = `<div><p>Price: <!---->0<!----> dollars</p></div><p><b>Order</b> status: <!---->x<!---->been paid.</p><p></p>`;
+  const set = ({ a, b, c, n, list }) => {
+    const [offer, order, car] = element.childNodes;
+    while (offer.childNodes.length > 1) offer.firstChild.remove();
+    if (a) offer.insertAdjacentHTML("afterbegin", "<span>Red</span> <a>shirt</a>");
+    offer.lastChild.childNodes[2].data = n;
+    order.childNodes[1].data = " has ";
+    const word = order.childNodes[3];
+    if (word.data !== (b ? "" : "not ")) word.data = b ? "" : "not ";
+    car.innerHTML = `${c ? "<b>Privacy</b>" : "<i>Life</i>"} is good for <u>${list.join(" and ") || "us"}</u>`;
+  };
+  set(first);
+  return set;
+}

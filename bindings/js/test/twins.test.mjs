@@ -29,7 +29,7 @@ const [{ output }] = await build({
   build: { write: false, minify: false, lib: { entry: `${root}/test/twins.js`, formats: ["es"] } },
 });
 
-for (const framework of ["react", "vue", "svelte4", "svelte5", "solid"]) {
+for (const framework of ["react", "vue", "svelte4", "svelte5", "solid", "plain"]) {
   browserTest(`an app in ${framework} behaves as its twin`, async (context, page) => {
     await openTranslator(context, page, (path) =>
       path === "/twins.js" ? Buffer.from(output[0].code) : demoFile(path),
@@ -45,6 +45,7 @@ for (const framework of ["react", "vue", "svelte4", "svelte5", "solid"]) {
         n: () => 2 + random(20),
         list: () => ["cats", "dogs", "windows"].filter(() => random(2)),
       };
+      const shapeOf = (node) => `${node.nodeName}(${[...node.childNodes].map(shapeOf)})`;
       const faults = [];
       for (let round = 0; round < 4; round++) {
         const state = { a: true, b: false, c: true, n: 4, list: ["dogs"] };
@@ -57,8 +58,8 @@ for (const framework of ["react", "vue", "svelte4", "svelte5", "solid"]) {
           state[name] = values[name]();
           for (const set of setters) await set({ ...state });
           await window.translate(roots[0]).done;
-          const tags = roots.map((element) => String([...element.querySelectorAll("*")].map((own) => own.localName)));
-          if (tags[0] !== tags[1]) faults.push(tags);
+          const shapes = roots.map(shapeOf);
+          if (shapes[0] !== shapes[1]) faults.push(shapes);
           if (roots[0].textContent.includes("não") === state.b) faults.push([state.b, roots[0].textContent]);
         }
         work.undo();

@@ -1,9 +1,9 @@
 // The children that one parent has in a passage, with a record of what each text node said.
 //
-// A framework holds on to its nodes and walks along them, so none is removed or moved. Text goes into the text nodes
-// that lie where it belongs, and a node is added only where there is none.
+// A framework holds on to its nodes, counts them and walks along them, so none is added, removed or moved. Text goes into
+// the text nodes that lie where it belongs.
 
-import { blank, insert, isElement, isText, LETTER, remove, setText } from "./dom.js";
+import { blank, isElement, isText, LETTER, setText } from "./dom.js";
 
 interface TextRecord {
   source: string;
@@ -20,58 +20,45 @@ export interface Content {
 export class Children {
   #parent: Node;
   #nodes: ChildNode[];
-  /** With those that were added. */
-  #shown: ChildNode[];
   #records = new Map<Text, TextRecord>();
-  #added = new Set<ChildNode>();
 
   constructor(parent: Node, nodes: ChildNode[]) {
     this.#parent = parent;
-    this.#nodes = this.#shown = nodes;
+    this.#nodes = nodes;
     for (const node of nodes.filter(isText)) this.#record(node);
   }
 
   isIntact(): boolean {
     const isInPlace = (node: Node, at: number) =>
-      node.parentNode === this.#parent && (at === 0 || node.previousSibling === this.#shown[at - 1]);
-    return this.#shown.every(isInPlace) && [...this.#records].every(([node, record]) => node.data === record.shown);
+      node.parentNode === this.#parent && (at === 0 || node.previousSibling === this.#nodes[at - 1]);
+    return this.#nodes.every(isInPlace) && [...this.#records].every(([node, record]) => node.data === record.shown);
   }
 
   hasOrder(elements: Element[]): boolean {
     return this.#nodes.filter(isElement).every((element, at) => element === elements[at]);
   }
 
-  show({ elements, texts }: Content): void {
-    const order: ChildNode[] = [];
-    let [gap, holders] = [0, [] as Text[]];
-    const fillGap = () => {
-      if (holders.length === 0 && texts[gap]) {
-        const added = this.#parent.ownerDocument!.createTextNode("");
-        insert(this.#parent, added, elements[gap] ?? this.#nodes.at(-1)!.nextSibling);
-        this.#added.add(added);
-        this.#record(added);
-        order.push(added);
-        holders.push(added);
-      }
-      const parts = shareOut(
-        texts[gap],
-        holders.map((holder) => holder.data),
-      );
+  /** The nodes that can hold text before each element, and after the last. An empty one may be a framework's marker. */
+  holders(): Text[][] {
+    const gaps: Text[][] = [[]];
+    for (const node of this.#nodes) {
+      if (isElement(node)) gaps.push([]);
+      else if (isText(node) && node.data !== "") gaps.at(-1)!.push(node);
+    }
+    return gaps;
+  }
+
+  /** Each of the `texts` that is not empty must have a holder. */
+  show({ texts }: Content): void {
+    this.holders().forEach((holders, gap) => {
+      const sources = holders.map((holder) => holder.data);
+      const parts = shareOut(texts[gap], sources);
       holders.forEach((holder, at) => {
         if (parts[at]) setText(holder, parts[at]);
         else blank(holder);
         this.#records.get(holder)!.shown = holder.data;
       });
-      holders = [];
-      gap++;
-    };
-    for (const node of this.#nodes) {
-      if (isElement(node)) fillGap();
-      else if (isText(node) && node.data !== "") holders.push(node);
-      order.push(node);
-    }
-    fillGap();
-    this.#shown = order;
+    });
   }
 
   hear(change: MutationRecord): void {
@@ -88,16 +75,9 @@ export class Children {
   restore(): void {
     for (const [node, record] of this.#records) {
       const isChanged = record.isOverwritten || node.data !== record.shown;
-      if (this.#added.has(node) && !isChanged) {
-        remove(node);
-        this.#records.delete(node);
-      } else {
-        setText(node, isChanged ? withoutTranslation(node.data, record) : record.source);
-        this.#record(node);
-      }
+      setText(node, isChanged ? withoutTranslation(node.data, record) : record.source);
+      this.#record(node);
     }
-    this.#added.clear();
-    this.#shown = this.#nodes;
   }
 
   #record(node: Text): void {

@@ -1,6 +1,8 @@
 // Reads and writes nodes of any frame, where `instanceof` would fail.
 
 export const LETTER = /\p{L}/u;
+/** A number whose separators may differ between languages. */
+export const AMOUNT = /\d[.,]\d/;
 /** How long one piece of work may hold the main thread. */
 export const TURN_MS = 6;
 
@@ -60,16 +62,6 @@ export function setAttribute(element: Element, name: string, value: string | nul
   written.add(element);
   if (value === null) element.removeAttribute(name);
   else element.setAttribute(name, value);
-}
-
-export function remove(node: ChildNode): void {
-  if (node.parentNode) written.add(node.parentNode);
-  node.remove();
-}
-
-export function insert(parent: Node, node: Node, before: Node | null): void {
-  written.add(parent);
-  parent.insertBefore(node, before);
 }
 
 /** Whether its own style hides it, whatever that of its parent does. */

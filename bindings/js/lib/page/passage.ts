@@ -3,6 +3,8 @@ import type { Segment } from "../segments.js";
 /** What is translated as one: a run of nodes, or an attribute. It lasts until the page changes any part of it. */
 export interface Passage {
   readonly source: Segment;
+  /** Set if it is known already, from the sentence that this is a part of. */
+  readonly translation?: Segment;
   /** What it is shown in. */
   readonly element: Element;
   /** The nodes whose change ends it, and from which it is found again. */

@@ -1,8 +1,8 @@
 // Neighbouring nodes that make running text.
 
-import type { Segment } from "../segments.js";
+import { type Segment, textOf } from "../segments.js";
 import { Children, type Content, findNumber } from "./children.js";
-import { isElement, isHidden, isText, LETTER, outer } from "./dom.js";
+import { AMOUNT, isElement, isHidden, isText, LETTER, outer } from "./dom.js";
 import type { Roles } from "./roles.js";
 import type { Passage } from "./passage.js";
 
@@ -19,6 +19,7 @@ export function findRun(text: Text, roles: Roles): ChildNode[] {
 
 export class Run implements Passage {
   readonly source: Segment = [];
+  translation?: Segment;
   readonly element: Element;
   readonly nodes: Node[] = [];
   #parent: Node;
@@ -53,14 +54,23 @@ export class Run implements Passage {
     return hasSameNumbers && [...this.#children.values()].every((children) => children.isIntact());
   }
 
+  /** Those that a style could hide or show. */
+  get elements(): Iterable<Element> {
+    return this.#wasHidden.keys();
+  }
+
   showsSameWords(): boolean {
-    return [...this.#wasHidden].every(([element, was]) => isHidden(element) === was);
+    return [...this.elements].every((element) => this.showsAsBefore(element));
+  }
+
+  showsAsBefore(element: Element): boolean {
+    return this.#wasHidden.get(element) === isHidden(element);
   }
 
   show(translation: Segment): Passage[] | undefined {
     this.restore();
     const contents = this.#distribute(translation);
-    if (!contents) return this.#textGroups.map((texts) => new Run(texts));
+    if (!contents) return this.#divide(translation);
     for (const [parent, children] of this.#children) children.show(contents.get(parent)!);
   }
 
@@ -91,7 +101,7 @@ export class Run implements Passage {
   #readElement(element: Element, roles: Roles): void {
     const [role, text] = [roles.of(element), element.textContent];
     this.#wasHidden.set(element, isHidden(element));
-    const isAmount = role === "inline" && !LETTER.test(text) && /\d[.,]\d/.test(text);
+    const isAmount = role === "inline" && !LETTER.test(text) && AMOUNT.test(text);
     if (isAmount) this.#amounts.set(element, text);
     const isWordless = role === "inline" && !LETTER.test(text) && !isAmount;
     if (isWordless) {
@@ -145,8 +155,42 @@ export class Run implements Passage {
         addText(around[1]);
       }
     }
-    const fits = [...this.#children].every(([parent, children]) => children.hasOrder(contents.get(parent)!.elements));
+    const fits = [...this.#children].every(
+      ([parent, children]) => children.hasOrder(contents.get(parent)!.elements) && this.#tuckIn(parent, contents),
+    );
     return fits ? contents : undefined;
+  }
+
+  /** Moves text that has no node to go into, such as an article before a link, into the element beside it. */
+  #tuckIn(parent: Node, contents: Map<Node, Content>): boolean {
+    const { elements, texts } = contents.get(parent)!;
+    const textsOf = (element?: Element) =>
+      element && this.#children.has(element) ? contents.get(element)!.texts : null;
+    for (const [gap, holders] of this.#children.get(parent)!.holders().entries()) {
+      if (holders.length > 0 || !texts[gap]) continue;
+      const [before, after] = [textsOf(elements[gap - 1]), textsOf(elements[gap])];
+      if (before) before[before.length - 1] += texts[gap];
+      else if (after) after[0] = texts[gap] + after[0];
+      else if (texts[gap].trim()) return false;
+      texts[gap] = "";
+    }
+    return true;
+  }
+
+  /** A passage for each group of text nodes. An amount would not be translated alone, so it gets its form from here. */
+  #divide(translation: Segment): Run[] {
+    return this.#textGroups.map((texts) => {
+      const part = new Run(texts);
+      const own = textOf(part.source);
+      const number = LETTER.test(own) || !AMOUNT.test(own) ? undefined : own.match(/\d(.*\d)?/s)![0];
+      const mark = this.#marks.findLastIndex((element) => element.contains(texts[0]));
+      const start = translation.findIndex(
+        (piece) => typeof piece !== "string" && piece.kind === "open" && piece.number === mark,
+      );
+      const found = number && findNumber(textOf(translation.slice(Math.max(start, 0))), number);
+      if (found) part.translation = [own.replace(number, found[0])];
+      return part;
+    });
   }
 }
 

@@ -4,7 +4,7 @@ import type { Translator } from "../translator.js";
 import { soon } from "../platform.js";
 import { type Segment, textOf } from "../segments.js";
 import type { TranslateOptions } from "../types.js";
-import { hasMoreElementsThan, isElement, isText, LETTER, outer, TURN_MS } from "./dom.js";
+import { AMOUNT, hasMoreElementsThan, isElement, isText, LETTER, outer, TURN_MS } from "./dom.js";
 import { findLabels, Label, labelsOf, originalValue, sendsItsText } from "./label.js";
 import { Memory } from "./memory.js";
 import type { Passage } from "./passage.js";
@@ -207,13 +207,11 @@ export class Session implements Owner {
     if (parent && sendsItsText(parent)) return this.#lookAtLabels(parent, roles);
     const isWanted = () => !!parent && roles.allowsText(parent);
     if (known && !(isWanted() && this.#keeps(known))) end(known);
-    if (runOf.has(text) || !LETTER.test(text.data) || !isWanted()) return;
+    if (runOf.has(text) || !(LETTER.test(text.data) || AMOUNT.test(text.data)) || !isWanted()) return;
     let run = new Run(findRun(text, roles), roles);
     const overlapping = run.nodes.flatMap((node) => runOf.get(node) ?? []);
     if (overlapping.length > 0) {
       overlapping.forEach(end);
-      // The node itself may have been one that a translation added.
-      if (!text.parentNode) return;
       run = new Run(findRun(text, roles), roles);
     }
     this.#add(run);
@@ -269,9 +267,9 @@ export class Session implements Owner {
   }
 
   #add(passage: Passage): void {
-    if (!LETTER.test(textOf(passage.source))) return;
+    if (!passage.translation && !LETTER.test(textOf(passage.source))) return;
     this.#own(passage);
-    const known = this.#memory.recall(passage.source);
+    const known = passage.translation ?? this.#memory.recall(passage.source);
     if (known) return this.#show(passage, known);
     const guess =
       this.#memory.guess(passage.source) ?? (this.#isWalking ? undefined : this.#memory.extend(passage.source));

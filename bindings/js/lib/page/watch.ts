@@ -29,6 +29,8 @@ export const runOf = new WeakMap<Node, Run>();
 
 let observer: MutationObserver | undefined;
 let unheard: MutationRecord[] = [];
+/** A style may depend on anything, such as the pointer or a `data-` attribute. What it hides leaves the screen. */
+let onlooker: IntersectionObserver | undefined;
 
 export function watch(root: Node): void {
   observer ??= new MutationObserver(hear);
@@ -44,7 +46,13 @@ export function watch(root: Node): void {
 
 export function begin(passage: Passage, owner: Owner): void {
   ownerOf.set(passage, owner);
-  if (passage instanceof Run) for (const node of passage.nodes) runOf.set(node, passage);
+  if (!(passage instanceof Run)) return;
+  for (const node of passage.nodes) runOf.set(node, passage);
+  onlooker ??= new IntersectionObserver((entries) => {
+    for (const { target } of entries)
+      if (runOf.get(target)?.showsAsBefore(target) === false) findOwner(target)?.restyle(target);
+  });
+  for (const element of passage.elements) onlooker.observe(element);
 }
 
 /** Call it only within `write`. */
@@ -54,6 +62,7 @@ export function end(passage: Passage): void {
   ownerOf.delete(passage);
   passage.restore();
   for (const node of passage.nodes) if (runOf.get(node) === passage) runOf.delete(node);
+  if (passage instanceof Run) for (const element of passage.elements) onlooker?.unobserve(element);
   owner.forget(passage);
 }
 
