@@ -284,6 +284,12 @@ browserTest("no node is added for an article, and an amount is right in any word
   assert.ok(await isUndone(page));
 });
 
+browserTest("the items of a list make no sentence, even in one line", async (context, page) => {
+  await openTranslator(context, page);
+  await setPage(page, "<style>li { display: inline }</style><ul><li>Red</li> <li>House</li></ul>");
+  assert.equal(await textOf(page, "ul"), "Vermelho Casa");
+});
+
 browserTest("text that streams in never goes back to its source", async (context, page) => {
   await openTranslator(context, page);
   await setPage(page, "<p>The red car is fast.</p>");

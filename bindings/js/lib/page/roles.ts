@@ -16,7 +16,8 @@ const VERBATIM = "code,kbd,samp,tt,var,math,textarea,canvas,video,audio,object,i
 const ICONS = "[class*=material-icons],[class*=material-symbols],[class*=google-symbols]";
 const CONTROLS = "input,select,textarea,button";
 const ATOMS = `${VERBATIM},${ICONS},${CONTROLS},svg,img,embed,output,slot`;
-const BLOCKS = "br,title,desc,text,option,tspan[x],tspan[y],[slot]";
+/** Whatever their style: the items of a menu are often set in one line. */
+const BLOCKS = "br,li,dt,dd,td,th,title,desc,text,option,tspan[x],tspan[y],[slot]";
 const PHRASES = "a,abbr,b,cite,del,em,i,ins,label,mark,q,s,small,span,strong,sub,sup,time,u";
 const CASED = /[\p{Lu}\p{Ll}]/u;
 /** A longer element that declares another language is more likely to be wrong about it than to be a quotation. */
