@@ -40,7 +40,22 @@ pub fn pdf(input: &[u8]) {
         false => neroli_testkit::pdf::pdf(&[&String::from_utf8_lossy(input)], ""),
     };
     if let Ok(pdf) = neroli_pdf::Pdf::open(&file) {
-        let translated = scrambled(pdf.segments(), input.len());
+        // Neroli's own fonts have all of these. One of the machine's would cost what it weighs, whatever the input.
+        let added = [
+            "word",
+            " ",
+            "(",
+            ")",
+            "\\",
+            "%",
+            "\n",
+            "слово",
+            "שלום",
+            "مرحبا",
+        ];
+        let rng = &mut fastrand::Rng::with_seed(input.len() as u64);
+        let scramble = |own| neroli_testkit::scramble(own, &added, rng);
+        let translated = Vec::from_iter(pdf.segments().iter().map(scramble));
         _ = pdf.write(&translated, Some("pt"), &[]);
     }
 }

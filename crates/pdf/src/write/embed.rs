@@ -26,8 +26,8 @@ impl Fonts {
 
 impl Font {
     fn embed(&self, document: &mut Document) -> Option<ObjectId> {
-        let font = FontRef::from_index(&self.data, self.index).ok()?;
-        let subset = subsetter::subset(&self.data, self.index, &self.used).ok()?;
+        let font = FontRef::from_index(self.data(), self.index).ok()?;
+        let subset = subsetter::subset(self.data(), self.index, &self.used).ok()?;
         let own = font
             .localized_strings(StringId::POSTSCRIPT_NAME)
             .english_or_first();

@@ -1,6 +1,5 @@
 //! Finds a font for each character, and shapes words with it.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,7 +18,8 @@ use crate::typefaces::built_in;
 pub type FontFile = Arc<[u8]>;
 
 pub struct Font {
-    pub data: Cow<'static, [u8]>,
+    /// Shared with the shaper, since a Chinese font has 20 MB.
+    data: Arc<dyn AsRef<[u8]> + Send + Sync>,
     pub index: u32,
     shaper: harfrust::Font,
     /// Numbers the glyphs that are drawn.
@@ -77,9 +77,13 @@ pub fn refusal(missing: char, page: usize) -> PdfError {
 }
 
 impl Font {
+    pub fn data(&self) -> &[u8] {
+        (*self.data).as_ref()
+    }
+
     /// In units of its size.
     pub fn advance(&self, id: u16) -> f64 {
-        let metrics = FontRef::from_index(&self.data, self.index)
+        let metrics = FontRef::from_index(self.data(), self.index)
             .ok()
             .map(|own| own.glyph_metrics(Size::unscaled(), LocationRef::default()));
         f64::from(
@@ -107,19 +111,15 @@ impl Fonts {
                     "font {number} of those given is no TrueType or OpenType font; give a .ttf, .otf or .ttc file"
                 ))
             };
-            fonts
-                .add(Cow::Owned(file.to_vec()), 0)
-                .ok_or_else(unsound)?;
+            fonts.add(Arc::clone(file), 0).ok_or_else(unsound)?;
         }
         Ok(fonts)
     }
 
-    fn add(&mut self, data: Cow<'static, [u8]>, index: u32) -> Option<usize> {
-        FontRef::from_index(&data, index).ok()?;
-        let shaper = match &data {
-            Cow::Borrowed(own) => harfrust::Font::new(*own, index),
-            Cow::Owned(own) => harfrust::Font::new(own.clone(), index),
-        }?;
+    fn add(&mut self, data: impl AsRef<[u8]> + Send + Sync + 'static, index: u32) -> Option<usize> {
+        FontRef::from_index(data.as_ref(), index).ok()?;
+        let data: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(data);
+        let shaper = harfrust::Font::new(Arc::clone(&data), index)?;
         self.all.push(Font {
             data,
             index,
@@ -132,7 +132,7 @@ impl Fonts {
 
     fn of_style(&mut self, style: Style) -> Option<usize> {
         if !self.built_in.contains_key(&style) {
-            let index = self.add(Cow::Borrowed(built_in(style)), 0)?;
+            let index = self.add(built_in(style), 0)?;
             self.built_in.insert(style, index);
         }
         self.built_in.get(&style).copied()
@@ -183,7 +183,7 @@ impl Fonts {
         let is_ignorable =
             matches!(character, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}');
         let has_it = |fonts: &Self, font: usize| {
-            has(&fonts.all[font].data, fonts.all[font].index, character)
+            has(fonts.all[font].data(), fonts.all[font].index, character)
         };
         if let Some(font) = before.filter(|&own| is_ignorable || (is_attached && has_it(self, own)))
         {
@@ -215,7 +215,7 @@ impl Fonts {
 
     fn find_in_system(&mut self, character: char, is_bold: bool) -> Option<usize> {
         let is_fit = |&&(font, bold): &&(usize, bool)| {
-            bold == is_bold && has(&self.all[font].data, self.all[font].index, character)
+            bold == is_bold && has(self.all[font].data(), self.all[font].index, character)
         };
         if let Some(known) = self.from_system.iter().find(is_fit) {
             return Some(known.0);
@@ -249,7 +249,7 @@ impl Fonts {
         let (data, index) = faces
             .iter()
             .find_map(|own| system.with_face_data(own.id, copy)?)?;
-        let font = self.add(Cow::Owned(data), index)?;
+        let font = self.add(data, index)?;
         self.from_system.push((font, is_bold));
         Some(font)
     }
