@@ -111,6 +111,13 @@ impl Area {
         Some(area)
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let meet = |one: [u32; 2], other: [u32; 2]| one[0] <= other[1] && other[0] <= one[1];
+        (self.sheet == other.sheet || self.sheet.is_none() || other.sheet.is_none())
+            && meet(self.rows, other.rows)
+            && meet(self.columns, other.columns)
+    }
+
     pub fn narrowed(mut self, slice: Slice) -> Self {
         match slice {
             Slice::Whole => {}

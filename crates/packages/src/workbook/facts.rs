@@ -76,6 +76,12 @@ pub(crate) struct Text {
     pub stays_somewhere: bool,
 }
 
+/// Its cells may come to hold any of its choices, whatever they hold now.
+pub(crate) struct DropDown {
+    pub areas: Vec<Area>,
+    pub choices: Value,
+}
+
 #[derive(Default)]
 pub(crate) struct Facts {
     pub(crate) texts: Vec<Text>,
@@ -88,6 +94,9 @@ pub(crate) struct Facts {
     pub(crate) names: BTreeMap<String, Value>,
     pub(crate) columns: HashMap<(String, TextId), Area>,
     pub(crate) uses: Vec<Use>,
+    pub(crate) drop_downs: Vec<DropDown>,
+    /// All the cells and literals that `INDIRECT` is given as they are.
+    pub(crate) addresses: Value,
     /// Whether the workbook is too large or too tangled to follow.
     pub(crate) is_beyond_reach: bool,
     /// Whether a criterion may match a part of a cell, as OpenDocument allows.
@@ -155,6 +164,11 @@ impl Facts {
             .entry(name.to_lowercase())
             .or_default()
             .add(value);
+    }
+
+    pub(crate) fn add_drop_down(&mut self, areas: Vec<Area>, choices: Value) {
+        self.compare([Value::of_areas(&areas), choices.clone()], false);
+        self.drop_downs.push(DropDown { areas, choices });
     }
 
     pub(crate) fn depend_on_spelling(&mut self, value: Value) {

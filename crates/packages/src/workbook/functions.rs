@@ -1,7 +1,8 @@
 //! What each function of a spreadsheet does with the texts that it is given.
 
-use super::area::{Area, Slice, Spread};
-use super::facts::{Facts, Reference, Value};
+use super::area::Slice;
+use super::facts::{Facts, Value};
+use super::indirect;
 
 /// These give a number or a truth value, which is the same for any text.
 const INDIFFERENT: &str = "AGGREGATE AND AREAS AVERAGE AVERAGEA COLUMN COLUMNS CORREL COUNT COUNTA COUNTBLANK FALSE \
@@ -113,8 +114,7 @@ pub(crate) fn call(name: &str, arguments: Vec<Argument>, facts: &mut Facts) -> V
         }
         "INDIRECT" => {
             facts.depend_on_spelling(any_from(0));
-            let ends = arguments.first().map(|own| own.ends.clone());
-            return named_by(ends.unwrap_or_default());
+            return indirect::call(&arguments, facts);
         }
         "HYPERLINK" => {
             facts.depend_on_spelling(value(0));
@@ -135,23 +135,6 @@ pub(crate) fn call(name: &str, arguments: Vec<Argument>, facts: &mut Facts) -> V
         }
     }
     Value::default()
-}
-
-/// The cells that a text which starts and ends so may name.
-fn named_by([start, end]: [String; 2]) -> Value {
-    let parse = |cells: &str| Area::parse(None, cells, Spread::default());
-    if let Some(area) = end.rsplit_once('!').and_then(|own| parse(own.1)) {
-        return Value::of_areas(&[area]);
-    }
-    let is_word =
-        |text: &str| !text.is_empty() && text.chars().all(|own| own.is_alphabetic() || own == '_');
-    // One or two letters are a column's, unless the text also ends with a letter, as no cell's address does.
-    if !(is_word(&start) && (start.len() > 2 || is_word(&end))) {
-        return Value::of_areas(&[Area::all_of(None)]);
-    }
-    let mut named = Value::of_areas(parse("AAA:XFD").as_slice());
-    named.add(Value::of(Reference::Starting(start.to_lowercase())));
-    named
 }
 
 /// Takes ranges and their criteria in turn.

@@ -9,6 +9,7 @@ pub(crate) mod area;
 pub(crate) mod facts;
 pub(crate) mod formula;
 mod functions;
+mod indirect;
 mod settle;
 pub(crate) mod tokens;
 mod trace;

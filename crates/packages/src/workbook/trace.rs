@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use super::area::{Area, Slice};
 use super::facts::{Content, Facts, Reference, TextId, Use, Value};
+use super::indirect;
 
 /// After so many steps, which take about a second, the workbook counts as beyond reach.
 const MOST_STEPS: usize = 50_000_000;
+/// Comparing two areas is much less work than a step.
+const AREAS_IN_A_STEP: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Need {
@@ -21,7 +24,16 @@ enum Need {
 struct Sources {
     /// Ranges of the sorted cells.
     cells: Vec<Range<usize>>,
+    /// Where those were looked for.
+    areas: Vec<Area>,
     literals: Vec<TextId>,
+    is_computed: bool,
+}
+
+/// All that some values may come from.
+#[derive(Default)]
+struct Behind {
+    texts: HashSet<TextId>,
     is_computed: bool,
 }
 
@@ -33,6 +45,7 @@ struct Tracer<'a> {
 /// Marks the texts that are compared or must be kept. It gives, for each formula, whether its result may be computed.
 pub(crate) fn trace(facts: &mut Facts) -> Vec<bool> {
     facts.cells.sort_unstable_by_key(|cell| cell.place);
+    indirect::resolve(facts);
     let mut tracer = Tracer { facts, steps: 0 };
     let computed = tracer.cells_with(false);
     let patterns = tracer.cells_with(true);
@@ -54,7 +67,7 @@ pub(crate) fn trace(facts: &mut Facts) -> Vec<bool> {
             }
         }
     }
-    let [compared, numbers, spelt] = needs.map(|values| tracer.texts_behind(values));
+    let [compared, numbers, spelt] = needs.map(|values| tracer.behind(values).texts);
     let are_computed = Vec::from_iter(
         facts
             .formulas
@@ -70,6 +83,13 @@ pub(crate) fn trace(facts: &mut Facts) -> Vec<bool> {
             || (is_lost && has_uses);
     }
     are_computed
+}
+
+/// The texts that `INDIRECT` may be given, unless some cannot be known.
+pub(super) fn address_texts(facts: &Facts) -> Option<HashSet<TextId>> {
+    let mut tracer = Tracer { facts, steps: 0 };
+    let behind = tracer.behind(vec![&facts.addresses]);
+    (!behind.is_computed && tracer.has_time()).then_some(behind.texts)
 }
 
 /// As "1 May 2020" is.
@@ -110,13 +130,13 @@ impl<'a> Tracer<'a> {
                     continue;
                 }
                 Reference::Area(area) => {
-                    self.add_cells(area.narrowed(slice), &mut sources.cells);
+                    self.add_cells(area.narrowed(slice), &mut sources);
                     continue;
                 }
                 Reference::Column(table, id) => match self.facts.columns.get(&(table.clone(), *id))
                 {
                     Some(area) => {
-                        self.add_cells(area.narrowed(slice), &mut sources.cells);
+                        self.add_cells(area.narrowed(slice), &mut sources);
                         continue;
                     }
                     None => table,
@@ -125,7 +145,7 @@ impl<'a> Tracer<'a> {
                 Reference::Starting(start) => {
                     for (sheet, name) in (0..).zip(&self.facts.sheets) {
                         if self.has_time() && name.to_lowercase().starts_with(start) {
-                            self.add_cells(Area::all_of(Some(sheet)), &mut sources.cells);
+                            self.add_cells(Area::all_of(Some(sheet)), &mut sources);
                         }
                     }
                     let names = self.facts.names.range(start.clone()..);
@@ -144,7 +164,8 @@ impl<'a> Tracer<'a> {
         sources
     }
 
-    fn add_cells(&mut self, area: Area, found: &mut Vec<Range<usize>>) {
+    fn add_cells(&mut self, area: Area, sources: &mut Sources) {
+        sources.areas.push(area);
         let cells = &self.facts.cells;
         let first_from = |place: [u32; 3]| cells.partition_point(|cell| cell.place < place);
         let sheets = area
@@ -159,7 +180,7 @@ impl<'a> Tracer<'a> {
             {
                 let rows = [area.rows[0], area.rows[1].saturating_add(1)];
                 let [start, end] = rows.map(|row| first_from([sheet, column, row]));
-                found.extend((start < end).then_some(start..end));
+                sources.cells.extend((start < end).then_some(start..end));
                 next = cells.partition_point(|cell| cell.place <= [sheet, column, u32::MAX]);
             }
         }
@@ -211,26 +232,43 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn texts_behind(&mut self, values: Vec<&'a Value>) -> HashSet<TextId> {
-        let (facts, mut texts) = (self.facts, HashSet::new());
+    fn behind(&mut self, values: Vec<&'a Value>) -> Behind {
+        let (facts, mut behind) = (self.facts, Behind::default());
         if values.is_empty() {
-            return texts;
+            return behind;
         }
         let mut waiting = values;
         let mut unvisited = BTreeSet::from_iter(0..facts.cells.len());
+        let mut drop_downs = Vec::new();
+        for (index, own) in facts.drop_downs.iter().enumerate() {
+            drop_downs.extend(own.areas.iter().map(|area| (area, index)));
+        }
+        let (mut seen_areas, mut seen_drop_downs) = (HashSet::new(), HashSet::new());
         while let Some(value) = waiting.pop() {
             let sources = self.sources(value);
-            texts.extend(sources.literals);
+            behind.texts.extend(sources.literals);
+            behind.is_computed |= sources.is_computed;
             for own in sources.cells {
                 for index in unvisited.extract_if(own, |_| true) {
                     match facts.cells[index].content {
-                        Content::Text(id) => _ = texts.insert(id),
+                        Content::Text(id) => _ = behind.texts.insert(id),
                         Content::Formula(own) => waiting.push(&facts.formulas[own as usize]),
                     }
                 }
             }
+            for area in sources.areas {
+                if drop_downs.is_empty() || !self.has_time() || !seen_areas.insert(area) {
+                    continue;
+                }
+                self.steps += drop_downs.len() / AREAS_IN_A_STEP;
+                for (_, index) in drop_downs.extract_if(.., |own| own.0.overlaps(&area)) {
+                    if seen_drop_downs.insert(index) {
+                        waiting.push(&facts.drop_downs[index].choices);
+                    }
+                }
+            }
         }
-        texts
+        behind
     }
 }
 

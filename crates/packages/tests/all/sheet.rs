@@ -128,6 +128,65 @@ fn a_reference_that_is_put_together_reaches_only_what_it_can_name() {
     assert_eq!(translated(&anywhere), anywhere);
 }
 
+fn drop_down(cells: &str, choices: &str) -> String {
+    format!(
+        r#"<dataValidation type="list" sqref="{cells}"><formula1>{choices}</formula1></dataValidation>"#
+    )
+}
+
+#[test]
+fn a_choice_that_nobody_has_picked_yet_stays_where_its_letters_would_count() {
+    for formula in ["=LEN(A1)", r#"=COUNTIF(A:A,"O*")"#, "=SUM(INDIRECT(A1))"] {
+        for choices in [r#""Paid,Open""#, "$C$1:$C$2"] {
+            let with = |last: &str| {
+                sheet(&[&["Paid", formula, "Paid", last], &["=1", "=1", "Open"]])
+                    + &drop_down("A1:A9", choices)
+            };
+            assert_eq!(translated(&with("Good")), with("Bom"), "{formula}");
+        }
+    }
+}
+
+#[test]
+fn a_drop_down_that_picks_the_next_ones_list_reaches_only_those_lists() {
+    // A text that is put together in reach of the second list would keep all of that list.
+    let with = |[first, second, apart]: [&str; 3]| {
+        sheet(&[&["Price", first, first, second, apart, r#"=A1&"!""#]])
+            + &drop_down("A1", r#""Price,Cost""#)
+            + &drop_down("B1", "INDIRECT(A1)")
+            + r#"<definedName name="Price">$C$1</definedName><definedName name="Cost">$D$1</definedName>"#
+    };
+    assert_eq!(
+        translated(&with(["Paid", "Open", "Good"])),
+        with(["Pago", "Aberto", "Bom"])
+    );
+}
+
+#[test]
+fn an_address_in_a_cell_or_a_literal_reaches_what_it_names() {
+    let names = r#"<definedName name="Price">$A$1</definedName><definedName name="Cost">$C$1</definedName>"#;
+    for formula in [
+        r#"=LEN(INDIRECT("A1"))"#,
+        r#"=LEN(INDIRECT("'Sheet 1'!$A$1"))"#,
+        "=LEN(INDIRECT(C1))",
+        "=LEN(INDIRECT(E1))",
+    ] {
+        let with = |last: &str| {
+            sheet(&[
+                &["Paid", formula, "Price", "Cost", "=INDIRECT(D1)"],
+                &[last],
+            ]) + names
+        };
+        let result = translated(&with("Good"));
+        assert!(
+            result.contains(">Paid<") && result.contains(">Bom<"),
+            "{formula}: {result}"
+        );
+    }
+    let put_together = sheet(&[&["Paid", "=LEN(INDIRECT(C1))", r#"="A"&2"#], &["Good"]]);
+    assert_eq!(translated(&put_together), put_together);
+}
+
 fn table(names: [&str; 2], formula: &str) -> String {
     let columns = names
         .map(|name| format!(r#"<tableColumn name="{name}"/>"#))

@@ -11,7 +11,7 @@ use crate::workbook::formula::Literal;
 use crate::workbook::tokens::Home;
 
 /// The cells that a rule is for, and where its formulas count from. Newer rules have elements for attributes.
-fn scope(rule: Element, sheet: u32) -> (Value, Home) {
+fn scope(rule: Element, sheet: u32) -> (Vec<Area>, Home) {
     let list = rule
         .child("sqref")
         .map_or(rule.value("sqref"), Element::raw_text);
@@ -22,10 +22,8 @@ fn scope(rule: Element, sheet: u32) -> (Value, Home) {
         corner.rows[0] = corner.rows[0].min(area.rows[0]);
         corner.columns[0] = corner.columns[0].min(area.columns[0]);
     }
-    (
-        Value::of_areas(&areas),
-        Home::in_excel(Some(sheet), Spread::over(corner, &areas)),
-    )
+    let home = Home::in_excel(Some(sheet), Spread::over(corner, &areas));
+    (areas, home)
 }
 
 fn formulas(rule: Element) -> impl Iterator<Item = Element> {
@@ -36,13 +34,13 @@ fn formulas(rule: Element) -> impl Iterator<Item = Element> {
 }
 
 pub(super) fn read_validation(rule: Element, sheet: u32, reading: &mut Reading) {
-    let (cells, home) = scope(rule, sheet);
+    let (areas, home) = scope(rule, sheet);
     for formula in formulas(rule) {
         let is_list = rule.value("type") == "list";
         let listed = is_list.then(|| read_choices(formula, reading)).flatten();
         let allowed = listed.unwrap_or_else(|| reading.add_formula(formula.content(), home));
         if is_list {
-            reading.facts().compare([cells.clone(), allowed], false);
+            reading.facts().add_drop_down(areas.clone(), allowed);
         }
     }
 }
@@ -77,7 +75,8 @@ fn read_choices(formula: Element, reading: &mut Reading) -> Option<Value> {
 }
 
 pub(super) fn read_colour_rules(rules: Element, sheet: u32, reading: &mut Reading) {
-    let (cells, home) = scope(rules, sheet);
+    let (areas, home) = scope(rules, sheet);
+    let cells = Value::of_areas(&areas);
     for rule in rules.children().filter(|own| own.name() == "cfRule") {
         if matches!(rule.value("type"), "duplicateValues" | "uniqueValues") {
             reading
