@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use neroli::{Config, Format, Glossary, Model, Options, SplitMode};
+use neroli::{
+    BilingualFile, BilingualFormat, Config, Format, Glossary, Memory, Model, Options, Response,
+    SplitMode,
+};
 use neroli_formats::{Document, Hints};
 use neroli_project::merge::{Earlier, Record, Update};
 use neroli_text::{Plurals, Segment, Splitter, TranslatedSegment, find_protected, find_terms};
@@ -167,7 +170,7 @@ pub fn glossary(file: &[u8]) {
         );
     }
     // A memory may be the same file, or one of the other kinds.
-    drop(neroli::Memory::parse(file));
+    drop(Memory::parse(file));
 }
 
 /// The whole pipeline, with its guards. A model of random weights loses every atom, so each repair runs.
@@ -186,9 +189,25 @@ fn translate_as(text: &str, format: Format) {
     static MODEL: LazyLock<Model> = LazyLock::new(|| {
         Model::new(&Config::new().max_length_factor(1.0), sound_bundle()).unwrap()
     });
-    let Some(response) = translate(&MODEL, text, Options::new().format(format)) else {
+    let options = Options::new().format(format).review_rows(true);
+    let Some(response) = translate(&MODEL, text, options.clone()) else {
         return;
     };
+    read_words(&response);
+
+    // Its own translation then serves as a memory.
+    let mut file = BilingualFile::new(BilingualFormat::Tmx);
+    for row in &response.review_rows {
+        file.add("text", row);
+    }
+    if let Ok(memory) = Memory::parse(file.finish().as_bytes())
+        && let Some(response) = translate(&MODEL, text, options.memory(memory))
+    {
+        read_words(&response);
+    }
+}
+
+fn read_words(response: &Response) {
     for (index, sentence) in response.target.sentences().enumerate() {
         assert!(sentence.words().len() <= sentence.text().len());
         response.word_links(index);

@@ -13,6 +13,9 @@ pub use self::write::{BilingualFormat, BilingualWriter};
 use crate::DocumentError;
 use crate::xml::Tree;
 
+/// What BCP 47 calls a language that is not known.
+const UNDETERMINED: &str = "und";
+
 /// One text in several languages, mostly two.
 #[derive(Debug, Default)]
 pub struct Unit {
@@ -117,6 +120,21 @@ impl Bilingual {
             self.languages.len() - 1
         })
     }
+
+    /// The same, but never the `source`'s index: a file that names no language still has two.
+    fn target_language(&mut self, source: usize, code: &str) -> usize {
+        let known = (0..self.languages.len())
+            .find(|&index| index != source && self.languages[index].eq_ignore_ascii_case(code));
+        known.unwrap_or_else(|| {
+            self.languages.push(code.to_owned());
+            self.languages.len() - 1
+        })
+    }
+}
+
+/// Whether one of [`Bilingual::languages`] says nothing about its language.
+pub fn is_unnamed(code: &str) -> bool {
+    code.is_empty() || code.eq_ignore_ascii_case(UNDETERMINED)
 }
 
 fn is_blank(tagged: &Tagged) -> bool {

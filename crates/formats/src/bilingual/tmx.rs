@@ -3,7 +3,7 @@
 use neroli_text::Tagged;
 
 use super::codes::Codes;
-use super::{Bilingual, Unit, is_blank};
+use super::{Bilingual, Unit, is_blank, is_unnamed};
 use crate::xml::{Element, decode};
 
 pub(super) fn read(root: Element) -> Bilingual {
@@ -70,7 +70,11 @@ pub(super) fn read_terms(root: Element) -> Bilingual {
 fn add_unit<'a>(file: &mut Bilingual, texts: impl Iterator<Item = (&'a str, Tagged)>) {
     let mut versions = Vec::with_capacity(2);
     for (code, text) in texts.filter(|(_, text)| !is_blank(text)) {
-        versions.push((file.language(code), text));
+        let language = match versions.first() {
+            Some(&(source, _)) if is_unnamed(code) => file.target_language(source, code),
+            _ => file.language(code),
+        };
+        versions.push((language, text));
     }
     if versions.len() > 1 {
         file.units.push(Unit {

@@ -5,13 +5,12 @@ use std::path::Path;
 
 use neroli_text::{ATOM, Tag, TagKind, Tagged};
 
+use super::UNDETERMINED;
 use super::codes::COUNT_TYPE;
 use crate::language::LanguageTag;
 use crate::xml::escape;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-/// What BCP 47 calls a language that is not known.
-const UNDETERMINED: &str = "und";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BilingualFormat {

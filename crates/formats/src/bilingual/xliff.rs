@@ -29,7 +29,7 @@ pub(super) fn read(root: Element) -> Bilingual {
             } else {
                 declared
             };
-            let languages = [source, target_language(&mut read, source, code)];
+            let languages = [source, read.target_language(source, code)];
             for texts in sentences(unit, text, target) {
                 let mut codes = Codes::default();
                 read.add_pair(languages, texts.map(|element| codes.read(element)));
@@ -37,16 +37,6 @@ pub(super) fn read(root: Element) -> Bilingual {
         }
     }
     read
-}
-
-/// A file that names no language still has two.
-fn target_language(read: &mut Bilingual, source: usize, code: &str) -> usize {
-    let known = (0..read.languages.len())
-        .find(|&index| index != source && read.languages[index].eq_ignore_ascii_case(code));
-    known.unwrap_or_else(|| {
-        read.languages.push(code.to_owned());
-        read.languages.len() - 1
-    })
 }
 
 /// The unit as a whole, unless a tool has divided it into sentences.

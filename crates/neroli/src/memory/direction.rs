@@ -1,6 +1,6 @@
 //! Finds which languages of a file are a route's source and target.
 
-use neroli_formats::bilingual::{Bilingual, Unit};
+use neroli_formats::bilingual::{Bilingual, Unit, is_unnamed};
 use neroli_formats::language::LanguageTag;
 use neroli_text::Tagged;
 use neroli_text::languages::{Evidence, Traits};
@@ -81,10 +81,6 @@ pub(super) fn find(file: &Bilingual, [from, to]: [Option<&str>; 2]) -> Result<Di
             ))
         }
     }
-}
-
-fn is_unnamed(code: &str) -> bool {
-    code.is_empty() || code.eq_ignore_ascii_case("und")
 }
 
 /// Regions do not count, but Chinese in one script is no use for the other.

@@ -83,6 +83,8 @@ async fn restore_exact(context: &Context<'_>, found: Vec<(&str, Recalled)>) -> V
         };
         let translation = match aligned {
             Some((translation, _)) => Translation {
+                source_boundaries: keep_atoms_whole(translation.source_boundaries, sentence),
+                boundaries: keep_atoms_whole(translation.boundaries, &recalled.text),
                 text: recalled.text,
                 ..translation
             },
@@ -98,4 +100,12 @@ async fn restore_exact(context: &Context<'_>, found: Vec<(&str, Recalled)>) -> V
         });
     }
     restored
+}
+
+/// A stand-in may be several tokens, but its atom is one character. The first of them gets all of it.
+fn keep_atoms_whole(mut boundaries: Vec<usize>, text: &str) -> Vec<usize> {
+    for boundary in &mut boundaries {
+        *boundary = text.ceil_char_boundary(*boundary);
+    }
+    boundaries
 }

@@ -1,7 +1,8 @@
 //! Atoms and markup survive even a model of random weights, which copies nothing and aligns at random.
 
 use neroli::{
-    Bundle, Config, Format, Glossary, Model, Options, RepairKind, Response, Route, Service,
+    BilingualFile, BilingualFormat, Bundle, Config, Format, Glossary, Memory, Model, Options,
+    Origin, RepairKind, Response, Route, Service,
 };
 use neroli_testkit::model::Shape;
 use neroli_testkit::vocabulary::{Builder, PieceType};
@@ -194,6 +195,38 @@ fn each_tag_comes_back_exactly_once_and_well_nested() {
             }
         }
     }
+}
+
+#[test]
+fn a_memory_keeps_every_offset_on_a_character() {
+    let (routes, mut rng) = (routes(), fastrand::Rng::with_seed(3));
+    let mut recalled = 0;
+    for round in 0..150 {
+        let part = |rng: &mut fastrand::Rng| match rng.u8(..6) {
+            0 => ["<code>x</code>", "<img>", "<b>é so</b>"][rng.usize(..3)],
+            1 => ATOMS[rng.usize(..ATOMS.len())],
+            _ => PROSE[rng.usize(..PROSE.len())],
+        };
+        let mut parts = Vec::from_iter((0..rng.usize(2..12)).map(|_| part(&mut rng)));
+        let route = &routes[round % 5 / 4];
+        let options = Options::new().format(Format::Html).review_rows(true);
+        let mut file = BilingualFile::new(BilingualFormat::Tmx);
+        for row in translate(route, &parts.join(" "), &options).review_rows {
+            file.add("page.html", &row);
+        }
+        let Ok(memory) = Memory::parse(file.finish().as_bytes()) else {
+            continue;
+        };
+        // Every second page is only near its memory.
+        if round % 2 == 1 {
+            parts.insert(rng.usize(..parts.len()), part(&mut rng));
+        }
+        let options = options.memory(memory).alignments(true).quality(true);
+        let response = translate(route, &parts.join(" "), &options);
+        let rows = response.review_rows.iter();
+        recalled += rows.filter(|row| row.origin == Origin::Memory).count();
+    }
+    assert!(recalled > 50, "{recalled}");
 }
 
 #[test]

@@ -327,6 +327,21 @@ fn a_termbase_gives_its_preferred_terms_in_both_directions() {
 }
 
 #[test]
+fn corrections_return_though_the_model_names_no_languages() {
+    let model = Model::open(neroli_testkit::small_model_folder()).unwrap();
+    let service = Service::new().unwrap();
+    let run = |options: Options| service.translate(&model, "Sign in", &options).wait();
+    let mut row = run(Options::new().review_rows(true)).unwrap().review_rows[0].clone();
+    row.translation = "Iniciar sessão".to_owned();
+    for format in [BilingualFormat::Xliff, BilingualFormat::Tmx] {
+        let mut file = BilingualFile::new(format);
+        file.add("a.txt", &row);
+        let response = run(with_file(file.finish())).unwrap();
+        assert_eq!(response.target.text(), "Iniciar sessão", "{format:?}");
+    }
+}
+
+#[test]
 fn no_damaged_file_causes_a_panic() {
     let model = Model::open(neroli_testkit::small_model_folder()).unwrap();
     let service = Service::new().unwrap();
