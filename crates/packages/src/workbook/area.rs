@@ -78,6 +78,10 @@ impl Area {
         })
     }
 
+    pub fn on_any_sheet(text: &str) -> Option<Self> {
+        Self::parse(None, text, Spread::default())
+    }
+
     /// Those of a list with spaces between them.
     pub fn parse_list(sheet: u32, text: &str) -> Vec<Self> {
         let read = |own| Self::parse(Some(sheet), own, Spread::default());

@@ -9,6 +9,9 @@ use super::area::{Area, Slice};
 /// With more, no text that a formula may read is translated.
 const MOST_CELLS: usize = 8 << 20;
 
+/// The name of all that [`Facts::addresses`] name. No workbook can have such a name.
+pub(crate) const ADDRESSED: &str = "(indirect)";
+
 /// Stands for a text in any letter case, since formulas compare texts without regard to that.
 pub(crate) type TextId = u32;
 
@@ -166,6 +169,12 @@ impl Facts {
             .add(value);
     }
 
+    /// Returns what the `address` names, which is looked up later.
+    pub(crate) fn add_address(&mut self, address: Value) -> Value {
+        self.addresses.add(address);
+        Value::of(Reference::Name(ADDRESSED.to_owned()))
+    }
+
     pub(crate) fn add_drop_down(&mut self, areas: Vec<Area>, choices: Value) {
         self.compare([Value::of_areas(&areas), choices.clone()], false);
         self.drop_downs.push(DropDown { areas, choices });
@@ -221,6 +230,10 @@ impl Value {
             origins: areas.iter().map(origin).collect(),
             ..Self::default()
         }
+    }
+
+    pub fn of_any_cell() -> Self {
+        Self::of_areas(&[Area::all_of(None)])
     }
 
     pub fn computed() -> Self {

@@ -1,8 +1,7 @@
 //! What each function of a spreadsheet does with the texts that it is given.
 
-use super::area::Slice;
-use super::facts::{Facts, Value};
-use super::indirect;
+use super::area::{Area, Slice};
+use super::facts::{Facts, Reference, Value};
 
 /// These give a number or a truth value, which is the same for any text.
 const INDIFFERENT: &str = "AGGREGATE AND AREAS AVERAGE AVERAGEA COLUMN COLUMNS CORREL COUNT COUNTA COUNTBLANK FALSE \
@@ -114,7 +113,11 @@ pub(crate) fn call(name: &str, arguments: Vec<Argument>, facts: &mut Facts) -> V
         }
         "INDIRECT" => {
             facts.depend_on_spelling(any_from(0));
-            return indirect::call(&arguments, facts);
+            if arguments.len() == 1 && value(0).is_reference {
+                return facts.add_address(value(0));
+            }
+            let ends = arguments.first().map(|own| own.ends.clone());
+            return named_by(ends.unwrap_or_default());
         }
         "HYPERLINK" => {
             facts.depend_on_spelling(value(0));
@@ -135,6 +138,25 @@ pub(crate) fn call(name: &str, arguments: Vec<Argument>, facts: &mut Facts) -> V
         }
     }
     Value::default()
+}
+
+/// The cells that a text which starts and ends so may name.
+fn named_by([start, end]: [String; 2]) -> Value {
+    if let Some(area) = end
+        .rsplit_once('!')
+        .and_then(|own| Area::on_any_sheet(own.1))
+    {
+        return Value::of_areas(&[area]);
+    }
+    let is_word =
+        |text: &str| !text.is_empty() && text.chars().all(|own| own.is_alphabetic() || own == '_');
+    // One or two letters are a column's, unless the text also ends with a letter, as no cell's address does.
+    if !(is_word(&start) && (start.len() > 2 || is_word(&end))) {
+        return Value::of_any_cell();
+    }
+    let mut named = Value::of_areas(Area::on_any_sheet("AAA:XFD").as_slice());
+    named.add(Value::of(Reference::Starting(start.to_lowercase())));
+    named
 }
 
 /// Takes ranges and their criteria in turn.

@@ -6,7 +6,7 @@ use neroli_formats::{Place, xml};
 use neroli_text::{Segment, TranslatedSegment};
 
 use super::facts::{Content, Text, TextId, folded};
-use super::{Follower, LONGEST_NAME, Workbook, trace};
+use super::{Follower, LONGEST_NAME, Workbook, indirect, trace};
 use crate::part::{Part, PartWriter};
 use crate::places::cell_reference;
 
@@ -38,6 +38,8 @@ impl Workbook {
         {
             return Vec::new();
         }
+        self.facts.cells.sort_unstable_by_key(|cell| cell.place);
+        indirect::resolve(&mut self.facts);
         let are_computed = trace::trace(&mut self.facts);
         let mut occurrences = find_occurrences(parts, segments, translated);
         keep_ambiguous(&mut self.facts.texts, &occurrences);

@@ -1,11 +1,11 @@
 //! Follows each use of text back, through formulas and names, to the cells and literals that it comes from.
+//! The cells must be sorted by their places.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::area::{Area, Slice};
 use super::facts::{Content, Facts, Reference, TextId, Use, Value};
-use super::indirect;
 
 /// After so many steps, which take about a second, the workbook counts as beyond reach.
 const MOST_STEPS: usize = 50_000_000;
@@ -44,8 +44,6 @@ struct Tracer<'a> {
 
 /// Marks the texts that are compared or must be kept. It gives, for each formula, whether its result may be computed.
 pub(crate) fn trace(facts: &mut Facts) -> Vec<bool> {
-    facts.cells.sort_unstable_by_key(|cell| cell.place);
-    indirect::resolve(facts);
     let mut tracer = Tracer { facts, steps: 0 };
     let computed = tracer.cells_with(false);
     let patterns = tracer.cells_with(true);
