@@ -220,6 +220,7 @@ fn only_the_chosen_columns_change() {
     assert_eq!(translated, "Name;Notes\r\nBlack;O carro vermelho\r\n");
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "needs the real models"]
 fn a_pdf_comes_back_as_one_or_as_markdown_also_in_a_folder() {
