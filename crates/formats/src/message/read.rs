@@ -217,6 +217,19 @@ fn tag_of<'a>(source: &'a str, decoded: &'a Segment, range: Range<usize>) -> &'a
     }
 }
 
+/// Every brace is syntax in Fluent, so the first `len` bytes of `text` take all of a placeable that starts in them.
+fn with_whole_placeables(text: &str, len: usize, syntax: MessageSyntax) -> usize {
+    if !cfg!(feature = "documents") || syntax != MessageSyntax::Fluent {
+        return len;
+    }
+    let (start, rest) = text.split_at(len);
+    if start.rfind('{') > start.rfind('}') {
+        len + rest.find('}').map_or(0, |close| close + 1)
+    } else {
+        len
+    }
+}
+
 struct Reader<'a> {
     value: &'a Value,
     is_branch: bool,
@@ -242,7 +255,7 @@ impl Reader<'_> {
                 is_in_choice || matches!(syntax, MessageSyntax::Unknown | MessageSyntax::Java);
             let is_doubled = syntax.doubles(first) || (is_in_choice && first == '\'');
             if let Some(Gap { range, is_wrap }) = gaps.next_if(|gap| gap.range.start <= at) {
-                len = range.end - at;
+                len = with_whole_placeables(rest, range.end - at, syntax);
                 self.push(
                     if is_wrap {
                         InlineKind::Wrap
@@ -277,7 +290,7 @@ impl Reader<'_> {
             } else if let Some((_, found)) = candidate.filter(|&(offset, _)| offset == at) {
                 accelerator = Some(found);
             } else if let Some((token, own_len)) = tokens::read(before, rest, syntax) {
-                len = own_len;
+                len = with_whole_placeables(rest, own_len, syntax);
                 self.push_token(token, at..at + len);
             } else if self
                 .open

@@ -107,6 +107,13 @@ impl Sentence {
                 ),
             }
         }
+        if writer.is_fluent()
+            && writer.draft.text.trim().is_empty()
+            && !self.value.text.text().trim().is_empty()
+        {
+            // Fluent has no empty messages or variants, only empty strings.
+            writer.draft.spelt(0, "{\"\"}");
+        }
         writer.draft.spelt(0, quote);
         writer.draft
     }
@@ -241,6 +248,20 @@ fn with_other_id(tag: &str, number: usize) -> String {
 }
 
 impl Writer<'_> {
+    fn is_fluent(&self) -> bool {
+        cfg!(feature = "documents") && *self.escapes == Escapes::Fluent
+    }
+
+    /// In Fluent, only a placeable can start a line with no indent, and the translation may have moved it.
+    fn indent_before(&mut self, text: &str) {
+        if self.is_fluent()
+            && self.draft.text.ends_with('\n')
+            && !text.starts_with([' ', '{', '\r', '\n'])
+        {
+            self.draft.spelt(0, " ");
+        }
+    }
+
     /// Whether what follows the draft and this `pending` text starts the value or, in Fluent, one of its lines.
     fn is_at_start(&self, pending: &str) -> bool {
         let mut before = pending.chars().rev().chain(self.draft.text.chars().rev());
@@ -252,6 +273,7 @@ impl Writer<'_> {
 
     /// Writes `text` for a character of the translation, which is `len` bytes long there.
     fn character(&mut self, len: usize, text: &str) {
+        self.indent_before(text);
         let is_first = self.is_at_start("");
         let escape = |character: char| self.escapes.escape(character, is_first);
         match text.parse::<char>() {
@@ -294,6 +316,7 @@ impl Writer<'_> {
                     .unwrap_or(Cow::Owned(character.into())),
             };
         }
+        self.indent_before(&spelling);
         self.draft.spelt(len, &spelling);
     }
 }

@@ -268,6 +268,20 @@ fn fluent_keeps_terms_and_settings_and_gains_plural_forms() {
 }
 
 #[test]
+fn fluent_text_goes_on_in_indented_lines() {
+    let source = "a =\n    The red cat\n    sleeps.\nb = One.\n    # Two.\n    c = Three.\n# Note\nd = Four { NUMBER(\n  $n) }\n";
+    assert_eq!(
+        segments(source, Fluent),
+        "The red cat sleeps.|One.\n# Two.\nc = Three.|Four @"
+    );
+}
+
+#[test]
+fn fluent_spells_an_empty_translation() {
+    check(Fluent, "a = Well\n", &[""], "pt", "a = {\"\"}\n");
+}
+
+#[test]
 fn a_malformed_file_gives_its_line_and_the_cause() {
     for (format, source, line, cause) in [
         (Json, "{\n\"a\": \"b\"\n\"c\": 1}", 2, "not valid JSON"),
@@ -291,6 +305,12 @@ fn a_malformed_file_gives_its_line_and_the_cause() {
         (Xcstrings, "{}", 1, "no String Catalog"),
         (Fluent, "a = b\nc = { $d\n", 2, "not closed"),
         (Fluent, "a = b\nc d\n", 2, "must read"),
+        (
+            Fluent,
+            "a = b\nc = { $n ->\n *[other] d }\n",
+            2,
+            "closing `}` a line",
+        ),
     ] {
         let error = Document::parse(source, format).unwrap_err();
         assert!(error.line == line && error.cause.contains(cause), "{error}");
@@ -299,10 +319,25 @@ fn a_malformed_file_gives_its_line_and_the_cause() {
 
 const PARTS: &str = "One two¦ ¦é¦%s¦%d¦{x}¦{{y}}¦**a**¦[b](c)¦\\n¦\\\\¦\\u00e9¦  ¦|¦ -q ¦:n ¦: ¦ #¦\
     {n, plural, one {a #} other {b}}¦{g, select, x {c} other {}}¦&lt;b&gt;¦&lt;/b&gt;";
+const FLUENT_PARTS: &str = "word¦ ¦!¦\n ¦\n\n  ¦\r\n ¦\n¦{ $n }¦{ -a }¦{ \"}\" }¦{\"{\"}¦\"¦[¦*¦.¦#¦ = ¦<b>¦</b>¦->¦{¦}¦`¦\n  -a ¦|¦\
+    { $m ->\n [a] b\n *[c] d¦\n }";
 const ADDED: &str = "\"¦'¦\\¦\n¦%¦{¦}¦<¦&¦]]>¦: ¦ #¦- ¦ ¦no¦new words";
 
 proptest! {
     #![proptest_config(neroli_testkit::property_config(300))]
+
+    #[test]
+    fn any_translation_of_fluent_on_several_lines_is_sound(text in soup(FLUENT_PARTS), seed: u64) {
+        for source in [
+            format!("a = x{text}\nz = 1"),
+            format!("a = x\n  .b = {{ $n ->\n  [one] y\n *[other] z{text}\n }}\nz = 1"),
+            format!("a = {{ $n ->\n  [one] y\n *[other] z{text}}}\nz = 1"),
+        ] {
+            if let Some(output) = scrambled(&source, Fluent, ADDED, seed) {
+                prop_assert_eq!(Document::parse(&output, Fluent).err().map(|own| own.cause), None, "{:?} gave {:?}", source, output);
+            }
+        }
+    }
 
     #[test]
     fn any_translation_leaves_the_file_sound(text in soup(PARTS), seed: u64) {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use neroli_text::ATOM;
+
 use super::{Choice, Item, MOST_CHOICES, MOST_DEPTH};
 use crate::message::CATEGORIES;
 
@@ -31,8 +33,10 @@ impl<'a> Parser<'a> {
             self.at += offset;
             let rest = &self.text[self.at..];
             let next_line = rest.trim_start();
-            if rest.starts_with('}')
-                || (depth > 0 && rest.starts_with('\n') && next_line.starts_with(['[', '*', '}']))
+            if rest.starts_with('}') {
+                // A selector ends on a line of its own.
+                return None;
+            } else if depth > 0 && rest.starts_with('\n') && next_line.starts_with(['[', '*', '}'])
             {
                 let end = start + self.text[start..self.at].trim_end().len();
                 items.push(Item::Text(start..end));
@@ -78,7 +82,8 @@ impl<'a> Parser<'a> {
             let (key, variant) = rest
                 .trim_start_matches('*')
                 .strip_prefix('[')?
-                .split_once(']')?;
+                .split_once(']')
+                .filter(|(key, _)| !key.contains(['{', '}', '\n', ATOM]))?;
             default = default.or(rest.starts_with('*').then_some(key.trim()));
             self.at = self.text.len() - variant.trim_start().len();
             branches.push((key.trim(), self.items(depth + 1)?));
