@@ -84,6 +84,7 @@ def refusals(models: Path, scratch: Path) -> None:
         ("1 GiB", "-i", bomb("pictures.docx", "a.png", 1025), "-o", scratch / "out.docx"),
         ("256 MiB", "--glossary", "/dev/zero"),
         ("500 characters", "--glossary", file("long.csv", "a" * 501 + ",b")),
+        ("1000 characters", "--glossary", file("wordy.csv", "a," + "b" * 1001)),
         ("1000000 terms", "--glossary", file("many.csv", repeat("t{},b\n", 1_000_001))),
         ("2 GiB", "--model", config("huge.yml", f"models: [{file('huge.bin', 3 << 30)}]")),
         ("1 MiB", "--model", config("long.yml", "#" * (2 << 20))),

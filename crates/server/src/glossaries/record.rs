@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::SystemTime;
 
-use neroli::Glossary;
+use neroli::{Glossary, GlossaryError};
 use neroli_hub::Language;
 use serde::{Deserialize, Serialize};
 
@@ -144,14 +144,13 @@ impl Dictionary {
         target: Language,
         entries: Vec<(String, String)>,
     ) -> Result<Self, Refusal> {
-        let dictionary = Self {
+        // Faulty entries are refused now, and not when they are first used.
+        Glossary::new(pairs(&entries)).map_err(refuse_entries)?;
+        Ok(Self {
             source,
             target,
             entries,
-        };
-        // Faulty entries are refused now, and not when they are first used.
-        dictionary.compile()?;
-        Ok(dictionary)
+        })
     }
 
     pub fn entries(&self) -> &[(String, String)] {
@@ -167,16 +166,45 @@ impl Dictionary {
     }
 
     fn compile(&self) -> Result<PairGlossary, Refusal> {
-        let terms = Glossary::new(
-            self.entries
-                .iter()
-                .map(|(term, translation)| (term, translation)),
-        );
-        let terms = terms.map_err(|error| Refusal::invalid(format!("entries, {error}")))?;
+        // Layout 1 sets no limit on a translation, so a stored one may be longer than a new one can be.
+        let terms =
+            Glossary::with_long_translations(pairs(&self.entries)).map_err(refuse_entries)?;
         Ok(PairGlossary {
             source: self.source.clone(),
             target: self.target.clone(),
             terms,
         })
+    }
+}
+
+fn pairs(entries: &[(String, String)]) -> impl Iterator<Item = (&String, &String)> {
+    entries
+        .iter()
+        .map(|(term, translation)| (term, translation))
+}
+
+fn refuse_entries(error: GlossaryError) -> Refusal {
+    Refusal::invalid(format!("entries, {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Dictionary, Record};
+
+    #[test]
+    fn a_stored_translation_may_be_longer_than_a_new_one() {
+        let file = serde_json::json!({
+            "layout": 1, "id": "", "name": "", "created": "",
+            "dictionaries": [{"source": "en", "target": "pt", "entries": [["cat", "a".repeat(1001)]]}],
+        });
+        let record = Record::parse(file.to_string().as_bytes()).unwrap();
+        assert_eq!(record.compile().ok().unwrap()[0].terms.len(), 1);
+
+        let Dictionary {
+            source,
+            target,
+            entries,
+        } = record.dictionaries[0].clone();
+        assert!(Dictionary::new(source, target, entries).is_err());
     }
 }

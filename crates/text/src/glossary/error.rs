@@ -1,6 +1,6 @@
 //! Why a glossary was refused.
 
-use super::{MAX_TERM_CHARACTERS, MAX_TERMS};
+use super::{MAX_TERM_CHARACTERS, MAX_TERMS, MAX_TRANSLATION_CHARACTERS};
 
 /// Why a glossary was refused. Its message gives the line or entry, the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,6 +56,10 @@ pub(super) enum Cause {
     Conflict { term: String, first: LineOrEntry },
     #[error("the term is longer than {MAX_TERM_CHARACTERS} characters; shorten it")]
     LongTerm,
+    #[error(
+        "the translation is longer than {MAX_TRANSLATION_CHARACTERS} characters; shorten it, or use a translation memory"
+    )]
+    LongTranslation,
     #[error("there are more than {MAX_TERMS} terms; keep those that the text needs")]
     ManyTerms,
 }

@@ -10,6 +10,8 @@ const ROOT: usize = 0;
 
 #[derive(Default)]
 pub(super) struct Index {
+    /// In characters.
+    longest_translation: usize,
     entries: Vec<Entry>,
     by_spelling: HashMap<String, usize>,
     /// A number for each folded unit.
@@ -27,6 +29,13 @@ struct Entry {
 }
 
 impl Index {
+    pub(super) fn new(longest_translation: usize) -> Self {
+        Self {
+            longest_translation,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.entries.len()
     }
@@ -62,6 +71,12 @@ impl Index {
         }
         if term.chars().count() > MAX_TERM_CHARACTERS {
             return Err(place.error(Cause::LongTerm));
+        }
+        if translation
+            .as_ref()
+            .is_some_and(|own| own.chars().count() > self.longest_translation)
+        {
+            return Err(place.error(Cause::LongTranslation));
         }
         if self.len() == MAX_TERMS {
             return Err(place.error(Cause::ManyTerms));

@@ -20,6 +20,8 @@ pub use plural::Plurals;
 const MAX_TERMS: usize = 1_000_000;
 /// Bounds the work at each word of a text.
 const MAX_TERM_CHARACTERS: usize = 500;
+/// Bounds how much a text can grow, since each use of a term repeats its translation.
+const MAX_TRANSLATION_CHARACTERS: usize = 1000;
 
 /// Terms that always get the same translation, or are left alone.
 ///
@@ -28,7 +30,8 @@ const MAX_TERM_CHARACTERS: usize = 500;
 /// any run of spaces, and `'` matches `’`. Between English, French, Portuguese and Spanish, a term's regular plural
 /// gets the plural of its translation.
 ///
-/// A glossary holds up to 1,000,000 terms of up to 500 characters. It is cheap to clone and to share between threads.
+/// A glossary holds up to 1,000,000 terms of up to 500 characters, with translations of up to 1,000. It is cheap to
+/// clone and to share between threads.
 #[derive(Clone, Default)]
 pub struct Glossary {
     /// Where two have the same term, the later one's counts.
@@ -45,7 +48,25 @@ impl Glossary {
     pub fn new<S: AsRef<str>, T: AsRef<str>>(
         entries: impl IntoIterator<Item = (S, T)>,
     ) -> Result<Self, GlossaryError> {
-        let mut index = Index::default();
+        Self::fill(Index::new(MAX_TRANSLATION_CHARACTERS), entries)
+    }
+
+    /// As [`Glossary::new`], but a translation may have any length. It is for entries that you trust: a long
+    /// translation of a common term can make a small text huge.
+    ///
+    /// # Errors
+    ///
+    /// The others of [`Glossary::new`].
+    pub fn with_long_translations<S: AsRef<str>, T: AsRef<str>>(
+        entries: impl IntoIterator<Item = (S, T)>,
+    ) -> Result<Self, GlossaryError> {
+        Self::fill(Index::new(usize::MAX), entries)
+    }
+
+    fn fill<S: AsRef<str>, T: AsRef<str>>(
+        mut index: Index,
+        entries: impl IntoIterator<Item = (S, T)>,
+    ) -> Result<Self, GlossaryError> {
         for (at, (term, translation)) in entries.into_iter().enumerate() {
             index.insert(
                 term.as_ref(),
@@ -68,7 +89,7 @@ impl Glossary {
     pub fn parse(file: &[u8]) -> Result<Self, GlossaryError> {
         let rows = file::rows(file)?;
         let (columns, entries) = header::split(&rows)?;
-        let mut index = Index::default();
+        let mut index = Index::new(MAX_TRANSLATION_CHARACTERS);
         for row in entries {
             let (term, translation) = columns.read(row)?;
             index.insert(term, translation, row.place)?;
