@@ -14,6 +14,13 @@ use crate::html::attributes;
 use crate::prose::TranslatedInline::{self, Close, Copied, New, Open, Wrap, WrapForSpace};
 use crate::prose::{Break, lay_out, reflow};
 
+/// What the rest of a message means for a new character. It is found once, as that takes a look at all of it.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    may_be_java: bool,
+    has_references: bool,
+}
+
 impl Sentence {
     /// Its value's bytes in the file.
     pub fn place(&self) -> Range<usize> {
@@ -75,6 +82,10 @@ impl Sentence {
             draft: Draft::default(),
         };
         let (mut atoms, shortcut) = (self.order_atoms(inlines), self.shortcut(inlines));
+        let surroundings = Surroundings {
+            may_be_java: self.may_be_java(),
+            has_references: self.has_references(),
+        };
         writer.draft.spelt(0, quote);
         for (index, &inline) in inlines.iter().enumerate() {
             if let Some((_, sign)) = shortcut.filter(|&(at, _)| at == index) {
@@ -99,7 +110,7 @@ impl Sentence {
                 (_, Some(range)) => writer.repeat(inline.len(), "", range, is_last),
                 (New(character), _) => writer.character(
                     inline.len(),
-                    &self.respell(character, &inlines[index + 1..]),
+                    &self.respell(character, &inlines[index + 1..], surroundings),
                 ),
                 _ => writer.character(
                     inline.len(),
@@ -135,7 +146,12 @@ impl Sentence {
     }
 
     /// What the program must get for a new character, which is never to be syntax.
-    fn respell(&self, character: char, after: &[TranslatedInline]) -> String {
+    fn respell(
+        &self,
+        character: char,
+        after: &[TranslatedInline],
+        surroundings: Surroundings,
+    ) -> String {
         let next = after.first().and_then(|&next| self.stand_in(next));
         let precedes_syntax =
             next.is_some_and(|range| self.value.text.text()[range].starts_with(['{', '#', '<']));
@@ -143,7 +159,9 @@ impl Sentence {
         let is_in_choice = self.is_branch && syntax != MessageSyntax::Fluent;
         match character {
             // ICU would take it for the start of a quotation, and libraries disagree on how to escape it.
-            '\'' if syntax == MessageSyntax::Unknown && (precedes_syntax || self.may_be_java()) => {
+            '\'' if syntax == MessageSyntax::Unknown
+                && (precedes_syntax || surroundings.may_be_java) =>
+            {
                 "’".to_owned()
             }
             '\'' if is_in_choice && (after.is_empty() || syntax == MessageSyntax::Java) => {
@@ -151,7 +169,7 @@ impl Sentence {
             }
             '{' if self.is_branch || syntax == MessageSyntax::Fluent => "(".to_owned(),
             '}' if self.is_branch || syntax == MessageSyntax::Fluent => ")".to_owned(),
-            '&' if self.has_references() => "&amp;".to_owned(),
+            '&' if surroundings.has_references => "&amp;".to_owned(),
             _ if self.value.syntax.doubles(character) => format!("{character}{character}"),
             _ if is_line_end(character) && !matches!(self.value.escapes, Escapes::Po(_)) => {
                 " ".to_owned()
@@ -262,10 +280,12 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether what follows the draft and this `pending` text starts the value or, in Fluent, one of its lines.
-    fn is_at_start(&self, pending: &str) -> bool {
+    /// Whether `next`, after the draft and this `pending` text, starts the value or, in Fluent, one of its lines.
+    fn is_at_start(&self, pending: &str, next: char) -> bool {
         let mut before = pending.chars().rev().chain(self.draft.text.chars().rev());
         match self.escapes {
+            // An indent needs no escape, and looking back from each of its spaces would take quadratic time.
+            Escapes::Fluent if next == ' ' => false,
             Escapes::Fluent => before.find(|&own| own != ' ').is_none_or(|own| own == '\n'),
             _ => before.next().is_none(),
         }
@@ -274,7 +294,7 @@ impl Writer<'_> {
     /// Writes `text` for a character of the translation, which is `len` bytes long there.
     fn character(&mut self, len: usize, text: &str) {
         self.indent_before(text);
-        let is_first = self.is_at_start("");
+        let is_first = text.starts_with(|first| self.is_at_start("", first));
         let escape = |character: char| self.escapes.escape(character, is_first);
         match text.parse::<char>() {
             Ok(same) if same.len_utf8() == len && escape(same).is_none() => self.draft.plain(same),
@@ -296,7 +316,7 @@ impl Writer<'_> {
             let ends_message = is_last && own.end == part.end;
             let place = self.sentence.value.text.origins().range(own);
             let in_file = &self.source[place.clone()];
-            let is_first = self.is_at_start(&spelling);
+            let is_first = self.is_at_start(&spelling, character);
             spelling += &match (character, self.escapes) {
                 (ATOM, Escapes::Xml)
                     if cfg!(feature = "files")
