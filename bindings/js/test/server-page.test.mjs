@@ -322,14 +322,22 @@ browserTest("a file outlasts an outage, and is cancelled when it is removed", as
   await drop(page, "a.txt", "The red car is fast.");
   await shows(page, "#files", "Download a.txt");
 
-  const cancelled = new Promise((resolve) => {
-    proxy.meddle = async (request) => {
-      if (request.method === "DELETE") resolve(request.url);
-      else if (/file_status/.test(request.url)) await page.click("#files > li:last-child > button");
-    };
-  });
+  // The request gets no answer, so the file is still being translated when it is removed.
+  const nextAbout = (method) =>
+    new Promise((resolve) => {
+      proxy.meddle = (request) => {
+        const isAwaited = request.method === method && request.url.includes("file_status");
+        if (isAwaited) resolve(request.url);
+        return isAwaited;
+      };
+    });
+  const polled = nextAbout("GET");
   await drop(page, "b.txt", "The house is big.");
-  assert.match(await cancelled, /file_status\/.*b.*\.txt/);
+  const job = await polled;
+  const cancelled = nextAbout("DELETE");
+  await page.click("[aria-label='Remove b.txt']");
+  assert.equal(await cancelled, job);
+  assert.match(await textOf(page, "#files"), /^Download a\.txt[^✕]*✕$/);
 });
 
 browserTest("a refused file gets advice that the page can follow", async (context, page) => {
