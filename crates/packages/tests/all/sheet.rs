@@ -259,6 +259,27 @@ fn an_open_document_sheet_follows_the_same_rules() {
 }
 
 #[test]
+fn the_choices_of_an_open_document_drop_down_stay_the_same_as_its_cells() {
+    for choices in ["&quot;Paid&quot;;&quot;Open&quot;", "[$One.$A$1:.$B$1]"] {
+        let with = |good: &str| {
+            let cell =
+                |text| format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>");
+            let cells = String::from_iter(["Paid", "Open", good].map(cell));
+            let rule = format!(
+                r#"<table:content-validation table:name="a" table:condition="of:cell-content-is-in-list({choices})" table:base-cell-address="One.D1"/>"#
+            );
+            let chosen = r#"<table:table-cell table:content-validation-name="a"><text:p>Paid</text:p></table:table-cell>"#;
+            let formula = r#"<table:table-cell table:formula="of:=[.D1]=&quot;Open&quot;"/>"#;
+            format!(
+                r#"<office:spreadsheet><table:content-validations>{rule}</table:content-validations><table:table table:name="One"><table:table-row>{cells}{chosen}{formula}</table:table-row></table:table></office:spreadsheet>"#
+            )
+        };
+        let written = by_dictionary(OpenDocument.file(&with("Good")), &[]);
+        assert_eq!(OpenDocument.markup(&written.bytes), with("Bom"));
+    }
+}
+
+#[test]
 fn a_mention_follows_its_name() {
     let with = |text: &str, start: usize| {
         format!(
