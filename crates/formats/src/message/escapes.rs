@@ -69,6 +69,30 @@ impl Escapes {
             .collect()
     }
 
+    /// Only a file can be in Fluent, and a build without those stays smaller so.
+    fn is_fluent(&self) -> bool {
+        cfg!(feature = "documents") && *self == Self::Fluent
+    }
+
+    /// What stands for nothing, where nothing cannot be written. Fluent has no empty messages, only empty strings.
+    pub(super) fn empty_message(&self) -> Option<&'static str> {
+        self.is_fluent().then_some("{\"\"}")
+    }
+
+    /// In Fluent, only a placeable can start a line with no indent, and the translation may have moved it.
+    pub(super) fn needs_indent(&self, written: &str, next: &str) -> bool {
+        self.is_fluent() && written.ends_with('\n') && !next.starts_with([' ', '{', '\r', '\n'])
+    }
+
+    /// Whether `next` starts the value or, in Fluent, one of its lines. What is `before` it comes backwards.
+    pub(super) fn is_at_start(&self, mut before: impl Iterator<Item = char>, next: char) -> bool {
+        if !self.is_fluent() {
+            return before.next().is_none();
+        }
+        // An indent needs no escape, and looking back from each of its spaces would take quadratic time.
+        next != ' ' && before.find(|&own| own != ' ').is_none_or(|own| own == '\n')
+    }
+
     /// What to write for a character, if not itself.
     pub(super) fn escape(&self, character: char, is_first: bool) -> Option<Cow<'static, str>> {
         if matches!(self, Self::Xml | Self::Android { in_cdata: false })

@@ -118,12 +118,11 @@ impl Sentence {
                 ),
             }
         }
-        if writer.is_fluent()
+        if let Some(empty) = escapes.empty_message()
             && writer.draft.text.trim().is_empty()
             && !self.value.text.text().trim().is_empty()
         {
-            // Fluent has no empty messages or variants, only empty strings.
-            writer.draft.spelt(0, "{\"\"}");
+            writer.draft.spelt(0, empty);
         }
         writer.draft.spelt(0, quote);
         writer.draft
@@ -266,29 +265,16 @@ fn with_other_id(tag: &str, number: usize) -> String {
 }
 
 impl Writer<'_> {
-    fn is_fluent(&self) -> bool {
-        cfg!(feature = "documents") && *self.escapes == Escapes::Fluent
-    }
-
-    /// In Fluent, only a placeable can start a line with no indent, and the translation may have moved it.
     fn indent_before(&mut self, text: &str) {
-        if self.is_fluent()
-            && self.draft.text.ends_with('\n')
-            && !text.starts_with([' ', '{', '\r', '\n'])
-        {
+        if self.escapes.needs_indent(&self.draft.text, text) {
             self.draft.spelt(0, " ");
         }
     }
 
-    /// Whether `next`, after the draft and this `pending` text, starts the value or, in Fluent, one of its lines.
+    /// Whether `next` is at a start, after the draft and this `pending` text.
     fn is_at_start(&self, pending: &str, next: char) -> bool {
-        let mut before = pending.chars().rev().chain(self.draft.text.chars().rev());
-        match self.escapes {
-            // An indent needs no escape, and looking back from each of its spaces would take quadratic time.
-            Escapes::Fluent if next == ' ' => false,
-            Escapes::Fluent => before.find(|&own| own != ' ').is_none_or(|own| own == '\n'),
-            _ => before.next().is_none(),
-        }
+        let before = pending.chars().rev().chain(self.draft.text.chars().rev());
+        self.escapes.is_at_start(before, next)
     }
 
     /// Writes `text` for a character of the translation, which is `len` bytes long there.
