@@ -55,6 +55,23 @@ test("Fluent formats selectors", () => {
   checkCounts((count) => bundle.formatPattern(bundle.getMessage("inbox").value, { count }));
 });
 
+test("a message that never shows its number is singular only for 1", async () => {
+  const [one, other] = ["You have a new message.", "You have new messages."];
+  const icu = JSON.parse(translate("json", JSON.stringify(`{count, plural, one {${one}} other {${other}}}`)));
+  const translation = JSON.parse(translate("json", JSON.stringify({ inbox_one: one, inbox_other: other })));
+  const t = await i18next.init({ lng: "pt", resources: { pt: { translation } } });
+  const bundle = new FluentBundle("pt");
+  bundle.addResource(
+    new FluentResource(translate("fluent", `inbox = { $count ->\n [one] ${one}\n *[other] ${other}\n}`)),
+  );
+  for (const show of [
+    (count) => new IntlMessageFormat(icu, "pt").format({ count }),
+    (count) => t("inbox", { count }),
+    (count) => bundle.formatPattern(bundle.getMessage("inbox").value, { count }),
+  ])
+    for (const count of COUNTS) assert.match(show(count), count === 1 ? /mensagem/ : /mensagens/);
+});
+
 test("Java formats choices, apostrophes and quotations", (context) => {
   const source = [
     "inbox=You have {0,choice,0#{0} new messages|1#one new message|1<{0} new messages}.",

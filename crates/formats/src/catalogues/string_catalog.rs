@@ -295,7 +295,8 @@ impl Writer<'_, '_> {
         let shows_number = value("one")
             .zip(value("other"))
             .is_none_or(|(one, other)| one.shows_number(&other));
-        let mut forms = plurals.for_keys(true, shows_number);
+        let has_number = value("one").is_none_or(|one| one.has_number());
+        let mut forms = plurals.for_keys(true, shows_number && has_number);
         if originals.get("zero").is_some() && forms.iter().all(|own| own.0 != "zero") {
             forms.push(("zero", None));
         }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use neroli_text::placeholders::MessageSyntax;
+use neroli_text::placeholders::{MessageSyntax, is_number};
 use neroli_text::{ATOM, Segment};
 
 use super::decode::unescape;
 use super::escapes::Escapes;
-use super::tokens::quotation_len;
+use super::tokens::{self, quotation_len};
 use crate::inline::spelling;
 
 #[derive(Clone, Debug)]
@@ -81,6 +81,14 @@ impl Value {
                 .count()
         };
         placeholders(self) >= placeholders(plural)
+    }
+
+    /// Whether any of its placeholders stands for a number.
+    pub fn has_number(&self) -> bool {
+        let text = self.text.text();
+        text.match_indices(['%', '{']).any(|(at, _)| {
+            matches!(tokens::read(&text[..at], &text[at..], self.syntax), Some((_, len)) if is_number(&text[at..at + len]))
+        })
     }
 
     pub(super) fn without_text(&self) -> Self {

@@ -124,6 +124,9 @@ fn a_singular_without_its_number_does_not_serve_zero() {
     let keys = r#"{"a_one": "One cat", "a_other": "{{count}} cats"}"#;
     let french = r#"{"a_one": "Un", "a_zero": "{{count}} z", "a_many": "{{count}} m", "a_other": "{{count}} o"}"#;
     check(Json, keys, &["Un", "0 z", "0 m", "0 o"], "fr", french);
+    let keys = r#"{"a_one": "A cat of {{name}}", "a_other": "Cats of {{name}}"}"#;
+    let french = french.replace("count", "name").replace("Un", "{{name}} u");
+    check(Json, keys, &["0 u", "0 z", "0 m", "0 o"], "fr", &french);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! What is inside a message, whatever file holds it.
 
-use crate::common::{segments, translate};
+use crate::common::{segments, segments_with, translate};
 use neroli_formats::Format::Json;
+use neroli_formats::Hints;
 
 fn json(message: &str) -> String {
     serde_json::to_string(message).unwrap()
@@ -9,6 +10,12 @@ fn json(message: &str) -> String {
 
 fn translated(message: &str, texts: &[&str], language: &str) -> String {
     serde_json::from_str(&translate(&json(message), Json, texts, Some(language))).unwrap()
+}
+
+fn segments_for(message: &str, language: &str) -> String {
+    let mut hints = Hints::default();
+    hints.languages.target = Some(language);
+    segments_with(&json(message), Json, hints)
 }
 
 #[test]
@@ -72,6 +79,45 @@ fn each_branch_is_a_sentence_and_the_target_gets_its_own_categories() {
         russian,
         "{n, plural, =0 {a} one {# b} few {# c} many {# d} other {# e}}"
     );
+}
+
+#[test]
+fn a_singular_serves_only_for_one_when_no_branch_shows_the_number() {
+    let message = "{n, plural, one {A cat of {name}} other {Cats of {name}}}";
+    assert_eq!(
+        translated(message, &["0 z", "0 a", "0 o"], "pt"),
+        "{n, plural, =0 {{name} z} one {{name} a} other {{name} o}}"
+    );
+    let message = "See {n, plural, one {a cat} other {cats}}.";
+    let (one, other) = ("See a cat.", "See cats.");
+    assert_eq!(segments_for(message, "fr"), [other, one, other].join("|"));
+    assert_eq!(segments_for(message, "de"), [one, other].join("|"));
+    let russian = [one, other, other, other, other].join("|");
+    assert_eq!(segments_for(message, "ru"), russian);
+    assert_eq!(segments_for(&message.replace("one", "=1"), "ru"), russian);
+    assert_eq!(
+        translated(message, &["a", "b", "c", "d", "e"], "ru"),
+        "{n, plural, =1 {a} one {b} few {c} many {d} other {e}}"
+    );
+}
+
+#[test]
+fn a_label_agrees_with_the_number_beside_it() {
+    let label = "{n, plural, one {day} other {days}}";
+    assert_eq!(segments_for(label, "ru"), "day|days|days|days");
+    assert_eq!(segments_for(label, "pt"), "days|day|days");
+}
+
+#[test]
+fn a_singular_serves_its_whole_category_wherever_its_number_stands() {
+    for message in [
+        "{n} {n, plural, one {cat} other {cats}}",
+        "{n, plural, one {{shortCount} cat} other {{shortCount} cats}}",
+        "{n, plural, one {%s cat} other {%s cats}}",
+    ] {
+        assert_eq!(segments_for(message, "fr"), "@ cat|@ cats");
+        assert_eq!(segments_for(message, "ru"), "@ cat|@ cats|@ cats|@ cats");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! The words around a choice are moved into each of its branches, so that the model sees whole sentences:
 //! `I have {n, plural, one {a cat} other {cats}}.` becomes `{n, plural, one {I have a cat.} other {I have cats.}}`.
 
+mod branches;
 mod fluent;
 mod icu;
 mod write;

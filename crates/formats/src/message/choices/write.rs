@@ -2,9 +2,9 @@
 
 use neroli_text::Segment;
 
-use super::{Choice, Item, Step, size};
+use super::{Choice, Item, Step};
 use crate::message::decode::copy;
-use crate::message::plurals::{CATEGORIES, Form, Plurals};
+use crate::message::plurals::{Form, Plurals};
 
 pub(super) struct Writer<'a, 'p> {
     pub text: &'a Segment,
@@ -61,7 +61,7 @@ impl<'a> Writer<'a, '_> {
         self.steps.push(Step::Syntax(head + space));
         let (outer_line, mut close) = (self.new_line.clone(), "");
         self.new_line += "    ";
-        let branches = self.branches(choice);
+        let branches = self.branches(choice, before, after);
         let default = choice.default.map(|own| {
             if branches.iter().any(|branch| branch.0 == own) {
                 own
@@ -111,85 +111,6 @@ impl<'a> Writer<'a, '_> {
         };
         self.steps.push(Step::Syntax(format!("{before_end}}}")));
         self.new_line = outer_line;
-    }
-
-    /// The target's branches, each with the source's branch that it translates.
-    fn branches<'c>(&self, choice: &'c Choice<'a>) -> Vec<(&'a str, Option<Form>, &'c [Item<'a>])> {
-        let own = || {
-            choice
-                .branches
-                .iter()
-                .map(|(selector, items)| (*selector, None, &items[..]))
-        };
-        let find = |wanted: &str| {
-            own()
-                .find(|(selector, ..)| *selector == wanted)
-                .map(|(.., items)| items)
-        };
-        let forms = match (choice.kind, self.plurals, find("other")) {
-            // Each level would multiply the message again.
-            _ if !self.moves_words
-                && choice.branches.iter().any(|(_, items)| size(items).0 > 1) =>
-            {
-                None
-            }
-            ("plural", Some(plurals), Some(other)) => Some((&plurals.cardinal, other)),
-            ("selectordinal", Some(plurals), Some(other)) => Some((&plurals.ordinal, other)),
-            _ => None,
-        };
-        let Some((forms, other)) = forms else {
-            return own().collect();
-        };
-        // Flutter reads `zero` and `two` as those numbers in any language.
-        let is_kept = |selector: &str| !CATEGORIES.contains(&selector) || selector == "zero";
-        let is_needed = |selector: &str| forms.iter().any(|(name, _)| *name == selector);
-        let mut branches: Vec<_> = own()
-            .filter(|(selector, ..)| is_kept(selector) && !is_needed(selector))
-            .collect();
-        let [zero, exact_one] = if choice.default.is_some() {
-            ["0", "1"]
-        } else {
-            ["=0", "=1"]
-        };
-        let one = find("one")
-            .or(find(exact_one))
-            .filter(|_| choice.kind == "plural");
-        let shows_number = one.is_none_or(|one| self.placeholders(one) >= self.placeholders(other));
-        for &(name, form) in forms {
-            let is_singular = form.is_some_and(|own| own.without_zero().is_singular(shows_number));
-            let is_only_one = form.is_some_and(|own| own.without_zero().is_singular(false));
-            if name == "one" && find(exact_one).is_some() && find("one").is_none() && is_only_one {
-                continue;
-            }
-            // "One file" is no text for 0, though French and Portuguese would choose it.
-            if is_singular
-                && !shows_number
-                && form.is_some_and(|own| own.has_zero)
-                && find(zero).is_none()
-            {
-                branches.insert(0, (zero, forms.last().and_then(|last| last.1), other));
-            }
-            let same = find(name).filter(|_| name == "zero");
-            branches.push((
-                name,
-                form,
-                same.or(one.filter(|_| is_singular)).unwrap_or(other),
-            ));
-        }
-        branches
-    }
-
-    fn placeholders(&self, items: &[Item]) -> usize {
-        let count = |item: &Item| match item {
-            Item::Text(range) => self.text.text()[range.clone()].matches('{').count(),
-            Item::Count(..) => 1,
-            Item::Choice(choice) => choice
-                .branches
-                .iter()
-                .map(|(_, items)| self.placeholders(items))
-                .sum(),
-        };
-        items.iter().map(count).sum()
     }
 
     fn write_sentence(&mut self, items: &[&Item<'a>], counting: Option<Counting<'a>>) {
