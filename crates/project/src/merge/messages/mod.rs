@@ -1,5 +1,6 @@
 //! Updates a file of messages, which are known by their keys. So the output may be sorted or indented in any way.
 
+mod branches;
 mod known;
 mod remarks;
 mod write;
@@ -90,7 +91,8 @@ pub(super) fn plan(
         ..Passage::default()
     };
     let passages: Vec<Passage> = draft.messages.iter().map(passage).collect();
-    let old = known::messages(earlier, &current, &passages);
+    let mut old = known::messages(earlier, &current, &passages);
+    branches::bring_up_to_date(&mut old, &passages, format, hints);
     let fates = passages.iter().map(|_| Fate::Translate).collect();
     let mut plan = MessagesPlan {
         format,

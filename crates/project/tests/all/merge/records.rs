@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use neroli_formats::Format::{self, Csv, Json, Markdown, Po};
-use neroli_project::merge::{Record, RecordError};
+use neroli_formats::Format::{self, Csv, Fluent, Json, Markdown, Po};
+use neroli_project::merge::{Record, RecordError, Redo};
 
 use super::{Kept, work};
 
@@ -79,6 +79,54 @@ fn records_of_version_1_open_whole() {
                 .text()
                 .contains("[0] \"um \\\"gato\\\"\"\nmsgstr[1] \"gatos\"")
     );
+}
+
+#[test]
+fn a_correction_stays_when_a_release_gives_its_message_other_branches() {
+    let cardinal = "{n, plural, one {one cat} other {# cats}}";
+    let selector = "{ $n ->\n        [one] one cat\n       *[other] { $n } cats\n    }";
+    for (format, message, recorded) in [
+        (Json, cardinal, cardinal),
+        (
+            Json,
+            "The {n, selectordinal, one {#st} other {#th}} cat",
+            "{n, selectordinal, other {The #th cat}}",
+        ),
+        (Fluent, selector, selector),
+    ] {
+        let [start, quote, end] = if format == Json {
+            ["{\"a\": ", "\"", "}"]
+        } else {
+            ["a = ", "", "\n"]
+        };
+        let value = |text: &str| format!("{quote}{text}{quote}");
+        let file = |text: &str| format!("{start}{}{end}", value(text));
+        let machine = value(&recorded.replace("cat", "CAT"));
+        let passages = format!(
+            r#"{{"markup":true,"source":{start:?}}}, {{"key":"a","source":{recorded:?},"translation":{machine:?}}},
+            {{"markup":true,"source":{end:?}}}"#
+        );
+        let corrected = file(&recorded.replace("cat", "gato"));
+        let released = of_version_1(format, "", &passages, Some(&corrected));
+
+        let mut kept = released.clone();
+        for redo in [Redo::Changed, Redo::Uncorrected, Redo::Changed] {
+            assert_eq!(
+                kept.try_update(&file(message), redo).unwrap(),
+                work(&[], &[])
+            );
+            assert_eq!(kept.text(), corrected);
+        }
+
+        let (_, set_aside) = released
+            .clone()
+            .update(&file(&message.replace("cat", "dog")));
+        assert_eq!(set_aside.len(), 1);
+
+        let mut uncorrected = of_version_1(format, "", &passages, None);
+        uncorrected.update(&file(message));
+        assert_eq!(uncorrected.text(), Kept::new(format, &file(message)).text());
+    }
 }
 
 #[test]
