@@ -121,8 +121,7 @@ fn add_plural<'a>(
     let forms = if item.is_ordinal {
         plurals.ordinal.clone()
     } else {
-        let has_number = find("one").is_none_or(|one| one.value.has_number());
-        plurals.for_keys(knows_zero, shows_number && has_number)
+        plurals.for_keys(knows_zero, find("one").map(|one| &one.value), shows_number)
     };
     let form = forms
         .iter()

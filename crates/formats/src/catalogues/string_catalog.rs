@@ -292,11 +292,12 @@ impl Writer<'_, '_> {
             return self.copy(originals, None);
         };
         let value = |name: &str| self.text.unit_value(originals.get(name)?);
-        let shows_number = value("one")
+        let singular = value("one");
+        let shows_number = singular
+            .as_ref()
             .zip(value("other"))
             .is_none_or(|(one, other)| one.shows_number(&other));
-        let has_number = value("one").is_none_or(|one| one.has_number());
-        let mut forms = plurals.for_keys(true, shows_number && has_number);
+        let mut forms = plurals.for_keys(true, singular.as_ref(), shows_number);
         if originals.get("zero").is_some() && forms.iter().all(|own| own.0 != "zero") {
             forms.push(("zero", None));
         }

@@ -3,6 +3,8 @@
 use icu_plurals::{PluralCategory, PluralRules};
 use neroli_text::languages::KnownLanguage;
 
+use super::value::Value;
+
 /// In CLDR's order.
 pub(crate) const CATEGORIES: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
 
@@ -96,17 +98,18 @@ impl Plurals {
     }
 
     /// The forms for a file that has a key for each. Where its library `knows_zero`, that key spares 0 a singular such
-    /// as "one file", which does not show its number.
+    /// as "one file", which lacks the plural's number, or "a file", where the plural has none either.
     pub fn for_keys(
         &self,
         knows_zero: bool,
+        singular: Option<&Value>,
         singular_shows_number: bool,
     ) -> Vec<(&'static str, Option<Form>)> {
         let mut forms = self.all_cardinal.clone();
         if let [("one", Some(one)), .., (_, other)] = &mut forms[..]
             && one.has_zero
             && knows_zero
-            && !singular_shows_number
+            && !(singular_shows_number && singular.is_none_or(Value::has_number))
         {
             *one = one.without_zero();
             let zero = ("zero", *other);

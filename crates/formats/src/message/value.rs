@@ -84,7 +84,7 @@ impl Value {
     }
 
     /// Whether any of its placeholders stands for a number.
-    pub fn has_number(&self) -> bool {
+    pub(super) fn has_number(&self) -> bool {
         let text = self.text.text();
         text.match_indices(['%', '{']).any(|(at, _)| {
             matches!(tokens::read(&text[..at], &text[at..], self.syntax), Some((_, len)) if is_number(&text[at..at + len]))

@@ -13,9 +13,7 @@ fn translated(message: &str, texts: &[&str], language: &str) -> String {
 }
 
 fn segments_for(message: &str, language: &str) -> String {
-    let mut hints = Hints::default();
-    hints.languages.target = Some(language);
-    segments_with(&json(message), Json, hints)
+    segments_with(&json(message), Json, Hints::between(None, Some(language)))
 }
 
 #[test]
