@@ -1,15 +1,17 @@
 //! Updates a file of messages, which are known by their keys. So the output may be sorted or indented in any way.
 
 mod branches;
+mod draft;
 mod known;
 mod remarks;
 mod write;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use neroli_formats::contents::{Message, messages, with_plural_forms};
-use neroli_formats::{Document, Format, Hints, Rendered};
+use neroli_formats::{Document, Format, Hints};
 
+use self::draft::Draft;
 use super::fate::Fate;
 use super::matching::Matching;
 use super::outcome::{Earlier, Merged, Redo, Task, UpdateError};
@@ -25,35 +27,6 @@ pub(super) struct MessagesPlan {
     pool: Pool,
     /// The output's messages.
     current: Vec<Message>,
-}
-
-/// The source, parsed and rendered without any translation. So it has the target's keys and the source's texts.
-struct Draft {
-    source: String,
-    document: Document,
-    rendered: Rendered,
-    messages: Vec<Message>,
-}
-
-impl Draft {
-    fn new(source: String, format: Format, hints: Hints) -> Result<Self, UpdateError> {
-        let document = Document::parse_with(&source, format, hints)?;
-        let rendered = document.render_untranslated(&source);
-        let messages = messages(&rendered.text, format)?;
-        Ok(Self {
-            source,
-            document,
-            rendered,
-            messages,
-        })
-    }
-
-    fn keys(&self) -> HashSet<&str> {
-        self.messages
-            .iter()
-            .map(|message| message.key.as_str())
-            .collect()
-    }
 }
 
 /// The index of a message among the record's passages, where markup lies before and after each.
@@ -92,7 +65,12 @@ pub(super) fn plan(
     };
     let passages: Vec<Passage> = draft.messages.iter().map(passage).collect();
     let mut old = known::messages(earlier, &current, &passages);
-    branches::bring_up_to_date(&mut old, &passages, format, hints);
+    let matching = match_messages(&old, &passages);
+    for (known, successor) in old.iter_mut().zip(&matching.successors) {
+        if let Some(index) = *successor {
+            branches::bring_up_to_date(&mut known.passage, &passages[index].source, format, hints);
+        }
+    }
     let fates = passages.iter().map(|_| Fate::Translate).collect();
     let mut plan = MessagesPlan {
         format,
@@ -101,7 +79,7 @@ pub(super) fn plan(
         pool,
         current,
     };
-    plan.carry_over(&old, earlier.redo);
+    plan.carry_over(&old, &matching, earlier.redo);
     let tasks = plan.tasks(&draft);
     Ok((draft.source, draft.document, plan, tasks))
 }
@@ -135,8 +113,7 @@ fn match_messages(old: &[known::Known], new: &[Passage]) -> Matching {
 }
 
 impl MessagesPlan {
-    fn carry_over(&mut self, old: &[known::Known], redo: Redo) {
-        let matching = match_messages(old, &self.passages);
+    fn carry_over(&mut self, old: &[known::Known], matching: &Matching, redo: Redo) {
         let mut is_unchanged = vec![false; self.passages.len()];
         let mut lost = Vec::new();
         for ((known, successor), place) in
